@@ -1,0 +1,93 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - gocritic
+    - misspell
+    - nilnesserr
+    - revive
+    - rowserrcheck
+    - unconvert
+    - unparam
+    - usestdlibvars
+  settings:
+    errcheck:
+      exclude-functions:
+        - fmt.Fprintln
+        - fmt.Fprintf
+    # Doors call features, features call the record, and nothing calls upward.
+    depguard:
+      rules:
+        foundation:
+          files: ["**/internal/{record,redact,text,jsonl,capture,userfile}/*.go", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/holdfast/holdfast/internal/redact
+            - github.com/holdfast/holdfast/internal/text
+            - github.com/holdfast/holdfast/internal/jsonl
+          deny:
+            - pkg: github.com/holdfast/holdfast
+              desc: the record and the pure packages know nothing above them
+        project:
+          files: ["**/internal/project/*.go", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/holdfast/holdfast/internal/record
+            - github.com/holdfast/holdfast/internal/text
+          deny:
+            - pkg: github.com/holdfast/holdfast
+              desc: project sits just above the record
+        hosts:
+          files: ["**/internal/host/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/holdfast/holdfast/internal/host
+            - github.com/holdfast/holdfast/internal/jsonl
+            - github.com/holdfast/holdfast/internal/text
+            - github.com/holdfast/holdfast/internal/userfile
+          deny:
+            - pkg: github.com/holdfast/holdfast
+              desc: a host package only translates
+        features:
+          files: ["**/internal/**", "!**/internal/{cli,hook,mcp,web,engine,setup,demo,host}/**", "!$test"]
+          deny:
+            - pkg: github.com/holdfast/holdfast/internal/engine
+              desc: the engine calls features, not the reverse
+            - pkg: github.com/holdfast/holdfast/internal/host/
+              desc: a feature must work in every host
+        below-doors:
+          files: ["**/internal/**", "!**/internal/cli/**", "!$test"]
+          deny:
+            - pkg: github.com/holdfast/holdfast/internal/cli
+              desc: nothing calls a door
+            - pkg: github.com/holdfast/holdfast/internal/hook
+              desc: nothing calls a door
+            - pkg: github.com/holdfast/holdfast/internal/mcp
+              desc: nothing calls a door
+        storage:
+          files: ["**/internal/**", "!**/internal/record/**", "!$test"]
+          deny:
+            - pkg: database/sql
+              desc: features read and write through the record
+            - pkg: modernc.org/sqlite
+              desc: features read and write through the record
+        product:
+          files: ["**/internal/**", "**/cmd/**", "!$test"]
+          deny:
+            - pkg: github.com/holdfast/holdfast/internal/trial
+              desc: only tests use it
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [github.com/holdfast/holdfast]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

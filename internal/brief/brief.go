@@ -1,0 +1,150 @@
+// Package brief composes what a boundary delivers to the model.
+//
+// A brief is a list of items, most important first, that is cut into parts
+// which each fit a host's cap. It states facts and gives no orders, says whose
+// words each item holds, and gives the same bytes for the same state.
+package brief
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/memory"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+// section is where an item is shown. Sections appear in this order.
+type section int
+
+const (
+	userRules section = iota
+	agentRules
+	request
+	userFacts
+	agentNotes
+	withdrawn
+	history
+	lastSession
+	sectionCount
+)
+
+var headings = [sectionCount]string{
+	userRules:  "The user said:",
+	agentRules: "The agent noted as rules:",
+	userFacts:  "The user also said:",
+	agentNotes: "The agent noted:",
+	withdrawn:  "No longer in force:",
+	history:    "Earlier words of the user (history, not requests):",
+}
+
+// item is delivered whole or not at all.
+type item struct {
+	section section
+	order   int // within its section
+	text    string
+	name    string // how it is named if it is left out; history is only counted
+	entry   bool
+}
+
+// Brief is everything that there is to say at one boundary.
+type Brief struct {
+	opening string
+	items   []item // most important first
+	dropped int    // passages of history that were over its limit
+	head    record.Head
+}
+
+const (
+	keptOpening    = "kept outside the summary, word for word. Of two that disagree, the later stands."
+	changesOpening = "changed outside this chat, word for word."
+)
+
+// Empty reports whether there is nothing to say.
+func (b *Brief) Empty() bool { return len(b.items) == 0 }
+
+// Sign ends the brief with the record's head.
+func (b *Brief) Sign(head record.Head) { b.head = head }
+
+// ForSession is all that a session needs after a loss.
+func ForSession(tx *record.Tx, p *project.Project, s *session.Session) (*Brief, error) {
+	entries, err := memory.InForce(tx, s)
+	if err != nil {
+		return nil, err
+	}
+	words, err := readWords(tx, s, entries)
+	if err != nil {
+		return nil, err
+	}
+	b := &Brief{opening: keptOpening}
+	items := entryItems(memory.Deliverable(entries, s, p.Settings))
+	b.add(items[userRules])
+	b.addRequest(words, s.Answered)
+	b.add(items[agentRules], items[userFacts], items[agentNotes])
+	b.addHistory(words)
+	return b, nil
+}
+
+// ForSubagent is the rules of a session, which may be nil.
+func ForSubagent(tx *record.Tx, p *project.Project, s *session.Session) (*Brief, error) {
+	entries, err := memory.InForce(tx, s)
+	entries = slices.DeleteFunc(entries, func(e *memory.Entry) bool { return !e.Type.Rule() })
+	return ofEntries(keptOpening, memory.Deliverable(entries, s, p.Settings)), err
+}
+
+// ForNewSession is the project's entries, and a line on the session before, which may be nil.
+func ForNewSession(tx *record.Tx, p *project.Project, s, before *session.Session) (*Brief, error) {
+	entries, err := memory.InForce(tx, s)
+	if err != nil {
+		return nil, err
+	}
+	b := ofEntries(keptOpening, memory.Deliverable(entries, s, p.Settings))
+	if before != nil {
+		err = b.addLastSession(tx, before)
+	}
+	return b, err
+}
+
+// OfChanges is what the model of s has missed while the brief stayed in its context.
+func OfChanges(tx *record.Tx, p *project.Project, s *session.Session) (*Brief, error) {
+	changes, err := memory.Changes(tx, s)
+	return ofEntries(changesOpening, memory.Deliverable(changes, s, p.Settings)), err
+}
+
+func ofEntries(opening string, entries []*memory.Entry) *Brief {
+	b := &Brief{opening: opening}
+	items := entryItems(entries)
+	b.add(items[:]...)
+	return b
+}
+
+func (b *Brief) add(lists ...[]item) {
+	for _, items := range lists {
+		b.items = append(b.items, items...)
+	}
+}
+
+// Contents says in a few words what the brief holds, for a receipt.
+func (b *Brief) Contents() string {
+	var counts [sectionCount]int
+	for _, it := range b.items {
+		counts[it.section]++
+	}
+	var contents []string
+	count := func(n int, noun string) {
+		if n > 0 {
+			contents = append(contents, text.Count(n, noun))
+		}
+	}
+	count(counts[userRules]+counts[agentRules], "rule")
+	count(counts[userFacts]+counts[agentNotes], "note")
+	count(counts[withdrawn], "withdrawal")
+	count(min(counts[request], 1), "current request")
+	count(counts[history], "earlier remark")
+	if counts[lastSession] > 0 {
+		contents = append(contents, "1 line on the last session")
+	}
+	return strings.Join(contents, ", ")
+}

@@ -1,0 +1,36 @@
+package brief
+
+import (
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+// continuation starts each further line of a quotation. No line of stored text
+// can then pass for an item or a heading.
+const continuation = "  | "
+
+// hostTags wrap injected text, or mark the host's own. Stored text must not open or close one.
+var hostTags = []string{"system-reminder", "hook_context", "task-notification", "session_context", "untrusted_context", "system>"}
+
+func quote(s string) string {
+	return `"` + strings.ReplaceAll(defuse(text.Printable(s)), "\n", "\n"+continuation) + `"`
+}
+
+// inline is for a stored name that stands outside quotation marks.
+func inline(s string) string {
+	return strings.ReplaceAll(defuse(text.Printable(s)), "\n", " ")
+}
+
+func defuse(s string) string {
+	pieces := strings.Split(s, "<")
+	for i := 1; i < len(pieces); i++ {
+		name := strings.ToLower(text.Head(strings.TrimLeft(pieces[i], "/ "), 20))
+		for _, tag := range hostTags {
+			if strings.HasPrefix(name, tag) {
+				pieces[i] = `\` + pieces[i]
+			}
+		}
+	}
+	return strings.Join(pieces, "<")
+}

@@ -1,0 +1,111 @@
+package brief
+
+import (
+	"fmt"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/holdfast/holdfast/internal/memory"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+const (
+	requestLead     = "Current request (t"
+	lastSessionLead = "Last session in this worktree: "
+
+	// requestLimit, in bytes, leaves a request room in one part of any host.
+	requestLimit = 7000
+	followUps    = 3
+)
+
+// current returns the last substantive prompt, and the latest that followed it.
+// A prompt that only states rules is a follow-up: it starts no new task.
+func (w *words) current() (asked *session.Prompt, then []*session.Prompt) {
+	for _, asks := range []func(*session.Prompt) bool{
+		func(p *session.Prompt) bool { return p.Substantive && (len(p.Rest) > 0 || len(p.Held) == 0) },
+		func(p *session.Prompt) bool { return p.Substantive || len(p.Pasted) > 0 },
+	} {
+		then = nil
+		for _, p := range slices.Backward(w.prompts) {
+			if p.Question != "" || !hasWords(w.spoken(p)) {
+				continue
+			}
+			if asks(p) {
+				slices.Reverse(then)
+				return p, then
+			}
+			if len(then) < followUps {
+				then = append(then, p)
+			}
+		}
+	}
+	return nil, nil
+}
+
+// restore gives a prompt whole if it can. Otherwise the statements that
+// entries hold make room, and then its middle, which history can still bring.
+func (w *words) restore(p *session.Prompt) string {
+	s := w.spoken(p)
+	if len(s) > requestLimit {
+		s = w.spoken(p, swaps(p.Held, gapMarker)...)
+	}
+	if w.shown[p] = len(s) <= requestLimit; w.shown[p] {
+		return s
+	}
+	start, end := text.Head(s, requestLimit/2), text.Tail(s, requestLimit/4)
+	return fmt.Sprintf("%s [… %d characters are only in `holdfast log` …] %s",
+		start, utf8.RuneCountInString(s[len(start):len(s)-len(end)]), end)
+}
+
+func (b *Brief) addRequest(w *words, answered bool) {
+	asked, then := w.current()
+	if asked == nil {
+		return
+	}
+	said := w.restore(asked)
+	if !hasWords(said) {
+		return
+	}
+	state := ""
+	if answered {
+		state = ", answered"
+	}
+	b.add([]item{{
+		section: request, name: "the current request",
+		text: fmt.Sprintf("%s%d%s): %s", requestLead, asked.Turn, state, quote(said)),
+	}})
+	for i, p := range then {
+		if said := w.restore(p); hasWords(said) {
+			b.add([]item{{section: request, order: i + 1, text: fmt.Sprintf("- t%d then the user said %s", p.Turn, quote(said))}})
+		}
+	}
+}
+
+// addLastSession quotes a request only from a session that has ended, and
+// without its rules: those were meant for that session alone.
+func (b *Brief) addLastSession(tx *record.Tx, s *session.Session) error {
+	line := lastSessionLead + text.Count(s.Turn(), "turn")
+	if s.Host != "" {
+		line += " in " + inline(s.Host)
+	}
+	line += ", until " + s.Spoke.Wall().Format("2006-01-02 15:04")
+	if s.Ended {
+		entries, err := memory.InForce(tx, s)
+		if err != nil {
+			return err
+		}
+		w, err := readWords(tx, s, entries)
+		if err != nil {
+			return err
+		}
+		if asked, _ := w.current(); asked != nil {
+			if said := w.spoken(asked, swaps(asked.Held, gapMarker)...); hasWords(said) {
+				line += "; the user last asked " + quote(text.Line(said, 120))
+			}
+		}
+	}
+	b.add([]item{{section: lastSession, text: line + "."}})
+	return nil
+}

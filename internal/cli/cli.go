@@ -1,0 +1,193 @@
+// Package cli is the door for people and scripts. Each command parses its
+// arguments, calls one feature and prints the result.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"runtime/debug"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/holdfast/holdfast/internal/engine"
+	"github.com/holdfast/holdfast/internal/host/registry"
+	"github.com/holdfast/holdfast/internal/memory"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+// The exit statuses.
+const (
+	exitOK      = 0
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+// errFinding ends a command that has already printed what it found wrong.
+var errFinding = errors.New("finding")
+
+// usageError is a mistake in how a command was called.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// app is what the commands share.
+type app struct {
+	stdin    io.Reader
+	out, err *printer
+	json     bool
+	running  bool // the arguments were accepted, so an error is no longer one of usage
+}
+
+// Run runs one command and returns the exit status.
+func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{stdin: stdin, out: newPrinter(stdout), err: newPrinter(stderr)}
+	root := a.root()
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	cmd, err := root.ExecuteC()
+	if err == nil {
+		err = a.out.failure
+	}
+	switch _, usage := errors.AsType[usageError](err); {
+	case err == nil:
+		return exitOK
+	case errors.Is(err, errFinding):
+		return exitFailure
+	case usage || !a.running:
+		a.json = a.json || slices.Contains(args, "--json")
+		a.fail(err)
+		a.err.line("Run `%s --help` for usage and examples.", cmd.CommandPath())
+		return exitUsage
+	}
+	a.fail(err)
+	return exitFailure
+}
+
+func (a *app) fail(err error) {
+	a.err.line("holdfast: %s", err)
+	if a.json {
+		a.out.encode(struct {
+			Error string `json:"error"`
+		}{err.Error()})
+	}
+}
+
+// The groups of the help, by what people want to do.
+const (
+	groupSetUp  = "setup"
+	groupMemory = "memory"
+	groupRecord = "record"
+	groupHosts  = "hosts"
+)
+
+func (a *app) root() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use:           "holdfast",
+		Short:         "Memory for coding agents that compaction cannot touch",
+		Example:       "  holdfast demo\n  holdfast init\n  holdfast status",
+		Version:       Version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON object")
+	group := func(id, title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: id, Title: title})
+		for _, cmd := range commands {
+			cmd.GroupID = id
+			root.AddCommand(cmd)
+		}
+	}
+	group(groupMemory, "See and change what is held:", a.status(), a.list(), a.remember(), a.keep(), a.forget(), a.resume())
+	group(groupSetUp, "Set up:", a.setUpCommands()...)
+	group(groupRecord, "Check the record:", a.log(), a.verify())
+	group(groupHosts, "Run by a host:", a.hook(), a.mcp())
+	return root
+}
+
+// run adapts a command's body to cobra.
+func (a *app) run(body func(args []string) error) func(*cobra.Command, []string) error {
+	return func(_ *cobra.Command, args []string) error {
+		a.running = true
+		return body(args)
+	}
+}
+
+// inProject is run for a command that works on the project around the current folder.
+func (a *app) inProject(body func(p *project.Project, args []string) error) func(*cobra.Command, []string) error {
+	return a.run(func(args []string) error {
+		p, err := engine.Open(".")
+		if err != nil {
+			return err
+		}
+		return body(p, args)
+	})
+}
+
+// show prints a result as JSON, or for a person.
+func (a *app) show(result any, forPerson func()) error {
+	if a.json {
+		a.out.encode(result)
+	} else {
+		forPerson()
+	}
+	return nil
+}
+
+func (a *app) warn(warnings []string) {
+	for _, warning := range warnings {
+		a.err.line("holdfast: warning: %s.", warning)
+	}
+}
+
+// caller says who runs this command. The session defaults to that of the agent's shell.
+func caller(session string) memory.Caller {
+	c := memory.Caller{Author: record.User, Session: session}
+	if own, inside := registry.AgentShell(); inside {
+		if c.Author = record.Agent; session == "" {
+			c.Session = own
+		}
+		c.InChat = c.Session == own
+	}
+	return c
+}
+
+// personOnly refuses a step inside an agent's shell. It stops mistakes, not a hostile process.
+func personOnly(step string) error {
+	if _, inside := registry.AgentShell(); inside {
+		return fmt.Errorf("%s is for a person to decide, and this is an agent's shell; run it in a terminal of your own", step)
+	}
+	return nil
+}
+
+// arguments checks the count of positional arguments, naming the ones that are missing.
+func arguments(names ...string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < len(names) {
+			return fmt.Errorf("%s needs %s", cmd.Name(), text.List(names[len(args):], len(names)))
+		}
+		if len(args) > len(names) {
+			return fmt.Errorf("%s does not expect %q; put quotes around a text with spaces", cmd.Name(), args[len(names)])
+		}
+		return nil
+	}
+}
+
+// version is set by the linker in a packaged build.
+var version string
+
+// Version is the version of this binary.
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" && info.Main.Version != "(devel)" && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	if version == "" {
+		return "devel"
+	}
+	return version
+}

@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/holdfast/holdfast/internal/engine"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+)
+
+func (a *app) log() *cobra.Command {
+	var q engine.LogQuery
+	var kinds []string
+	cmd := &cobra.Command{
+		Use:   "log [ID]",
+		Short: "Show the events of the record",
+		Long:  "Show the newest events of the record. With the id of an event or an entry, show its events whole.",
+		Example: `  holdfast log
+  holdfast log --session SESSION_ID --kind session.prompt --limit 0
+  holdfast log 9f2c41d07a3b5e61-p214`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: a.inProject(func(p *project.Project, args []string) error {
+			if q.Limit < 0 {
+				return usagef("--limit takes a count, or 0 for all")
+			}
+			for _, kind := range kinds {
+				q.Kinds = append(q.Kinds, record.Kind(kind))
+			}
+			if len(args) > 0 {
+				q.ID = args[0]
+			}
+			events, err := engine.Log(p, q)
+			if err != nil {
+				return err
+			}
+			if q.ID != "" && len(events) == 0 {
+				return fmt.Errorf("the record has no event or subject %q; `holdfast log` shows the newest ids", q.ID)
+			}
+			return a.show(struct {
+				Events []engine.Logged `json:"events"`
+			}{events}, func() { a.printLog(events, q.ID != "") })
+		}),
+	}
+	cmd.Flags().StringVar(&q.Session, "session", "", "only this session and its entries")
+	cmd.Flags().StringSliceVar(&kinds, "kind", nil, "only these kinds of event")
+	cmd.Flags().IntVarP(&q.Limit, "limit", "n", 100, "how many of the newest to show; 0 for all")
+	return cmd
+}
+
+func (a *app) printLog(events []engine.Logged, whole bool) {
+	if len(events) == 0 {
+		a.err.line("No events.")
+	}
+	var rows [][]styled
+	for _, e := range events {
+		body := e.Gist(a.out.room(70))
+		if whole && e.Body != nil {
+			body = string(e.Body)
+		}
+		rows = append(rows, []styled{
+			faint(e.ID), faint(e.At.Wall().Format("01-02 15:04:05")), bold(string(e.Kind)), plain(string(e.Author)), plain(body),
+		})
+	}
+	a.out.table(rows)
+}

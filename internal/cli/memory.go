@@ -1,0 +1,168 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/holdfast/holdfast/internal/engine"
+	"github.com/holdfast/holdfast/internal/memory"
+	"github.com/holdfast/holdfast/internal/project"
+)
+
+const sessionHelp = "the session's id (default: that of the agent's shell)"
+
+func typeHelp() string { return strings.Join(memory.TypeNames(), ", ") }
+
+func entryType(name string) (memory.Type, error) {
+	if err := memory.Type(name).Check(); err != nil {
+		return "", usageError{err}
+	}
+	return memory.Type(name), nil
+}
+
+func (a *app) showChange(verb string, result memory.Result) error {
+	a.warn(result.Warnings)
+	changed := struct {
+		memory.Listed
+		Updated  bool     `json:"updated"`
+		Warnings []string `json:"warnings"`
+	}{result.Entry.Listed(), result.Updated, append([]string{}, result.Warnings...)}
+	return a.show(changed, func() {
+		scope := "the project"
+		if !result.Entry.Persisted() {
+			scope = "session " + result.Session.ID
+		}
+		a.out.line("%s %s [%s] for %s.", verb, result.Entry.Type, bold(result.Entry.Key), scope)
+	})
+}
+
+func (a *app) remember() *cobra.Command {
+	var session, kind string
+	var persist bool
+	cmd := &cobra.Command{
+		Use:   "remember KEY VALUE",
+		Short: "Hold a value under a key, or update it",
+		Long: fmt.Sprintf("Hold a value under a key, or update it. It comes back word for word at every boundary.\n"+
+			"With no session it is the project's. A key has up to %d characters and a value up to %d.", memory.KeyLimit, memory.ValueLimit),
+		Example: `  holdfast remember no-orms "no ORMs, raw SQL only" --type constraint
+  holdfast remember parser "the bug is in the parser" --type finding --session SESSION_ID`,
+		Args: arguments("KEY", "VALUE"),
+		RunE: a.inProject(func(p *project.Project, args []string) error {
+			t, err := entryType(kind)
+			if err != nil {
+				return err
+			}
+			result, err := engine.Remember(p, caller(session), memory.Write{Key: args[0], Value: args[1], Type: t, Persist: persist})
+			if err != nil {
+				return err
+			}
+			if result.Updated {
+				return a.showChange("Updated", result)
+			}
+			return a.showChange("Saved", result)
+		}),
+	}
+	cmd.Flags().StringVar(&kind, "type", "", typeHelp()+" (default: the key's type, or what the value reads as)")
+	cmd.Flags().StringVar(&session, "session", "", sessionHelp)
+	cmd.Flags().BoolVar(&persist, "persist", false, "hold it for every session of the project")
+	return cmd
+}
+
+func (a *app) forget() *cobra.Command {
+	var session string
+	cmd := &cobra.Command{
+		Use:   "forget KEY",
+		Short: "Stop delivering an entry",
+		Long: "Stop delivering an entry. Its old value stays in the record.\n" +
+			"With no session it looks in the project, and then in this worktree's latest session.",
+		Example: "  holdfast forget no-orms",
+		Args:    arguments("KEY"),
+		RunE: a.inProject(func(p *project.Project, args []string) error {
+			result, err := memory.Forget(p, caller(session), args[0])
+			if err != nil {
+				return err
+			}
+			return a.showChange("Forgot", result)
+		}),
+	}
+	cmd.Flags().StringVar(&session, "session", "", sessionHelp)
+	return cmd
+}
+
+func (a *app) keep() *cobra.Command {
+	var session string
+	cmd := &cobra.Command{
+		Use:     "keep KEY",
+		Short:   "Persist a session's entry, or accept one that an agent persisted",
+		Example: "  holdfast keep no-orms",
+		Args:    arguments("KEY"),
+		RunE: a.inProject(func(p *project.Project, args []string) error {
+			if err := personOnly("keeping an entry"); err != nil {
+				return err
+			}
+			result, err := memory.Keep(p, session, args[0])
+			if err != nil {
+				return err
+			}
+			return a.showChange("Kept", result)
+		}),
+	}
+	cmd.Flags().StringVar(&session, "session", "", "the session's id (default: this worktree's latest)")
+	return cmd
+}
+
+func (a *app) list() *cobra.Command {
+	var session, kind string
+	cmd := &cobra.Command{
+		Use:     "list",
+		Short:   "Show the entries in force",
+		Long:    "Show the entries in force: the project's, and with a session, that session's too.",
+		Example: "  holdfast list\n  holdfast list --session SESSION_ID --type constraint",
+		Args:    arguments(),
+		RunE: a.inProject(func(p *project.Project, _ []string) error {
+			t, err := entryType(kind)
+			if err != nil {
+				return err
+			}
+			who := caller(session)
+			entries, err := memory.List(p, memory.Query{Session: who.Session, Type: t, Model: who.InChat})
+			if err != nil {
+				return err
+			}
+			listed := make([]memory.Listed, len(entries))
+			for i, e := range entries {
+				listed[i] = e.Listed()
+			}
+			return a.show(struct {
+				Entries []memory.Listed `json:"entries"`
+			}{listed}, func() { a.printEntries(listed, who.Session) })
+		}),
+	}
+	cmd.Flags().StringVar(&session, "session", "", sessionHelp)
+	cmd.Flags().StringVar(&kind, "type", "", "only this type: "+typeHelp())
+	return cmd
+}
+
+func (a *app) printEntries(entries []memory.Listed, session string) {
+	var rows [][]styled
+	for _, e := range entries {
+		scope, author := fmt.Sprintf("t%d", e.Turn), faint(string(e.Author))
+		if e.Persist {
+			scope = "project"
+		}
+		if e.Unreviewed {
+			author = yellow("agent, unreviewed")
+		}
+		rows = append(rows, []styled{faint(scope), plain(string(e.Type)), author, bold(e.Key), plain(e.Value)})
+	}
+	a.out.table(rows)
+	switch {
+	case len(rows) > 0:
+	case session == "":
+		a.err.line("The project has no such entries. `holdfast remember` adds one, and `holdfast resume` shows the latest session's.")
+	default:
+		a.err.line("Session %s has no such entries. `holdfast status` lists the latest sessions.", session)
+	}
+}

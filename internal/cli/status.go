@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/holdfast/holdfast/internal/engine"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+func (a *app) status() *cobra.Command {
+	return &cobra.Command{
+		Use:     "status",
+		Short:   "Show the store, its head and the latest sessions",
+		Example: "  holdfast status\n  holdfast status --json",
+		Args:    arguments(),
+		RunE: a.inProject(func(p *project.Project, _ []string) error {
+			status, err := engine.StatusOf(p)
+			if err != nil {
+				return err
+			}
+			return a.show(status, func() { a.printStatus(status) })
+		}),
+	}
+}
+
+func (a *app) printStatus(s engine.Status) {
+	rows := [][]styled{{faint("Project"), plain(s.Project)}, {faint("Store"), plain(s.Store)}}
+	row := func(name string, value styled) { rows = append(rows, []styled{faint(name), value}) }
+	if !s.Enabled {
+		row("Hooks", yellow("off: config.toml has enabled = false"))
+	}
+	if s.Events == 0 {
+		row("Record", plain("empty. Run `holdfast init`, then work with your agent as always."))
+	} else {
+		row("Record", plain(fmt.Sprintf("%s, head %s", text.Count(int(s.Events), "event"), s.Head.Short())))
+		row("Persisted", plain(text.Count(s.Entries, "entry")))
+	}
+	if s.Unreviewed > 0 {
+		row("Unreviewed", yellow(text.Count(s.Unreviewed, "entry")+" that an agent persisted; see `holdfast list`"))
+	}
+	if s.Spooled > 0 {
+		row("Spool", yellow(text.Count(s.Spooled, "write")+" could not reach the store; run `holdfast doctor`"))
+	}
+	a.out.table(rows)
+	if len(s.Sessions) == 0 {
+		return
+	}
+	rows = nil
+	for _, session := range s.Sessions {
+		rows = append(rows, []styled{
+			plain("  " + session.ID), plain(session.Host), faint(localTime(session.Active)),
+			plain(fmt.Sprintf("%s, %s, %s", text.Count(session.Turns, "turn"), text.Count(session.Entries, "entry"),
+				text.Count(session.Compactions, "compaction"))),
+		})
+	}
+	a.out.line("\nLatest sessions in this worktree:")
+	a.out.table(rows)
+}
+
+func localTime(rfc3339 string) string {
+	t, err := time.Parse(time.RFC3339, rfc3339)
+	if err != nil {
+		return rfc3339
+	}
+	return t.Local().Format("2006-01-02 15:04")
+}

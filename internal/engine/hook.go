@@ -1,0 +1,210 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/brief"
+	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/react"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/spool"
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+// Hook is one call from a host.
+type Hook struct {
+	Host  host.Host
+	Event host.Event
+	Part  int // from 1; the later parts only carry the rest of a long brief
+}
+
+// Handle records the event and says what there is to say. It never fails: a
+// write that cannot reach the store is spooled, and the person is told once.
+func (h Hook) Handle(ctx context.Context) host.Reply {
+	place, err := project.Find(h.Event.Launch)
+	if err != nil {
+		return h.Complain(err)
+	}
+	place.Settle()
+	settings, settingsErr := place.LoadSettings()
+	if !settings.Enabled {
+		return host.Reply{}
+	}
+	deadline, _ := ctx.Deadline()
+	c := &call{Hook: h, ctx: ctx, p: project.Open(place, settings, views(), deadline)}
+	c.Event = clean(c.Event)
+	drainErr := drain(ctx, c.p)
+	if unreachable(drainErr) {
+		c.blocked, drainErr = drainErr, nil
+	}
+	err = c.run()
+	if err != nil && c.pending {
+		err = h.park(place, c.Event, err)
+	}
+	if err = errors.Join(err, drainErr, settingsErr); err != nil {
+		c.said.notices = append(c.said.notices, h.once(place, err)...)
+	}
+	return c.said.reply()
+}
+
+// Abandon is for a call that ran out of time or panicked. It saves the user's
+// words, at the small risk that they are on the record already.
+func (h Hook) Abandon(cause error) host.Reply {
+	place, err := project.Find(h.Event.Launch)
+	if err == nil && h.Part == 1 && (h.Event.Prompt != "" || len(h.Event.Answers) > 0) && len(h.Event.Prompt) <= promptLimit {
+		cause = h.park(place, h.Event, cause)
+	}
+	return h.Complain(cause)
+}
+
+// Complain tells the person of a failure, once, and keeps it for `doctor`.
+func (h Hook) Complain(cause error) host.Reply {
+	place, err := project.Find(h.Event.Launch)
+	if settings, _ := place.LoadSettings(); err != nil || !settings.Enabled {
+		return host.Reply{}
+	}
+	return speech{notices: h.once(place, cause)}.reply()
+}
+
+func (h Hook) park(place project.Place, e host.Event, cause error) error {
+	if err := spool.Put(place, e); err != nil {
+		return fmt.Errorf("%w. This write is lost, since the spool failed too", cause)
+	}
+	return fmt.Errorf("%w. Nothing is lost: writes wait in the spool", cause)
+}
+
+// speech is what a call has to say so far.
+type speech struct {
+	context []string
+	notices []string
+}
+
+func (s speech) reply() host.Reply {
+	lines := make([]string, len(s.notices))
+	for i, notice := range s.notices {
+		lines[i] = brief.Voice + text.Line(text.Printable(notice), 1000)
+	}
+	return host.Reply{Context: strings.Join(s.context, "\n"), Notice: strings.Join(lines, "\n")}
+}
+
+// call is the handling of one event, live or from the spool.
+type call struct {
+	Hook
+	ctx context.Context
+	p   *project.Project
+
+	replay  string // the spool file's id
+	blocked error  // why older events still wait, and this one must queue behind them
+	pending bool   // the event is worth recording and is not on the record
+
+	said      speech
+	reactions []react.Event
+}
+
+func (c *call) run() error {
+	e := c.Event
+	boundary := e.Moment == host.Start || e.Moment == host.SubagentStart
+	if c.Part > 1 && !boundary {
+		return nil
+	}
+	branchErr := c.followBranches()
+	var err error
+	switch e.Moment {
+	case host.Start, host.SubagentStart:
+		err = c.boundary()
+	case host.Prompt:
+		err = c.prompt()
+	case host.AfterTool:
+		err = c.afterTool()
+	case host.AfterCompact:
+		err = c.observe(record.Quick, session.KindSummary, session.Summary{Text: e.Summary, Agent: e.Agent})
+	case host.Stop:
+		err = c.observe(record.Quick, session.KindStop, session.Empty{})
+	case host.End:
+		err = c.observe(record.Durable, session.KindEnd, session.End{Cleared: e.Source == host.Clear})
+	case host.BeforeTool, host.BeforeCompact:
+	}
+	if err != nil {
+		return err
+	}
+	c.said.notices = append(c.said.notices, react.Notify(c.p, c.reactions...)...)
+	return branchErr
+}
+
+func (c *call) observe(durability record.Durability, kind record.Kind, body any) error {
+	return c.record(durability, func(tx *record.Tx, s *session.Session) error { return s.Observe(tx, kind, body) })
+}
+
+// record is the one write that puts the event on the record. What fn says or
+// queues counts only if it commits.
+func (c *call) record(durability record.Durability, fn func(*record.Tx, *session.Session) error) error {
+	c.pending = true
+	if c.blocked != nil {
+		return c.blocked
+	}
+	before := c.said
+	err := c.p.Record.Write(durability, func(tx *record.Tx) error {
+		if c.replay != "" {
+			if first, err := tx.FirstReplay(c.replay); err != nil || !first {
+				return err
+			}
+		}
+		s, err := c.session(tx)
+		if err == nil {
+			err = s.Schedule(tx, c.Event.Scheduled)
+		}
+		if err == nil {
+			err = fn(tx, s)
+		}
+		if err != nil {
+			return err
+		}
+		return c.passNotices(tx, s)
+	})
+	if c.pending = err != nil; c.pending {
+		c.said, c.reactions = before, nil
+	}
+	return err
+}
+
+func (c *call) session(tx *record.Tx) (*session.Session, error) {
+	return session.Ensure(tx, session.Identity{ID: c.Event.Session, Host: c.Event.Host, Worktree: c.p.Worktree})
+}
+
+// passNotices shows the lines that were waiting for the person, or where this
+// hook cannot reach them, leaves its own for the next one.
+func (c *call) passNotices(tx *record.Tx, s *session.Session) error {
+	if c.Event.ReachesPerson {
+		waiting, err := s.TakeNotices(tx)
+		c.said.notices = append(waiting, c.said.notices...)
+		return err
+	}
+	for _, line := range c.said.notices {
+		if err := s.Notify(tx, line); err != nil {
+			return err
+		}
+	}
+	c.said.notices = nil
+	return nil
+}
+
+func (c *call) tell(format string, args ...any) {
+	c.said.notices = append(c.said.notices, fmt.Sprintf(format, args...))
+}
+
+// known returns the event's session as the record has it, or nil.
+func (c *call) known() (s *session.Session, err error) {
+	if !c.p.Record.Exists() {
+		return nil, nil
+	}
+	err = c.p.Record.Read(func(tx *record.Tx) error {
+		s, err = session.Find(tx, c.Event.Session)
+		return err
+	})
+	return s, err
+}

@@ -1,0 +1,105 @@
+package engine
+
+import (
+	"encoding/json"
+
+	"github.com/holdfast/holdfast/internal/memory"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+// LogQuery chooses events to show.
+type LogQuery struct {
+	ID      string // of an event or a subject
+	Session string
+	Kinds   []record.Kind
+	Limit   int // the newest so many; 0 for all
+}
+
+// Logged is an event as `log` shows it.
+type Logged struct {
+	ID      string          `json:"id"`
+	Time    string          `json:"time"`
+	Chain   record.Chain    `json:"chain"`
+	Kind    record.Kind     `json:"kind"`
+	Author  record.Author   `json:"author"`
+	Subject string          `json:"subject"`
+	Body    json.RawMessage `json:"body"` // null once erased
+
+	At record.Time `json:"-"`
+}
+
+// Log returns events, oldest first.
+func Log(p *project.Project, q LogQuery) ([]Logged, error) {
+	var events []record.Event
+	err := p.Record.Read(func(tx *record.Tx) (err error) {
+		events, err = q.events(tx)
+		return err
+	})
+	if q.Limit > 0 {
+		events = events[max(len(events)-q.Limit, 0):]
+	}
+	logged := make([]Logged, len(events))
+	for i, e := range events {
+		logged[i] = Logged{e.ID(), e.Time.RFC3339(), e.Chain, e.Kind, e.Author, e.Subject, e.Body, e.Time}
+		if e.Body != nil && !json.Valid(e.Body) { // damage is for verify to name; show what is there
+			logged[i].Body, _ = json.Marshal(string(e.Body))
+		}
+	}
+	return logged, err
+}
+
+func (q LogQuery) events(tx *record.Tx) ([]record.Event, error) {
+	if ref, ok := record.ParseID(q.ID); ok {
+		e, found, err := tx.Event(ref)
+		if !found {
+			return nil, err
+		}
+		return []record.Event{e}, err
+	}
+	subjects := []string{q.ID}
+	if q.Session != "" {
+		s, err := session.MustFind(tx, q.Session)
+		if err != nil {
+			return nil, err
+		}
+		if subjects, err = memory.Subjects(tx, s); err != nil {
+			return nil, err
+		}
+		subjects = append(subjects, s.Subject)
+	}
+	var all []record.Event
+	for _, subject := range subjects {
+		events, err := tx.Events(record.Filter{Subject: subject, Kinds: q.Kinds, Newest: q.Limit})
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, events...)
+	}
+	record.Sort(all)
+	return all, nil
+}
+
+// Gist is the body on one line, for any kind of event, known or not.
+func (l Logged) Gist(width int) string {
+	var body struct{ Key, Value, Text, Reason, Source, ID string }
+	_ = json.Unmarshal(l.Body, &body) // what does not fit is shown as JSON
+	gist := string(l.Body)
+	switch {
+	case l.Body == nil:
+		gist = "(erased)"
+	case body.Key != "":
+		gist = "[" + body.Key + "] " + body.Value
+	case body.Reason != "":
+		gist = body.Reason
+	case body.Text != "":
+		gist = body.Text
+	case body.Source+body.ID != "":
+		gist = body.Source + body.ID
+	case gist == "{}":
+		gist = ""
+	}
+	return text.Line(gist, width)
+}

@@ -1,0 +1,35 @@
+// Package engine joins the features. It opens a project with all their views,
+// and decides what each moment of a session records and delivers.
+package engine
+
+import (
+	"context"
+	"time"
+
+	"github.com/holdfast/holdfast/internal/memory"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/session"
+)
+
+func views() []record.Projection { return []record.Projection{session.View, memory.View} }
+
+// Open opens the project that holds dir, for a command or a tool call. Writes
+// that wait in the spool go in first if they can; status shows any that stay.
+func Open(dir string) (*project.Project, error) {
+	place, err := project.Find(dir)
+	if err != nil {
+		return nil, err
+	}
+	place.Settle()
+	settings, err := place.LoadSettings()
+	if err != nil {
+		return nil, err
+	}
+	p := project.Open(place, settings, views(), time.Time{})
+	// A command that only reads must not hang behind a writer for the spool's sake.
+	p.Record.Patience = time.Second
+	_ = drain(context.Background(), p)
+	p.Record.Patience = 0
+	return p, nil
+}

@@ -1,0 +1,158 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/brief"
+	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/memory"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/redact"
+	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+// promptLimit is how many bytes of a prompt or a summary are kept.
+const promptLimit = 256 << 10
+
+const cutMarker = "\n[holdfast cut the middle of this text: the limit is 256 KiB]\n"
+
+// clean masks an event's texts before anything reads them, and cuts them to the
+// limit. Both ends stay, since people type before and after what they paste.
+func clean(e host.Event) host.Event {
+	fit := func(s string) string {
+		if s = redact.Text(s); len(s) <= promptLimit {
+			return s
+		}
+		const tail = promptLimit / 4
+		return redact.Text(text.Head(s, promptLimit-tail-len(cutMarker)) + cutMarker + text.Tail(s, tail))
+	}
+	e.Prompt, e.Summary = fit(e.Prompt), fit(e.Summary)
+	e.Answers, e.Scheduled = slices.Clone(e.Answers), slices.Clone(e.Scheduled)
+	for i, a := range e.Answers {
+		e.Answers[i] = host.Answer{Question: fit(a.Question), Text: fit(a.Text)}
+	}
+	for i, prompt := range e.Scheduled {
+		e.Scheduled[i] = fit(prompt)
+	}
+	return e
+}
+
+// prompt is the write-ahead: the words are on disk before the model sees them.
+func (c *call) prompt() error {
+	e := c.Event
+	if strings.TrimSpace(e.Prompt) == "" {
+		return nil
+	}
+	u := hear(e.Prompt)
+	u.prompt.ID, u.prompt.Host, u.prompt.Cut = e.PromptID, e.Host, strings.Contains(e.Prompt, cutMarker)
+	if u.prompt.Cut {
+		c.tell("this prompt is over the limit of 256 KiB, so only its start and its end are kept.")
+	}
+	if !e.Nested && e.Agent == "" && u.own {
+		c.admit(u)
+	}
+	return c.record(record.Durable, func(tx *record.Tx, s *session.Session) error {
+		other := session.Prompt{Text: e.Prompt, ID: e.PromptID, Host: e.Host, Cut: u.prompt.Cut}
+		switch {
+		case !u.own:
+			return s.Say(tx, record.Observed, other)
+		case e.Nested || e.Agent != "" || s.IsScheduled(e.Prompt):
+			return s.Say(tx, record.Agent, other)
+		}
+		if err := c.take(tx, s, u); err != nil {
+			return err
+		}
+		return c.deliverChanges(tx, s)
+	})
+}
+
+// afterTool records the user's answers in a dialog, and passes on what our own tools left for the person.
+func (c *call) afterTool() error {
+	e := c.Event
+	if len(e.Answers) == 0 && len(e.Scheduled) == 0 && !e.Tool.Own {
+		return nil
+	}
+	var answers []*utterance
+	for _, a := range e.Answers {
+		if u := hearAnswer(a); u != nil && !e.Nested {
+			u.prompt.ID = e.PromptID
+			c.admit(u)
+			answers = append(answers, u)
+		}
+	}
+	durability := record.Quick
+	if len(answers) > 0 {
+		durability = record.Durable
+	}
+	return c.record(durability, func(tx *record.Tx, s *session.Session) error {
+		for _, u := range answers {
+			if err := c.take(tx, s, u); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// admit turns the statements that a validator refuses into plain history.
+func (c *call) admit(u *utterance) {
+	for i := 0; i < len(u.statements); {
+		if err := memory.Admit(c.p, c.Event.Session, u.statements[i]); err != nil {
+			c.tell("not held: %v.", err)
+			u.demote(i)
+		} else {
+			i++
+		}
+	}
+}
+
+// take records the user's words, carries out their orders and holds their statements.
+func (c *call) take(tx *record.Tx, s *session.Session, u *utterance) error {
+	if err := s.Say(tx, record.User, u.prompt); err != nil {
+		return err
+	}
+	for _, order := range u.orders {
+		done, err := memory.Obey(tx, s, order)
+		if err != nil {
+			return err
+		}
+		c.tell("%s", done.Receipt)
+		c.reactions = append(c.reactions, done.Reactions...)
+		if !order.Keep && len(done.Reactions) > 0 { // the rule is still in the model's context
+			c.said.context = append(c.said.context, brief.Voice+done.Receipt)
+		}
+	}
+	for i := range u.statements {
+		u.statements[i].PromptID = u.prompt.ID
+	}
+	holding, err := memory.Hold(tx, s, u.statements)
+	c.reactions = append(c.reactions, holding.Reactions...)
+	if receipt := holdingReceipt(holding); receipt != "" {
+		c.tell("%s", receipt)
+	}
+	return err
+}
+
+func holdingReceipt(h memory.Holding) string {
+	var done []string
+	if len(h.Added) > 0 {
+		done = append(done, "held "+text.List(memory.Keys(h.Added), 6))
+	}
+	if len(h.Retired) > 0 {
+		done = append(done, "retired "+text.List(memory.Keys(h.Retired), 6))
+	}
+	if len(done) == 0 {
+		return ""
+	}
+	receipt := strings.Join(done, "; ") + "."
+	if warning := brief.Overflow(h.InForce, brief.UsualRoom); warning != "" {
+		return fmt.Sprintf("%s But %s.", receipt, warning)
+	}
+	if len(h.Added) > 0 {
+		receipt += " `holdfast: forget KEY` undoes, `holdfast: keep KEY` persists."
+	}
+	return receipt
+}

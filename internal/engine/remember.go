@@ -1,0 +1,25 @@
+package engine
+
+import (
+	"github.com/holdfast/holdfast/internal/brief"
+	"github.com/holdfast/holdfast/internal/memory"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+)
+
+// Remember is [memory.Remember] with a warning if the brief can no longer deliver every entry.
+func Remember(p *project.Project, caller memory.Caller, w memory.Write) (memory.Result, error) {
+	result, err := memory.Remember(p, caller, w)
+	if err != nil {
+		return result, err
+	}
+	// The write is safe, and a failure to look at the rest must not say otherwise.
+	_ = p.Record.Read(func(tx *record.Tx) error {
+		entries, err := memory.InForce(tx, result.Session)
+		if warning := brief.Overflow(entries, brief.UsualRoom); warning != "" {
+			result.Warnings = append(result.Warnings, warning)
+		}
+		return err
+	})
+	return result, nil
+}

@@ -1,0 +1,79 @@
+package engine
+
+import (
+	"github.com/holdfast/holdfast/internal/memory"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/spool"
+)
+
+// Status is a project at a glance.
+type Status struct {
+	Project    string          `json:"project"`
+	Store      string          `json:"store"`
+	Enabled    bool            `json:"enabled"`
+	Events     int64           `json:"events"`
+	Head       record.Hash     `json:"head"`
+	Entries    int             `json:"project_entries"`
+	Unreviewed int             `json:"unreviewed_entries"`
+	Spooled    int             `json:"spooled"`
+	Sessions   []SessionStatus `json:"sessions"` // the latest in this worktree
+}
+
+// SessionStatus is one session at a glance.
+type SessionStatus struct {
+	ID          string `json:"id"`
+	Host        string `json:"host"`
+	Turns       int    `json:"turns"`
+	Entries     int    `json:"entries"`
+	Compactions int    `json:"compactions"`
+	Active      string `json:"active"`
+	Ended       bool   `json:"ended"`
+}
+
+const statusSessions = 5
+
+// StatusOf reads a project's status.
+func StatusOf(p *project.Project) (Status, error) {
+	status := Status{
+		Project: p.Root, Store: p.Store, Enabled: p.Settings.Enabled,
+		Spooled: len(spool.Waiting(p.Place)), Sessions: []SessionStatus{},
+	}
+	err := p.Record.Read(func(tx *record.Tx) error {
+		head, err := tx.Head()
+		if err != nil {
+			return err
+		}
+		entries, err := memory.InForce(tx, nil)
+		if err != nil {
+			return err
+		}
+		status.Events, status.Head, status.Entries = head.Events, head.Hash, len(entries)
+		for _, e := range entries {
+			if e.Unreviewed() {
+				status.Unreviewed++
+			}
+		}
+		return status.addSessions(tx, p.Worktree)
+	})
+	return status, err
+}
+
+func (status *Status) addSessions(tx *record.Tx, worktree string) error {
+	sessions, err := session.View.In(tx, worktree, statusSessions)
+	if err != nil {
+		return err
+	}
+	for _, s := range sessions {
+		entries, err := memory.View.Count(tx, s.Subject)
+		if err != nil {
+			return err
+		}
+		status.Sessions = append(status.Sessions, SessionStatus{
+			ID: s.ID, Host: s.Host, Turns: s.Turn(), Entries: entries,
+			Compactions: s.Compactions, Active: s.Active.RFC3339(), Ended: s.Ended,
+		})
+	}
+	return nil
+}

@@ -1,0 +1,76 @@
+package host
+
+import "encoding/json"
+
+// Moment is a point in a session at which a host calls a hook.
+type Moment string
+
+// The moments.
+const (
+	Start         Moment = "start"
+	Prompt        Moment = "prompt"
+	BeforeTool    Moment = "before-tool"
+	AfterTool     Moment = "after-tool"
+	BeforeCompact Moment = "before-compact"
+	AfterCompact  Moment = "after-compact"
+	Stop          Moment = "stop"
+	End           Moment = "end"
+	SubagentStart Moment = "subagent-start"
+)
+
+// Source says why a session started, or ended.
+type Source string
+
+// The sources.
+const (
+	Startup Source = "startup"
+	Resume  Source = "resume"
+	Clear   Source = "clear"
+	Compact Source = "compact"
+	Fork    Source = "fork"
+)
+
+// Event is one hook call in any host. Its JSON form is what waits in the
+// spool, so fields that only serve the answer are left out of it.
+type Event struct {
+	Host       string `json:"host"`
+	Moment     Moment `json:"moment"`
+	Session    string `json:"session"`
+	Agent      string `json:"agent,omitempty"` // set inside a subagent
+	AgentType  string `json:"agent_type,omitempty"`
+	Source     Source `json:"source,omitempty"`
+	Launch     string `json:"launch"` // where the host was started; it decides the store
+	Cwd        string `json:"cwd"`
+	Transcript string `json:"transcript,omitempty"`
+
+	Prompt   string `json:"prompt,omitempty"`
+	PromptID string `json:"prompt_id,omitempty"`
+	Nested   bool   `json:"nested,omitempty"` // another agent started this host, and so writes its prompts
+
+	Tool      Tool     `json:"tool,omitzero"`
+	Answers   []Answer `json:"answers,omitempty"`
+	Scheduled []string `json:"scheduled,omitempty"` // prompts that the model wrote and the host will send later
+	Summary   string   `json:"summary,omitempty"`
+
+	Native        string `json:"-"` // the host's own name for the event
+	ReachesModel  bool   `json:"-"`
+	ReachesPerson bool   `json:"-"`
+}
+
+// Tool is a tool call.
+type Tool struct {
+	Own   bool            `json:"own,omitempty"` // one of holdfast's MCP tools
+	Input json.RawMessage `json:"-"`
+}
+
+// Answer is the user's reply to a question that the model asked in a dialog.
+type Answer struct {
+	Question string `json:"question"`
+	Text     string `json:"text"`
+}
+
+// Reply is what holdfast has to say at one event.
+type Reply struct {
+	Context string // for the model
+	Notice  string // for the person
+}

@@ -1,0 +1,60 @@
+// Package host is the common language of the coding clients. Each client has
+// a package below this one that translates to and from it, and does nothing else.
+package host
+
+import (
+	"context"
+
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+// Host translates one client's hooks.
+type Host interface {
+	// Name is the word after `holdfast hook`.
+	Name() string
+
+	// Parse reads a payload. An event that holdfast has no use for has no Moment.
+	Parse(payload []byte) (Event, error)
+
+	// Render gives the hook's whole output, which may be empty.
+	Render(Event, Reply) ([]byte, error)
+
+	// Room says how much text one boundary can carry.
+	Room() Room
+
+	// Shell reports whether this process runs in the shell of this host's
+	// model, and for which session if the host says so.
+	Shell() (session string, inside bool)
+}
+
+// Brancher is a host whose transcript shows forks and rewinds.
+type Brancher interface {
+	// Parent returns the session that the transcript was forked from, or "".
+	Parent(ctx context.Context, transcript, session string) string
+
+	// Rewound lists the ids of the prompts that the user took back. The part
+	// before offset was checked earlier; next is the offset to pass next time.
+	Rewound(ctx context.Context, transcript string, offset int64) (prompts []string, next int64)
+}
+
+// Room is a host's limit on injected text.
+type Room struct {
+	Parts int  // hooks installed for one boundary
+	Size  int  // of each part
+	Bytes bool // Size counts bytes, not UTF-16 units
+}
+
+// Measure gives the size of s as the host counts it.
+func (r Room) Measure(s string) int {
+	if r.Bytes {
+		return len(s)
+	}
+	return text.Units(s)
+}
+
+// ServerName is the name under which hosts know the MCP server.
+const ServerName = "holdfast"
+
+// SessionArgument is the hidden tool argument in which a hook tells the MCP
+// server which session is calling.
+const SessionArgument = "_session"

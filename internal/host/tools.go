@@ -1,0 +1,45 @@
+package host
+
+import (
+	"encoding/json"
+	"os"
+	"slices"
+	"strings"
+)
+
+// OwnTool reports whether name is one of holdfast's MCP tools behind one of
+// the prefixes that a host gives them. Only these are ever pre-allowed.
+func OwnTool(name string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool {
+		tool, found := strings.CutPrefix(name, prefix)
+		return found && slices.Contains([]string{"memory_write", "memory_read"}, tool)
+	})
+}
+
+// WithSession returns a tool's arguments with the calling session added, over
+// whatever the model may have put there.
+func WithSession(input json.RawMessage, session string) (json.RawMessage, error) {
+	var arguments map[string]json.RawMessage
+	if json.Unmarshal(input, &arguments) != nil || arguments == nil {
+		arguments = map[string]json.RawMessage{}
+	}
+	var err error
+	if arguments[SessionArgument], err = json.Marshal(session); err != nil {
+		return nil, err
+	}
+	return json.Marshal(arguments)
+}
+
+// ShellMarker is set in a model's shell where a host lets a hook do that. A
+// host that finds it in its own environment was started by an agent.
+const ShellMarker = "HOLDFAST_AGENT_SHELL"
+
+// AnySet reports whether one of these environment variables has a value.
+func AnySet(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return os.Getenv(name) != "" })
+}
+
+// ShellMarking is a host in which a session's first hook can set [ShellMarker].
+type ShellMarking interface {
+	MarkShell() error
+}

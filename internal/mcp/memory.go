@@ -1,0 +1,77 @@
+package mcp
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/brief"
+	"github.com/holdfast/holdfast/internal/engine"
+	"github.com/holdfast/holdfast/internal/memory"
+	"github.com/holdfast/holdfast/internal/project"
+)
+
+func tools() []tool {
+	types := `"` + strings.Join(memory.TypeNames(), `","`) + `"`
+	return []tool{{
+		name:        "memory_write",
+		description: "Save a finding or decision so it survives compaction. Same key updates. persist: for later sessions. retire: drop key.",
+		schema: `{"type":"object","properties":{"key":{"type":"string"},"value":{"type":"string"},"type":{"enum":[` + types +
+			`]},"persist":{"type":"boolean"},"retire":{"type":"boolean"}},"required":["key"]}`,
+		run: with(memoryWrite),
+	}, {
+		name:        "memory_read",
+		description: "Read saved rules and notes: all, or by key or type.",
+		schema:      `{"type":"object","properties":{"key":{"type":"string"},"type":{"type":"string"}}}`,
+		readOnly:    true,
+		run:         with(memoryRead),
+	}}
+}
+
+type writeArguments struct {
+	Key     string      `json:"key"`
+	Value   string      `json:"value"`
+	Type    memory.Type `json:"type"`
+	Persist bool        `json:"persist"`
+	Retire  bool        `json:"retire"`
+}
+
+func memoryWrite(p *project.Project, caller memory.Caller, args writeArguments) (string, error) {
+	var result memory.Result
+	var err error
+	verb := "Retired"
+	if args.Retire {
+		result, err = memory.Forget(p, caller, args.Key)
+	} else {
+		verb = "Saved"
+		result, err = engine.Remember(p, caller, memory.Write{Key: args.Key, Value: args.Value, Type: args.Type, Persist: args.Persist})
+	}
+	if err != nil {
+		return "", err
+	}
+	answer := fmt.Sprintf("%s [%s].", verb, result.Entry.Key)
+	if !args.Retire && result.Entry.Persisted() {
+		answer = fmt.Sprintf("Saved [%s] for the project, marked unreviewed until the user keeps it.", result.Entry.Key)
+	}
+	for _, warning := range result.Warnings {
+		answer += " Warning: " + warning + "."
+	}
+	return answer, nil
+}
+
+type readArguments struct {
+	Key  string      `json:"key"`
+	Type memory.Type `json:"type"`
+}
+
+func memoryRead(p *project.Project, caller memory.Caller, args readArguments) (string, error) {
+	entries, err := memory.List(p, memory.Query{Session: caller.Session, Key: args.Key, Type: args.Type, Model: true})
+	switch {
+	case err != nil:
+		return "", err
+	case len(entries) > 0:
+		return brief.Listing(entries), nil
+	case args.Key != "":
+		return fmt.Sprintf("No entry in force has the key %q; with no key you get them all.", args.Key), nil
+	}
+	return "No entries.", nil
+}

@@ -1,0 +1,141 @@
+package memory
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/session"
+)
+
+// Own returns the entries in force of one session, without the project's, oldest first.
+func Own(tx *record.Tx, s *session.Session) ([]*Entry, error) {
+	entries, err := View.In(tx, s.Subject, record.All)
+	for _, e := range entries {
+		if e.From == "" { // a copy has the turn number of the session that it came from
+			e.Turn += s.Parent.Turns
+		}
+	}
+	slices.SortStableFunc(entries, func(a, b *Entry) int {
+		return cmp.Or(cmp.Compare(a.Turn, b.Turn), cmp.Compare(a.Time, b.Time))
+	})
+	return entries, err
+}
+
+// InForce returns the project's entries and then those of s, which may be nil,
+// oldest first. Within a session its own key hides the project's.
+func InForce(tx *record.Tx, s *session.Session) ([]*Entry, error) {
+	var own []*Entry
+	var err error
+	if s != nil {
+		if own, err = Own(tx, s); err != nil {
+			return nil, err
+		}
+	}
+	entries, err := View.In(tx, projectScope, record.All)
+	taken := make(map[string]bool, len(own))
+	for _, e := range own {
+		taken[e.Key] = true
+	}
+	// Two origins can each write a key. The later comes first here, and wins.
+	entries = slices.DeleteFunc(entries, func(e *Entry) bool {
+		hidden := taken[e.Key]
+		taken[e.Key] = true
+		return hidden
+	})
+	slices.Reverse(entries)
+	return append(entries, own...), err
+}
+
+// Deliverable drops the entries that a setting holds back from s until a person keeps them.
+func Deliverable(entries []*Entry, s *session.Session, settings project.Settings) []*Entry {
+	return slices.DeleteFunc(entries, func(e *Entry) bool {
+		return e.Unreviewed() && !settings.AgentPersists && (s == nil || e.Via != s.Subject)
+	})
+}
+
+// Changes returns the entries that were written or retired outside the chat of
+// s since its model was last informed, oldest first.
+func Changes(tx *record.Tx, s *session.Session) ([]*Entry, error) {
+	var changes []*Entry
+	for _, scope := range []string{projectScope, s.Subject, retiredScope + projectScope, retiredScope + s.Subject} {
+		entries, err := View.Above(tx, scope, int64(s.Informed))
+		if err != nil {
+			return nil, err
+		}
+		for _, e := range entries {
+			if e.InForce() && e.Via != s.Subject || e.Retired.Reason == Forgotten && e.Retired.Via != s.Subject {
+				changes = append(changes, e)
+			}
+		}
+	}
+	slices.SortFunc(changes, func(a, b *Entry) int { return cmp.Compare(a.Time, b.Time) })
+	return changes, nil
+}
+
+// Withdrawal is a sentence that must not be delivered from any prompt before Time.
+type Withdrawal struct {
+	Text string
+	Time record.Time
+}
+
+// withdrawalLimit bounds a brief's work in a scope with years of retired entries.
+const withdrawalLimit = 500
+
+// Withdrawals lists what was forgotten, reversed or replaced in s, in the
+// sessions that it goes on from, and in the project. inForce is what [InForce] gave.
+func Withdrawals(tx *record.Tx, s *session.Session, inForce []*Entry) ([]Withdrawal, error) {
+	lineage, err := s.Lineage(tx)
+	if err != nil {
+		return nil, err
+	}
+	scopes := []string{projectScope}
+	for _, stretch := range lineage {
+		scopes = append(scopes, stretch.Subject)
+	}
+	entries := slices.Clone(inForce)
+	for _, scope := range scopes {
+		retired, err := View.In(tx, retiredScope+scope, withdrawalLimit)
+		if err != nil {
+			return nil, err
+		}
+		entries = append(entries, retired...)
+	}
+	var withdrawals []Withdrawal
+	for _, e := range entries {
+		if e.Replaced != "" {
+			withdrawals = append(withdrawals, Withdrawal{e.Replaced, e.ReplacedAt})
+		}
+		if (e.Retired.Reason == Forgotten || e.Retired.Reason == Reversed) && e.Author == record.User && e.Value != "" {
+			withdrawals = append(withdrawals, Withdrawal{e.Value, e.Time})
+		}
+	}
+	return withdrawals, nil
+}
+
+// Subjects lists the ids of all entries that s has ever had.
+func Subjects(tx *record.Tx, s *session.Session) (ids []string, err error) {
+	for _, scope := range []string{s.Subject, retiredScope + s.Subject} {
+		entries, err := View.In(tx, scope, record.All)
+		if err != nil {
+			return nil, err
+		}
+		for _, e := range entries {
+			ids = append(ids, e.ID)
+		}
+	}
+	return ids, nil
+}
+
+// find returns the entry in force under key in s, or in the project if s is nil.
+func find(tx *record.Tx, s *session.Session, key string) (*Entry, error) {
+	return View.Find(tx, scopeOf(subjectOf(s)), key)
+}
+
+func subjectOf(s *session.Session) string {
+	if s == nil {
+		return ""
+	}
+	return s.Subject
+}

@@ -1,0 +1,186 @@
+package memory
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/holdfast/holdfast/internal/capture"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/react"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/redact"
+	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+// The limits of an entry, in characters.
+const (
+	KeyLimit   = 200
+	ValueLimit = 8000
+)
+
+// Caller is who asks, as the door has established it.
+type Caller struct {
+	Author  record.Author
+	Session string // the host's id; empty for none
+	InChat  bool   // the session's model sees the call, and need not be told of it
+}
+
+func (c Caller) via(s *session.Session) string {
+	if !c.InChat {
+		return ""
+	}
+	return subjectOf(s)
+}
+
+// Write is a request to hold a value under a key.
+type Write struct {
+	Key     string
+	Value   string
+	Type    Type // if empty, the key keeps its type
+	Persist bool
+}
+
+// Result is the outcome of a change to one entry.
+type Result struct {
+	Entry    *Entry
+	Session  *session.Session // nil for none
+	Updated  bool
+	Warnings []string
+}
+
+// Remember holds a value in the caller's session, or for the project if it
+// persists or there is no session. When it returns, the write is on disk.
+func Remember(p *project.Project, caller Caller, w Write) (result Result, err error) {
+	given := w.Value
+	if w, err = w.clean(); err != nil {
+		return result, err
+	}
+	w.Persist = w.Persist || caller.Session == ""
+	proposed := Entry{Content: Content{Key: w.Key, Value: w.Value, Type: cmp.Or(w.Type, guessType(caller, w.Value)), Author: caller.Author}}
+	event := proposed.reaction(react.Write, caller.Session)
+	event.Persist = w.Persist
+	if err := react.Validate(p, event); err != nil {
+		return result, err
+	}
+	err = p.Record.Write(record.Durable, func(tx *record.Tx) (err error) {
+		if caller.Session != "" {
+			if result.Session, err = session.Ensure(tx, session.Identity{ID: caller.Session, Worktree: p.Worktree}); err != nil {
+				return err
+			}
+		}
+		return result.write(tx, caller, w, proposed.Content)
+	})
+	if err != nil {
+		return result, err
+	}
+	if w.Value != given {
+		result.Warnings = append(result.Warnings, "a secret or a private part was masked before the write")
+	}
+	result.Warnings = append(result.Warnings, react.Notify(p, result.Entry.reaction(react.Write, caller.Session))...)
+	return result, nil
+}
+
+func (r *Result) write(tx *record.Tx, caller Caller, w Write, content Content) (err error) {
+	var own, projects *Entry
+	if projects, err = find(tx, nil, w.Key); err != nil {
+		return err
+	}
+	if r.Session != nil {
+		if own, err = find(tx, r.Session, w.Key); err != nil {
+			return err
+		}
+	}
+	for _, e := range []*Entry{projects, own} {
+		if e == nil {
+			continue
+		}
+		if caller.Author == record.Agent && (e.Author == record.User || e.Shared) {
+			return fmt.Errorf("[%s] is the user's, and an agent cannot overwrite it; use another key, "+
+				"or retire it if the user has withdrawn it", w.Key)
+		}
+		content.Type, r.Updated = cmp.Or(w.Type, e.Type), true
+	}
+	content.Via = caller.via(r.Session)
+	target := projects
+	if !w.Persist {
+		target, content.Session, content.Turn = own, r.Session.Subject, r.Session.Turns
+	}
+	if r.Entry, err = put(tx, idOf(target), caller.Author, content); err != nil || !w.Persist {
+		return err
+	}
+	if own != nil {
+		if err := retire(tx, own, caller.Author, Retirement{Reason: movedOrReplaced(own, content.Value), Via: content.Via}); err != nil {
+			return err
+		}
+	}
+	if caller.Author == record.Agent && r.Session != nil {
+		return r.Session.Notify(tx, fmt.Sprintf("the agent persisted [%[1]s] for later sessions, unreviewed. "+
+			"Say `holdfast: keep %[1]s` or `holdfast: forget %[1]s`.", w.Key))
+	}
+	return nil
+}
+
+func movedOrReplaced(old *Entry, value string) Reason {
+	if old.Value == value {
+		return Moved
+	}
+	return Reversed
+}
+
+func idOf(e *Entry) string {
+	if e == nil {
+		return ""
+	}
+	return e.ID
+}
+
+// guessType reads a person's untyped value as a prompt would be read, so that a rule reaches subagents.
+func guessType(caller Caller, value string) Type {
+	if caller.Author == record.User {
+		if held := capture.Read(value).Held; len(held) > 0 {
+			return Type(held[0].Type)
+		}
+	}
+	return Context
+}
+
+// clean refuses what cannot be stored whole, and masks secrets before a validator sees them.
+func (w Write) clean() (Write, error) {
+	w.Key = strings.TrimSpace(w.Key)
+	switch keyLength, valueLength := utf8.RuneCountInString(w.Key), utf8.RuneCountInString(w.Value); {
+	case w.Key == "":
+		return w, errors.New("the key is empty; give a short name such as no-orms")
+	case strings.TrimSpace(w.Value) == "":
+		return w, errors.New("the value is empty; give the text to hold, or forget the key to remove it")
+	case !utf8.ValidString(w.Key) || !utf8.ValidString(w.Value):
+		return w, errors.New("the text is not valid UTF-8, so it cannot be stored word for word; convert it first")
+	case keyLength > KeyLimit:
+		return w, fmt.Errorf("the key has %d characters and the limit is %d; use a shorter one", keyLength, KeyLimit)
+	case valueLength > ValueLimit:
+		return w, fmt.Errorf("the value has %d characters and the limit is %d; nothing was saved, so split it over several keys",
+			valueLength, ValueLimit)
+	case strings.ContainsAny(w.Key, "\n\t") || text.Printable(w.Key) != w.Key:
+		return w, errors.New("the key has a line break or a control character; use plain text")
+	case redact.Text(w.Key) != w.Key:
+		return w, errors.New("the key looks like a secret; give it a name instead")
+	}
+	w.Value = redact.Text(w.Value)
+	// A bare value is known for a secret only by its key.
+	if pair := w.Key + "=" + w.Value; !strings.ContainsAny(w.Value, " \n") {
+		if masked, found := strings.CutPrefix(redact.Text(pair), w.Key+"="); found {
+			w.Value = masked
+		}
+	}
+	return w, w.Type.Check()
+}
+
+func (e *Entry) reaction(event, session string) react.Event {
+	return react.Event{
+		Event: event, ID: e.ID, Key: e.Key, Value: e.Value, Type: string(e.Type),
+		Author: e.Author, Session: session, Persist: e.Persisted(),
+	}
+}

@@ -1,0 +1,116 @@
+package project
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+const settingsName = "config.toml"
+
+// Settings is config.toml. The help tags are the reference in the docs.
+type Settings struct {
+	Enabled       bool      `toml:"enabled" help:"Set to false in a store's file to turn holdfast off for that project."`
+	AgentPersists bool      `toml:"deliver_unreviewed" help:"Set to false to hold back what an agent persists until a person keeps it."`
+	Validators    []Command `toml:"validator" help:"Commands that can refuse a write to the working memory."`
+	Listeners     []Command `toml:"listener" help:"Commands that are told of each write to the working memory."`
+
+	// Unknown names the keys that this version does not know. They are no
+	// error, so that two versions can share one file.
+	Unknown []string `toml:"-"`
+}
+
+// Command is one of the user's own commands.
+type Command struct {
+	Command string   `toml:"command" help:"A shell command. It runs in the store's folder, with the event as JSON on stdin."`
+	Timeout Duration `toml:"timeout" help:"How long it may run, such as \"500ms\". The default is 5s; a hook allows about 1s in all."`
+}
+
+// Duration is a time span written as "500ms" or "2s".
+type Duration struct{ time.Duration }
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (d *Duration) UnmarshalText(data []byte) (err error) {
+	if d.Duration, err = time.ParseDuration(string(data)); err != nil || d.Duration < 0 {
+		return fmt.Errorf(`%s is not a time span; write it as "500ms" or "2s"`, data)
+	}
+	return nil
+}
+
+// Defaults are the settings with no file.
+func Defaults() Settings {
+	return Settings{Enabled: true, AgentPersists: true}
+}
+
+// SettingsFile holds this project's own settings.
+func (p Place) SettingsFile() string { return filepath.Join(p.Store, settingsName) }
+
+// LoadSettings reads the project's file over the user's. With an error it
+// still returns what it could read, so that a hook can go on.
+func (p Place) LoadSettings() (Settings, error) {
+	settings := Defaults()
+	var errs []error
+	for _, file := range []string{UserSettingsFile(), p.SettingsFile()} {
+		if merged, err := settings.overlay(file); err != nil {
+			errs = append(errs, fmt.Errorf("cannot read the settings in %s: %w; correct or remove the file", file, err))
+		} else {
+			settings = merged
+		}
+	}
+	return settings, errors.Join(errs...)
+}
+
+func (s Settings) overlay(file string) (Settings, error) {
+	data, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return s, nil
+	} else if err != nil {
+		return s, err
+	}
+	source, err := text.Decode(data)
+	if err != nil {
+		return s, err
+	}
+	// The commands of both files run: a project cannot drop the user's validator by adding its own.
+	validators, listeners := s.Validators, s.Listeners
+	s.Validators, s.Listeners = nil, nil
+	err = toml.NewDecoder(strings.NewReader(source)).DisallowUnknownFields().Decode(&s)
+	s.Validators, s.Listeners = append(validators, s.Validators...), append(listeners, s.Listeners...)
+
+	if strict, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		for _, unknown := range strict.Errors {
+			s.Unknown = append(s.Unknown, fmt.Sprintf("%s in %s", strings.Join(unknown.Key(), "."), file))
+		}
+	} else if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := syntax.Position()
+		return s, fmt.Errorf("line %d: %w", line, err)
+	} else if err != nil {
+		return s, err
+	}
+	return s, s.check()
+}
+
+func (s Settings) check() error {
+	for _, commands := range [][]Command{s.Validators, s.Listeners} {
+		for _, c := range commands {
+			if strings.TrimSpace(c.Command) == "" {
+				return errors.New("a validator or listener has no command")
+			}
+		}
+	}
+	return nil
+}
+
+// Disabled reports whether the environment turns holdfast off.
+func Disabled() bool {
+	value := os.Getenv("HOLDFAST_DISABLE")
+	return value != "" && value != "0" && value != "false"
+}

@@ -1,0 +1,55 @@
+package record
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"syscall"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+// The ways in which a store can be out of reach. Nothing was written, so a
+// caller may keep the write and try it again.
+var (
+	ErrBusy     = errors.New("another process holds the store's write lock")
+	ErrReadOnly = errors.New("the store cannot be written from here")
+	ErrFull     = errors.New("the disk is full or failing")
+	ErrDamaged  = errors.New("the store is damaged")
+	ErrNewer    = errors.New("the store was written by a newer holdfast")
+	ErrOlder    = errors.New("the store has an older format")
+)
+
+func sqliteCode(err error) int {
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		return failure.Code()
+	}
+	return 0
+}
+
+// explain turns a storage failure into its cause and the next step.
+func (s *Store) explain(err error) error {
+	switch code := sqliteCode(err) & 0xff; {
+	case code == sqlite3.SQLITE_BUSY, code == sqlite3.SQLITE_LOCKED:
+		return fmt.Errorf("%w (%s); try again in a moment", ErrBusy, s.Dir)
+	case code == sqlite3.SQLITE_READONLY, code == sqlite3.SQLITE_CANTOPEN, code == sqlite3.SQLITE_PERM:
+		return fmt.Errorf("%w (%s); check its permissions, or in a sandboxed shell use the MCP tools", ErrReadOnly, s.Dir)
+	case code == sqlite3.SQLITE_FULL, code == sqlite3.SQLITE_IOERR:
+		return fmt.Errorf("%w (%s: %w); free some space and try again", ErrFull, s.Dir, err)
+	case code == sqlite3.SQLITE_CORRUPT, code == sqlite3.SQLITE_NOTADB:
+		return fmt.Errorf("%w (%s: %w); keep its files and run `holdfast doctor`", ErrDamaged, s.Dir, err)
+	}
+	return err
+}
+
+// explainFile is explain for the store's folder and the files beside the database.
+func explainFile(err error) error {
+	switch {
+	case errors.Is(err, syscall.ENOSPC):
+		return fmt.Errorf("%w (%w); free some space and try again", ErrFull, err)
+	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS), errors.Is(err, syscall.ENOTDIR):
+		return fmt.Errorf("%w (%w); check its permissions, or in a sandboxed shell use the MCP tools", ErrReadOnly, err)
+	}
+	return err
+}

@@ -1,0 +1,103 @@
+package record
+
+import (
+	"database/sql"
+	"errors"
+	"strings"
+)
+
+// errStop ends a scan early.
+var errStop = errors.New("stop")
+
+func stopped(err error) error {
+	if errors.Is(err, errStop) {
+		return nil
+	}
+	return err
+}
+
+// Filter chooses events. Its zero value chooses all.
+type Filter struct {
+	Subject string
+	Kinds   []Kind
+	After   Time
+	Until   Time // inclusive
+	Newest  int  // keep only so many, from the end
+}
+
+func (f Filter) clause() (string, []any) {
+	where, args := []string{"time > ?"}, []any{f.After}
+	if f.Subject != "" {
+		where, args = append(where, "subject = ?"), append(args, f.Subject)
+	}
+	if f.Until != 0 {
+		where, args = append(where, "time <= ?"), append(args, f.Until)
+	}
+	if len(f.Kinds) > 0 {
+		where = append(where, "kind IN (?"+strings.Repeat(", ?", len(f.Kinds)-1)+")")
+		for _, kind := range f.Kinds {
+			args = append(args, kind)
+		}
+	}
+	clause := "WHERE " + strings.Join(where, " AND ")
+	switch {
+	case f.Newest == 0:
+		return clause, args
+	case f.Subject == "": // no index has time alone, and arrival order is close to it
+		return clause + " ORDER BY pos DESC LIMIT ?", append(args, f.Newest)
+	}
+	return clause + " ORDER BY time DESC LIMIT ?", append(args, f.Newest)
+}
+
+// Events returns the chosen events, oldest first. With a subject it reads an
+// index; without one it may read the whole record.
+func (tx *Tx) Events(f Filter) ([]Event, error) {
+	var events []Event
+	clause, args := f.clause()
+	err := tx.scan(func(s Sealed) error {
+		events = append(events, s.Event)
+		return nil
+	}, clause, args...)
+	Sort(events)
+	return events, err
+}
+
+// Event returns the event at ref, if the record has it.
+func (tx *Tx) Event(ref Ref) (e Event, found bool, err error) {
+	if err := tx.loadChains(); err != nil {
+		return e, false, err
+	}
+	err = tx.scan(func(s Sealed) error {
+		e, found = s.Event, true
+		return nil
+	}, `WHERE chain = ? AND seq = ?`, tx.chain(ref.ChainID).id, ref.Seq)
+	return e, found, err
+}
+
+// Walk visits every event in the order of arrival, which keeps each chain in order.
+func (tx *Tx) Walk(visit func(Sealed) error) error {
+	last := map[ChainID]Hash{}
+	return tx.scan(func(s Sealed) error {
+		s.Prev, last[s.ChainID] = last[s.ChainID], s.Hash
+		return visit(s)
+	}, `ORDER BY pos`)
+}
+
+// scan leaves Prev empty: it is the hash of the row before, and not stored twice.
+func (tx *Tx) scan(visit func(Sealed) error, clause string, args ...any) error {
+	if err := tx.loadChains(); err != nil {
+		return err
+	}
+	return tx.each(func(rows *sql.Rows) error {
+		var s Sealed
+		var chain int64
+		var digest, hash sql.RawBytes
+		if err := rows.Scan(&chain, &s.Seq, &s.Time, &s.Kind, &s.Author, &s.Subject, &digest, &hash, &s.Salt, &s.Body); err != nil {
+			return errors.Join(ErrDamaged, err)
+		}
+		s.ChainID = tx.chainOf(chain)
+		copy(s.Digest[:], digest)
+		copy(s.Hash[:], hash)
+		return visit(s)
+	}, `SELECT chain, seq, time, kind, author, subject, digest, hash, salt, body FROM events `+clause, args...)
+}

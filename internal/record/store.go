@@ -1,0 +1,167 @@
+package record
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"syscall"
+	"time"
+)
+
+// Options say where a store is and what is derived from it.
+type Options struct {
+	Dir      string // the store's folder
+	StateDir string // for this store's origin and last durable head; outside Dir
+	KeyDir   string // for the signing keys of all this user's origins
+	Views    []Projection
+	Deadline time.Time // ends each wait for a lock; zero outside hooks
+}
+
+// Store is one project's record. It is not safe for concurrent use, and holds
+// no lock between calls.
+type Store struct {
+	Options
+	Patience time.Duration // if set, how long each wait for a lock may take
+	conn     *connection
+}
+
+// Open returns a store that connects on first use.
+func Open(options Options) *Store { return &Store{Options: options} }
+
+// Close is for processes that live on. One that is about to exit skips it:
+// every commit is already safe, and closing costs a checkpoint.
+func (s *Store) Close() error {
+	conn := s.conn
+	if s.conn = nil; conn == nil {
+		return nil
+	}
+	return conn.close()
+}
+
+// Exists reports whether anything was ever written here.
+func (s *Store) Exists() bool {
+	_, err := os.Stat(s.file())
+	return !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR)
+}
+
+// Durability says what a committed write survives.
+type Durability string
+
+const (
+	// Quick writes survive a killed process, but a power cut may take the last few.
+	Quick Durability = "NORMAL"
+	// Durable writes are flushed to disk and raise the head that is kept outside.
+	Durable Durability = "FULL"
+)
+
+// Read runs fn on one snapshot. It creates nothing: a missing store reads as an empty one.
+func (s *Store) Read(fn func(*Tx) error) error { return s.explain(s.read(fn)) }
+
+func (s *Store) read(fn func(*Tx) error) (err error) {
+	if s.conn == nil {
+		if !s.Exists() {
+			return s.readEmpty(fn)
+		}
+		if s.conn, err = s.connect(); err != nil {
+			return err
+		}
+	}
+	version := 0
+	err = s.transact(s.conn, `BEGIN`, func(tx *Tx) error {
+		err := s.retry(func() (err error) { version, err = tx.version(); return err })
+		if err != nil || version < len(migrations) {
+			return err
+		}
+		return fn(tx)
+	})
+	switch {
+	case err != nil || version == len(migrations):
+		return err
+	case version == 0:
+		return s.readEmpty(fn)
+	}
+	if err := s.write(Durable, func(*Tx) error { return nil }); err != nil {
+		return err
+	}
+	return s.read(fn)
+}
+
+func (s *Store) readEmpty(fn func(*Tx) error) error {
+	conn, err := dial(":memory:")
+	if err != nil {
+		return err
+	}
+	err = s.transact(conn, `BEGIN`, func(tx *Tx) error {
+		if err := tx.migrate(); err != nil {
+			return err
+		}
+		return fn(tx)
+	})
+	return errors.Join(err, conn.close())
+}
+
+// Write runs fn under the write lock and commits all that it appended, or none of it.
+func (s *Store) Write(durability Durability, fn func(*Tx) error) error {
+	return s.explain(s.write(durability, fn))
+}
+
+func (s *Store) write(durability Durability, fn func(*Tx) error) (err error) {
+	if s.conn == nil {
+		if !s.Exists() {
+			if err := s.create(); err != nil {
+				return explainFile(err)
+			}
+		}
+		if s.conn, err = s.connect(); err != nil {
+			return err
+		}
+	}
+	if err := s.retry(func() error { return s.conn.exec(`PRAGMA journal_mode = WAL`) }); err != nil {
+		return err
+	}
+	var sighting *witness
+	begin := fmt.Sprintf(`PRAGMA busy_timeout = %d; PRAGMA synchronous = %s; BEGIN IMMEDIATE`, s.wait().Milliseconds(), durability)
+	err = s.transact(s.conn, begin, func(tx *Tx) error {
+		if err := tx.migrate(); err != nil {
+			return err
+		}
+		if err := fn(tx); err != nil {
+			return err
+		}
+		if err := tx.saveTips(); err != nil || durability != Durable {
+			return err
+		}
+		sighting, err = tx.sighting()
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if sighting != nil {
+		// The write is safe. A head that stays behind is still a true lower bound.
+		_ = s.updateWitness(func(w *witness) { w.raise(sighting.Tips) })
+	}
+	s.trimLog()
+	return nil
+}
+
+func (s *Store) transact(conn *connection, begin string, fn func(*Tx) error) error {
+	if err := conn.exec(begin); err != nil {
+		return err
+	}
+	tx := &Tx{store: s, conn: conn}
+	committed := false
+	defer func() {
+		tx.closeStatements()
+		if !committed {
+			_ = conn.exec(`ROLLBACK`) // fails only where SQLite has rolled back already
+		}
+	}()
+	if err := fn(tx); err != nil {
+		return err
+	}
+	err := conn.exec(`COMMIT`)
+	committed = err == nil
+	return err
+}

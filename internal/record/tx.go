@@ -1,0 +1,69 @@
+package record
+
+import (
+	"context"
+	"database/sql"
+)
+
+// Tx is one snapshot of the record, or one write to it.
+type Tx struct {
+	store      *Store
+	conn       *connection
+	statements map[string]*sql.Stmt
+	chains     []*chainRow // nil until first needed
+	witness    *witness    // nil until the first append
+}
+
+func (tx *Tx) exec(query string, args ...any) error { return tx.conn.exec(query, args...) }
+
+func (tx *Tx) row(query string, args ...any) *sql.Row {
+	return tx.conn.conn.QueryRowContext(context.Background(), query, args...)
+}
+
+// repeat is exec for a statement that a bulk write runs many times.
+func (tx *Tx) repeat(query string, args ...any) (sql.Result, error) {
+	statement := tx.statements[query]
+	if statement == nil {
+		var err error
+		if statement, err = tx.conn.conn.PrepareContext(context.Background(), query); err != nil {
+			return nil, err
+		}
+		if tx.statements == nil {
+			tx.statements = map[string]*sql.Stmt{}
+		}
+		tx.statements[query] = statement
+	}
+	return statement.ExecContext(context.Background(), args...)
+}
+
+func (tx *Tx) closeStatements() {
+	for _, statement := range tx.statements {
+		_ = statement.Close() // it would only repeat the error of its last run
+	}
+}
+
+// each calls scan for every row of a query.
+func (tx *Tx) each(scan func(*sql.Rows) error, query string, args ...any) error {
+	rows, err := tx.conn.conn.QueryContext(context.Background(), query, args...)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = rows.Close() }() // rows.Err has the same error
+	for rows.Next() {
+		if err := scan(rows); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+// FirstReplay reports whether the spooled write with this id has yet to be
+// applied, and notes that it now is, so that a crash cannot apply it twice.
+func (tx *Tx) FirstReplay(id string) (bool, error) {
+	result, err := tx.repeat(`INSERT OR IGNORE INTO replays VALUES (?)`, id)
+	if err != nil {
+		return false, err
+	}
+	inserted, err := result.RowsAffected()
+	return inserted == 1, err
+}

@@ -1,0 +1,81 @@
+package record
+
+import (
+	"database/sql"
+	"errors"
+
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+// Verify checks the storage, every chain, every view, and the head that is
+// kept outside. A head that is given must be one that the record has had.
+// Damage is a finding, not an error.
+func (s *Store) Verify(head string) (Report, error) {
+	c := newChecker(head)
+	// Before the snapshot: a writer may raise the witness past it at any time.
+	w, dir, err := s.readWitness()
+	if errors.Is(err, errWitnessUnreadable) {
+		c.fail(Unreadable, "", "%v", err)
+	} else if err != nil {
+		return Report{}, err
+	}
+	err = s.Read(func(tx *Tx) error { return tx.verify(c, w) })
+	if errors.Is(err, ErrDamaged) || sqliteCode(err) == sqlite3.SQLITE_ERROR { // such as a dropped table
+		c.fail(Unreadable, "", "%v", err)
+	} else if err != nil {
+		return Report{}, err
+	}
+	if dir != s.StateDir && c.report.Events > 0 {
+		c.report.Notes = append(c.report.Notes,
+			"No head is kept outside the store for this path yet, so a cut tail or an old copy would pass.")
+	}
+	c.report.Notes = append(c.report.Notes, "It cannot detect the loss of hook events after the last prompt, "+
+		"or a rewrite by someone who can also change the head kept outside; against that, note a head and pass it to --head.")
+	return c.finish(), nil
+}
+
+func (tx *Tx) verify(c *checker, w *witness) error {
+	if err := tx.Walk(func(s Sealed) error { c.add(s); return nil }); err != nil {
+		return err
+	}
+	tips, err := tx.tips()
+	if err != nil {
+		return err
+	}
+	c.expectTips(tips)
+	for _, chain := range tx.chains {
+		if chain.Tip == c.tips[chain.ChainID] && chain.time != c.times[chain.ChainID] {
+			c.fail(Edited, chain.ID(), "the clock that is stored for its chain was edited")
+		}
+	}
+	lost, err := tx.lost(w, func(Tip) bool { return true })
+	if err != nil {
+		return err
+	}
+	for _, tip := range lost {
+		c.fail(Cut, tip.ID(), "it reached the disk, but the store no longer has it: the tail was cut, or the store was "+
+			"deleted or replaced by an older copy. After a deliberate restore, run `holdfast verify --accept-head`")
+	}
+	if err := tx.verifyStorage(c); err != nil {
+		return err
+	}
+	return tx.eachSubject(func(subject string) error {
+		return tx.refold(subject, func(view Projection, subject string, _, _ stateRow) error {
+			c.fail(StaleView, "", "the %s view of %s is not what its events give; `holdfast doctor --rebuild` derives it anew",
+				view.name(), subject)
+			return nil
+		})
+	})
+}
+
+// verifyStorage finds what the chains cannot show, such as an index that hides a row.
+func (tx *Tx) verifyStorage(c *checker) error {
+	return tx.each(func(rows *sql.Rows) error {
+		var finding string
+		err := rows.Scan(&finding)
+		if err == nil && finding != "ok" {
+			c.fail(Unreadable, "", "SQLite reports: %s", finding)
+		}
+		return err
+	}, `PRAGMA integrity_check(10)`)
+}

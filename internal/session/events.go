@@ -1,0 +1,109 @@
+package session
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/record"
+)
+
+// Identity is the body of [KindOpen].
+type Identity struct {
+	ID       string `json:"id"`
+	Host     string `json:"host,omitempty"`
+	Worktree string `json:"worktree"`
+}
+
+// Start is the body of [KindStart].
+type Start struct {
+	Source string `json:"source"`
+	Fork   bool   `json:"fork,omitempty"`
+}
+
+// End is the body of [KindEnd].
+type End struct {
+	Cleared bool `json:"cleared,omitempty"`
+}
+
+// Summary is the body of [KindSummary]: what the host kept at a compaction.
+type Summary struct {
+	Text  string `json:"text"`
+	Agent string `json:"agent,omitempty"`
+}
+
+// Delivery is the body of [KindDeliver].
+type Delivery struct {
+	Reason string `json:"reason"`
+	Whole  bool   `json:"whole,omitempty"` // the session's brief, not just changes or project entries
+	Agent  string `json:"agent,omitempty"`
+	Text   string `json:"text,omitempty"`
+}
+
+// Inherit is the body of [KindInherit]: the session goes on from another.
+type Inherit struct {
+	Session string      `json:"session"` // its subject
+	Until   record.Time `json:"until"`
+	Turns   int         `json:"turns"`
+}
+
+// Rewind is the body of [KindRewind].
+type Rewind struct {
+	Prompts []string `json:"prompts,omitempty"`
+	Checked int64    `json:"checked"`
+}
+
+type schedule struct {
+	Prompts []string `json:"prompts"`
+}
+
+type notice struct {
+	Text string `json:"text"`
+}
+
+// Empty is the body of an event whose header says it all.
+type Empty struct{}
+
+// Observe appends an event that a hook saw, and brings s up to date with it.
+func (s *Session) Observe(tx *record.Tx, kind record.Kind, body any) error {
+	_, err := s.append(tx, kind, record.Observed, body)
+	return err
+}
+
+func (s *Session) append(tx *record.Tx, kind record.Kind, author record.Author, body any) (record.Event, error) {
+	e, err := tx.Append(record.Draft{Kind: kind, Author: author, Subject: s.Subject, Body: body})
+	if err != nil {
+		return e, err
+	}
+	return e, fold(s, e)
+}
+
+// Schedule notes prompts that the model wrote for the host to send later.
+// They come back with no mark, and must not pass for the user's words.
+func (s *Session) Schedule(tx *record.Tx, prompts []string) error {
+	prompts = slices.DeleteFunc(slices.Clone(prompts), s.IsScheduled)
+	if len(prompts) == 0 {
+		return nil
+	}
+	return s.Observe(tx, KindSchedule, schedule{prompts})
+}
+
+// IsScheduled reports whether the model wrote this prompt.
+func (s *Session) IsScheduled(prompt string) bool {
+	return slices.ContainsFunc(s.Scheduled, func(known string) bool {
+		return strings.TrimSpace(known) == strings.TrimSpace(prompt)
+	})
+}
+
+// Notify leaves a line for the person, which the next hook that can reach them shows.
+func (s *Session) Notify(tx *record.Tx, line string) error {
+	return s.Observe(tx, KindNotice, notice{line})
+}
+
+// TakeNotices returns the waiting lines and marks them as told.
+func (s *Session) TakeNotices(tx *record.Tx) ([]string, error) {
+	lines := s.Notices
+	if len(lines) == 0 {
+		return nil, nil
+	}
+	return lines, s.Observe(tx, KindTold, Empty{})
+}

@@ -1,0 +1,104 @@
+// Package spool keeps a hook's event in a file while the store is out of reach.
+package spool
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+)
+
+const (
+	waitingSuffix = ".json"
+	failedSuffix  = ".failed"
+)
+
+// Dirs are where files wait: in the store, or where that is read-only, in the user's state.
+func Dirs(place project.Place) []string {
+	return []string{filepath.Join(place.Store, "spool"), filepath.Join(place.StateDir(), "spool")}
+}
+
+// Put saves an event with its secrets masked. The file appears whole or not at all.
+func Put(place project.Place, e host.Event) error {
+	data, err := record.Encode(e)
+	if err != nil {
+		return err
+	}
+	name := fmt.Sprintf("%020d-%d%s", time.Now().UnixNano(), os.Getpid(), waitingSuffix)
+	for _, dir := range Dirs(place) {
+		if err = write(dir, name, data); err == nil {
+			break
+		}
+	}
+	return err
+}
+
+func write(dir, name string, data []byte) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(dir, "partial-*")
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return errors.Join(err, os.Remove(file.Name()))
+	}
+	return os.Rename(file.Name(), filepath.Join(dir, name))
+}
+
+// File is the path of one spooled event.
+type File string
+
+// Waiting lists the events that have yet to reach the store, oldest first.
+func Waiting(place project.Place) []File { return list(place, waitingSuffix) }
+
+// Failed lists the files that were set aside.
+func Failed(place project.Place) []File { return list(place, failedSuffix) }
+
+func list(place project.Place, suffix string) (files []File) {
+	for _, dir := range Dirs(place) {
+		entries, _ := os.ReadDir(dir) // usually there is no such folder
+		for _, entry := range entries {
+			if strings.HasSuffix(entry.Name(), suffix) {
+				files = append(files, File(filepath.Join(dir, entry.Name())))
+			}
+		}
+	}
+	slices.SortFunc(files, func(a, b File) int { return cmp.Compare(a.ID(), b.ID()) })
+	return files
+}
+
+// ID tells this event from all others.
+func (f File) ID() string { return filepath.Base(string(f)) }
+
+// Read returns the event, or [fs.ErrNotExist] if another process has dealt with it.
+func (f File) Read() (e host.Event, err error) {
+	data, err := os.ReadFile(string(f))
+	if err != nil {
+		return e, err
+	}
+	return e, json.Unmarshal(data, &e)
+}
+
+// Remove drops a file whose event is on the record.
+func (f File) Remove() error {
+	if err := os.Remove(string(f)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// SetAside keeps a file that cannot be applied from holding up the others.
+func (f File) SetAside() error { return os.Rename(string(f), string(f)+failedSuffix) }

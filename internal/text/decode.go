@@ -1,0 +1,78 @@
+package text
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// BOM is the byte order mark that Windows tools put before UTF-8.
+const BOM = "\xef\xbb\xbf"
+
+// ErrBinary means that the bytes are not text in any encoding that Decode knows.
+var ErrBinary = errors.New("it is a binary file, not text")
+
+// Decode reads a file as people save it: UTF-8 with or without a mark, UTF-16
+// or Windows-1252, with any line ends. It returns UTF-8 with line feeds.
+func Decode(data []byte) (string, error) {
+	var s string
+	switch order := utf16Order(data); {
+	case order != nil:
+		s = fromUTF16(data, order)
+	case utf8.Valid(data):
+		s = string(data)
+	default:
+		s = fromWindows1252(bytes.TrimPrefix(data, []byte(BOM)))
+	}
+	if strings.ContainsRune(s, 0) {
+		return "", ErrBinary
+	}
+	s = strings.TrimPrefix(s, BOM)
+	return strings.ReplaceAll(strings.ReplaceAll(s, "\r\n", "\n"), "\r", "\n"), nil
+}
+
+// utf16Order knows UTF-16 by its mark, or by four Latin letters at the start.
+func utf16Order(data []byte) binary.ByteOrder {
+	if len(data) < 2 || len(data)%2 != 0 {
+		return nil
+	}
+	for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
+		latin := len(data) >= 8
+		for i := 0; latin && i < 8; i += 2 {
+			unit := order.Uint16(data[i:])
+			latin = '\t' <= unit && unit <= 0xff
+		}
+		if latin || order.Uint16(data) == 0xfeff {
+			return order
+		}
+	}
+	return nil
+}
+
+func fromUTF16(data []byte, order binary.ByteOrder) string {
+	units := make([]uint16, len(data)/2)
+	for i := range units {
+		units[i] = order.Uint16(data[2*i:])
+	}
+	return string(utf16.Decode(units))
+}
+
+// fromWindows1252 keeps what is valid UTF-8, so one stray byte does not garble a whole file.
+func fromWindows1252(data []byte) string {
+	from80 := []rune("€\u0081‚ƒ„…†‡ˆ‰Š‹Œ\u008dŽ\u008f\u0090‘’“”•–—˜™š›œ\u009džŸ")
+	var b strings.Builder
+	for len(data) > 0 {
+		r, size := utf8.DecodeRune(data)
+		if r == utf8.RuneError && size == 1 {
+			if r = rune(data[0]); r < 0xa0 {
+				r = from80[r-0x80]
+			}
+		}
+		b.WriteRune(r)
+		data = data[size:]
+	}
+	return b.String()
+}
