@@ -1,80 +1,70 @@
-// Package capture finds, in a prompt, what the user stated that still matters after the turn.
+// Package capture finds, in a prompt, what the user stated that still matters
+// after the turn. It calls no model and does no I/O.
+//
+// Start at Read. It sets aside the text that the user did not type (blocks.go,
+// lines.go), cuts the rest into sentences and clauses, marks each clause with
+// the grammatical cues of its language (grammar.go) and judges it (judge.go).
+// Key names a statement, and Claim compares two of them.
 package capture
-
-import "strings"
 
 // Type is the kind of a statement.
 type Type string
 
 // The kinds of statement.
 const (
-	Constraint Type = "constraint"
-	Premise    Type = "premise"
-	Scope      Type = "scope"
-	Context    Type = "context"
-	Correction Type = "correction"
+	Constraint Type = "constraint" // a standing rule or limit
+	Premise    Type = "premise"    // a decision already made
+	Scope      Type = "scope"      // what is in or out of the task
+	Context    Type = "context"    // a background fact
+	Correction Type = "correction" // a fact or a behaviour put right
 )
 
 // Span is a range of byte offsets into the prompt, on rune boundaries.
 type Span struct{ Start, End int }
 
-// Statement is something to hold word for word.
+// Statement is something to hold word for word. It has at most 8,000 characters.
 type Statement struct {
 	Span
 	Type    Type
-	Lasting bool
+	Lasting bool // the user says that it holds beyond this task
 }
 
 // Passage is a stretch of the user's other words.
 type Passage struct {
 	Span
-	Weight int
+	Weight int // 1 to 100: how likely it is to matter later
 }
 
-// Reading is what Read makes of a prompt.
+// Reading is what Read makes of a prompt. Each list is in order and does not
+// overlap itself.
 type Reading struct {
-	Held        []Statement
-	Rest        []Passage
-	Pasted      []Span
-	Foreign     []Span
+	// Held has the statements, without bullet marker or closing punctuation.
+	Held []Statement
+	// Rest has the user's words that Held does not cover, bare acknowledgements
+	// aside. A passage overlaps a statement where cutting it could lose sense.
+	Rest []Passage
+	// Pasted has pasted blocks, quotations, code, logs, traces and diffs.
+	Pasted []Span
+	// Foreign has the text that the host wrote.
+	Foreign []Span
+	// Substantive is false for a bare follow-up such as "ok go ahead", and when
+	// no words are the user's.
 	Substantive bool
 }
 
-// Read sorts the words of a prompt.
+// Read sorts the words of a prompt, in time linear in its length.
 func Read(prompt string) Reading {
-	var r Reading
-	at := 0
-	for line := range strings.Lines(prompt) {
-		text := strings.Trim(line, " \r\n.-")
-		start := at + strings.Index(line, text)
-		at += len(line)
-		span, lower := Span{start, start + len(text)}, strings.ToLower(text)
-		switch {
-		case text == "":
-		case strings.Contains(lower, "never ") || strings.Contains(lower, "always ") || strings.HasPrefix(lower, "no "):
-			r.Held = append(r.Held, Statement{Span: span, Type: Constraint})
-		default:
-			r.Rest = append(r.Rest, Passage{span, 50})
-		}
-	}
-	r.Substantive = len(strings.Fields(prompt)) > 2
-	return r
+	r := reader{prompt: prompt}
+	typed := r.setBlocksAside()
+	r.readLines(r.setPastesAside(typed))
+	return r.Reading
 }
 
-// Key names a statement.
-func Key(text string) string {
-	words := append(strings.Fields(strings.ToLower(text)), "note")
-	return strings.Join(words[:min(2, len(words))], "-")
+// reader is a Reading in the making.
+type reader struct {
+	Reading
+	prompt string
+	latin  *grammar // the language of the last line in Latin script
 }
 
-// Claim is a statement prepared for comparison.
-type Claim struct{ text string }
-
-// Parse prepares a statement for comparison.
-func Parse(text string) Claim { return Claim{strings.ToLower(text)} }
-
-// Repeats reports whether c says the same as earlier.
-func (c Claim) Repeats(earlier Claim) bool { return c.text == earlier.text }
-
-// Reverses reports whether c plainly reverses earlier.
-func (c Claim) Reverses(earlier Claim) bool { return c.text == "not "+earlier.text }
+func (s Span) in(text string) string { return text[s.Start:s.End] }
