@@ -1,0 +1,30 @@
+package main
+
+import (
+	"fmt"
+	"os/exec"
+
+	"github.com/holdfast/holdfast/internal/trial"
+)
+
+func (s *store) cases() []*subject {
+	cases := []*subject{{
+		name: "hook after compaction", want: "Never use ORMs",
+		command: func(int) *exec.Cmd { return s.hook("SessionStart", liveSession(0), trial.Fields{"source": "compact"}) },
+	}, {
+		name: "prompt hook, holding a rule", want: "held",
+		command: func(round int) *exec.Cmd {
+			prompt := fmt.Sprintf("Never edit generated/file%d.go by hand. Then look into why the invoice export is slow.", round)
+			return s.hook("UserPromptSubmit", liveSession(1+round%(liveSessions-1)), trial.Fields{"prompt": prompt})
+		},
+	}, {
+		name: "durable write", want: "note",
+		command: func(round int) *exec.Cmd {
+			return s.command("", "remember", "note", fmt.Sprint("finding ", round), "--session", liveSession(1))
+		},
+	}}
+	for _, c := range cases {
+		c.events = s.events
+	}
+	return cases
+}

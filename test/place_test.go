@@ -1,0 +1,86 @@
+package test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/holdfast/holdfast/internal/trial"
+)
+
+func TestWorktreesAndSubfoldersShareAStoreAndNamesakesDoNot(t *testing.T) {
+	p := trial.New(t)
+	p.OK("remember", "deploy", "Deploy from main")
+	linked := filepath.Join(p.Base, "linked")
+	p.Git("worktree", "add", "-q", linked)
+	trial.Contains(t, p.In(linked).Start("a", "startup"), "Deploy from main")
+	trial.Contains(t, p.In("packages/web").Start("b", "startup"), "Deploy from main")
+
+	namesake := p.In(filepath.Join(p.Base, "elsewhere", "project"))
+	namesake.Git("init", "-q")
+	equal(t, "an unrelated repository's brief", namesake.Start("c", "startup"), "")
+	equal(t, "git status", p.Git("status", "--porcelain"), "")
+}
+
+func TestSessionKeepsItsStoreWhenTheModelChangesFolder(t *testing.T) {
+	p := trial.New(t)
+	other := p.In(filepath.Join(p.Base, "other"))
+	other.Git("init", "-q")
+	p.Hook("UserPromptSubmit", "s", trial.Fields{"prompt": "Never use ORMs.", "cwd": other.Dir})
+	equal(t, "values", p.Values("s"), "Never use ORMs")
+	equal(t, "events in the other repository", other.Status().Events, 0)
+}
+
+func TestFolderStoreIsInheritedAndFollowsGitInit(t *testing.T) {
+	p := trial.NewFolder(t)
+	p.OK("remember", "deploy", "Deploy from main")
+	equal(t, "a subfolder's values", p.In("sub/folder").Values(""), "Deploy from main")
+	p.Git("init", "-q")
+	p.OK("remember", "second", "After git init")
+	equal(t, "store", p.Status().Store, p.Path(".git/holdfast"))
+	equal(t, "values", p.Values(""), "Deploy from main\nAfter git init")
+	p.OK("verify")
+}
+
+func TestNothingIsInheritedFromTheHomeFolder(t *testing.T) {
+	for _, dotfiles := range []bool{false, true} {
+		p := trial.NewFolder(t)
+		home := p.In(p.Home)
+		if dotfiles {
+			home.Git("init", "-q")
+		}
+		home.OK("remember", "home", "Only at home")
+		equal(t, "values below the home folder", home.In("code/app").Values(""), "")
+	}
+}
+
+func TestReadingCreatesNothing(t *testing.T) {
+	p := trial.New(t)
+	for _, command := range []string{"status", "list", "resume", "log", "verify"} {
+		p.OK(command)
+		trial.JSON[struct{}](p, command)
+	}
+	p.Exits(1, "forget", "nothing")
+	if _, err := os.Stat(p.Status().Store); err == nil {
+		t.Error("a store was created")
+	}
+	entries, err := os.ReadDir(p.Home)
+	p.Must(err)
+	equal(t, "files in the home folder", len(entries), 0)
+}
+
+func TestTurningItOff(t *testing.T) {
+	p := trial.New(t)
+	equal(t, "output with HOLDFAST_DISABLE", p.With("HOLDFAST_DISABLE=1").Say("s", "Never use ORMs.").Raw, "")
+	p.Write(".git/holdfast/config.toml", "\ufeffenabled = false\r\n")
+	equal(t, "output with enabled = false", p.Say("s", "Never use ORMs.").Raw, "")
+	equal(t, "events", p.Status().Events, 0)
+}
+
+func TestBrokenSettingsAreNamedAndCostNoWords(t *testing.T) {
+	p := trial.New(t)
+	p.Write(".git/holdfast/config.toml", "# mine\nenabled = maybe\n")
+	trial.Contains(t, p.Exits(1, "list").Stderr, "config.toml", "line 2")
+	trial.Contains(t, p.Say("s", "Never use ORMs.").Notice, "config.toml")
+	trial.Contains(t, p.Start("s", "compact"), "Never use ORMs")
+}
