@@ -8,7 +8,7 @@ const pasteTag = "pasted_content"
 func (r *reader) setBlocksAside() (between []Span) {
 	p := r.prompt
 	from := commandEnd(p)
-	r.Substantive = from > 0
+	r.Substantive = from > 0 && strings.TrimSpace(p[from:]) != ""
 	for at := from; at < len(p); {
 		next := strings.IndexAny(p[at:], "<`~")
 		if next < 0 {
@@ -44,7 +44,7 @@ func commandEnd(p string) int {
 		return 0
 	}
 	args := strings.TrimLeftFunc(name, func(c rune) bool { return isNameRune(c) || c == ':' })
-	if len(args) == len(name) || args != "" && !strings.Contains(" \t\r\n", args[:1]) ||
+	if len(args) == len(name) || args != "" && !isBlank(rune(args[0])) ||
 		listed("tmp etc usr var opt home srv mnt bin api src app lib", name[:len(name)-len(args)]) {
 		return 0
 	}
@@ -57,7 +57,7 @@ func tagAt(p string, at int) string {
 		return ""
 	}
 	rest := strings.TrimLeftFunc(p[at+1:], isNameRune)
-	if rest != "" && !strings.Contains("> \t\r\n/", rest[:1]) {
+	if rest != "" && !strings.ContainsAny(rest[:1], "> \t\r\n/") {
 		return ""
 	}
 	name := p[at+1 : len(p)-len(rest)]

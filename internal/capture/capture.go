@@ -2,7 +2,7 @@
 // after the turn. It calls no model and does no I/O.
 //
 // Start at Read. It sets aside the text that the user did not type (blocks.go,
-// lines.go), cuts the rest into sentences and clauses, marks each clause with
+// pastes.go), cuts the rest into sentences and clauses, marks each clause with
 // the grammatical cues of its language (grammar.go) and judges it (judge.go).
 // Key names a statement, and Claim compares two of them.
 package capture

@@ -17,18 +17,20 @@ func heldTexts(prompt string) (texts []string) {
 
 func TestHeld(t *testing.T) {
 	for prompt, want := range map[string][]string{
-		"no ORMs, raw SQL only.":                           {"constraint: no ORMs, raw SQL only"},
-		"backend only, don't touch frontend/":              {"scope: backend only, don't touch frontend/"},
-		"ok, sqlite it is. write the schema":               {"premise: sqlite it is"},
-		"no, the port is 9090, not 8080":                   {"correction: no, the port is 9090, not 8080"},
-		"/review never push to main":                       {"constraint: never push to main"},
-		"/etc/app.conf must stay as it is":                 {"scope: /etc/app.conf must stay as it is"},
-		"Ground rules:\r\n- small commits\r\n- tabs\r\n":   {"constraint: small commits", "constraint: tabs"},
-		"Never:\n- push to main\n- skip tests":             {"constraint: Never:\n- push to main\n- skip tests"},
-		"```\nunclosed\n\nnever push to main":              {"constraint: never push to main"},
-		"never print the `<system-reminder>` tag":          {"constraint: never print the `<system-reminder>` tag"},
-		`what does "never call this twice" mean`:           nil,
-		"the docs say:\nAlways close the file.\n\nis that": nil,
+		"no ORMs, raw SQL only.":                               {"constraint: no ORMs, raw SQL only"},
+		"backend only, don't touch frontend/":                  {"scope: backend only, don't touch frontend/"},
+		"ok, sqlite it is. write the schema":                   {"premise: ok, sqlite it is"},
+		"no, the port is 9090, not 8080":                       {"correction: no, the port is 9090, not 8080"},
+		"/review never push to main":                           {"constraint: never push to main"},
+		"/etc/app.conf must stay as it is":                     {"scope: /etc/app.conf must stay as it is"},
+		"Ground rules:\r\n- small commits\r\n- tabs\r\n":       {"constraint: small commits", "constraint: tabs"},
+		"Never:\n- push to main\n- skip tests":                 {"constraint: Never:\n- push to main\n- skip tests"},
+		"```\nunclosed\n\nnever push to main":                  {"constraint: never push to main"},
+		"never print the `<system-reminder>` tag":              {"constraint: never print the `<system-reminder>` tag"},
+		"DEBUG logging must stay off in prod":                  {"constraint: DEBUG logging must stay off in prod"},
+		"TypeError: x must be a number. fix it and never cast": {"constraint: never cast"},
+		`what does "never call this twice" mean`:               nil,
+		"the docs say:\nAlways close the file.\n\nis that":     nil,
 	} {
 		if got := heldTexts(prompt); !slices.Equal(got, want) {
 			t.Errorf("%q holds %q, want %q", prompt, got, want)
@@ -77,6 +79,13 @@ func TestSubstantive(t *testing.T) {
 		if !Read(prompt).Substantive {
 			t.Errorf("%q is not substantive", prompt)
 		}
+	}
+}
+
+func TestDoubtfulQuotationIsHistory(t *testing.T) {
+	const prompt = "some feedback:\nnames must be shorter"
+	if r := Read(prompt); len(r.Held)+len(r.Pasted) > 0 || len(r.Rest) != 2 || r.Rest[1].in(prompt) != "names must be shorter" {
+		t.Errorf("%+v", r)
 	}
 }
 
@@ -185,6 +194,12 @@ func FuzzRead(f *testing.F) {
 			t.Error("reverses itself")
 		}
 	})
+}
+
+func BenchmarkParse(b *testing.B) {
+	for b.Loop() {
+		Parse("never edit the generated files under gen/ by hand, change the schema")
+	}
 }
 
 func BenchmarkRead(b *testing.B) {

@@ -75,12 +75,3 @@ func keyWords(text string) (words []word) {
 	}
 	return words
 }
-
-func hasAnyOf(text string, parts ...string) bool {
-	for _, part := range parts {
-		if strings.Contains(text, part) {
-			return true
-		}
-	}
-	return false
-}

@@ -12,15 +12,17 @@ type list struct {
 	start    int
 }
 
-// maxBoundList is the size in bytes up to which a list is one statement with the lead-in that binds it.
-const maxBoundList = 1000
-
 func (r *reader) readLines(lines []line) {
 	var under list
 	for i := 0; i < len(lines); i++ {
 		l := lines[i]
 		for ; i+1 < len(lines) && r.wraps(lines[i], lines[i+1], l); i++ {
 			l.End = lines[i+1].End
+		}
+		if l.doubted {
+			r.Substantive, under = true, list{}
+			r.keep(l.Span, weightRemark)
+			continue
 		}
 		text := l.in(r.prompt)
 		marker := markerEnd(text)
@@ -117,7 +119,7 @@ func (r *reader) holdItem(sentences []sentence, under list, bulleted bool) bool 
 			item.Type = c.held
 		}
 	}
-	if n := len(r.Held); under.binds && item.End-under.start <= maxBoundList {
+	if n := len(r.Held); under.binds && item.End-under.start <= maxStatement {
 		if item.Start = under.start; n > 0 && r.Held[n-1].Start == under.start {
 			r.Held = r.Held[:n-1]
 		}

@@ -14,6 +14,7 @@ type line struct {
 	afterBlank bool
 	afterBlock bool // a tagged or fenced block stands before it
 	pasted     bool
+	doubted    bool // may be a quotation, so it is history and never held
 }
 
 // setPastesAside records the pastes that have no marker, and returns the lines that the user typed.
@@ -64,6 +65,12 @@ func markMachineLines(p string, lines []line) {
 			inDiff && !l.afterBlank && (text[0] == '+' || text[0] == '-' || p[l.Start-1] != '\n')
 		l.pasted = inDiff || isMachineText(text) || follows && (l.indented && markerEnd(text) == 0 || isComment(text))
 	}
+	// People also paste a message and type on in the same line.
+	if len(lines) == 1 {
+		text := lines[0].in(p)
+		typedOn := text[0] != '>' && isProse(text) && hasAnyOf(text, ". ", "?", " -- ", " - ")
+		lines[0].pasted = lines[0].pasted && !typedOn
+	}
 	// A comment belongs to the code below it, and a scrap between two machine lines to both.
 	for i := len(lines) - 2; i >= 0; i-- {
 		if text := lines[i].in(p); lines[i+1].pasted && !lines[i+1].afterBlank && !lines[i].pasted {
@@ -79,8 +86,8 @@ func isComment(text string) bool { return hasAnyPrefix(text, "# ", "-- ", "* ", 
 func isMachineText(text string) bool {
 	if hasAnyPrefix(text, ">", "$ ", "//", "/*", "#!", "#include", "Traceback (", "File \"", "Caused by:", "npm ERR!",
 		"npm WARN", "npm error", "npm warn", "--- FAIL", "--- PASS", "--- a/", "=== RUN", "FAIL ", "FAIL\t", "FAILED ", "PASS ",
-		"ok  ", "E   ", "panic: ", "fatal: ", "remote: ", "hint: ", "error: ", "error[", "error TS", "Error: ", "ERROR", "FATAL",
-		"WARN ", "INFO ", "DEBUG ", "warning: ", "Uncaught ", "Exception in ", "Segmentation fault", "✕", "●", "⎿") {
+		"ok  ", "E   ", "panic: ", "fatal: ", "remote: ", "hint: ", "error: ", "error[", "error TS", "Error: ",
+		"warning: ", "Uncaught ", "Exception in ", "Segmentation fault", "✕", "●", "⎿") {
 		return true
 	}
 	first, rest, _ := strings.Cut(text, " ")
@@ -89,6 +96,7 @@ func isMachineText(text string) bool {
 	case label && (strings.HasSuffix(first, "Error:") || strings.HasSuffix(first, "Exception:")),
 		label && len(first) > len("Warning:") && strings.HasSuffix(first, "Warning:"),
 		label && strings.Count(first, ":") > 1 && strings.ContainsAny(first, "0123456789"), // file:line:
+		listed("ERROR FATAL WARN INFO DEBUG", strings.TrimSuffix(first, ":")) && (label || strings.HasPrefix(rest, " ") || !isProse(rest)),
 		isLogLine(first, rest):
 		return true
 	case listed("SELECT FROM WHERE JOIN GROUP ORDER INSERT UPDATE CREATE ALTER", first) &&
@@ -159,18 +167,24 @@ func (r *reader) markQuotations(lines []line) {
 		if lines[i].pasted {
 			continue
 		}
-		text, first, last := lines[i].in(r.prompt), i, -1
-		switch {
-		case endsInColon(text) && i+1 < len(lines) && !lines[i+1].pasted && r.introducesQuotation(lines[i].Span):
-			first = i + 1
-			if last = r.quotationEnd(lines, first); last < 0 {
-				last = r.paragraphEnd(lines, first)
-			}
-		case i == 0 || !endsInColon(lines[i-1].in(r.prompt)):
+		first, last, sure := i, -1, true
+		if i == 0 || !endsInColon(lines[i-1].in(r.prompt)) {
 			last = r.quotationEnd(lines, i)
 		}
+		if last < 0 && endsInColon(lines[i].in(r.prompt)) && i+1 < len(lines) && !lines[i+1].pasted {
+			var likely bool
+			if likely, sure = r.introducesQuotation(lines[i].Span); !likely {
+				continue
+			}
+			first = i + 1
+			if last = r.quotationEnd(lines, first); last >= 0 {
+				sure = true
+			} else {
+				last = r.paragraphEnd(lines, first)
+			}
+		}
 		for ; first <= last; first++ {
-			lines[first].pasted, i = true, first
+			lines[first].pasted, lines[first].doubted, i = lines[first].pasted || sure, !sure, first
 		}
 	}
 }
@@ -212,14 +226,15 @@ func (r *reader) paragraphEnd(lines []line, i int) int {
 	return i
 }
 
-func (r *reader) introducesQuotation(l Span) bool {
+func (r *reader) introducesQuotation(l Span) (likely, sure bool) {
 	sentences := r.sentences(l)
 	if len(sentences) == 0 {
-		return false
+		return false, false
 	}
 	clauses := sentences[len(sentences)-1].clauses
 	last := clauses[len(clauses)-1]
-	return last.has(reports|artefact) && !last.has(ruleList|lasting|forbids|notes)
+	likely = last.has(reports|artefact) && !last.has(ruleList|lasting|forbids|notes|directs|corrects) && last.word(0) != "do"
+	return likely, last.has(reports) && !last.has(speaker|orders) || last.has(artefact) && last.has(trouble)
 }
 
 func endsInColon(text string) bool {

@@ -42,6 +42,14 @@ func TestScores(t *testing.T) {
 	}
 }
 
+// TestSurvivalInOneLongSession puts the held-out prompts first, where they are the first to be dropped.
+func TestSurvivalInOneLongSession(t *testing.T) {
+	rows := slices.Concat(readRows(t, "testdata/heldout.jsonl"), readRows(t, "testdata/capture.jsonl"))
+	if got := survival(t, rows, len(rows)); got < 0.95 {
+		t.Errorf("survival %.3f over %d prompts", got, len(rows))
+	}
+}
+
 func readRows(t *testing.T, path string) (rows []row) {
 	t.Helper()
 	data, err := os.ReadFile(path)

@@ -66,7 +66,7 @@ func endsSentence(raw, gap string) bool {
 		return true
 	}
 	gap = strings.TrimLeft(gap, ")*/%+")
-	return len(gap) > 1 && strings.Contains(".!?", gap[:1]) && strings.ContainsAny(gap, " \t") && !isAbbreviation(raw)
+	return len(gap) > 1 && hasAnyPrefix(gap, ".", "!", "?") && strings.ContainsAny(gap, " \t") && !isAbbreviation(raw)
 }
 
 // cutGap shares the punctuation between two words: what clings to the first
@@ -102,6 +102,9 @@ func (r *reader) sentence(span Span, words []word) sentence {
 		g.mark(&c, words[first:i+1])
 		if strings.HasPrefix(c.in(r.prompt), "¿") {
 			c.cues |= asks
+		}
+		if c.labels && hasAnySuffix(w.text, "error", "exception", "warning") && w.literal {
+			c.cues |= artefact | trouble
 		}
 		s.clauses = append(s.clauses, c)
 		start, first = next, i+1

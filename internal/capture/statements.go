@@ -20,6 +20,9 @@ func (r *reader) readSentences(sentences []sentence, item bool) {
 	for i, s := range sentences {
 		if s.assent {
 			flush()
+			if s.isBareDenial() && i+1 < len(sentences) && !sentences[i+1].assent {
+				r.keep(s.Span, weightRemark)
+			}
 			continue
 		}
 		r.Substantive = true
@@ -66,7 +69,7 @@ func (s *sentence) isBareDenial() bool {
 // prepares reports whether s belongs to the statement that opens the next sentence with next.
 func (s *sentence) prepares(kind Type, next *clause) bool {
 	if s.assent {
-		return kind == Correction && s.isBareDenial()
+		return s.isBareDenial()
 	}
 	last := &s.clauses[len(s.clauses)-1]
 	return s.isFragment() || !s.question && len(s.clauses) <= 2 && last.mood == telling && !last.has(chat|idiom|quoted) &&
@@ -124,7 +127,10 @@ func (s *sentence) statements() (found []Statement) {
 			i--
 		}
 		statement := Statement{Span: Span{cs[first].textFrom, cs[i].End}, Type: kind}
-		if kind == Correction { // its "but" or "and" is part of what it says
+		if kind == Correction || kind == Premise { // a reply: its "ok" or "but" is part of what it says
+			for first > floor && cs[first-1].mood == leading {
+				first--
+			}
 			statement.Start = cs[first].Start
 		}
 		for _, c := range cs[first : i+1] {

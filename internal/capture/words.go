@@ -177,3 +177,7 @@ func hasAnyPrefix(text string, prefixes ...string) bool {
 func hasAnySuffix(text string, suffixes ...string) bool {
 	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
 }
+
+func hasAnyOf(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
