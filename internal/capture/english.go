@@ -60,7 +60,7 @@ var english = grammar{refine: refineEnglish, lists: []wordList{
 		^lets_avoid ^lets_never ^nothing_gets ^nothing_goes ^be_careful_not ^careful_not ^make_sure_not ^stay_away
 		^steer_clear ^hands_off ^without_using ^without_adding ^without_breaking ^you_cant ^you_cannot ^you_may_not
 		^you_shouldnt ^you_should_not ^didnt`},
-	{obliges, `must mustnt has_to have_to got_to_be not_allowed isnt_allowed arent_allowed never_allowed forbidden
+	{obliges, `must mustnt has_to have_to got_to_be not_allowed isnt_allowed arent_allowed never_allowed is_allowed are_allowed forbidden
 		prohibited banned mandatory is_required are_required non_negotiable no_exceptions not_permitted a_no_go no_no$
 		not_an_option may_not may_only should_always should_never should_only needs_to_stay need_to_stay needs_to_remain
 		should_stay should_remain cant_use cannot_use cant_change cannot_change cant_add cant_break cant_afford
