@@ -2,4 +2,9 @@ package cli
 
 import "github.com/spf13/cobra"
 
-func (a *app) setUpCommands() []*cobra.Command { return nil }
+func (a *app) setUpCommands() []*cobra.Command {
+	return []*cobra.Command{
+		a.install(),
+		a.uninstall(),
+	}
+}

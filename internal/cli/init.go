@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/holdfast/holdfast/internal/host/registry"
+	"github.com/holdfast/holdfast/internal/setup"
+)
+
+func (a *app) install() *cobra.Command {
+	return a.changeSetUp(&cobra.Command{
+		Use:   "init",
+		Short: "Set holdfast up in your coding agent",
+		Long: "Add holdfast's hooks and MCP server to your coding agent, for this project or with --user for all.\n" +
+			"It adds nothing to your commits and keeps your other settings. Run it again after an upgrade.",
+		Example: "  holdfast init\n  holdfast init --dry-run\n  holdfast init --user --host claude",
+	}, setup.Init, a.printInit)
+}
+
+// changeSetUp completes init and uninstall, which take the same flags.
+func (a *app) changeSetUp(cmd *cobra.Command, change func(string, setup.Request) (setup.Result, error), forPerson func(setup.Result)) *cobra.Command {
+	var request setup.Request
+	names := hostFlag(cmd)
+	cmd.Flags().BoolVar(&request.User, "user", false, "for all your projects, not just this one")
+	cmd.Flags().BoolVar(&request.DryRun, "dry-run", false, "show the changes and write nothing")
+	cmd.Args = arguments()
+	cmd.RunE = a.run(func([]string) (err error) {
+		if request.Hosts, err = setup.Hosts(*names); err != nil {
+			return usageError{err}
+		}
+		result, err := change(".", request)
+		if err != nil {
+			return err
+		}
+		a.warn(result.Warnings)
+		return a.show(result, func() { forPerson(result) })
+	})
+	return cmd
+}
+
+func hostFlag(cmd *cobra.Command) *[]string {
+	return cmd.Flags().StringSlice("host", nil, "only these hosts, of: "+strings.Join(registry.Names(), ", "))
+}
+
+func (a *app) printInit(r setup.Result) {
+	hosts, where := strings.Join(r.Titles, ", "), cmp.Or(r.Project, "all your projects")
+	switch {
+	case len(r.Changes) == 0:
+		a.out.line("holdfast is already set up for %s in %s. Nothing to change.", hosts, where)
+	case r.DryRun:
+		a.printPreview(r.Changes)
+	default:
+		a.out.line("%s for %s in %s:", green("holdfast is set up"), hosts, where)
+		a.printChanges(r.Changes)
+		a.out.line("\n%s", strings.Join(r.Next, "\n"))
+		a.out.line("Then work as always. %s checks the set-up, and %s shows what is held.", bold("holdfast doctor"), bold("holdfast status"))
+	}
+}
+
+func (a *app) printChanges(changes []setup.Change) {
+	for _, c := range changes {
+		a.out.line("  %sd %s %s", c.Action, c.Path, faint("("+c.What+")"))
+	}
+}
+
+func (a *app) printPreview(changes []setup.Change) {
+	for _, c := range changes {
+		a.out.line("%s %s %s", bold("Would "+string(c.Action)), c.Path, faint("("+c.What+")"))
+		for line := range strings.Lines(c.Diff) {
+			style := plain
+			switch line[0] {
+			case '+':
+				style = green
+			case '-':
+				style = red
+			}
+			a.out.line("%s", style(strings.TrimSuffix(line, "\n")))
+		}
+		a.out.line("")
+	}
+	a.out.line("Nothing was written. The diffs leave out all that is not holdfast's; it stays as it is.")
+}

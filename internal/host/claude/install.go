@@ -1,0 +1,96 @@
+package claude
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"path/filepath"
+
+	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/userfile"
+)
+
+// hookTimeout is in seconds. A hook ends itself within two; the rest is for a loaded machine.
+const hookTimeout = 5
+
+func (h Host) hooks() (hooks []host.Hook) {
+	const (
+		ownTools = "mcp__" + host.ServerName + "__.*"
+		ownTool  = "mcp__" + host.ServerName + "__memory_write"
+	)
+	parts := h.Room().Parts
+	for _, row := range []struct {
+		event   string
+		parts   int
+		matcher string
+		covers  []string
+	}{
+		{"SessionStart", parts, "", []string{"startup", "resume", "clear", "compact", "fork"}},
+		{"UserPromptSubmit", 1, "", nil},
+		{"PreToolUse", 1, ownTools, []string{ownTool}},
+		{"PostToolUse", 1, ownTools + "|AskUserQuestion|CronCreate|ScheduleWakeup", []string{ownTool, "AskUserQuestion", "CronCreate", "ScheduleWakeup"}},
+		{"PreCompact", 1, "", []string{"auto", "manual"}},
+		{"PostCompact", 1, "", []string{"auto", "manual"}},
+		{"Stop", 1, "", nil},
+		{"SubagentStart", parts, "", nil},
+		{"SessionEnd", 1, "", nil},
+	} {
+		for part := 1; part <= row.parts; part++ {
+			hooks = append(hooks, host.Hook{Event: row.event, Matcher: row.matcher, Covers: row.covers, Part: part, Timeout: hookTimeout})
+		}
+	}
+	return hooks
+}
+
+// Setup implements [host.Installer]. The server is not put in .mcp.json: that
+// file gets committed, and its dialog defaults to no.
+func (h Host) Setup(scope host.Scope) host.Setup {
+	moved := os.Getenv("CLAUDE_CONFIG_DIR")
+	configDir := cmp.Or(moved, filepath.Join(scope.Home, ".claude"))
+	local := filepath.Join(scope.Root, ".claude", "settings.local.json")
+	user := filepath.Join(configDir, "settings.json")
+
+	settings := host.File{
+		Path: user, Hooks: h.hooks(),
+		Grants: []host.Grant{{In: userfile.Path{"permissions", "allow"}, Value: "mcp__" + host.ServerName}},
+	}
+	server := host.Server{
+		At:     userfile.Path{"mcpServers", host.ServerName},
+		Fields: map[string]any{"type": "stdio", "alwaysLoad": true}, // or the model sees only the tools' names
+	}
+	if !scope.User {
+		settings.Path, settings.Personal = local, true
+		server.At = append(userfile.Path{"projects", filepath.ToSlash(scope.Root)}, server.At...)
+	}
+	return host.Setup{
+		Title: "Claude Code", Program: "claude", ConfigDir: configDir,
+		Next:      "Start Claude Code, or restart it if it is running, and trust the folder if it asks.",
+		Files:     []host.File{settings, {Path: filepath.Join(cmp.Or(moved, scope.Home), ".claude.json"), Server: &server}},
+		Layers:    []string{local, filepath.Join(scope.Root, ".claude", "settings.json"), user},
+		OffSwitch: userfile.Path{"disableAllHooks"},
+	}
+}
+
+// Rehearsal implements [host.Installer].
+func (Host) Rehearsal(dir, prompt string) []host.Cue {
+	cue := func(event, field, value string) host.Cue {
+		return host.Cue{Event: event, Subject: value, Restores: event == "SessionStart", Payload: map[string]string{
+			"hook_event_name": event, "session_id": "rehearsal", "cwd": dir, field: value,
+		}}
+	}
+	return []host.Cue{
+		cue("UserPromptSubmit", "prompt", prompt),
+		cue("PreCompact", "trigger", "auto"),
+		cue("SessionStart", "source", "compact"),
+		cue("PostCompact", "trigger", "auto"),
+	}
+}
+
+// Delivered implements [host.Installer].
+func (Host) Delivered(event string, data []byte) string {
+	var out output
+	if json.Unmarshal(data, &out) != nil || out.Specific.Event != event {
+		return ""
+	}
+	return out.Specific.Context
+}

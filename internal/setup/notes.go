@@ -1,0 +1,61 @@
+package setup
+
+import (
+	"encoding/json"
+	"maps"
+	"path/filepath"
+
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/userfile"
+)
+
+// note is what `uninstall` needs to give a file back as it was. It holds none of the file's content.
+type note struct {
+	Created bool              `json:"created,omitempty"`
+	Dirs    []string          `json:"dirs,omitempty"`    // created for the file, deepest first
+	Blank   *string           `json:"blank,omitempty"`   // the white space that was all it held
+	Emptied map[string]string `json:"emptied,omitempty"` // see [userfile.JSON]
+	Grants  map[string]bool   `json:"grants,omitempty"`  // true if we added it, false if the user had
+	Binary  string            `json:"binary,omitempty"`  // that its hooks were given
+}
+
+func (n *note) idle() bool {
+	return !n.Created && n.Blank == nil && len(n.Emptied)+len(n.Grants) == 0 && n.Binary == ""
+}
+
+// notes has a note for each file's real path. Projects that share a file share its note.
+type notes struct {
+	file   userfile.File
+	byPath map[string]*note
+}
+
+func readNotes() (notes, error) {
+	file, err := userfile.Read(filepath.Join(project.UserStateDir(), "setup.json"))
+	all := notes{file: file}
+	// Without notes an uninstall is still right, only less tidy.
+	if json.Unmarshal(file.Data, &all.byPath) != nil || all.byPath == nil {
+		all.byPath = map[string]*note{}
+	}
+	return all, err
+}
+
+func (all notes) on(f userfile.File) *note {
+	n := all.byPath[f.Target]
+	if n == nil {
+		n = &note{}
+		all.byPath[f.Target] = n
+	}
+	if n.Emptied == nil {
+		n.Emptied = map[string]string{}
+	}
+	if n.Grants == nil {
+		n.Grants = map[string]bool{}
+	}
+	return n
+}
+
+func (all notes) change() (userfile.Change, error) {
+	maps.DeleteFunc(all.byPath, func(_ string, n *note) bool { return n == nil || n.idle() })
+	data, err := json.MarshalIndent(all.byPath, "", "  ")
+	return userfile.Change{File: all.file, After: data, Delete: len(all.byPath) == 0}, err
+}

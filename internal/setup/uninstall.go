@@ -1,0 +1,71 @@
+package setup
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/project"
+)
+
+// Uninstall removes what [Init] added in one scope, and nothing else. The record stays.
+func Uninstall(dir string, r Request) (Result, error) {
+	place, err := project.Find(dir)
+	if err != nil {
+		return Result{}, err
+	}
+	r.Hosts = orAll(r.Hosts)
+	scope := scopeOf(place, r.User)
+	result := newResult(r, scope)
+	err = carryOut(&result, func(p *plan) error {
+		for _, h := range r.Hosts {
+			for _, f := range h.Setup(scope).Files {
+				if err := p.remove(place, f, h.Name()); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return result, err
+	}
+	if entries, _ := os.ReadDir(place.Store); len(entries) > 0 {
+		result.Store = place.Store
+	} else if !r.DryRun && !r.User && os.Getenv("HOLDFAST_DIR") == "" {
+		_ = os.Remove(place.Store) // the empty folder that Init makes outside git, if it is there
+	}
+	for _, h := range r.Hosts {
+		result.Warnings = append(result.Warnings, remaining(h, place, r.User)...)
+	}
+	return result, nil
+}
+
+func (p *plan) remove(place project.Place, f host.File, hostName string) error {
+	d, err := p.open(f.Path)
+	if err != nil {
+		return err
+	}
+	if err := d.remove(f, hostName); err != nil || !f.Personal || place.GitDir == "" {
+		return err
+	}
+	if d.Exists && d.note.Created && !d.Delete {
+		return nil // the user's own settings have moved in, and git has never shown them
+	}
+	return p.unexclude(place, f.Path)
+}
+
+// remaining warns of hooks in the other scope, which go on running here.
+func remaining(h host.Installer, place project.Place, user bool) (warnings []string) {
+	undo := "holdfast uninstall --user"
+	if user {
+		undo = "holdfast uninstall"
+	}
+	for _, f := range h.Setup(scopeOf(place, !user)).Files {
+		doc, err := readDocument(f.Path)
+		if err == nil && len(f.Hooks) > 0 && len(ourHooks(doc, h.Name())) > 0 {
+			warnings = append(warnings, fmt.Sprintf("%s still has hooks of holdfast; `%s` removes them", f.Path, undo))
+		}
+	}
+	return warnings
+}
