@@ -5,6 +5,7 @@ import "github.com/spf13/cobra"
 func (a *app) setUpCommands() []*cobra.Command {
 	return []*cobra.Command{
 		a.install(),
+		a.doctor(),
 		a.uninstall(),
 	}
 }

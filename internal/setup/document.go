@@ -77,7 +77,9 @@ func readDocument(path string) (*userfile.JSON, error) {
 	}
 	doc, err := parse(file.Data)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, inFile(path, err)
 	}
 	return doc, nil
 }
+
+func inFile(path string, err error) error { return fmt.Errorf("%s: %w", path, err) }

@@ -114,10 +114,12 @@ func (d *JSON) cut(c *hujson.Value, name string) {
 		data = slices.Delete(data, comma, comma+1)
 	}
 	before := string(it.first.BeforeExtra)
-	lead := before[len(strings.TrimRight(before, space)):]
+	comments := strings.TrimRight(before, space)
+	lead := before[len(comments):]
 	if n := strings.LastIndexByte(lead, '\n'); n >= 0 {
 		lead = lead[len(strings.TrimSuffix(lead[:n], strings.TrimSuffix(lineEnd(d.data), "\n"))):]
-		if rest, _, _ := bytes.Cut(data[to:], []byte("\n")); !blank(before) && !blank(string(rest)) {
+		inLineComment := !hujson.Extra(comments).IsValid()
+		if rest, _, _ := bytes.Cut(data[to:], []byte("\n")); inLineComment && !blank(string(rest)) {
 			lead = "" // or the rest of this line would end up in the comment above
 		}
 	}

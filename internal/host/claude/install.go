@@ -74,7 +74,11 @@ func (h Host) Setup(scope host.Scope) host.Setup {
 // Rehearsal implements [host.Installer].
 func (Host) Rehearsal(dir, prompt string) []host.Cue {
 	cue := func(event, field, value string) host.Cue {
-		return host.Cue{Event: event, Subject: value, Restores: event == "SessionStart", Payload: map[string]string{
+		subject := value
+		if field == "prompt" {
+			subject = ""
+		}
+		return host.Cue{Event: event, Subject: subject, Restores: event == "SessionStart", Payload: map[string]string{
 			"hook_event_name": event, "session_id": "rehearsal", "cwd": dir, field: value,
 		}}
 	}

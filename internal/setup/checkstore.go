@@ -1,0 +1,170 @@
+package setup
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/holdfast/holdfast/internal/engine"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/spool"
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+const (
+	recentFault  = 24 * time.Hour
+	lockPatience = 2 * time.Second // longer than any hook would wait
+)
+
+// checkProject checks all that does not depend on a host.
+func checkProject(r *Report, place project.Place, rebuild bool) {
+	if !checkSettings(r, place) {
+		r.warn("store", "it was not checked, since the settings cannot be read", "correct them and run this again")
+	} else if p, err := engine.Open(place.Root); err != nil {
+		r.failWith("store", err, "run `holdfast status` for more")
+	} else {
+		place = p.Place // opening may have moved the store into the repository
+		p.Record.Patience = lockPatience
+		if rebuild && p.Record.Exists() {
+			rebuildViews(r, p)
+		}
+		checkRecord(r, p)
+		checkWritable(r, p)
+	}
+	checkModes(r, place)
+	checkSpool(r, place)
+	if fault, found := engine.LastFault(place); found && time.Since(fault.Time) < recentFault {
+		r.warn("last fault", fmt.Sprintf("a hook failed at %s: %s", fault.Time.Local().Format("2006-01-02 15:04"), fault.Message),
+			"if nothing above is broken, it has passed; this note goes after a day")
+	}
+}
+
+// failWith reports an error. Ours end in their remedy, after a semicolon; for others there is fallback.
+func (r *Report) failWith(name string, err error, fallback string) {
+	detail, repair, found := strings.Cut(err.Error(), "; ")
+	if !found || strings.Contains(repair, "holdfast doctor") {
+		repair = fallback
+	}
+	r.fail(name, detail, repair)
+}
+
+func checkSettings(r *Report, place project.Place) (readable bool) {
+	const name = "settings"
+	settings, err := place.LoadSettings()
+	if err != nil {
+		for line := range strings.SplitSeq(err.Error(), "\n") {
+			r.failWith(name, errors.New(line), "correct or remove the file")
+		}
+	}
+	if len(settings.Unknown) > 0 {
+		r.warn(name, "this version ignores "+text.List(settings.Unknown, 5), "correct the spelling, or upgrade holdfast")
+	}
+	if !settings.Enabled {
+		r.warn(name, "enabled = false turns holdfast off here",
+			fmt.Sprintf("set enabled = true in %s", place.SettingsFile()))
+	}
+	if project.Disabled() {
+		r.warn(name, "HOLDFAST_DISABLE turns holdfast off for an agent started from this shell", "unset HOLDFAST_DISABLE")
+	}
+	return err == nil
+}
+
+func rebuildViews(r *Report, p *project.Project) {
+	if err := p.Record.Write(record.Durable, (*record.Tx).RebuildViews); err != nil {
+		r.failWith("rebuild", err, "run `holdfast verify` for more")
+		return
+	}
+	r.pass("rebuild", "the views were derived again from the record")
+}
+
+func restoreAdvice(p *project.Project) string {
+	return "restore " + p.Store + " from a backup, or move it away to start afresh"
+}
+
+func checkRecord(r *Report, p *project.Project) {
+	report, err := p.Record.Verify("")
+	switch {
+	case err != nil:
+		r.failWith("record", err, restoreAdvice(p))
+		return
+	case !report.OK:
+		repair := "run `holdfast doctor --rebuild`"
+		if slices.ContainsFunc(report.Problems, func(p record.Problem) bool { return p.Fault != record.StaleView }) {
+			repair = "`holdfast verify` lists them; " + restoreAdvice(p)
+		}
+		r.fail("record", fmt.Sprintf("%s, the first: %s", text.Count(len(report.Problems), "problem"), report.Problems[0].Detail), repair)
+		return
+	case report.Events > 0:
+		r.pass("record", fmt.Sprintf("it verifies: %s, head %s", text.Count(int(report.Events), "event"), report.Head.Short()))
+	}
+	if status, err := engine.StatusOf(p); err == nil && len(status.Sessions) == 0 {
+		r.warn("activity", "no hook has recorded anything in this worktree yet", "start or restart your agent here, and send it a prompt")
+	}
+}
+
+func checkWritable(r *Report, p *project.Project) {
+	var err error
+	if p.Record.Exists() {
+		err = p.Record.Write(record.Quick, func(*record.Tx) error { return nil })
+	}
+	if err == nil {
+		err = canCreateIn(p.Store)
+	}
+	switch {
+	case errors.Is(err, record.ErrDamaged):
+		r.failWith("store", err, restoreAdvice(p))
+	case err != nil:
+		r.failWith("store", err, "make "+p.Store+" a folder that you can write to")
+	default:
+		r.pass("store", p.Store+" can be written")
+	}
+}
+
+// canCreateIn tries dir, or the nearest thing above it that exists.
+func canCreateIn(dir string) error {
+	if _, err := os.Lstat(dir); err != nil && dir != filepath.Dir(dir) {
+		return canCreateIn(filepath.Dir(dir))
+	}
+	file, err := os.CreateTemp(dir, ".holdfast-*")
+	if err != nil {
+		return fmt.Errorf("cannot write in %s: %w", dir, errors.Unwrap(err))
+	}
+	return errors.Join(file.Close(), os.Remove(file.Name()))
+}
+
+func checkModes(r *Report, place project.Place) {
+	if runtime.GOOS == "windows" {
+		return
+	}
+	paths := []string{place.Store}
+	entries, _ := os.ReadDir(place.Store) // a store that cannot be listed has been reported
+	for _, entry := range entries {
+		if path := filepath.Join(place.Store, entry.Name()); path != place.SettingsFile() { // an editor made that one
+			paths = append(paths, path)
+		}
+	}
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o077 != 0 {
+			r.warn("privacy", fmt.Sprintf("%s is open to other users (mode %04o)", path, info.Mode().Perm()),
+				"run `chmod -R go-rwx "+quote(place.Store)+"`")
+			return
+		}
+	}
+}
+
+func checkSpool(r *Report, place project.Place) {
+	if waiting := spool.Waiting(place); len(waiting) > 0 {
+		r.warn("spool", fmt.Sprintf("%s could not reach the store yet, in %s", text.Count(len(waiting), "write"), filepath.Dir(string(waiting[0]))),
+			"make the store writable or end what locks it; the next command or hook brings them in")
+	}
+	if failed := spool.Failed(place); len(failed) > 0 {
+		r.warn("spool", fmt.Sprintf("%s could not be read, and had to be set aside", text.Count(len(failed), "write")),
+			fmt.Sprintf("look at the *%s files in %s, then delete them", filepath.Ext(string(failed[0])), filepath.Dir(string(failed[0]))))
+	}
+}

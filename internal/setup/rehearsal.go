@@ -1,0 +1,155 @@
+package setup
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+const (
+	probeRule = "Never edit the files under vendor/."
+	probeTime = 10 * time.Second // for each command
+)
+
+// stage is a temporary folder in which installed commands run, so that they record nothing of the user's.
+type stage string
+
+func onStage(play func(stage) error) error {
+	dir, err := os.MkdirTemp("", "holdfast-doctor-")
+	if err != nil {
+		return fmt.Errorf("there is no temporary folder to try it in: %w", err)
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	return play(stage(dir))
+}
+
+// command passes on only what a program needs to start. That leaves out the
+// marks of an agent's shell, and the settings that name the user's own commands.
+func (s stage) command(ctx context.Context, name string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, name, args...)
+	cmd.Dir, cmd.WaitDelay = string(s), time.Second
+	for _, name := range []string{"PATH", "PATHEXT", "HOME", "USERPROFILE", "TMPDIR", "TEMP"} {
+		if value, set := os.LookupEnv(name); set {
+			cmd.Env = append(cmd.Env, name+"="+value)
+		}
+	}
+	for _, name := range []string{"HOLDFAST_DIR", "XDG_STATE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"} {
+		cmd.Env = append(cmd.Env, name+"="+filepath.Join(string(s), name))
+	}
+	return cmd
+}
+
+// shell is what hosts run hook commands with. Git for Windows keeps its own off PATH.
+func shell() string {
+	if git, err := exec.LookPath("git"); err == nil && runtime.GOOS == "windows" {
+		if bash, err := exec.LookPath(filepath.Join(git, "..", "..", "bin", "bash.exe")); err == nil {
+			return bash
+		}
+	}
+	if sh, err := exec.LookPath("/bin/sh"); err == nil {
+		return sh
+	}
+	return "sh"
+}
+
+func (s stage) runHook(line string, cue host.Cue) ([]byte, error) {
+	payload, err := json.Marshal(cue.Payload)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), probeTime)
+	defer cancel()
+	var stderr bytes.Buffer
+	cmd := s.command(ctx, shell(), "-c", line)
+	cmd.Stdin, cmd.Stderr = bytes.NewReader(payload), &stderr
+	output, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("`%s` failed at %s (%w) %s", line, cue.Event, err, text.Line(stderr.String(), 200))
+	}
+	return output, nil
+}
+
+// checkRehearsal states a rule and compacts, through the commands that are installed.
+func (in installation) checkRehearsal(r *Report) {
+	blamed := in.hooks[len(in.hooks)-1].file
+	err := onStage(func(s stage) error {
+		for _, cue := range in.host.Rehearsal(string(s), probeRule) {
+			restored := false
+			for _, h := range in.firing(cue.Event, cue.Subject) {
+				blamed = h.file
+				output, err := s.runHook(h.entry.Command, cue)
+				if err != nil {
+					return err
+				}
+				restored = restored || strings.Contains(in.host.Delivered(cue.Event, output), probeRule)
+			}
+			if cue.Restores && !restored {
+				return fmt.Errorf("a test rule did not reach the model at %s after a compaction", cue.Event)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		r.fail(in.name("compaction"), strings.TrimSpace(err.Error()), in.repairOf(blamed))
+		return
+	}
+	r.pass(in.name("compaction"), "a test rule went through the installed hooks and came back")
+}
+
+func (in installation) checkServer(r *Report) {
+	if in.server == nil {
+		userOnly := len(in.hooks) > 0 && in.repairOf(in.hooks[len(in.hooks)-1].file) == in.reinstall(true)
+		r.fail(in.name("MCP"), "the server is not installed", in.reinstall(userOnly))
+		return
+	}
+	binary, repair := in.server.binary, in.reinstall(in.server.user)
+	line := quote(binary) + " mcp"
+	err := in.vet(binary, in.server.file)
+	if in.reportBinary(r, "MCP", line, binary, in.server.file, repair, err); err != nil {
+		return
+	}
+	var tools []string
+	err = onStage(func(s stage) (err error) {
+		tools, err = s.listTools(binary)
+		return err
+	})
+	switch {
+	case err != nil:
+		r.fail(in.name("MCP"), fmt.Sprintf("`%s` does not answer: %s", line, err), repair)
+	case !slices.Contains(tools, "memory_write"):
+		r.fail(in.name("MCP"), fmt.Sprintf("`%s` does not offer holdfast's tools", line), repair)
+	default:
+		r.pass(in.name("MCP"), "the server starts and offers "+strings.Join(tools, ", "))
+	}
+}
+
+func (s stage) listTools(binary string) (names []string, err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), probeTime)
+	defer cancel()
+	client := sdk.NewClient(&sdk.Implementation{Name: "holdfast-doctor", Version: "1"}, nil)
+	session, err := client.Connect(ctx, &sdk.CommandTransport{Command: s.command(ctx, binary, "mcp")}, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = session.Close() }()
+	for tool, err := range session.Tools(ctx, nil) {
+		if err != nil {
+			return nil, err
+		}
+		names = append(names, tool.Name)
+	}
+	return names, nil
+}
