@@ -90,37 +90,39 @@ func (tx *Tx) HeadBefore(kinds ...Kind) (Head, error) {
 		return Head{}, err
 	}
 	// Looking further back would cost more than a stable head is worth.
-	const lookBack = 64
+	const lookBack = 32
 	err = tx.each(func(rows *sql.Rows) error {
-		var chain, seq int64
+		var chain int64
 		var kind Kind
-		var prev []byte
-		if err := rows.Scan(&chain, &seq, &kind, &prev); err != nil {
+		if err := rows.Scan(&chain, &kind); err != nil {
 			return err
 		}
 		i := slices.IndexFunc(tips, func(t Tip) bool { return t.ChainID == tx.chainOf(chain) })
 		if i < 0 || !slices.Contains(kinds, kind) {
 			return errStop
 		}
-		tips[i].Seq = seq - 1
-		copy(tips[i].Hash[:], prev)
+		tips[i].Seq, tips[i].Hash = tips[i].Seq-1, Hash{}
 		return nil
-	}, `SELECT chain, seq, kind, (SELECT hash FROM events WHERE chain = e.chain AND seq = e.seq - 1)
-		FROM events e ORDER BY pos DESC LIMIT ?`, lookBack)
+	}, `SELECT chain, kind FROM events ORDER BY pos DESC LIMIT ?`, lookBack)
+	for i, tip := range tips {
+		if err = stopped(err); err == nil && tip.Hash == (Hash{}) {
+			tips[i].Hash, err = tx.hashAt(tip.Ref)
+		}
+	}
 	return headOf(tips), stopped(err)
 }
 
-// holds reports whether the record has the event that tip names.
-func (tx *Tx) holds(tip Tip) (bool, error) {
+// hashAt gives the zero hash for an event that the record lacks.
+func (tx *Tx) hashAt(ref Ref) (hash Hash, err error) {
 	if err := tx.loadChains(); err != nil {
-		return false, err
+		return hash, err
 	}
-	var hash []byte
-	err := tx.row(`SELECT hash FROM events WHERE chain = ? AND seq = ?`, tx.chain(tip.ChainID).id, tip.Seq).Scan(&hash)
-	if errors.Is(err, sql.ErrNoRows) {
-		return false, nil
+	var stored []byte
+	err = tx.row(`SELECT hash FROM events WHERE chain = ? AND seq = ?`, tx.chain(ref.ChainID).id, ref.Seq).Scan(&stored)
+	if copy(hash[:], stored); errors.Is(err, sql.ErrNoRows) {
+		err = nil
 	}
-	return slices.Equal(hash, tip.Hash[:]), err
+	return hash, err
 }
 
 // now is later than every event here, whatever the clock says.

@@ -97,9 +97,9 @@ func (tx *Tx) lost(w *witness, matters func(Tip) bool) ([]Tip, error) {
 		if !matters(tip) {
 			continue
 		}
-		if held, err := tx.holds(tip); err != nil {
+		if hash, err := tx.hashAt(tip.Ref); err != nil {
 			return nil, err
-		} else if !held {
+		} else if hash != tip.Hash {
 			lost = append(lost, tip)
 		}
 	}
