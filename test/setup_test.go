@@ -48,14 +48,14 @@ type claudeServers struct {
 
 func claudeJSON(p *trial.Project) string { return filepath.Join(p.Home, ".claude.json") }
 
-func settingsIn(p *trial.Project, path string) claudeSettings {
+func readSettings(p *trial.Project) claudeSettings {
 	p.T.Helper()
-	return trial.Decode[claudeSettings](p.T, p.Read(path))
+	return trial.Decode[claudeSettings](p.T, p.Read(localSettings))
 }
 
 func editSettings(p *trial.Project, edit func(*claudeSettings)) {
 	p.T.Helper()
-	settings := settingsIn(p, localSettings)
+	settings := readSettings(p)
 	edit(&settings)
 	data, err := json.MarshalIndent(settings, "", "  ")
 	p.Must(err)
@@ -112,7 +112,7 @@ func copyOfBinary(p *trial.Project, path string) func(args ...string) {
 // fireInstalled runs the installed commands for an event as Claude Code would, and joins what the model gets.
 func fireInstalled(p *trial.Project, event, session, subject string, fields trial.Fields) (context string) {
 	p.T.Helper()
-	for _, group := range settingsIn(p, localSettings).Hooks[event] {
+	for _, group := range readSettings(p).Hooks[event] {
 		if !regexp.MustCompile(group.Matcher).MatchString(subject) {
 			continue
 		}
@@ -138,7 +138,7 @@ func TestInitSetsUpTheMainCheckoutAndCommitsNothing(t *testing.T) {
 	trial.Contains(t, result.Stdout, p.Path(localSettings), claudeJSON(p), "holdfast doctor")
 	trial.Contains(t, result.Stderr, "no coding agent was found")
 
-	settings := settingsIn(p, localSettings)
+	settings := readSettings(p)
 	for event, parts := range map[string]int{
 		"SessionStart": 6, "SubagentStart": 6, "UserPromptSubmit": 1, "PreToolUse": 1, "PostToolUse": 1,
 		"PreCompact": 1, "PostCompact": 1, "Stop": 1, "SessionEnd": 1,
@@ -260,7 +260,7 @@ func TestUninstallRemovesOnlyOurCommandsFromASharedGroup(t *testing.T) {
 	})
 	trial.Contains(t, p.OK("init"), "Nothing to change")
 	p.OK("uninstall")
-	equal(t, "the hooks", fmt.Sprint(settingsIn(p, localSettings).Hooks), "map[SessionStart:[{ [{ one 0}]} {startup [{ two 0}]} { [{ guard 0}]}]]")
+	equal(t, "the hooks", fmt.Sprint(readSettings(p).Hooks), "map[SessionStart:[{ [{ one 0}]} {startup [{ two 0}]} { [{ guard 0}]}]]")
 }
 
 func TestAFileThatCannotBeUsedStopsEverything(t *testing.T) {
@@ -333,7 +333,7 @@ func TestInitPrefersTheLinkOnPathAndRefusesATemporaryBuild(t *testing.T) {
 	p = p.With("PATH=" + p.Base + ":/usr/bin:/bin")
 	p.Must(os.Symlink(versioned, link))
 	copyOfBinary(p, versioned)("init")
-	equal(t, "the command", settingsIn(p, localSettings).Hooks["Stop"][0].Hooks[0].Command, link+" hook claude")
+	equal(t, "the command", readSettings(p).Hooks["Stop"][0].Hooks[0].Command, link+" hook claude")
 
 	cmd := p.Command("init")
 	cmd.Path = filepath.Join(p.Base, "go-build123", "b001", "exe", "holdfast")
@@ -351,7 +351,7 @@ func TestInitUpgradesOurEntriesInPlace(t *testing.T) {
 	p.Write(claudeJSON(p), fmt.Sprintf(`{"projects": {%q: {"mcpServers": {"holdfast": {"command": "/old/hf", "args": ["mcp"], "env": {"A": "b"}}}}}}`, p.Dir))
 	p.OK("init")
 	trial.Lacks(t, p.Read(localSettings), "/old", "old dir", "Notification")
-	hooks := settingsIn(p, localSettings).Hooks
+	hooks := readSettings(p).Hooks
 	start := hooks["SessionStart"]
 	equal(t, "SessionStart", fmt.Sprintf("%d %q %d %s", len(start), start[0].Matcher, len(start[0].Hooks), start[1].Hooks[0].Command), `2 "" 6 mine`)
 	equal(t, "the user's group", fmt.Sprint(hooks["PreToolUse"][0]), "{Bash [{ guard 0}]}")

@@ -96,9 +96,10 @@ func checkRecord(r *Report, p *project.Project) {
 	case !report.OK:
 		repair := "run `holdfast doctor --rebuild`"
 		if slices.ContainsFunc(report.Problems, func(p record.Problem) bool { return p.Fault != record.StaleView }) {
-			repair = "`holdfast verify` lists them; " + restoreAdvice(p)
+			repair = restoreAdvice(p) + "; `holdfast verify` lists every problem"
 		}
-		r.fail("record", fmt.Sprintf("%s, the first: %s", text.Count(len(report.Problems), "problem"), report.Problems[0].Detail), repair)
+		first, _, _ := strings.Cut(report.Problems[0].Detail, "; ")
+		r.fail("record", fmt.Sprintf("%s, the first: %s", text.Count(len(report.Problems), "problem"), first), repair)
 		return
 	case report.Events > 0:
 		r.pass("record", fmt.Sprintf("it verifies: %s, head %s", text.Count(int(report.Events), "event"), report.Head.Short()))

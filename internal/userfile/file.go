@@ -30,7 +30,10 @@ type File struct {
 
 // Read reads a file. That it does not exist is no error.
 func Read(path string) (File, error) {
-	target, err := resolve(path, linkLimit)
+	target, err := filepath.Abs(path)
+	if err == nil {
+		target, err = resolve(target, linkLimit)
+	}
 	f := File{Path: path, Target: target}
 	if err == nil {
 		err = f.load()
