@@ -1,0 +1,59 @@
+package tree
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Match reports whether a path, relative to the root, falls under a pattern
+// as a person means it. A bare name such as `web` or `*.lock` matches at any
+// depth; any slash, as in `web/` or `./web`, ties the pattern to the root.
+// A matched folder covers all below it, and backslashes are separators.
+func Match(pattern, path string) bool {
+	if strings.TrimSpace(pattern) == "" || path == "" {
+		return false
+	}
+	anywhere := !strings.ContainsAny(pattern, `/\`)
+	pattern, path = clean(strings.TrimSpace(pattern)), clean(path)
+	if pattern == "." {
+		return true
+	}
+	for {
+		name := path
+		if anywhere {
+			name = path[strings.LastIndexByte(path, '/')+1:]
+		}
+		// Equality comes first for real names that look like globs: app/[id].
+		if name == pattern || doublestar.MatchUnvalidated(pattern, name) {
+			return true
+		}
+		parent := strings.LastIndexByte(path, '/')
+		if parent < 0 {
+			return false
+		}
+		path = path[:parent]
+	}
+}
+
+// CheckPattern says what is wrong with a pattern for [Match], if anything.
+func CheckPattern(pattern string) error {
+	cleaned := clean(strings.TrimSpace(pattern))
+	switch {
+	case strings.TrimSpace(pattern) == "":
+		return errors.New("the path pattern is empty; give one such as web/ or *.lock")
+	case !doublestar.ValidatePattern(cleaned):
+		return fmt.Errorf("the path pattern %q is malformed; check that its [ ] and { } come in pairs", pattern)
+	case slices.Contains(strings.Split(cleaned, "/"), ".."):
+		return fmt.Errorf("the path pattern %q leaves the project; write it from the project's top folder", pattern)
+	}
+	return nil
+}
+
+func clean(name string) string {
+	return path.Clean(strings.TrimLeft(strings.ReplaceAll(name, `\`, "/"), "/"))
+}
