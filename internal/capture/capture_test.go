@@ -196,9 +196,16 @@ func FuzzRead(f *testing.F) {
 	})
 }
 
-func BenchmarkParse(b *testing.B) {
+// BenchmarkCompare does what the prompt hook does for one statement and 200 entries.
+func BenchmarkCompare(b *testing.B) {
 	for b.Loop() {
-		Parse("never edit the generated files under gen/ by hand, change the schema")
+		later := Parse("never edit the lock file")
+		for range 200 {
+			earlier := Parse("Never edit the generated files under gen/ by hand, change the schema")
+			if later.Repeats(earlier) || later.Reverses(earlier) {
+				b.Fatal("matched")
+			}
+		}
 	}
 }
 

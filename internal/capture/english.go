@@ -27,7 +27,7 @@ var english = grammar{refine: refineEnglish, lists: []wordList{
 	{softens | taskBound, `for_now for_today for_this_task for_this_pr this_time`},
 	{joins, `and then also or just plus now so`},
 	{breaks, `but because although whereas can_you could_you without_touching without_changing without_modifying
-		without_adding without_breaking without_using`},
+		without_adding without_breaking without_using so_whatever so_anything so_everything`},
 	{asks, `^what ^whats ^why ^how ^hows ^where ^wheres ^who ^whos ^which_one ^is ^isnt ^are ^arent ^does ^doesnt_it
 		^did ^do_you ^do_we ^do_i ^do_they ^can_i ^should_i ^should_we ^should_it ^should_the ^shall ^would ^could_it
 		^could_this ^will ^was ^has ^have_you ^have_we ^am_i ^any_idea* ^any_thoughts ^any_reason ^any_chance ^thoughts
@@ -55,24 +55,30 @@ var english = grammar{refine: refineEnglish, lists: []wordList{
 		^err ^rely ^spell ^ensure_all ^ensure_every ^make_sure_all ^make_sure_every* ^make_sure_no ^make_sure_nothing
 		^lets_keep ^lets_always ^work_in ^work_on_the_branch ^leave ^warn_me ^tell_me_when ^tell_me_before
 		^let_me_know_before ^go_easy in_plain_english ^push_back ^less_comment* ^fewer ^go_slow ^make_sure_it_still
-		^make_sure_we ^make_sure_that_all ^ensure_that ^remember_to ^stop_and_ask ^confirm_with ^get_my`},
+		^make_sure_we ^make_sure_that_all ^ensure_that ^remember_to ^stop_and_ask ^confirm_with ^get_my ^make_sure_each
+		^make_sure_any* ^feel_free_to`},
 	{forbids, `^dont ^do_not ^never ^avoid ^refrain ^under_no_circumstances ^no_more ^try_not ^not_to ^lets_not
 		^lets_avoid ^lets_never ^nothing_gets ^nothing_goes ^be_careful_not ^careful_not ^make_sure_not ^stay_away
 		^steer_clear ^hands_off ^without_using ^without_adding ^without_breaking ^you_cant ^you_cannot ^you_may_not
-		^you_shouldnt ^you_should_not ^didnt`},
-	{obliges, `must mustnt has_to have_to got_to_be not_allowed isnt_allowed arent_allowed never_allowed is_allowed are_allowed forbidden
-		prohibited banned mandatory is_required are_required non_negotiable no_exceptions not_permitted a_no_go no_no$
-		not_an_option may_not may_only should_always should_never should_only needs_to_stay need_to_stay needs_to_remain
-		should_stay should_remain cant_use cannot_use cant_change cannot_change cant_add cant_break cant_afford
-		cant_upgrade allowed_to hard_requirement hard_limit not_acceptable unacceptable the_rule_is our_policy
-		company_policy house_style by_convention convention_is ^you_can ^you_may ^you_should ^you_need_to
-		^feel_free_to_use needs_to_work needs_to_run needs_to_support is_read_only are_read_only should_be_no must_not
-		cant_have cant_contain cant_exceed cant_be_changed can_only can_never needs_to_be_able is_a_must`},
+		^you_shouldnt ^you_should_not ^didnt ^under_no ^on_no_account ^at_no_point`},
+	{obliges, `must mustnt has_to have_to got_to_be not_allowed isnt_allowed arent_allowed never_allowed is_allowed
+		are_allowed forbidden prohibited banned mandatory is_required are_required non_negotiable no_exceptions
+		not_permitted a_no_go no_no$ not_an_option may_not may_only should_always should_never should_only needs_to_stay
+		need_to_stay needs_to_remain should_stay should_remain cant_use cannot_use cant_change cannot_change cant_add
+		cant_break cant_afford cant_upgrade allowed_to hard_requirement hard_limit not_acceptable unacceptable
+		the_rule_is our_policy company_policy house_style by_convention convention_is ^you_can ^you_may ^you_should
+		^you_need_to ^feel_free_to_use needs_to_work needs_to_run needs_to_support is_read_only are_read_only
+		should_be_no must_not cant_have cant_contain cant_exceed cant_be_changed can_only can_never needs_to_be_able
+		is_a_must not_supposed_to arent_supposed_to isnt_supposed_to important_that essential_that crucial_that
+		critical_that vital_that insist insists mandates forbids prohibits not_ok not_okay is_permitted are_permitted
+		cant_go cant_ship cant_depend cant_rely cant_store cant_send cant_leave cannot_exceed cannot_contain cannot_go
+		cannot_be_changed`},
 	{advises, `should shouldnt needs_to need_to needs need ought_to supposed_to requires require is_fine are_fine`},
-	{prefers, `i_prefer we_prefer id_prefer id_rather i_would_rather i_would_prefer wed_rather i_dont_want we_dont_want
-		i_do_not_want i_never_want i_always_want i_want_all i_want_every* i_want_no i_like_my i_like_to not_a_fan_of
-		i_expect my_preference is_preferred are_preferred i_only_want i_cant_stand i_dislike id_appreciate i_hate
-		i_dont_like_it_when i_dont_like_when i_love_when i_like_it_when`},
+	{prefers, `i_prefer we_prefer id_prefer id_rather i_would_rather i_would_prefer wed_rather i_dont_want
+		we_dont_want i_do_not_want i_never_want i_always_want i_want_all i_want_every* i_want_no i_like_my i_like_to
+		not_a_fan_of i_expect my_preference is_preferred are_preferred i_only_want i_cant_stand i_dislike id_appreciate
+		i_hate i_dont_like_it_when i_dont_like_when i_love_when i_like_it_when doesnt_want prefers i_need_it_to
+		we_need_it_to i_dont_need we_dont_need the_better$`},
 	{hedges, `maybe perhaps might probably possibly idk not_sure unsure i_wonder wondering i_guess i_suspect seems seem
 		seemed looks_like sounds_like feels_like feel_like apparently could_be we_could thinking_about thinking_of
 		considering what_if someday at_some_point one_day eventually havent_decided not_decided undecided torn leaning
@@ -110,7 +116,9 @@ var english = grammar{refine: refineEnglish, lists: []wordList{
 		the_call_is ^lets_stay ^lets_settle ^lets_standardi* is_the_one we_will_just we_will_keep we_will_stick
 		we_will_stay we_will_go we_will_store we_will_ship we_will_build we_will_host we_will_support going_to_take
 		going_to_use going_to_go gonna_use gonna_go ill_take ill_go ^lets_call ^lets_name lets_just_use lets_just_go
-		i_want_the we_want_the is_dead$ is_overkill were_calling calling_it`},
+		i_want_the we_want_the is_dead$ is_overkill were_calling calling_it chose voted my_choice our_choice my_decision
+		our_decision we_switched we_moved we_migrated we_dropped we_adopted weve_switched weve_moved weve_dropped
+		weve_adopted good_enough will_do$`},
 	{scopes, `out_of_scope in_scope the_scope scope_is off_limits fair_game dont_touch do_not_touch not_touch
 		not_touching without_touching without_changing without_modifying alone$ alone_for as_is as_it_is as_they_are
 		untouched ^ignore ^skip can_ignore can_skip ^focus focus_on focusing_on ^concentrate only_touch only_change
@@ -127,7 +135,8 @@ var english = grammar{refine: refineEnglish, lists: []wordList{
 		next_sprint phase_two phase_2 separately$ another_team for_this_one the_goal_is is_off_the_table nothing_outside
 		only_job only_task ^limit_yourself we_will_deal we_will_handle we_will_worry we_will_get_to we_will_come_back
 		for_another_day be_deleted_later be_done_later doesnt_matter_here dont_matter doesnt_matter_for is_next_week
-		comes_next is_a_separate are_a_separate is_separate`},
+		comes_next is_a_separate are_a_separate is_separate can_stay can_remain being_handled included_too also_included
+		^no_refactor* ^everything_except ^everything_but`},
 	{corrects, `i_said i_meant i_told_you told_you i_asked_for i_asked_you i_didnt_ask i_didnt_say i_didnt_mean
 		not_what_i you_keep youre_still you_are_still you_misunderstood you_misread youre_confusing youve_got_it
 		you_got_it_wrong you_mixed youre_mixing you_assumed youre_assuming thats_wrong that_is_wrong thats_incorrect
@@ -139,21 +148,23 @@ var english = grammar{refine: refineEnglish, lists: []wordList{
 		had_it_wrong got_it_wrong got_that_wrong gave_you_the_wrong in_the_wrong used_the_wrong ^wrong_file
 		^wrong_branch ^wrong_one ^wrong_dir* ^wrong_folder ^wrong_way time_youve time_you_have should_have_said i_mixed
 		i_mistyped mixed_up ^wrong_repo never_wanted never_asked didnt_want you_removed you_deleted you_changed
-		you_dropped you_ignored you_missed you_skipped you_added you_used you_put`},
-	{states, `lives live_in live_under resides sits_in sits_behind sit_behind runs_on run_on runs_in runs_at runs_every
-		runs_behind running_on hosted located stored deployed_to deployed_on deploys_to is_called are_called is_named
-		stands_for means refers_to belongs belong owns owned_by maintains maintained_by is_on are_on is_still_on
-		are_still_on is_at is_in are_in is_under uses depends_on consists contains supports listens points_to points_at
-		talks_to comes_from come_from go_in goes_in go_under goes_under go_through goes_through go_to goes_to go_into
-		written_in built_on built_with based_on based_in generated is_due are_due due_on due_by deadline starts_on
-		ends_on expires handles serves holds pinned deprecated frozen shared_with managed_by handled_by my_name_is im_on
-		im_using i_use i_work i_run im_a im_the im_new_to has_about has_around has_roughly allows accepts expects
-		doesnt_support doesnt_have has_no have_no mirrors were_on we_are_on were_still_on were_using we_are_using
-		were_running were_a we_have weve_got we_run we_deploy we_host i_mean we_mean we_call there_are_about
-		there_are_around there_are_roughly stays stay remains speaks speak requires reviews is_responsible in_charge
-		is_out_until are_mostly is_our are_our is_my our_only is_set_to is_limited is_capped comes_with ships_with
-		connects_to reads_from writes_to is_for_a is_for_our is_for_my is_a_tool every_night every_day every_week
-		every_morning every_hour a_day per_day per_second per_month a_month switched_off shut_down goes_live end_of_life`},
+		you_dropped you_ignored you_missed you_skipped you_added you_used you_put was_renamed got_renamed its_called
+		its_spelled its_spelt`},
+	{states, `lives live_in live_under resides sits_in sits_behind sit_behind runs_on run_on runs_in runs_at
+		runs_every runs_behind running_on hosted located stored deployed_to deployed_on deploys_to is_called are_called
+		is_named stands_for means refers_to belongs belong owns owned_by maintains maintained_by is_on are_on
+		is_still_on are_still_on is_at is_in are_in is_under uses depends_on consists contains supports listens
+		points_to points_at talks_to comes_from come_from go_in goes_in go_under goes_under go_through goes_through
+		go_to goes_to go_into written_in built_on built_with based_on based_in generated is_due are_due due_on due_by
+		deadline starts_on ends_on expires handles serves holds pinned deprecated frozen shared_with managed_by
+		handled_by my_name_is im_on im_using i_use i_work i_run im_a im_the im_new_to has_about has_around has_roughly
+		allows accepts expects doesnt_support doesnt_have has_no have_no mirrors were_on we_are_on were_still_on
+		were_using we_are_using were_running were_a we_have weve_got we_run we_deploy we_host i_mean we_mean we_call
+		there_are_about there_are_around there_are_roughly stays stay remains speaks speak requires reviews
+		is_responsible in_charge is_out_until are_mostly is_our are_our is_my our_only is_set_to is_limited is_capped
+		comes_with ships_with connects_to reads_from writes_to is_for_a is_for_our is_for_my is_a_tool every_night
+		every_day every_week every_morning every_hour a_day per_day per_second per_month a_month switched_off shut_down
+		goes_live end_of_life due_next due_this due_tomorrow i_teach i_manage i_maintain i_own turned_off_on`},
 	{copula, `is are isnt arent has its thats theyre`},
 	{named, `monday tuesday wednesday thursday friday saturday sunday january february march april june july august
 		september october november december utc two three four five six ten twelve hundred thousand million nightly
@@ -172,9 +183,9 @@ var english = grammar{refine: refineEnglish, lists: []wordList{
 		used_to got went came saw ran took made broke said told spent forgot found wrote sent gave thought once been
 		just_now back_in is_up is_done is_fine is_ready is_running is_merged is_back is_gone are_done are_fine are_in$
 		is_in$ left$ almost so_far again$ now$ is_out just_got at_the_moment lately`},
-	{trouble, `fail* crash* error* broke* breaks breaking bug bugs buggy hang hangs hanging freezes stuck throw* threw
-		timeout* times_out timing_out timed_out wrong weird strange odd flaky slow slower leak* missing undefined nan
-		null empty blank exception* panic* segfault* not_working doesnt_work dont_work isnt_working doesnt_load wont
+	{trouble, `fail* crash* error* broke* breaks breaking bug bugs buggy hang hangs hanging freezes stuck throw*
+		threw timeout* times_out timing_out timed_out wrong weird strange odd flaky slow slower leak* missing undefined
+		nan null empty blank exception* panic* segfault* not_working doesnt_work dont_work isnt_working doesnt_load wont
 		doesnt_show doesnt_seem nothing_happens does_nothing keeps stopped disappear* flicker* overlap* regress* garbled
 		duplicate* twice returns returning shows showing getting red down$ off$ is_off forever randomly sometimes
 		intermittent* suddenly anymore 404 500 502 503 403 401 404s 500s never_gets never_fires never_called
@@ -184,19 +195,20 @@ var english = grammar{refine: refineEnglish, lists: []wordList{
 		incorrect invalid denied refused rejected unreachable unavailable glitch* jumps lags stalls takes_like
 		takes_ages not_showing not_loading not_updating isnt_showing isnt_loading doesnt_update doesnt_start
 		doesnt_compile doesnt_build doesnt_match dont_match cant_log cant_find cant_connect cant_click cant_see
-		out_of_memory blows_up`},
+		out_of_memory blows_up upside_down never_get never_receive* never_arrive* never_shows`},
 	{chat, `thanks thank great nice cool awesome amazing perfect love lovely beautiful brilliant excellent good better
 		worse funny interesting annoying ugly confusing tired coffee lunch dinner bed weekend lol haha lmao wow sorry
 		hate cheers morning fun crazy insane ridiculous happy glad works_now working_now passes_now green makes_sense
 		youre_right were_right fair_enough boring exciting hard$ easy cat dog kid kids weather huh ugh yay phew omg
 		nightmare`},
 	{reports, `says said wrote writes saying told_me tells_me claims reads reported according_to suggested suggests
-		replied commented asked asks recommends say$ state$ states$ write$ read$ sent$ posted$ shared$ forwarded$`},
+		replied commented asked asks recommends say$ state$ states$ write$ read$ sent$ posted$ shared$ forwarded$
+		docs_say`},
 	{artefact, `error errors output log logs trace traceback message email ticket comment comments readme snippet issue
 		this$ got$ get$ getting$ feedback review response from_the from_slack from_a`},
 	{style, `spelling indentation indent indents tabs spaces quotes semicolons snake_case camelcase pascalcase
 		kebab_case lowercase conventional_commits squash per throughout everywhere docstrings type_hints metric_units
-		line_length`},
+		line_length imperative`},
 	{embedsQuestion, `why whether how what where which if_it if_the if_we if_there saying that_says so_that so_it`},
 	{ruleList, `rule rules constraint constraints convention conventions guidelines requirements restrictions policy
 		policies preferences standards non_negotiables donts limits keep_in_mind to_remember remember$ reminders
@@ -220,5 +232,6 @@ var english = grammar{refine: refineEnglish, lists: []wordList{
 		wrong_terminal dont_worry_about_it dont_worry_about_that dont_apologi* dont_apologize dont_apologise dont_be
 		dont_sweat dont_panic dont_have_time doesnt_matter either_is_fine that_must_be it_must_be this_must_be
 		should_be_able be_quick never_saw never_got never_did before_you_start before_we_start before_you_begin
-		no_thats_fine no_its_fine no_thats_ok dont_stop$ dont_wait follow_the_stack follow_up always_the`},
+		no_thats_fine no_its_fine no_thats_ok dont_stop$ dont_wait follow_the_stack follow_up always_the when_you_finish
+		when_you_are_done always_nice always_good always_fun`},
 }}

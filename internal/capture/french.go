@@ -23,7 +23,8 @@ var french = grammar{refine: refineFrench, lists: []wordList{
 		^parle* ^uniquement ^tutoie* en_francais en_anglais`},
 	{forbids, `^jamais ^evit* ^pas_de ^pas_d ^plus_de ^aucun* ^arrete_de ^arrete_d ^ne_pas ^ne_jamais ^ne_plus ^interdit
 		^interdiction ^sans`},
-	{obliges, `doit doivent dois interdit* obligatoire* il_ne_faut faut_pas faut_toujours imperati* on_ne_peut_pas`},
+	{obliges, `doit doivent dois interdit* obligatoire* il_ne_faut faut_pas faut_toujours imperati* on_ne_peut_pas
+		autorise* le_droit`},
 	{advises, `devrai* il_faut`},
 	{prefers, `je_prefere on_prefere je_prefererais je_ne_veux je_veux_pas on_ne_veut je_n_aime_pas`},
 	{hedges, `peut_etre sais_pas je_pense je_crois on_dirait semble on_pourrait un_jour je_me_demande hesite aucune_idee

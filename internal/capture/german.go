@@ -21,11 +21,12 @@ var german = grammar{capitalsNouns: true, refine: refineGerman, lists: []wordLis
 		^andere ^fuhr* ^starte ^fix* ^beheb* ^reparier* ^such* ^find* ^gib ^lies ^teste ^implementier* ^aktualisier*
 		^benenn* ^pass ^leg ^lege ^setz*`},
 	{directs, `^verwende ^benutze ^benutz ^nutze ^nutz ^nimm ^halte ^halt ^antworte ^bleib* ^frag ^frage_mich ^achte
-		^immer ^nur verwenden$ benutzen$ halten$ beibehalten$ ^sprich ^duz* auf_englisch auf_deutsch`},
+		^immer ^nur verwenden$ benutzen$ halten$ beibehalten$ ^sprich ^duz* auf_englisch auf_deutsch im_prasens
+		im_imperativ`},
 	{forbids, `^nie ^niemals ^kein ^keine ^keinen ^keinerlei ^vermeide ^nichts auf_keinen_fall vermeiden$ ^hor_auf
 		finger_weg`},
 	{obliges, `muss mussen musst darf durfen darfst verboten pflicht nicht_erlaubt zwingend tabu grundsatzlich
-		ausschließlich`},
+		ausschließlich erlaubt`},
 	{advises, `soll sollen sollte sollten sollst`},
 	{prefers, `ich_bevorzuge lieber ich_will_kein* ich_will_keine ich_mochte_keine ich_mochte_nicht ich_will_nicht`},
 	{hedges, `vielleicht eventuell wahrscheinlich vermutlich irgendwann keine_ahnung weiß_nicht nicht_sicher scheint

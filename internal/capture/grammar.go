@@ -113,6 +113,10 @@ func (g *grammar) load() *grammar {
 		for _, list := range g.lists {
 			for entry := range strings.FieldsSeq(list.entries) {
 				g.index[entry] |= list.cue
+				// The start of a phrase that ends in a stem, so that match tries stems only after it.
+				if last := strings.LastIndexByte(entry, '_'); last > 0 && entry[len(entry)-1] == '*' {
+					g.index[strings.TrimPrefix(entry[:last+1], "^")] |= 0
+				}
 			}
 		}
 	})
@@ -134,13 +138,14 @@ func (g *grammar) match(words []word, opening bool, want cue) (cues cue, length 
 		if i > 0 && spaced && !words[i-1].isIdeograph() {
 			key = append(key, '_')
 		}
+		_, stemmed := g.index[string(key[1:])]
 		key = append(key, w.text...)
 		found := g.lookUp(key, opening)
 		if i == len(words)-1 {
 			found |= g.lookUp(append(key, '$'), opening)
 		}
-		if i == 0 && spaced {
-			found |= g.lookUpStems(w.text, opening)
+		if spaced && (i == 0 || stemmed) {
+			found |= g.lookUpStems(key, len(w.text), opening)
 		}
 		if cues |= found; found&want != 0 {
 			length = i + 1
@@ -158,12 +163,14 @@ func (g *grammar) lookUp(key []byte, opening bool) cue {
 	return cues
 }
 
-func (g *grammar) lookUpStems(text string, opening bool) (cues cue) {
-	var buffer [64]byte
-	for cut := 0; cut <= maxEnding && len(text) >= 3; cut++ {
-		cues |= g.lookUp(append(append(append(buffer[:0], '^'), text...), '*'), opening)
-		_, size := utf8.DecodeLastRuneInString(text)
-		text = text[:len(text)-size]
+// lookUpStems shortens the last word of key, which has the given length.
+func (g *grammar) lookUpStems(key []byte, length int, opening bool) (cues cue) {
+	var buffer [128]byte
+	stem := append(buffer[:0], key...)
+	for cut := 0; cut <= maxEnding && length >= 3; cut++ {
+		cues |= g.lookUp(append(stem, '*'), opening)
+		_, size := utf8.DecodeLastRune(stem)
+		stem, length = stem[:len(stem)-size], length-size
 	}
 	return cues
 }
@@ -212,6 +219,11 @@ func (r *reader) grammarOf(words []word) *grammar {
 
 // markFragment makes a rule of a verbless "comments only in English".
 func markFragment(c *clause) {
+	// One thing that always or never does something is a bug.
+	if c.has(forever) && !c.has(obliges|advises|states|copula|custom|directs|lasting) &&
+		(listed("der das el la le l o a", c.word(0)) || c.word(1) == "никогда" && !c.has(ours|forbids)) {
+		c.cues |= trouble
+	}
 	if c.has(forever|limits) && len(c.body) > 2 && len(c.body) <= 8 && !c.has(orders|copula|states|trouble|deictic|speaker|past|chat|condition|embedsQuestion) {
 		c.cues |= obliges
 	}

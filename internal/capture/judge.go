@@ -162,7 +162,7 @@ func (c *clause) remarkType(evidence int) Type {
 		return Scope
 	case c.has(lasting) && len(c.body) > 2, c.has(obliges) && !c.has(speaker), c.has(prefers):
 		return Constraint
-	case c.has(advises) && !c.has(speaker|past) && (c.has(generic|forever|limits) || !fault && !c.has(deictic|definite|idiom)):
+	case c.has(advises) && !c.has(speaker|past) && (c.has(generic|forever) || c.has(limits) && !c.has(deictic) || !fault && !c.has(deictic|definite|idiom)):
 		return Constraint
 	case c.has(advises) && !c.has(notes|objects|named):
 		return "" // what one thing should do is a request

@@ -1,7 +1,7 @@
 //nolint:misspell // The words are Portuguese.
 package capture
 
-const portugueseSigns = `o os as é e que de em nao um uma por para pra com do da dos das no na nunca sempre usa esta isso esse essa mas
+const portugueseSigns = `o os as é e que de em nao um uma por para pra com do da dos das no na nunca sempre usa use esta isso esse essa mas
 	voce estamos usamos so sem agora pode como muito ja nada favor sao deve tem vamos todos nosso nossa gente ao fica mexa a me`
 
 var portuguese = grammar{refine: refinePortuguese, lists: []wordList{
@@ -22,7 +22,8 @@ var portuguese = grammar{refine: refinePortuguese, lists: []wordList{
 	{directs, `^use ^usa ^usar ^utiliz* ^mantenha ^mantem ^respond* ^siga ^sempre ^so ^apenas ^somente ^pergunt*
 		^prefira ^fale em_ingles em_portugues`},
 	{forbids, `^nunca ^jamais ^evit* ^nada_de ^pare_de ^para_de ^proibido ^sem`},
-	{obliges, `deve devem tem_que tem_de precisa_ser precisam proibido obrigatorio nao_pode nao_podem nao_podemos`},
+	{obliges, `deve devem tem_que tem_de precisa_ser precisam proibido obrigatorio nao_pode nao_podem nao_podemos
+		permitid*`},
 	{advises, `deveria* precisa`},
 	{prefers, `prefiro preferimos nao_quero nao_queremos nao_gosto`},
 	{hedges, `talvez quem_sabe nao_sei acho_que parece poderiamos algum_dia pensando sei_la`},

@@ -27,6 +27,7 @@ func TestScores(t *testing.T) {
 	}{
 		{"capture", 0.85, 0.85, 0.92},
 		{"tuning", 0.85, 0.85, 0.92},
+		{"varied", 0.85, 0.85, 0.92},
 		{"heldout", 0.75, 0.80, 0.90},
 	} {
 		t.Run(set.name, func(t *testing.T) {

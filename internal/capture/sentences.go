@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -37,6 +38,14 @@ func (c *clause) word(i int) string {
 // contains reports whether the body has one of the listed words.
 func (c *clause) contains(list string) bool {
 	return slices.ContainsFunc(c.body, func(w word) bool { return listed(list, w.text) })
+}
+
+// position returns the index in the body of the first listed word, or an index past any clause.
+func (c *clause) position(list string) int {
+	if at := slices.IndexFunc(c.body, func(w word) bool { return listed(list, w.text) }); at >= 0 {
+		return at
+	}
+	return math.MaxInt32 / 2
 }
 
 func (r *reader) sentences(s Span) (sentences []sentence) {

@@ -22,7 +22,7 @@ var spanish = grammar{refine: refineSpanish, lists: []wordList{
 		^habla* ^usar ^avisa* en_ingles en_espanol`},
 	{forbids, `^nunca ^jamas ^evita ^nada_de ^deja_de ^prohibido ^sin ^ni_se_te`},
 	{obliges, `debe deben debes tiene_que tienen_que tienes_que prohibido obligatorio no_se_puede no_se_permite
-		no_podemos no_puedes`},
+		no_podemos no_puedes permitid*`},
 	{advises, `deberia* hay_que`},
 	{prefers, `prefiero preferimos preferiria no_quiero no_queremos no_me_gusta*`},
 	{hedges, `quiza quizas tal_vez a_lo_mejor igual no_se$ no_se_si no_se_por creo_que parece podriamos algun_dia

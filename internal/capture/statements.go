@@ -184,6 +184,8 @@ func (r *reader) keepRemainder(s sentence, found []Statement) {
 			continue
 		}
 		whole = whole || c.mood == telling && !c.has(chat|idiom) ||
+			// With no article, what looks like a request may be a rule: "commit messages in English".
+			c.mood == requesting && !c.has(polite|sequel) && c.position(englishDeterminers) > 2 ||
 			next > 0 && (c.mood == requesting && !c.has(polite|sequel) || found[next-1].Type == Correction)
 		if !adjacent {
 			parts = append(parts, Passage{Span: c.Span})
