@@ -168,13 +168,7 @@ func (w Write) clean() (Write, error) {
 	case redact.Text(w.Key) != w.Key:
 		return w, errors.New("the key looks like a secret; give it a name instead")
 	}
-	w.Value = redact.Text(w.Value)
-	// A bare value is known for a secret only by its key.
-	if pair := w.Key + "=" + w.Value; !strings.ContainsAny(w.Value, " \n") {
-		if masked, found := strings.CutPrefix(redact.Text(pair), w.Key+"="); found {
-			w.Value = masked
-		}
-	}
+	w.Value = redact.Value(w.Key, w.Value)
 	return w, w.Type.Check()
 }
 
