@@ -1,7 +1,16 @@
-// Package shell reads the command lines that agents run.
+// Package shell reads the command lines that agents run, on a real shell
+// parse and without running anything.
+//
+// [Checks] is the place to start. It rests on three layers: walk.go lists a
+// line's simple commands and what its exit status says about each, unwrap.go
+// sees through the programs that only start another, and toolchain.go knows
+// which commands are checks. Where they cannot tell, they claim nothing.
 package shell
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Kind says what a check examines.
 type Kind string
@@ -16,7 +25,7 @@ const (
 // Outcome is what a line's exit status proves about a check.
 type Outcome string
 
-// The outcomes. Unknown proves nothing.
+// The outcomes. Unknown means that the status was masked and proves nothing.
 const (
 	Passed  Outcome = "passed"
 	Failed  Outcome = "failed"
@@ -25,22 +34,98 @@ const (
 
 // Check is one test, build or lint run.
 type Check struct {
-	Kind    Kind
+	Kind Kind
+	// Command is the check alone, without wrappers, redirections, pipes or
+	// assignments. After a cd it reads `cd web && npm test`. A launcher that
+	// finds the tool, such as `uv run` or `npx`, stays.
 	Command string
 	Outcome Outcome
-	Mask    string
+	// Mask says in a few words why the outcome is Unknown: "piped into tail".
+	Mask string
 }
 
-// Checks finds the checks in a line. A negative exit means that it is not known.
+// brokenPipe is the status of a command whose reader, such as head, has left.
+const brokenPipe = 128 + 13
+
+// Checks finds the checks in a line that ended with the status exit, which is
+// negative if it is not known. A line that does not parse has none.
+//
+// A failure counts against a check only if nothing else is likely to have
+// failed. If it could be any of several checks, they come back as one Failed
+// check whose Command is the chain.
 func Checks(line string, exit int) []Check {
-	if !strings.HasPrefix(line, "go test") {
-		return nil
+	steps := parse(line)
+	suspects := slices.DeleteFunc(slices.Clone(steps), func(s step) bool { return s.silent || harmless(s) })
+	var checks []Check
+	var exposed []int // the checks that the status speaks for
+	for _, s := range steps {
+		args := values(s.words)
+		kind := classify(args)
+		if kind == "" {
+			continue
+		}
+		c := Check{Kind: kind, Command: chain(s), Outcome: Unknown, Mask: s.mask}
+		switch {
+		case c.Mask != "":
+		case exit < 0:
+			c.Mask = "no exit status"
+		case exit == brokenPipe:
+			c.Mask = "cut off by a closed pipe"
+		case exit == 0:
+			if c.Mask = alwaysZero(args); c.Mask == "" {
+				c.Outcome = Passed
+			}
+		case len(suspects) == 1:
+			c.Outcome = Failed
+		default:
+			c.Mask = "another command may have failed"
+			exposed = append(exposed, len(checks))
+		}
+		checks = append(checks, c)
 	}
-	c := Check{Kind: Test, Command: line, Outcome: Passed}
-	if exit > 0 {
-		c.Outcome = Failed
-	} else if exit < 0 {
-		c.Outcome, c.Mask = Unknown, "no exit status"
+	if len(exposed) > 1 {
+		return failChain(checks, exposed, chain(suspects...))
 	}
-	return []Check{c}
+	return checks
+}
+
+// failChain puts one failure in place of the checks at the given indexes.
+func failChain(checks []Check, indexes []int, command string) []Check {
+	whole := Check{Command: command, Outcome: Failed}
+	for _, i := range indexes {
+		whole.Kind = stronger(whole.Kind, checks[i].Kind)
+		checks[i] = Check{}
+	}
+	checks[indexes[0]] = whole
+	return slices.DeleteFunc(checks, func(c Check) bool { return c.Kind == "" })
+}
+
+// stronger picks the kind that stands for both: test if either is, else the first.
+func stronger(a, b Kind) Kind {
+	if a == "" || b == Test {
+		return b
+	}
+	return a
+}
+
+// chain spells steps as one && list, with a cd wherever the folder changes.
+func chain(steps ...step) string {
+	var parts []string
+	dir := ""
+	for _, s := range steps {
+		if s.dir != dir {
+			parts = append(parts, "cd "+quoteDir(route(dir, s.dir)))
+			dir = s.dir
+		}
+		parts = append(parts, spell(s.words))
+	}
+	return strings.Join(parts, " && ")
+}
+
+// harmless reports whether a step is too unlikely to fail to share the blame.
+func harmless(s step) bool {
+	return oneOf(program(s.words[0].value),
+		"cd pushd popd echo printf export unset source . set shopt true : pwd date sleep mkdir touch "+
+			"clear umask ulimit trap tee tail head cat sort uniq wc cut tr nvm") ||
+		program(s.words[0].value) == "rm" && has(values(s.words), "-f -rf -fr")
 }

@@ -11,14 +11,20 @@ import (
 func Join(args []string) string {
 	quoted := make([]string, len(args))
 	for i, arg := range args {
+		quoted[i] = quote(arg)
 		// In first place a shell would see an assignment or its own grammar.
-		grammar := i == 0 && (strings.Contains(arg, "=") || syntax.IsKeyword(arg))
-		if grammar || arg == "" || strings.ContainsFunc(arg, needsQuotes) {
-			arg = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+		if i == 0 && quoted[i] == arg && (strings.Contains(arg, "=") || syntax.IsKeyword(arg)) {
+			quoted[i] = "'" + arg + "'"
 		}
-		quoted[i] = arg
 	}
 	return strings.Join(quoted, " ")
+}
+
+func quote(arg string) string {
+	if arg != "" && !strings.ContainsFunc(arg, needsQuotes) {
+		return arg
+	}
+	return "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
 }
 
 func needsQuotes(r rune) bool {
