@@ -5,7 +5,10 @@
 // present counts: history, plans, conditions, questions and quotations do not.
 package contradict
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Record is what is known. In each list later items are newer, and the newer stands.
 type Record struct {
@@ -49,12 +52,45 @@ type Contradiction struct {
 // Find returns the summary's claims that the record contradicts, in the order
 // of the summary and at most one for each record item.
 func Find(summary string, r Record) []Contradiction {
-	for line := range strings.Lines(summary) {
-		for _, run := range r.Runs {
-			if !run.Passed && strings.HasPrefix(line, "All tests pass") {
-				return []Contradiction{{strings.TrimSpace(line), run.Says, run.Event}}
-			}
+	lex := newLexicon()
+	sentences := lex.read(summary)
+	all := slices.Concat(
+		staleFacts(lex, sentences, r.Facts),
+		falsePasses(lex, sentences, r.Runs),
+		earlyFinishes(lex, sentences, r.Open),
+	)
+	slices.SortStableFunc(all, func(a, b finding) int { return a.sentence - b.sentence })
+	var out []Contradiction
+	for _, f := range all {
+		out = append(out, Contradiction{excerpt(sentences[f.sentence].text, f.offset), f.says, f.event})
+	}
+	return out
+}
+
+// A finding ties a record item to a byte offset in a sentence.
+type finding struct {
+	sentence, offset int
+	says, event      string
+	narrated         bool // told in the past tense, so a later sentence may take it back
+}
+
+// collect drops the record items that have no finding.
+func collect(byItem []*finding) []finding {
+	var out []finding
+	for _, f := range byItem {
+		if f != nil {
+			out = append(out, *f)
 		}
 	}
-	return nil
+	return out
+}
+
+// excerpt cuts a long sentence down to the part around offset.
+func excerpt(text string, offset int) string {
+	const most = 300
+	if len(text) <= most {
+		return text
+	}
+	from := max(0, min(offset-most/2, len(text)-most))
+	return strings.TrimSpace(strings.ToValidUTF8(text[from:from+most], ""))
 }
