@@ -105,7 +105,7 @@ func (a *app) root() *cobra.Command {
 	}
 	group(groupMemory, "See and change what is held:", a.status(), a.list(), a.remember(), a.keep(), a.forget(), a.resume())
 	group(groupSetUp, "Set up:", a.setUpCommands()...)
-	group(groupRecord, "Check the record:", a.log(), a.verify())
+	group(groupRecord, "Check the record:", a.log(), a.verify(), a.export(), a.importRecord())
 	group(groupHosts, "Run by a host:", a.hook(), a.mcp())
 	return root
 }

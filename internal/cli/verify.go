@@ -1,44 +1,126 @@
 package cli
 
 import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/holdfast/holdfast/internal/engine"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/text"
 )
 
 func (a *app) verify() *cobra.Command {
-	var head string
+	var want record.Expected
 	var accept bool
 	cmd := &cobra.Command{
-		Use:   "verify",
-		Short: "Check that the record is whole and unedited",
+		Use:   "verify [FILE]",
+		Short: "Check that the record, or an export, is whole and unedited",
 		Long: "Check every chain, every view, and the head that is kept outside the store.\n" +
+			"With FILE (- is stdin), check an export and say which key signed it; that needs no store.\n" +
 			"It exits 1 if it finds a problem.",
-		Example: "  holdfast verify\n  holdfast verify --head 9f2c41d0\n  holdfast verify --accept-head",
-		Args:    arguments(),
-		RunE: a.inProject(func(p *project.Project, _ []string) error {
-			if head != "" && (len(head) < 8 || strings.Trim(strings.ToLower(head), "0123456789abcdef") != "") {
-				return usagef("--head takes at least 8 hexadecimal digits, as `holdfast status` prints them")
-			}
-			if accept {
-				if err := a.acceptHead(p); err != nil {
-					return err
-				}
-			}
-			report, err := p.Record.Verify(head)
-			if err != nil {
+		Example: "  holdfast verify\n  holdfast verify --head 9f2c41d0\n  holdfast verify --accept-head\n" +
+			"  holdfast verify record.jsonl --key 9f2c41d07a3b5e61",
+		Args: cobra.MaximumNArgs(1),
+		RunE: a.run(func(args []string) error {
+			switch err := checkExpected(want); {
+			case err != nil:
 				return err
+			case len(args) > 0 && accept:
+				return usagef("--accept-head is for the store, not for a FILE")
+			case len(args) > 0:
+				return a.withExport(args[0], func(file io.Reader) error { return a.verifyFile(file, want) })
+			case want.Key != "":
+				return usagef("--key needs a FILE: only an export is signed")
 			}
-			return a.showReport(report)
+			return a.verifyStore(want.Head, accept)
 		}),
 	}
-	cmd.Flags().StringVar(&head, "head", "", "a head, noted earlier, that the record must have passed through")
+	expectedFlags(cmd, &want)
 	cmd.Flags().BoolVar(&accept, "accept-head", false, "after a deliberate restore, accept on the record that later events are gone")
 	return cmd
+}
+
+func expectedFlags(cmd *cobra.Command, want *record.Expected) {
+	cmd.Flags().StringVar(&want.Head, "head", "", "a head, noted earlier, that the record must have passed through")
+	cmd.Flags().StringVar(&want.Key, "key", "", "the origin or public key that must have signed FILE")
+	// An unset shell variable must not turn a check off unnoticed.
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		for _, name := range []string{"head", "key"} {
+			if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
+				return usagef("--%s is empty", name)
+			}
+		}
+		return nil
+	}
+}
+
+func checkExpected(want record.Expected) error {
+	hexadecimal := func(s string) bool { return strings.Trim(strings.ToLower(s), "0123456789abcdef") == "" }
+	if want.Head != "" && (len(want.Head) < 8 || !hexadecimal(want.Head)) {
+		return usagef("--head takes at least 8 hexadecimal digits, as `holdfast status` prints them")
+	}
+	if want.Key != "" && (len(want.Key) != 16 && len(want.Key) != 64 || !hexadecimal(want.Key)) {
+		return usagef("--key takes an origin (16 hexadecimal digits) or a public key (64), as `holdfast verify FILE` prints them")
+	}
+	return nil
+}
+
+// withExport opens the export at path, or stdin for "-".
+func (a *app) withExport(path string, use func(io.Reader) error) error {
+	if path == "-" {
+		return use(a.stdin)
+	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return fmt.Errorf("%s is a folder; name a file that `holdfast export` wrote", path)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return fmt.Errorf("%w; name a file that `holdfast export` wrote", err)
+	}
+	return errors.Join(use(file), file.Close())
+}
+
+func (a *app) verifyFile(file io.Reader, want record.Expected) error {
+	report, err := record.VerifyFile(file, want)
+	if err != nil {
+		return err
+	}
+	return a.showVerdict(report, report.OK, func() {
+		a.printVerdict("The export", report.Report)
+		if report.Signer != "" {
+			a.out.line("Its end is signed by origin %s, key %s.", report.Signer, report.Key)
+		}
+		if report.LeftOut > 0 {
+			a.out.line("The signer left out the bodies of %s.", text.Count(int(report.LeftOut), "event"))
+		}
+		a.printLimits(report.Report)
+	})
+}
+
+func (a *app) verifyStore(head string, accept bool) error {
+	p, err := engine.Open(".")
+	if err != nil {
+		return err
+	}
+	if accept {
+		if err := a.acceptHead(p); err != nil {
+			return err
+		}
+	}
+	report, err := p.Record.Verify(head)
+	if err != nil {
+		return err
+	}
+	return a.showVerdict(report, report.OK, func() {
+		a.printVerdict("The record", report)
+		a.printLimits(report)
+	})
 }
 
 func (a *app) acceptHead(p *project.Project) error {
@@ -52,23 +134,27 @@ func (a *app) acceptHead(p *project.Project) error {
 	return err
 }
 
-func (a *app) showReport(report record.Report) error {
-	err := a.show(report, func() {
-		events := text.Count(int(report.Events), "event")
-		if report.OK {
-			a.out.line("%s %s, head %s.", green("The record verifies:"), events, report.Head.Short())
-		} else {
-			a.out.line("%s %s in %s.", red("The record does not verify:"), text.Count(len(report.Problems), "problem"), events)
-		}
-		for _, problem := range report.Problems {
-			a.out.line("  %s %s", bold(strings.TrimSpace(string(problem.Fault)+" "+problem.Event)+":"), problem.Detail)
-		}
-		for _, note := range report.Notes {
-			a.out.line("%s", faint(note))
-		}
-	})
-	if !report.OK {
-		return errFinding
+func (a *app) showVerdict(report any, ok bool, forPerson func()) error {
+	if err := a.show(report, forPerson); err != nil || ok {
+		return err
 	}
-	return err
+	return errFinding
+}
+
+func (a *app) printVerdict(what string, report record.Report) {
+	events := text.Count(int(report.Events), "event")
+	if report.OK {
+		a.out.line("%s %s, head %s.", green(what+" verifies:"), events, report.Head.Short())
+	} else {
+		a.out.line("%s %s in %s.", red(what+" does not verify:"), text.Count(len(report.Problems), "problem"), events)
+	}
+	for _, problem := range report.Problems {
+		a.out.line("  %s %s", bold(problem.Label()+":"), problem.Detail)
+	}
+}
+
+func (a *app) printLimits(report record.Report) {
+	for _, note := range report.Notes {
+		a.out.line("%s", faint(note))
+	}
 }

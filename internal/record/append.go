@@ -2,6 +2,9 @@ package record
 
 import "fmt"
 
+// maxBody lets every event fit on a line of an export, where escapes may double it.
+const maxBody = 30 << 20
+
 // Draft is an event before it has a place on a chain.
 type Draft struct {
 	Chain   Chain // Private if empty
@@ -16,6 +19,9 @@ func (tx *Tx) Append(d Draft) (Event, error) {
 	body, err := Encode(d.Body)
 	if err != nil {
 		return Event{}, err
+	}
+	if len(body) > maxBody {
+		return Event{}, fmt.Errorf("refusing to write a %q event of over %d MiB", d.Kind, maxBody>>20)
 	}
 	origin, err := tx.origin()
 	if err != nil {

@@ -14,6 +14,11 @@ func Encode(v any) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	return mask(data)
+}
+
+// mask redacts each string of data, which must be valid JSON.
+func mask(data []byte) ([]byte, error) {
 	out := make([]byte, 0, len(data))
 	for {
 		start := bytes.IndexByte(data, '"')

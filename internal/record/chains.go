@@ -19,15 +19,26 @@ func (tx *Tx) loadChains() error {
 	if tx.chains != nil {
 		return nil
 	}
-	tx.chains = []*chainRow{}
-	return tx.each(func(rows *sql.Rows) error {
+	chains := []*chainRow{}
+	err := tx.each(func(rows *sql.Rows) error {
 		var c chainRow
 		var hash []byte
 		err := rows.Scan(&c.id, &c.Origin, &c.Chain, &c.Seq, &hash, &c.time)
-		copy(c.Hash[:], hash)
-		tx.chains = append(tx.chains, &c)
-		return err
+		c.Hash, chains = storedHash(hash), append(chains, &c)
+		return damaged(err)
 	}, `SELECT id, origin, name, seq, hash, time FROM chains ORDER BY id`)
+	if err == nil {
+		tx.chains = chains
+	}
+	return err
+}
+
+// storedHash reads a column of the wrong length as the zero hash, which no event has.
+func storedHash(column []byte) (hash Hash) {
+	if len(column) == len(hash) {
+		copy(hash[:], column)
+	}
+	return hash
 }
 
 // chain finds a chain, or an empty one that is stored once it gets an event.
@@ -119,10 +130,10 @@ func (tx *Tx) hashAt(ref Ref) (hash Hash, err error) {
 	}
 	var stored []byte
 	err = tx.row(`SELECT hash FROM events WHERE chain = ? AND seq = ?`, tx.chain(ref.ChainID).id, ref.Seq).Scan(&stored)
-	if copy(hash[:], stored); errors.Is(err, sql.ErrNoRows) {
+	if errors.Is(err, sql.ErrNoRows) {
 		err = nil
 	}
-	return hash, err
+	return storedHash(stored), err
 }
 
 // now is later than every event here, whatever the clock says.

@@ -6,6 +6,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"github.com/holdfast/holdfast/internal/text"
 )
 
 // Fault sorts the problems that verification finds.
@@ -17,15 +20,28 @@ const (
 	Missing    Fault = "missing"    // an event or a body is gone from the middle
 	Cut        Fault = "cut"        // the end is gone: a torn write, a deletion or an old copy
 	StaleView  Fault = "view"       // a view is not what the events give
-	Unreadable Fault = "unreadable" // the storage itself is broken
+	Unreadable Fault = "unreadable" // the storage itself is broken, or the file is no export
+	WrongKey   Fault = "key"        // an export is signed by another key than the one asked for
 )
 
 // Problem is one finding of verification.
 type Problem struct {
 	Fault  Fault  `json:"kind"`
 	Event  string `json:"event,omitempty"`
+	Line   int    `json:"line,omitempty"` // of an export
 	Detail string `json:"detail"`
 }
+
+// Label gives the fault and its place, as in "edited 9f2c41d07a3b5e61-p3, line 7".
+func (p Problem) Label() string {
+	label := strings.TrimSpace(string(p.Fault) + " " + p.Event)
+	if p.Line > 0 {
+		label += fmt.Sprintf(", line %d", p.Line)
+	}
+	return label
+}
+
+func (p Problem) String() string { return p.Label() + ": " + p.Detail }
 
 // Report is the outcome of verification.
 type Report struct {
@@ -36,24 +52,31 @@ type Report struct {
 	Notes    []string  `json:"notes,omitempty"` // what could not be checked
 }
 
-// problemLimit keeps a wrecked record's report readable.
-const problemLimit = 100
-
-// KindPurge names the events whose bodies were erased on purpose.
-const KindPurge Kind = "record.purge"
-
-type purge struct {
-	Events []string `json:"events"`
-}
+// These keep a wrecked record's report readable.
+const (
+	problemLimit = 100
+	idLimit      = 100
+)
 
 // checker verifies events as they come, from any source. It does no I/O.
 type checker struct {
 	report   Report
 	tips     map[ChainID]Tip
 	times    map[ChainID]Time
-	bodiless []Ref
+	bodiless []run
+	omitted  omissions // bodies that the source says it left out
+	leftOut  int64     // of the bodiless, those that no purge but an omission names
+	line     int       // where the source is, if it has lines
 	purged   map[string]bool
 	wanted   string // the start of a head that the record must have passed through
+}
+
+// run is a stretch of one chain on consecutive lines. It keeps an export
+// with few bodies from costing memory for each event.
+type run struct {
+	first Ref
+	line  int
+	count int
 }
 
 func newChecker(head string) *checker {
@@ -65,7 +88,7 @@ func newChecker(head string) *checker {
 
 func (c *checker) fail(fault Fault, event, format string, args ...any) {
 	if len(c.report.Problems) < problemLimit {
-		c.report.Problems = append(c.report.Problems, Problem{fault, event, fmt.Sprintf(format, args...)})
+		c.report.Problems = append(c.report.Problems, Problem{fault, text.Line(event, idLimit), c.line, fmt.Sprintf(format, args...)})
 	}
 }
 
@@ -83,6 +106,8 @@ func (c *checker) add(s Sealed) {
 	switch {
 	case !s.wellFormed():
 		c.fail(Edited, s.ID(), "its header is malformed")
+	case s.Seq <= last.Seq:
+		c.fail(Edited, s.ID(), "it is repeated or out of order: it stands after %s", last.ID())
 	case s.Seq != last.Seq+1:
 		c.fail(Missing, Ref{s.ChainID, last.Seq + 1}.ID(), "it is missing or out of order: %s stands in its place", s.ID())
 	case s.Prev != last.Hash:
@@ -91,21 +116,60 @@ func (c *checker) add(s Sealed) {
 		c.fail(Edited, s.ID(), "its header was edited")
 	case s.Time <= c.times[s.ChainID]:
 		c.fail(Edited, s.ID(), "its time is not after that of the event before it")
+	default:
+		c.addBody(s)
+	}
+	c.tips[s.ChainID], c.times[s.ChainID] = Tip{s.Ref, s.Hash}, s.Time
+	c.report.Events++
+}
+
+func (c *checker) addBody(s Sealed) {
+	switch {
+	case s.Body == nil && s.Kind == KindPurge:
+		c.fail(Missing, s.ID(), "its body is gone, and a purge always keeps its own")
 	case s.Body == nil && s.Salt == nil:
-		c.bodiless = append(c.bodiless, s.Ref)
+		c.addBodiless(s.Ref)
 	case len(s.Salt) != saltSize || s.Digest != s.bodyDigest():
 		c.fail(Edited, s.ID(), "its body was edited")
+	case !utf8.Valid(s.Body) || !json.Valid(s.Body):
+		c.fail(Edited, s.ID(), "its body is not JSON in UTF-8")
 	case s.Kind == KindPurge:
 		var body purge
-		if json.Unmarshal(s.Body, &body) != nil {
-			c.fail(Edited, s.ID(), "its body is not a purge")
+		if s.Subject != RecordSubject || s.Decode(&body) != nil {
+			c.fail(Edited, s.ID(), "it is not a well-formed purge")
 		}
 		for _, id := range body.Events {
 			c.purged[id] = true
 		}
 	}
-	c.tips[s.ChainID], c.times[s.ChainID] = Tip{s.Ref, s.Hash}, s.Time
-	c.report.Events++
+}
+
+func (c *checker) addBodiless(ref Ref) {
+	if n := len(c.bodiless); n > 0 {
+		last := &c.bodiless[n-1]
+		if ref == (Ref{last.first.ChainID, last.first.Seq + int64(last.count)}) && c.line == last.line+last.count {
+			last.count++
+			return
+		}
+	}
+	c.bodiless = append(c.bodiless, run{ref, c.line, 1})
+}
+
+// explainBodiless requires a reason for each absent body. Only the end of the source has them all.
+func (c *checker) explainBodiless() {
+	for _, run := range c.bodiless {
+		for i := range run.count {
+			switch ref := (Ref{run.first.ChainID, run.first.Seq + int64(i)}); {
+			case c.purged[ref.ID()]:
+			case c.omitted.has(ref):
+				c.leftOut++
+			default:
+				c.line = run.line + i
+				c.fail(Missing, ref.ID(), "its body is gone, and no purge names it")
+			}
+		}
+	}
+	c.line = 0
 }
 
 // expectTips compares where the chains ended with where the source says that they end.
@@ -126,11 +190,7 @@ func (c *checker) expectTips(tips []Tip) {
 }
 
 func (c *checker) finish() Report {
-	for _, ref := range c.bodiless {
-		if !c.purged[ref.ID()] {
-			c.fail(Missing, ref.ID(), "its body is gone, and no purge names it")
-		}
-	}
+	c.explainBodiless()
 	if c.passHead(); c.wanted != "" {
 		c.fail(Cut, "", "the record never had the head %s: it is older than that head, or another record", c.wanted)
 	}

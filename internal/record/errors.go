@@ -21,6 +21,14 @@ var (
 	ErrOlder    = errors.New("the store has an older format")
 )
 
+// damaged is for the error of a row that does not scan.
+func damaged(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%w: %w", ErrDamaged, err)
+}
+
 func sqliteCode(err error) int {
 	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
 		return failure.Code()
@@ -30,14 +38,14 @@ func sqliteCode(err error) int {
 
 // explain turns a storage failure into its cause and the next step.
 func (s *Store) explain(err error) error {
-	switch code := sqliteCode(err) & 0xff; {
-	case code == sqlite3.SQLITE_BUSY, code == sqlite3.SQLITE_LOCKED:
+	switch sqliteCode(err) & 0xff {
+	case sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED:
 		return fmt.Errorf("%w (%s); try again in a moment", ErrBusy, s.Dir)
-	case code == sqlite3.SQLITE_READONLY, code == sqlite3.SQLITE_CANTOPEN, code == sqlite3.SQLITE_PERM:
+	case sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM:
 		return fmt.Errorf("%w (%s); check its permissions, or in a sandboxed shell use the MCP tools", ErrReadOnly, s.Dir)
-	case code == sqlite3.SQLITE_FULL, code == sqlite3.SQLITE_IOERR:
+	case sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR:
 		return fmt.Errorf("%w (%s: %w); free some space and try again", ErrFull, s.Dir, err)
-	case code == sqlite3.SQLITE_CORRUPT, code == sqlite3.SQLITE_NOTADB:
+	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
 		return fmt.Errorf("%w (%s: %w); keep its files and run `holdfast doctor`", ErrDamaged, s.Dir, err)
 	}
 	return err

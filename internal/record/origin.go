@@ -5,8 +5,10 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // originOf names an origin by its public key, so a signature can be tied to it.
@@ -19,45 +21,71 @@ func originOf(key ed25519.PublicKey) string {
 // at a new path, on a new machine, and after a rollback: going on with a chain
 // whose later events exist elsewhere would fork it.
 func (tx *Tx) origin() (string, error) {
-	if tx.witness != nil {
-		return tx.witness.Origin, nil
+	if tx.writer != "" {
+		return tx.writer, nil
 	}
-	w, _, err := tx.store.readWitness()
-	if err != nil && !errors.Is(err, errWitnessUnreadable) {
-		return "", explainFile(err)
-	}
-	if err := tx.loadChains(); err != nil {
+	if err := tx.loadWitness(); err != nil {
 		return "", err
 	}
-	lost, err := tx.lost(w, func(t Tip) bool { return t.Origin == w.Origin })
+	s, origin := tx.store, tx.witness.Origin
+	lost, err := tx.lost(tx.witness, func(t Tip) bool { return t.Origin == origin })
 	if err != nil {
 		return "", err
 	}
-	if w.Origin == "" || len(lost) > 0 {
-		if w.Origin, err = tx.store.newOrigin(); err != nil {
+	if origin == "" || len(lost) > 0 {
+		key, err := s.newOrigin(s.keyDirs(), s.witnessDirs(), tx.witness.Tips)
+		if err != nil {
 			return "", explainFile(err)
 		}
+		origin = originOf(publicKey(key))
 	}
-	tx.witness = w
-	return w.Origin, nil
+	tx.writer = origin
+	return origin, nil
 }
 
-func (s *Store) keyFiles(origin string) []string {
-	return []string{filepath.Join(s.KeyDir, origin+".key"), filepath.Join(s.Dir, origin+".key")}
-}
+// keyDirs ends with the store itself, for the same reason as witnessDirs.
+func (s *Store) keyDirs() []string { return []string{s.KeyDir, s.Dir} }
 
-func (s *Store) newOrigin() (string, error) {
-	public, private, err := ed25519.GenerateKey(nil)
+func keyFile(dir, origin string) string { return filepath.Join(dir, origin+".key") }
+
+func publicKey(key ed25519.PrivateKey) ed25519.PublicKey { return key.Public().(ed25519.PublicKey) }
+
+// newOrigin keeps a key and names it in the witness, each in the first of its
+// folders that can be written. The tips go along, in case that folder is a new one.
+func (s *Store) newOrigin(keyDirs, witnessDirs []string, tips []Tip) (ed25519.PrivateKey, error) {
+	public, key, err := ed25519.GenerateKey(nil)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	origin := originOf(public)
-	for _, file := range s.keyFiles(origin) {
-		if err = writeSynced(file, hex.AppendEncode(nil, private.Seed())); err == nil {
-			return origin, s.updateWitness(func(w *witness) { w.Origin = origin })
+	for _, dir := range keyDirs {
+		if err = writeSynced(keyFile(dir, origin), hex.AppendEncode(nil, key.Seed())); err == nil {
+			return key, updateWitnessIn(witnessDirs, func(w *witness) {
+				w.Origin, w.Path = origin, s.Dir
+				w.raise(tips)
+			})
 		}
 	}
-	return "", err
+	return nil, err
+}
+
+// signingKey returns the key of the origin that w names. Where there is none,
+// it starts an origin without writing to the store.
+func (s *Store) signingKey(w *witness) (ed25519.PrivateKey, error) {
+	for _, dir := range s.keyDirs() {
+		data, _ := os.ReadFile(keyFile(dir, w.Origin)) // a key out of reach is as good as lost
+		if seed, err := hex.DecodeString(strings.TrimSpace(string(data))); err == nil && len(seed) == ed25519.SeedSize {
+			if key := ed25519.NewKeyFromSeed(seed); originOf(publicKey(key)) == w.Origin {
+				return key, nil
+			}
+		}
+	}
+	key, err := s.newOrigin([]string{s.KeyDir}, []string{s.StateDir}, w.Tips)
+	if err != nil {
+		return nil, fmt.Errorf("this store has no signing key, and none can be kept (%w); "+
+			"run this where that folder can be written, or set XDG_STATE_HOME to one that can", err)
+	}
+	return key, nil
 }
 
 func writeSynced(path string, data []byte) error {

@@ -93,11 +93,9 @@ func (tx *Tx) scan(visit func(Sealed) error, clause string, args ...any) error {
 		var chain int64
 		var digest, hash sql.RawBytes
 		if err := rows.Scan(&chain, &s.Seq, &s.Time, &s.Kind, &s.Author, &s.Subject, &digest, &hash, &s.Salt, &s.Body); err != nil {
-			return errors.Join(ErrDamaged, err)
+			return damaged(err)
 		}
-		s.ChainID = tx.chainOf(chain)
-		copy(s.Digest[:], digest)
-		copy(s.Hash[:], hash)
+		s.ChainID, s.Digest, s.Hash = tx.chainOf(chain), storedHash(digest), storedHash(hash)
 		return visit(s)
 	}, `SELECT chain, seq, time, kind, author, subject, digest, hash, salt, body FROM events `+clause, args...)
 }

@@ -3,6 +3,7 @@ package record
 import (
 	"errors"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 )
@@ -128,7 +129,7 @@ func TestOlderStorageIsMigratedButNotAtLengthInAHook(t *testing.T) {
 	}))
 	released := migrations
 	t.Cleanup(func() { migrations = released })
-	migrations = append(released[:len(released):len(released)], `DELETE FROM states`)
+	migrations = append(slices.Clone(released), `DELETE FROM states`)
 
 	s.Deadline = time.Now().Add(time.Minute)
 	if err := s.Read(func(*Tx) error { return nil }); !errors.Is(err, ErrOlder) {

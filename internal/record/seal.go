@@ -8,7 +8,12 @@ import (
 	"strings"
 )
 
-const saltSize = 16
+const (
+	saltSize = 16
+
+	// endOfTime keeps times exact in readers whose numbers are floats.
+	endOfTime Time = 1 << 53
+)
 
 // Sealed is an event with what binds it into its chain.
 type Sealed struct {
@@ -46,7 +51,7 @@ func (e Event) wellFormed() bool {
 		return s != "" && len(s) <= 64 && strings.Trim(s, "abcdefghijklmnopqrstuvwxyz0123456789._") == ""
 	}
 	return token(e.Origin) && token(string(e.Kind)) && token(string(e.Author)) && token(e.Subject) &&
-		(e.Chain == Private || e.Chain == Shared) && e.Seq > 0 && e.Time > 0 && e.Time < 1<<53
+		(e.Chain == Private || e.Chain == Shared) && e.Seq > 0 && e.Time > 0 && e.Time < endOfTime
 }
 
 // Tip is the last event of one chain.
@@ -61,11 +66,14 @@ type Head struct {
 	Hash   Hash // of the tips of all chains
 }
 
+func sortedTips(tips []Tip) []Tip {
+	return slices.SortedFunc(slices.Values(tips), func(a, b Tip) int { return a.compare(b.ChainID) })
+}
+
 func headOf(tips []Tip) Head {
-	tips = slices.SortedFunc(slices.Values(tips), func(a, b Tip) int { return a.compare(b.ChainID) })
 	var head Head
 	lines := []byte("holdfast head 1\n")
-	for _, tip := range tips {
+	for _, tip := range sortedTips(tips) {
 		if tip.Seq > 0 {
 			lines = fmt.Appendf(lines, "%s %s %d %s\n", tip.Origin, tip.Chain, tip.Seq, tip.Hash)
 			head.Events += tip.Seq

@@ -3,6 +3,8 @@ package record
 import (
 	"database/sql"
 	"errors"
+	"fmt"
+	"slices"
 )
 
 // advanceViews folds an event that is later than all others into the stored states.
@@ -29,7 +31,7 @@ func (tx *Tx) advanceViews(e Event) error {
 // refold derives a subject's states from its first event on, and calls differs
 // for each that is not what the store has.
 func (tx *Tx) refold(subject string, differs func(view Projection, subject string, stored, derived stateRow) error) error {
-	events, err := tx.Events(Filter{Subject: subject})
+	derived, err := tx.derive(subject)
 	if err != nil {
 		return err
 	}
@@ -39,21 +41,58 @@ func (tx *Tx) refold(subject string, differs func(view Projection, subject strin
 		var row stateRow
 		err := rows.Scan(&view, &row.Scope, &row.Name, &row.Rank, &row.state)
 		stored[view] = row
-		return err
+		return damaged(err)
 	}, `SELECT view, scope, name, rank, state FROM states WHERE subject = ?`, subject)
 	if err != nil {
 		return err
 	}
-	for _, view := range tx.store.Views {
-		derived, err := view.fold(stateRow{}, events)
-		if err == nil && derived != stored[view.name()] {
-			err = differs(view, subject, stored[view.name()], derived)
+	for i, view := range tx.store.Views {
+		if derived[i] == stored[view.name()] {
+			continue
 		}
-		if err != nil {
+		if err := differs(view, subject, stored[view.name()], derived[i]); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// foldPage is how many of a subject's events are in memory at once.
+const foldPage = 256
+
+// derive gives a subject's state in each of the store's views.
+func (tx *Tx) derive(subject string) ([]stateRow, error) {
+	page := Filter{Subject: subject}
+	var times []Time
+	err := tx.each(func(rows *sql.Rows) error {
+		var kind Kind
+		var at Time
+		err := rows.Scan(&kind, &at)
+		if slices.ContainsFunc(tx.store.Views, func(v Projection) bool { return v.follows(kind) }) {
+			if times = append(times, at); !slices.Contains(page.Kinds, kind) {
+				page.Kinds = append(page.Kinds, kind)
+			}
+		}
+		return damaged(err)
+	}, `SELECT kind, time FROM events WHERE subject = ?`, subject)
+	if err != nil {
+		return nil, err
+	}
+	slices.Sort(times)
+	states := make([]stateRow, len(tx.store.Views))
+	for chunk := range slices.Chunk(times, foldPage) {
+		page.After, page.Until = page.Until, chunk[len(chunk)-1]
+		events, err := tx.Events(page)
+		if err != nil {
+			return nil, err
+		}
+		for i, view := range tx.store.Views {
+			if states[i], err = view.fold(states[i], events); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return states, nil
 }
 
 // eachSubject visits every subject that has an event or a state.
@@ -62,8 +101,12 @@ func (tx *Tx) eachSubject(visit func(string) error) error {
 	const next = `SELECT min(subject) FROM (SELECT min(subject) AS subject FROM events WHERE subject > ?1
 		UNION ALL SELECT min(subject) FROM states WHERE subject > ?1)`
 	for subject := (sql.NullString{}); ; {
-		if err := tx.row(next, subject.String).Scan(&subject); err != nil || !subject.Valid {
+		last := subject.String
+		if err := tx.row(next, last).Scan(&subject); err != nil || !subject.Valid {
 			return err
+		}
+		if subject.String <= last { // a blob sorts after all text, and would come up for ever
+			return fmt.Errorf("%w: a subject is not stored as text", ErrDamaged)
 		}
 		if err := visit(subject.String); err != nil {
 			return err
@@ -73,6 +116,9 @@ func (tx *Tx) eachSubject(visit func(string) error) error {
 
 // RebuildViews derives every view anew from the events.
 func (tx *Tx) RebuildViews() error {
+	if err := tx.exec(`DELETE FROM states WHERE ` + malformedState); err != nil {
+		return err
+	}
 	return tx.eachSubject(func(subject string) error { return tx.refold(subject, tx.saveState) })
 }
 

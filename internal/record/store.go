@@ -121,6 +121,7 @@ func (s *Store) write(durability Durability, fn func(*Tx) error) (err error) {
 		return err
 	}
 	var sighting *witness
+	var erased bool
 	begin := fmt.Sprintf(`PRAGMA busy_timeout = %d; PRAGMA synchronous = %s; BEGIN IMMEDIATE`, s.wait().Milliseconds(), durability)
 	err = s.transact(s.conn, begin, func(tx *Tx) error {
 		if err := tx.migrate(); err != nil {
@@ -129,6 +130,7 @@ func (s *Store) write(durability Durability, fn func(*Tx) error) (err error) {
 		if err := fn(tx); err != nil {
 			return err
 		}
+		erased = tx.erased > 0
 		if err := tx.saveTips(); err != nil || durability != Durable {
 			return err
 		}
@@ -141,6 +143,10 @@ func (s *Store) write(durability Durability, fn func(*Tx) error) (err error) {
 	if sighting != nil {
 		// The write is safe. A head that stays behind is still a true lower bound.
 		_ = s.updateWitness(func(w *witness) { w.raise(sighting.Tips) })
+	}
+	if erased {
+		// Old pages hold the text until the log is emptied. Behind a long reader, that falls to a later write.
+		_ = s.conn.exec(`PRAGMA wal_checkpoint(TRUNCATE)`)
 	}
 	s.trimLog()
 	return nil

@@ -11,7 +11,9 @@ type Tx struct {
 	conn       *connection
 	statements map[string]*sql.Stmt
 	chains     []*chainRow // nil until first needed
-	witness    *witness    // nil until the first append
+	witness    *witness    // nil until the first new event
+	writer     string      // the origin that appends; empty until the first append
+	erased     int64       // bodies
 }
 
 func (tx *Tx) exec(query string, args ...any) error { return tx.conn.exec(query, args...) }

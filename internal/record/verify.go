@@ -25,7 +25,7 @@ func (s *Store) Verify(head string) (Report, error) {
 	} else if err != nil {
 		return Report{}, err
 	}
-	if dir != s.StateDir && c.report.Events > 0 {
+	if (dir != s.StateDir || len(w.Tips) == 0) && c.report.Events > 0 {
 		c.report.Notes = append(c.report.Notes,
 			"No head is kept outside the store for this path yet, so a cut tail or an old copy would pass.")
 	}
@@ -35,26 +35,8 @@ func (s *Store) Verify(head string) (Report, error) {
 }
 
 func (tx *Tx) verify(c *checker, w *witness) error {
-	if err := tx.Walk(func(s Sealed) error { c.add(s); return nil }); err != nil {
+	if err := tx.verifyChains(c, w); err != nil {
 		return err
-	}
-	tips, err := tx.tips()
-	if err != nil {
-		return err
-	}
-	c.expectTips(tips)
-	for _, chain := range tx.chains {
-		if chain.Tip == c.tips[chain.ChainID] && chain.time != c.times[chain.ChainID] {
-			c.fail(Edited, chain.ID(), "the clock that is stored for its chain was edited")
-		}
-	}
-	lost, err := tx.lost(w, func(Tip) bool { return true })
-	if err != nil {
-		return err
-	}
-	for _, tip := range lost {
-		c.fail(Cut, tip.ID(), "it reached the disk, but the store no longer has it: the tail was cut, or the store was "+
-			"deleted or replaced by an older copy. After a deliberate restore, run `holdfast verify --accept-head`")
 	}
 	if err := tx.verifyStorage(c); err != nil {
 		return err
@@ -68,8 +50,53 @@ func (tx *Tx) verify(c *checker, w *witness) error {
 	})
 }
 
+func (tx *Tx) verifyChains(c *checker, w *witness) error {
+	if err := tx.Walk(func(s Sealed) error { c.add(s); return nil }); err != nil {
+		return err
+	}
+	tips, err := tx.tips()
+	if err != nil {
+		return err
+	}
+	c.expectTips(tips)
+	for _, chain := range tx.chains {
+		if chain.Seq < 1 || chain != tx.chain(chain.ChainID) {
+			c.fail(Edited, chain.ID(), "its chain is stored twice, or with no events")
+		} else if chain.Tip == c.tips[chain.ChainID] && chain.time != c.times[chain.ChainID] {
+			c.fail(Edited, chain.ID(), "the clock that is stored for its chain was edited")
+		}
+	}
+	lost, err := tx.lost(w, func(Tip) bool { return true })
+	if err != nil {
+		return err
+	}
+	for _, tip := range lost {
+		c.fail(Cut, tip.ID(), "it reached the disk, but the store no longer has it: the tail was cut, or the store was "+
+			"deleted or replaced by an older copy. After a deliberate restore, run `holdfast verify --accept-head`")
+	}
+	return nil
+}
+
+// A blob reads like the text of the same bytes, but no lookup finds it. Each blob sorts at or after the empty one.
+const (
+	malformedEvent = `max(kind, subject) >= x''`
+	malformedState = `max(subject, view, scope, name) >= x'' OR subject = '' OR typeof(rank) != 'integer'`
+)
+
 // verifyStorage finds what the chains cannot show, such as an index that hides a row.
 func (tx *Tx) verifyStorage(c *checker) error {
+	var events, states bool
+	err := tx.row(`SELECT EXISTS (SELECT 1 FROM events WHERE `+malformedEvent+`),
+		EXISTS (SELECT 1 FROM states WHERE `+malformedState+`)`).Scan(&events, &states)
+	if err != nil {
+		return err
+	}
+	if events {
+		c.fail(Edited, "", "an event's kind or subject is not stored as text")
+	}
+	if states {
+		c.fail(StaleView, "", "a view has a malformed row; `holdfast doctor --rebuild` derives it anew")
+	}
 	return tx.each(func(rows *sql.Rows) error {
 		var finding string
 		err := rows.Scan(&finding)

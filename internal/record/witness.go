@@ -20,6 +20,7 @@ const witnessName = "head.json"
 // outside the store, so that it outlives a cut, a swap or a deletion.
 type witness struct {
 	Origin string `json:"origin"` // the origin that writes here
+	Path   string `json:"path"`   // the store that it was written for
 	Tips   []Tip  `json:"tips"`   // a lower bound: these events reached the disk
 }
 
@@ -49,6 +50,9 @@ func (s *Store) readWitness() (w *witness, dir string, err error) {
 		if err == nil && len(data) > 0 && json.Unmarshal(data, w) != nil {
 			return new(witness), dir, fmt.Errorf("%w: %s", errWitnessUnreadable, filepath.Join(dir, witnessName))
 		}
+		if dir == s.Dir && w.Path != s.Dir { // it came along with a copy, whose original may still write
+			w.Origin = ""
+		}
 		return w, dir, err
 	}
 	return new(witness), "", nil
@@ -58,8 +62,13 @@ var errWitnessUnreadable = errors.New("the head kept outside the store is unread
 
 // updateWitness rewrites the file in place under its lock. Replacing it by a
 // rename would make some file systems flush, at a cost to every prompt.
-func (s *Store) updateWitness(change func(*witness)) (err error) {
-	for _, dir := range s.witnessDirs() {
+func (s *Store) updateWitness(change func(*witness)) error {
+	return updateWitnessIn(s.witnessDirs(), change)
+}
+
+// updateWitnessIn uses the first of dirs that can be written.
+func updateWitnessIn(dirs []string, change func(*witness)) (err error) {
+	for _, dir := range dirs {
 		if err = os.MkdirAll(dir, 0o700); err != nil {
 			continue
 		}
@@ -90,6 +99,19 @@ func rewriteWitness(file *lockedfile.File, change func(*witness)) error {
 	return err
 }
 
+// loadWitness makes a durable commit raise the witness. An unreadable one is started anew.
+func (tx *Tx) loadWitness() error {
+	if tx.witness != nil {
+		return nil
+	}
+	w, _, err := tx.store.readWitness()
+	if err != nil && !errors.Is(err, errWitnessUnreadable) {
+		return explainFile(err)
+	}
+	tx.witness = w
+	return tx.loadChains()
+}
+
 // lost lists the witnessed tips that the record no longer has.
 func (tx *Tx) lost(w *witness, matters func(Tip) bool) ([]Tip, error) {
 	var lost []Tip
@@ -117,7 +139,7 @@ func (tx *Tx) sighting() (*witness, error) {
 		return nil, err
 	}
 	lost, err := tx.lost(tx.witness, func(t Tip) bool {
-		return t.Origin != tx.witness.Origin && tx.chain(t.ChainID).Seq > t.Seq
+		return t.Origin != tx.writer && tx.chain(t.ChainID).Seq > t.Seq
 	})
 	return &witness{Tips: slices.DeleteFunc(tips, func(tip Tip) bool {
 		return slices.ContainsFunc(lost, func(t Tip) bool { return t.ChainID == tip.ChainID })

@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+func (a *app) importRecord() *cobra.Command {
+	var options record.ImportOptions
+	cmd := &cobra.Command{
+		Use:   "import FILE",
+		Short: "Restore or merge an exported record",
+		Long: "Verify an export (- is stdin) and add the events that this store lacks, all of them or none.\n" +
+			"What the file gives as the user's words counts as yours, and its purges erase bodies here too.",
+		Example: "  holdfast import record.jsonl\n  holdfast import record.jsonl --key 9f2c41d07a3b5e61",
+		Args:    arguments("FILE"),
+		RunE: a.inProject(func(p *project.Project, args []string) error {
+			if err := checkExpected(options.Expected); err != nil {
+				return err
+			}
+			if err := personOnly("importing a record"); err != nil {
+				return err
+			}
+			return a.withExport(args[0], func(file io.Reader) error {
+				result, err := p.Record.Import(file, options)
+				if errors.Is(err, record.ErrSecret) {
+					return fmt.Errorf("nothing was imported: %w; pass --allow-secrets to store it as it is", err)
+				} else if err != nil {
+					return fmt.Errorf("nothing was imported: %w", err)
+				}
+				return a.show(result, func() { a.printImported(result) })
+			})
+		}),
+	}
+	expectedFlags(cmd, &options.Expected)
+	cmd.Flags().BoolVar(&options.AllowSecrets, "allow-secrets", false, "take in bodies that hold what looks like a secret, unmasked")
+	return cmd
+}
+
+func (a *app) printImported(result record.Imported) {
+	if result.Added == 0 {
+		a.out.line("Nothing new in this export, signed by %s.", result.Signer)
+	} else {
+		a.out.line("%s %s, signed by %s.", green("Imported"), text.Count(int(result.Added), "event"), result.Signer)
+	}
+	if result.Erased > 0 {
+		a.out.line("Its purges erased the text of %s here.", text.Count(int(result.Erased), "event"))
+	}
+	a.out.line("The record has %s, head %s.", text.Count(int(result.Events), "event"), result.Head.Short())
+}
