@@ -32,7 +32,7 @@ func (l *lexicon) binds(s *sentence, i int, k *key) bool {
 			b.take(s.topic)
 		}
 	}
-	return b.complete() && !b.otherOwner(i) && b.shapeSuffices(i)
+	return b.complete() && !b.otherOwner(i) && b.shapeSuffices(i) && !b.incidental(i)
 }
 
 // names reports whether the token is a word of the key.
@@ -74,6 +74,7 @@ func (b *binding) left(i int) (start int, alone bool) {
 		case b.note(t):
 			b.first = j
 			b.linked = b.linked || t.is(linking)
+		case t.word == "after" && j == i-1 && b.key.measured: // "expires after an hour"
 		case t.is(joins|breaks) && !oneOf(t.word, "( which") && (t.word != "—" && t.word != "," || j != i-1):
 			return j + 1, true
 		case t.is(copula|linking) || oneOf(t.word, "( — at to →"):
@@ -84,8 +85,6 @@ func (b *binding) left(i int) (start int, alone bool) {
 		case t.void && (typed(*t) || b.key.value.kind == name): // the value left behind
 		case t.value.kind == path && at(b.tokens, j-1).word == "in":
 		case t.capital() && b.key.value.kind != name && b.family(t) != 0 && at(b.tokens, j-1).is(copula):
-		case len(b.seen) > 0 && at(b.tokens, j+1).word == ":":
-			return j, false
 		default:
 			return j, false
 		}
@@ -125,9 +124,6 @@ func (b *binding) otherOwner(i int) bool {
 		}
 	}
 	before := at(ts, b.first-1)
-	if k.value.kind == number && b.first == i && (before.past() && !before.is(linking) || oneOf(before.word, "after")) {
-		return true // "added 3 workers" is a step, not the total
-	}
 	if len(k.words) > 1 || len(k.optional) > 0 && !slices.Contains(k.optional, k.words[0]) || k.value.kind == version && !k.has("version") {
 		return false
 	}
@@ -168,4 +164,47 @@ func (b *binding) shapeSuffices(i int) bool {
 		return oneOf(at(b.tokens, i-1).word, "on : at to") && len(k.reading(t).text) >= 4
 	}
 	return true
+}
+
+// tally reports a number before its noun that counts what happened or what
+// is there, and is no setting: "added 3 workers", "there are 12 connections".
+func (b *binding) tally(i int) bool {
+	ts, prev := b.tokens, at(b.tokens, i-1)
+	if b.key.value.kind == version && !strings.Contains(ts[i].word, ".") || prev.word == "after" || prev.past() && !prev.is(linking|setting) {
+		return true
+	}
+	return b.key.has("max") && !slices.ContainsFunc(ts, func(t token) bool {
+		return t.is(setting) || oneOf(t.word, "max maximum limit limited cap capped caps up allows allowed allow most set uses with")
+	})
+}
+
+// incidental reports a value that is only mentioned on the way to saying
+// something else: "tested with Node 18", "Node 18 has a bug".
+func (b *binding) incidental(i int) bool {
+	ts, clause := b.tokens, b.tokens[i].clause
+	if ts[i].value.kind == number && b.first == i && b.tally(i) {
+		return true
+	}
+	stated := false // a verb before the value gives it as the state of things
+	for j := i - 1; j >= 0 && ts[j].clause == clause && !stated; j-- {
+		t := &ts[j]
+		stated = t.is(copula|linking|setting) && !oneOf(t.word, "ran run used called") && !at(ts, j-1).is(article) || t.word == "has"
+		if !stated && t.past() && !at(ts, j-1).is(article|copula) && !t.code {
+			return true
+		}
+	}
+	if stated {
+		return false
+	}
+	j := i + 1
+	for t := at(ts, j); b.key.names(t) || t.is(generic) || oneOf(t.word, "of the already also still now"); t = at(ts, j) {
+		j++
+	}
+	t, next := at(ts, j), at(ts, j+1)
+	if t.is(copula) && !t.is(mark) {
+		return next.word == "available" || next.word == "required" ||
+			!next.is(linking|setting|article) && !oneOf(next.word, "in now currently what")
+	}
+	return t.is(wasWord|relating|unreal) || t.past() && !t.is(linking|setting) || oneOf(t.word, "has have had does did") ||
+		t.raw == "not" && ts[i].clause == t.clause || b.first < i && strings.HasSuffix(t.word, "s") && !t.is(function|linking) && ts[i].value.kind != number
 }

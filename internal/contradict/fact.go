@@ -129,7 +129,7 @@ func (l *lexicon) fits(ts []token, i int, k *key) bool {
 		return l.rivalName(ts, i, k)
 	}
 	v := k.reading(t)
-	if v.kind != k.value.kind || next.word == "+" {
+	if v.kind != k.value.kind || next.word == "+" || oneOf(next.word, "and or") && oneOf(at(ts, i+2).word, "later newer up above higher more") {
 		return false
 	}
 	if v.kind != number && v.kind != version {
@@ -160,6 +160,9 @@ func (l *lexicon) fits(ts []token, i int, k *key) bool {
 // rivalName reports whether token i is a name that could take the place of the key's.
 func (l *lexicon) rivalName(ts []token, i int, k *key) bool {
 	t, prev, next := &ts[i], at(ts, i-1), at(ts, i+1)
+	if k.has("branch") && (t.value.kind == path || t.code || oneOf(t.word, "main master develop")) && !k.names(t) {
+		return k.names(prev) || k.names(next) || prev.is(copula)
+	}
 	if len(t.stems) == 0 || t.is(function) || len(t.stems) == 1 && k.names(t) {
 		return false
 	}
@@ -175,8 +178,8 @@ func (l *lexicon) rivalName(ts []token, i int, k *key) bool {
 	}
 	introduced := prev.is(copula) || oneOf(prev.word, "named called to")
 	switch {
-	case t.code || len(t.stems) > 1 && len(k.model.stems) > 1:
-		return (introduced || k.names(prev) || oneOf(prev.word, "in on") && len(k.model.stems) > 1) && !next.topical()
+	case t.code && (len(k.model.stems) == 1 || prev.is(mark)) || len(t.stems) > 1 && len(k.model.stems) > 1:
+		return (introduced || k.names(prev) || k.names(next) && len(k.model.stems) > 1 || oneOf(prev.word, "in on") && len(k.model.stems) > 1) && (!next.topical() || k.names(next))
 	case t.capital():
 		return introduced && k.model.capital() && (!next.topical() || next.capital())
 	}

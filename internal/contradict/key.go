@@ -73,11 +73,12 @@ func (l *lexicon) readSentence(label, ts []token) []key {
 	var values, names []token
 	for _, c := range clauses(ts) {
 		var words, own []token
+		var lead []token // the words before the value, which often name it alone
 		for _, t := range c {
 			switch {
-			case !t.live():
+			case !t.live(), strings.HasSuffix(t.word, "ly"), parseUnit(t.word).of != "":
 			case typed(t):
-				own = append(own, t)
+				own, lead = append(own, t), words
 			case t.topical() || t.is(implied|measure):
 				words = append(words, t)
 				if l.family(&t) != 0 {
@@ -87,11 +88,15 @@ func (l *lexicon) readSentence(label, ts []token) []key {
 		}
 		if values = append(values, own...); len(own) == 1 {
 			keys = append(keys, l.newKey(words, own[0]))
+			if len(lead) < len(words) && len(lead) > 0 && (len(lead) > 1 || l.family(&lead[0]) != 0 || lead[0].capital()) &&
+				(own[0].value.kind != number || own[0].value.unit.of != "" || !nounAfter(c, own[0])) {
+				keys = append(keys, l.newKey(lead, own[0]))
+			}
 		}
 	}
-	if len(values) == 1 && len(keys) == 1 {
+	if len(values) == 1 {
 		k := l.newKey(label, values[0])
-		if keys[0].value.kind == version {
+		if keys[len(keys)-1].value.kind == version {
 			k.value.kind = version
 		}
 		// A label that leaves out the sentence's owner would match other owners.
@@ -108,6 +113,11 @@ func (l *lexicon) readSentence(label, ts []token) []key {
 		}
 	}
 	return keys
+}
+
+// nounAfter reports whether a number counts the word after it.
+func nounAfter(c []token, v token) bool {
+	return at(c, 1+slices.IndexFunc(c, func(t token) bool { return t.offset == v.offset })).topical()
 }
 
 func (l *lexicon) family(t *token) int {
@@ -128,7 +138,7 @@ func (l *lexicon) newKey(label []token, v token) key {
 		k.measured = k.measured || t.is(measure)
 		switch {
 		case t.is(function|mark) || typed(t):
-		case bare && i > 0 && i == len(label)-1 && parseUnit(t.word).of != "":
+		case bare && i > 0 && i == len(label)-1 && label[i-1].word != "per" && parseUnit(t.word).of != "":
 			k.value.unit = parseUnit(t.word)
 		case t.is(implied):
 			k.optional = append(k.optional, t.stems...)
@@ -142,6 +152,9 @@ func (l *lexicon) newKey(label []token, v token) key {
 	product := len(k.words) == 1 && len(k.optional) == 0 && l.families[k.words[0]] != 0
 	if bare && (k.has("version") || product) {
 		k.value.kind = version
+	}
+	if k.value.kind == path && k.has("branch") {
+		k.value = value{kind: name, text: v.word}
 	}
 	if len(k.words) == 0 {
 		k.words = fallback

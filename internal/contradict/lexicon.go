@@ -12,6 +12,7 @@ const (
 	generic                     // a noun or adjective that names no owner
 	verb                        // a common verb of work, in any form
 	linking                     // a verb that gives its subject a value
+	setting                     // a verb that changes a value
 	relating                    // leads on to some other thing's value
 	irregular                   // a past form without -ed
 	joins                       // starts a clause that shares the mood
@@ -57,8 +58,8 @@ func newLexicon() *lexicon {
 	add(generic, `current latest new default main primary actual active official correct configured value setting settings config
 		service server app application project repo system package library lib module tool runtime engine http tcp status note key
 		feature support functionality logic work task item implementation code total overall local entire whole full complete
-		maximum max limit env var variable constant option flag dependency time times criterion criteria target important crate workspace codebase`)
-	add(irregular|verb, `wrote written built made ran put set took got kept left found began chose cut split`)
+		maximum max limit env var variable constant option flag dependency time times criterion criteria target flow process processes entries important crate workspace codebase`)
+	add(irregular|verb, `wrote written built made ran put set took got kept left found began chose cut split reran saw went gave hit sent`)
 	add(joins|function, `and , ( ) which plus then und et y`)
 	add(breaks|function, `but ; — however although though while whereas yet because since so after aber mais pero но`)
 	add(negative, `not no never none neither nor cannot without instead rather unable nothing
@@ -68,7 +69,7 @@ func newLexicon() *lexicon {
 		try trying tried attempt attempting attempted consider considering considered propose proposed proposal suggest suggests
 		suggested recommend recommended ask asks asked requested said says told claimed claims thought assumed assuming
 		believed maybe perhaps probably possibly likely supposedly apparently please let next eventually upcoming example e.g
-		awaiting waiting unclear unsure unverified unconfirmed rejected wrongly incorrectly mistakenly tomorrow
+		awaiting waiting unclear unsure unverified unconfirmed rejected requirement requirements wrongly incorrectly mistakenly tomorrow
 		wird werden soll sollte muss müssen sera doit devrait será debe vamos будет нужно 将`)
 	add(condition, `if once when whenever unless until provided wenn falls sobald si cuando quand если`)
 	add(former, `previously originally initially formerly earlier before old older former previous prior original ago yesterday
@@ -78,7 +79,7 @@ func newLexicon() *lexicon {
 	add(vague, `about around approximately roughly nearly almost over above below least than between ~ ≈ > < ≥ ≤ line lines step
 		phase issue pr ticket item section page row column commit # first last another additional extra more`)
 	add(variant, `staging prod production dev development test testing legacy mock fake admin debug replica secondary backup fallback
-		min minimum other sandbox preview docker container ci internal external read write idle connect metrics`)
+		min minimum other sandbox preview ci internal external read write idle connect metrics`)
 	add(implied, `version versions count number num path file dir directory folder location url uri address endpoint link date name
 		duration port max maximum default current service server size`)
 	add(measure, `timeout ttl interval delay duration size limit coverage threshold retention expiry lifetime budget memory latency
@@ -89,10 +90,11 @@ func newLexicon() *lexicon {
 	add(finished, `done complete completed finished implemented merged shipped landed resolved fixed delivered met satisfied closed
 		addressed wrapped ✅ ✓ ✔`)
 	add(partial, `partial partially partly mostly most some half halfway almost nearly except apart besides excluding remaining rest other
-		pending progress wip started starting began begun ongoing underway unfinished incomplete outstanding blocked deferred postponed
+		pending being progress wip started starting began begun ongoing underway unfinished incomplete outstanding blocked deferred postponed
 		skipped reverted stub stubbed stubs scaffold scaffolded scaffolding skeleton part groundwork todo`)
 	add(activity, `test design plan draft investigate research review document docs deploy release publish benchmark remove spec
-		outline discuss explore analysis analyze prototype read`)
+		outline discuss explore analysis analyze analyse prototype read identify reproduce diagnose examine look inspect locate why
+		cause sketch scope estimate understand`)
 	for w, c := range l.classes {
 		if c&activity != 0 {
 			l.verbs[stem(w)] |= activity
@@ -108,8 +110,10 @@ func newLexicon() *lexicon {
 		merge investigate review configure enable disable wire handle apply continue start publish document extract
 		convert introduce install revert edit commit push resolve ship land integrate use`)
 	stems(verb|linking, `use run listen serve bind bound live locate store sit point expose host set pin name call schedule cap
-		expire default stand keep kept reside save define hold allow target require available reachable due
+		expire default goes stand keep kept reside write save define hold allow target require available reachable due
 		läuft lauscht nutzt verwendet liegt corre usa escucha utilise écoute tourne работает использует`)
+	stems(verb|setting, `update upgrade downgrade bump change switch move migrate raise lower increase decrease reduce rename configure
+		install lock adjust extend shorten tune scale choose chose pick select adopt settle agree decide deploy rolled push postpone`)
 	stems(relating, `connect talk proxy forward query take took depend send read fetch return import contain mention affect fail`)
 	for group := range strings.SplitSeq(synonyms, ",") {
 		words := strings.Fields(group)
@@ -131,7 +135,7 @@ const synonyms = `database db databases, postgres postgresql pg psql, mongodb mo
 	version ver versión versão versione версия, port puerto porta порт, auth authentication, docs documentation document documented doc,
 	production prod, dev development, repo repository, env environment, connection conn conns, write wrote written, build built,
 	remove removed delete deleted drop dropped, deadline due, e2e end-to-end, lint linter linters linting, javascript js, typescript ts,
-	expiry expire expires expiration, deploy deployment`
+	expiry expire expires expiration ttl lifetime, deploy deployment`
 
 const families = `postgres mysql mariadb sqlite mongodb dynamodb cockroachdb oracle cassandra mssql, npm pnpm yarn bun, pip poetry uv pipenv conda,
 	redis memcached valkey, kafka rabbitmq sqs nats pulsar, react vue svelte angular, jest vitest mocha, pytest unittest,

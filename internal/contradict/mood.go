@@ -89,7 +89,9 @@ func voidUnreal(s []token, ticked bool) {
 		case t.is(unreal|condition) && (prev.word != "as" && t.word != "attempt" || next.word == "to"),
 			t.word == "to" && bareVerb(next) && !prev.is(linking),
 			oneOf(t.word, "getting making"),
-			opening && !ticked && bareVerb(t) && imperative(next),
+			t.word == "to" && oneOf(next.word, "be have do"),
+			oneOf(t.word, "get gets") && next.past(),
+			opening && !ticked && bareVerb(t) && imperative(next, at(s, i+2)),
 			i == 0 && t.word == "so" && next.word == "that",
 			opening && t.is(former) && next.word == ",",
 			opening && t.word == "at" && next.word == "first":
@@ -109,9 +111,12 @@ func bareVerb(t *token) bool {
 }
 
 // imperative tells "Build the image" from "Build passes" and "Deploy region: eu".
-func imperative(next *token) bool {
+func imperative(next, then *token) bool {
+	if !next.is(function) && (then.is(copula) || then.is(linking) && strings.HasSuffix(then.word, "s")) {
+		return false
+	}
 	return !next.is(mark|copula|passing|failing|joins|generic|implied|measure|wasWord|finished) &&
-		!oneOf(next.word, "region branch command step has")
+		next.word != "has"
 }
 
 func voidHistory(c []token) {
@@ -119,7 +124,8 @@ func voidHistory(c []token) {
 		t, next := &c[i], at(c, i+1)
 		switch {
 		case t.code:
-		case t.is(former), t.word == "used" && next.word == "to", t.word == "had" && next.past():
+		case t.is(former), t.word == "used" && next.word == "to", t.word == "had" && next.past(),
+			oneOf(t.word, "point time stage") && at(c, i-2).word == "at":
 			voidAll(c)
 			return
 		case t.is(wasWord):

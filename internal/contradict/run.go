@@ -85,7 +85,7 @@ func refuting(commands []command, v verdict) int {
 		switch {
 		case c.Kind != v.kind && v.kind != "check" && !named && (c.Kind != "check" || passed):
 		case c.Passed:
-			if named {
+			if named && (c.Kind == v.kind || c.Kind == "check" || v.kind == "check") {
 				return -1
 			}
 		case named && (c.Kind == v.kind || c.Kind == "check" || v.kind == "check" || !passed), len(v.scope) == 0,
@@ -160,7 +160,11 @@ func (l *lexicon) verdicts(s *sentence) []verdict {
 		switch {
 		case t.is(mark) && i == 0:
 		case kind != "" && (noFailure || oneOf(t.word, "passes passed pass")): // "passes all tests", "no lint errors"
-			out = append(out, l.subjects(ts[object:object+1], t.offset)...)
+			v := verdict{kind: kind, offset: t.offset}
+			if _, tool := checkKind(&ts[object]); tool {
+				v.scope = ts[object].stems
+			}
+			out = append(out, v)
 		case noFailure && next.word == "failing" && at(ts, i+2).word == "tests":
 			out = append(out, verdict{kind: "test", offset: t.offset})
 		case !noFailure && !t.is(mark) && (next.is(article) || next.topical() && !next.is(passing) && !strings.HasSuffix(next.word, "ly")):
@@ -168,6 +172,12 @@ func (l *lexicon) verdicts(s *sentence) []verdict {
 		case t.word == "clean" && next.word == "up", t.word == "successfully" && next.past():
 		default:
 			vs := l.subjects(ts[:i], t.offset)
+			if j := slices.IndexFunc(ts[:i], func(t token) bool { return t.word == "everything" }); j > 1 && ts[j-1].is(joins|breaks) {
+				// In "ran pytest and everything passed", it means what was run.
+				if named := l.subjects(ts[:j-1], t.offset); len(named) > 0 {
+					vs = named
+				}
+			}
 			if len(vs) == 0 && !slices.ContainsFunc(ts[:i], func(t token) bool { return t.topical() }) {
 				vs = l.subjects(s.topic, t.offset)
 				if len(vs) == 0 && t.word == "green" && prev.word == "all" {
@@ -188,7 +198,7 @@ func (l *lexicon) verdicts(s *sentence) []verdict {
 // restriction reads "for the parser" and "(41/42)" after a predicate.
 func (l *lexicon) restriction(ts []token, i int) (scope []string, whole bool) {
 	for j := i + 1; j < min(len(ts), i+5) && ts[j].segment == ts[i].segment; j++ {
-		if fraction(ts, j) {
+		if fraction(ts, j) || oneOf(ts[j].word, "only individually isolation alone intermittently sometimes") {
 			return nil, false
 		}
 		if oneOf(ts[i+1].word, "for in") && ts[j].clause == ts[i].clause && !ts[j].is(variant) {
@@ -253,7 +263,7 @@ func (l *lexicon) subjectOf(c []token) (v verdict, ok bool) {
 			}
 		case v.kind == "" && (t.past() || t.word == ":" || t.word == "all"):
 			v.scope = nil // what came before is no part of the subject
-		case oneOf(t.word, "existing cases case results result reports shows comes came exits verification project's"):
+		case oneOf(t.word, "existing cases case results result reports shows comes came exits verification completes finishes works looks production"):
 		default:
 			v.scope = append(v.scope, l.scopeOf(t)...)
 		}

@@ -8,6 +8,7 @@ import (
 // A goal is an open task, reduced to the words that identify it.
 type goal struct {
 	verb       string // the stem of its leading verb, if any
+	head       string // its first word, which a shorter mention must keep
 	words      []string
 	activities []string
 }
@@ -37,7 +38,7 @@ func earlyFinishes(l *lexicon, sentences []sentence, open []Task) []finding {
 			said := l.describe(c.tokens)
 			for _, w := range said.words {
 				for _, i := range index[w] {
-					if found[i] == nil && goals[i].matches(said) && (c.explicit || goals[i].doneBy(c.tokens)) {
+					if found[i] == nil && goals[i].matches(said) && !goals[i].onlyPart(c.tokens) && (c.explicit || goals[i].doneBy(c.tokens)) {
 						found[i] = &finding{sentence: n, offset: c.tokens[0].offset, says: open[i].Says, event: open[i].Event}
 					}
 				}
@@ -78,6 +79,9 @@ func (l *lexicon) describe(ts []token) goal {
 			g.words = append(g.words, t.stems...)
 		}
 	}
+	if len(g.words) > 0 {
+		g.head = g.words[0]
+	}
 	slices.Sort(g.words)
 	slices.Sort(g.activities)
 	g.words, g.activities = slices.Compact(g.words), slices.Compact(g.activities)
@@ -105,10 +109,21 @@ func (g goal) matches(said goal) bool {
 	case missing == 0:
 		return shared > 1 || extra == 0
 	case extra == 0:
-		return shared >= 2 && shared >= missing
+		return shared >= max(2, missing) && (shared > missing+1 || slices.Contains(said.words, g.head))
 	}
 	// Words both missing and added suggest a sibling: "signup" for "login".
 	return shared >= 5*missing
+}
+
+// onlyPart catches "the schema for CSV export", where the goal is not the head of the phrase.
+func (g goal) onlyPart(ts []token) bool {
+	first := slices.IndexFunc(ts, func(t token) bool {
+		return slices.ContainsFunc(t.stems, func(s string) bool { return slices.Contains(g.words, s) })
+	})
+	for at(ts, first-1).is(article) {
+		first--
+	}
+	return oneOf(at(ts, first-1).word, "in of for about on to") && names(*at(ts, first-2))
 }
 
 // doneBy reports whether a past-tense verb is the goal's own, or as good as it.

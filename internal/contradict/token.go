@@ -156,7 +156,6 @@ func (l *lexicon) word(raw string, offset int, code bool) token {
 	t := token{raw: raw, word: strings.ToLower(raw), offset: offset, code: code}
 	if _, known := l.synonyms[t.word]; known || l.classes[t.word] != 0 {
 		t.stems, t.class = []string{l.stem(t.word)}, l.class(t.word)
-		t.value = parseValue(t.word)
 		return t
 	}
 	if t.value = parseValue(t.word); t.value.kind != none {

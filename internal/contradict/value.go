@@ -44,7 +44,7 @@ func parseValue(w string) value {
 	if _, rest, ok := strings.Cut(w, "://"); ok {
 		return value{kind: url, text: strings.TrimRight(rest, "/")}
 	}
-	if n := position(w, "zero one two three four five six seven eight nine ten eleven twelve"); n >= 0 {
+	if n := spelled(w); n >= 0 {
 		return value{kind: number, text: strconv.Itoa(n), amount: float64(n)}
 	}
 	if len(w) > 1 && w[0] == 'v' && digit(w[1]) && !strings.Contains(w, "/") {
@@ -57,6 +57,9 @@ func parseValue(w string) value {
 	}
 	file, _, _ := strings.Cut(w, ":") // drops a line number
 	ext := extension(file)
+	if ext == "" && !strings.Contains(file, "/") {
+		return value{}
+	}
 	switch {
 	case oneOf(ext, "com org net io dev internal") && !strings.Contains(file, "/"):
 		return value{kind: url, text: w}
@@ -64,6 +67,21 @@ func parseValue(w string) value {
 		return value{kind: path, text: strings.Trim(strings.TrimLeft(file, ".~"), "/")}
 	}
 	return value{}
+}
+
+// spelled returns the number that a word spells, or -1.
+func spelled(w string) int {
+	const words = " zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen " +
+		"seventeen eighteen nineteen twenty thirty forty fifty sixty "
+	i := strings.Index(words, " "+w+" ")
+	if i < 0 {
+		return -1
+	}
+	n := strings.Count(words[:i], " ")
+	if n > 20 {
+		return (n - 18) * 10
+	}
+	return n
 }
 
 func extension(file string) string {
@@ -150,7 +168,7 @@ func month(t *token) int {
 		position(t.word, "jan feb mar apr may jun jul aug sep oct nov dec"))
 }
 
-// joinValues makes one token of "30 seconds" and of "March 3, 2026".
+// joinValues makes one token of "30 seconds", of "times out" and of "March 3, 2026".
 func joinValues(ts []token) []token {
 	out := ts[:0]
 	for i := 0; i < len(ts); i++ {
@@ -173,6 +191,9 @@ func joinValues(ts []token) []token {
 				text, i = y.text+text, year
 			}
 			t.value, t.stems, t.class = value{kind: date, text: text}, nil, 0
+		case oneOf(t.word, "time times") && next.word == "out":
+			t.stems, t.class = []string{"timeout"}, measure|linking
+			i++
 		case t.value.kind == number && t.value.unit.of == "" && parseUnit(next.word).of != "":
 			t.value.unit = parseUnit(next.word)
 			i++
