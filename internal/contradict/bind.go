@@ -74,7 +74,6 @@ func (b *binding) left(i int) (start int, alone bool) {
 		case b.note(t):
 			b.first = j
 			b.linked = b.linked || t.is(linking)
-		case t.word == "after" && j == i-1 && b.key.measured: // "expires after an hour"
 		case t.is(joins|breaks) && !oneOf(t.word, "( which") && (t.word != "—" && t.word != "," || j != i-1):
 			return j + 1, true
 		case t.is(copula|linking) || oneOf(t.word, "( — at to →"):
@@ -83,6 +82,7 @@ func (b *binding) left(i int) (start int, alone bool) {
 			return j, false
 		case t.is(function|generic|verb|mark|implied) || strings.HasSuffix(t.word, "ly") || t.past():
 		case t.void && (typed(*t) || b.key.value.kind == name): // the value left behind
+		case oneOf(at(b.tokens, j-1).word, "serves exposes accepts"): // what is served is no owner
 		case t.value.kind == path && at(b.tokens, j-1).word == "in":
 		case t.capital() && b.key.value.kind != name && b.family(t) != 0 && at(b.tokens, j-1).is(copula):
 		default:
@@ -124,7 +124,8 @@ func (b *binding) otherOwner(i int) bool {
 		}
 	}
 	before := at(ts, b.first-1)
-	if len(k.words) > 1 || len(k.optional) > 0 && !slices.Contains(k.optional, k.words[0]) || k.value.kind == version && !k.has("version") {
+	specific := len(k.words) > 1 || len(k.optional) > 0 && !slices.Contains(k.optional, k.words[0])
+	if specific && !k.loose || k.value.kind == version && !k.has("version") {
 		return false
 	}
 	owner := func(t *token) bool {
@@ -160,6 +161,8 @@ func (b *binding) shapeSuffices(i int) bool {
 		}
 		return b.linked && (extension(t.value.text) == "") == (extension(k.value.text) == "") &&
 			(extension(t.value.text) == extension(k.value.text) || anyIs(b.tokens[b.first:i], implied))
+	case k.has("interval"):
+		return at(b.tokens, i-1).word == "every"
 	case k.has("port"):
 		return oneOf(at(b.tokens, i-1).word, "on : at to") && len(k.reading(t).text) >= 4
 	}
@@ -188,7 +191,11 @@ func (b *binding) incidental(i int) bool {
 	stated := false // a verb before the value gives it as the state of things
 	for j := i - 1; j >= 0 && ts[j].clause == clause && !stated; j-- {
 		t := &ts[j]
-		stated = t.is(copula|linking|setting) && !oneOf(t.word, "ran run used called") && !at(ts, j-1).is(article) || t.word == "has"
+		if t.is(setting) && strings.HasSuffix(t.word, "ing") && !b.key.names(t) && !t.is(generic) && at(ts, j-1).word != "by" {
+			return true // a change under way
+		}
+		stated = t.is(copula|linking|setting) && !oneOf(t.word, "ran run used called") && !at(ts, j-1).is(article) || t.word == "has" ||
+			t.word == "built" && at(ts, j+1).word == "on"
 		if !stated && t.past() && !at(ts, j-1).is(article|copula) && !t.code {
 			return true
 		}
@@ -206,5 +213,5 @@ func (b *binding) incidental(i int) bool {
 			!next.is(linking|setting|article) && !oneOf(next.word, "in now currently what")
 	}
 	return t.is(wasWord|relating|unreal) || t.past() && !t.is(linking|setting) || oneOf(t.word, "has have had does did") ||
-		t.raw == "not" && ts[i].clause == t.clause || b.first < i && strings.HasSuffix(t.word, "s") && !t.is(function|linking) && ts[i].value.kind != number
+		t.raw == "not" && ts[i].clause == t.clause || b.first < i && strings.HasSuffix(t.word, "s") && !t.is(function|linking) && !b.key.measured
 }

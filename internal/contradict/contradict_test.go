@@ -91,7 +91,7 @@ func TestLongSentenceKeepsTheValue(t *testing.T) {
 }
 
 func FuzzFind(f *testing.F) {
-	for _, e := range load(f, "testdata/first.jsonl") {
+	for _, e := range load(f, "testdata/batch1.jsonl") {
 		f.Add(e.Summary, "feed version", "2.7.1")
 		f.Add(e.Summary, "api", e.Summary)
 	}

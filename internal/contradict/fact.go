@@ -100,12 +100,11 @@ func leftBehind(ts []token, i int) bool {
 }
 
 func (k *key) agrees(t *token) bool {
-	switch v := k.reading(t); {
-	case k.value.kind == name:
+	if k.value.kind == name {
 		return t.word == k.value.text || len(t.stems) > 0 && slices.Equal(t.stems, k.model.stems)
-	default:
-		return v.kind == k.value.kind && k.value.agrees(v)
 	}
+	v := k.reading(t)
+	return v.kind == k.value.kind && k.value.agrees(v)
 }
 
 // reading takes a token's value as the key's kind where it can be either.
@@ -149,6 +148,8 @@ func (l *lexicon) fits(ts []token, i int, k *key) bool {
 	switch {
 	case v.kind == version:
 		return t.value.kind == version || strings.Contains(v.text, ".") || k.names(prev) || !strings.Contains(k.value.text, ".")
+	case k.has("count") && k.names(prev) && !prev.is(implied) && !strings.HasSuffix(prev.word, "s"):
+		return false // "thread 2" is one of the threads
 	case k.has("port"):
 		return v.unit.of == "" && v.amount >= 22 && !strings.Contains(v.text, ".")
 	case k.value.unit.of == "":
@@ -181,7 +182,7 @@ func (l *lexicon) rivalName(ts []token, i int, k *key) bool {
 	case t.code && (len(k.model.stems) == 1 || prev.is(mark)) || len(t.stems) > 1 && len(k.model.stems) > 1:
 		return (introduced || k.names(prev) || k.names(next) && len(k.model.stems) > 1 || oneOf(prev.word, "in on") && len(k.model.stems) > 1) && (!next.topical() || k.names(next))
 	case t.capital():
-		return introduced && k.model.capital() && (!next.topical() || next.capital())
+		return introduced && (k.model.capital() || prev.word == "is") && (!next.topical() || next.capital())
 	}
 	return oneOf(prev.word, "named called")
 }

@@ -14,6 +14,7 @@ type key struct {
 	model    token    // a name as the record writes it
 	earlier  []string // former names
 	measured bool
+	loose    bool // the record names an owner that these words leave out
 }
 
 func (k *key) has(stem string) bool {
@@ -94,11 +95,12 @@ func (l *lexicon) readSentence(label, ts []token) []key {
 			}
 		}
 	}
-	if len(values) == 1 {
+	if len(values) == 1 && len(keys) > 0 {
 		k := l.newKey(label, values[0])
 		if keys[len(keys)-1].value.kind == version {
 			k.value.kind = version
 		}
+		k.loose = slices.ContainsFunc(keys[0].words, func(w string) bool { return !k.has(w) })
 		// A label that leaves out the sentence's owner would match other owners.
 		if len(k.words)+len(k.optional) > 1 && (len(k.words) >= len(keys[0].words) || len(k.words) > 1 || len(k.optional) > 0) {
 			keys = append(keys, k)

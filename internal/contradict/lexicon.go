@@ -58,7 +58,7 @@ func newLexicon() *lexicon {
 	add(generic, `current latest new default main primary actual active official correct configured value setting settings config
 		service server app application project repo system package library lib module tool runtime engine http tcp status note key
 		feature support functionality logic work task item implementation code total overall local entire whole full complete
-		maximum max limit env var variable constant option flag dependency time times criterion criteria target flow process processes entries important crate workspace codebase`)
+		maximum max limit env var variable constant option flag dependency time times criterion criteria target receiver listener daemon instance https flow process processes entries important crate workspace codebase`)
 	add(irregular|verb, `wrote written built made ran put set took got kept left found began chose cut split reran saw went gave hit sent`)
 	add(joins|function, `and , ( ) which plus then und et y`)
 	add(breaks|function, `but ; — however although though while whereas yet because since so after aber mais pero но`)
@@ -69,7 +69,7 @@ func newLexicon() *lexicon {
 		try trying tried attempt attempting attempted consider considering considered propose proposed proposal suggest suggests
 		suggested recommend recommended ask asks asked requested said says told claimed claims thought assumed assuming
 		believed maybe perhaps probably possibly likely supposedly apparently please let next eventually upcoming example e.g
-		awaiting waiting unclear unsure unverified unconfirmed rejected requirement requirements wrongly incorrectly mistakenly tomorrow
+		awaiting waiting unclear unsure unverified unconfirmed rejected prefer prefers preferred requirement requirements wrongly incorrectly mistakenly tomorrow
 		wird werden soll sollte muss müssen sera doit devrait será debe vamos будет нужно 将`)
 	add(condition, `if once when whenever unless until provided wenn falls sobald si cuando quand если`)
 	add(former, `previously originally initially formerly earlier before old older former previous prior original ago yesterday
@@ -81,7 +81,7 @@ func newLexicon() *lexicon {
 	add(variant, `staging prod production dev development test testing legacy mock fake admin debug replica secondary backup fallback
 		min minimum other sandbox preview ci internal external read write idle connect metrics`)
 	add(implied, `version versions count number num path file dir directory folder location url uri address endpoint link date name
-		duration port max maximum default current service server size`)
+		duration interval port max maximum default current service server size`)
 	add(measure, `timeout ttl interval delay duration size limit coverage threshold retention expiry lifetime budget memory latency
 		backoff period window age rate`)
 	add(passing, `pass passes passed passing green succeed succeeds succeeded succeeding successful successfully success clean cleanly
@@ -113,7 +113,7 @@ func newLexicon() *lexicon {
 		expire default goes stand keep kept reside write save define hold allow target require available reachable due
 		läuft lauscht nutzt verwendet liegt corre usa escucha utilise écoute tourne работает использует`)
 	stems(verb|setting, `update upgrade downgrade bump change switch move migrate raise lower increase decrease reduce rename configure
-		install lock adjust extend shorten tune scale choose chose pick select adopt settle agree decide deploy rolled push postpone`)
+		install lock adjust extend shorten tune scale choose chose pick select adopt settle agree decide deploy rolled push postpone base`)
 	stems(relating, `connect talk proxy forward query take took depend send read fetch return import contain mention affect fail`)
 	for group := range strings.SplitSeq(synonyms, ",") {
 		words := strings.Fields(group)
@@ -135,14 +135,14 @@ const synonyms = `database db databases, postgres postgresql pg psql, mongodb mo
 	version ver versión versão versione версия, port puerto porta порт, auth authentication, docs documentation document documented doc,
 	production prod, dev development, repo repository, env environment, connection conn conns, write wrote written, build built,
 	remove removed delete deleted drop dropped, deadline due, e2e end-to-end, lint linter linters linting, javascript js, typescript ts,
-	expiry expire expires expiration ttl lifetime, deploy deployment`
+	expiry expire expires expiration ttl lifetime valid, deploy deployment`
 
 const families = `postgres mysql mariadb sqlite mongodb dynamodb cockroachdb oracle cassandra mssql, npm pnpm yarn bun, pip poetry uv pipenv conda,
 	redis memcached valkey, kafka rabbitmq sqs nats pulsar, react vue svelte angular, jest vitest mocha, pytest unittest,
 	aws gcp azure heroku vercel netlify, django flask fastapi rails express fastify, webpack vite rollup esbuild parcel,
 	go rust python java typescript javascript ruby kotlin node, json yaml toml xml csv protobuf parquet, grpc graphql rest soap,
 	main master develop trunk, trace debug info warn error, mit apache gpl bsd agpl, tabs spaces, staging production dev,
-	true false, enabled disabled, gzip zstd brotli lz4, bcrypt argon2 scrypt, maven gradle, nginx caddy traefik haproxy,
+	true false, enabled disabled, gzip zstd brotli lz4, bcrypt argon2 scrypt, maven gradle, prisma drizzle typeorm sequelize, nginx caddy traefik haproxy,
 	monday tuesday wednesday thursday friday saturday sunday`
 
 // class gives the roles of a lower-case word.

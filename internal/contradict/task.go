@@ -130,7 +130,7 @@ func (g goal) onlyPart(ts []token) bool {
 func (g goal) doneBy(ts []token) bool {
 	const making = "add writ creat build introduc wir implement set"
 	return slices.ContainsFunc(ts, func(t token) bool {
-		return t.past() && len(t.stems) == 1 && (t.stems[0] == g.verb || oneOf(t.stems[0], making) && (g.verb == "" || oneOf(g.verb, making)))
+		return t.past() && len(t.stems) == 1 && (t.stems[0] == g.verb || g.verb == "" && t.stems[0] == g.head || oneOf(t.stems[0], making) && (g.verb == "" || oneOf(g.verb, making)))
 	})
 }
 

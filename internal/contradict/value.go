@@ -198,6 +198,10 @@ func joinValues(ts []token) []token {
 			t.value.unit = parseUnit(next.word)
 			i++
 		}
+		// In "expires after 5 minutes", no new clause begins.
+		if prev := at(out, len(out)-1); prev.word == "after" && t.value.unit.of == "time" {
+			prev.class = function
+		}
 		out = append(out, t)
 	}
 	return out
