@@ -18,6 +18,12 @@ func (s *store) cases() []*subject {
 			return s.hook("UserPromptSubmit", liveSession(1+round%(liveSessions-1)), trial.Fields{"prompt": prompt})
 		},
 	}, {
+		name: "hook after a tool call",
+		command: func(round int) *exec.Cmd {
+			input := trial.Fields{"command": fmt.Sprintf("grep -rn invoice%d . | head", round)}
+			return s.hook("PostToolUse", liveSession(1), trial.Fields{"tool_name": "Bash", "tool_input": input})
+		},
+	}, {
 		name: "durable write", want: "note",
 		command: func(round int) *exec.Cmd {
 			return s.command("", "remember", "note", fmt.Sprint("finding ", round), "--session", liveSession(1))

@@ -6,14 +6,17 @@
 package brief
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
+	"github.com/holdfast/holdfast/internal/contradict"
 	"github.com/holdfast/holdfast/internal/memory"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/work"
 )
 
 // section is where an item is shown. Sections appear in this order.
@@ -23,21 +26,29 @@ const (
 	userRules section = iota
 	agentRules
 	request
+	contradictions
+	packets
+	observed
 	userFacts
 	agentNotes
 	withdrawn
+	threads
+	keyFiles
+	files
 	history
 	lastSession
 	sectionCount
 )
 
 var headings = [sectionCount]string{
-	userRules:  "The user said:",
-	agentRules: "The agent noted as rules:",
-	userFacts:  "The user also said:",
-	agentNotes: "The agent noted:",
-	withdrawn:  "No longer in force:",
-	history:    "Earlier words of the user (history, not requests):",
+	userRules:      "The user said:",
+	agentRules:     "The agent noted as rules:",
+	contradictions: "The summary contradicts the record:",
+	threads:        "Open threads from today's and yesterday's sessions:",
+	userFacts:      "The user also said:",
+	agentNotes:     "The agent noted:",
+	withdrawn:      "No longer in force:",
+	history:        "Earlier words of the user (history, not requests):",
 }
 
 // item is delivered whole or not at all.
@@ -55,10 +66,13 @@ type Brief struct {
 	items   []item // most important first
 	dropped int    // passages of history that were over its limit
 	head    record.Head
+
+	packets, files int // each takes several items
 }
 
 const (
 	keptOpening    = "kept outside the summary, word for word. Of two that disagree, the later stands."
+	summaryOpening = "checked the summary against the record, which is kept word for word."
 	changesOpening = "changed outside this chat, word for word."
 )
 
@@ -68,7 +82,7 @@ func (b *Brief) Empty() bool { return len(b.items) == 0 }
 // Sign ends the brief with the record's head.
 func (b *Brief) Sign(head record.Head) { b.head = head }
 
-// ForSession is all that a session needs after a loss.
+// ForSession is all that a session needs after a loss. With none, it is the project and its work.
 func ForSession(tx *record.Tx, p *project.Project, s *session.Session) (*Brief, error) {
 	entries, err := memory.InForce(tx, s)
 	if err != nil {
@@ -81,30 +95,61 @@ func ForSession(tx *record.Tx, p *project.Project, s *session.Session) (*Brief, 
 	b := &Brief{opening: keptOpening}
 	items := entryItems(memory.Deliverable(entries, s, p.Settings))
 	b.add(items[userRules])
-	b.addRequest(words, s.Answered)
-	b.add(items[agentRules], items[userFacts], items[agentNotes])
+	if s != nil {
+		b.addRequest(words, s.Answered)
+		b.addContradictions(s.Summary.Contradictions)
+	}
+	b.add(items[agentRules])
+	state, err := work.StateOf(tx, p.Place, s)
+	if err != nil {
+		return nil, err
+	}
+	b.addWork(state)
+	b.add(items[userFacts], items[agentNotes])
+	b.addKeyFiles(state.Files)
+	err = b.addFiles(tx, p)
 	b.addHistory(words)
-	return b, nil
+	return b, err
 }
 
-// ForSubagent is the rules of a session, which may be nil.
+// OfContradictions is what is wrong with a summary, where the brief went out before it was known.
+func OfContradictions(found []contradict.Contradiction) *Brief {
+	b := &Brief{opening: summaryOpening}
+	b.addContradictions(found)
+	return b
+}
+
+// ForSubagent is the rules of a session, which may be nil, and the paths that open work forbids.
 func ForSubagent(tx *record.Tx, p *project.Project, s *session.Session) (*Brief, error) {
 	entries, err := memory.InForce(tx, s)
 	entries = slices.DeleteFunc(entries, func(e *memory.Entry) bool { return !e.Type.Rule() })
-	return ofEntries(keptOpening, memory.Deliverable(entries, s, p.Settings)), err
+	b := ofEntries(keptOpening, memory.Deliverable(entries, s, p.Settings))
+	if err == nil {
+		err = b.addForbidden(tx, p.Worktree)
+	}
+	return b, err
 }
 
-// ForNewSession is the project's entries, and a line on the session before, which may be nil.
+// ForNewSession is the project's entries, open work and threads, the identity
+// files, and a line on the session before. Either session may be nil.
 func ForNewSession(tx *record.Tx, p *project.Project, s, before *session.Session) (*Brief, error) {
 	entries, err := memory.InForce(tx, s)
 	if err != nil {
 		return nil, err
 	}
-	b := ofEntries(keptOpening, memory.Deliverable(entries, s, p.Settings))
+	state, err := work.LeftOver(tx, p.Place, before)
+	if err != nil {
+		return nil, err
+	}
+	b := &Brief{opening: keptOpening}
+	items := entryItems(memory.Deliverable(entries, s, p.Settings))
+	b.add(items[userRules], items[agentRules])
+	b.addWork(state)
+	b.add(items[userFacts], items[agentNotes])
 	if before != nil {
 		err = b.addLastSession(tx, before)
 	}
-	return b, err
+	return b, errors.Join(err, b.addThreads(tx, p.Worktree, s), b.addFiles(tx, p))
 }
 
 // OfChanges is what the model of s has missed while the brief stayed in its context.
@@ -142,6 +187,11 @@ func (b *Brief) Contents() string {
 	count(counts[userFacts]+counts[agentNotes], "note")
 	count(counts[withdrawn], "withdrawal")
 	count(min(counts[request], 1), "current request")
+	count(counts[contradictions], "contradiction")
+	count(b.packets, "work packet")
+	count(counts[observed]+counts[keyFiles], "observation")
+	count(counts[threads], "open thread")
+	count(b.files, "file")
 	count(counts[history], "earlier remark")
 	if counts[lastSession] > 0 {
 		contents = append(contents, "1 line on the last session")

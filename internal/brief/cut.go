@@ -179,7 +179,7 @@ func countEntries(items []item) (n int) {
 
 func names(items []item) (names []string) {
 	for _, it := range items {
-		if it.name != "" {
+		if it.name != "" && (it.entry || !slices.Contains(names, it.name)) {
 			names = append(names, it.name)
 		}
 	}

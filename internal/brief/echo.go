@@ -14,6 +14,7 @@ const Voice = "holdfast: "
 // blockLeads start the lines that are ours only when they follow another of ours.
 var blockLeads = []string{
 	strings.TrimSpace(continuation), requestLead, lastSessionLead, pointerLead, leftOutLead, headLead,
+	workLead, keyFilesLead, fileLead, "- checked ", "- assumed ", "- returned ", "- holdfast ", "- the summary says ", "- session ", "- observed: ",
 }
 
 // Echoes finds holdfast's own lines in a text. Pasted back, they must not count
@@ -59,7 +60,7 @@ func isItem(line string) bool {
 	turn := len(when) > 1 && when[0] == 't' && strings.Trim(when[1:], "0123456789") == ""
 	kind, rest, _ := strings.Cut(rest, " ")
 	entry := slices.Contains(memory.TypeNames(), kind) && strings.HasPrefix(rest, "[")
-	return entry && (turn || when == "project") ||
+	return entry && (turn || when == "project" || when == "earlier") ||
 		turn && (strings.HasPrefix(kind, `"`) || kind == "then" && strings.HasPrefix(rest, "the user said"))
 }
 

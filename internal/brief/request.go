@@ -12,8 +12,7 @@ import (
 )
 
 const (
-	requestLead     = "Current request (t"
-	lastSessionLead = "Last session in this worktree: "
+	requestLead = "Current request (t"
 
 	// requestLimit, in bytes, leaves a request room in one part of any host.
 	requestLimit = 7000
@@ -83,29 +82,20 @@ func (b *Brief) addRequest(w *words, answered bool) {
 	}
 }
 
-// addLastSession quotes a request only from a session that has ended, and
-// without its rules: those were meant for that session alone.
-func (b *Brief) addLastSession(tx *record.Tx, s *session.Session) error {
-	line := lastSessionLead + text.Count(s.Turn(), "turn")
-	if s.Host != "" {
-		line += " in " + inline(s.Host)
+// Task is the current request of a session, as a brief would give it, at a
+// given time or with none, now. The text is empty if there is none.
+func Task(tx *record.Tx, s *session.Session, until record.Time) (turn int, said string, err error) {
+	entries, err := memory.InForce(tx, s)
+	if err != nil {
+		return 0, "", err
 	}
-	line += ", until " + s.Spoke.Wall().Format("2006-01-02 15:04")
-	if s.Ended {
-		entries, err := memory.InForce(tx, s)
-		if err != nil {
-			return err
-		}
-		w, err := readWords(tx, s, entries)
-		if err != nil {
-			return err
-		}
-		if asked, _ := w.current(); asked != nil {
-			if said := w.spoken(asked, swaps(asked.Held, gapMarker)...); hasWords(said) {
-				line += "; the user last asked " + quote(text.Line(said, 120))
-			}
-		}
+	w, err := readWords(tx, s, entries)
+	if err != nil {
+		return 0, "", err
 	}
-	b.add([]item{{section: lastSession, text: line + "."}})
-	return nil
+	w.prompts = slices.DeleteFunc(w.prompts, func(p *session.Prompt) bool { return until != 0 && p.Time > until })
+	if asked, _ := w.current(); asked != nil {
+		return asked.Turn, w.restore(asked), nil
+	}
+	return 0, "", nil
 }

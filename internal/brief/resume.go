@@ -1,10 +1,22 @@
 package brief
 
 import (
+	"cmp"
+
+	"github.com/holdfast/holdfast/internal/memory"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/work"
 )
+
+// Ask is a request for a brief.
+type Ask struct {
+	Session string // whose; if empty, the caller's, or the one that it would go on from
+	Caller  string // the session that asks, if any
+	Packet  string // only this packet, in full
+	Budget  int    // in characters; if zero, the room of a boundary
+}
 
 // Resumed is a brief that was asked for.
 type Resumed struct {
@@ -14,36 +26,77 @@ type Resumed struct {
 	Head    record.Hash `json:"head"`
 }
 
-// Resume gives the brief of a session in one text of at most budget characters.
-// With no id it takes this worktree's latest, and with no budget the room of a boundary.
-func Resume(p *project.Project, id string, budget int) (r Resumed, err error) {
-	if budget == 0 {
-		budget = UsualRoom.Parts * UsualRoom.Size
-	}
+// Resume gives a brief in one text. It changes nothing.
+func Resume(p *project.Project, ask Ask) (r Resumed, err error) {
 	err = p.Record.Read(func(tx *record.Tx) error {
-		var s *session.Session
-		if id != "" {
-			s, err = session.MustFind(tx, id)
-		} else {
-			s, err = session.Latest(tx, p.Worktree)
-		}
-		if err != nil {
-			return err
-		}
-		var b *Brief
-		if s == nil {
-			b, err = ForNewSession(tx, p, nil, nil)
-		} else {
-			r.Session = s.ID
-			b, err = ForSession(tx, p, s)
-		}
+		b, err := r.compose(tx, p, ask)
 		if err != nil {
 			return err
 		}
 		head, err := tx.Head()
 		b.Sign(head)
-		r.Text, r.Events, r.Head = b.Whole(budget), head.Events, head.Hash
+		r.Text, r.Events, r.Head = b.Whole(cmp.Or(ask.Budget, UsualRoom.Parts*UsualRoom.Size)), head.Events, head.Hash
 		return err
 	})
 	return r, err
+}
+
+func (r *Resumed) compose(tx *record.Tx, p *project.Project, ask Ask) (*Brief, error) {
+	if ask.Packet != "" {
+		return forPacket(tx, p, ask.Packet)
+	}
+	sessions, err := ask.sessions(tx, p.Worktree)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(sessions) > 1:
+		return OfRivals(tx, sessions)
+	case len(sessions) == 0:
+		return ForSession(tx, p, nil)
+	}
+	r.Session = sessions[0].ID
+	return ForSession(tx, p, sessions[0])
+}
+
+func (ask Ask) sessions(tx *record.Tx, worktree string) ([]*session.Session, error) {
+	if ask.Session != "" || ask.Caller == "" {
+		s, err := session.Choose(tx, worktree, ask.Session)
+		if s == nil {
+			return nil, err
+		}
+		return []*session.Session{s}, err
+	}
+	s, err := session.Find(tx, ask.Caller)
+	if err != nil {
+		return nil, err
+	}
+	// A session that is on its first prompt and holds nothing has nothing of its own to resume.
+	own := s != nil && (s.Turn() > 1 || s.Compactions > 0)
+	if s != nil && !own {
+		if own, err = memory.Any(tx, s); err != nil {
+			return nil, err
+		}
+	}
+	if !own {
+		if before, err := session.Predecessors(tx, worktree, s); err != nil || len(before) > 0 || s == nil {
+			return before, err
+		}
+	}
+	return []*session.Session{s}, nil
+}
+
+func forPacket(tx *record.Tx, p *project.Project, id string) (*Brief, error) {
+	packet, err := work.Find(tx, p.Worktree, id)
+	if err != nil {
+		return nil, err
+	}
+	b := &Brief{opening: keptOpening}
+	b.addPacket(packet, len(packet.Signals))
+	if packet.Worktree != p.Worktree {
+		return b, nil
+	}
+	seen, err := work.Look(tx, p.Place, work.Span{After: packet.Opened.Time})
+	b.addObserved(work.Standing{Open: []*work.Packet{packet}, Seen: seen})
+	b.addKeyFiles(seen.Files)
+	return b, err
 }

@@ -25,6 +25,9 @@ type words struct {
 }
 
 func readWords(tx *record.Tx, s *session.Session, inForce []*memory.Entry) (*words, error) {
+	if s == nil {
+		return &words{}, nil
+	}
 	prompts, err := s.Prompts(tx)
 	if err != nil {
 		return nil, err

@@ -26,8 +26,13 @@ const (
 	exitUsage   = 2
 )
 
-// errFinding ends a command that has already printed what it found wrong.
-var errFinding = errors.New("finding")
+// exitStatus ends a command that has already printed all there is to say.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
+
+// errFinding is the status of a command that found something wrong.
+const errFinding = exitStatus(exitFailure)
 
 // usageError is a mistake in how a command was called.
 type usageError struct{ error }
@@ -53,11 +58,12 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	if err == nil {
 		err = a.out.failure
 	}
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
 	switch _, usage := errors.AsType[usageError](err); {
 	case err == nil:
 		return exitOK
-	case errors.Is(err, errFinding):
-		return exitFailure
 	case usage || !a.running:
 		a.json = a.json || slices.Contains(args, "--json")
 		a.fail(err)
@@ -81,6 +87,7 @@ func (a *app) fail(err error) {
 const (
 	groupSetUp  = "setup"
 	groupMemory = "memory"
+	groupWork   = "work"
 	groupRecord = "record"
 	groupHosts  = "hosts"
 )
@@ -104,6 +111,7 @@ func (a *app) root() *cobra.Command {
 		}
 	}
 	group(groupMemory, "See and change what is held:", a.status(), a.list(), a.remember(), a.keep(), a.forget(), a.resume())
+	group(groupWork, "Follow the work:", a.work(), a.state(), a.notes(), a.check())
 	group(groupSetUp, "Set up:", a.setUpCommands()...)
 	group(groupRecord, "Check the record:", a.log(), a.verify(), a.export(), a.importRecord())
 	group(groupHosts, "Run by a host:", a.hook(), a.mcp())
@@ -125,7 +133,11 @@ func (a *app) inProject(body func(p *project.Project, args []string) error) func
 		if err != nil {
 			return err
 		}
-		return body(p, args)
+		err = body(p, args)
+		if stale := engine.RefreshFiles(p); stale != nil {
+			a.warn([]string{stale.Error()})
+		}
+		return err
 	})
 }
 

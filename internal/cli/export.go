@@ -4,11 +4,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/work"
 )
 
 func (a *app) export() *cobra.Command {
-	return &cobra.Command{
+	var packet string
+	cmd := &cobra.Command{
 		Use:   "export",
 		Short: "Write the record as signed JSON Lines",
 		Long: "Write the record to stdout as JSON Lines that end in a signed head, with or without --json.\n" +
@@ -16,8 +17,16 @@ func (a *app) export() *cobra.Command {
 		Example: "  holdfast export > record.jsonl\n  holdfast export | holdfast verify -",
 		Args:    arguments(),
 		RunE: a.inProject(func(p *project.Project, _ []string) error {
-			var keep func(record.Event) bool // nil keeps every body
+			if packet == "" {
+				return p.Record.Export(a.out.w, nil)
+			}
+			keep, err := work.Evidence(p, packet)
+			if err != nil {
+				return err
+			}
 			return p.Record.Export(a.out.w, keep)
 		}),
 	}
+	cmd.Flags().StringVar(&packet, "packet", "", "leave out every body but this packet's, and the edits and checks made while it was out")
+	return cmd
 }

@@ -8,18 +8,18 @@ import (
 )
 
 func (a *app) resume() *cobra.Command {
-	var session string
+	var session, packet string
 	var budget int
 	cmd := &cobra.Command{
 		Use:     "resume",
-		Short:   "Print the brief that a session gets after a compaction",
+		Short:   "Print the brief: rules, the current request and open work",
 		Example: "  holdfast resume\n  holdfast resume --session SESSION_ID --budget 2000",
 		Args:    arguments(),
 		RunE: a.inProject(func(p *project.Project, _ []string) error {
 			if budget != 0 && budget < brief.MinSize {
 				return usagef("--budget %d leaves no room to say what is left out; give at least %d", budget, brief.MinSize)
 			}
-			resumed, err := brief.Resume(p, caller(session).Session, budget)
+			resumed, err := brief.Resume(p, brief.Ask{Session: session, Caller: caller("").Session, Packet: packet, Budget: budget})
 			if err != nil {
 				return err
 			}
@@ -33,6 +33,7 @@ func (a *app) resume() *cobra.Command {
 		}),
 	}
 	cmd.Flags().StringVar(&session, "session", "", "the session's id (default: that of the agent's shell, or this worktree's latest)")
+	cmd.Flags().StringVar(&packet, "packet", "", "only this work packet, with all its signals")
 	cmd.Flags().IntVar(&budget, "budget", 0, "at most this many characters (default: all that a boundary delivers)")
 	return cmd
 }

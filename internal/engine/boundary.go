@@ -13,13 +13,15 @@ import (
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/work"
 )
 
 // bookkeeping is what a boundary itself records. The head in a brief leaves it
 // out, so that the same state gives the same bytes.
 var bookkeeping = []record.Kind{
 	session.KindOpen, session.KindStart, session.KindCompact, session.KindSummary,
-	session.KindDeliver, session.KindRewind, session.KindTold,
+	session.KindDeliver, session.KindRewind, session.KindTold, session.KindHandoff,
+	work.KindTrail, work.KindCheckout, work.KindSubagent,
 }
 
 // delivery is a brief that is cut for a host.
@@ -34,7 +36,7 @@ type delivery struct {
 func (c *call) boundary() error {
 	var d delivery
 	var readErr error
-	if c.Event.ReachesModel && c.p.Record.Exists() {
+	if c.Event.ReachesModel && (c.p.Record.Exists() || len(c.p.Settings.IdentityFiles) > 0) {
 		readErr = c.p.Record.Read(func(tx *record.Tx) (err error) {
 			d, err = c.compose(tx)
 			return err
@@ -60,11 +62,16 @@ func (c *call) boundary() error {
 func (c *call) recordBoundary(tx *record.Tx, s *session.Session, d delivery) (err error) {
 	e := c.Event
 	switch {
+	case e.Moment == host.SubagentStart:
+		err = recordAll(tx, s, c.sightings())
 	case c.inSubagent():
+		if s.Summary.Early && len(s.Summary.Contradictions) > 0 { // so that summary was this subagent's
+			err = s.Observe(tx, session.KindSummary, session.Summary{})
+		}
 	case e.Source == host.Compact:
 		err = s.Observe(tx, session.KindCompact, session.Empty{})
 	default:
-		err = s.Observe(tx, session.KindStart, session.Start{Source: string(e.Source), Fork: e.Source == host.Fork})
+		err = c.recordStart(tx, s)
 	}
 	if err != nil || len(d.Parts) == 0 {
 		return err
@@ -78,9 +85,23 @@ func (c *call) recordBoundary(tx *record.Tx, s *session.Session, d delivery) (er
 	return s.Observe(tx, session.KindDeliver, body)
 }
 
+func (c *call) recordStart(tx *record.Tx, s *session.Session) error {
+	start := session.Start{Source: string(c.Event.Source), Fork: c.Event.Source == host.Fork}
+	if c.Event.Source == host.Clear {
+		cleared, err := session.Cleared(tx, c.p.Worktree)
+		if err != nil {
+			return err
+		}
+		if cleared != nil {
+			start.After = cleared.Subject
+		}
+	}
+	return s.Observe(tx, session.KindStart, start)
+}
+
 func (c *call) inSubagent() bool { return c.Event.Agent != "" || c.Event.Moment == host.SubagentStart }
 
-// compose is the design's table of boundaries.
+// compose chooses the brief for this boundary.
 func (c *call) compose(tx *record.Tx) (d delivery, err error) {
 	s, err := session.Find(tx, c.Event.Session)
 	if err != nil {
@@ -96,7 +117,7 @@ func (c *call) compose(tx *record.Tx) (d delivery, err error) {
 		verb = "passed on changes:"
 		b, err = brief.OfChanges(tx, c.p, s)
 	case s != nil && (source == host.Compact || source == host.Resume || source == host.Fork && s.Turn() > 0):
-		verb, d.Whole = "restored", true
+		verb, d.Whole, aside = "restored", true, contradictionNotice(s)
 		b, err = brief.ForSession(tx, c.p, s)
 	default:
 		verb = "loaded"
@@ -109,7 +130,7 @@ func (c *call) compose(tx *record.Tx) (d delivery, err error) {
 	b.Sign(head)
 	var leftOut int
 	d.Parts, leftOut = b.Cut(c.Host.Room())
-	d.Receipt = strings.TrimSpace(deliveryReceipt(verb, b, leftOut) + " " + aside)
+	d.Receipt = joinSentences(deliveryReceipt(verb, b, leftOut), aside)
 	return d, err
 }
 
@@ -120,6 +141,13 @@ func (c *call) composeNew(tx *record.Tx, s *session.Session) (b *brief.Brief, as
 		return nil, "", err
 	}
 	recent = slices.DeleteFunc(recent, func(other *session.Session) bool { return other.ID == c.Event.Session })
+	if c.Event.Source == host.Clear {
+		if cleared, err := session.Cleared(tx, c.p.Worktree); err != nil {
+			return nil, "", err
+		} else if cleared != nil {
+			recent = []*session.Session{cleared}
+		}
+	}
 	if len(recent) == 0 || c.Event.Source == host.Compact || c.Event.Source == host.Fork {
 		b, err = brief.ForNewSession(tx, c.p, s, nil)
 		return b, "", err
@@ -129,7 +157,7 @@ func (c *call) composeNew(tx *record.Tx, s *session.Session) (b *brief.Brief, as
 		return nil, "", err
 	}
 	if left = slices.DeleteFunc(left, func(e *memory.Entry) bool { return !e.Type.Rule() }); len(left) > 0 {
-		aside = fmt.Sprintf("%s stayed behind in the last session; `holdfast resume` shows what it held.", text.Count(len(left), "rule"))
+		aside = fmt.Sprintf("%s stayed behind in the last session; ask `where were we?` to bring them along.", text.Count(len(left), "rule"))
 	}
 	b, err = brief.ForNewSession(tx, c.p, s, recent[0])
 	return b, aside, err
@@ -155,18 +183,21 @@ func (c *call) deliverChanges(tx *record.Tx, s *session.Session) error {
 	if err != nil || b.Empty() {
 		return err
 	}
-	return c.deliverNow(tx, s, b, "passed on changes:", session.Delivery{Reason: "changes"})
+	leftOut, err := c.deliverNow(tx, s, b, session.Delivery{Reason: "changes"})
+	c.tell("%s", deliveryReceipt("passed on changes:", b, leftOut))
+	return err
 }
 
 // deliverNow puts a brief into the one part that a hook outside a boundary has.
-func (c *call) deliverNow(tx *record.Tx, s *session.Session, b *brief.Brief, verb string, body session.Delivery) error {
+func (c *call) deliverNow(tx *record.Tx, s *session.Session, b *brief.Brief, body session.Delivery) (leftOut int, err error) {
 	room := c.Host.Room()
 	room.Parts, room.Size = 1, room.Size-room.Measure(strings.Join(c.said.context, "\n"))-1
-	if room.Size < brief.MinSize {
-		return nil
+	if room.Size < brief.MinSize { // it is not recorded as delivered, and so comes with the next hook
+		return 0, nil
 	}
 	parts, leftOut := b.Cut(room)
 	c.said.context, body.Text = append(c.said.context, parts[0]), parts[0]
-	c.tell("%s", deliveryReceipt(verb, b, leftOut))
-	return s.Observe(tx, session.KindDeliver, body)
+	return leftOut, s.Observe(tx, session.KindDeliver, body)
 }
+
+func joinSentences(first, second string) string { return strings.TrimSpace(first + " " + second) }

@@ -32,7 +32,7 @@ func (c *call) followBranches() error {
 		}
 	}
 	// The transcript lags, so a rewind shows only once the next turn is under way.
-	if s == nil || s.Turn() == 0 || e.Moment == host.Prompt || e.Moment == host.AfterCompact {
+	if s == nil || s.Turn() == 0 || e.Moment == host.Prompt || e.Summary != "" {
 		return nil
 	}
 	prompts, checked := brancher.Rewound(c.ctx, e.Transcript, s.Checked)

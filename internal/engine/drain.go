@@ -52,7 +52,7 @@ func replay(ctx context.Context, p *project.Project, file spool.File) (err error
 	// The event may come from another worktree of the same store.
 	there := *p
 	if place, err := project.Find(e.Launch); err == nil && place.Store == p.Store {
-		there.Place = place
+		there.Place = place.At(e.Cwd)
 	}
 	c := &call{Hook: Hook{Event: e, Part: 1}, ctx: ctx, p: &there, replay: file.ID()}
 	if err := c.run(); err != nil {

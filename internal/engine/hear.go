@@ -9,6 +9,7 @@ import (
 	"github.com/holdfast/holdfast/internal/capture"
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/memory"
+	"github.com/holdfast/holdfast/internal/recovery"
 	"github.com/holdfast/holdfast/internal/session"
 )
 
@@ -17,7 +18,9 @@ type utterance struct {
 	prompt     session.Prompt
 	statements []memory.Content // one for each of prompt.Held
 	orders     []memory.Order
-	own        bool // some of it was typed or pasted by a person
+	recovery   recovery.Reading
+	resume     string // the session that the user asks to take over
+	own        bool   // some of it was typed or pasted by a person
 }
 
 // hear sorts a prompt into our own text, orders to us, and what capture makes of the rest.
@@ -30,14 +33,23 @@ func hear(prompt string) *utterance {
 	}
 	reading := capture.Read(blank(prompt, ours))
 	u.prompt.Substantive, u.prompt.Pasted, u.prompt.Foreign = reading.Substantive, ranges(reading.Pasted), ranges(reading.Foreign)
+	u.recovery = recovery.Read(strings.TrimSpace(blank(prompt, slices.Concat(ours, u.prompt.Pasted, u.prompt.Foreign))), prompt)
 	u.own = strings.TrimSpace(blank(prompt, u.prompt.Foreign)) != ""
 	for _, o := range orders {
 		// In a paste or a notification it is somebody else who gives the order.
-		if !slices.ContainsFunc(slices.Concat(u.prompt.Pasted, u.prompt.Foreign), overlaps(o.Range)) {
+		switch {
+		case slices.ContainsFunc(slices.Concat(u.prompt.Pasted, u.prompt.Foreign), overlaps(o.Range)):
+		case o.Verb == memory.OrderResume:
+			u.resume, u.recovery.Cue = o.Key, recovery.Asked
+		default:
 			u.orders = append(u.orders, o.Order)
 		}
 	}
 	u.prompt.Foreign = append(u.prompt.Foreign, ours...)
+	if u.recovery.Only { // it must not take the place of the task that it asks for
+		u.prompt.Substantive = false
+		return u
+	}
 	for _, held := range reading.Held {
 		r := session.Range{Start: held.Start, End: held.End}
 		if !slices.ContainsFunc(ours, overlaps(r)) {

@@ -36,7 +36,7 @@ func (h Hook) Handle(ctx context.Context) host.Reply {
 		return host.Reply{}
 	}
 	deadline, _ := ctx.Deadline()
-	c := &call{Hook: h, ctx: ctx, p: project.Open(place, settings, views(), deadline)}
+	c := &call{Hook: h, ctx: ctx, p: project.Open(place.At(h.Event.Cwd), settings, views(), deadline)}
 	c.Event = clean(c.Event)
 	drainErr := drain(ctx, c.p)
 	if unreachable(drainErr) {
@@ -45,6 +45,8 @@ func (h Hook) Handle(ctx context.Context) host.Reply {
 	err = c.run()
 	if err != nil && c.pending {
 		err = h.park(place, c.Event, err)
+	} else if err == nil && h.Part == 1 {
+		err = RefreshFiles(c.p)
 	}
 	if err = errors.Join(err, drainErr, settingsErr); err != nil {
 		c.said.notices = append(c.said.notices, h.once(place, err)...)
@@ -119,25 +121,25 @@ func (c *call) run() error {
 		err = c.boundary()
 	case host.Prompt:
 		err = c.prompt()
-	case host.AfterTool:
+	case host.AfterTool, host.SubagentStop:
 		err = c.afterTool()
-	case host.AfterCompact:
-		err = c.observe(record.Quick, session.KindSummary, session.Summary{Text: e.Summary, Agent: e.Agent})
+	case host.BeforeCompact:
+		err = c.beforeCompact()
+	case host.Summarized, host.AfterCompact:
+		err = c.summary()
 	case host.Stop:
-		err = c.observe(record.Quick, session.KindStop, session.Empty{})
+		err = c.stop()
 	case host.End:
-		err = c.observe(record.Durable, session.KindEnd, session.End{Cleared: e.Source == host.Clear})
-	case host.BeforeTool, host.BeforeCompact:
+		err = c.record(record.Durable, func(tx *record.Tx, s *session.Session) error {
+			return s.Observe(tx, session.KindEnd, session.End{Cleared: e.Source == host.Clear})
+		})
+	case host.BeforeTool:
 	}
 	if err != nil {
 		return err
 	}
 	c.said.notices = append(c.said.notices, react.Notify(c.p, c.reactions...)...)
 	return branchErr
-}
-
-func (c *call) observe(durability record.Durability, kind record.Kind, body any) error {
-	return c.record(durability, func(tx *record.Tx, s *session.Session) error { return s.Observe(tx, kind, body) })
 }
 
 // record is the one write that puts the event on the record. What fn says or

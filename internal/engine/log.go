@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"cmp"
 	"encoding/json"
+	"strings"
 
 	"github.com/holdfast/holdfast/internal/memory"
 	"github.com/holdfast/holdfast/internal/project"
@@ -84,22 +86,14 @@ func (q LogQuery) events(tx *record.Tx) ([]record.Event, error) {
 
 // Gist is the body on one line, for any kind of event, known or not.
 func (l Logged) Gist(width int) string {
-	var body struct{ Key, Value, Text, Reason, Source, ID string }
+	var body struct{ Key, Value, Objective, Summary, Command, Path, Reason, Text, Source string }
 	_ = json.Unmarshal(l.Body, &body) // what does not fit is shown as JSON
-	gist := string(l.Body)
 	switch {
 	case l.Body == nil:
-		gist = "(erased)"
+		return "(erased)"
 	case body.Key != "":
-		gist = "[" + body.Key + "] " + body.Value
-	case body.Reason != "":
-		gist = body.Reason
-	case body.Text != "":
-		gist = body.Text
-	case body.Source+body.ID != "":
-		gist = body.Source + body.ID
-	case gist == "{}":
-		gist = ""
+		return text.Line("["+body.Key+"] "+body.Value, width)
 	}
-	return text.Line(gist, width)
+	whole := strings.TrimPrefix(string(l.Body), "{}")
+	return text.Line(cmp.Or(body.Objective, body.Summary, body.Command, body.Path, body.Reason, body.Text, body.Source, whole), width)
 }

@@ -7,12 +7,16 @@ import (
 	"time"
 
 	"github.com/holdfast/holdfast/internal/memory"
+	"github.com/holdfast/holdfast/internal/mirror"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/work"
 )
 
-func views() []record.Projection { return []record.Projection{session.View, memory.View} }
+func views() []record.Projection {
+	return []record.Projection{session.View, memory.View, work.TrailView, work.PacketView, mirror.View}
+}
 
 // Open opens the project that holds dir, for a command or a tool call. Writes
 // that wait in the spool go in first if they can; status shows any that stay.

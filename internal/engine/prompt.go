@@ -54,46 +54,25 @@ func (c *call) prompt() error {
 	if !e.Nested && e.Agent == "" && u.own {
 		c.admit(u)
 	}
+	usage := c.usage()
 	return c.record(record.Durable, func(tx *record.Tx, s *session.Session) error {
 		other := session.Prompt{Text: e.Prompt, ID: e.PromptID, Host: e.Host, Cut: u.prompt.Cut}
-		switch {
-		case !u.own:
-			return s.Say(tx, record.Observed, other)
-		case e.Nested || e.Agent != "" || s.IsScheduled(e.Prompt):
+		if e.Nested || e.Agent != "" || s.IsScheduled(e.Prompt) {
 			return s.Say(tx, record.Agent, other)
+		}
+		if err := c.recoverContext(tx, s, u); err != nil {
+			return err
+		}
+		if !u.own {
+			return s.Say(tx, record.Observed, other)
 		}
 		if err := c.take(tx, s, u); err != nil {
 			return err
 		}
+		if err := c.inform(tx, s, usage); err != nil {
+			return err
+		}
 		return c.deliverChanges(tx, s)
-	})
-}
-
-// afterTool records the user's answers in a dialog, and passes on what our own tools left for the person.
-func (c *call) afterTool() error {
-	e := c.Event
-	if len(e.Answers) == 0 && len(e.Scheduled) == 0 && !e.Tool.Own {
-		return nil
-	}
-	var answers []*utterance
-	for _, a := range e.Answers {
-		if u := hearAnswer(a); u != nil && !e.Nested {
-			u.prompt.ID = e.PromptID
-			c.admit(u)
-			answers = append(answers, u)
-		}
-	}
-	durability := record.Quick
-	if len(answers) > 0 {
-		durability = record.Durable
-	}
-	return c.record(durability, func(tx *record.Tx, s *session.Session) error {
-		for _, u := range answers {
-			if err := c.take(tx, s, u); err != nil {
-				return err
-			}
-		}
-		return nil
 	})
 }
 
@@ -121,7 +100,7 @@ func (c *call) take(tx *record.Tx, s *session.Session, u *utterance) error {
 		}
 		c.tell("%s", done.Receipt)
 		c.reactions = append(c.reactions, done.Reactions...)
-		if !order.Keep && len(done.Reactions) > 0 { // the rule is still in the model's context
+		if order.Verb == memory.OrderForget && len(done.Reactions) > 0 { // the rule is still in the model's context
 			c.said.context = append(c.said.context, brief.Voice+done.Receipt)
 		}
 	}

@@ -30,6 +30,10 @@ type SessionStatus struct {
 	Compactions int    `json:"compactions"`
 	Active      string `json:"active"`
 	Ended       bool   `json:"ended"`
+
+	Model  string `json:"model,omitempty"`
+	Tokens int    `json:"tokens,omitempty"`      // in use at the last reading
+	Limit  int    `json:"token_limit,omitempty"` // at which the host compacts, if known
 }
 
 const statusSessions = 5
@@ -61,7 +65,7 @@ func StatusOf(p *project.Project) (Status, error) {
 }
 
 func (status *Status) addSessions(tx *record.Tx, worktree string) error {
-	sessions, err := session.View.In(tx, worktree, statusSessions)
+	sessions, err := session.Newest(tx, worktree, statusSessions)
 	if err != nil {
 		return err
 	}
@@ -73,6 +77,7 @@ func (status *Status) addSessions(tx *record.Tx, worktree string) error {
 		status.Sessions = append(status.Sessions, SessionStatus{
 			ID: s.ID, Host: s.Host, Turns: s.Turn(), Entries: entries,
 			Compactions: s.Compactions, Active: s.Active.RFC3339(), Ended: s.Ended,
+			Model: s.Context.Last.Model, Tokens: s.Context.Last.Tokens, Limit: s.Context.Last.Limit,
 		})
 	}
 	return nil

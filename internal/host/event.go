@@ -16,6 +16,9 @@ const (
 	Stop          Moment = "stop"
 	End           Moment = "end"
 	SubagentStart Moment = "subagent-start"
+	SubagentStop  Moment = "subagent-stop"
+	// Summarized comes before the start that follows a compaction, so the brief can answer the summary.
+	Summarized Moment = "summarized"
 )
 
 // Source says why a session started, or ended.
@@ -51,6 +54,7 @@ type Event struct {
 	Answers   []Answer `json:"answers,omitempty"`
 	Scheduled []string `json:"scheduled,omitempty"` // prompts that the model wrote and the host will send later
 	Summary   string   `json:"summary,omitempty"`
+	Automatic bool     `json:"automatic,omitempty"` // the host chose to compact
 
 	Native        string `json:"-"` // the host's own name for the event
 	ReachesModel  bool   `json:"-"`
@@ -59,7 +63,11 @@ type Event struct {
 
 // Tool is a tool call.
 type Tool struct {
-	Own   bool            `json:"own,omitempty"` // one of holdfast's MCP tools
+	Own     bool     `json:"own,omitempty"`     // one of holdfast's MCP tools
+	Command string   `json:"command,omitempty"` // a shell command
+	Exit    *int     `json:"exit,omitempty"`    // how it ended, if the host says
+	Edits   []string `json:"edits,omitempty"`   // the files that it changes
+
 	Input json.RawMessage `json:"-"`
 }
 

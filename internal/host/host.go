@@ -37,6 +37,25 @@ type Brancher interface {
 	Rewound(ctx context.Context, transcript string, offset int64) (prompts []string, next int64)
 }
 
+// Meter is a host that shows how full its context is.
+type Meter interface {
+	// Usage has no Tokens where the host does not say.
+	Usage(ctx context.Context, e Event) Usage
+}
+
+// Usage is the context in use, and what the host knows of where it compacts.
+// Each limit is in tokens, and zero if unknown.
+type Usage struct {
+	Tokens int
+	Mark   int64 // tells this reading from an equal one
+	Model  string
+
+	HostLimit    int // by the host's own variables or report
+	EarlierLimit int // at an earlier automatic compaction
+	ModelLimit   int // by the model's name
+	Reserve      int // how far below a window's size the host compacts
+}
+
 // Room is a host's limit on injected text.
 type Room struct {
 	Parts int  // hooks installed for one boundary

@@ -10,7 +10,7 @@ import (
 	"github.com/holdfast/holdfast/internal/project"
 )
 
-func tools() []tool {
+func memoryTools() []tool {
 	types := `"` + strings.Join(memory.TypeNames(), `","`) + `"`
 	return []tool{{
 		name:        "memory_write",

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"sync"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -37,7 +38,7 @@ type tool struct {
 func Serve(ctx context.Context, version string, in io.Reader, out io.Writer) error {
 	server := sdk.NewServer(&sdk.Implementation{Name: host.ServerName, Version: version}, &sdk.ServerOptions{Instructions: instructions})
 	var oneAtATime sync.Mutex // SQLite has one writer, and waiting here is cheaper than polling its lock
-	for _, t := range tools() {
+	for _, t := range slices.Concat(memoryTools(), workTools()) {
 		server.AddTool(&sdk.Tool{
 			Name: t.name, Description: t.description, InputSchema: json.RawMessage(t.schema),
 			Meta:        sdk.Meta{"anthropic/alwaysLoad": true},
@@ -78,7 +79,9 @@ func (t tool) call(params *sdk.CallToolParamsRaw) (string, error) {
 	if !p.Settings.Enabled || project.Disabled() {
 		return "", errors.New("the user has turned holdfast off here; nothing is saved or read")
 	}
-	return t.run(p, memory.Caller{Author: record.Agent, Session: session, InChat: true}, arguments)
+	answer, err := t.run(p, memory.Caller{Author: record.Agent, Session: session, InChat: true}, arguments)
+	_ = engine.RefreshFiles(p) // the next hook meets the same failure, and can tell the person
+	return answer, err
 }
 
 // splitSession finds the calling session: from our hook, from the client, or

@@ -1,14 +1,16 @@
 package memory
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/session"
 )
 
-// Inherit lets s go on from parent as it was at a given time, and returns the
-// entries that it took over. They are copies: each session can forget its own.
+// Inherit lets s go on from parent as it was at a given time, or with none as it
+// is now, and returns the entries that it took over.
+// They are copies: each session can forget its own.
 func Inherit(tx *record.Tx, s, parent *session.Session, until record.Time) ([]*Entry, error) {
 	inherited, err := Own(tx, parent)
 	if err != nil {
@@ -18,7 +20,8 @@ func Inherit(tx *record.Tx, s, parent *session.Session, until record.Time) ([]*E
 	if err != nil {
 		return nil, err
 	}
-	if err := s.Observe(tx, session.KindInherit, session.Inherit{Session: parent.Subject, Until: until, Turns: parent.Turn()}); err != nil {
+	link := session.Inherit{Session: parent.Subject, Until: cmp.Or(until, parent.Active), Turns: parent.Turn(), Answered: parent.Answered}
+	if err := s.Observe(tx, session.KindInherit, link); err != nil {
 		return nil, err
 	}
 	// A fork can have spoken before its host names the parent, and what it said is the later word.
@@ -33,7 +36,7 @@ func Inherit(tx *record.Tx, s, parent *session.Session, until record.Time) ([]*E
 	}
 	var copies []*Entry
 	for _, e := range inherited {
-		if e.Time > until && e.Repeats == 0 || repeated[e] || e.Author == record.Agent && taken.keys[e.Key] {
+		if until != 0 && e.Time > until && e.Repeats == 0 || repeated[e] || e.Author == record.Agent && taken.keys[e.Key] {
 			continue
 		}
 		c := e.Content

@@ -10,11 +10,18 @@ import (
 	"github.com/holdfast/holdfast/internal/session"
 )
 
-// Order is a line of a prompt that speaks to holdfast: `holdfast: forget KEY` or `holdfast: keep KEY`.
+// Order is a line of a prompt that speaks to holdfast, such as `holdfast: forget KEY`.
 type Order struct {
-	Keep bool
-	Key  string
+	Verb string
+	Key  string // or a session's id
 }
+
+// The verbs of an [Order].
+const (
+	OrderForget = "forget"
+	OrderKeep   = "keep"
+	OrderResume = "resume"
+)
 
 // ParseOrder reads one line.
 func ParseOrder(line string) (Order, bool) {
@@ -24,8 +31,8 @@ func ParseOrder(line string) (Order, bool) {
 		return Order{}, false
 	}
 	verb, key, _ := strings.Cut(strings.TrimSpace(line[len(address):]), " ")
-	order := Order{Keep: strings.EqualFold(verb, "keep"), Key: strings.TrimSpace(key)}
-	return order, order.Keep || strings.EqualFold(verb, "forget")
+	order := Order{Verb: strings.ToLower(verb), Key: strings.TrimSpace(key)}
+	return order, order.Verb == OrderForget || order.Verb == OrderKeep || order.Verb == OrderResume
 }
 
 // Obeyed is the outcome of an [Order].
@@ -34,7 +41,7 @@ type Obeyed struct {
 	Reactions []react.Event
 }
 
-// Obey carries out the user's order in the chat of s.
+// Obey carries out the user's order to forget or keep, in the chat of s.
 func Obey(tx *record.Tx, s *session.Session, order Order) (Obeyed, error) {
 	e, err := locate(tx, s, order.Key)
 	if errors.Is(err, ErrNoEntry) {
@@ -43,7 +50,7 @@ func Obey(tx *record.Tx, s *session.Session, order Order) (Obeyed, error) {
 		return Obeyed{}, err
 	}
 	caller := Caller{Author: record.User, Session: s.ID, InChat: true}
-	if !order.Keep {
+	if order.Verb == OrderForget {
 		return Obeyed{
 			fmt.Sprintf("forgot [%s]; it no longer applies.", e.Key), []react.Event{e.reaction(react.Forget, s.ID)},
 		}, forget(tx, caller, s, e)

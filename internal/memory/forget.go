@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -95,6 +96,9 @@ func locate(tx *record.Tx, s *session.Session, key string) (*Entry, error) {
 			}
 		}
 	}
+	if threads, err := threadsNamed(tx, bare); err != nil || len(threads) > 0 {
+		return cmp.Or(threads...), err
+	}
 	if len(entries) == 0 {
 		return nil, fmt.Errorf("%w has the key %q: none is in force here; `holdfast list --session ID` shows another session's", ErrNoEntry, key)
 	}
@@ -102,6 +106,9 @@ func locate(tx *record.Tx, s *session.Session, key string) (*Entry, error) {
 }
 
 func forget(tx *record.Tx, caller Caller, s *session.Session, e *Entry) error {
+	if err := closeCopies(tx, caller, s, e); err != nil {
+		return err
+	}
 	// Another origin's value for the key would otherwise take its place.
 	for twin := e; twin != nil; {
 		err := retire(tx, twin, caller.Author, Retirement{Reason: Forgotten, Via: caller.via(s)})

@@ -114,6 +114,12 @@ func Withdrawals(tx *record.Tx, s *session.Session, inForce []*Entry) ([]Withdra
 	return withdrawals, nil
 }
 
+// Any reports whether s has an entry of its own in force.
+func Any(tx *record.Tx, s *session.Session) (bool, error) {
+	n, err := View.Count(tx, s.Subject)
+	return n > 0, err
+}
+
 // Subjects lists the ids of all entries that s has ever had.
 func Subjects(tx *record.Tx, s *session.Session) (ids []string, err error) {
 	for _, scope := range []string{s.Subject, retiredScope + s.Subject} {

@@ -20,12 +20,24 @@ const settingsName = "config.toml"
 type Settings struct {
 	Enabled       bool      `toml:"enabled" help:"Set to false in a store's file to turn holdfast off for that project."`
 	AgentPersists bool      `toml:"deliver_unreviewed" help:"Set to false to hold back what an agent persists until a person keeps it."`
+	WriteFiles    bool      `toml:"write_files" help:"Keep SESSION-STATE.md and memory/YYYY-MM-DD.md up to date in the worktree."`
+	IdentityFiles []string  `toml:"identity_files" help:"Files, such as SOUL.md or ~/USER.md, that a session gets at its start and after a compaction."`
+	Flush         Flush     `toml:"flush"`
 	Validators    []Command `toml:"validator" help:"Commands that can refuse a write to the working memory."`
 	Listeners     []Command `toml:"listener" help:"Commands that are told of each write to the working memory."`
 
 	// Unknown names the keys that this version does not know. They are no
 	// error, so that two versions can share one file.
 	Unknown []string `toml:"-"`
+}
+
+// Flush says when the model is reminded to write, in percent of the way to a compaction.
+type Flush struct {
+	Window     int `toml:"window" help:"The context window in tokens, where holdfast cannot tell or gets it wrong."`
+	Findings   int `toml:"findings" help:"The percentage at which the model is reminded to note key findings. 0 turns a threshold off."`
+	Everything int `toml:"everything" help:"The percentage at which it is reminded to note everything that matters."`
+	Notes      int `toml:"notes" help:"The percentage at which holdfast puts its own hand-off in the daily notes."`
+	Handoff    int `toml:"handoff" help:"The percentage at which the model is reminded to write a hand-off."`
 }
 
 // Command is one of the user's own commands.
@@ -47,7 +59,7 @@ func (d *Duration) UnmarshalText(data []byte) (err error) {
 
 // Defaults are the settings with no file.
 func Defaults() Settings {
-	return Settings{Enabled: true, AgentPersists: true}
+	return Settings{Enabled: true, AgentPersists: true, Flush: Flush{Findings: 50, Everything: 70, Notes: 80, Handoff: 85}}
 }
 
 // SettingsFile holds this project's own settings.
@@ -99,6 +111,10 @@ func (s Settings) overlay(file string) (Settings, error) {
 }
 
 func (s Settings) check() error {
+	f := s.Flush
+	if min(f.Window, f.Findings, f.Everything, f.Notes, f.Handoff) < 0 || max(f.Findings, f.Everything, f.Notes, f.Handoff) > 100 {
+		return errors.New("under [flush], window is a number of tokens and the others are percentages from 0 to 100")
+	}
 	for _, commands := range [][]Command{s.Validators, s.Listeners} {
 		for _, c := range commands {
 			if strings.TrimSpace(c.Command) == "" {

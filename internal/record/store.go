@@ -24,6 +24,7 @@ type Store struct {
 	Options
 	Patience time.Duration // if set, how long each wait for a lock may take
 	conn     *connection
+	wrote    bool
 }
 
 // Open returns a store that connects on first use.
@@ -38,6 +39,9 @@ func (s *Store) Close() error {
 	}
 	return conn.close()
 }
+
+// Wrote reports whether this process has committed a write.
+func (s *Store) Wrote() bool { return s.wrote }
 
 // Exists reports whether anything was ever written here.
 func (s *Store) Exists() bool {
@@ -148,6 +152,7 @@ func (s *Store) write(durability Durability, fn func(*Tx) error) (err error) {
 		// Old pages hold the text until the log is emptied. Behind a long reader, that falls to a later write.
 		_ = s.conn.exec(`PRAGMA wal_checkpoint(TRUNCATE)`)
 	}
+	s.wrote = true
 	s.trimLog()
 	return nil
 }

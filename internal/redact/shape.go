@@ -43,7 +43,7 @@ func isReference(v string) bool {
 func isPath(v string) bool {
 	if at(v, 0) == '/' {
 		// Base64 may begin with a slash too.
-		return !(len(v) >= 32 && all(v, isBase64) && isRandom(v) && some(v, isUpper))
+		return len(v) < 32 || !all(v, isBase64) || !isRandom(v) || !some(v, isUpper)
 	}
 	return strings.HasPrefix(v, "~/") || strings.HasPrefix(v, "./") || strings.HasPrefix(v, "../") ||
 		at(v, 1) == ':' && among(at(v, 2), `\/`) ||

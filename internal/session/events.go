@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/holdfast/holdfast/internal/contradict"
 	"github.com/holdfast/holdfast/internal/record"
 )
 
@@ -18,6 +19,7 @@ type Identity struct {
 type Start struct {
 	Source string `json:"source"`
 	Fork   bool   `json:"fork,omitempty"`
+	After  string `json:"after,omitempty"` // the subject of the session that was cleared
 }
 
 // End is the body of [KindEnd].
@@ -29,7 +31,19 @@ type End struct {
 type Summary struct {
 	Text  string `json:"text"`
 	Agent string `json:"agent,omitempty"`
+	// Early marks one that was seen before the host said whose compaction it is.
+	Early          bool                       `json:"early,omitempty"`
+	Contradictions []contradict.Contradiction `json:"contradictions,omitempty"`
 }
+
+// Pending is what the model has yet to hear about the last summary.
+type Pending struct {
+	Contradictions []contradict.Contradiction `json:"contradictions,omitempty"`
+	Early          bool                       `json:"early,omitempty"`
+}
+
+// Contradicted is the reason of a delivery that has only contradictions.
+const Contradicted = "contradictions"
 
 // Delivery is the body of [KindDeliver].
 type Delivery struct {
@@ -44,6 +58,8 @@ type Inherit struct {
 	Session string      `json:"session"` // its subject
 	Until   record.Time `json:"until"`
 	Turns   int         `json:"turns"`
+
+	Answered bool `json:"answered,omitempty"`
 }
 
 // Rewind is the body of [KindRewind].
@@ -65,16 +81,15 @@ type Empty struct{}
 
 // Observe appends an event that a hook saw, and brings s up to date with it.
 func (s *Session) Observe(tx *record.Tx, kind record.Kind, body any) error {
-	_, err := s.append(tx, kind, record.Observed, body)
-	return err
+	return s.append(tx, kind, record.Observed, body)
 }
 
-func (s *Session) append(tx *record.Tx, kind record.Kind, author record.Author, body any) (record.Event, error) {
+func (s *Session) append(tx *record.Tx, kind record.Kind, author record.Author, body any) error {
 	e, err := tx.Append(record.Draft{Kind: kind, Author: author, Subject: s.Subject, Body: body})
 	if err != nil {
-		return e, err
+		return err
 	}
-	return e, fold(s, e)
+	return fold(s, e)
 }
 
 // Schedule notes prompts that the model wrote for the host to send later.
@@ -106,4 +121,17 @@ func (s *Session) TakeNotices(tx *record.Tx) ([]string, error) {
 		return nil, nil
 	}
 	return lines, s.Observe(tx, KindTold, Empty{})
+}
+
+// SawEarly reports whether this summary is the one that was seen, and checked, ahead of the compaction.
+func (s *Session) SawEarly(tx *record.Tx, summary string) (bool, error) {
+	if !s.Summary.Early {
+		return false, nil
+	}
+	events, err := tx.Events(record.Filter{Subject: s.Subject, Kinds: []record.Kind{KindSummary}, Newest: 1})
+	var last Summary
+	if err == nil && len(events) > 0 {
+		err = events[0].Decode(&last)
+	}
+	return last.Early && strings.TrimSpace(last.Text) == strings.TrimSpace(summary), err
 }

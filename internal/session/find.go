@@ -3,6 +3,7 @@ package session
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/holdfast/holdfast/internal/record"
 )
@@ -46,23 +47,70 @@ func Ensure(tx *record.Tx, identity Identity) (*Session, error) {
 
 // Recent lists up to limit sessions of a worktree in which the user spoke, latest first.
 func Recent(tx *record.Tx, worktree string, limit int) ([]*Session, error) {
-	sessions, err := View.In(tx, worktree, limit)
-	for i, s := range sessions {
-		if s.Spoke == 0 {
-			return sessions[:i], err
-		}
-	}
-	return sessions, err
+	return View.In(tx, worktree, limit)
 }
 
-// Latest returns the session of a worktree in which the user last spoke,
-// or failing that the newest. It is nil if there is none.
+// Newest is [Recent], filled up with sessions in which the user has not spoken.
+func Newest(tx *record.Tx, worktree string, limit int) ([]*Session, error) {
+	sessions, err := Recent(tx, worktree, limit)
+	if err != nil || len(sessions) == limit {
+		return sessions, err
+	}
+	silent, err := View.In(tx, silentScope+worktree, limit-len(sessions))
+	return append(sessions, silent...), err
+}
+
+// Latest returns the first of [Newest], or nil.
 func Latest(tx *record.Tx, worktree string) (*Session, error) {
-	sessions, err := View.In(tx, worktree, 1)
-	if err != nil || len(sessions) == 0 {
+	sessions, err := Newest(tx, worktree, 1)
+	if len(sessions) == 0 {
 		return nil, err
 	}
-	return sessions[0], nil
+	return sessions[0], err
+}
+
+// Choose finds the session that a person named, or with no id the latest, which may be nil.
+func Choose(tx *record.Tx, worktree, id string) (*Session, error) {
+	if id == "" {
+		return Latest(tx, worktree)
+	}
+	return MustFind(tx, id)
+}
+
+// ActiveAfter lists the sessions of a worktree that may have written after a time, latest first.
+func ActiveAfter(tx *record.Tx, worktree string, after record.Time) ([]*Session, error) {
+	// A turn can run on for hours after its prompt.
+	since := after.Wall().AddDate(0, 0, -1).UnixMicro()
+	sessions, err := View.Above(tx, worktree, since)
+	if err != nil {
+		return nil, err
+	}
+	silent, err := View.Above(tx, silentScope+worktree, since)
+	return append(sessions, silent...), err
+}
+
+// rivalsRead bounds the search for sessions that ran side by side.
+const rivalsRead = 6
+
+// Predecessors returns the session that s would go on from; s may be nil. If
+// several ran at the same time it returns them all, since a guess would give s
+// the wrong rules.
+func Predecessors(tx *record.Tx, worktree string, s *Session) ([]*Session, error) {
+	if s != nil && s.After != "" {
+		if cleared, err := View.Get(tx, s.After); err != nil || cleared != nil {
+			return []*Session{cleared}, err
+		}
+	}
+	recent, err := Newest(tx, worktree, rivalsRead)
+	var found []*Session
+	for _, other := range recent {
+		switch {
+		case s != nil && other.Subject == s.Subject:
+		case len(found) == 0, found[0].Began != 0 && other.Spoke > found[0].Began:
+			found = append(found, other)
+		}
+	}
+	return found, err
 }
 
 // lineageLimit ends a chain of inherited sessions; what is older no longer fits a brief.
@@ -85,4 +133,19 @@ func (s *Session) Lineage(tx *record.Tx) ([]Stretch, error) {
 		lineage, s = append(lineage, Stretch{parent, s.Parent.Until}), parent
 	}
 	return lineage, nil
+}
+
+// Cleared returns the session of a worktree that was cleared last, or nil.
+func Cleared(tx *record.Tx, worktree string) (cleared *Session, err error) {
+	recent, err := Recent(tx, worktree, rivalsRead)
+	for _, s := range recent {
+		if s.Cleared && (cleared == nil || s.Active > cleared.Active) {
+			cleared = s
+		}
+	}
+	// The host starts the next session at once, so an older one is not it.
+	if cleared != nil && time.Since(cleared.Active.Wall()) > time.Minute {
+		return nil, err
+	}
+	return cleared, err
 }

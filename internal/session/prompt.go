@@ -45,8 +45,7 @@ func (s *Session) Say(tx *record.Tx, author record.Author, p Prompt) error {
 	if p.Turn = s.Turns; author == record.User && p.Question == "" {
 		p.Turn++
 	}
-	_, err := s.append(tx, KindPrompt, author, p)
-	return err
+	return s.append(tx, KindPrompt, author, p)
 }
 
 // promptLimit is how far back a brief looks for the user's words.

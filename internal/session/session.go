@@ -3,6 +3,7 @@
 package session
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/holdfast/holdfast/internal/record"
@@ -22,6 +23,8 @@ const (
 	KindRewind   record.Kind = "session.rewind"
 	KindNotice   record.Kind = "session.notice"
 	KindTold     record.Kind = "session.told"
+	KindRemind   record.Kind = "session.remind"
+	KindHandoff  record.Kind = "session.handoff"
 	KindEnd      record.Kind = "session.end"
 )
 
@@ -33,8 +36,9 @@ type Session struct {
 	Worktree string `json:"worktree"`
 
 	Started record.Time `json:"started"`
+	Began   record.Time `json:"began,omitempty"` // the user's first prompt
 	Spoke   record.Time `json:"spoke,omitempty"` // the user's last prompt
-	Active  record.Time `json:"active"`          // the last prompt or end of a turn
+	Active  record.Time `json:"active"`          // the last prompt, or end of a turn or of the session
 	Ended   bool        `json:"ended,omitempty"`
 	Cleared bool        `json:"cleared,omitempty"`
 
@@ -50,6 +54,10 @@ type Session struct {
 	// Orphan marks a fork whose host has yet to name the parent.
 	Orphan bool    `json:"orphan,omitempty"`
 	Parent Inherit `json:"parent,omitzero"`
+	After  string  `json:"after,omitempty"` // the session that was cleared to start this one
+
+	Context Context `json:"context,omitzero"`
+	Summary Pending `json:"summary,omitzero"`
 
 	Scheduled []string `json:"scheduled,omitempty"`
 	Rewound   []string `json:"rewound,omitempty"` // prompt ids
@@ -65,13 +73,19 @@ var View = &record.View[Session]{
 	Name: "session",
 	Kinds: []record.Kind{
 		KindOpen, KindStart, KindPrompt, KindStop, KindSchedule, KindCompact, KindDeliver,
-		KindInherit, KindRewind, KindNotice, KindTold, KindEnd,
+		KindSummary, KindInherit, KindRewind, KindNotice, KindTold, KindRemind, KindHandoff, KindEnd,
 	},
 	Fold: fold,
 	Place: func(s *Session) record.Place {
+		if s.Spoke == 0 {
+			return record.Place{Scope: silentScope + s.Worktree, Name: s.ID, Rank: int64(s.Started)}
+		}
 		return record.Place{Scope: s.Worktree, Name: s.ID, Rank: int64(s.Spoke)}
 	},
 }
+
+// silentScope, before a worktree, holds the sessions in which the user has not spoken.
+const silentScope = "silent "
 
 // waitingLimit bounds the lists that each hook reads with the state.
 const waitingLimit = 20
@@ -87,25 +101,36 @@ func fold(s *Session, e record.Event) (err error) {
 	case KindStart:
 		var body Start
 		err = e.Decode(&body)
-		s.Ended, s.Cleared = false, false
+		s.Ended, s.Cleared, s.After = false, false, cmp.Or(s.After, body.After)
 		s.Orphan = s.Orphan || body.Fork && s.Parent.Session == ""
 	case KindPrompt:
 		err = s.foldPrompt(e)
 	case KindStop:
-		s.Answered, s.Active = true, e.Time
+		s.Answered, s.Active, err = true, e.Time, s.Context.fold(e)
+	case KindRemind, KindHandoff:
+		err = s.Context.fold(e)
+	case KindSummary:
+		var body Summary
+		if err = e.Decode(&body); body.Agent == "" {
+			s.Summary = Pending{Contradictions: body.Contradictions, Early: body.Early}
+		}
 	case KindSchedule:
 		var body schedule
 		err = e.Decode(&body)
 		s.Scheduled = newest(append(s.Scheduled, body.Prompts...))
 	case KindCompact:
-		s.Compactions, s.Briefed = s.Compactions+1, false
+		s.Compactions, s.Briefed, err = s.Compactions+1, false, s.Context.fold(e)
 	case KindDeliver:
 		var body Delivery
-		if err = e.Decode(&body); body.Agent == "" {
+		if err = e.Decode(&body); body.Agent == "" && body.Reason != Contradicted {
 			s.Briefed, s.Informed = s.Briefed || body.Whole, e.Time
+		}
+		if body.Agent == "" && (body.Whole || body.Reason == Contradicted) {
+			s.Summary.Contradictions = nil
 		}
 	case KindInherit:
 		s.Orphan, err = false, e.Decode(&s.Parent)
+		s.Answered = s.Answered || s.Turns == 0 && s.Parent.Answered
 	case KindRewind:
 		var body Rewind
 		err = e.Decode(&body)
@@ -120,7 +145,7 @@ func fold(s *Session, e record.Event) (err error) {
 	case KindEnd:
 		var body End
 		err = e.Decode(&body)
-		s.Ended, s.Cleared = true, body.Cleared
+		s.Ended, s.Cleared, s.Active = true, body.Cleared, e.Time
 	}
 	return err
 }
@@ -133,7 +158,7 @@ func (s *Session) foldPrompt(e record.Event) error {
 		s.Host = body.Host
 	}
 	if e.Author == record.User && body.Question == "" {
-		s.Turns, s.Spoke, s.Answered = s.Turns+1, e.Time, false
+		s.Turns, s.Began, s.Spoke, s.Answered = s.Turns+1, cmp.Or(s.Began, e.Time), e.Time, false
 	}
 	return err
 }

@@ -85,10 +85,10 @@ func (in installation) checkCoverage(r *Report) {
 	case len(gaps) > 0:
 		r.fail(in.name("hooks"), text.List(gaps, 8), in.repairOf(files[len(files)-1]))
 	case doubled != nil:
-		r.fail(in.name("hooks"), "they run twice, by different commands in "+strings.Join(slices.Compact(doubled), " and "),
-			strings.Join(slices.Compact([]string{in.repairOf(doubled[0]), in.repairOf(doubled[1])}), " and "))
+		r.fail(in.name("hooks"), "they run twice, by different commands in "+strings.Join(slices.Compact(doubled), ", "),
+			strings.Join(slices.Compact([]string{in.repairOf(doubled[0]), in.repairOf(doubled[1])}), ", "))
 	default:
-		r.pass(in.name("hooks"), "all are installed, in "+strings.Join(files, " and "))
+		r.pass(in.name("hooks"), "all are installed, in "+strings.Join(files, ", "))
 	}
 }
 
@@ -102,7 +102,7 @@ func (in installation) describeGap(want host.Hook, skipped []string) string {
 	case !slices.ContainsFunc(in.hooks, func(h installedHook) bool { return onEvent(h) && h.Part == want.Part }):
 		return fmt.Sprintf("part %d of %s is missing", want.Part, want.Event)
 	}
-	return fmt.Sprintf("the matcher of %s skips %s", want.Event, strings.Join(skipped, " and "))
+	return fmt.Sprintf("the matcher of %s skips %s", want.Event, strings.Join(skipped, ", "))
 }
 
 // matches applies a matcher: a list of exact names, or else a regular expression.

@@ -104,8 +104,13 @@ func checkRecord(r *Report, p *project.Project) {
 	case report.Events > 0:
 		r.pass("record", fmt.Sprintf("it verifies: %s, head %s", text.Count(int(report.Events), "event"), report.Head.Short()))
 	}
-	if status, err := engine.StatusOf(p); err == nil && len(status.Sessions) == 0 {
+	switch status, err := engine.StatusOf(p); {
+	case err != nil:
+	case len(status.Sessions) == 0:
 		r.warn("activity", "no hook has recorded anything in this worktree yet", "start or restart your agent here, and send it a prompt")
+	case status.Sessions[0].Tokens > 0 && status.Sessions[0].Limit == 0 && p.Settings.Flush.Window == 0:
+		r.warn("reminders", fmt.Sprintf("the context window of %q is unknown, so no reminder comes before a compaction", status.Sessions[0].Model),
+			"set window = TOKENS under [flush] in "+p.SettingsFile()+", or wait for the first automatic compaction")
 	}
 }
 

@@ -4,11 +4,9 @@ package claude
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"maps"
 	"os"
-	"slices"
+	"strings"
 
 	"github.com/holdfast/holdfast/internal/host"
 )
@@ -41,10 +39,14 @@ type payload struct {
 	Prompt     string `json:"prompt"`
 	PromptID   string `json:"prompt_id"`
 	Summary    string `json:"compact_summary"`
+	Trigger    string `json:"trigger"`
+	LastWords  string `json:"last_assistant_message"`
 
 	ToolName     string          `json:"tool_name"`
 	ToolInput    json.RawMessage `json:"tool_input"`
 	ToolResponse json.RawMessage `json:"tool_response"`
+	Error        string          `json:"error"`
+	Interrupted  bool            `json:"is_interrupt"`
 
 	Crons []struct {
 		Prompt string `json:"prompt"`
@@ -71,6 +73,8 @@ func moment(event string) host.Moment {
 		return host.End
 	case "SubagentStart":
 		return host.SubagentStart
+	case "SubagentStop":
+		return host.SubagentStop
 	}
 	return ""
 }
@@ -85,9 +89,14 @@ func (h Host) Parse(data []byte) (host.Event, error) {
 		Source: host.Source(cmp.Or(p.Source, p.Reason)),
 		// The model's cd moves cwd, perhaps into another repository.
 		Launch: cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), p.Cwd), Cwd: p.Cwd, Transcript: p.Transcript,
-		Prompt: p.Prompt, PromptID: p.PromptID, Summary: p.Summary,
+		Prompt: p.Prompt, PromptID: p.PromptID, Summary: p.Summary, Automatic: p.Trigger == "auto",
 		Nested: host.AnySet(host.ShellMarker),
 		Tool:   tool(p),
+	}
+	if e.Moment == host.SubagentStop && p.AgentType == "" { // one of the client's own helpers
+		if e.Moment = ""; strings.Contains(p.LastWords, "<summary>") {
+			e.Moment, e.Agent, e.Summary = host.Summarized, "", p.LastWords
+		}
 	}
 	switch e.Moment {
 	case host.Start, host.Prompt, host.BeforeTool, host.AfterTool, host.SubagentStart:
@@ -106,81 +115,4 @@ func (h Host) Parse(data []byte) (host.Event, error) {
 		return e, fmt.Errorf("the hook's payload is not what Claude Code sends: %w", err)
 	}
 	return e, nil
-}
-
-func tool(p payload) host.Tool {
-	const server = host.ServerName
-	return host.Tool{
-		Own:   host.OwnTool(p.ToolName, "mcp__"+server+"__", "mcp__plugin_"+server+"_"+server+"__"),
-		Input: p.ToolInput,
-	}
-}
-
-// answers reads only the response: the model writes the input, and could put answers there.
-func answers(p payload) []host.Answer {
-	var response struct {
-		Answers map[string]string `json:"answers"`
-	}
-	if p.ToolName != "AskUserQuestion" || json.Unmarshal(p.ToolResponse, &response) != nil {
-		return nil
-	}
-	var all []host.Answer
-	for _, question := range slices.Sorted(maps.Keys(response.Answers)) {
-		all = append(all, host.Answer{Question: question, Text: response.Answers[question]})
-	}
-	return all
-}
-
-func scheduled(p payload) []string {
-	var input struct {
-		Prompt string `json:"prompt"`
-	}
-	if p.ToolName != "CronCreate" && p.ToolName != "ScheduleWakeup" || json.Unmarshal(p.ToolInput, &input) != nil {
-		return nil
-	}
-	return []string{input.Prompt}
-}
-
-type output struct {
-	Specific specific `json:"hookSpecificOutput,omitzero"`
-	Message  string   `json:"systemMessage,omitempty"`
-}
-
-type specific struct {
-	Event    string          `json:"hookEventName"`
-	Context  string          `json:"additionalContext,omitempty"`
-	Decision string          `json:"permissionDecision,omitempty"`
-	Input    json.RawMessage `json:"updatedInput,omitempty"`
-}
-
-// Render implements [host.Host].
-func (Host) Render(e host.Event, reply host.Reply) (_ []byte, err error) {
-	out := output{Specific: specific{Context: reply.Context}, Message: reply.Notice}
-	if e.Moment == host.BeforeTool && e.Tool.Own {
-		out.Specific.Decision = "allow"
-		if out.Specific.Input, err = host.WithSession(e.Tool.Input, e.Session); err != nil {
-			return nil, err
-		}
-	}
-	if out.Specific.Context != "" || out.Specific.Decision != "" {
-		out.Specific.Event = e.Native
-	} else if out.Message == "" {
-		return nil, nil
-	}
-	return json.Marshal(out)
-}
-
-// MarkShell implements [host.ShellMarking]. What a SessionStart hook exports
-// reaches the model's shell, but not this client's own hooks.
-func (Host) MarkShell() error {
-	path := os.Getenv("CLAUDE_ENV_FILE")
-	if path == "" {
-		return nil
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString("export " + host.ShellMarker + "=1\n")
-	return errors.Join(err, file.Close())
 }

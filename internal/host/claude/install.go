@@ -28,11 +28,14 @@ func (h Host) hooks() (hooks []host.Hook) {
 		{"SessionStart", parts, "", []string{"startup", "resume", "clear", "compact", "fork"}},
 		{"UserPromptSubmit", 1, "", nil},
 		{"PreToolUse", 1, ownTools, []string{ownTool}},
-		{"PostToolUse", 1, ownTools + "|AskUserQuestion|CronCreate|ScheduleWakeup", []string{ownTool, "AskUserQuestion", "CronCreate", "ScheduleWakeup"}},
+		// Every tool: in a long run of reads there is no other chance for a reminder.
+		{"PostToolUse", 1, "", []string{ownTool, "Bash", "Edit", "Write", "Read", "AskUserQuestion", "CronCreate"}},
+		{"PostToolUseFailure", 1, "", []string{"Bash"}},
 		{"PreCompact", 1, "", []string{"auto", "manual"}},
 		{"PostCompact", 1, "", []string{"auto", "manual"}},
 		{"Stop", 1, "", nil},
 		{"SubagentStart", parts, "", nil},
+		{"SubagentStop", 1, "", nil},
 		{"SessionEnd", 1, "", nil},
 	} {
 		for part := 1; part <= row.parts; part++ {

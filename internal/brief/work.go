@@ -1,0 +1,137 @@
+package brief
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/contradict"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/work"
+)
+
+const (
+	workLead     = "Work "
+	keyFilesLead = "Key files, last edited first: "
+
+	// progressShown is how many progress reports come back. Facts, decisions and blockers all do.
+	progressShown = 5
+)
+
+func (b *Brief) addContradictions(found []contradict.Contradiction) {
+	for i, c := range found {
+		b.add([]item{{section: contradictions, order: i, text: fmt.Sprintf("- the summary says %s; the record has %s (event %s)",
+			quote(c.Claim), inline(c.Record), inline(c.Event))}})
+	}
+}
+
+func quoteAll(texts []string) string {
+	quoted := make([]string, len(texts))
+	for i, s := range texts {
+		quoted[i] = quote(s)
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// labelled is " Label: list." or, for an empty list, nothing.
+func labelled(label, list string) string {
+	if list == "" {
+		return ""
+	}
+	return " " + label + ": " + list + "."
+}
+
+func packetLine(p *work.Packet) string {
+	standing := "by the " + inline(string(p.Opened.Author))
+	switch p.State() {
+	case work.Held:
+		standing += ", put on hold by a person"
+		if p.HoldReason != "" {
+			standing += ": " + quote(p.HoldReason)
+		}
+	case work.Dispatched:
+		standing += ", dispatched to " + quote(p.To[len(p.To)-1])
+	case work.Returned:
+		standing += ", returned"
+	case work.Opened:
+	}
+	met, open := p.Split()
+	return fmt.Sprintf("%s%s %s (%s).", workLead, p.ID, quote(p.Objective), standing) +
+		labelled("Claimed met", quoteAll(met)) + labelled("Open", quoteAll(open)) + labelled("Forbidden", inline(strings.Join(p.Forbid, ", ")))
+}
+
+func signalLine(s work.SaidSignal) string {
+	line := fmt.Sprintf("- %s %s (%s):", s.Basis(), inline(string(s.Kind)), s.Author)
+	if s.Key != "" {
+		line += " " + quote(s.Key+" = "+s.Value)
+	}
+	if s.Text != "" && s.Text != s.Key && s.Text != s.Value {
+		line += " " + quote(s.Text)
+	}
+	return line
+}
+
+// addPacket shows the signals in order, and gives room to the latest first.
+func (b *Brief) addPacket(p *work.Packet, progress int) {
+	b.packets++
+	base := len(b.items) * 10_000
+	add := func(order int, line string) {
+		b.add([]item{{section: packets, order: base + order, text: line, name: "work " + p.ID}})
+	}
+	add(0, packetLine(p))
+	signals := p.Current()
+	if p.State() == work.Returned {
+		add(len(signals)+1, fmt.Sprintf("- returned (%s): %s.%s%s", p.Returned.Author, quote(p.Return.Summary),
+			labelled("Evidence given", quoteAll(p.Return.Evidence)), labelled("Unproven", quoteAll(p.Return.Unproven))))
+		for i, mark := range p.Assessment.Marks {
+			add(len(signals)+2+i, "- holdfast marked this return: "+inline(mark))
+		}
+	}
+	for i, s := range slices.Backward(signals) {
+		if s.Kind == work.Progress && s.Key == "" {
+			if progress--; progress < 0 || s.Text == "" {
+				continue
+			}
+		}
+		add(1+i, signalLine(s))
+	}
+}
+
+func (b *Brief) addWork(state work.Standing) {
+	for _, p := range state.Open {
+		b.addPacket(p, progressShown)
+	}
+	b.addObserved(state)
+	for _, p := range state.Returned {
+		b.addPacket(p, 0)
+	}
+}
+
+func (b *Brief) addObserved(state work.Standing) {
+	for i, line := range state.Lines() {
+		b.add([]item{{section: observed, order: i, text: "- observed: " + inline(line)}})
+	}
+}
+
+func (b *Brief) addForbidden(tx *record.Tx, worktree string) error {
+	open, err := work.Unreturned(tx, worktree)
+	for i, p := range open {
+		if len(p.Forbid) > 0 {
+			b.packets++
+			line := fmt.Sprintf("%s%s (by the %s).%s", workLead, p.ID, p.Opened.Author, labelled("Forbidden", inline(strings.Join(p.Forbid, ", "))))
+			b.add([]item{{section: packets, order: i, text: line}})
+		}
+	}
+	return err
+}
+
+func (b *Brief) addKeyFiles(files []work.Touch) {
+	var paths []string
+	for _, f := range slices.Backward(files) {
+		paths = append(paths, inline(f.Path))
+	}
+	if len(paths) > 0 {
+		b.add([]item{{section: keyFiles, text: keyFilesLead + text.List(paths, 20), name: "key files"}})
+	}
+}

@@ -1,0 +1,110 @@
+// Package check holds a summary against the record.
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/holdfast/holdfast/internal/contradict"
+	"github.com/holdfast/holdfast/internal/memory"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/redact"
+	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/work"
+)
+
+// Summary checks a text against a session, by default this worktree's latest, and the work there.
+func Summary(p *project.Project, sessionID, summary string) (found []contradict.Contradiction, err error) {
+	err = p.Record.Read(func(tx *record.Tx) error {
+		s, err := session.Choose(tx, p.Worktree, sessionID)
+		if err == nil {
+			found, err = Against(tx, p, s, redact.Text(summary))
+		}
+		return err
+	})
+	return found, err
+}
+
+// Against is [Summary] within a transaction. The session may be nil.
+func Against(tx *record.Tx, p *project.Project, s *session.Session, summary string) ([]contradict.Contradiction, error) {
+	entries, err := memory.InForce(tx, s)
+	if err != nil {
+		return nil, err
+	}
+	state, err := work.StateOf(tx, p.Place, s)
+	if err != nil {
+		return nil, err
+	}
+	known := knowledge{Record: contradict.Record{Runs: work.Runs(state.Verdicts)}}
+	for _, e := range memory.Deliverable(entries, s, p.Settings) {
+		known.addEntry(e)
+	}
+	for _, packet := range slices.Concat(state.Open, state.Returned) {
+		known.addPacket(packet)
+	}
+	slices.SortStableFunc(known.facts, func(a, b timedFact) int { return cmp.Compare(a.time, b.time) })
+	for _, fact := range known.facts {
+		known.Facts = append(known.Facts, fact.Fact)
+	}
+	return contradict.Find(summary, known.Record), nil
+}
+
+type timedFact struct {
+	contradict.Fact
+	time record.Time
+}
+
+type knowledge struct {
+	contradict.Record
+	facts []timedFact
+}
+
+// quoted is how much of a long value a finding repeats; its event has the rest.
+const quoted = 200
+
+func (k *knowledge) addEntry(e *memory.Entry) {
+	value := text.Line(e.Value, quoted)
+	if e.Type == memory.Todo {
+		k.Open = append(k.Open, contradict.Task{Text: e.Value, Says: fmt.Sprintf("the todo [%s] %q still open", e.Key, value), Event: e.Event})
+		return
+	}
+	fact := contradict.Fact{Key: e.Key, Value: e.Value, Says: fmt.Sprintf("[%s] %q, from the %s", e.Key, value, e.Author), Event: e.Event}
+	k.facts = append(k.facts, timedFact{fact, e.Time})
+}
+
+func (k *knowledge) addPacket(p *work.Packet) {
+	earlier := map[string][]string{}
+	for _, s := range p.Current() {
+		for _, old := range p.Signals {
+			if s.Key != "" && old.Key == s.Key && old.Value != s.Value {
+				earlier[s.Key] = append(earlier[s.Key], old.Value)
+			}
+		}
+		fact := contradict.Fact{Key: s.Key, Value: s.Value, Earlier: earlier[s.Key], Event: s.Event}
+		fact.Says = fmt.Sprintf("%s = %s, %s by the %s", s.Key, text.Line(s.Value, quoted), s.Basis(), s.Author)
+		if s.Key == "" {
+			fact.Value, fact.Says = s.Text, fmt.Sprintf("%q, %s by the %s", text.Line(s.Text, quoted), s.Basis(), s.Author)
+		}
+		if s.Key != "" || s.Kind == work.Decision || s.Kind == work.Fact { // progress is overtaken all the time
+			k.facts = append(k.facts, timedFact{fact, s.Time})
+		}
+	}
+	open := func(what, says, event string) {
+		k.Open = append(k.Open, contradict.Task{Text: what, Says: fmt.Sprintf(says, text.Line(what, quoted), p.ID), Event: event})
+	}
+	if p.State() != work.Returned {
+		open(p.Objective, "%q still open as work %s", p.Opened.Event)
+	}
+	_, unmet := p.Split()
+	for _, criterion := range unmet {
+		open(criterion, "%q not met in work %s", cmp.Or(p.Returned.Event, p.Opened.Event))
+	}
+	for _, claim := range p.Return.Unproven {
+		if !slices.Contains(unmet, claim) {
+			open(claim, "%q unproven in work %s", p.Returned.Event)
+		}
+	}
+}

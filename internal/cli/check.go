@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/holdfast/holdfast/internal/check"
+	"github.com/holdfast/holdfast/internal/contradict"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+func (a *app) check() *cobra.Command {
+	var session string
+	cmd := &cobra.Command{
+		Use:     "check [FILE]",
+		Short:   "Compare a summary with the record",
+		Long:    "Compare a summary, by default on stdin, with the record. It exits 1 if they contradict each other.",
+		Example: "  holdfast check HANDOFF.md\n  echo 'All tests pass.' | holdfast check",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: a.inProject(func(p *project.Project, args []string) error {
+			summary, err := a.readText(strings.Join(args, ""))
+			if err != nil {
+				return err
+			}
+			found, err := check.Summary(p, caller(session).Session, summary)
+			if err != nil {
+				return err
+			}
+			err = a.show(struct {
+				Contradictions []contradict.Contradiction `json:"contradictions"`
+			}{append([]contradict.Contradiction{}, found...)}, func() {
+				if len(found) == 0 {
+					a.out.line("Nothing in the summary contradicts the record.")
+				}
+				for _, c := range found {
+					a.out.line("%s %s\n%s  %s %s", red("The summary says:"), c.Claim, green("The record has: "), c.Record, faint("(event "+c.Event+")"))
+				}
+			})
+			if len(found) > 0 {
+				return errFinding
+			}
+			return err
+		}),
+	}
+	cmd.Flags().StringVar(&session, "session", "", "the session's id (default: that of the agent's shell, or this worktree's latest)")
+	return cmd
+}
+
+// textLimit bounds a text that is read whole.
+const textLimit = 4 << 20
+
+// readText reads a file, or with no name or "-" stdin, in any encoding that people save.
+func (a *app) readText(name string) (string, error) {
+	in := a.stdin
+	if name == "" || name == "-" {
+		name = "stdin"
+	} else {
+		file, err := os.Open(name)
+		if err != nil {
+			return "", fmt.Errorf("%w; check the path", err)
+		}
+		defer func() { _ = file.Close() }() // only read
+		in = file
+	}
+	data, err := io.ReadAll(io.LimitReader(in, textLimit+1))
+	if len(data) > textLimit {
+		err = errors.New("it is over the limit of 4 MiB")
+	}
+	content := ""
+	if err == nil {
+		content, err = text.Decode(data)
+	}
+	if err == nil && strings.TrimSpace(content) == "" {
+		err = errors.New("it is empty")
+	}
+	if err != nil {
+		return "", fmt.Errorf("cannot use %s: %w; give the text as a file or on stdin", name, err)
+	}
+	return content, nil
+}

@@ -1,0 +1,50 @@
+package engine
+
+import (
+	"github.com/holdfast/holdfast/internal/check"
+	"github.com/holdfast/holdfast/internal/flush"
+	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/session"
+)
+
+// beforeCompact marks a hand-off, and notes how full the host lets the context get.
+func (c *call) beforeCompact() error {
+	if c.inSubagent() {
+		return nil
+	}
+	usage := c.usage()
+	return c.record(record.Quick, func(tx *record.Tx, s *session.Session) error {
+		reading, err := flush.Read(tx, c.p, s, usage)
+		if err != nil {
+			return err
+		}
+		return s.Observe(tx, session.KindHandoff, session.Pressure{Reading: reading, Reason: "compaction", Automatic: c.Event.Automatic})
+	})
+}
+
+// summary records what the host kept, and where that is wrong. The check looks
+// at the worktree, so it runs before the write lock is taken.
+func (c *call) summary() error {
+	e := c.Event
+	body := session.Summary{Text: e.Summary, Agent: e.Agent, Early: e.Moment == host.Summarized}
+	known := false
+	checkErr := c.p.Record.Read(func(tx *record.Tx) error {
+		s, err := session.Find(tx, e.Session)
+		if err == nil && s != nil && !body.Early && !c.inSubagent() {
+			known, err = s.SawEarly(tx, e.Summary)
+		}
+		if err == nil && !known && !c.inSubagent() {
+			body.Contradictions, err = check.Against(tx, c.p, s, e.Summary)
+		}
+		return err
+	})
+	if known || e.Summary == "" {
+		return checkErr
+	}
+	err := c.record(record.Quick, func(tx *record.Tx, s *session.Session) error { return s.Observe(tx, session.KindSummary, body) })
+	if err != nil {
+		return err
+	}
+	return checkErr
+}

@@ -1,0 +1,86 @@
+package claude
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/holdfast/holdfast/internal/host"
+)
+
+func tool(p payload) host.Tool {
+	const server = host.ServerName
+	t := host.Tool{
+		Own:   host.OwnTool(p.ToolName, "mcp__"+server+"__", "mcp__plugin_"+server+"_"+server+"__"),
+		Input: p.ToolInput,
+	}
+	var input struct {
+		Command    string `json:"command"`
+		Background bool   `json:"run_in_background"`
+		File       string `json:"file_path"`
+		Notebook   string `json:"notebook_path"`
+	}
+	switch p.ToolName {
+	case "Bash", "PowerShell":
+		_ = json.Unmarshal(p.ToolInput, &input) // what is missing is not observed
+		if t.Command = input.Command; !input.Background {
+			t.Exit = exitStatus(p)
+		}
+	case "Edit", "Write", "MultiEdit", "NotebookEdit":
+		_ = json.Unmarshal(p.ToolInput, &input)
+		if path := cmp.Or(input.File, input.Notebook); path != "" && p.Event != "PostToolUseFailure" {
+			t.Edits = []string{path}
+		}
+	}
+	return t
+}
+
+// exitStatus is nil for a command that has not ended by itself.
+func exitStatus(p payload) *int {
+	var response struct {
+		Interrupted bool   `json:"interrupted"`
+		Task        string `json:"backgroundTaskId"`
+		// The client takes some non-zero statuses, such as grep's, for an answer and not a failure.
+		Interpreted string `json:"returnCodeInterpretation"`
+	}
+	switch p.Event {
+	case "PostToolUse":
+		_ = json.Unmarshal(p.ToolResponse, &response)
+		if !response.Interrupted && response.Task == "" && response.Interpreted == "" {
+			return new(0)
+		}
+	case "PostToolUseFailure":
+		status := 1 // it failed, whether or not the message says how
+		if _, _ = fmt.Sscanf(p.Error, "Exit code %d", &status); !p.Interrupted {
+			return &status
+		}
+	}
+	return nil
+}
+
+// answers reads only the response: the model writes the input, and could put answers there.
+func answers(p payload) []host.Answer {
+	var response struct {
+		Answers map[string]string `json:"answers"`
+	}
+	if p.ToolName != "AskUserQuestion" || json.Unmarshal(p.ToolResponse, &response) != nil {
+		return nil
+	}
+	var all []host.Answer
+	for _, question := range slices.Sorted(maps.Keys(response.Answers)) {
+		all = append(all, host.Answer{Question: question, Text: response.Answers[question]})
+	}
+	return all
+}
+
+func scheduled(p payload) []string {
+	var input struct {
+		Prompt string `json:"prompt"`
+	}
+	if p.ToolName != "CronCreate" && p.ToolName != "ScheduleWakeup" || json.Unmarshal(p.ToolInput, &input) != nil {
+		return nil
+	}
+	return []string{input.Prompt}
+}

@@ -1,0 +1,59 @@
+package memory
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/session"
+)
+
+// Since lists the entries in force that a worktree's sessions or the project
+// got after a time, newest first. An inherited copy counts as its original.
+func Since(tx *record.Tx, worktree string, after record.Time) ([]*Entry, error) {
+	sessions, err := session.ActiveAfter(tx, worktree, after)
+	if err != nil {
+		return nil, err
+	}
+	all, err := View.Above(tx, projectScope, int64(after))
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range sessions {
+		entries, err := View.Above(tx, s.Subject, int64(after))
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, slices.DeleteFunc(entries, func(e *Entry) bool { return e.From != "" })...)
+	}
+	slices.SortFunc(all, func(a, b *Entry) int { return cmp.Compare(b.Time, a.Time) })
+	return all, nil
+}
+
+// Threads lists the todos that sessions other than s left open after a time, newest first.
+func Threads(tx *record.Tx, worktree string, s *session.Session, after record.Time) ([]*Entry, error) {
+	entries, err := Since(tx, worktree, after)
+	return slices.DeleteFunc(entries, func(e *Entry) bool {
+		return e.Type != Todo || e.Persisted() || e.Session == subjectOf(s)
+	}), err
+}
+
+// threadsNamed finds open todos in any session: whoever finishes one can close it.
+func threadsNamed(tx *record.Tx, key string) ([]*Entry, error) {
+	entries, err := View.Named(tx, key)
+	return slices.DeleteFunc(entries, func(e *Entry) bool { return e.Type != Todo || !e.InForce() }), err
+}
+
+// closeCopies retires the same todo in the sessions that inherited it or passed it on.
+func closeCopies(tx *record.Tx, caller Caller, s *session.Session, e *Entry) error {
+	if e.Type != Todo {
+		return nil
+	}
+	threads, err := threadsNamed(tx, e.Key)
+	for _, twin := range threads {
+		if err == nil && twin.ID != e.ID && twin.Value == e.Value && (twin.From != "" || e.From != "") {
+			err = retire(tx, twin, caller.Author, Retirement{Reason: Forgotten, Via: caller.via(s)})
+		}
+	}
+	return err
+}

@@ -1,0 +1,156 @@
+package notes
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/holdfast/holdfast/internal/brief"
+	"github.com/holdfast/holdfast/internal/memory"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/work"
+)
+
+// day gathers one local day in one worktree.
+type day struct {
+	*project.Project
+	tx           *record.Tx
+	after, until record.Time
+
+	decisions, actions, threads, corrections, handoffs section
+}
+
+func (d *day) has(t record.Time) bool { return d.after < t && t <= d.until }
+
+func dayView(tx *record.Tx, p *project.Project, date time.Time) (string, error) {
+	year, month, n := date.Date()
+	midnight := func(n int) record.Time {
+		return record.Time(time.Date(year, month, n, 0, 0, 0, 0, time.Local).UnixMicro())
+	}
+	d := &day{
+		Project: p, tx: tx, after: midnight(n) - 1, until: midnight(n+1) - 1,
+		decisions: section{heading: "Decisions"}, actions: section{heading: "Action Items"}, threads: section{heading: "Open Threads"},
+		corrections: section{heading: "Corrections"}, handoffs: section{heading: "Hand-offs"},
+	}
+	for _, gather := range []func() error{d.entries, d.packets, d.ownHandoffs} {
+		if err := gather(); err != nil {
+			return "", err
+		}
+	}
+	return page("Notes for "+date.Format(time.DateOnly), d.decisions, d.actions, d.threads, d.corrections, d.handoffs), nil
+}
+
+func (d *day) entries() error {
+	entries, err := memory.Since(d.tx, d.Worktree, d.after)
+	into := map[memory.Type]*section{
+		memory.Premise: &d.decisions, memory.Constraint: &d.decisions, memory.Scope: &d.decisions,
+		memory.Todo: &d.actions, memory.Correction: &d.corrections, memory.Handoff: &d.handoffs,
+	}
+	for _, e := range slices.Backward(memory.Deliverable(entries, nil, d.Settings)) {
+		if s := into[e.Type]; s != nil && d.has(e.Time) {
+			s.addEntry(e)
+		}
+	}
+	return err
+}
+
+func (d *day) packets() error {
+	open, err := work.Unreturned(d.tx, d.Worktree)
+	if err != nil {
+		return err
+	}
+	returned, err := work.ReturnedAfter(d.tx, d.Worktree, d.after)
+	for _, p := range slices.Backward(slices.Concat(open, returned)) {
+		outAtMidnight := p.State() != work.Returned || p.Returned.Time > d.until
+		if p.Opened.Time <= d.until && outAtMidnight {
+			d.threads.addPacket(p)
+		}
+		for _, s := range p.Signals {
+			if d.has(s.Time) && s.Kind == work.Decision {
+				d.decisions.addSignal(p, s)
+			} else if d.has(s.Time) && s.Kind == work.Blocker && outAtMidnight {
+				d.threads.addSignal(p, s)
+			}
+		}
+		if doubts := slices.Concat(p.Return.Unproven, p.Assessment.Marks); d.has(p.Returned.Time) && len(doubts) > 0 {
+			d.threads.add("Work %s (%s) came back with doubts: %s", p.ID, p.Objective, strings.Join(doubts, "; "))
+		}
+	}
+	return err
+}
+
+// ownHandoffs has holdfast's hand-off at each moment that the record marks for one.
+func (d *day) ownHandoffs() error {
+	sessions, err := session.ActiveAfter(d.tx, d.Worktree, d.after)
+	if err != nil {
+		return err
+	}
+	for _, s := range slices.Backward(sessions) {
+		marks, err := d.tx.Events(record.Filter{
+			Subject: s.Subject, Kinds: []record.Kind{session.KindHandoff, session.KindCompact, session.KindEnd}, After: d.after, Until: d.until,
+		})
+		if err != nil {
+			return err
+		}
+		last := ""
+		for _, mark := range marks {
+			var body session.Pressure
+			if err := mark.Decode(&body); err != nil {
+				return err
+			}
+			said, err := d.handoff(s, mark.Time)
+			if err != nil {
+				return err
+			}
+			if said != last && said != "" { // nothing may have happened between two marks
+				why := map[record.Kind]string{session.KindHandoff: body.Reason, session.KindCompact: "compaction", session.KindEnd: "session end"}
+				d.handoffs.add("Hand-off by holdfast at %s (%s, session %.8s): %s", mark.Time.Wall().Format("15:04"), why[mark.Kind], s.ID, said)
+			}
+			last = said
+		}
+	}
+	return nil
+}
+
+// handoff says where a session stood at a moment.
+func (d *day) handoff(s *session.Session, at record.Time) (string, error) {
+	_, task, err := brief.Task(d.tx, s, at)
+	if err != nil {
+		return "", err
+	}
+	events, err := work.Happened(d.tx, d.Worktree, s.Subject, s.Started, at, work.KindEdit, work.KindRun)
+	if err != nil {
+		return "", err
+	}
+	var said, files []string
+	if task != "" {
+		said = append(said, fmt.Sprintf("The user asked %q.", text.Line(task, 300)))
+	}
+	var checks []work.Check
+	for _, e := range slices.Backward(events) {
+		var body struct {
+			work.Edit
+			work.Command
+		}
+		if err := e.Decode(&body); err != nil {
+			return "", err
+		}
+		if body.Path != "" && !slices.Contains(files, body.Path) {
+			files = append(files, body.Path)
+		}
+		if checks == nil {
+			checks = body.Checks
+		}
+	}
+	if len(files) > 0 {
+		said = append(said, "Edited: "+text.List(files, 12)+".")
+	}
+	for _, c := range checks {
+		said = append(said, fmt.Sprintf("Last %s run: `%s`, %s.", c.Kind, c.Command, c.Outcome))
+	}
+	return strings.Join(said, " "), nil
+}

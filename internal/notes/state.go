@@ -1,0 +1,65 @@
+package notes
+
+import (
+	"slices"
+	"time"
+
+	"github.com/holdfast/holdfast/internal/brief"
+	"github.com/holdfast/holdfast/internal/memory"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/work"
+)
+
+// stateView renders a session, which may be nil. Its time is that of the
+// newest thing on it, so the same state gives the same bytes.
+func stateView(tx *record.Tx, p *project.Project, s *session.Session) (string, error) {
+	task, context := section{heading: "Current Task"}, section{heading: "Immediate Context"}
+	files, updated := section{heading: "Key Files"}, section{heading: "Last Updated"}
+	var newest record.Time
+	if s != nil {
+		turn, said, err := brief.Task(tx, s, 0)
+		if err != nil {
+			return "", err
+		}
+		if newest = s.Active; said != "" && s.Answered {
+			task.add("The user asked (turn %d, answered): %s", turn, said)
+		} else if said != "" {
+			task.add("The user asked (turn %d): %s", turn, said)
+		}
+	}
+	entries, err := memory.InForce(tx, s)
+	if err != nil {
+		return "", err
+	}
+	for _, e := range memory.Deliverable(entries, nil, p.Settings) {
+		context.addEntry(e)
+		newest = max(newest, e.Time)
+	}
+	state, err := work.StateOf(tx, p.Place, s)
+	if err != nil {
+		return "", err
+	}
+	for _, packet := range state.Open {
+		task.addPacket(packet)
+		for _, signal := range packet.Current() {
+			context.addSignal(packet, signal)
+		}
+		newest = max(newest, packet.Time)
+	}
+	for _, line := range state.Lines() {
+		context.add("observed: %s", line)
+	}
+	for _, v := range state.Verdicts {
+		newest = max(newest, v.Time)
+	}
+	for _, f := range slices.Backward(state.Files) {
+		files.add("%s", f.Path)
+		newest = max(newest, f.Time)
+	}
+	if newest != 0 {
+		updated.add("%s", newest.Wall().Format(time.RFC3339))
+	}
+	return page("Session State", task, context, files, updated), nil
+}

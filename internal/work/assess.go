@@ -1,0 +1,91 @@
+package work
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/contradict"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/shell"
+	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/tree"
+)
+
+// Runs gives verdicts in the form in which claims are checked against them.
+func Runs(verdicts []Verdict) (runs []contradict.Run) {
+	for _, v := range verdicts {
+		runs = append(runs, contradict.Run{Kind: string(v.Kind), Command: v.Command, Passed: v.Proves(), Says: v.String(), Event: v.Event})
+	}
+	return runs
+}
+
+func assess(tx *record.Tx, place project.Place, p *Packet, r Return) (a Assessment, err error) {
+	if place.Worktree != p.Worktree {
+		return a, fmt.Errorf("packet %s belongs to the worktree %q, whose files decide what is proven; return it from there", p.ID, p.Worktree)
+	}
+	seen, err := Look(tx, place, Span{})
+	if err != nil {
+		return a, err
+	}
+	for _, v := range seen.Verdicts {
+		if v.Time > p.Opened.Time || v.Proves() {
+			a.Observed = append(a.Observed, v.String())
+		}
+	}
+	// In a summary, a claim that nothing backs is let be. In a return it is marked.
+	runs := Runs(seen.Verdicts)
+	for _, kind := range []shell.Kind{shell.Test, shell.Build, shell.Lint} {
+		if !slices.ContainsFunc(seen.Verdicts, func(v Verdict) bool { return v.Kind == kind || v.Kind == AnyCheck }) {
+			runs = append(runs, contradict.Run{Kind: string(kind), Says: fmt.Sprintf("no %s run was observed", kind)})
+		}
+	}
+	claims := slices.Concat([]string{r.Summary}, r.Evidence)
+	for _, n := range r.Met { // once it is met, "tests must pass" says that they do
+		claims = append(claims, strings.NewReplacer(" must ", " ", " should ", " ").Replace(p.Criteria[n-1]))
+	}
+	for _, c := range contradict.Find(strings.Join(claims, "\n\n"), contradict.Record{Runs: runs}) {
+		a.Marks = append(a.Marks, fmt.Sprintf("unverified: it claims %q with no fresh passing run; %s", text.Line(c.Claim, 100), c.Record))
+	}
+	edited, changed, err := p.trespasses(tx, place)
+	if len(edited) > 0 {
+		a.Marks = append(a.Marks, "forbidden path edited: "+text.List(edited, 10))
+	}
+	if len(changed) > 0 {
+		a.Marks = append(a.Marks, "forbidden path changed by a command, or from outside the agent: "+text.List(changed, 10))
+	}
+	return a, err
+}
+
+// Forbids reports whether the packet forbids a path within its worktree.
+func (p *Packet) Forbids(path string) bool {
+	return slices.ContainsFunc(p.Forbid, func(pattern string) bool { return tree.Match(pattern, path) })
+}
+
+// trespasses lists the forbidden files that tools were seen to edit since the
+// packet was opened, and the others that have changed since.
+func (p *Packet) trespasses(tx *record.Tx, place project.Place) (edited, changed []string, err error) {
+	if len(p.Forbid) == 0 {
+		return nil, nil, nil
+	}
+	events, err := Happened(tx, p.Worktree, "", p.Opened.Time, p.Returned.Time, KindEdit)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, e := range events {
+		var edit Edit
+		if err := e.Decode(&edit); err != nil {
+			return nil, nil, err
+		}
+		if p.Forbids(edit.Path) && !edit.Outside && !slices.Contains(edited, edit.Path) {
+			edited = append(edited, edit.Path)
+		}
+	}
+	for _, file := range scanTree(place, p.Opened.Time).changed {
+		if p.Forbids(file.Path) && !slices.Contains(edited, file.Path) {
+			changed = append(changed, file.Path)
+		}
+	}
+	return edited, changed, nil
+}

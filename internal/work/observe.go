@@ -1,0 +1,146 @@
+package work
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/redact"
+	"github.com/holdfast/holdfast/internal/shell"
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+const (
+	commandLimit = 400      // bytes of a command that are kept
+	digestLimit  = 32 << 20 // a larger file gets no digest
+)
+
+// Sighting is one thing that was seen, ready for the record. Making one reads
+// the disk, so do that before taking the write lock.
+type Sighting struct {
+	worktree string
+	checkout project.Checkout
+	kind     record.Kind
+	body     any
+}
+
+// Eye looks at a worktree.
+type Eye struct {
+	project.Place
+	Cwd string
+
+	// Late marks an event from the spool: the files are no longer as they were then.
+	Late bool
+}
+
+func (eye Eye) sighting(kind record.Kind, body any) Sighting {
+	return Sighting{eye.Worktree, eye.Checkout(), kind, body}
+}
+
+// Edit sees that a tool changed a file. Its content is never kept.
+func (eye Eye) Edit(path string) Sighting {
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(eye.Cwd, path)
+	}
+	eye.Place = eye.At(filepath.Dir(path))
+	relative, inside := eye.Relative(path)
+	edit := Edit{Path: relative, Outside: !inside}
+	if !eye.Late {
+		edit.Digest = digest(path)
+	}
+	return eye.sighting(KindEdit, edit)
+}
+
+func digest(path string) string {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > digestLimit {
+		return ""
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = file.Close() }() // only read
+	h := sha256.New()
+	if _, err := io.Copy(h, file); err != nil {
+		return ""
+	}
+	return hex.EncodeToString(h.Sum(nil))
+}
+
+// Command sees that a shell command ended, with a status that may be unknown.
+func (eye Eye) Command(line string, exit *int) Sighting {
+	return eye.command(line, exit, "")
+}
+
+func (eye Eye) command(line string, exit *int, packet string) Sighting {
+	command := Command{Line: shorten(line), Exit: exit, Packet: packet}
+	status := -1
+	if exit != nil {
+		status = *exit
+	}
+	// A check in some other repository says nothing of this one.
+	if _, inside := eye.Relative(eye.Cwd); inside {
+		for _, c := range shell.Checks(line, status) {
+			command.Checks = append(command.Checks, Check{c.Kind, shorten(c.Command), c.Outcome, c.Mask})
+		}
+	}
+	if packet != "" && len(command.Checks) == 0 {
+		check := Check{Kind: AnyCheck, Command: command.Line, Outcome: shell.Failed}
+		if status == 0 {
+			check.Outcome = shell.Passed
+		}
+		command.Checks = []Check{check}
+	}
+	if len(command.Checks) == 0 {
+		return eye.sighting(KindCommand, command)
+	}
+	if command.Tree = lateTree; !eye.Late {
+		command.Tree = scanTree(eye.Place, never).sum
+	}
+	return eye.sighting(KindRun, command)
+}
+
+// shorten keeps what names a command, and drops here-documents, which are files' contents.
+func shorten(line string) string {
+	line = strings.TrimSpace(redact.Text(line))
+	short := text.Head(line, commandLimit)
+	if start := strings.Index(short, "<<"); start >= 0 {
+		if end := strings.IndexByte(short[start:], '\n'); end >= 0 {
+			short = short[:start+end]
+		}
+	}
+	if short != line {
+		short += " […]"
+	}
+	return short
+}
+
+// Subagent sees a subagent start or end.
+func (eye Eye) Subagent(s Subagent) Sighting { return eye.sighting(KindSubagent, s) }
+
+// Record puts the sighting on the trail of a session, given by its subject.
+func (s Sighting) Record(tx *record.Tx, session string) error {
+	trail, err := TrailView.Find(tx, s.worktree, session)
+	if err != nil {
+		return err
+	}
+	observe := func(kind record.Kind, body any) {
+		if err == nil {
+			_, err = tx.Append(record.Draft{Kind: kind, Author: record.Observed, Subject: trail.Subject, Body: body})
+		}
+	}
+	if trail == nil {
+		trail = &Trail{Subject: record.NewSubject('t')}
+		observe(KindTrail, Owner{session, s.worktree})
+	}
+	if s.checkout != trail.Checkout {
+		observe(KindCheckout, s.checkout)
+	}
+	observe(s.kind, s.body)
+	return err
+}

@@ -1,0 +1,67 @@
+package work
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"math"
+	"path/filepath"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/mirror"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/tree"
+)
+
+const (
+	// scanLimit is how many files can be looked at within a hook's time.
+	scanLimit = 50_000
+
+	// lateTree is the fingerprint of a run that came through the spool. It matches no worktree.
+	lateTree = "late"
+
+	never = record.Time(math.MaxInt64)
+)
+
+// scan is a worktree at one moment, whoever changed it.
+type scan struct {
+	sum     string  // of each file's path, size and time; empty if there are too many
+	changed []Touch // the files modified after a given time
+}
+
+var errTooMany = errors.New("too many files")
+
+func scanTree(place project.Place, after record.Time) (s scan) {
+	excludes := tree.GlobalExcludes()
+	if place.Common != "" {
+		excludes = append(excludes, filepath.Join(place.Common, "info", "exclude"))
+	}
+	store, _ := place.Relative(place.Store)
+	h, count := sha256.New(), 0
+	var line []byte
+	err := tree.Walk(place.Root, place.Root, excludes, func(f tree.File) error {
+		if count++; count > scanLimit {
+			return errTooMany
+		}
+		if incidental(f.Path) || strings.HasPrefix(f.Path, store+"/") {
+			return nil
+		}
+		line = fmt.Appendf(line[:0], "%s\x00%d %d\n", f.Path, f.Size, f.ModTime.UnixNano())
+		h.Write(line)
+		if at := record.Time(f.ModTime.UnixMicro()); at > after {
+			s.changed = append(s.changed, Touch{Path: f.Path, Time: at})
+		}
+		return nil
+	})
+	if err == nil {
+		s.sum = hex.EncodeToString(h.Sum(nil)[:12])
+	}
+	return s
+}
+
+// incidental files change as a session goes on, and no check depends on them.
+func incidental(path string) bool {
+	return mirror.Owns(path) || strings.HasPrefix(path, ".claude/")
+}

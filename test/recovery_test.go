@@ -1,0 +1,134 @@
+package test
+
+import (
+	"testing"
+
+	"github.com/holdfast/holdfast/internal/trial"
+)
+
+func afterASession(t *testing.T) *trial.Project {
+	p := trial.New(t)
+	p.Say("old", "Never use ORMs.", "add the seats table")
+	p.Edit("old", "billing/seats.go", "x")
+	p.Ran("old", "go test ./...", 1)
+	p.Hook("Stop", "old", nil)
+	return p
+}
+
+func TestAskingWhereWeWereRecoversWithNoToolCall(t *testing.T) {
+	for _, prompt := range []string{
+		"Where were we?", "what were we doing?", "continue", "<summary>The user was working.</summary>", "sorry, my context was truncated",
+	} {
+		p := afterASession(t)
+		p.Start("new", "startup")
+		answer := p.Say("new", prompt)
+		trial.Contains(t, answer.Specific.Context, "Never use ORMs", `(t2, answered): "add the seats table"`, "billing/seats.go", "`go test ./...` failed")
+		trial.Contains(t, answer.Notice, "adopted 1 entry")
+		equal(t, "the second time", p.Say("new", "where were we?").Raw, "")
+		trial.Contains(t, p.Start("new", "compact"), "Never use ORMs", `: "add the seats table"`)
+		p.OK("verify")
+	}
+}
+
+func TestSessionWithStateOfItsOwnAdoptsNothing(t *testing.T) {
+	p := afterASession(t)
+	p.Say("new", "fix the login page")
+	equal(t, "the answer to continue", p.Say("new", "continue").Raw, "")
+	brief := p.Say("new", "where were we?").Specific.Context
+	trial.Contains(t, brief, "fix the login page")
+	trial.Lacks(t, brief, "ORMs", "seats")
+	equal(t, "with nothing before it", trial.New(t).Say("s", "where were we?").Raw, "")
+}
+
+func TestSessionsThatRanTogetherAreListedNotAdopted(t *testing.T) {
+	p := trial.New(t)
+	p.Say("a", "Never use ORMs.")
+	p.Say("b", "Never use tabs.", "fix the login page")
+	p.Say("a", "add the seats table")
+	list := p.Say("new", "where were we?").Specific.Context
+	trial.Contains(t, list, "session a", "add the seats table", "session b", "fix the login page")
+	trial.Lacks(t, list, "ORMs", "tabs")
+	equal(t, "values", p.Values("new"), "")
+	trial.Contains(t, p.Say("new", "holdfast: resume nobody").Notice, "no other session")
+	trial.Contains(t, p.Say("new", "holdfast: resume b").Specific.Context, "Never use tabs")
+	equal(t, "values", p.Values("new"), "Never use tabs")
+}
+
+func TestAfterClearTheClearedSessionIsPickedUp(t *testing.T) {
+	p := trial.New(t)
+	p.Say("a", "Never use ORMs.")
+	p.Say("b", "Never use tabs.")
+	p.Say("a", "add the seats table")
+	p.Say("b", "fix the login page")
+	p.Hook("SessionEnd", "a", trial.Fields{"reason": "clear"})
+	p.Start("new", "clear")
+	p.Say("new", "hi", "continue")
+	equal(t, "values", p.Values("new"), "Never use ORMs")
+}
+
+func TestEachSessionInARowGoesOnFromTheLast(t *testing.T) {
+	p := afterASession(t)
+	p.Say("second", "where were we?", "Always run the linter.")
+	brief := p.Say("third", "where were we?").Specific.Context
+	trial.Contains(t, brief, "t1 constraint", "Never use ORMs", "t4 constraint", "Always run the linter", "add the seats table", "billing/seats.go")
+}
+
+func withFeedVersion(t *testing.T) *trial.Project {
+	p := trial.New(t)
+	p.Say("s", "upgrade the feed")
+	id := p.OpenWork("Upgrade the feed", "--criterion", "invoices count seats")
+	p.OK("work", "signal", id, "pinned", "--key", "feed version", "--value", "2.6.0")
+	p.OK("work", "signal", id, "upgraded", "--key", "feed version", "--value", "2.7.1")
+	return p
+}
+
+const staleSummary = "<summary>The feed version is 2.6.0.</summary>"
+
+func TestCheckCitesTheEvent(t *testing.T) {
+	p := withFeedVersion(t)
+	p.OK("remember", "api-port", "9090")
+	p.Write("summary.md", "\xef\xbb\xbfThe feed version is 2.6.0.\r\nThe API port is 8080.\r\nInvoices now count seats: done.\r\n")
+	found := trial.Decode[struct {
+		Contradictions []struct{ Claim, Record, Event string }
+	}](t, p.Exits(1, "check", "summary.md", "--json").Stdout).Contradictions
+	equal(t, "contradictions", len(found), 3)
+	trial.Contains(t, found[0].Claim+found[0].Record, "2.6.0", "2.7.1")
+	trial.Contains(t, p.OK("log", found[0].Event), "2.7.1")
+	equal(t, "history's status", p.Run("We moved the feed version from 2.6.0 to 2.7.1.", "check").Status, 0)
+	trial.Contains(t, p.Exits(1, "check", "missing.md").Stderr, "missing.md")
+	trial.Contains(t, p.Exits(1, "check").Stderr, "empty")
+}
+
+func TestContradictionReachesModelAndPersonOnceAtTheFirstChance(t *testing.T) {
+	for _, next := range []func(*trial.Project) trial.Answer{
+		func(p *trial.Project) trial.Answer { return p.Say("s", "ok") },
+		func(p *trial.Project) trial.Answer {
+			return p.Hook("PostToolUse", "s", trial.Fields{"tool_name": "Read"})
+		},
+		func(p *trial.Project) trial.Answer { return p.Ran("s", "ls", 2) },
+	} {
+		p := withFeedVersion(t)
+		p.Start("s", "compact")
+		equal(t, "PostCompact's output", p.Hook("PostCompact", "s", trial.Fields{"compact_summary": staleSummary}).Raw, "")
+		equal(t, "a subagent's output", p.Hook("PostToolUse", "s", trial.Fields{"tool_name": "Read", "agent_id": "a1"}).Raw, "")
+		answer := next(p)
+		trial.Contains(t, answer.Specific.Context, "2.6.0", "2.7.1", "(event ")
+		trial.Contains(t, answer.Notice, "2.6.0", "2.7.1")
+		equal(t, "the next output", next(p).Raw, "")
+	}
+}
+
+func TestSummaryThatIsSeenEarlyIsAnsweredInTheBrief(t *testing.T) {
+	p := withFeedVersion(t)
+	summarized := trial.Fields{"agent_id": "x", "agent_type": "", "last_assistant_message": staleSummary}
+	p.Hook("SubagentStop", "s", summarized)
+	answer := p.Hook("SessionStart", "s", trial.Fields{"source": "compact"})
+	trial.Contains(t, answer.Specific.Context, "The summary contradicts the record", "2.6.0")
+	trial.Contains(t, answer.Notice, "contradiction")
+	p.Hook("PostCompact", "s", trial.Fields{"compact_summary": staleSummary})
+	equal(t, "the next output", p.Say("s", "ok").Raw, "")
+
+	p.Hook("SubagentStop", "s", summarized)
+	p.Hook("SessionStart", "s", trial.Fields{"source": "compact", "agent_id": "a1"})
+	equal(t, "the output after a subagent's compaction", p.Say("s", "ok").Raw, "")
+}
