@@ -83,7 +83,8 @@ func (b *Brief) Empty() bool { return len(b.items) == 0 }
 func (b *Brief) Sign(head record.Head) { b.head = head }
 
 // ForSession is all that a session needs after a loss. With none, it is the project and its work.
-func ForSession(tx *record.Tx, p *project.Project, s *session.Session) (*Brief, error) {
+// hostKeeps is how many bytes of the newest prompts the model still has.
+func ForSession(tx *record.Tx, p *project.Project, s *session.Session, hostKeeps int) (*Brief, error) {
 	entries, err := memory.InForce(tx, s)
 	if err != nil {
 		return nil, err
@@ -108,6 +109,7 @@ func ForSession(tx *record.Tx, p *project.Project, s *session.Session) (*Brief, 
 	b.add(items[userFacts], items[agentNotes])
 	b.addKeyFiles(state.Files)
 	err = b.addFiles(tx, p)
+	words.skipKept(s, hostKeeps)
 	b.addHistory(words)
 	return b, err
 }

@@ -19,6 +19,16 @@ type passage struct {
 	prompt int // index among the prompts
 }
 
+// skipKept leaves out of the history the session's own newest prompts, where the host keeps those itself.
+func (w *words) skipKept(s *session.Session, free int) {
+	for _, p := range slices.Backward(w.prompts) {
+		if free -= len(p.Text); free < 0 || p.Time < s.Started {
+			return
+		}
+		w.shown[p] = true
+	}
+}
+
 // addHistory keeps the most rule-like and then the newest passages, and shows them in order.
 func (b *Brief) addHistory(w *words) {
 	kept := b.choosePassages(w)

@@ -52,10 +52,10 @@ func (r *Resumed) compose(tx *record.Tx, p *project.Project, ask Ask) (*Brief, e
 	case len(sessions) > 1:
 		return OfRivals(tx, sessions)
 	case len(sessions) == 0:
-		return ForSession(tx, p, nil)
+		return ForSession(tx, p, nil, 0)
 	}
 	r.Session = sessions[0].ID
-	return ForSession(tx, p, sessions[0])
+	return ForSession(tx, p, sessions[0], 0)
 }
 
 func (ask Ask) sessions(tx *record.Tx, worktree string) ([]*session.Session, error) {

@@ -21,6 +21,7 @@ func (a *app) hook() *cobra.Command {
 		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.Flags().Int("part", 1, "which part of a long brief to give")
+	cmd.Flags().Bool("user", false, "this command is the user's, for a host that would run a project's as well")
 	return cmd
 }
 

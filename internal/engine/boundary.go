@@ -20,13 +20,17 @@ import (
 // out, so that the same state gives the same bytes.
 var bookkeeping = []record.Kind{
 	session.KindOpen, session.KindStart, session.KindCompact, session.KindSummary,
-	session.KindDeliver, session.KindRewind, session.KindTold, session.KindHandoff,
+	session.KindDeliver, session.KindRewind, session.KindTold, session.KindHandoff, session.KindOwe,
 	work.KindTrail, work.KindCheckout, work.KindSubagent,
 }
+
+// recovered is the source of a brief that the user asked for.
+const recovered host.Source = "recovery"
 
 // delivery is a brief that is cut for a host.
 type delivery struct {
 	Parts   []string `json:"parts"`
+	Reason  string   `json:"reason"`
 	Whole   bool     `json:"whole"`
 	Receipt string   `json:"receipt"`
 }
@@ -38,7 +42,10 @@ func (c *call) boundary() error {
 	var readErr error
 	if c.Event.ReachesModel && (c.p.Record.Exists() || len(c.p.Settings.IdentityFiles) > 0) {
 		readErr = c.p.Record.Read(func(tx *record.Tx) (err error) {
-			d, err = c.compose(tx)
+			s, err := session.Find(tx, c.Event.Session)
+			if err == nil {
+				d, err = c.compose(tx, s, c.Event.Source, c.Host.Room())
+			}
 			return err
 		})
 		if d = c.agree(d); c.Part <= len(d.Parts) {
@@ -48,6 +55,7 @@ func (c *call) boundary() error {
 	if c.Part > 1 {
 		return readErr
 	}
+	c.Event.Owes = c.Event.Owes || c.replay == "" && (!c.Event.ReachesModel || readErr != nil)
 	if d.Receipt != "" {
 		c.tell("%s", d.Receipt)
 	}
@@ -69,20 +77,40 @@ func (c *call) recordBoundary(tx *record.Tx, s *session.Session, d delivery) (er
 			err = s.Observe(tx, session.KindSummary, session.Summary{})
 		}
 	case e.Source == host.Compact:
-		err = s.Observe(tx, session.KindCompact, session.Empty{})
+		// Where two events announce one compaction, the first has left its brief owed.
+		if owed, _ := s.OwedTo(""); owed.Source != string(host.Compact) || e.Owes {
+			err = s.Observe(tx, session.KindCompact, session.Compaction{})
+		}
 	default:
 		err = c.recordStart(tx, s)
 	}
-	if err != nil || len(d.Parts) == 0 {
+	switch {
+	case err != nil:
 		return err
+	case e.Owes:
+		return c.owe(tx, s, session.Owed{Source: string(e.Source), Agent: c.reader(), Again: e.Unsettled})
 	}
-	body := session.Delivery{Reason: cmp.Or(string(e.Source), string(e.Moment)), Whole: d.Whole}
-	if c.inSubagent() {
-		body.Agent = cmp.Or(e.Agent, "subagent")
-	} else {
+	return c.recordDelivery(tx, s, d)
+}
+
+// recordDelivery keeps the text of the main model's briefs. A subagent's is only its rules again.
+func (c *call) recordDelivery(tx *record.Tx, s *session.Session, d delivery) error {
+	body := session.Delivery{Reason: d.Reason, Whole: d.Whole, Agent: c.reader(), Standing: c.Event.Moment == host.Request}
+	if _, body.Settles = s.OwedTo(body.Agent); !body.Settles && !body.Standing && len(d.Parts) == 0 {
+		return nil
+	}
+	if !c.inSubagent() {
 		body.Text = strings.Join(d.Parts, "\n")
 	}
 	return s.Observe(tx, session.KindDeliver, body)
+}
+
+// reader names the subagent that this hook speaks to, or is empty for the main model.
+func (c *call) reader() string {
+	if c.inSubagent() {
+		return cmp.Or(c.Event.Agent, "subagent")
+	}
+	return ""
 }
 
 func (c *call) recordStart(tx *record.Tx, s *session.Session) error {
@@ -102,26 +130,23 @@ func (c *call) recordStart(tx *record.Tx, s *session.Session) error {
 func (c *call) inSubagent() bool { return c.Event.Agent != "" || c.Event.Moment == host.SubagentStart }
 
 // compose chooses the brief for this boundary.
-func (c *call) compose(tx *record.Tx) (d delivery, err error) {
-	s, err := session.Find(tx, c.Event.Session)
-	if err != nil {
-		return d, err
-	}
+func (c *call) compose(tx *record.Tx, s *session.Session, source host.Source, room host.Room) (d delivery, err error) {
+	d.Reason = cmp.Or(string(source), string(c.Event.Moment))
 	var b *brief.Brief
 	var verb, aside string
-	switch source := c.Event.Source; {
+	switch {
 	case c.inSubagent():
 		verb = "gave the subagent"
 		b, err = brief.ForSubagent(tx, c.p, s)
 	case s != nil && s.Briefed && (source == host.Resume || source == host.Fork):
 		verb = "passed on changes:"
 		b, err = brief.OfChanges(tx, c.p, s)
-	case s != nil && (source == host.Compact || source == host.Resume || source == host.Fork && s.Turn() > 0):
+	case s != nil && (source == host.Compact || source == host.Resume || source == recovered || source == host.Fork && s.Turn() > 0):
 		verb, d.Whole, aside = "restored", true, contradictionNotice(s)
-		b, err = brief.ForSession(tx, c.p, s)
+		b, err = brief.ForSession(tx, c.p, s, room.Keeps)
 	default:
 		verb = "loaded"
-		b, aside, err = c.composeNew(tx, s)
+		b, aside, err = c.composeNew(tx, s, source)
 	}
 	if err != nil {
 		return d, err
@@ -129,26 +154,26 @@ func (c *call) compose(tx *record.Tx) (d delivery, err error) {
 	head, err := tx.HeadBefore(bookkeeping...)
 	b.Sign(head)
 	var leftOut int
-	d.Parts, leftOut = b.Cut(c.Host.Room())
+	d.Parts, leftOut = b.Cut(room)
 	d.Receipt = joinSentences(deliveryReceipt(verb, b, leftOut), aside)
 	return d, err
 }
 
 // composeNew also says how many rules stayed behind in the session before.
-func (c *call) composeNew(tx *record.Tx, s *session.Session) (b *brief.Brief, aside string, err error) {
+func (c *call) composeNew(tx *record.Tx, s *session.Session, source host.Source) (b *brief.Brief, aside string, err error) {
 	recent, err := session.Recent(tx, c.p.Worktree, 2)
 	if err != nil {
 		return nil, "", err
 	}
 	recent = slices.DeleteFunc(recent, func(other *session.Session) bool { return other.ID == c.Event.Session })
-	if c.Event.Source == host.Clear {
+	if source == host.Clear {
 		if cleared, err := session.Cleared(tx, c.p.Worktree); err != nil {
 			return nil, "", err
 		} else if cleared != nil {
 			recent = []*session.Session{cleared}
 		}
 	}
-	if len(recent) == 0 || c.Event.Source == host.Compact || c.Event.Source == host.Fork {
+	if len(recent) == 0 || source == host.Compact || source == host.Fork {
 		b, err = brief.ForNewSession(tx, c.p, s, nil)
 		return b, "", err
 	}
@@ -172,32 +197,6 @@ func deliveryReceipt(verb string, b *brief.Brief, leftOut int) string {
 		receipt += fmt.Sprintf(" There was no room for %s; see `holdfast list`.", text.Count(leftOut, "entry"))
 	}
 	return receipt
-}
-
-// deliverChanges tells the model what was written or forgotten outside its chat.
-func (c *call) deliverChanges(tx *record.Tx, s *session.Session) error {
-	if !c.Event.ReachesModel {
-		return nil
-	}
-	b, err := brief.OfChanges(tx, c.p, s)
-	if err != nil || b.Empty() {
-		return err
-	}
-	leftOut, err := c.deliverNow(tx, s, b, session.Delivery{Reason: "changes"})
-	c.tell("%s", deliveryReceipt("passed on changes:", b, leftOut))
-	return err
-}
-
-// deliverNow puts a brief into the one part that a hook outside a boundary has.
-func (c *call) deliverNow(tx *record.Tx, s *session.Session, b *brief.Brief, body session.Delivery) (leftOut int, err error) {
-	room := c.Host.Room()
-	room.Parts, room.Size = 1, room.Size-room.Measure(strings.Join(c.said.context, "\n"))-1
-	if room.Size < brief.MinSize { // it is not recorded as delivered, and so comes with the next hook
-		return 0, nil
-	}
-	parts, leftOut := b.Cut(room)
-	c.said.context, body.Text = append(c.said.context, parts[0]), parts[0]
-	return leftOut, s.Observe(tx, session.KindDeliver, body)
 }
 
 func joinSentences(first, second string) string { return strings.TrimSpace(first + " " + second) }

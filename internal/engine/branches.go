@@ -19,7 +19,7 @@ func (c *call) followBranches() error {
 	brancher, ok := c.Host.(host.Brancher)
 	ownCall := e.Moment == host.BeforeTool && e.Tool.Own
 	tool := e.Moment == host.BeforeTool || e.Moment == host.AfterTool
-	if !ok || e.Transcript == "" || c.blocked != nil || tool && !ownCall {
+	if !ok || e.Moment == host.Request || e.Transcript == "" || c.blocked != nil || tool && !ownCall {
 		return nil
 	}
 	s, err := c.known()

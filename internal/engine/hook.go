@@ -14,12 +14,14 @@ import (
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/spool"
 	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/ticket"
 )
 
 // Hook is one call from a host.
 type Hook struct {
 	Host  host.Host
 	Event host.Event
+	From  host.Installation
 	Part  int // from 1; the later parts only carry the rest of a long brief
 }
 
@@ -32,7 +34,7 @@ func (h Hook) Handle(ctx context.Context) host.Reply {
 	}
 	place.Settle()
 	settings, settingsErr := place.LoadSettings()
-	if !settings.Enabled {
+	if !settings.Enabled || h.superseded(place) {
 		return host.Reply{}
 	}
 	deadline, _ := ctx.Deadline()
@@ -52,6 +54,12 @@ func (h Hook) Handle(ctx context.Context) host.Reply {
 		c.said.notices = append(c.said.notices, h.once(place, err)...)
 	}
 	return c.said.reply()
+}
+
+func (h Hook) superseded(place project.Place) bool {
+	h.From.Home, h.From.Root, h.From.Main = project.Home(), place.Root, place.MainRoot()
+	doubling, ok := h.Host.(host.Doubling)
+	return h.Part > h.Host.Room().Parts || ok && doubling.Superseded(h.Event, h.From)
 }
 
 // Abandon is for a call that ran out of time or panicked. It saves the user's
@@ -133,7 +141,14 @@ func (c *call) run() error {
 		err = c.record(record.Durable, func(tx *record.Tx, s *session.Session) error {
 			return s.Observe(tx, session.KindEnd, session.End{Cleared: e.Source == host.Clear})
 		})
+	case host.Opening:
+		err = c.opening()
+	case host.Request:
+		err = c.request()
 	case host.BeforeTool:
+		if e.Tool.Own && e.Tool.Unbound {
+			err = ticket.Leave(c.p.Place, e.Tool.Input, e.Session)
+		}
 	}
 	if err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/text"
+	"strings"
 )
 
 // usage is empty inside a subagent: the transcript is its parent's.
@@ -35,7 +36,8 @@ func (c *call) anythingWaits(usage host.Usage) (waits bool, err error) {
 			return err
 		}
 		due, err := c.due(tx, s, usage)
-		waits = c.Event.ReachesPerson && len(s.Notices) > 0 || c.reachesMainModel() && (due.Any() || len(s.Summary.Contradictions) > 0)
+		_, owed := c.owed(s)
+		waits = owed || c.Event.ReachesPerson && len(s.Notices) > 0 || c.reachesMainModel() && (due.Any() || len(s.Summary.Contradictions) > 0)
 		return err
 	})
 	return waits, err
@@ -53,7 +55,8 @@ func (c *call) inform(tx *record.Tx, s *session.Session, usage host.Usage) error
 			c.said.context = append(c.said.context, reminder)
 		}
 	}
-	if found := s.Summary.Contradictions; err == nil && len(found) > 0 {
+	_, owed := s.OwedTo("")
+	if found := s.Summary.Contradictions; err == nil && len(found) > 0 && !owed {
 		c.tell("%s", contradictionNotice(s))
 		_, err = c.deliverNow(tx, s, brief.OfContradictions(found), session.Delivery{Reason: session.Contradicted})
 	}
@@ -67,6 +70,53 @@ func contradictionNotice(s *session.Session) string {
 	}
 	return "told the model of " + text.Count(len(found), "contradiction") + " in the summary. It says \"" +
 		text.Line(found[0].Claim, 120) + "\"; the record has " + found[0].Record + " (event " + found[0].Event + ")."
+}
+
+// informAtPrompt also tells the model what was written or forgotten outside its chat.
+func (c *call) informAtPrompt(tx *record.Tx, s *session.Session, usage host.Usage) error {
+	if err := c.inform(tx, s, usage); err != nil || !c.reachesMainModel() {
+		return err
+	}
+	if _, owed := s.OwedTo(""); owed { // that brief will have them
+		return nil
+	}
+	b, err := brief.OfChanges(tx, c.p, s)
+	if err != nil || b.Empty() {
+		return err
+	}
+	leftOut, err := c.deliverNow(tx, s, b, session.Delivery{Reason: "changes"})
+	c.tell("%s", deliveryReceipt("passed on changes:", b, leftOut))
+	return err
+}
+
+// opening is a prompt's chance to speak, in a host that reports the prompt itself elsewhere.
+func (c *call) opening() error {
+	usage := c.usage()
+	err := c.record(record.Quick, func(tx *record.Tx, s *session.Session) error {
+		if err := c.settle(tx, s); err != nil {
+			return err
+		}
+		return c.informAtPrompt(tx, s, usage)
+	})
+	c.pending = false // there is nothing in it to spool
+	return err
+}
+
+// freeRoom is what is left of the one part that a hook outside a boundary has.
+func (c *call) freeRoom() host.Room {
+	room := c.Host.Room()
+	room.Parts, room.Size = 1, room.Size-room.Measure(strings.Join(c.said.context, "\n"))-1
+	return room
+}
+
+func (c *call) deliverNow(tx *record.Tx, s *session.Session, b *brief.Brief, body session.Delivery) (leftOut int, err error) {
+	room := c.freeRoom()
+	if room.Size < brief.MinSize { // it is not recorded as delivered, and so comes with the next hook
+		return 0, nil
+	}
+	parts, leftOut := b.Cut(room)
+	c.said.context, body.Text = append(c.said.context, parts[0]), parts[0]
+	return leftOut, s.Observe(tx, session.KindDeliver, body)
 }
 
 // stop ends a turn.

@@ -63,16 +63,16 @@ func (c *call) prompt() error {
 		if err := c.recoverContext(tx, s, u); err != nil {
 			return err
 		}
+		if err := c.settle(tx, s); err != nil { // before the prompt is recorded, so as not to repeat it
+			return err
+		}
 		if !u.own {
 			return s.Say(tx, record.Observed, other)
 		}
 		if err := c.take(tx, s, u); err != nil {
 			return err
 		}
-		if err := c.inform(tx, s, usage); err != nil {
-			return err
-		}
-		return c.deliverChanges(tx, s)
+		return c.informAtPrompt(tx, s, usage)
 	})
 }
 

@@ -42,7 +42,7 @@ func (c *call) recoverContext(tx *record.Tx, s *session.Session, u *utterance) e
 			return err
 		}
 	}
-	return c.deliverBrief(tx, s, "recovery")
+	return c.owe(tx, s, session.Owed{Source: string(recovered)})
 }
 
 // isBlank reports whether a session has no state of its own. A greeting is none.
@@ -86,24 +86,4 @@ func (c *call) adopt(tx *record.Tx, s *session.Session, named string) (bool, err
 	adopted, err := memory.Inherit(tx, s, before[0], 0)
 	c.tell("picked up session %.8s and adopted %s.", before[0].ID, text.Count(len(adopted), "entry"))
 	return true, err
-}
-
-// deliverBrief gives the whole brief through a hook that has a single part.
-func (c *call) deliverBrief(tx *record.Tx, s *session.Session, reason string) error {
-	if !c.Event.ReachesModel {
-		return nil
-	}
-	b, err := brief.ForSession(tx, c.p, s)
-	if err != nil || b.Empty() {
-		return err
-	}
-	head, err := tx.Head()
-	if err != nil {
-		return err
-	}
-	b.Sign(head)
-	notice := contradictionNotice(s)
-	leftOut, err := c.deliverNow(tx, s, b, session.Delivery{Reason: reason, Whole: true})
-	c.tell("%s", joinSentences(deliveryReceipt("restored", b, leftOut), notice))
-	return err
 }

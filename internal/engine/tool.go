@@ -60,6 +60,9 @@ func (c *call) afterTool() error {
 				return err
 			}
 		}
+		if err := c.settle(tx, s); err != nil {
+			return err
+		}
 		return c.inform(tx, s, usage)
 	})
 }

@@ -90,6 +90,8 @@ func parseArgs(args []string) (call engine.Hook, err error) {
 	flags := flag.NewFlagSet("hook", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.IntVar(&call.Part, "part", 1, "")
+	flags.BoolVar(&call.From.User, "user", false, "")
+	call.From.Host = args[0]
 	err = flags.Parse(args[1:])
 	if call.Part < 1 {
 		return engine.Hook{}, errors.New("--part takes a number from 1 on")
@@ -98,8 +100,10 @@ func parseArgs(args []string) (call engine.Hook, err error) {
 }
 
 func parse(call engine.Hook, payload []byte) (_ engine.Hook, err error) {
+	call.Host = registry.Sender(call.Host, payload)
 	call.Event, err = call.Host.Parse(payload)
-	call.Event.Nested = call.Event.Nested || registry.StartedByAgent(call.Host)
+	call.Event.Payload = payload
+	call.Event.Nested = call.Event.Nested || registry.StartedByAgent(call.Host.Name(), call.From.Host)
 	if err == nil && call.Event.Session == "" {
 		err = errors.New("the hook's payload names no session")
 	}

@@ -19,6 +19,11 @@ const (
 	SubagentStop  Moment = "subagent-stop"
 	// Summarized comes before the start that follows a compaction, so the brief can answer the summary.
 	Summarized Moment = "summarized"
+	// Opening is a hook that can add to a prompt which another hook has already reported.
+	Opening Moment = "opening"
+	// Request comes before each request to the model. Its context lasts for that
+	// request alone, so it gets the same brief again, byte for byte, until the next boundary.
+	Request Moment = "request"
 )
 
 // Source says why a session started, or ended.
@@ -35,6 +40,9 @@ const (
 
 // Event is one hook call in any host. Its JSON form is what waits in the
 // spool, so fields that only serve the answer are left out of it.
+//
+// A boundary whose hook cannot reach the model is still a [Start]: the brief is
+// then owed, and goes out with the first event that can.
 type Event struct {
 	Host       string `json:"host"`
 	Moment     Moment `json:"moment"`
@@ -56,6 +64,21 @@ type Event struct {
 	Summary   string   `json:"summary,omitempty"`
 	Automatic bool     `json:"automatic,omitempty"` // the host chose to compact
 
+	// Unsettled marks a compaction that may finish only after the next tool call,
+	// so that its brief is given once more with the next prompt.
+	Unsettled bool `json:"unsettled,omitempty"`
+
+	// Owes is set on an event in the spool whose brief did not go out.
+	Owes bool `json:"owes,omitempty"`
+
+	// Epoch lets a [Request] show a compaction that no event announces. It is
+	// empty before the first, and changes with each one and at no other time.
+	Epoch string `json:"-"`
+	// Mangles lists characters that this hook's context would not keep. A brief that has one waits for a [Request].
+	Mangles string `json:"-"`
+	// Payload is for Render and Usage, where they need more than these fields.
+	Payload []byte `json:"-"`
+
 	Native        string `json:"-"` // the host's own name for the event
 	ReachesModel  bool   `json:"-"`
 	ReachesPerson bool   `json:"-"`
@@ -69,6 +92,9 @@ type Tool struct {
 	Edits   []string `json:"edits,omitempty"`   // the files that it changes
 
 	Input json.RawMessage `json:"-"`
+	// Unbound marks a call of ours to which this host's hook cannot add the
+	// session. The hook then leaves a ticket, which the server finds by the input.
+	Unbound bool `json:"-"`
 }
 
 // Answer is the user's reply to a question that the model asked in a dialog.

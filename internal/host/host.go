@@ -56,11 +56,34 @@ type Usage struct {
 	Reserve      int // how far below a window's size the host compacts
 }
 
+// Guest is a host that also runs the hooks that were installed for another.
+type Guest interface {
+	// Sent reports whether a payload that came to the hook of the named host is really this one's.
+	Sent(to string, payload []byte) bool
+}
+
+// Installation says which installed command is calling.
+type Installation struct {
+	Host string // the name after `hook`; for a [Guest] it may be another's
+	User bool   // the command has --user
+	Home string
+	Root string // the top of this worktree
+	Main string // the top of the main checkout
+}
+
+// Doubling is a host that runs the hooks of every installation. Two compactions
+// send the same payload, so a double is told by who is calling.
+type Doubling interface {
+	// Superseded reports whether another installation will get this same event, and is the one to answer.
+	Superseded(Event, Installation) bool
+}
+
 // Room is a host's limit on injected text.
 type Room struct {
 	Parts int  // hooks installed for one boundary
 	Size  int  // of each part
 	Bytes bool // Size counts bytes, not UTF-16 units
+	Keeps int  // bytes of the user's newest prompts that the host itself keeps through a compaction
 }
 
 // Measure gives the size of s as the host counts it.
@@ -77,3 +100,6 @@ const ServerName = "holdfast"
 // SessionArgument is the hidden tool argument in which a hook tells the MCP
 // server which session is calling.
 const SessionArgument = "_session"
+
+// ProjectArgument is its like for the project's folder, where a host starts the server elsewhere.
+const ProjectArgument = "_project"

@@ -19,12 +19,25 @@ func OwnTool(name string, prefixes ...string) bool {
 // WithSession returns a tool's arguments with the calling session added, over
 // whatever the model may have put there.
 func WithSession(input json.RawMessage, session string) (json.RawMessage, error) {
+	return withArgument(input, SessionArgument, session)
+}
+
+// WithProject is [WithSession] with the project's folder too.
+func WithProject(input json.RawMessage, session, dir string) (json.RawMessage, error) {
+	input, err := WithSession(input, session)
+	if err != nil {
+		return nil, err
+	}
+	return withArgument(input, ProjectArgument, dir)
+}
+
+func withArgument(input json.RawMessage, name, value string) (json.RawMessage, error) {
 	var arguments map[string]json.RawMessage
 	if json.Unmarshal(input, &arguments) != nil || arguments == nil {
 		arguments = map[string]json.RawMessage{}
 	}
 	var err error
-	if arguments[SessionArgument], err = json.Marshal(session); err != nil {
+	if arguments[name], err = json.Marshal(value); err != nil {
 		return nil, err
 	}
 	return json.Marshal(arguments)

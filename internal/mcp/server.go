@@ -22,10 +22,11 @@ import (
 	"github.com/holdfast/holdfast/internal/memory"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/ticket"
 )
 
 // instructions reach the model in every session, so each word is paid for.
-const instructions = "holdfast restores the user's words after compaction. Save your own findings with memory_write."
+const instructions = "holdfast restores the user's words after compaction. Save your findings with memory_write; after losing context, call work_resume."
 
 // tool is one MCP tool. Schemas are written by hand to keep them short.
 type tool struct {
@@ -67,11 +68,11 @@ func (keepOpen) Close() error { return nil }
 // call opens the project for this call alone, so an idle server holds nothing
 // and follows a store that has moved.
 func (t tool) call(params *sdk.CallToolParamsRaw) (string, error) {
-	arguments, session, err := splitSession(params)
+	arguments, hidden, err := splitHidden(params.Arguments)
 	if err != nil {
 		return "", err
 	}
-	p, err := engine.Open(cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), "."))
+	p, err := engine.Open(cmp.Or(hidden.project, os.Getenv("CLAUDE_PROJECT_DIR"), "."))
 	if err != nil {
 		return "", err
 	}
@@ -79,24 +80,32 @@ func (t tool) call(params *sdk.CallToolParamsRaw) (string, error) {
 	if !p.Settings.Enabled || project.Disabled() {
 		return "", errors.New("the user has turned holdfast off here; nothing is saved or read")
 	}
+	// From our hook, from the client, or last from the environment, which goes stale when a server outlives its session.
+	named, _ := params.Meta["sessionId"].(string)
+	session := cmp.Or(hidden.session, named)
+	if session == "" {
+		inherited, _ := registry.AgentShell()
+		session = cmp.Or(ticket.Claim(p.Place, arguments), inherited)
+	}
 	answer, err := t.run(p, memory.Caller{Author: record.Agent, Session: session, InChat: true}, arguments)
 	_ = engine.RefreshFiles(p) // the next hook meets the same failure, and can tell the person
 	return answer, err
 }
 
-// splitSession finds the calling session: from our hook, from the client, or
-// last from the environment, which goes stale when a server outlives its session.
-func splitSession(params *sdk.CallToolParamsRaw) (arguments json.RawMessage, session string, err error) {
+// hiddenArguments are added by our hook, and are in no schema.
+type hiddenArguments struct{ session, project string }
+
+func splitHidden(raw json.RawMessage) (arguments json.RawMessage, hidden hiddenArguments, err error) {
 	var fields map[string]json.RawMessage
-	if len(params.Arguments) > 0 && json.Unmarshal(params.Arguments, &fields) != nil {
-		return nil, "", errors.New("the arguments must be a JSON object")
+	if len(raw) > 0 && json.Unmarshal(raw, &fields) != nil {
+		return nil, hidden, errors.New("the arguments must be a JSON object")
 	}
-	_ = json.Unmarshal(fields[host.SessionArgument], &session) // absent without our hook
-	delete(fields, host.SessionArgument)
-	named, _ := params.Meta["sessionId"].(string)
-	inherited, _ := registry.AgentShell()
+	for name, value := range map[string]*string{host.SessionArgument: &hidden.session, host.ProjectArgument: &hidden.project} {
+		_ = json.Unmarshal(fields[name], value) // absent without our hook
+		delete(fields, name)
+	}
 	arguments, err = json.Marshal(fields)
-	return arguments, cmp.Or(session, named, inherited), err
+	return arguments, hidden, err
 }
 
 // with decodes a tool's arguments. A misspelt one is refused, never dropped in silence.

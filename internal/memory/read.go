@@ -74,6 +74,16 @@ func Changes(tx *record.Tx, s *session.Session) ([]*Entry, error) {
 	return changes, nil
 }
 
+// RetiredAfter reports whether an entry of s or of the project went out of force after a time.
+func RetiredAfter(tx *record.Tx, s *session.Session, after record.Time) (bool, error) {
+	for _, scope := range []string{projectScope, s.Subject} {
+		if retired, err := View.Above(tx, retiredScope+scope, int64(after)); err != nil || len(retired) > 0 {
+			return err == nil, err
+		}
+	}
+	return false, nil
+}
+
 // Withdrawal is a sentence that must not be delivered from any prompt before Time.
 type Withdrawal struct {
 	Text string

@@ -51,6 +51,22 @@ type Delivery struct {
 	Whole  bool   `json:"whole,omitempty"` // the session's brief, not just changes or project entries
 	Agent  string `json:"agent,omitempty"`
 	Text   string `json:"text,omitempty"`
+
+	Settles  bool `json:"settles,omitempty"`  // no brief is owed to this reader any more
+	Standing bool `json:"standing,omitempty"` // it goes with each request from now on
+}
+
+// Owed is the body of [KindOwe].
+type Owed struct {
+	Source   string `json:"source"` // of the boundary
+	Agent    string `json:"agent,omitempty"`
+	Again    bool   `json:"again,omitempty"`     // after a tool call, it is owed once more
+	AtPrompt bool   `json:"at_prompt,omitempty"` // it waits for a prompt
+}
+
+// Compaction is the body of [KindCompact].
+type Compaction struct {
+	Epoch string `json:"epoch,omitempty"` // by which the host's requests show it
 }
 
 // Inherit is the body of [KindInherit]: the session goes on from another.

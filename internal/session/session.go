@@ -4,6 +4,7 @@ package session
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/holdfast/holdfast/internal/record"
@@ -19,6 +20,7 @@ const (
 	KindCompact  record.Kind = "session.compact"
 	KindSummary  record.Kind = "session.summary"
 	KindDeliver  record.Kind = "session.deliver"
+	KindOwe      record.Kind = "session.owe"
 	KindInherit  record.Kind = "session.inherit"
 	KindRewind   record.Kind = "session.rewind"
 	KindNotice   record.Kind = "session.notice"
@@ -48,6 +50,12 @@ type Session struct {
 
 	// Briefed is set while a whole brief is in the model's context.
 	Briefed bool `json:"briefed,omitempty"`
+	// Owed lists the briefs whose boundary could not reach the model.
+	Owed []Owed `json:"owed,omitempty"`
+	// Standing is the event whose text goes with each request, where a host keeps none of it.
+	Standing   string      `json:"standing,omitempty"`
+	StandingAt record.Time `json:"standing_at,omitempty"`
+	Epoch      string      `json:"epoch,omitempty"`
 	// Informed is the time up to which the model knows of changes made elsewhere.
 	Informed record.Time `json:"informed,omitempty"`
 
@@ -73,7 +81,7 @@ var View = &record.View[Session]{
 	Name: "session",
 	Kinds: []record.Kind{
 		KindOpen, KindStart, KindPrompt, KindStop, KindSchedule, KindCompact, KindDeliver,
-		KindSummary, KindInherit, KindRewind, KindNotice, KindTold, KindRemind, KindHandoff, KindEnd,
+		KindOwe, KindSummary, KindInherit, KindRewind, KindNotice, KindTold, KindRemind, KindHandoff, KindEnd,
 	},
 	Fold: fold,
 	Place: func(s *Session) record.Place {
@@ -119,15 +127,16 @@ func fold(s *Session, e record.Event) (err error) {
 		err = e.Decode(&body)
 		s.Scheduled = newest(append(s.Scheduled, body.Prompts...))
 	case KindCompact:
-		s.Compactions, s.Briefed, err = s.Compactions+1, false, s.Context.fold(e)
+		var body Compaction
+		s.Compactions, s.Briefed, err = s.Compactions+1, false, errors.Join(e.Decode(&body), s.Context.fold(e))
+		s.Epoch = body.Epoch
+	case KindOwe:
+		var body Owed
+		if err = e.Decode(&body); e.Body != nil {
+			s.Owed = newest(append(s.without(body.Agent), body))
+		}
 	case KindDeliver:
-		var body Delivery
-		if err = e.Decode(&body); body.Agent == "" && body.Reason != Contradicted {
-			s.Briefed, s.Informed = s.Briefed || body.Whole, e.Time
-		}
-		if body.Agent == "" && (body.Whole || body.Reason == Contradicted) {
-			s.Summary.Contradictions = nil
-		}
+		err = s.foldDelivery(e)
 	case KindInherit:
 		s.Orphan, err = false, e.Decode(&s.Parent)
 		s.Answered = s.Answered || s.Turns == 0 && s.Parent.Answered
@@ -163,6 +172,40 @@ func (s *Session) foldPrompt(e record.Event) error {
 	return err
 }
 
-func newest(list []string) []string {
+func (s *Session) foldDelivery(e record.Event) error {
+	var body Delivery
+	err := e.Decode(&body)
+	if body.Settles {
+		s.Owed = s.without(body.Agent)
+	}
+	if body.Agent != "" {
+		return err
+	}
+	if body.Reason != Contradicted {
+		s.Briefed, s.Informed = s.Briefed || body.Whole, e.Time
+	}
+	if body.Whole || body.Reason == Contradicted {
+		s.Summary.Contradictions = nil
+	}
+	if body.Standing {
+		s.Standing, s.StandingAt = e.ID(), e.Time
+	}
+	return err
+}
+
+func (s *Session) without(agent string) []Owed {
+	return slices.DeleteFunc(slices.Clone(s.Owed), func(o Owed) bool { return o.Agent == agent })
+}
+
+// OwedTo returns the brief that is owed to a subagent, or with "" to the main model.
+func (s *Session) OwedTo(agent string) (Owed, bool) {
+	i := slices.IndexFunc(s.Owed, func(o Owed) bool { return o.Agent == agent })
+	if i < 0 {
+		return Owed{}, false
+	}
+	return s.Owed[i], true
+}
+
+func newest[T any](list []T) []T {
 	return slices.Clone(list[max(len(list)-waitingLimit, 0):])
 }

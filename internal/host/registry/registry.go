@@ -3,6 +3,7 @@ package registry
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/host"
@@ -10,7 +11,11 @@ import (
 )
 
 // All returns every host.
-func All() []host.Host { return []host.Host{claude.Host{}} }
+func All() []host.Host {
+	return []host.Host{
+		claude.Host{},
+	}
+}
 
 // Names returns the name of every host.
 func Names() []string {
@@ -31,13 +36,10 @@ func Find(name string) (host.Host, error) {
 	return nil, fmt.Errorf("unknown host %q; the hosts are %s", name, strings.Join(Names(), ", "))
 }
 
-// otherShells are set in the shells of agents that have no host package.
-var otherShells = []string{"CODEX_SESSION_ID", "CODEX_THREAD_ID", "GEMINI_CLI", "OPENCODE", "CURSOR_AGENT", "COPILOT_AGENT_SESSION_ID"}
-
 // AgentShell reports whether a model, not a person, started this process, and
 // from which session if that is known.
 func AgentShell() (session string, inside bool) {
-	inside = host.AnySet(host.ShellMarker) || host.AnySet(otherShells...)
+	inside = host.AnySet(host.ShellMarker)
 	for _, h := range All() {
 		id, in := h.Shell()
 		if id != "" {
@@ -48,12 +50,20 @@ func AgentShell() (session string, inside bool) {
 	return "", inside
 }
 
-// StartedByAgent reports whether another host's model started the calling host.
-func StartedByAgent(calling host.Host) bool {
+// StartedByAgent reports whether the model of a host other than these started this process.
+func StartedByAgent(own ...string) bool {
+	return slices.ContainsFunc(All(), func(h host.Host) bool {
+		_, inside := h.Shell()
+		return inside && !slices.Contains(own, h.Name())
+	})
+}
+
+// Sender returns the host that really sent a payload to the hook of installed.
+func Sender(installed host.Host, payload []byte) host.Host {
 	for _, h := range All() {
-		if _, inside := h.Shell(); inside && h.Name() != calling.Name() {
-			return true
+		if guest, ok := h.(host.Guest); ok && guest.Sent(installed.Name(), payload) {
+			return h
 		}
 	}
-	return host.AnySet(otherShells...)
+	return installed
 }
