@@ -8,12 +8,14 @@ import (
 
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/host/claude"
+	"github.com/holdfast/holdfast/internal/host/codex"
 )
 
 // All returns every host.
 func All() []host.Host {
 	return []host.Host{
 		claude.Host{},
+		codex.Host{},
 	}
 }
 
