@@ -29,7 +29,7 @@ func snapshotDir(store string) string { return filepath.Join(store, "parts") }
 // processes, and a write between two of them would otherwise move an item
 // across a border, into a part that has already gone out without it.
 func (c *call) agree(mine delivery) delivery {
-	room := c.Host.Room()
+	room := c.room()
 	name := sha256.Sum256(fmt.Appendf(nil, "%s %s %s %s", c.Event.Session, c.Event.Agent, c.Event.Moment, c.Event.Source))
 	path := filepath.Join(snapshotDir(c.p.Store), fmt.Sprintf("%x", name[:8]))
 	nearlyFull := len(mine.Parts) > 1 || len(mine.Parts) == 1 && room.Measure(mine.Parts[0]) > room.Size*3/4

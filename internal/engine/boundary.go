@@ -44,7 +44,7 @@ func (c *call) boundary() error {
 		readErr = c.p.Record.Read(func(tx *record.Tx) (err error) {
 			s, err := session.Find(tx, c.Event.Session)
 			if err == nil {
-				d, err = c.compose(tx, s, c.Event.Source, c.Host.Room())
+				d, err = c.compose(tx, s, c.Event.Source, c.room())
 			}
 			return err
 		})

@@ -102,9 +102,17 @@ func (c *call) opening() error {
 	return err
 }
 
+// room also serves an event from the spool, which has no host to answer.
+func (c *call) room() host.Room {
+	if c.Host == nil {
+		return brief.UsualRoom
+	}
+	return c.Host.Room()
+}
+
 // freeRoom is what is left of the one part that a hook outside a boundary has.
 func (c *call) freeRoom() host.Room {
-	room := c.Host.Room()
+	room := c.room()
 	room.Parts, room.Size = 1, room.Size-room.Measure(strings.Join(c.said.context, "\n"))-1
 	return room
 }
