@@ -80,7 +80,7 @@ func orAll(hosts []host.Installer) []host.Installer {
 }
 
 func scopeOf(place project.Place, user bool) host.Scope {
-	return host.Scope{User: user, Root: place.MainRoot(), Home: project.Home()}
+	return host.Scope{User: user, Root: place.MainRoot(), Worktree: place.Root, Home: project.Home()}
 }
 
 func onPath(s host.Setup) bool {
