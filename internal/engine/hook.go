@@ -28,6 +28,9 @@ type Hook struct {
 // Handle records the event and says what there is to say. It never fails: a
 // write that cannot reach the store is spooled, and the person is told once.
 func (h Hook) Handle(ctx context.Context) host.Reply {
+	if h.Event.Moment != host.BeforeTool {
+		go warmUp()
+	}
 	place, err := project.Find(h.Event.Launch)
 	if err != nil {
 		return h.Complain(err)

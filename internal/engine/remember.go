@@ -15,8 +15,12 @@ func Remember(p *project.Project, caller memory.Caller, w memory.Write) (memory.
 	}
 	// The write is safe, and a failure to look at the rest must not say otherwise.
 	_ = p.Record.Read(func(tx *record.Tx) error {
+		room := brief.UsualRoom
+		if bulk, err := memory.Bulk(tx, result.Session); err != nil || bulk < room.Parts*room.Size/3 && len(w.Value) < room.Size/8 {
+			return err // it all fits, and reading the entries would only slow the write
+		}
 		entries, err := memory.InForce(tx, result.Session)
-		if warning := brief.Overflow(entries, brief.UsualRoom); warning != "" {
+		if warning := brief.Overflow(entries, room); warning != "" {
 			result.Warnings = append(result.Warnings, warning)
 		}
 		return err

@@ -3,6 +3,7 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -12,6 +13,8 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -35,48 +38,81 @@ func Called(args []string) bool {
 	return len(args) > 0 && args[0] == "hook" && !slices.Contains(args, "--help") && !slices.Contains(args, "-h")
 }
 
-// Run answers one payload. args are those after "hook".
-func Run(args []string, stdin io.Reader, stdout io.Writer) {
-	start := time.Now()
+// Run answers one payload. args are those after "hook". If the work overruns,
+// Run calls exit from another goroutine, which must end the process with status 0.
+func Run(args []string, stdin io.Reader, stdout io.Writer, exit func()) {
 	signal.Ignore(syscall.SIGPIPE) // a host that has gone away must not turn into an exit status
 	if project.Disabled() {
 		return
 	}
 	call, err := parseArgs(args)
-	if call.Host == nil {
-		fmt.Fprintln(os.Stderr, "holdfast hook:", err)
-		return
-	}
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "holdfast hook:", err) // a later version's flag must not cost the user's words
+		fmt.Fprintln(os.Stderr, "holdfast hook:", err)
 	}
-	payload, err := within(start.Add(inputTime), func() ([]byte, error) { return readPayload(stdin) })
-	if errors.Is(err, errTime) || errors.Is(err, io.EOF) {
+	if call.Host != nil { // a later version's flag must not cost the user's words
+		(&run{start: time.Now(), stdout: stdout, exit: exit}).serve(call, stdin)
+	}
+}
+
+// run is one call against the clock. The work stays on the main goroutine:
+// handing it to others costs a twentieth of a hook's time.
+type run struct {
+	start    time.Time
+	stdout   io.Writer
+	exit     func()
+	call     atomic.Pointer[engine.Hook] // set once the payload is understood
+	answered sync.Once
+}
+
+func (r *run) left(limit time.Duration) time.Duration { return limit - time.Since(r.start) }
+
+func (r *run) serve(call engine.Hook, stdin io.Reader) {
+	watchdog := time.AfterFunc(inputTime, func() { r.abandon(errors.New("a hook ran out of time")) })
+	debug.SetPanicOnFault(true) // SQLite maps a file, which a full disk turns into a fault
+	defer func() {
+		if cause := recover(); cause != nil {
+			r.abandon(fmt.Errorf("a hook failed with a bug in holdfast: %v", cause))
+		}
+	}()
+
+	payload, readErr := readPayload(stdin)
+	if errors.Is(readErr, io.EOF) || !watchdog.Reset(r.left(giveUp)) {
 		return
+	} else if readErr != nil {
+		payload = salvage(payload)
 	}
-	var reply host.Reply
-	if err == nil {
-		call, err = within(start.Add(giveUp), func() (engine.Hook, error) { return parse(call, payload) })
-	} else {
-		call, _ = within(start.Add(giveUp), func() (engine.Hook, error) { return parse(call, salvage(payload)) })
-	}
-	switch {
-	case call.Event.Moment == "":
+	call, err := parse(call, payload)
+	if err = cmp.Or(readErr, err); call.Event.Moment == "" {
 		if err != nil {
 			fmt.Fprintln(os.Stderr, "holdfast hook:", err)
 		}
 		return
-	case err != nil:
-		reply, _ = within(start.Add(lastWord), func() (host.Reply, error) { return call.Complain(err), nil })
-	default:
-		reply = handle(start, call)
 	}
-	_, _ = within(start.Add(lastWord+50*time.Millisecond), func() (int, error) {
-		output, err := call.Host.Render(call.Event, reply)
-		if err != nil || len(output) == 0 {
-			return 0, err
+	if err != nil {
+		r.answer(call, call.Complain(err))
+		return
+	}
+	r.call.Store(&call)
+	ctx, cancel := context.WithTimeout(context.Background(), min(workTime, r.left(waitsEnd)))
+	defer cancel()
+	r.answer(call, call.Handle(ctx))
+}
+
+// abandon saves what it can in the time that is left, and ends the process.
+func (r *run) abandon(cause error) {
+	time.AfterFunc(r.left(lastWord), r.exit)
+	defer r.exit() // also on a second panic
+	if call := r.call.Load(); call != nil {
+		r.answer(*call, call.Abandon(cause))
+	}
+}
+
+func (r *run) answer(call engine.Hook, reply host.Reply) {
+	r.answered.Do(func() {
+		r.call.Store(nil)
+		if output, err := call.Host.Render(call.Event, reply); err == nil && len(output) > 0 {
+			_, _ = r.stdout.Write(append(output, '\n')) // there is nobody left to tell
 		}
-		return stdout.Write(append(output, '\n'))
 	})
 }
 
@@ -108,46 +144,4 @@ func parse(call engine.Hook, payload []byte) (_ engine.Hook, err error) {
 		err = errors.New("the hook's payload names no session")
 	}
 	return call, err
-}
-
-func handle(start time.Time, call engine.Hook) host.Reply {
-	ctx, cancel := context.WithTimeout(context.Background(), min(workTime, time.Until(start.Add(waitsEnd))))
-	defer cancel()
-	reply, err := within(start.Add(giveUp), func() (host.Reply, error) { return call.Handle(ctx), nil })
-	if err != nil {
-		reply, _ = within(start.Add(lastWord), func() (host.Reply, error) { return call.Abandon(err), nil })
-	}
-	return reply
-}
-
-var errTime = errors.New("a hook ran out of time")
-
-// within runs step until the deadline, and turns a panic into an error. A step
-// that overruns is left behind, and ends with the process.
-func within[T any](deadline time.Time, step func() (T, error)) (T, error) {
-	type outcome struct {
-		value T
-		err   error
-	}
-	done := make(chan outcome, 1)
-	go func() {
-		debug.SetPanicOnFault(true) // SQLite maps a file, which a full disk turns into a fault
-		var o outcome
-		defer func() {
-			if cause := recover(); cause != nil {
-				o.err = fmt.Errorf("a hook failed with a bug in holdfast: %v", cause)
-			}
-			done <- o
-		}()
-		o.value, o.err = step()
-	}()
-	timer := time.NewTimer(time.Until(deadline))
-	defer timer.Stop()
-	select {
-	case o := <-done:
-		return o.value, o.err
-	case <-timer.C:
-		var none T
-		return none, errTime
-	}
 }

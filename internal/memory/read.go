@@ -130,6 +130,16 @@ func Any(tx *record.Tx, s *session.Session) (bool, error) {
 	return n > 0, err
 }
 
+// Bulk is more than the bytes of all keys and values in force for s, which may be nil.
+func Bulk(tx *record.Tx, s *session.Session) (int, error) {
+	bulk, err := View.Size(tx, projectScope)
+	if err != nil || s == nil {
+		return bulk, err
+	}
+	own, err := View.Size(tx, s.Subject)
+	return bulk + own, err
+}
+
 // Subjects lists the ids of all entries that s has ever had.
 func Subjects(tx *record.Tx, s *session.Session) (ids []string, err error) {
 	for _, scope := range []string{s.Subject, retiredScope + s.Subject} {

@@ -101,7 +101,7 @@ func (tx *Tx) HeadBefore(kinds ...Kind) (Head, error) {
 		return Head{}, err
 	}
 	// Looking further back would cost more than a stable head is worth.
-	const lookBack = 32
+	const lookBack = 24
 	err = tx.each(func(rows *sql.Rows) error {
 		var chain int64
 		var kind Kind

@@ -52,13 +52,28 @@ func (f Filter) clause() (string, []any) {
 // Events returns the chosen events, oldest first. With a subject it reads an
 // index; without one it may read the whole record.
 func (tx *Tx) Events(f Filter) ([]Event, error) {
-	var events []Event
 	clause, args := f.clause()
-	err := tx.scan(func(s Sealed) error {
-		events = append(events, s.Event)
-		return nil
-	}, clause, args...)
+	events, err := tx.events(clause, args...)
 	Sort(events)
+	return events, err
+}
+
+// events is scan without the seals, which only verification needs.
+func (tx *Tx) events(clause string, args ...any) (events []Event, err error) {
+	if err := tx.loadChains(); err != nil {
+		return nil, err
+	}
+	var e Event
+	var chain int64
+	columns := []any{&chain, &e.Seq, (*int64)(&e.Time), (*string)(&e.Kind), (*string)(&e.Author), &e.Subject, &e.Body}
+	err = tx.each(func(rows *sql.Rows) error {
+		if err := rows.Scan(columns...); err != nil {
+			return damaged(err)
+		}
+		e.ChainID = tx.chainOf(chain)
+		events = append(events, e)
+		return nil
+	}, `SELECT chain, seq, time, kind, author, subject, body FROM events `+clause, args...)
 	return events, err
 }
 
@@ -67,11 +82,11 @@ func (tx *Tx) Event(ref Ref) (e Event, found bool, err error) {
 	if err := tx.loadChains(); err != nil {
 		return e, false, err
 	}
-	err = tx.scan(func(s Sealed) error {
-		e, found = s.Event, true
-		return nil
-	}, `WHERE chain = ? AND seq = ?`, tx.chain(ref.ChainID).id, ref.Seq)
-	return e, found, err
+	events, err := tx.events(`WHERE chain = ? AND seq = ?`, tx.chain(ref.ChainID).id, ref.Seq)
+	if len(events) == 0 {
+		return e, false, err
+	}
+	return events[0], true, err
 }
 
 // Walk visits every event in the order of arrival, which keeps each chain in order.

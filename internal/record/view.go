@@ -110,6 +110,12 @@ func (v *View[T]) Count(tx *Tx, scope string) (n int, err error) {
 	return n, err
 }
 
+// Size is how many bytes the states of a scope take, without decoding one.
+func (v *View[T]) Size(tx *Tx, scope string) (n int, err error) {
+	err = tx.row(`SELECT coalesce(sum(octet_length(state)), 0) FROM states WHERE view = ? AND scope = ?`, v.Name, scope).Scan(&n)
+	return n, err
+}
+
 func (v *View[T]) query(tx *Tx, clause string, args ...any) ([]*T, error) {
 	var states []*T
 	err := tx.each(func(rows *sql.Rows) error {
