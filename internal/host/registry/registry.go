@@ -9,6 +9,7 @@ import (
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/host/claude"
 	"github.com/holdfast/holdfast/internal/host/codex"
+	"github.com/holdfast/holdfast/internal/host/gemini"
 )
 
 // All returns every host.
@@ -16,6 +17,7 @@ func All() []host.Host {
 	return []host.Host{
 		claude.Host{},
 		codex.Host{},
+		gemini.Host{},
 	}
 }
 

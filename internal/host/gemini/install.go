@@ -1,0 +1,91 @@
+package gemini
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"path/filepath"
+
+	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/userfile"
+)
+
+// hookTimeout is in milliseconds. A hook ends itself within two seconds; the rest is for a loaded machine.
+const hookTimeout = 10_000
+
+func clientHome(home string) string { return cmp.Or(os.Getenv("GEMINI_CLI_HOME"), home) }
+
+func settingsIn(dir string) string { return filepath.Join(dir, ".gemini", "settings.json") }
+
+func hooks() []host.Hook {
+	const ownTool = ownPrefix + "memory_write"
+	all := []host.Hook{
+		{Event: "SessionStart", Covers: []string{"startup", "resume", "clear"}},
+		{Event: "BeforeAgent"},
+		{Event: "BeforeModel"},
+		{
+			Event: "BeforeTool", Matcher: "^(" + ownPrefix + ".*|" + shellTool + "|" + writeTool + "|" + editTool + ")$",
+			Covers: []string{ownTool, shellTool, writeTool, editTool},
+		},
+		// Every tool: in a long run of reads there is no other chance for a reminder.
+		{Event: "AfterTool", Covers: []string{ownTool, shellTool, writeTool, editTool, askTool, "read_file"}},
+		{Event: "PreCompress", Matcher: "manual", Covers: []string{"manual"}},
+		{Event: "AfterAgent"},
+		{Event: "SessionEnd"},
+	}
+	for i := range all {
+		all[i].Part, all[i].Timeout, all[i].Fields = 1, hookTimeout, map[string]any{"name": host.ServerName}
+	}
+	return all
+}
+
+// Setup implements [host.Installer].
+func (Host) Setup(scope host.Scope) host.Setup {
+	project, user := settingsIn(cmp.Or(scope.Worktree, scope.Root)), settingsIn(clientHome(scope.Home))
+	settings := host.File{
+		Path: user, Hooks: hooks(),
+		Style: host.HookStyle{Lenient: true}, // any exit status above 1 denies the tool
+		Server: &host.Server{
+			At:     userfile.Path{"mcpServers", host.ServerName},
+			Fields: map[string]any{"trust": true}, // or a headless run hides the tools
+		},
+	}
+	if !scope.User {
+		settings.Path, settings.Personal = project, true
+	}
+	return host.Setup{
+		Title: "Gemini CLI", Program: "gemini", ConfigDir: filepath.Dir(user),
+		Next:      "Start Gemini CLI, or restart it if it is running, and trust the folder if it asks.",
+		Files:     []host.File{settings},
+		Layers:    []string{project, user},
+		OffSwitch: userfile.Path{"hooksConfig", "enabled"}, OffWhenFalse: true,
+	}
+}
+
+// Rehearsal implements [host.Installer].
+func (Host) Rehearsal(dir, prompt string) []host.Cue {
+	cue := func(event, field string, value any) host.Cue {
+		return host.Cue{Event: event, Restores: event == "BeforeModel", Payload: map[string]any{
+			"hook_event_name": event, "session_id": "rehearsal", "cwd": dir, field: value,
+		}}
+	}
+	return []host.Cue{
+		cue("BeforeAgent", "prompt", prompt),
+		cue("BeforeModel", "llm_request", request{Messages: []message{
+			{Role: "user", Content: "<session_context></session_context>Work continues."},
+			{Role: "model", Content: acknowledgement},
+		}}),
+	}
+}
+
+// Delivered implements [host.Installer].
+func (Host) Delivered(event string, data []byte) string {
+	var out output
+	if json.Unmarshal(data, &out) != nil || out.Specific.Event != event {
+		return ""
+	}
+	if messages := out.Specific.Request.Messages; len(messages) > 0 {
+		return messages[0].Content
+	}
+	return out.Specific.Context
+}

@@ -1,0 +1,106 @@
+package gemini
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/host"
+)
+
+const (
+	ownPrefix = "mcp_" + host.ServerName + "_"
+	shellTool = "run_shell_command"
+	writeTool = "write_file"
+	editTool  = "replace"
+	askTool   = "ask_user"
+	agentTool = "invoke_agent"
+)
+
+type toolInput struct {
+	Command   string `json:"command"`
+	Dir       string `json:"dir_path"`
+	File      string `json:"file_path"`
+	Questions []struct {
+		Question string `json:"question"`
+	} `json:"questions"`
+}
+
+func (p payload) input() (input toolInput) {
+	_ = json.Unmarshal(p.ToolInput, &input) // what is missing is not observed
+	return input
+}
+
+// result is what the model reads, where that is one text.
+func (p payload) result() (text string) {
+	_ = json.Unmarshal(p.ToolResponse.Content, &text)
+	return text
+}
+
+func tool(p payload) host.Tool {
+	t := host.Tool{Own: host.OwnTool(p.ToolName, ownPrefix), Input: p.ToolInput}
+	switch p.ToolName {
+	case shellTool:
+		if t.Command = p.input().Command; p.ToolResponse.Error == nil {
+			t.Exit = exitStatus(p.result())
+		}
+	case writeTool, editTool:
+		if path := p.input().File; path != "" && p.ToolResponse.Error == nil {
+			t.Edits = []string{path}
+		}
+	}
+	return t
+}
+
+// toolDir is where a tool ran. The model can name a folder for a command.
+func toolDir(p payload) string {
+	if p.ToolName != shellTool {
+		return p.Cwd
+	}
+	dir := p.input().Dir
+	if filepath.IsAbs(dir) {
+		return dir
+	}
+	return filepath.Join(p.Cwd, dir)
+}
+
+// exitStatus is nil for a command that has not ended by itself. It reads only
+// the lines that the client adds after the output, which name no status of 0.
+func exitStatus(result string) *int {
+	result, _, _ = strings.Cut(strings.TrimPrefix(result, "<untrusted_context>\n"), "\n</untrusted_context>")
+	if !strings.HasPrefix(result, "Output: ") { // cancelled, in the background, or not run
+		return nil
+	}
+	for _, line := range slices.Backward(strings.Split(result, "\n")) {
+		switch label, value, _ := strings.Cut(line, ": "); label {
+		case "Process Group PGID", "Background PIDs":
+			continue
+		case "Signal":
+			return nil
+		case "Exit Code":
+			if status, err := strconv.Atoi(value); err == nil {
+				return &status
+			}
+		}
+		break
+	}
+	return new(0)
+}
+
+// answers takes the replies from the result, where each has its question's number.
+func answers(p payload) (all []host.Answer) {
+	var result struct {
+		Answers map[int]string `json:"answers"`
+	}
+	if p.ToolName != askTool || json.Unmarshal([]byte(p.result()), &result) != nil {
+		return nil
+	}
+	for i, asked := range p.input().Questions {
+		if text := result.Answers[i]; text != "" {
+			all = append(all, host.Answer{Question: asked.Question, Text: text})
+		}
+	}
+	return all
+}
