@@ -67,7 +67,7 @@ func TestDoctorNamesADeadCommandAndItsRepairWorks(t *testing.T) {
 		trial.Contains(t, diagnose(p, 1), "not executable")
 		p.Must(os.Remove(old))
 		for _, output := range []string{diagnose(p, 1), p.Exits(1, "doctor").Stdout} {
-			trial.Contains(t, output, old+" hook claude", old+" mcp", "`holdfast "+repair+"`")
+			trial.Contains(t, output, old+" hook claude", old+" mcp", "`holdfast "+repair+" --host claude`")
 		}
 		p.OK(strings.Fields(repair)...)
 		diagnose(p, 0)

@@ -48,6 +48,8 @@ func hostFlag(cmd *cobra.Command) *[]string {
 func (a *app) printInit(r setup.Result) {
 	hosts, where := strings.Join(r.Titles, ", "), cmp.Or(r.Project, "all your projects")
 	switch {
+	case len(r.Hosts) == 0:
+		a.out.line("There is nothing to set up in %s itself.", where)
 	case len(r.Changes) == 0:
 		a.out.line("holdfast is already set up for %s in %s. Nothing to change.", hosts, where)
 	case r.DryRun:

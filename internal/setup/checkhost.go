@@ -24,15 +24,17 @@ func (in installation) check(r *Report) {
 		key := strings.Join(in.setup.OffSwitch, ".")
 		r.fail(in.name("settings"), fmt.Sprintf("%s in %s turns every hook off", key, in.offIn), "remove "+key+" from that file")
 	}
-	if len(in.hooks) == 0 {
-		r.fail(in.name("hooks"), "none are installed", in.reinstall(false))
-	} else {
+	shim := in.checkFiles(r)
+	if len(in.hooks) > 0 {
 		in.checkCoverage(r)
-		if in.checkCommands(r) {
-			in.checkRehearsal(r)
-		}
+	} else if in.hooks = shim; len(shim) == 0 {
+		r.fail(in.name("hooks"), "none are installed", in.reinstall(in.setup.UserOnly || in.has(true) && !in.has(false)))
+	}
+	if len(in.hooks) > 0 && in.checkCommands(r) {
+		in.checkRehearsal(r)
 	}
 	in.checkServer(r)
+	in.checkFindings(r)
 }
 
 func (in installation) reinstall(user bool) string {
@@ -59,6 +61,7 @@ func (in installation) repairOf(path string) string {
 func (in installation) checkCoverage(r *Report) {
 	var gaps, doubled []string
 	for _, want := range in.wanted() {
+		want.Part = max(want.Part, 1)
 		subjects := want.Covers
 		if len(subjects) == 0 {
 			subjects = []string{""}

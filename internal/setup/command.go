@@ -18,14 +18,18 @@ const (
 
 	// signature marks the commands of a binary with another name. Other tools have a `hook claude` too.
 	signature = " # " + program
+
+	lenience = " || true"
 )
 
 // command is a hook command of ours.
 type command struct {
-	Binary string
-	Host   string
-	Part   int
-	Opaque bool // the shell would expand Binary, so it does not say what runs
+	Binary  string
+	Host    string
+	Part    int
+	User    bool
+	Lenient bool // it succeeds even if the binary is gone
+	Opaque  bool // the shell would expand Binary, so it does not say what runs
 }
 
 // String gives the command for sh and Git Bash.
@@ -33,6 +37,12 @@ func (c command) String() string {
 	line := quote(c.Binary) + " hook " + c.Host
 	if c.Part > 1 {
 		line += " --part " + strconv.Itoa(c.Part)
+	}
+	if c.User {
+		line += " --user"
+	}
+	if c.Lenient {
+		line += lenience
 	}
 	if !ourName(c.Binary) {
 		line += signature
@@ -58,7 +68,7 @@ const piece = `'[^']*'|"[^"]*"|\\.|[^\s'"\\;&|<>()]+`
 var (
 	piecePattern   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(piece) })
 	commandPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^((?:` + piece + `)+) +hook +(\w+)(?: +--part[ =](\d+))?(` + signature + `)?$`)
+		return regexp.MustCompile(`^((?:` + piece + `)+) +hook +(\w+)(?: +--part[ =](\d+))?( +--user)?( *\|\| *true)?(` + signature + `)?$`)
 	})
 )
 
@@ -68,7 +78,7 @@ func parseCommand(line string) (c command, ours bool) {
 	if m == nil {
 		return c, false
 	}
-	c.Host, c.Part = m[2], 1
+	c.Host, c.Part, c.User, c.Lenient = m[2], 1, m[4] != "", m[5] != ""
 	if m[3] != "" {
 		c.Part, _ = strconv.Atoi(m[3]) // out of range, it is a part that nobody wants
 	}
@@ -86,7 +96,7 @@ func parseCommand(line string) (c command, ours bool) {
 		}
 		c.Binary += p
 	}
-	return c, m[4] != "" || ourName(c.Binary) || ourName(strings.Trim(m[1], `'"`))
+	return c, m[6] != "" || ourName(c.Binary) || ourName(strings.Trim(m[1], `'"`))
 }
 
 // binaryPath is the path by which hosts are to start this program.

@@ -62,10 +62,12 @@ func Doctor(dir string, hosts []host.Installer, rebuild bool) (Report, error) {
 		return Report{}, err
 	}
 	var r Report
-	var found []installation
+	var found, unused []installation
 	for _, h := range orAll(hosts) {
 		if in := survey(h, place); len(hosts) > 0 || !in.empty() {
 			found = append(found, in)
+		} else if present(in.setup) {
+			unused = append(unused, in)
 		}
 	}
 	if len(found) == 0 {
@@ -73,6 +75,14 @@ func Doctor(dir string, hosts []host.Installer, rebuild bool) (Report, error) {
 	}
 	for _, in := range found {
 		in.check(&r)
+	}
+	for _, in := range unused {
+		for _, err := range in.unreadable {
+			r.warn(in.name("settings"), err.Error(), "correct the file")
+		}
+		if len(found) > 0 {
+			r.warn(in.name("set-up"), in.setup.Title+" is on this machine, but holdfast is not set up in it", in.reinstall(in.setup.UserOnly)+", if you use it here")
+		}
 	}
 	checkProject(&r, place, rebuild)
 	r.OK = r.Count(Broken) == 0

@@ -3,83 +3,118 @@ package setup
 import (
 	"bytes"
 	"fmt"
+	"path/filepath"
 
-	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/text"
 	"github.com/holdfast/holdfast/internal/userfile"
 )
 
-func isBlank(data []byte) bool { return len(bytes.Trim(data, text.BOM+" \t\r\n")) == 0 }
+// format handles our entries in one kind of file.
+type format interface {
+	install(data []byte, n *note, binary string) ([]byte, error)
+	remove(data []byte, n *note) ([]byte, error)
+	read(data []byte) (entries, error)
 
-// parse reads a host's file. One with nothing in it has nothing to lose, and counts as an empty object.
-func parse(data []byte) (*userfile.JSON, error) {
-	if isBlank(data) {
-		data = []byte("{}\n")
-	}
-	return userfile.ParseJSON(data)
+	// excerpt is the text of nothing but our entries. Diffs are made of
+	// these, since even a neighbouring line may hold a credential.
+	excerpt(data []byte) string
 }
 
-// edit changes the draft's document, unless it cannot be parsed or has the wrong shape.
-func (d *draft) edit(f host.File, hostName string, change func(*userfile.JSON)) error {
-	doc, err := parse(d.After)
-	if err == nil {
-		doc.Emptied = d.note.Emptied
-		before := excerpt(doc, f, hostName)
-		change(doc)
-		var after []byte
-		if after, err = doc.Bytes(); err == nil && (!isBlank(d.After) || len(doc.Children(nil)) > 0) {
-			d.After = after
-			d.describe(contents(f), before, excerpt(doc, f, hostName))
-		}
+// entries is what a file has of ours.
+type entries struct {
+	hooks  []installedHook
+	server string   // its binary
+	own    bool     // the whole file is ours
+	lacks  []string // what else the host needs in it
+}
+
+func (e entries) any() bool { return len(e.hooks) > 0 || e.server != "" || e.own }
+
+func (t target) format() format {
+	switch {
+	case t.Generate != nil:
+		return ownFile{t}
+	case t.Block != "":
+		return markdownFile{t}
+	case filepath.Ext(t.Path) == ".toml":
+		return tomlFile{t}
 	}
+	return jsonFile{t}
+}
+
+// look reads a host's file only to see what it has.
+func (t target) look() (found entries, data []byte, err error) {
+	file, err := userfile.Read(t.Path)
+	if err != nil {
+		return found, nil, err
+	}
+	if found, err = t.format().read(file.Data); err != nil {
+		err = fmt.Errorf("%s: %w", t.Path, err)
+	}
+	return found, file.Data, err
+}
+
+// sharedEntry names the entry that another host may declare in the same file, if there is one.
+func (t target) sharedEntry() string {
+	switch {
+	case t.Block != "":
+		return "block"
+	case t.Server != nil:
+		return dotted(t.Server.At)
+	}
+	return ""
+}
+
+func isBlank(data []byte) bool { return len(bytes.Trim(data, text.BOM+" \t\r\n")) == 0 }
+
+// apply takes over the result of an edit, unless that failed.
+func (d *draft) apply(t target, after []byte, err error) error {
 	if err != nil {
 		return fmt.Errorf("cannot use %s: %w. No file was changed; correct it and run this again", d.Path, err)
+	}
+	if !bytes.Equal(after, d.After) {
+		d.describe(t.format().excerpt(d.After), t.format().excerpt(after), contents(t.File)...)
+		d.After = after
 	}
 	return nil
 }
 
-func (d *draft) install(f host.File, hostName, binary string) error {
-	blank := isBlank(d.After)
-	if blank {
-		*d.note = note{Emptied: map[string]string{}, Grants: map[string]bool{}}
+func (d *draft) install(t target, binary string) error {
+	if isBlank(d.After) {
+		*d.note = *newNote()
 		if d.noteCreation(); d.Exists {
 			d.note.Blank = new(string(d.Data))
 		}
 	}
-	if len(f.Hooks) > 0 {
+	after, err := t.format().install(d.After, d.note, binary)
+	if entry := t.sharedEntry(); entry != "" {
+		d.note.claim(entry, t.hostName)
+	}
+	if t.Block == "" && (t.Personal || len(t.Hooks) > 0 || t.Generate != nil) {
 		d.note.Binary = binary
 	}
-	return d.edit(f, hostName, func(doc *userfile.JSON) {
-		if !blank && len(doc.Children(nil)) == 0 { // whatever the note says, this file is the user's
-			d.note.Created, d.note.Blank = false, nil
+	return d.apply(t, after, err)
+}
+
+// remove reports whether another host still needs the file.
+func (d *draft) remove(t target) (shared bool, err error) {
+	if shared = d.note.release(t.sharedEntry(), t.hostName); shared && t.Block != "" {
+		return true, nil
+	} else if shared {
+		t.Server = nil
+	}
+	before := d.After
+	after, err := t.format().remove(before, d.note)
+	if err := d.apply(t, after, err); err != nil {
+		return false, err
+	}
+	if !shared {
+		d.note.Binary = ""
+	}
+	if isBlank(after) && !isBlank(before) {
+		if d.Delete = d.note.Created; d.note.Blank != nil {
+			d.After, d.note.Blank = []byte(*d.note.Blank), nil
 		}
-		install(doc, f, d.note, hostName, binary)
-	})
+	}
+	return shared, nil
 }
-
-func (d *draft) remove(f host.File, hostName string) error {
-	d.note.Binary = ""
-	err := d.edit(f, hostName, func(doc *userfile.JSON) { remove(doc, f, d.note, hostName) })
-	if err != nil || !d.Needed() || string(bytes.TrimSpace(d.After)) != "{}" {
-		return err
-	}
-	if d.Delete = d.note.Created; d.note.Blank != nil {
-		d.After, d.note.Blank = []byte(*d.note.Blank), nil
-	}
-	return nil
-}
-
-// readDocument reads a host's file only to look at it.
-func readDocument(path string) (*userfile.JSON, error) {
-	file, err := userfile.Read(path)
-	if err != nil {
-		return nil, err
-	}
-	doc, err := parse(file.Data)
-	if err != nil {
-		return nil, inFile(path, err)
-	}
-	return doc, nil
-}
-
-func inFile(path string, err error) error { return fmt.Errorf("%s: %w", path, err) }

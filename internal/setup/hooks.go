@@ -1,119 +1,158 @@
 package setup
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/userfile"
 )
 
-type hookGroup struct {
-	Matcher string      `json:"matcher,omitempty"`
-	Hooks   []hookEntry `json:"hooks"`
+// target is a file as one host declares it.
+type target struct {
+	host.File
+	hostName string
 }
 
-type hookEntry struct {
-	Type    string `json:"type"`
-	Command string `json:"command"`
-	Timeout int    `json:"timeout,omitempty"`
+func (t target) command(binary string, part int) command {
+	return command{Binary: binary, Host: t.hostName, Part: part, User: t.Style.MarkUser, Lenient: t.Style.Lenient}
 }
 
-// installedHook is a command of ours as it stands in a file.
+func (t target) commandKey() string { return cmp.Or(t.Style.CommandKey, "command") }
+
+// entry is what stands for a hook in a JSON file.
+func (t target) entry(want host.Hook, binary string) (entry userfile.Members) {
+	if !t.Style.Untyped {
+		entry = entry.With("type", "command")
+	}
+	entry = entry.With(t.commandKey(), t.command(binary, want.Part).String())
+	if t.Style.Flat && want.Matcher != "" {
+		entry = entry.With("matcher", want.Matcher)
+	}
+	if want.Timeout > 0 {
+		entry = entry.With(cmp.Or(t.Style.TimeoutKey, "timeout"), want.Timeout)
+	}
+	for _, name := range slices.Sorted(maps.Keys(want.Fields)) {
+		entry = entry.With(name, want.Fields[name])
+	}
+	return entry
+}
+
+// installedHook is a command as it stands in a file.
 type installedHook struct {
 	command
-	entry          hookEntry
+	line           string
 	event, matcher string
-	group, at      userfile.Path
+	group, at      userfile.Path // in a flat list, an entry is its own group
 	file           string
 }
 
 func (h installedHook) is(want host.Hook) bool {
-	return h.event == want.Event && h.matcher == want.Matcher && h.Part == want.Part
+	return h.event == want.Event && h.matcher == want.Matcher && h.Part == max(want.Part, 1)
+}
+
+// recognise fills in the command, and reports whether it is ours and for this host.
+func (h *installedHook) recognise(hostName string) (ours bool) {
+	if h.matcher == "*" {
+		h.matcher = ""
+	}
+	h.command, ours = parseCommand(h.line)
+	return ours && h.Host == hostName
 }
 
 func eventPath(event string) userfile.Path { return userfile.Path{"hooks", event} }
 
-// ourHooks lists our commands for a host. It fails a document whose hooks have the wrong shape.
-func ourHooks(doc *userfile.JSON, hostName string) (found []installedHook) {
+// allHooks lists a document's hooks. It fails one in which an event that we need has the wrong shape.
+func (t target) allHooks(doc *userfile.JSON) (ours, others []installedHook) {
+	if len(t.Hooks) == 0 {
+		return nil, nil
+	}
 	doc.Expect(userfile.Path{"hooks"}, userfile.Object)
 	for _, event := range doc.Children(userfile.Path{"hooks"}) {
-		doc.Expect(event, userfile.Array)
+		expect := doc.Expect
+		if !slices.ContainsFunc(t.Hooks, func(h host.Hook) bool { return h.Event == event[1] }) {
+			expect = func(userfile.Path, userfile.Kind) {} // some hosts keep switches here too
+		}
+		expect(event, userfile.Array)
 		for _, group := range doc.Children(event) {
-			doc.Expect(group, userfile.Object)
-			doc.Expect(group.Key("hooks"), userfile.Array)
-			for _, at := range doc.Children(group.Key("hooks")) {
-				h := installedHook{event: event[1], group: group, at: at}
-				doc.Get(at, &h.entry) // a field of another type stays zero, and is then put right
-				if doc.Get(group.Key("matcher"), &h.matcher); h.matcher == "*" {
-					h.matcher = ""
-				}
-				var ours bool
-				if h.command, ours = parseCommand(h.entry.Command); ours && h.Host == hostName {
-					found = append(found, h)
+			expect(group, userfile.Object)
+			entries := []userfile.Path{group}
+			if !t.Style.Flat {
+				expect(group.Key("hooks"), userfile.Array)
+				entries = doc.Children(group.Key("hooks"))
+			}
+			for _, at := range entries {
+				h := installedHook{event: event[1], group: group, at: at, file: t.Path}
+				doc.Get(at.Key(t.commandKey()), &h.line)
+				if doc.Get(group.Key("matcher"), &h.matcher); h.recognise(t.hostName) {
+					ours = append(ours, h)
+				} else {
+					others = append(others, h)
 				}
 			}
 		}
 	}
-	return found
+	return ours, others
+}
+
+func (t target) ourHooks(doc *userfile.JSON) []installedHook {
+	ours, _ := t.allHooks(doc)
+	return ours
 }
 
 // installHooks makes our commands in doc exactly the wanted ones. Those that are there keep their places.
-func installHooks(doc *userfile.JSON, wanted []host.Hook, hostName, binary string) {
-	updateMatchers(doc, wanted, hostName)
-	have := ourHooks(doc, hostName)
+func (t target) installHooks(doc *userfile.JSON, binary string) {
+	t.updateMatchers(doc)
+	have := t.ourHooks(doc)
 	for i, h := range slices.Backward(have) {
-		w := slices.IndexFunc(wanted, h.is)
-		if w < 0 || slices.ContainsFunc(have[:i], func(earlier installedHook) bool { return earlier.is(wanted[w]) }) {
+		w := slices.IndexFunc(t.Hooks, h.is)
+		if w < 0 || slices.ContainsFunc(have[:i], func(earlier installedHook) bool { return earlier.is(t.Hooks[w]) }) {
 			removeHook(doc, h)
 		}
 	}
-	for _, want := range wanted {
-		line := command{Binary: binary, Host: hostName, Part: want.Part}.String()
-		putHook(doc, ourHooks(doc, hostName), want, hookEntry{Type: "command", Command: line, Timeout: want.Timeout})
+	for _, want := range t.Hooks {
+		t.putHook(doc, want, t.entry(want, binary))
 	}
 }
 
-func putHook(doc *userfile.JSON, have []installedHook, want host.Hook, entry hookEntry) {
+func (t target) putHook(doc *userfile.JSON, want host.Hook, entry userfile.Members) {
+	have := t.ourHooks(doc)
 	same := slices.IndexFunc(have, func(h installedHook) bool { return h.is(want) })
 	sibling := slices.IndexFunc(have, func(h installedHook) bool { return h.event == want.Event && h.matcher == want.Matcher })
+	var group userfile.Members
 	switch {
 	case same >= 0:
-		doc.Set(have[same].at.Key("type"), entry.Type)
-		doc.Set(have[same].at.Key("command"), entry.Command)
-		doc.Set(have[same].at.Key("timeout"), entry.Timeout)
+		for _, member := range entry {
+			doc.Set(have[same].at.Key(member.Name), member.Value)
+		}
+	case t.Style.Flat:
+		doc.Append(eventPath(want.Event), entry)
 	case sibling >= 0:
 		doc.Append(have[sibling].group.Key("hooks"), entry)
 	default:
-		doc.Append(eventPath(want.Event), hookGroup{Matcher: want.Matcher, Hooks: []hookEntry{entry}})
+		if want.Matcher != "" {
+			group = group.With("matcher", want.Matcher)
+		}
+		doc.Append(eventPath(want.Event), group.With("hooks", []any{entry}))
 	}
 }
 
 // updateMatchers corrects the groups that hold nothing but our commands. In
 // any other, a new matcher would change when the user's own hooks run.
-func updateMatchers(doc *userfile.JSON, wanted []host.Hook, hostName string) {
-	have := ourHooks(doc, hostName)
-	for _, h := range have {
-		w := slices.IndexFunc(wanted, func(want host.Hook) bool { return want.Event == h.event })
-		others := len(doc.Children(h.group.Key("hooks")))
-		for _, other := range have {
-			if slices.Equal(other.group, h.group) {
-				others--
-			}
-		}
-		current := slices.ContainsFunc(wanted, func(want host.Hook) bool { return want.Event == h.event && want.Matcher == h.matcher })
+func (t target) updateMatchers(doc *userfile.JSON) {
+	ours, others := t.allHooks(doc)
+	for _, h := range ours {
+		w := slices.IndexFunc(t.Hooks, func(want host.Hook) bool { return want.Event == h.event })
+		shared := slices.ContainsFunc(others, func(other installedHook) bool { return slices.Equal(other.group, h.group) })
+		current := slices.ContainsFunc(t.Hooks, func(want host.Hook) bool { return want.Event == h.event && want.Matcher == h.matcher })
 		switch {
-		case w < 0 || others > 0 || current:
-		case wanted[w].Matcher == "":
+		case w < 0 || shared || current:
+		case t.Hooks[w].Matcher == "":
 			doc.Delete(h.group.Key("matcher"))
 		default:
-			doc.Set(h.group.Key("matcher"), wanted[w].Matcher)
+			doc.Set(h.group.Key("matcher"), t.Hooks[w].Matcher)
 		}
-	}
-}
-
-func removeHooks(doc *userfile.JSON, hostName string) {
-	for _, h := range slices.Backward(ourHooks(doc, hostName)) {
-		removeHook(doc, h)
 	}
 }
 
@@ -123,4 +162,15 @@ func removeHook(doc *userfile.JSON, h installedHook) {
 	} else {
 		doc.Delete(h.at)
 	}
+}
+
+// shifted reports whether a change of a file gives one of the user's hooks another place.
+func (t target) shifted(before, after []byte) bool {
+	others := func(data []byte) (hooks []installedHook) {
+		if doc, err := parse(data); err == nil {
+			_, hooks = t.allHooks(doc)
+		}
+		return hooks
+	}
+	return !slices.EqualFunc(others(before), others(after), func(a, b installedHook) bool { return slices.Equal(a.at, b.at) })
 }

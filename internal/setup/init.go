@@ -28,12 +28,22 @@ func Init(dir string, r Request) (Result, error) {
 	if !r.User && scope.Root == project.Real(scope.Home) {
 		warnings = append(warnings, "this sets up the home folder alone; for every project, run `holdfast init --user`")
 	}
+	r.Hosts = slices.DeleteFunc(slices.Clone(r.Hosts), func(h host.Installer) bool {
+		s := h.Setup(scope)
+		if r.User || !s.UserOnly {
+			return false
+		}
+		if in := survey(h, place); !in.has(true) {
+			warnings = append(warnings, fmt.Sprintf("%s takes hooks only from your user settings, so nothing is recorded or restored there until you %s", s.Title, in.reinstall(true)))
+		}
+		return len(s.Files) == 0
+	})
 	result := newResult(r, scope)
 	err = carryOut(&result, func(p *plan) error {
 		p.warnings = slices.Clone(warnings)
 		for _, h := range r.Hosts {
 			for _, f := range h.Setup(scope).Files {
-				if err := p.install(place, f, h.Name(), binary); err != nil {
+				if err := p.install(place, h, f, binary); err != nil {
 					return err
 				}
 			}
@@ -44,7 +54,9 @@ func Init(dir string, r Request) (Result, error) {
 		return result, err
 	}
 	for _, h := range r.Hosts {
-		result.Next = append(result.Next, h.Setup(scope).Next)
+		if next := h.Setup(scope).Next; next != "" {
+			result.Next = append(result.Next, next)
+		}
 	}
 	if r.User {
 		return result, nil
@@ -66,13 +78,17 @@ func detect(scope host.Scope) (hosts []host.Installer, warnings []string) {
 	return hosts, []string{fmt.Sprintf("no coding agent was found on this machine, so this is the set-up for %s", hosts[0].Setup(scope).Title)}
 }
 
-func (p *plan) install(place project.Place, f host.File, hostName, binary string) error {
+func (p *plan) install(place project.Place, h host.Installer, f host.File, binary string) error {
+	t := target{f, h.Name()}
 	d, err := p.open(f.Path)
 	if err != nil {
 		return err
 	}
-	if err := d.install(f, hostName, binary); err != nil || !f.Personal || place.GitDir == "" {
+	if err := d.install(t, binary); err != nil {
 		return err
 	}
-	return p.exclude(place, f.Path)
+	if p.warnOfShift(h, t, d); !f.Personal || place.GitDir == "" {
+		return nil
+	}
+	return p.exclude(place, t, d)
 }

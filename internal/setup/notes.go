@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"path/filepath"
+	"slices"
 
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/userfile"
@@ -15,12 +16,37 @@ type note struct {
 	Dirs    []string          `json:"dirs,omitempty"`    // created for the file, deepest first
 	Blank   *string           `json:"blank,omitempty"`   // the white space that was all it held
 	Emptied map[string]string `json:"emptied,omitempty"` // see [userfile.JSON]
-	Grants  map[string]bool   `json:"grants,omitempty"`  // true if we added it, false if the user had
+	Grants  map[string]bool   `json:"grants,omitempty"`  // and values: true if we added it, false if the user had
 	Binary  string            `json:"binary,omitempty"`  // that its hooks were given
+
+	// Users names, for an entry that several may need, the hosts or worktrees that do.
+	Users map[string][]string `json:"users,omitempty"`
+}
+
+func newNote() *note { return &note{Emptied: map[string]string{}, Grants: map[string]bool{}} }
+
+func (n *note) claim(entry, user string) {
+	if n.Users == nil {
+		n.Users = map[string][]string{}
+	}
+	if !slices.Contains(n.Users[entry], user) {
+		n.Users[entry] = append(n.Users[entry], user)
+	}
+}
+
+// release reports whether others still need the entry.
+func (n *note) release(entry, user string) (needed bool) {
+	others := slices.DeleteFunc(n.Users[entry], func(u string) bool { return u == user })
+	if len(others) == 0 {
+		delete(n.Users, entry)
+		return false
+	}
+	n.Users[entry] = others
+	return true
 }
 
 func (n *note) idle() bool {
-	return !n.Created && n.Blank == nil && len(n.Emptied)+len(n.Grants) == 0 && n.Binary == ""
+	return !n.Created && n.Blank == nil && len(n.Emptied)+len(n.Grants)+len(n.Users) == 0 && n.Binary == ""
 }
 
 // notes has a note for each file's real path. Projects that share a file share its note.

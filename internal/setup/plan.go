@@ -11,6 +11,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/rogpeppe/go-internal/lockedfile"
 
+	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/userfile"
 )
@@ -28,8 +29,9 @@ type plan struct {
 // draft is the change to one file.
 type draft struct {
 	userfile.Change
-	note       *note
-	what, diff string
+	note *note
+	what []string
+	diff string
 }
 
 // carryOut builds a plan and, unless this is a dry run, writes it. If another
@@ -93,8 +95,25 @@ func (d *draft) noteCreation() {
 	}
 }
 
-func (d *draft) describe(what, before, after string) {
-	d.what = strings.TrimPrefix(d.what+", "+what, ", ")
+func (p *plan) warn(warning string) {
+	if !slices.Contains(p.warnings, warning) {
+		p.warnings = append(p.warnings, warning)
+	}
+}
+
+// warnOfShift is for hosts that know the user's hooks by their places.
+func (p *plan) warnOfShift(h host.Installer, t target, d *draft) {
+	if positional, ok := h.(host.Positional); ok && t.shifted(d.Data, d.After) {
+		p.warn(fmt.Sprintf("your own hooks in %s move up in their lists. %s", t.Path, positional.Shifted()))
+	}
+}
+
+func (d *draft) describe(before, after string, what ...string) {
+	for _, name := range what {
+		if !slices.Contains(d.what, name) {
+			d.what = append(d.what, name)
+		}
+	}
 	d.diff += udiff.Unified(d.Path, d.Path, before, after)
 }
 
@@ -105,7 +124,7 @@ func (p *plan) report(result *Result) {
 		if !d.Needed() || known {
 			continue
 		}
-		change := Change{Path: d.Path, Action: Update, What: d.what, Diff: d.diff}
+		change := Change{Path: d.Path, Action: Update, What: strings.Join(d.what, ", "), Diff: d.diff}
 		if d.Delete {
 			change.Action = Delete
 		} else if !d.Exists {

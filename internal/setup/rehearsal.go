@@ -82,6 +82,14 @@ func (s stage) runHook(line string, cue host.Cue) ([]byte, error) {
 	return output, nil
 }
 
+// strict is the command without the ending that would hide its failure.
+func (h installedHook) strict() string {
+	if h.Lenient {
+		return h.line[:strings.LastIndex(h.line, "||")]
+	}
+	return h.line
+}
+
 // checkRehearsal states a rule and compacts, through the commands that are installed.
 func (in installation) checkRehearsal(r *Report) {
 	blamed := in.hooks[len(in.hooks)-1].file
@@ -90,7 +98,7 @@ func (in installation) checkRehearsal(r *Report) {
 			restored := false
 			for _, h := range in.firing(cue.Event, cue.Subject) {
 				blamed = h.file
-				output, err := s.runHook(h.entry.Command, cue)
+				output, err := s.runHook(h.strict(), cue)
 				if err != nil {
 					return err
 				}
@@ -110,15 +118,18 @@ func (in installation) checkRehearsal(r *Report) {
 }
 
 func (in installation) checkServer(r *Report) {
+	hasServer := func(f host.File) bool { return f.Server != nil }
+	inProject := slices.ContainsFunc(in.setup.Files, hasServer)
 	if in.server == nil {
-		userOnly := len(in.hooks) > 0 && in.repairOf(in.hooks[len(in.hooks)-1].file) == in.reinstall(true)
-		r.fail(in.name("MCP"), "the server is not installed", in.reinstall(userOnly))
+		if inProject || slices.ContainsFunc(in.user.Files, hasServer) {
+			r.fail(in.name("MCP"), "the server is not installed", in.reinstall(!inProject || in.has(true) && !in.has(false)))
+		}
 		return
 	}
-	binary, repair := in.server.binary, in.reinstall(in.server.user)
+	binary, repair := in.server.server, in.reinstall(in.server.user)
 	line := quote(binary) + " mcp"
-	err := in.vet(binary, in.server.file)
-	if in.reportBinary(r, "MCP", line, binary, in.server.file, repair, err); err != nil {
+	err := in.vet(binary, in.server.Path)
+	if in.reportBinary(r, "MCP", line, binary, in.server.Path, repair, err); err != nil {
 		return
 	}
 	var tools []string

@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 
@@ -20,7 +21,7 @@ func Uninstall(dir string, r Request) (Result, error) {
 	err = carryOut(&result, func(p *plan) error {
 		for _, h := range r.Hosts {
 			for _, f := range h.Setup(scope).Files {
-				if err := p.remove(place, f, h.Name()); err != nil {
+				if err := p.remove(place, h, f); err != nil {
 					return err
 				}
 			}
@@ -41,15 +42,22 @@ func Uninstall(dir string, r Request) (Result, error) {
 	return result, nil
 }
 
-func (p *plan) remove(place project.Place, f host.File, hostName string) error {
+func (p *plan) remove(place project.Place, h host.Installer, f host.File) error {
+	t := target{f, h.Name()}
 	d, err := p.open(f.Path)
 	if err != nil {
 		return err
 	}
-	if err := d.remove(f, hostName); err != nil || !f.Personal || place.GitDir == "" {
+	shared, err := d.remove(t)
+	if err != nil && !bytes.Contains(d.Data, []byte(program)) {
+		return nil // a broken file of some host that was never set up must not keep the others installed
+	} else if err != nil {
 		return err
 	}
-	if d.Exists && d.note.Created && !d.Delete {
+	if p.warnOfShift(h, t, d); shared || !f.Personal || place.GitDir == "" {
+		return nil
+	}
+	if d.Exists && d.note.Created && !d.Delete && f.Block == "" {
 		return nil // the user's own settings have moved in, and git has never shown them
 	}
 	return p.unexclude(place, f.Path)
@@ -62,8 +70,8 @@ func remaining(h host.Installer, place project.Place, user bool) (warnings []str
 		undo = "holdfast uninstall"
 	}
 	for _, f := range h.Setup(scopeOf(place, !user)).Files {
-		doc, err := readDocument(f.Path)
-		if err == nil && len(f.Hooks) > 0 && len(ourHooks(doc, h.Name())) > 0 {
+		found, _, _ := target{f, h.Name()}.look()
+		if len(found.hooks) > 0 || found.own && f.Shim {
 			warnings = append(warnings, fmt.Sprintf("%s still has hooks of holdfast; `%s` removes them", f.Path, undo))
 		}
 	}

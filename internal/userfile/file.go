@@ -1,7 +1,7 @@
 // Package userfile edits files that belong to the user. It keeps every byte
 // that it was not asked to change, and links and modes too.
 //
-// [Read] a file, compute its new content ([JSON] and [AddLines] help), and
+// [Read] a file, compute its new content ([JSON], [TOML], [Block] and [AddLines] help), and
 // [Commit] all the changes together.
 package userfile
 

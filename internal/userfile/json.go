@@ -14,6 +14,8 @@ import (
 	"github.com/holdfast/holdfast/internal/text"
 )
 
+var errNotText = errors.New("line 1: it is not UTF-8 text")
+
 // Path leads to a value: by name in an object, by decimal index in an array.
 type Path []string
 
@@ -57,7 +59,7 @@ func ParseJSON(data []byte) (*JSON, error) {
 		d.bom = text.BOM
 	}
 	if bytes.IndexByte(data, 0) >= 0 {
-		return nil, errors.New("line 1: it is not UTF-8 text")
+		return nil, errNotText
 	}
 	d.load(data[len(d.bom):])
 	d.Expect(nil, Object)
@@ -125,7 +127,7 @@ func (d *JSON) Fail(path Path, problem string) {
 	if len(path) > 0 {
 		name = strings.Join(path, ".")
 	}
-	d.err = fmt.Errorf("line %d: %s %s", 1+bytes.Count(d.data[:v.StartOffset], []byte("\n")), name, problem)
+	d.err = fmt.Errorf("line %d: %s %s", lineAt(d.data, v.StartOffset), name, problem)
 }
 
 // item is a member or an element.

@@ -47,3 +47,25 @@ func (d *JSON) encode(value any, l layout) string {
 	d.err = cmp.Or(d.err, encoder.Encode(value))
 	return strings.ReplaceAll(strings.TrimSuffix(out.String(), "\n"), "\n", l.eol)
 }
+
+// Members is an object that is written in the order given.
+type Members []Member
+
+// Member is a name with its value.
+type Member struct {
+	Name  string
+	Value any
+}
+
+// With adds a member.
+func (m Members) With(name string, value any) Members { return append(m, Member{name, value}) }
+
+// MarshalJSON implements [json.Marshaler].
+func (m Members) MarshalJSON() ([]byte, error) {
+	var d JSON
+	var members []string
+	for _, member := range m {
+		members = append(members, d.encode(member.Name, layout{})+":"+d.encode(member.Value, layout{}))
+	}
+	return []byte("{" + strings.Join(members, ",") + "}"), d.err
+}

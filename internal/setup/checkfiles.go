@@ -1,0 +1,73 @@
+package setup
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/host"
+)
+
+// anyEvent is the event of the command behind a shim.
+const anyEvent = "*"
+
+// checkFiles compares the files of each scope that is set up with what `init`
+// would write. It returns the command that the strongest shim runs.
+func (in installation) checkFiles(r *Report) (shim []installedHook) {
+	for _, f := range in.files {
+		if !in.has(f.user) {
+			continue
+		}
+		name, repair := in.name("files"), in.reinstall(f.user)
+		what := strings.Join(contents(f.File), ", ")
+		binary, current, err := f.writtenFor()
+		switch {
+		case err != nil:
+			r.fail(name, f.Path+": "+err.Error(), "correct the file, then "+repair)
+		case f.Generate != nil && !current:
+			r.fail(name, f.Path+" ("+what+") is missing, edited or out of date", repair)
+		case len(f.lacks) > 0:
+			r.fail(name, f.Path+" lacks "+strings.Join(f.lacks, ", "), repair)
+		case !current && (f.any() || f.Block != ""):
+			r.warn(name, f.Path+" ("+what+") is not as this version would write it", repair)
+		case f.Shim:
+			c := f.command(binary, 1)
+			shim = []installedHook{{command: c, line: c.String(), event: anyEvent, file: f.Path}}
+			r.pass(in.name("hooks"), f.Path+" ("+what+") is up to date")
+		}
+	}
+	return shim
+}
+
+// writtenFor finds the binary with which `init` would leave the file as it is.
+func (f surveyedFile) writtenFor() (binary string, current bool, err error) {
+	self, _ := binaryPath()
+	candidates := []string{cmp.Or(writtenByInit(f.Path), self), self, f.server}
+	for _, h := range f.hooks {
+		candidates = append(candidates, h.Binary)
+	}
+	for _, binary := range slices.Compact(candidates) {
+		n := newNote()
+		n.Created = true
+		after, err := f.format().install(f.data, n, binary)
+		if err != nil || bytes.Equal(after, f.data) {
+			return binary, err == nil, err
+		}
+	}
+	return "", false, nil
+}
+
+func (in installation) checkFindings(r *Report) {
+	examiner, ok := in.host.(host.Examiner)
+	if !ok {
+		return
+	}
+	for _, f := range examiner.Findings(scopeOf(in.place, false)) {
+		if f.Broken {
+			r.fail(in.name(f.Aspect), f.Detail, f.Repair)
+		} else {
+			r.warn(in.name(f.Aspect), f.Detail, f.Repair)
+		}
+	}
+}
