@@ -81,6 +81,9 @@ func (c *call) recordBoundary(tx *record.Tx, s *session.Session, d delivery) (er
 		if owed, _ := s.OwedTo(""); owed.Source != string(host.Compact) || e.Owes {
 			err = s.Observe(tx, session.KindCompact, session.Compaction{})
 		}
+		if err == nil && e.Owes && e.Summary != "" { // so that the owed brief can answer it
+			err = c.checkSummary(tx, s, e.Summary)
+		}
 	default:
 		err = c.recordStart(tx, s)
 	}

@@ -48,3 +48,12 @@ func (c *call) summary() error {
 	}
 	return checkErr
 }
+
+// checkSummary is [call.summary] for a summary that comes with another write.
+func (c *call) checkSummary(tx *record.Tx, s *session.Session, summary string) error {
+	found, err := check.Against(tx, c.p, s, summary)
+	if err != nil {
+		return err
+	}
+	return s.Observe(tx, session.KindSummary, session.Summary{Text: summary, Contradictions: found})
+}

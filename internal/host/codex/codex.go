@@ -2,6 +2,8 @@
 package codex
 
 import (
+	"encoding/json"
+	"fmt"
 	"os"
 
 	"github.com/holdfast/holdfast/internal/host"
@@ -13,16 +15,98 @@ type Host struct{}
 // Name implements [host.Host].
 func (Host) Name() string { return "codex" }
 
-// Room implements [host.Host].
-func (Host) Room() host.Room { return host.Room{Parts: 1, Size: 60_000, Bytes: true} }
+// Room implements [host.Host]. The installed hooks lift Codex's cap of 10,000 bytes. It
+// keeps about 80,000 bytes of user messages, some of which it wrote itself.
+func (Host) Room() host.Room { return host.Room{Parts: 1, Size: 60_000, Bytes: true, Keeps: 60_000} }
 
 // Shell implements [host.Host].
 func (Host) Shell() (string, bool) {
 	return os.Getenv("CODEX_SESSION_ID"), host.AnySet("CODEX_SESSION_ID", "CODEX_THREAD_ID")
 }
 
-// Parse implements [host.Host].
-func (Host) Parse([]byte) (host.Event, error) { return host.Event{}, nil }
+type payload struct {
+	Event      string `json:"hook_event_name"`
+	Session    string `json:"session_id"`
+	Turn       string `json:"turn_id"`
+	Transcript string `json:"transcript_path"`
+	Cwd        string `json:"cwd"`
+	Agent      string `json:"agent_id"`
+	AgentType  string `json:"agent_type"`
+	Source     string `json:"source"`
+	Prompt     string `json:"prompt"`
+	Trigger    string `json:"trigger"`
 
-// Render implements [host.Host].
-func (Host) Render(host.Event, host.Reply) ([]byte, error) { return nil, nil }
+	ToolName     string          `json:"tool_name"`
+	ToolCall     string          `json:"tool_use_id"`
+	ToolInput    json.RawMessage `json:"tool_input"`
+	ToolResponse json.RawMessage `json:"tool_response"`
+}
+
+func moment(event string) host.Moment {
+	switch event {
+	// PostCompact leaves the brief owed, since no SessionStart(compact) follows
+	// in a subagent, or if the person quits before the next prompt.
+	case "SessionStart", "PostCompact":
+		return host.Start
+	case "UserPromptSubmit":
+		return host.Prompt
+	case "PreToolUse":
+		return host.BeforeTool
+	case "PostToolUse":
+		return host.AfterTool
+	case "PreCompact":
+		return host.BeforeCompact
+	case "Stop":
+		return host.Stop
+	case "SessionEnd":
+		return host.End
+	case "SubagentStart":
+		return host.SubagentStart
+	case "SubagentStop":
+		return host.SubagentStop
+	}
+	return ""
+}
+
+// takesContext reports whether an event's output can have text for the model.
+func takesContext(event string) bool {
+	switch event {
+	case "SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "SubagentStart":
+		return true
+	}
+	return false
+}
+
+// Parse implements [host.Host].
+func (h Host) Parse(data []byte) (host.Event, error) {
+	var p payload
+	err := json.Unmarshal(data, &p) // on a field of the wrong type it still fills the others
+	_, inShell := h.Shell()         // Codex sets those variables for its model's commands, not for its hooks
+	e := host.Event{
+		Host: h.Name(), Moment: moment(p.Event), Native: p.Event,
+		Session: p.Session, Agent: p.Agent, AgentType: p.AgentType, Source: host.Source(p.Source),
+		Launch: p.Cwd, Cwd: p.Cwd, Transcript: p.Transcript,
+		Prompt: p.Prompt, PromptID: p.Turn, Automatic: p.Trigger == "auto",
+		Nested: inShell || host.AnySet(host.ShellMarker),
+		Tool:   tool(p),
+
+		ReachesModel: takesContext(p.Event),
+		// A subagent's messages go to its own thread, which the person seldom watches.
+		ReachesPerson: p.Agent == "" && p.Event != "SessionEnd",
+	}
+	switch p.Event {
+	case "PostCompact":
+		if e.Source = host.Compact; p.Agent == "" {
+			e.Summary = summary(p.Transcript)
+		}
+	case "PostToolUse":
+		if e.Answers = answers(p); e.Tool.Command != "" {
+			run := execution(p.Transcript, p.ToolCall)
+			e.Tool.Exit, e.Cwd = run.Exit, run.folder(p.Cwd)
+		}
+	}
+	if err != nil {
+		return e, fmt.Errorf("the hook's payload is not what Codex sends: %w", err)
+	}
+	return e, nil
+}

@@ -1,0 +1,102 @@
+package codex
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"net/url"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/holdfast/holdfast/internal/host"
+)
+
+const (
+	// tailLimit is how far back a hook looks for what has just happened.
+	tailLimit = 4 << 20
+
+	// Codex writes its transcript in the background, so a hook may get there first.
+	lagLimit = 200 * time.Millisecond
+	lagStep  = 10 * time.Millisecond
+
+	// summaryLead ends the paragraph that Codex puts before a summary.
+	summaryLead = "assist with your own analysis:\n"
+)
+
+// entry is a line of the transcript.
+type entry[T any] struct {
+	Ordinal int64 `json:"ordinal"`
+	Payload T     `json:"payload"`
+}
+
+// read decodes a line that has this type, or whose payload has. Both come
+// early in a line, so the long ones of other types cost nothing.
+func read[T any](line []byte, kind string) (e entry[T], ok bool) {
+	ok = bytes.Contains(line[:min(len(line), 200)], []byte(`"type":"`+kind+`"`))
+	return e, ok && json.Unmarshal(line, &e) == nil
+}
+
+// await offers the transcript's lines, last first, until one is what was wanted.
+func await(transcript string, wanted func(line []byte) bool) {
+	ctx, cancel := context.WithTimeout(context.Background(), lagLimit)
+	defer cancel()
+	for ctx.Err() == nil {
+		empty := true
+		for line := range host.Tail(ctx, transcript, tailLimit) {
+			if empty = false; wanted(line.Data) {
+				return
+			}
+		}
+		if empty { // this session keeps no transcript
+			return
+		}
+		time.Sleep(lagStep)
+	}
+}
+
+// command is what the transcript knows of a shell command, and no hook is told.
+type command struct {
+	ID   string `json:"id"`
+	Exit *int   `json:"exit_code"`
+	Cwd  string `json:"cwd"` // a file: URL
+}
+
+func execution(transcript, id string) (run command) {
+	await(transcript, func(line []byte) bool {
+		if !bytes.Contains(line, []byte(id)) {
+			return false
+		}
+		e, ok := read[struct{ Item command }](line, "item_completed")
+		if ok = ok && e.Payload.Item.ID == id; ok {
+			run = e.Payload.Item
+		}
+		return ok
+	})
+	return run
+}
+
+// folder is where the command ran. The model can choose that for each one.
+func (c command) folder(usual string) string {
+	u, err := url.Parse(c.Cwd)
+	if err != nil || u.Scheme != "file" || u.Host != "" || u.Path == "" {
+		return usual
+	}
+	if filepath.VolumeName(u.Path[1:]) != "" { // as in /C:/project
+		u.Path = u.Path[1:]
+	}
+	return filepath.FromSlash(u.Path)
+}
+
+// summary is that of the last compaction. It is empty if the server wrote it, since it is then encrypted.
+func summary(transcript string) (text string) {
+	await(transcript, func(line []byte) bool {
+		e, ok := read[struct{ Message string }](line, "compacted")
+		text = e.Payload.Message
+		return ok
+	})
+	if _, own, found := strings.Cut(text, summaryLead); found {
+		return own
+	}
+	return text
+}
