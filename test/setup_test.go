@@ -13,6 +13,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/holdfast/holdfast/internal/host/registry"
 	"github.com/holdfast/holdfast/internal/trial"
 )
 
@@ -408,4 +409,40 @@ func TestAnUnknownHostIsAUsageError(t *testing.T) {
 	for _, command := range []string{"init", "uninstall", "doctor"} {
 		trial.Contains(t, p.Exits(2, command, "--host", "claude,emacs").Stderr, `"emacs"`)
 	}
+}
+
+func TestEveryHostIsSetUpAtOnceAndLeavesNoTrace(t *testing.T) {
+	p := trial.New(t)
+	p.Write("AGENTS.md", "# Ours\r\n\r\nno final line end")
+	before, all := userFiles(p), strings.Join(registry.Names(), ",")
+	p.OK("init", "--user", "--host", all)
+	p.Exits(0, "init", "--host", all)
+	installed := userFiles(p)
+	p.Exits(0, "init", "--host", all)
+	sameFiles(p, installed)
+	trial.Lacks(t, diagnose(p, 0), " files:", " set-up:")
+	p.Exits(0, "uninstall")
+	p.OK("uninstall", "--user")
+	sameFiles(p, before)
+}
+
+func TestAnotherHostsBrokenFileStopsNeitherDoctorNorUninstall(t *testing.T) {
+	p := installedProject(t)
+	p.Write(filepath.Join(p.Home, ".codex", "config.toml"), "")
+	p.Write(".codex/config.toml", "\n[unclosed")
+	trial.Contains(t, diagnose(p, 0), "warning codex set-up", "config.toml: line 2")
+	trial.Contains(t, p.OK("uninstall"), localSettings)
+}
+
+func TestWorktreesKeepTheirSharedExcludeLineUntilTheLastGoes(t *testing.T) {
+	p := trial.New(t)
+	p.Git("commit", "--allow-empty", "-m", "first")
+	p.Git("worktree", "add", "../second")
+	second := p.In("../second")
+	p.OK("init", "--host", "gemini")
+	second.OK("init", "--host", "gemini")
+	p.OK("uninstall")
+	trial.Contains(t, p.Read(".git/info/exclude"), "\n/.gemini/settings.json")
+	second.OK("uninstall")
+	trial.Lacks(t, p.Read(".git/info/exclude"), "holdfast")
 }
