@@ -1,0 +1,131 @@
+package e2e
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/holdfast/holdfast/internal/trial"
+)
+
+// prime states the rules, and then says so much that the client will not keep them itself.
+func (c *codex) prime(rules ...string) {
+	c.t.Helper()
+	c.say(strings.Join(rules, ". ") + ".")
+	c.crowdOut()
+}
+
+func TestCodexKeepsRulesThroughThreeCompactions(t *testing.T) {
+	codexTest(t)
+	withControl(t, "codex", func(t *testing.T, p *trial.Project, kept int) {
+		c := startCodex(p)
+		rules := append(manyRules(200), threeRules...) // twice the client's usual cap
+		c.prime(rules...)
+		texts := append(rules, note)
+		reads(t, c.say("Look at the rounding bug.", codexNote("rounding", note)).first(), 1, rules...)
+
+		// Each summary is different, to show that each check follows a compaction of its own.
+		summary := lossySummary
+		check := func(r request) {
+			t.Helper()
+			reads(t, r, 1, summary)
+			reads(t, r, kept, texts...)
+			summary += " More was done."
+			c.summarizeAs(summary)
+		}
+		check(c.compact())
+		c.say("ok", answer("OK.").withTokens(codexFull))
+		check(c.say("ok").afterCompaction())
+		check(c.say(task, codexShell("true"), codexShell("true").withTokens(codexFull)).afterCompaction())
+	})
+}
+
+func TestCodexKeepsANoteWhenTheServerCompacts(t *testing.T) {
+	c := startCodex(codexProject(t), "model_providers.mock.name=OpenAI")
+	c.say(task, codexNote("rounding", note))
+	after := c.compact()
+	reads(t, after, 0, lossySummary)
+	reads(t, after, 1, briefOpening, note)
+}
+
+func TestCodexKeepsRulesIfThePersonQuitsAfterACompaction(t *testing.T) {
+	p := codexProject(t)
+	c := startCodex(p)
+	c.prime(threeRules...)
+	reads(t, c.compact(), 1, threeRules...)
+	c.say("/compact")
+	c.quit()
+	reads(t, launchCodex(p).open("thread/resume", c.thread).say("ok").first(), 1, threeRules...)
+}
+
+func TestCodexKeepsRulesInALinkedWorktree(t *testing.T) {
+	p := codexProject(t)
+	dir := filepath.Join(p.Base, "feature")
+	p.Git("worktree", "add", "-q", dir)
+	worktree := p.In(dir)
+	worktree.Exits(1, "doctor")
+	worktree.OK("init", "--host", "codex")
+	c := startCodex(worktree)
+	trial.Lacks(t, worktree.OK("doctor"), "approve")
+	c.prime(threeRules...)
+	c.say(task, codexNote("rounding", note))
+	reads(t, c.compact(), 1, noORMs, note)
+}
+
+func TestCodexAnswersOnceWhicheverInstallIsApproved(t *testing.T) {
+	codexTest(t)
+	for _, sources := range [][]string{{"user"}, {"project"}, {"user", "project"}} {
+		t.Run(strings.Join(sources, " and "), func(t *testing.T) {
+			t.Parallel()
+			p := trial.New(t)
+			install(p, "codex")
+			p.OK("init", "--host", "codex", "--user")
+			trial.Contains(t, p.Run("", "doctor").Stdout, "approve")
+			c := launchCodex(p)
+			c.approve(sources...)
+			trial.Lacks(t, p.OK("doctor"), "approve")
+			c.open("thread/start", "").prime(threeRules...)
+			c.say(task)
+			reads(t, c.compact(), 1, briefOpening, noORMs)
+			// Prompts that were recorded twice would put the request on a later turn.
+			trial.Contains(t, p.OK("resume"), "Current request (t3")
+		})
+	}
+}
+
+func TestCodexGivesRulesToASubagent(t *testing.T) {
+	codexTest(t)
+	withControl(t, "codex", func(t *testing.T, p *trial.Project, kept int) {
+		c := startCodex(p)
+		c.prime(threeRules...)
+		step := codexShell("true").inSubagent()
+		spawn := call("multi_agent_v1.spawn_agent", trial.Fields{"message": "Find where invoices are summed."})
+		done := c.say(task, spawn, step.withTokens(codexFull), step)
+		reads(t, done.subagentFirst(), kept, threeRules...)
+		// No hook reaches a subagent between its summary and its next tool call.
+		reads(t, done.subagentAfterCompaction(), 0, threeRules...)
+		var last request
+		for _, r := range done.requests {
+			if r.subagent {
+				last = r
+			}
+		}
+		reads(t, last, kept, threeRules...)
+	})
+}
+
+func TestCodexForksAndTakesBackTurns(t *testing.T) {
+	p := codexProject(t)
+	c := startCodex(p)
+	c.say(noORMs)
+	regretted := c.say(noFrontend)
+	c.ask("thread/revert", trial.Fields{"threadId": c.thread, "beforeTurnId": regretted.end})
+	c.crowdOut()
+	after := c.compact()
+	reads(t, after, 1, noORMs)
+	reads(t, after, 0, noFrontend)
+
+	c.open("thread/fork", c.thread).say(runTests)
+	trial.Contains(t, p.Values(c.thread), noORMs, runTests)
+	trial.Lacks(t, p.Values(regretted.session), runTests)
+}
