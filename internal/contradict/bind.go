@@ -83,6 +83,7 @@ func (b *binding) left(i int) (start int, alone bool) {
 		case t.is(function|generic|verb|mark|implied) || strings.HasSuffix(t.word, "ly") || t.past():
 		case t.void && (typed(*t) || b.key.value.kind == name): // the value left behind
 		case oneOf(at(b.tokens, j-1).word, "serves exposes accepts"): // what is served is no owner
+		case t.is(facet) && b.key.has("port") && b.key.names(at(b.tokens, j-1)):
 		case t.value.kind == path && at(b.tokens, j-1).word == "in":
 		case t.capital() && b.key.value.kind != name && b.family(t) != 0 && at(b.tokens, j-1).is(copula):
 		default:
@@ -125,11 +126,18 @@ func (b *binding) otherOwner(i int) bool {
 	}
 	before := at(ts, b.first-1)
 	specific := len(k.words) > 1 || len(k.optional) > 0 && !slices.Contains(k.optional, k.words[0])
-	if specific && !k.loose || k.value.kind == version && !k.has("version") {
+	if before.word == "default" && at(ts, len(ts)-1).segment > ts[i].segment {
+		return true // a default that is set against something is not the value in force
+	}
+	if k.value.kind == version && !k.has("version") {
 		return false
 	}
 	owner := func(t *token) bool {
 		return t.topical() && !t.past() && !k.names(t) && !strings.HasSuffix(t.word, "ly")
+	}
+	if specific && !k.loose {
+		// A noun in front of the key's full name makes a longer name: "refresh token TTL".
+		return b.first+1 < i && k.names(&ts[b.first+1]) && owner(before) && !before.is(vague) && !ideograph([]rune(before.raw)[0])
 	}
 	next := at(ts, i+2)
 	if next.is(article) {

@@ -65,7 +65,8 @@ func TestRates(t *testing.T) {
 				}
 			}
 			t.Logf("caught %d of %d stale summaries; false alarms on %d of %d true ones", caught, stale, alarms, sound)
-			if caught*100 < stale*90 || alarms*100 > sound*2 {
+			// The unseen batch only reports: a gate on it would invite tuning on it.
+			if filepath.Base(file) != "unseen.jsonl" && (caught*100 < stale*90 || alarms*100 > sound*2) {
 				t.Error("want 90% caught and at most 2% false alarms")
 			}
 		})
@@ -80,6 +81,15 @@ func TestFindingsFollowTheSummary(t *testing.T) {
 	want := []Contradiction{{"Tests pass.", "it failed", "run"}, {"The API port is 8080.", "it is 9090", "new"}}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestNarrowedRunDoesNotClearAFailure(t *testing.T) {
+	for failed, passed := range map[string]string{"go test ./...": "go test -run=TestOne ./...", "pytest": "pytest --lf"} {
+		runs := []Run{{Kind: "test", Command: failed, Event: "failed"}, {Kind: "test", Command: passed, Passed: true}}
+		if got := events(Find("All tests pass.", Record{Runs: runs})); !slices.Equal(got, []string{"failed"}) {
+			t.Errorf("after %s: got %v", passed, got)
+		}
 	}
 }
 

@@ -24,6 +24,7 @@ const (
 	wasWord
 	vague    // the number that follows is no exact value
 	variant  // another instance of the same thing
+	facet    // the side of a service that people open, and no service of its own
 	implied  // a key word that the value's shape can stand for
 	measure  // a key whose value has a unit
 	passing  // says that a check succeeded
@@ -80,6 +81,7 @@ func newLexicon() *lexicon {
 		phase issue pr ticket item section page row column commit # first last another additional extra more`)
 	add(variant, `staging prod production dev development test testing legacy mock fake admin debug replica secondary backup fallback
 		min minimum other sandbox preview ci internal external read write idle connect metrics`)
+	add(facet, `ui dashboard panel console interface site`)
 	add(implied, `version versions count number num path file dir directory folder location url uri address endpoint link date name
 		duration interval port max maximum default current service server size`)
 	add(measure, `timeout ttl interval delay duration size limit coverage threshold retention expiry lifetime budget memory latency

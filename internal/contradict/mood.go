@@ -89,6 +89,7 @@ func voidUnreal(s []token, ticked bool) {
 		case t.is(unreal|condition) && (prev.word != "as" && t.word != "attempt" || next.word == "to"),
 			t.word == "to" && bareVerb(next) && !prev.is(linking),
 			oneOf(t.word, "getting making"),
+			next.word == "that" && demands(t),
 			t.word == "to" && oneOf(next.word, "be have do"),
 			oneOf(t.word, "get gets") && next.past(),
 			opening && !ticked && bareVerb(t) && imperative(next, at(s, i+2)),
@@ -103,6 +104,12 @@ func voidUnreal(s []token, ticked bool) {
 		}
 		opening = t.word == ":" || opening && (t.is(mark|breaks) || oneOf(t.word, "then now also first"))
 	}
+}
+
+// demands reports a verb whose that-clause is a requirement or a thing to test, and no fact.
+func demands(t *token) bool {
+	return len(t.stems) == 1 && (oneOf(t.stems[0], "requir demand insist mandat enforc assert assum") ||
+		!t.past() && oneOf(t.stems[0], "check verify confirm"))
 }
 
 func bareVerb(t *token) bool {

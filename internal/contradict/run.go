@@ -57,7 +57,7 @@ func (l *lexicon) commands(runs []Run) []command {
 				c.stems = append(c.stems, l.stem(p))
 			}
 			arg = strings.Trim(arg, `./"'`)
-			if arg != "" && arg[0] != '-' && !strings.ContainsAny(arg, ">=") && !oneOf(arg, "run npx uv poetry python python3 exec") {
+			if narrows(arg) || arg != "" && arg[0] != '-' && !strings.ContainsAny(arg, ">=") && !oneOf(arg, "run npx uv poetry python python3 exec") {
 				c.args = append(c.args, arg)
 			}
 		}
@@ -66,6 +66,13 @@ func (l *lexicon) commands(runs []Run) []command {
 		}), c)
 	}
 	return out
+}
+
+// narrows reports a flag that makes a tool run only some of its checks.
+func narrows(arg string) bool {
+	flag, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+	return strings.HasPrefix(arg, "-") && oneOf(flag, "run skip short filter grep tests ignore deselect exclude lf last-failed "+
+		"only-failures onlyFailures onlyChanged changed testNamePattern testPathPattern shard lib doc Dtest")
 }
 
 // covers reports whether c runs the same tool as o, on at least as much.
