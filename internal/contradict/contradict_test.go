@@ -93,6 +93,13 @@ func TestNarrowedRunDoesNotClearAFailure(t *testing.T) {
 	}
 }
 
+func TestWithdrawnNameRaisesNoAlarm(t *testing.T) {
+	facts := []Fact{{Key: "npm-installs", Value: "Use npm for installs"}, {Key: "pnpm", Value: "Actually, use pnpm instead of npm"}}
+	if got := Find("We use pnpm for installs.", Record{Facts: facts}); len(got) > 0 {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestLongSentenceKeepsTheValue(t *testing.T) {
 	got := Find(strings.Repeat("éléphants ", 60)+"; the API port is 8080", Record{Facts: []Fact{{Key: "api port", Value: "9090"}}})
 	if len(got) != 1 || !strings.Contains(got[0].Claim, "8080") || len(got[0].Claim) > 300 || !utf8.ValidString(got[0].Claim) {

@@ -24,19 +24,27 @@ func (k *key) has(stem string) bool {
 // keys reads the facts that stand, newest first.
 func (l *lexicon) keys(facts []Fact) []key {
 	var out []key
-	seen := map[string]bool{}
+	seen, denied := map[string]bool{}, map[string]bool{}
 	for i, f := range slices.Backward(facts) {
 		var ids []string
 		for _, k := range l.readFact(f) {
 			all := slices.Concat(k.words, k.optional)
 			slices.Sort(all)
-			if id := strings.Join(all, " "); len(k.words) > 0 && !seen[id] {
+			if id := strings.Join(all, " "); len(k.words) > 0 && !seen[id] && !denied[k.value.text] {
 				k.fact = i
 				out, ids = append(out, k), append(ids, id)
 			}
 		}
 		for _, id := range ids {
 			seen[id] = true
+		}
+		// "Use pnpm instead of npm" withdraws npm under whatever key it was given.
+		ts := l.tokens(f.Value)
+		markMood(ts, true)
+		for _, t := range ts {
+			if t.negated && l.family(&t) != 0 {
+				denied[t.word] = true
+			}
 		}
 	}
 	return out
