@@ -22,7 +22,8 @@ func Init(dir string, r Request) (Result, error) {
 	}
 	scope := scopeOf(place, r.User)
 	var warnings []string
-	if len(r.Hosts) == 0 {
+	named := len(r.Hosts) > 0
+	if !named {
 		r.Hosts, warnings = detect(scope)
 	}
 	if !r.User && scope.Root == project.Real(scope.Home) {
@@ -33,10 +34,12 @@ func Init(dir string, r Request) (Result, error) {
 		if r.User || !s.UserOnly {
 			return false
 		}
-		if in := survey(h, place); !in.has(true) {
-			warnings = append(warnings, fmt.Sprintf("%s takes hooks only from your user settings, so nothing is recorded or restored there until you %s", s.Title, in.reinstall(true)))
+		in := survey(h, place)
+		if !in.has(true) {
+			warnings = append(warnings, fmt.Sprintf("%s takes hooks only from your user settings, "+
+				"so nothing is recorded or restored there until you %s", s.Title, in.reinstall(true)))
 		}
-		return len(s.Files) == 0
+		return len(s.Files) == 0 || !named // half a set-up only for those who ask for it
 	})
 	result := newResult(r, scope)
 	err = carryOut(&result, func(p *plan) error {

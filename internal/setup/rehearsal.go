@@ -38,15 +38,16 @@ func onStage(play func(stage) error) error {
 
 // command passes on only what a program needs to start. That leaves out the
 // marks of an agent's shell, and the settings that name the user's own commands.
+// The home is an empty one, or a command might give way to another installation there.
 func (s stage) command(ctx context.Context, name string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, name, args...)
 	cmd.Dir, cmd.WaitDelay = string(s), time.Second
-	for _, name := range []string{"PATH", "PATHEXT", "HOME", "USERPROFILE", "TMPDIR", "TEMP"} {
+	for _, name := range []string{"PATH", "PATHEXT", "TMPDIR", "TEMP"} {
 		if value, set := os.LookupEnv(name); set {
 			cmd.Env = append(cmd.Env, name+"="+value)
 		}
 	}
-	for _, name := range []string{"HOLDFAST_DIR", "XDG_STATE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"} {
+	for _, name := range []string{"HOME", "USERPROFILE", "HOLDFAST_DIR", "XDG_STATE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"} {
 		cmd.Env = append(cmd.Env, name+"="+filepath.Join(string(s), name))
 	}
 	return cmd
