@@ -39,7 +39,7 @@ func Init(dir string, r Request) (Result, error) {
 			warnings = append(warnings, fmt.Sprintf("%s takes hooks only from your user settings, "+
 				"so nothing is recorded or restored there until you %s", s.Title, in.reinstall(true)))
 		}
-		return len(s.Files) == 0 || !named // half a set-up only for those who ask for it
+		return len(s.Files) == 0 || !named && !in.has(false) // half a set-up only for those who ask for it
 	})
 	result := newResult(r, scope)
 	err = carryOut(&result, func(p *plan) error {

@@ -41,7 +41,7 @@ func survey(h host.Installer, place project.Place) installation {
 		if file.user = i < len(in.user.Files); readable {
 			in.files = append(in.files, file)
 		}
-		if file.entries.server != "" {
+		if file.server != "" {
 			in.server = &file
 		}
 		if len(f.Hooks) > 0 && !slices.Contains(layers, f.Path) {
