@@ -1,0 +1,129 @@
+// The user's plugin and the project's may both load. The later one answers.
+const owners = (globalThis[Symbol.for("holdfast.owners")] ??= new WeakMap());
+
+const textOf = (parts) =>
+  parts.filter((part) => part.type === "text" && !part.synthetic && !part.ignored).map((part) => part.text).join("\n");
+
+export const Holdfast = async (instance) => {
+  const { client, directory } = instance;
+  const sessions = new Map(); // what OpenCode has shown of each, for the hooks that are not told
+  const seen = (id) => sessions.get(id) ?? sessions.set(id, {}).get(id);
+  const info = async (id) => (seen(id).info ??= (await client.session.get({ path: { id } })).data);
+  const toast = harmless((message) => client.tui.showToast({ body: { message, variant: "info" } }));
+  let chores; // the prompts of OpenCode's own title and summary requests
+  let stopping; // OpenCode does not wait for an event's handler
+
+  async function root(id) {
+    const parent = (await info(id))?.parentID;
+    return parent ? root(parent) : id;
+  }
+
+  async function send(id, moment, fields) {
+    const session = await root(id);
+    const { agentType, usage, model } = seen(id);
+    const child = session === id ? {} : { agent: id, agent_type: agentType };
+    const answer = await relay({ moment, session, dir: directory, ...child, usage: { ...usage, ...model }, ...fields });
+    if (answer.notice) toast(answer.notice);
+    return answer;
+  }
+
+  // A fork does not name its parent, but has its title with a number, and a copy of its messages.
+  const forkedFrom = harmless(async (id) => {
+    const { title } = await info(id);
+    const [, stem, n] = title.match(/^(.+) \(fork #(\d+)\)$/) ?? [];
+    if (!stem) return undefined;
+    const began = async (id) => (await client.session.messages({ path: { id } })).data[0]?.info.time.created;
+    for (const other of (await client.session.list()).data) {
+      const named = other.title === (n === "1" ? stem : `${stem} (fork #${n - 1})`);
+      if (named && (await began(other.id)) === (await began(id))) return other.id;
+    }
+  });
+
+  async function start(id) {
+    if ((await info(id))?.parentID) return send(id, "subagent-start");
+    const parent = await forkedFrom(id);
+    return send(id, "start", { parent, source: parent ? "fork" : seen(id).created ? "startup" : "resume" });
+  }
+
+  const handlers = {
+    async event({ event: { type, properties } }) {
+      if (type === "session.created") {
+        Object.assign(seen(properties.info.id), { info: properties.info, created: true });
+      } else if (type === "session.deleted") {
+        sessions.delete(properties.info.id);
+      } else if (type === "message.part.updated" && properties.part.type === "compaction") {
+        seen(properties.part.sessionID).automatic = properties.part.auto;
+      } else if (type === "message.updated" && properties.info.role === "assistant") {
+        const { sessionID, summary, tokens, time } = properties.info;
+        const used = tokens.total || tokens.input + tokens.output + tokens.cache.read + tokens.cache.write;
+        if (summary || used) seen(sessionID).usage = summary ? undefined : { tokens: used, at: time.created };
+      } else if (type === "session.idle" && seen(properties.sessionID).started) {
+        const id = properties.sessionID;
+        const stop = harmless(async () => send(id, (await info(id))?.parentID ? "subagent-stop" : "stop"));
+        stopping = Promise.all([stopping, stop()]).then(() => {});
+      }
+    },
+
+    dispose: () => stopping,
+
+    // What the person typed is the command, and not its template.
+    "command.execute.before"({ sessionID, command, arguments: rest }) {
+      seen(sessionID).typed = `/${command} ${rest}`.trim();
+    },
+
+    async "chat.message"({ sessionID }, { message, parts }) {
+      const state = seen(sessionID);
+      const prompt = state.typed ?? textOf(parts);
+      const first = !state.started;
+      Object.assign(state, { typed: undefined, started: true, agentType: message.agent });
+      await stopping;
+      if (first) await start(sessionID);
+      const { context: text } = await send(sessionID, "prompt", { prompt, prompt_id: message.id });
+      // Parts are ordered by their ids.
+      const id = `${parts.at(-1)?.id ?? message.id.replace("msg", "prt")}h`;
+      if (text) parts.push({ id, sessionID, messageID: message.id, type: "text", synthetic: true, text });
+    },
+
+    async "experimental.session.compacting"({ sessionID }) {
+      await send(sessionID, "before-compact", { automatic: seen(sessionID).automatic });
+    },
+
+    "experimental.chat.messages.transform"(_, { messages }) {
+      const last = messages.findLast(({ info }) => info.summary === true && info.finish && !info.error);
+      if (last) seen(last.info.sessionID).compaction = { epoch: last.info.id, summary: textOf(last.parts) };
+    },
+
+    async "experimental.chat.system.transform"({ sessionID, model }, { system }) {
+      chores ??= await harmless(async () =>
+        (await client.app.agents()).data.filter((agent) => ["title", "summary", "compaction"].includes(agent.name)),
+      )();
+      if (!sessionID || chores?.some(({ prompt }) => prompt && system[0]?.startsWith(prompt))) return;
+      seen(sessionID).model = { model: model?.id, limit: model?.limit };
+      const { context } = await send(sessionID, "request", seen(sessionID).compaction);
+      if (context) system.push(context);
+    },
+
+    async "tool.execute.before"({ sessionID, tool }, { args }) {
+      Object.assign(args, (await send(sessionID, "before-tool", { tool, args })).args);
+    },
+
+    async "tool.execute.after"({ sessionID, tool, args }, result) {
+      const { exit, answers } = result?.metadata ?? {};
+      const { context } = await send(sessionID, "after-tool", { tool, args, outcome: { exit, answers } });
+      if (!context) return;
+      if (Array.isArray(result.content)) result.content.push({ type: "text", text: context }); // from an MCP server
+      else result.output += `\n\n${context}`;
+    },
+
+    // Without a session it is the person's own terminal.
+    async "shell.env"({ sessionID }, { env }) {
+      if (!sessionID) return;
+      env.HOLDFAST_AGENT_SHELL = "1";
+      env.HOLDFAST_OPENCODE_SESSION = await root(sessionID);
+    },
+  };
+
+  owners.set(instance, handlers);
+  const hook = (handler) => harmless((...args) => (owners.get(instance) === handlers ? handler(...args) : undefined));
+  return Object.fromEntries(Object.entries(handlers).map(([name, handler]) => [name, hook(handler)]));
+};

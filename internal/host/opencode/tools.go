@@ -1,0 +1,46 @@
+package opencode
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/host/relay"
+)
+
+// readTool need not look for failed edits: OpenCode has no hook after a tool that throws.
+func readTool(p relay.Payload, e *host.Event) {
+	var args struct {
+		Command   string `json:"command"`
+		Workdir   string `json:"workdir"`
+		File      string `json:"filePath"`
+		Patch     string `json:"patchText"`
+		Questions []struct {
+			Question string `json:"question"`
+		} `json:"questions"`
+	}
+	var outcome struct {
+		Exit    *int       `json:"exit"` // null after a timeout or an interruption
+		Answers [][]string `json:"answers"`
+	}
+	_ = json.Unmarshal(p.Args, &args) // what is missing is not observed
+	_ = json.Unmarshal(p.Outcome, &outcome)
+
+	e.Tool.Own = host.OwnTool(p.Tool, host.ServerName+"_")
+	switch p.Tool {
+	case "bash":
+		e.Tool.Command, e.Tool.Exit, e.Cwd = args.Command, outcome.Exit, p.Resolve(args.Workdir)
+	case "edit", "write":
+		if args.File != "" {
+			e.Tool.Edits = []string{args.File}
+		}
+	case "apply_patch":
+		e.Tool.Edits = host.PatchPaths(args.Patch)
+	case "question":
+		for i, chosen := range outcome.Answers {
+			if i < len(args.Questions) && len(chosen) > 0 {
+				e.Answers = append(e.Answers, host.Answer{Question: args.Questions[i].Question, Text: strings.Join(chosen, ", ")})
+			}
+		}
+	}
+}

@@ -1,0 +1,40 @@
+package relay
+
+import (
+	_ "embed" // for the plugins' common part
+	"encoding/json"
+	"fmt"
+
+	"github.com/holdfast/holdfast/internal/host"
+)
+
+//go:embed relay.js
+var common string
+
+// Script makes the generator of a plugin from one host's handlers, which call relay().
+func Script(name, handlers string) func(binary string) string {
+	return func(binary string) string {
+		command, _ := json.Marshal([]string{binary, "hook", name}) // strings cannot fail
+		return fmt.Sprintf("// %s, which overwrites any changes.\nconst command = %s;\n\n%s\n%s", host.Generated, command, common, handlers)
+	}
+}
+
+// Rehearsal implements [host.Installer].
+func (Plugin) Rehearsal(dir, prompt string) []host.Cue {
+	cue := func(p Payload) host.Cue {
+		p.Session, p.Dir = "rehearsal", dir
+		return host.Cue{Event: string(p.Moment), Payload: p, Restores: p.Moment == host.Request}
+	}
+	return []host.Cue{
+		cue(Payload{Moment: host.Prompt, Prompt: prompt}),
+		cue(Payload{Moment: host.BeforeCompact, Automatic: true}),
+		cue(Payload{Moment: host.Request, Epoch: "1", Summary: "Work continues."}),
+	}
+}
+
+// Delivered implements [host.Installer].
+func (Plugin) Delivered(_ string, data []byte) string {
+	var out answer
+	_ = json.Unmarshal(data, &out) // the plugin, too, takes nothing from a broken answer
+	return out.Context
+}
