@@ -21,8 +21,8 @@ func TestCodexKeepsRulesThroughThreeCompactions(t *testing.T) {
 		c := startCodex(p)
 		rules := append(manyRules(200), threeRules...) // twice the client's usual cap
 		c.prime(rules...)
-		texts := append(rules, note)
-		reads(t, c.say("Look at the rounding bug.", codexNote("rounding", note)).first(), 1, rules...)
+		texts := append([]string{note}, rules...)
+		reads(t, c.say("Look at the rounding bug.", codexNote()).first(), 1, rules...)
 
 		// Each summary is different, to show that each check follows a compaction of its own.
 		summary := lossySummary
@@ -42,7 +42,7 @@ func TestCodexKeepsRulesThroughThreeCompactions(t *testing.T) {
 
 func TestCodexKeepsANoteWhenTheServerCompacts(t *testing.T) {
 	c := startCodex(codexProject(t), "model_providers.mock.name=OpenAI")
-	c.say(task, codexNote("rounding", note))
+	c.say(task, codexNote())
 	after := c.compact()
 	reads(t, after, 0, lossySummary)
 	reads(t, after, 1, briefOpening, note)
@@ -68,7 +68,7 @@ func TestCodexKeepsRulesInALinkedWorktree(t *testing.T) {
 	c := startCodex(worktree)
 	trial.Lacks(t, worktree.OK("doctor"), "approve")
 	c.prime(threeRules...)
-	c.say(task, codexNote("rounding", note))
+	c.say(task, codexNote())
 	reads(t, c.compact(), 1, noORMs, note)
 }
 

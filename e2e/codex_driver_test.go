@@ -233,7 +233,7 @@ func codexPatch(lines ...string) reply {
 	return call("apply_patch", "*** Begin Patch\n"+strings.Join(lines, "\n")+"\n*** End Patch\n")
 }
 
-// codexNote calls memory_write.
-func codexNote(key, value string) reply {
-	return call("mcp__holdfast.memory_write", memoryWrite{Key: key, Value: value, Type: "finding"})
+// codexNote calls memory_write with [note].
+func codexNote() reply {
+	return call("mcp__holdfast.memory_write", memoryWrite{Key: "rounding", Value: note, Type: "finding"})
 }

@@ -12,7 +12,7 @@ func TestCodexResumesObservedWorkInANewSession(t *testing.T) {
 	p.Write("run_tests.sh", "exit 3\n")
 	p.Write("old.sql", "a\n")
 	first := startCodex(p)
-	first.say(task, codexNote("rounding", note), codexShell("sh run_tests.sh"),
+	first.say(task, codexNote(), codexShell("sh run_tests.sh"),
 		codexPatch("*** Add File: seats.sql", "+b", "*** Update File: old.sql", "*** Move to: new.sql", "@@", "-a", "+c"),
 		codexPatch("*** Update File: missing.sql", "@@", "-a", "+c"))
 	first.quit()
@@ -43,7 +43,7 @@ func TestCodexSandboxReadsTheStoreAndWritesThroughTools(t *testing.T) {
 		t.Skipf("the client's sandbox does not run here: %s", result.Stderr)
 	}
 	c := startCodex(p, "sandbox_mode=workspace-write", "sandbox_workspace_write.exclude_slash_tmp=true")
-	done := c.say(task, codexNote("rounding", note), codexShell("holdfast list"), codexShell("holdfast remember a b"))
+	done := c.say(task, codexNote(), codexShell("holdfast list"), codexShell("holdfast remember a b"))
 	last := done.requests[len(done.requests)-1]
 	reads(t, last, 2, note)
 	trial.Contains(t, last.text, "cannot be written")

@@ -34,11 +34,12 @@ func TestTaskGoesFromClaudeToCodexAndBack(t *testing.T) {
 	done := taken.say("Where were we?")
 	intact(done.first())
 	trial.Contains(t, done.notices, "picked up session")
-	taken.say(added, codexPatch("*** Add File: seats.sql", "+CREATE TABLE seats ();"), codexShell("sh run_tests.sh"), codexNote("rounding", note))
+	taken.say(added, codexPatch("*** Add File: seats.sql", "+CREATE TABLE seats ();"), codexShell("sh run_tests.sh"), codexNote())
 	taken.quit()
 
-	back := startClaude(p).say("Where were we?").first()
-	intact(back, note)
-	trial.Contains(t, back.text, "constraint", added, "seats.sql")
+	back := startClaude(p).say("Where were we?")
+	intact(back.first(), note)
+	trial.Contains(t, back.first().text, added, "seats.sql")
+	trial.Contains(t, p.Values(back.session), noORMs, added)
 	trial.Contains(t, p.OK("verify"), "verifies")
 }
