@@ -77,6 +77,11 @@ func (c *call) recordBoundary(tx *record.Tx, s *session.Session, d delivery) (er
 			err = s.Observe(tx, session.KindSummary, session.Summary{})
 		}
 	case e.Source == host.Compact:
+		if e.Ahead {
+			if err := c.handOff(tx, s, c.usage()); err != nil {
+				return err
+			}
+		}
 		// Where two events announce one compaction, the first has left its brief owed.
 		if owed, _ := s.OwedTo(""); owed.Source != string(host.Compact) || e.Owes {
 			err = s.Observe(tx, session.KindCompact, session.Compaction{})
@@ -155,7 +160,9 @@ func (c *call) compose(tx *record.Tx, s *session.Session, source host.Source, ro
 		return d, err
 	}
 	head, err := tx.HeadBefore(bookkeeping...)
-	b.Sign(head)
+	if !c.inSubagent() || c.Event.Moment != host.Request { // that one is made anew each time, and a moving head would spoil the prompt cache
+		b.Sign(head)
+	}
 	var leftOut int
 	d.Parts, leftOut = b.Cut(room)
 	d.Receipt = joinSentences(deliveryReceipt(verb, b, leftOut), aside)

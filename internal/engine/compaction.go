@@ -14,13 +14,15 @@ func (c *call) beforeCompact() error {
 		return nil
 	}
 	usage := c.usage()
-	return c.record(record.Quick, func(tx *record.Tx, s *session.Session) error {
-		reading, err := flush.Read(tx, c.p, s, usage)
-		if err != nil {
-			return err
-		}
-		return s.Observe(tx, session.KindHandoff, session.Pressure{Reading: reading, Reason: "compaction", Automatic: c.Event.Automatic})
-	})
+	return c.record(record.Quick, func(tx *record.Tx, s *session.Session) error { return c.handOff(tx, s, usage) })
+}
+
+func (c *call) handOff(tx *record.Tx, s *session.Session, usage host.Usage) error {
+	reading, err := flush.Read(tx, c.p, s, usage)
+	if err != nil {
+		return err
+	}
+	return s.Observe(tx, session.KindHandoff, session.Pressure{Reading: reading, Reason: "compaction", Automatic: c.Event.Automatic})
 }
 
 // summary records what the host kept, and where that is wrong. The check looks
@@ -56,4 +58,22 @@ func (c *call) checkSummary(tx *record.Tx, s *session.Session, summary string) e
 		return err
 	}
 	return s.Observe(tx, session.KindSummary, session.Summary{Text: summary, Contradictions: found})
+}
+
+// fetchSummary checks a summary that has to be asked for, unless it is the one that was checked last.
+func (c *call) fetchSummary(tx *record.Tx, s *session.Session) error {
+	source, ok := c.Host.(host.Summarizing)
+	if !ok {
+		return nil
+	}
+	summary := clean(host.Event{Summary: source.LastSummary(c.ctx, c.Event)}).Summary
+	events, err := tx.Events(record.Filter{Subject: s.Subject, Kinds: []record.Kind{session.KindSummary}, Newest: 1})
+	var last session.Summary
+	if err == nil && len(events) > 0 {
+		err = events[0].Decode(&last)
+	}
+	if err != nil || summary == "" || summary == last.Text {
+		return err
+	}
+	return c.checkSummary(tx, s, summary)
 }

@@ -1,13 +1,14 @@
 package engine
 
 import (
+	"strings"
+
 	"github.com/holdfast/holdfast/internal/brief"
 	"github.com/holdfast/holdfast/internal/flush"
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/text"
-	"strings"
 )
 
 // usage is empty inside a subagent: the transcript is its parent's.
@@ -113,6 +114,9 @@ func (c *call) room() host.Room {
 // freeRoom is what is left of the one part that a hook outside a boundary has.
 func (c *call) freeRoom() host.Room {
 	room := c.room()
+	if c.Event.Size > 0 {
+		room.Size = c.Event.Size
+	}
 	room.Parts, room.Size = 1, room.Size-room.Measure(strings.Join(c.said.context, "\n"))-1
 	return room
 }

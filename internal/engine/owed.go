@@ -34,6 +34,11 @@ func (c *call) settle(tx *record.Tx, s *session.Session) error {
 	if !found || room.Size < brief.MinSize {
 		return nil
 	}
+	if owed.Source == string(host.Compact) && !c.inSubagent() {
+		if err := c.fetchSummary(tx, s); err != nil {
+			return err
+		}
+	}
 	d, err := c.compose(tx, s, host.Source(owed.Source), room)
 	if err != nil || strings.ContainsAny(strings.Join(d.Parts, ""), c.Event.Mangles) {
 		return err

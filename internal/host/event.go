@@ -68,6 +68,9 @@ type Event struct {
 	// so that its brief is given once more with the next prompt.
 	Unsettled bool `json:"unsettled,omitempty"`
 
+	// Ahead marks a compaction that is announced only before it happens, so its [Start] is a [BeforeCompact] too.
+	Ahead bool `json:"ahead,omitempty"`
+
 	// Owes is set on an event in the spool whose brief did not go out.
 	Owes bool `json:"owes,omitempty"`
 
@@ -76,6 +79,8 @@ type Event struct {
 	Epoch string `json:"-"`
 	// Mangles lists characters that this hook's context would not keep. A brief that has one waits for a [Request].
 	Mangles string `json:"-"`
+	// Size is set where this hook can carry less than the host's [Room].
+	Size int `json:"-"`
 	// Payload is for Render and Usage, where they need more than these fields.
 	Payload []byte `json:"-"`
 

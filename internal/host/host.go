@@ -43,6 +43,12 @@ type Meter interface {
 	Usage(ctx context.Context, e Event) Usage
 }
 
+// Summarizing is a host whose summary is in no payload, but can be found once the brief is due.
+type Summarizing interface {
+	// LastSummary is empty while a compaction is still running.
+	LastSummary(ctx context.Context, e Event) string
+}
+
 // Usage is the context in use, and what the host knows of where it compacts.
 // Each limit is in tokens, and zero if unknown.
 type Usage struct {

@@ -9,7 +9,12 @@ import (
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/host/claude"
 	"github.com/holdfast/holdfast/internal/host/codex"
+	"github.com/holdfast/holdfast/internal/host/copilot"
+	"github.com/holdfast/holdfast/internal/host/cursor"
 	"github.com/holdfast/holdfast/internal/host/gemini"
+	"github.com/holdfast/holdfast/internal/host/kimi"
+	"github.com/holdfast/holdfast/internal/host/openclaw"
+	"github.com/holdfast/holdfast/internal/host/opencode"
 )
 
 // All returns every host.
@@ -18,6 +23,11 @@ func All() []host.Host {
 		claude.Host{},
 		codex.Host{},
 		gemini.Host{},
+		opencode.Host{},
+		openclaw.Host{},
+		cursor.Host{},
+		copilot.Host{},
+		kimi.Host{},
 	}
 }
 

@@ -1,0 +1,87 @@
+package copilot
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+
+	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/userfile"
+)
+
+// hookTimeout is in seconds. A hook ends itself within two; the rest is for a loaded machine.
+const hookTimeout = 5
+
+func configDir(home string) string {
+	return cmp.Or(os.Getenv("COPILOT_HOME"), filepath.Join(home, ".copilot"))
+}
+
+func projectDir(worktree string) string { return filepath.Join(worktree, ".github") }
+
+func hooksFile(dir string) string { return filepath.Join(dir, "hooks", "holdfast.json") }
+
+func hooks() []host.Hook {
+	const guarded = "bash|powershell|create|edit|str_replace_editor|apply_patch"
+	all := []host.Hook{
+		{Event: "sessionStart"},
+		{Event: "userPromptSubmitted"},
+		{Event: "userPromptTransformed"},
+		{Event: "preToolUse", Matcher: guarded + "|" + host.ServerName + "-.*", Covers: []string{host.ServerName + "-memory_write"}},
+		// Every tool: the first result after a compaction carries the brief.
+		{Event: "postToolUse", Covers: []string{"bash", "edit", "view"}},
+		{Event: "postToolUseFailure"},
+		{Event: "preCompact", Covers: []string{"auto", "manual"}},
+		{Event: "subagentStart"},
+		{Event: "subagentStop"},
+		{Event: "agentStop"},
+		{Event: "sessionEnd"},
+	}
+	for i := range all {
+		all[i].Part, all[i].Timeout = 1, hookTimeout
+	}
+	return all
+}
+
+func instructions(string) string {
+	return "---\ndescription: " + host.Generated + "\napplyTo: \"**\"\n---\n\n" + host.Instructions
+}
+
+// Setup implements [host.Installer].
+func (Host) Setup(scope host.Scope) host.Setup {
+	dir, servers := projectDir(scope.Worktree), "mcp.json"
+	if scope.User {
+		dir, servers = configDir(scope.Home), "mcp-config.json"
+	}
+	return host.Setup{
+		Title: "Copilot CLI", Program: "copilot", ConfigDir: configDir(scope.Home),
+		Next: "Start Copilot CLI, or restart it if it is running, and trust the folder if it asks.",
+		Files: []host.File{
+			{
+				Path: hooksFile(dir), Personal: !scope.User, Hooks: hooks(),
+				// Any exit status but 0 denies a tool.
+				Style:  host.HookStyle{Flat: true, CommandKey: "bash", TimeoutKey: "timeoutSec", Lenient: true, MarkUser: scope.User},
+				Values: []host.Value{{At: userfile.Path{"version"}, Value: 1, Shared: true}},
+			},
+			{Path: filepath.Join(dir, servers), Personal: !scope.User, Server: &host.Server{
+				At:     userfile.Path{"mcpServers", host.ServerName},
+				Fields: map[string]any{"type": "local", "tools": []string{"*"}},
+			}},
+			{
+				Path: filepath.Join(dir, "instructions", "holdfast.instructions.md"), Personal: !scope.User,
+				Generate: instructions, What: "the instructions",
+			},
+		},
+	}
+}
+
+// Rehearsal implements [host.Installer].
+func (Host) Rehearsal(dir, prompt string) []host.Cue {
+	payload := func(field, value string) map[string]string {
+		return map[string]string{"sessionId": "rehearsal", "cwd": dir, field: value}
+	}
+	return []host.Cue{
+		{Event: "userPromptSubmitted", Payload: payload("prompt", prompt)},
+		{Event: "preCompact", Subject: "auto", Payload: payload("trigger", "auto")},
+		{Event: "userPromptTransformed", Payload: payload("transformedPrompt", "Go on."), Restores: true},
+	}
+}

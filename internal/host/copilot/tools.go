@@ -1,0 +1,51 @@
+package copilot
+
+import (
+	"cmp"
+	"encoding/json"
+	"strconv"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/host"
+)
+
+func (p payload) tool() host.Tool {
+	// Older clients send the arguments as a string.
+	t := host.Tool{Own: host.OwnTool(p.ToolName, host.ServerName+"-"), Input: host.Unquoted(p.ToolArgs)}
+	if p.Error != nil || p.Result.Type != "" && p.Result.Type != "success" { // a command that fails is still a success
+		return t
+	}
+	var input struct {
+		Command string `json:"command"`
+		Path    string `json:"path"`
+		Input   string `json:"input"`
+		Patch   string `json:"patch"`
+	}
+	if json.Unmarshal(t.Input, &input) != nil {
+		_ = json.Unmarshal(t.Input, &input.Patch) // apply_patch takes plain text
+	}
+	switch p.ToolName {
+	case "bash", "powershell", "Bash":
+		t.Command, t.Exit = input.Command, exitStatus(p.Result.Text)
+	case "create", "edit", "str_replace_editor", "apply_patch", "Write", "Edit":
+		if input.Path == "" {
+			t.Edits = host.PatchPaths(cmp.Or(input.Input, input.Patch))
+		} else if input.Command != "view" {
+			t.Edits = []string{input.Path}
+		}
+	}
+	return t
+}
+
+// exitStatus reads the client's last line, "<shellId: 0 completed with exit code 3>".
+// A command that is still running has another.
+func exitStatus(text string) *int {
+	text = strings.TrimSpace(text)
+	last := text[strings.LastIndexByte(text, '\n')+1:]
+	_, number, _ := strings.Cut(last, " with exit code ")
+	status, err := strconv.Atoi(strings.TrimSuffix(number, ">"))
+	if err != nil || !strings.HasPrefix(last, "<") {
+		return nil
+	}
+	return &status
+}

@@ -1,0 +1,86 @@
+package cursor
+
+import (
+	"encoding/json"
+	"path/filepath"
+
+	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/userfile"
+)
+
+// hookTimeout is in seconds. A hook ends itself within two; the rest is for a loaded machine.
+const hookTimeout = 5
+
+func hooksFile(dir string) string { return filepath.Join(dir, ".cursor", "hooks.json") }
+
+func hooks() []host.Hook {
+	all := []host.Hook{
+		{Event: "sessionStart"},
+		{Event: "beforeSubmitPrompt"},
+		{Event: "preToolUse", Matcher: "^(Shell|Write|Delete|MCP:.*)$", Covers: []string{"MCP:memory_write"}},
+		// Every tool: the first result after a compaction carries the brief.
+		{Event: "postToolUse", Covers: []string{"Shell", "Write", "Read"}},
+		{Event: "postToolUseFailure", Covers: []string{"Shell"}},
+		{Event: "preCompact"},
+		{Event: "subagentStart"},
+		{Event: "subagentStop"},
+		{Event: "stop"},
+		{Event: "sessionEnd"},
+	}
+	for i := range all {
+		all[i].Part, all[i].Timeout = 1, hookTimeout
+	}
+	return all
+}
+
+func rule(string) string {
+	return "---\ndescription: " + host.Generated + "\nalwaysApply: true\n---\n\n" + host.Instructions
+}
+
+// Setup implements [host.Installer]. Cursor has no file for a user's own rules.
+func (Host) Setup(scope host.Scope) host.Setup {
+	dir := scope.Worktree
+	server := host.Server{At: userfile.Path{"mcpServers", host.ServerName}, Fields: map[string]any{"type": "stdio"}}
+	if scope.User {
+		dir = scope.Home
+		// The user's servers do not start in the project. Ours looks for it in this variable.
+		server.Fields["env"] = map[string]any{"CLAUDE_PROJECT_DIR": "${workspaceFolder}"}
+	}
+	files := []host.File{
+		{
+			Path: hooksFile(dir), Personal: !scope.User, Hooks: hooks(),
+			Style:  host.HookStyle{Flat: true, Untyped: true, MarkUser: scope.User},
+			Values: []host.Value{{At: userfile.Path{"version"}, Value: 1, Shared: true}},
+		},
+		{Path: filepath.Join(dir, ".cursor", "mcp.json"), Personal: !scope.User, Server: &server},
+	}
+	if !scope.User {
+		files = append(files, host.File{
+			Path: filepath.Join(dir, ".cursor", "rules", "holdfast.mdc"), Personal: true, Generate: rule, What: "the instructions",
+		})
+	}
+	return host.Setup{
+		Title: "Cursor", Program: "cursor-agent", ConfigDir: filepath.Join(scope.Home, ".cursor"),
+		Next:  "Open the folder in Cursor and trust it, switch on the holdfast server in its MCP settings, and start a new chat.",
+		Files: files,
+	}
+}
+
+// Rehearsal implements [host.Installer].
+func (Host) Rehearsal(dir, prompt string) []host.Cue {
+	payload := func(event, field, value string) map[string]any {
+		return map[string]any{"hook_event_name": event, "conversation_id": "rehearsal", "workspace_roots": []string{dir}, field: value}
+	}
+	return []host.Cue{
+		{Event: "beforeSubmitPrompt", Payload: payload("beforeSubmitPrompt", "prompt", prompt)},
+		{Event: "preCompact", Payload: payload("preCompact", "trigger", "auto")},
+		{Event: "postToolUse", Subject: "Read", Payload: payload("postToolUse", "tool_name", "Read"), Restores: true},
+	}
+}
+
+// Delivered implements [host.Installer].
+func (Host) Delivered(_ string, data []byte) string {
+	var out output
+	_ = json.Unmarshal(data, &out) // anything else delivers nothing
+	return out.Context
+}

@@ -1,0 +1,83 @@
+package kimi
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"path/filepath"
+
+	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/userfile"
+)
+
+// hookTimeout is in seconds. A hook ends itself within two; the rest is for a loaded machine.
+const hookTimeout = 5
+
+const dirName = ".kimi-code"
+
+func configDir(home string) string {
+	return cmp.Or(os.Getenv("KIMI_CODE_HOME"), filepath.Join(home, dirName))
+}
+
+func configFile(dir string) string { return filepath.Join(dir, "config.toml") }
+
+func hooks() []host.Hook {
+	const ownTools = "mcp__" + host.ServerName + "__"
+	all := []host.Hook{
+		{Event: "SessionStart", Covers: []string{"startup", "resume"}},
+		{Event: "UserPromptSubmit"},
+		{Event: "PreToolUse", Matcher: "^(Bash|Write|Edit|" + ownTools + ".*)$", Covers: []string{ownTools + "memory_write"}},
+		{Event: "PostToolUse", Matcher: "^(Bash|Write|Edit)$", Covers: []string{"Bash", "Write", "Edit"}},
+		{Event: "PostToolUseFailure", Matcher: "^Bash$", Covers: []string{"Bash"}},
+		{Event: "PreCompact", Covers: []string{"auto", "manual"}},
+		{Event: "PostCompact", Covers: []string{"auto", "manual"}},
+		{Event: "SubagentStart"},
+		{Event: "SubagentStop"},
+		{Event: "Stop"},
+		{Event: "SessionEnd"},
+	}
+	for i := range all {
+		all[i].Part, all[i].Timeout = 1, hookTimeout
+	}
+	return all
+}
+
+// Setup implements [host.Installer]. The instructions are not put in the project's
+// own AGENTS.md: creating that would make some other hosts stop reading CLAUDE.md.
+func (Host) Setup(scope host.Scope) host.Setup {
+	dir := filepath.Join(scope.Worktree, dirName)
+	var files []host.File
+	if scope.User {
+		dir = configDir(scope.Home)
+		files = []host.File{{Path: configFile(dir), Hooks: hooks()}}
+	}
+	return host.Setup{
+		Title: "Kimi Code", Program: "kimi", ConfigDir: configDir(scope.Home), UserOnly: true,
+		Next: "Start Kimi Code, or restart it if it is running, and approve holdfast's tools when it asks.",
+		Files: append(files,
+			host.File{Path: filepath.Join(dir, "mcp.json"), Personal: !scope.User, Server: &host.Server{At: userfile.Path{"mcpServers", host.ServerName}}},
+			host.File{Path: filepath.Join(dir, "AGENTS.md"), Personal: !scope.User, Block: host.Instructions},
+		),
+	}
+}
+
+// Rehearsal implements [host.Installer].
+func (Host) Rehearsal(dir, prompt string) []host.Cue {
+	payload := func(event, field, value string) map[string]string {
+		return map[string]string{"hook_event_name": event, "session_id": "rehearsal", "cwd": dir, field: value}
+	}
+	return []host.Cue{
+		{Event: "UserPromptSubmit", Payload: payload("UserPromptSubmit", "prompt", prompt)},
+		{Event: "PostCompact", Subject: "auto", Payload: payload("PostCompact", "trigger", "auto")},
+		{Event: "UserPromptSubmit", Payload: payload("UserPromptSubmit", "prompt", "ok"), Restores: true},
+	}
+}
+
+// Delivered implements [host.Installer].
+func (Host) Delivered(event string, data []byte) string {
+	var out output
+	if event != "UserPromptSubmit" || json.Unmarshal(data, &out) != nil {
+		return ""
+	}
+	return out.Message
+}

@@ -1,0 +1,50 @@
+package kimi
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/host"
+)
+
+func tool(p payload) host.Tool {
+	t := host.Tool{Own: host.OwnTool(p.ToolName, "mcp__"+host.ServerName+"__"), Input: p.ToolInput, Unbound: true}
+	var input struct {
+		Command    string `json:"command"`
+		Background bool   `json:"run_in_background"`
+		Path       string `json:"path"`
+	}
+	switch p.ToolName {
+	case "Bash":
+		_ = json.Unmarshal(p.ToolInput, &input) // what is missing is not observed
+		if t.Command = input.Command; !input.Background {
+			t.Exit = exitStatus(p)
+		}
+	case "Write", "Edit":
+		_ = json.Unmarshal(p.ToolInput, &input)
+		if input.Path != "" && p.Event != "PostToolUseFailure" {
+			t.Edits = []string{input.Path}
+		}
+	}
+	return t
+}
+
+// exitStatus is nil for a command that was refused, stopped or moved to the background.
+func exitStatus(p payload) *int {
+	if p.Event == "PostToolUse" && !strings.HasPrefix(p.ToolOutput, "task_id: ") {
+		return new(0)
+	}
+	var failure struct {
+		Message string `json:"message"`
+	}
+	_ = json.Unmarshal(p.Error, &failure)
+	const lead = "Command failed with exit code: "
+	var status int
+	if at := strings.LastIndex(failure.Message, lead); at < 0 {
+		return nil
+	} else if _, err := fmt.Sscanf(failure.Message[at:], lead+"%d", &status); err != nil {
+		return nil
+	}
+	return &status
+}
