@@ -74,6 +74,10 @@ func TestTurningItOff(t *testing.T) {
 	equal(t, "output with HOLDFAST_DISABLE", p.With("HOLDFAST_DISABLE=1").Say("s", "Never use ORMs.").Raw, "")
 	p.Write(".git/holdfast/config.toml", "\ufeffenabled = false\r\n")
 	equal(t, "output with enabled = false", p.Say("s", "Never use ORMs.").Raw, "")
+	p.Write(".git/holdfast/config.toml", "enabled = false\n[flush]\nwindow = '200k'")
+	equal(t, "output with a typo further down", p.Say("s", "Never use ORMs.").Raw, "")
+	trial.Contains(t, p.Exits(1, "status").Stderr, "line 3: the value must be of type int")
+	p.Write(".git/holdfast/config.toml", "")
 	equal(t, "events", p.Status().Events, 0)
 }
 

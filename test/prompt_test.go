@@ -28,6 +28,7 @@ func TestRepeatMakesNoSecondEntryAndReversalRetires(t *testing.T) {
 	brief := p.Start("s", "compact")
 	trial.Contains(t, brief, "you can use ORMs", "Always indent with tabs")
 	trial.Lacks(t, strings.ToLower(brief), "never use orms")
+	trial.Contains(t, p.Say("s", "Use npm for installs.", "Actually, use pnpm instead of npm.").Notice, "retired")
 }
 
 func TestForgetAndKeepFromTheChat(t *testing.T) {
@@ -36,7 +37,7 @@ func TestForgetAndKeepFromTheChat(t *testing.T) {
 	entries := p.Entries("s")
 	trial.Contains(t, p.Say("s", "holdfast: forget "+entries[0].Key).Notice, "forgot")
 	trial.Contains(t, p.Say("s", "Holdfast: keep ["+entries[1].Key+"]").Notice, "kept")
-	trial.Contains(t, p.Say("s", "holdfast: forget nothing").Notice, "no entry", entries[1].Key)
+	trial.Contains(t, p.Say("s", "holdfast forget nothing").Notice, "no entry", entries[1].Key)
 
 	brief := p.Start("s", "compact")
 	trial.Contains(t, brief, "Current request (t1)", "add the seats table")
@@ -127,4 +128,18 @@ func TestPromptsBringOnlyChanges(t *testing.T) {
 	trial.Contains(t, changes, "We host in Frankfurt", "No longer in force:", "[deploy]")
 	trial.Lacks(t, changes, "Deploy from main")
 	equal(t, "the answer after the changes", p.Say("s", "what next?").Raw, "")
+}
+
+func TestRuleKeepsTheCodeThatItIntroduces(t *testing.T) {
+	p := trial.New(t)
+	p.Say("s", "Always run this before committing:\n```\nmake fmt lint\n```\nPlease add the seats table.", "fix the login page")
+	trial.Contains(t, p.Start("s", "compact"), "Always run this before committing:", "make fmt lint")
+}
+
+func TestPromptTypedDuringATurnDoesNotDisplaceItsTask(t *testing.T) {
+	p := trial.New(t)
+	for _, prompt := range []string{"refactor the billing module", "how many files have you changed so far?"} {
+		p.Hook("UserPromptSubmit", "s", trial.Fields{"prompt": prompt, "prompt_id": "one"})
+	}
+	trial.Contains(t, p.Start("s", "compact"), `(t1): "refactor the billing module"`, `then the user said "how many files`)
 }

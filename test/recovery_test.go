@@ -30,6 +30,12 @@ func TestAskingWhereWeWereRecoversWithNoToolCall(t *testing.T) {
 	}
 }
 
+func TestContinuingANamedTaskRecoversToo(t *testing.T) {
+	p := afterASession(t)
+	trial.Contains(t, p.Say("new", "continue with the seats table please").Specific.Context, "Never use ORMs")
+	trial.Contains(t, p.Say("newer", "where were we?").Specific.Context, "Never use ORMs", `"continue with the seats table please"`)
+}
+
 func TestSessionWithStateOfItsOwnAdoptsNothing(t *testing.T) {
 	p := afterASession(t)
 	p.Say("new", "fix the login page")

@@ -149,6 +149,8 @@ func TestReturnIsMarkedWhereClaimAndObservationPart(t *testing.T) {
 	trial.Contains(t, marks(p, p.OpenWork("B", "--criterion", "tests must pass"), "Done."), "unverified")
 	equal(t, "with the criterion unproven", marks(p, p.OpenWork("C", "--criterion", "tests pass"), "Done.", "--unproven", "1"), "")
 
+	trial.Contains(t, p.OK("work", "return", p.OpenWork("Limits", "--criterion", "429 is returned"), "Done.", "--unproven", "429"), "Open")
+
 	id := p.OpenWork("D", "--forbid", "web/**", "--forbid", "*.lock")
 	p.Edit("s", "web/app.js", "x")
 	p.Ran("s", "go test ./...", 1)

@@ -1,6 +1,7 @@
 package brief
 
 import (
+	"strings"
 	"fmt"
 	"time"
 
@@ -67,7 +68,7 @@ func lastAsked(tx *record.Tx, s *session.Session) (string, error) {
 	}
 	if asked, _ := w.current(); asked != nil {
 		if said := w.spoken(asked, swaps(asked.Held, gapMarker)...); hasWords(said) {
-			return "; the user last asked " + quote(text.Line(said, 120)), nil
+			return "; the user last asked " + quote(text.Line(strings.TrimLeft(strings.TrimPrefix(said, gapMarker), ".,; "), 120)), nil
 		}
 	}
 	return "", nil

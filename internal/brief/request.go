@@ -20,18 +20,19 @@ const (
 )
 
 // current returns the last substantive prompt, and the latest that followed it.
-// A prompt that only states rules is a follow-up: it starts no new task.
+// A prompt that only states rules is a follow-up: it starts no new task. So is
+// one typed while the model works, which has the id of the running turn.
 func (w *words) current() (asked *session.Prompt, then []*session.Prompt) {
 	for _, asks := range []func(*session.Prompt) bool{
 		func(p *session.Prompt) bool { return p.Substantive && (len(p.Rest) > 0 || len(p.Held) == 0) },
 		func(p *session.Prompt) bool { return p.Substantive || len(p.Pasted) > 0 },
 	} {
 		then = nil
-		for _, p := range slices.Backward(w.prompts) {
+		for i, p := range slices.Backward(w.prompts) {
 			if p.Question != "" || !hasWords(w.spoken(p)) {
 				continue
 			}
-			if asks(p) {
+			if midTurn := i > 0 && p.ID != "" && p.ID == w.prompts[i-1].ID; asks(p) && !midTurn {
 				slices.Reverse(then)
 				return p, then
 			}

@@ -185,6 +185,10 @@ func (c *stance) takeSides(terms []string) {
 // replaces reports whether c is earlier with something else in the place of what c rejects.
 func (c *stance) replaces(earlier *stance) bool {
 	old, now := earlier.topic, c.topic
+	// "Actually, pnpm instead of npm" covers "npm for installs".
+	if n := len(c.rejected); c.corrects && n > 0 && n == len(now) && n < len(old) && old[n] == "for" && slices.Equal(old[:n], c.rejected) {
+		return true
+	}
 	for len(old) > 0 && len(now) > 0 && old[0] == now[0] {
 		old, now = old[1:], now[1:]
 	}

@@ -47,11 +47,11 @@ func hear(prompt string) *utterance {
 	}
 	u.prompt.Foreign = append(u.prompt.Foreign, ours...)
 	if u.recovery.Only { // it must not take the place of the task that it asks for
-		u.prompt.Substantive = false
+		u.prompt.Substantive, u.prompt.Foreign = false, []session.Range{{End: len(prompt)}}
 		return u
 	}
 	for _, held := range reading.Held {
-		r := session.Range{Start: held.Start, End: held.End}
+		r := u.withCode(session.Range{Start: held.Start, End: held.End})
 		if !slices.ContainsFunc(ours, overlaps(r)) {
 			statement := memory.Captured(prompt[r.Start:r.End], memory.Type(held.Type))
 			statement.Lasting = held.Lasting
@@ -64,6 +64,22 @@ func hear(prompt string) *utterance {
 		}
 	}
 	return u
+}
+
+// codeLimit is the most bytes of code that count as part of the sentence which introduces them.
+const codeLimit = 400
+
+// withCode extends "always run this:" over the short block of code that follows, without which it says nothing.
+func (u *utterance) withCode(r session.Range) session.Range {
+	for _, pasted := range u.prompt.Pasted {
+		lead := u.prompt.Slice(session.Range{Start: r.End - 1, End: pasted.Start})
+		code := strings.TrimRight(u.prompt.Slice(pasted), " \t\r\n")
+		introduces := strings.HasSuffix(strings.TrimSpace(lead), ":") && len(strings.TrimSpace(lead)) <= 2
+		if introduces && strings.HasPrefix(strings.TrimSpace(code), "```") && len(code) <= codeLimit {
+			r.End = pasted.Start + len(code)
+		}
+	}
+	return r
 }
 
 // hearAnswer holds a whole answer: picking an option is a decision, however short.

@@ -26,11 +26,15 @@ const (
 // ParseOrder reads one line.
 func ParseOrder(line string) (Order, bool) {
 	line = strings.Trim(line, "` \t\r\n")
-	const address = "holdfast:"
+	const address = "holdfast"
 	if len(line) < len(address) || !strings.EqualFold(line[:len(address)], address) {
 		return Order{}, false
 	}
-	verb, key, _ := strings.Cut(strings.TrimSpace(line[len(address):]), " ")
+	rest, colon := strings.CutPrefix(line[len(address):], ":")
+	if !colon && len(strings.Fields(rest)) != 2 { // without it, only the bare command is meant for us
+		return Order{}, false
+	}
+	verb, key, _ := strings.Cut(strings.TrimSpace(rest), " ")
 	order := Order{Verb: strings.ToLower(verb), Key: strings.TrimSpace(key)}
 	return order, order.Verb == OrderForget || order.Verb == OrderKeep || order.Verb == OrderResume
 }

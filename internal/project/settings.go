@@ -72,6 +72,7 @@ func (p Place) LoadSettings() (Settings, error) {
 	var errs []error
 	for _, file := range []string{UserSettingsFile(), p.SettingsFile()} {
 		if merged, err := settings.overlay(file); err != nil {
+			settings.Enabled = settings.Enabled && merged.Enabled // a typo further down must not turn recording on
 			errs = append(errs, fmt.Errorf("cannot read the settings in %s: %w; correct or remove the file", file, err))
 		} else {
 			settings = merged
@@ -103,6 +104,9 @@ func (s Settings) overlay(file string) (Settings, error) {
 		}
 	} else if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := syntax.Position()
+		if _, wanted, mistyped := strings.Cut(err.Error(), " of type "); mistyped {
+			return s, fmt.Errorf("line %d: the value must be of type %s", line, strings.TrimPrefix(wanted, "project."))
+		}
 		return s, fmt.Errorf("line %d: %w", line, err)
 	} else if err != nil {
 		return s, err

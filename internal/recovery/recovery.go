@@ -41,10 +41,14 @@ func Read(typed, prompt string) Reading {
 		words := strings.FieldsFunc(clause, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
 		words = slices.DeleteFunc(words, func(word string) bool { return has(fillers, word) })
 		cue := cueOf(words)
-		r.Cue, r.Only = max(r.Cue, cue), r.Only && (cue != None || len(words) == 0)
-	}
-	if r.Cue == GoOn && !r.Only { // "add the index, then continue" is a task of its own
-		r.Cue = None
+		opens := r.Only && r.Cue == None
+		r.Only = r.Only && (cue != None || len(words) == 0)
+		if opens && cue == None && namesTask(words) {
+			cue = GoOn
+		}
+		if cue != GoOn || opens { // "add the index, then continue" is a task of its own
+			r.Cue = max(r.Cue, cue)
+		}
 	}
 	r.Only = r.Only && r.Cue != None
 	return r
@@ -105,6 +109,13 @@ func cueOf(words []string) Cue {
 		return Loss
 	}
 	return None
+}
+
+// namesTask knows "continue with the seats table", but not "continue when a row is empty" or "resume uploads".
+func namesTask(words []string) bool {
+	rest, goesOn := afterGoOn(words)
+	return goesOn && 0 < len(rest) && len(rest) <= 7 && has(" with on the our my working work ", rest[0]) &&
+		!slices.ContainsFunc(rest, func(word string) bool { return has(" when if after until unless loop ", word) })
 }
 
 func allVague(words []string) bool {

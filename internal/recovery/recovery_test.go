@@ -12,7 +12,10 @@ func TestCues(t *testing.T) {
 			"Let's pick up where we left off.", "continue from last session", "Wo waren wir?", "¿Dónde estábamos?", "我们做到哪了？",
 			"Where were we? Also, never use ORMs.", "Where are we at?", "what did we do last time",
 		},
-		GoOn: {"continue", "Please continue.", "ok, go on", "keep going", "can you carry on with the task", "resume", "weiter", "继续"},
+		GoOn: {
+			"continue", "Please continue.", "ok, go on", "keep going", "can you carry on with the task", "resume", "weiter", "继续",
+			"continue with the seats table please", "Continue the migration.", "Continue. Never use ORMs.",
+		},
 		Loss: {
 			"<summary>The user was adding seats.</summary> go", "My context was truncated.", "we ran out of context, sorry",
 			"This session is being continued from a previous conversation.",

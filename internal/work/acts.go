@@ -207,8 +207,6 @@ func (d Desk) Return(id string, r Return, met []string) (*Packet, error) {
 func (p *Packet) number(name string) (found int) {
 	if n, err := strconv.Atoi(name); err == nil && 1 <= n && n <= len(p.Criteria) {
 		return n
-	} else if err == nil {
-		return 0
 	}
 	name, fits := strings.ToLower(strings.TrimSpace(name)), 0
 	for i, criterion := range p.Criteria {
@@ -216,7 +214,7 @@ func (p *Packet) number(name string) (found int) {
 		if criterion == name {
 			return i + 1
 		}
-		if name != "" && (strings.Contains(criterion, name) || strings.Contains(name, criterion)) {
+		if len(name) > 1 && (strings.Contains(criterion, name) || strings.Contains(name, criterion)) {
 			found, fits = i+1, fits+1
 		}
 	}

@@ -30,7 +30,7 @@ func (v Verdict) String() string {
 	said := fmt.Sprintf("`%s` %s", v.Command, v.Outcome)
 	switch {
 	case v.Outcome == shell.Unknown:
-		return fmt.Sprintf("`%s` ran, but proves nothing: its exit status is masked (%s)", v.Command, cmp.Or(v.Mask, "not reported"))
+		return fmt.Sprintf("`%s` ran, but proves nothing: its result is masked or unknown (%s)", v.Command, v.Mask)
 	case len(v.Changed) > 0:
 		return said + ", now stale. Edited since: " + text.List(v.Changed, 4)
 	case v.Stale && v.Tree == lateTree:
