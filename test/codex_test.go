@@ -185,7 +185,7 @@ func TestCodexBriefIsOwedFromPostCompact(t *testing.T) {
 func TestCodexBriefLeavesOutWhatCodexKeeps(t *testing.T) {
 	p := trial.New(t)
 	const aside = "the office moves to the third floor in spring"
-	codexSay(p, aside)
+	codexHook(p, "user_prompt_submit", trial.Fields{"prompt": aside, "turn_id": "earlier"})
 	codexSay(p, "Add the seats table and wire it into billing.")
 	trial.Lacks(t, codexHook(p, "session_start_compact", nil).Specific.Context, aside)
 	codexSay(p, "```\n"+strings.Repeat("12:00:01 INFO polled\n", 4000)+"```")

@@ -74,7 +74,7 @@ func TestFilesTakeInWhatAPersonWrote(t *testing.T) {
 
 	p.Write(file, strings.Replace(p.Read(file), "The vendor call is on Tuesday.", "", 1))
 	trial.Lacks(t, p.OK("state", "--write"), "vendor call")
-	trial.Contains(t, p.OK("log", "--kind", "file.take"), "vendor call")
+	trial.Contains(t, p.OK("log", "--kind", "file.take", "--json"), "vendor call")
 	p.OK("verify")
 }
 

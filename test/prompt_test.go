@@ -141,5 +141,5 @@ func TestPromptTypedDuringATurnDoesNotDisplaceItsTask(t *testing.T) {
 	for _, prompt := range []string{"refactor the billing module", "how many files have you changed so far?"} {
 		p.Hook("UserPromptSubmit", "s", trial.Fields{"prompt": prompt, "prompt_id": "one"})
 	}
-	trial.Contains(t, p.Start("s", "compact"), `(t1): "refactor the billing module"`, `then the user said "how many files`)
+	trial.Contains(t, p.Start("s", "compact"), `(t2): "how many files`, `during the user's request "refactor the billing module"`)
 }

@@ -61,7 +61,8 @@ func isItem(line string) bool {
 	kind, rest, _ := strings.Cut(rest, " ")
 	entry := slices.Contains(memory.TypeNames(), kind) && strings.HasPrefix(rest, "[")
 	return entry && (turn || when == "project" || when == "earlier") ||
-		turn && (strings.HasPrefix(kind, `"`) || kind == "then" && strings.HasPrefix(rest, "the user said"))
+		turn && (strings.HasPrefix(kind, `"`) || kind == "then" && strings.HasPrefix(rest, "the user said") ||
+			kind == "this" && strings.HasPrefix(rest, "came during"))
 }
 
 func isFrame(line string) bool {

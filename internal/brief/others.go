@@ -1,8 +1,8 @@
 package brief
 
 import (
-	"strings"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/holdfast/holdfast/internal/memory"

@@ -20,19 +20,18 @@ const (
 )
 
 // current returns the last substantive prompt, and the latest that followed it.
-// A prompt that only states rules is a follow-up: it starts no new task. So is
-// one typed while the model works, which has the id of the running turn.
+// A prompt that only states rules is a follow-up: it starts no new task.
 func (w *words) current() (asked *session.Prompt, then []*session.Prompt) {
 	for _, asks := range []func(*session.Prompt) bool{
 		func(p *session.Prompt) bool { return p.Substantive && (len(p.Rest) > 0 || len(p.Held) == 0) },
 		func(p *session.Prompt) bool { return p.Substantive || len(p.Pasted) > 0 },
 	} {
 		then = nil
-		for i, p := range slices.Backward(w.prompts) {
+		for _, p := range slices.Backward(w.prompts) {
 			if p.Question != "" || !hasWords(w.spoken(p)) {
 				continue
 			}
-			if midTurn := i > 0 && p.ID != "" && p.ID == w.prompts[i-1].ID; asks(p) && !midTurn {
+			if asks(p) {
 				slices.Reverse(then)
 				return p, then
 			}
@@ -76,6 +75,13 @@ func (b *Brief) addRequest(w *words, answered bool) {
 		section: request, name: "the current request",
 		text: fmt.Sprintf("%s%d%s): %s", requestLead, asked.Turn, state, quote(said)),
 	}})
+	// A prompt that is typed while the model works has the id of the running turn, whose task still stands.
+	if i := slices.IndexFunc(w.prompts, func(p *session.Prompt) bool { return p.ID == asked.ID }); asked.ID != "" && w.prompts[i] != asked {
+		if first := w.prompts[i]; hasWords(w.spoken(first)) {
+			line := fmt.Sprintf("- t%d this came during the user's request %s", first.Turn, quote(w.restore(first)))
+			b.add([]item{{section: request, text: line}})
+		}
+	}
 	for i, p := range then {
 		if said := w.restore(p); hasWords(said) {
 			b.add([]item{{section: request, order: i + 1, text: fmt.Sprintf("- t%d then the user said %s", p.Turn, quote(said))}})
