@@ -24,7 +24,7 @@ linters:
     depguard:
       rules:
         foundation:
-          files: ["**/internal/{record,redact,text,jsonl,capture,userfile,recovery,contradict,shell,tree}/*.go", "!$test"]
+          files: ["**/internal/{record,redact,text,jsonl,capture,userfile,recovery,contradict,shell,tree,terms,passage}/*.go", "!$test"]
           list-mode: lax
           allow:
             - github.com/holdfast/holdfast/internal/redact

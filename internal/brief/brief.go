@@ -32,6 +32,7 @@ const (
 	userFacts
 	agentNotes
 	withdrawn
+	related
 	threads
 	keyFiles
 	files

@@ -1,10 +1,6 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
-	"io"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,7 +8,6 @@ import (
 	"github.com/holdfast/holdfast/internal/check"
 	"github.com/holdfast/holdfast/internal/contradict"
 	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/text"
 )
 
 func (a *app) check() *cobra.Command {
@@ -50,37 +45,4 @@ func (a *app) check() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&session, "session", "", "the session's id (default: that of the agent's shell, or this worktree's latest)")
 	return cmd
-}
-
-// textLimit bounds a text that is read whole.
-const textLimit = 4 << 20
-
-// readText reads a file, or with no name or "-" stdin, in any encoding that people save.
-func (a *app) readText(name string) (string, error) {
-	in := a.stdin
-	if name == "" || name == "-" {
-		name = "stdin"
-	} else {
-		file, err := os.Open(name)
-		if err != nil {
-			return "", fmt.Errorf("%w; check the path", err)
-		}
-		defer func() { _ = file.Close() }() // only read
-		in = file
-	}
-	data, err := io.ReadAll(io.LimitReader(in, textLimit+1))
-	if len(data) > textLimit {
-		err = errors.New("it is over the limit of 4 MiB")
-	}
-	content := ""
-	if err == nil {
-		content, err = text.Decode(data)
-	}
-	if err == nil && strings.TrimSpace(content) == "" {
-		err = errors.New("it is empty")
-	}
-	if err != nil {
-		return "", fmt.Errorf("cannot use %s: %w; give the text as a file or on stdin", name, err)
-	}
-	return content, nil
 }

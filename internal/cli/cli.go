@@ -85,11 +85,12 @@ func (a *app) fail(err error) {
 
 // The groups of the help, by what people want to do.
 const (
-	groupSetUp  = "setup"
-	groupMemory = "memory"
-	groupWork   = "work"
-	groupRecord = "record"
-	groupHosts  = "hosts"
+	groupSetUp     = "setup"
+	groupMemory    = "memory"
+	groupWork      = "work"
+	groupKnowledge = "knowledge"
+	groupRecord    = "record"
+	groupHosts     = "hosts"
 )
 
 func (a *app) root() *cobra.Command {
@@ -112,6 +113,9 @@ func (a *app) root() *cobra.Command {
 	}
 	group(groupMemory, "See and change what is held:", a.status(), a.list(), a.remember(), a.keep(), a.forget(), a.resume())
 	group(groupWork, "Follow the work:", a.work(), a.state(), a.notes(), a.check())
+	group(groupKnowledge, "Build knowledge that lasts:",
+		a.review(), a.promote(), a.facts(), a.canon(), a.wiki(), a.context(),
+	)
 	group(groupSetUp, "Set up:", a.setUpCommands()...)
 	group(groupRecord, "Check the record:", a.log(), a.verify(), a.export(), a.importRecord())
 	group(groupHosts, "Run by a host:", a.hook(), a.mcp())

@@ -53,7 +53,7 @@ func (a *app) printInit(r setup.Result) {
 	case len(r.Changes) == 0:
 		a.out.line("holdfast is already set up for %s in %s. Nothing to change.", hosts, where)
 	case r.DryRun:
-		a.printPreview(r.Changes)
+		a.printDryRun(r.Changes)
 	default:
 		a.out.line("%s for %s in %s:", green("holdfast is set up"), hosts, where)
 		a.printChanges(r.Changes)
@@ -68,19 +68,10 @@ func (a *app) printChanges(changes []setup.Change) {
 	}
 }
 
-func (a *app) printPreview(changes []setup.Change) {
+func (a *app) printDryRun(changes []setup.Change) {
 	for _, c := range changes {
 		a.out.line("%s %s %s", bold("Would "+string(c.Action)), c.Path, faint("("+c.What+")"))
-		for line := range strings.Lines(c.Diff) {
-			style := plain
-			switch line[0] {
-			case '+':
-				style = green
-			case '-':
-				style = red
-			}
-			a.out.line("%s", style(strings.TrimSuffix(line, "\n")))
-		}
+		a.printDiff(c.Diff)
 		a.out.line("")
 	}
 	a.out.line("Nothing was written. The diffs leave out all that is not holdfast's; it stays as it is.")

@@ -17,15 +17,17 @@ import (
 // printer writes for people. Every argument is made printable, so stored text
 // cannot steer the terminal; only a styled value adds escape codes.
 type printer struct {
-	w       io.Writer
-	colour  bool
-	width   int // of the terminal, or 0
-	failure error
+	w        io.Writer
+	terminal bool
+	colour   bool
+	width    int // of the terminal, or 0
+	failure  error
 }
 
 func newPrinter(w io.Writer) *printer {
 	p := &printer{w: w}
 	if file, ok := w.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		p.terminal = true
 		p.colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 		p.width, _, _ = term.GetSize(int(file.Fd()))
 	}

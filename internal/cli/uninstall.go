@@ -27,7 +27,7 @@ func (a *app) printUninstall(r setup.Result) {
 	case len(r.Changes) == 0:
 		a.out.line("holdfast is not set up in %s. Nothing to change.", where)
 	case r.DryRun:
-		a.printPreview(r.Changes)
+		a.printDryRun(r.Changes)
 	default:
 		a.out.line("Removed holdfast from %s:", where)
 		a.printChanges(r.Changes)

@@ -73,11 +73,19 @@ func contradictionNotice(s *session.Session) string {
 		text.Line(found[0].Claim, 120) + "\"; the record has " + found[0].Record + " (event " + found[0].Event + ")."
 }
 
-// informAtPrompt also tells the model what was written or forgotten outside its chat.
-func (c *call) informAtPrompt(tx *record.Tx, s *session.Session, usage host.Usage) error {
+// informAtPrompt also brings what has changed, and what is known of the things that the user typed.
+func (c *call) informAtPrompt(tx *record.Tx, s *session.Session, usage host.Usage, typed string) error {
 	if err := c.inform(tx, s, usage); err != nil || !c.reachesMainModel() {
 		return err
 	}
+	if err := c.bringChanges(tx, s); err != nil {
+		return err
+	}
+	return c.bringRelated(tx, s, typed)
+}
+
+// bringChanges tells the model what was written or forgotten outside its chat.
+func (c *call) bringChanges(tx *record.Tx, s *session.Session) error {
 	if _, owed := s.OwedTo(""); owed { // that brief will have them
 		return nil
 	}
@@ -97,7 +105,11 @@ func (c *call) opening() error {
 		if err := c.settle(tx, s); err != nil {
 			return err
 		}
-		return c.informAtPrompt(tx, s, usage)
+		typed, err := s.LastTyped(tx)
+		if err != nil {
+			return err
+		}
+		return c.informAtPrompt(tx, s, usage, typed)
 	})
 	c.pending = false // there is nothing in it to spool
 	return err

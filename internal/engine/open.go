@@ -7,16 +7,24 @@ import (
 	"encoding/json"
 	"time"
 
+	"github.com/holdfast/holdfast/internal/candidate"
+	"github.com/holdfast/holdfast/internal/govern"
+	"github.com/holdfast/holdfast/internal/kept"
 	"github.com/holdfast/holdfast/internal/memory"
 	"github.com/holdfast/holdfast/internal/mirror"
+	"github.com/holdfast/holdfast/internal/pack"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/source"
 	"github.com/holdfast/holdfast/internal/work"
 )
 
 func views() []record.Projection {
-	return []record.Projection{session.View, memory.View, work.TrailView, work.PacketView, mirror.View}
+	return []record.Projection{
+		session.View, memory.View, work.TrailView, work.PacketView, mirror.View,
+		candidate.View, kept.View, kept.UsageView, pack.View, source.View, govern.View,
+	}
 }
 
 // Open opens the project that holds dir, for a command or a tool call. Writes

@@ -72,7 +72,7 @@ func (c *call) prompt() error {
 		if err := c.take(tx, s, u); err != nil {
 			return err
 		}
-		return c.informAtPrompt(tx, s, usage)
+		return c.informAtPrompt(tx, s, usage, u.prompt.Typed())
 	})
 }
 

@@ -5,16 +5,18 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/brief"
+	"github.com/holdfast/holdfast/internal/candidate"
 	"github.com/holdfast/holdfast/internal/engine"
 	"github.com/holdfast/holdfast/internal/memory"
 	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/wiki"
 )
 
 func memoryTools() []tool {
-	types := `"` + strings.Join(memory.TypeNames(), `","`) + `"`
+	types := `"` + strings.Join(append(memory.TypeNames(), candidate.Page), `","`) + `"`
 	return []tool{{
 		name:        "memory_write",
-		description: "Save a finding or decision so it survives compaction. Same key updates. persist: for later sessions. retire: drop key.",
+		description: "Save a finding or decision so it survives compaction. Same key updates. persist: for later sessions. retire: drop key. page: wiki draft.",
 		schema: `{"type":"object","properties":{"key":{"type":"string"},"value":{"type":"string"},"type":{"enum":[` + types +
 			`]},"persist":{"type":"boolean"},"retire":{"type":"boolean"}},"required":["key"]}`,
 		run: with(memoryWrite),
@@ -36,6 +38,13 @@ type writeArguments struct {
 }
 
 func memoryWrite(p *project.Project, caller memory.Caller, args writeArguments) (string, error) {
+	if args.Type == candidate.Page && !args.Retire {
+		c, err := wiki.Propose(p, args.Key, args.Value)
+		if err != nil {
+			return "", err
+		}
+		return fmt.Sprintf("The draft %s is %s. It becomes a wiki page only when the user accepts and promotes it.", c.Ref(), c.State), nil
+	}
 	var result memory.Result
 	var err error
 	verb := "Retired"

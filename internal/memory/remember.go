@@ -151,22 +151,17 @@ func guessType(caller Caller, value string) Type {
 // clean refuses what cannot be stored whole, and masks secrets before a validator sees them.
 func (w Write) clean() (Write, error) {
 	w.Key = strings.TrimSpace(w.Key)
-	switch keyLength, valueLength := utf8.RuneCountInString(w.Key), utf8.RuneCountInString(w.Value); {
-	case w.Key == "":
-		return w, errors.New("the key is empty; give a short name such as no-orms")
+	if err := CheckKey(w.Key); err != nil {
+		return w, err
+	}
+	switch length := utf8.RuneCountInString(w.Value); {
 	case strings.TrimSpace(w.Value) == "":
 		return w, errors.New("the value is empty; give the text to hold, or forget the key to remove it")
-	case !utf8.ValidString(w.Key) || !utf8.ValidString(w.Value):
+	case !utf8.ValidString(w.Value):
 		return w, errors.New("the text is not valid UTF-8, so it cannot be stored word for word; convert it first")
-	case keyLength > KeyLimit:
-		return w, fmt.Errorf("the key has %d characters and the limit is %d; use a shorter one", keyLength, KeyLimit)
-	case valueLength > ValueLimit:
+	case length > ValueLimit:
 		return w, fmt.Errorf("the value has %d characters and the limit is %d; nothing was saved, so split it over several keys",
-			valueLength, ValueLimit)
-	case strings.ContainsAny(w.Key, "\n\t") || text.Printable(w.Key) != w.Key:
-		return w, errors.New("the key has a line break or a control character; use plain text")
-	case redact.Text(w.Key) != w.Key:
-		return w, errors.New("the key looks like a secret; give it a name instead")
+			length, ValueLimit)
 	}
 	w.Value = redact.Value(w.Key, w.Value)
 	return w, w.Type.Check()
@@ -177,4 +172,19 @@ func (e *Entry) reaction(event, session string) react.Event {
 		Event: event, ID: e.ID, Key: e.Key, Value: e.Value, Type: string(e.Type),
 		Author: e.Author, Session: session, Persist: e.Persisted(),
 	}
+}
+
+// CheckKey refuses what cannot serve as a key.
+func CheckKey(key string) error {
+	switch length := utf8.RuneCountInString(key); {
+	case key == "":
+		return errors.New("the key is empty; give a short name such as no-orms")
+	case length > KeyLimit:
+		return fmt.Errorf("the key has %d characters and the limit is %d; use a shorter one", length, KeyLimit)
+	case !utf8.ValidString(key) || strings.ContainsAny(key, "\n\t") || text.Printable(key) != key:
+		return errors.New("the key has a line break or a control character, or is not UTF-8; use plain text")
+	case redact.Text(key) != key:
+		return errors.New("the key looks like a secret; give it a name instead")
+	}
+	return nil
 }

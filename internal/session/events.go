@@ -42,8 +42,11 @@ type Pending struct {
 	Early          bool                       `json:"early,omitempty"`
 }
 
-// Contradicted is the reason of a delivery that has only contradictions.
-const Contradicted = "contradictions"
+// The reasons of the deliveries that say nothing of the entries.
+const (
+	Contradicted = "contradictions"
+	Related      = "related"
+)
 
 // Delivery is the body of [KindDeliver].
 type Delivery struct {
@@ -52,8 +55,9 @@ type Delivery struct {
 	Agent  string `json:"agent,omitempty"`
 	Text   string `json:"text,omitempty"`
 
-	Settles  bool `json:"settles,omitempty"`  // no brief is owed to this reader any more
-	Standing bool `json:"standing,omitempty"` // it goes with each request from now on
+	Items    []string `json:"items,omitempty"`    // the kept items in it
+	Settles  bool     `json:"settles,omitempty"`  // no brief is owed to this reader any more
+	Standing bool     `json:"standing,omitempty"` // it goes with each request from now on
 }
 
 // Owed is the body of [KindOwe].

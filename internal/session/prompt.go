@@ -2,6 +2,7 @@ package session
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/holdfast/holdfast/internal/record"
 )
@@ -38,6 +39,27 @@ func (p *Prompt) Slice(r Range) string {
 		return ""
 	}
 	return p.Text[r.Start:r.End]
+}
+
+// Typed is the user's own words in a prompt that says something.
+func (p *Prompt) Typed() string {
+	var words []string
+	if p.Substantive {
+		for _, r := range slices.Concat(p.Rest, p.Held) {
+			words = append(words, p.Slice(r))
+		}
+	}
+	return strings.Join(words, "\n")
+}
+
+// LastTyped is [Prompt.Typed] of the latest prompt, if that was the user's.
+func (s *Session) LastTyped(tx *record.Tx) (string, error) {
+	events, err := tx.Events(record.Filter{Subject: s.Subject, Kinds: []record.Kind{KindPrompt}, Newest: 1})
+	var p Prompt
+	if len(events) > 0 {
+		err = events[0].Decode(&p)
+	}
+	return p.Typed(), err
 }
 
 // Say records a prompt. Only the user's own count as turns.

@@ -56,6 +56,8 @@ type Session struct {
 	Standing   string      `json:"standing,omitempty"`
 	StandingAt record.Time `json:"standing_at,omitempty"`
 	Epoch      string      `json:"epoch,omitempty"`
+	// Shown has the kept items that were delivered since the last compaction, and when.
+	Shown map[string]record.Time `json:"shown,omitempty"`
 	// Informed is the time up to which the model knows of changes made elsewhere.
 	Informed record.Time `json:"informed,omitempty"`
 
@@ -129,7 +131,7 @@ func fold(s *Session, e record.Event) (err error) {
 	case KindCompact:
 		var body Compaction
 		s.Compactions, s.Briefed, err = s.Compactions+1, false, errors.Join(e.Decode(&body), s.Context.fold(e))
-		s.Epoch = body.Epoch
+		s.Epoch, s.Shown = body.Epoch, nil
 	case KindOwe:
 		var body Owed
 		if err = e.Decode(&body); e.Body != nil {
@@ -181,7 +183,13 @@ func (s *Session) foldDelivery(e record.Event) error {
 	if body.Agent != "" {
 		return err
 	}
-	if body.Reason != Contradicted {
+	for _, id := range body.Items {
+		if s.Shown == nil {
+			s.Shown = map[string]record.Time{}
+		}
+		s.Shown[id] = e.Time
+	}
+	if body.Reason != Contradicted && body.Reason != Related {
 		s.Briefed, s.Informed = s.Briefed || body.Whole, e.Time
 	}
 	if body.Whole || body.Reason == Contradicted {

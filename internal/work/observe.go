@@ -1,10 +1,6 @@
 package work
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -13,6 +9,7 @@ import (
 	"github.com/holdfast/holdfast/internal/redact"
 	"github.com/holdfast/holdfast/internal/shell"
 	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/userfile"
 )
 
 const (
@@ -51,25 +48,9 @@ func (eye Eye) Edit(path string) Sighting {
 	relative, inside := eye.Relative(path)
 	edit := Edit{Path: relative, Outside: !inside}
 	if !eye.Late {
-		edit.Digest = digest(path)
+		edit.Digest = userfile.Digest(path, digestLimit)
 	}
 	return eye.sighting(KindEdit, edit)
-}
-
-func digest(path string) string {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > digestLimit {
-		return ""
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer func() { _ = file.Close() }() // only read
-	h := sha256.New()
-	if _, err := io.Copy(h, file); err != nil {
-		return ""
-	}
-	return hex.EncodeToString(h.Sum(nil))
 }
 
 // Command sees that a shell command ended, with a status that may be unknown.

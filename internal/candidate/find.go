@@ -1,0 +1,78 @@
+package candidate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/record"
+)
+
+// In lists the candidates in some states: state by state, the highest score and then the oldest first.
+func In(tx *record.Tx, states ...State) (all []*Candidate, err error) {
+	for _, state := range states {
+		some, err := View.In(tx, string(state), record.All)
+		if err != nil {
+			return nil, err
+		}
+		slices.SortStableFunc(some, func(a, b *Candidate) int {
+			return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Time, b.Time))
+		})
+		all = append(all, some...)
+	}
+	return all, nil
+}
+
+// Waiting counts the candidates that nobody has looked at.
+func Waiting(tx *record.Tx) (int, error) { return View.Count(tx, string(Pending)) }
+
+// Exact finds ID@VERSION, and refuses a version that is not the current one:
+// a person decides on the words that they read.
+func Exact(tx *record.Tx, ref string) (*Candidate, error) {
+	id, number, _ := strings.Cut(ref, "@")
+	c, err := View.ByPrefix(tx, id)
+	if err != nil {
+		return nil, err
+	}
+	if c == nil || c.State == Erased {
+		return nil, fmt.Errorf("there is no candidate %q; `holdfast review` lists them", id)
+	}
+	if version, err := strconv.Atoi(number); err != nil {
+		return nil, fmt.Errorf("name the version that you read, as in %s", c.Ref())
+	} else if version != c.Version {
+		return nil, fmt.Errorf("version %d is stale or unknown: the candidate is now %s; read that with `holdfast review`", version, c.Ref())
+	}
+	return c, nil
+}
+
+// Listed is a candidate as the JSON output gives it.
+type Listed struct {
+	ID      string `json:"id"`
+	Version int    `json:"version"`
+	State   State  `json:"state"`
+	Proposal
+	Warnings   []string    `json:"warnings"`
+	Reviewer   string      `json:"reviewer,omitempty"`
+	Reason     string      `json:"reason,omitempty"`
+	Promotions []Promotion `json:"promotions,omitempty"`
+}
+
+// Ref is ID@VERSION.
+func (l Listed) Ref() string { return fmt.Sprintf("%s@%d", l.ID, l.Version) }
+
+// Listed gives the candidate's public form.
+func (c *Candidate) Listed() Listed {
+	warnings := append([]string{}, Warnings(strings.TrimSpace(c.Title+"\n"+c.Text))...)
+	return Listed{c.ID, c.Version, c.State, c.Proposal, warnings, c.Review.Reviewer, c.Review.Reason, c.Promotions}
+}
+
+// List gives the public form of each candidate.
+func List(candidates []*Candidate) []Listed {
+	listed := make([]Listed, len(candidates))
+	for i, c := range candidates {
+		listed[i] = c.Listed()
+	}
+	return listed
+}

@@ -1,0 +1,148 @@
+// Package canon is canonical context: facts with a target and a key, which a
+// person sets. It never edits a host's instruction files.
+package canon
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/holdfast/holdfast/internal/govern"
+	"github.com/holdfast/holdfast/internal/kept"
+	"github.com/holdfast/holdfast/internal/memory"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/redact"
+	"github.com/holdfast/holdfast/internal/review"
+	"github.com/holdfast/holdfast/internal/source"
+)
+
+// Targets lists what canonical context can be about.
+var Targets = []string{"project-fact", "preference", "goal", "project", "person", "decision", "operating-rule"}
+
+// CheckTarget refuses a target that does not exist.
+func CheckTarget(target string) error {
+	if !slices.Contains(Targets, target) {
+		return fmt.Errorf("unknown target %q; use one of %s", target, strings.Join(Targets, ", "))
+	}
+	return nil
+}
+
+// valueLimit is in characters.
+const valueLimit = 2000
+
+// Setting is a request to give a key a value.
+type Setting struct {
+	Target, Key, Value string
+	SourceRef          string
+	Expires            time.Time // zero for never
+	review.Verdict
+}
+
+func (s Setting) check() error {
+	switch length := utf8.RuneCountInString(s.Value); {
+	case strings.TrimSpace(s.Value) == "":
+		return errors.New("the value is empty; to remove a key, use `holdfast canon revoke`")
+	case length > valueLimit:
+		return fmt.Errorf("the value has %d characters and the limit is %d; long material goes to the wiki", length, valueLimit)
+	case redact.Value(s.Key, s.Value) != s.Value:
+		return errors.New("the value looks like a secret, which is never kept; say where it is stored instead")
+	}
+	return cmp.Or(CheckTarget(s.Target), memory.CheckKey(s.Key), review.CheckWarnings(s.Key+"\n"+s.Value, s.Acknowledge))
+}
+
+// split finds the values of one key, the latest first, and all other facts.
+func split(tx *record.Tx, target, key string) (values, others []*kept.Item, err error) {
+	items, err := kept.Of(tx, kept.Canon, kept.Fact)
+	for _, it := range items {
+		if it.Target == target && it.Key == key {
+			values = append(values, it)
+		} else {
+			others = append(others, it)
+		}
+	}
+	return values, others, err
+}
+
+// Set raises the key's revision, and keeps the old value as superseded.
+func Set(p *project.Project, s Setting) govern.Operation {
+	s.Key = strings.TrimSpace(s.Key)
+	content := kept.Content{
+		Form: kept.Canon, Target: s.Target, Key: s.Key, Text: s.Value, Author: record.User,
+		Reviewer: p.Person(s.Reviewer), Reason: s.Reason, Sources: []kept.Source{{Label: s.SourceRef}},
+	}
+	if !s.Expires.IsZero() {
+		content.Expires = record.Time(s.Expires.UnixMicro())
+	}
+	return govern.Operation{Name: "canon set", Request: s, Author: record.User, Plan: func(tx *record.Tx) (*govern.Plan, error) {
+		if err := s.check(); err != nil {
+			return nil, err
+		}
+		values, others, err := split(tx, s.Target, s.Key)
+		if err != nil {
+			return nil, err
+		}
+		if known, err := source.Find(tx, s.SourceRef); err == nil {
+			content.Sources = []kept.Source{{Label: known.Path, ID: known.ID}}
+		}
+		name := s.Target + " " + s.Key
+		plan := &govern.Plan{Preview: govern.Preview{Summary: "Set " + name + ".", Conflicts: kept.Conflicts(content, others)}}
+		plan.Changes = []govern.Change{{Action: "set", Kind: string(kept.Canon), Text: s.Value}}
+		var old *kept.Item
+		var before string
+		var read []string
+		for _, it := range values {
+			old, before, read = values[0], values[0].Text, append(read, it.Event)
+			plan.Changes = append(plan.Changes, govern.Change{Action: "supersede", ID: it.ID, Kind: string(kept.Canon), Text: it.Text})
+			if it.Text != s.Value && it.Current() {
+				plan.Conflicts = append(plan.Conflicts, fmt.Sprintf("%s is now %q, set by %s; that value will be superseded", name, it.Text, it.Reviewer))
+			}
+		}
+		if plan.Diff, plan.State = govern.Diff(name, before, s.Value), read; content.Expires != 0 {
+			plan.Notes = []string{"It expires at " + s.Expires.Format("2006-01-02 15:04 MST") + "."}
+		}
+		plan.Apply = func(tx *record.Tx, receipt *govern.Receipt) error {
+			it, err := kept.Write(tx, old, content)
+			if err != nil {
+				return err
+			}
+			receipt.Shared, receipt.Items, receipt.Summary = true, []string{it.ID}, fmt.Sprintf("Set %s, revision %d.", it.ID, it.Revision)
+			for _, twin := range values[min(len(values), 1):] { // from another origin
+				err = cmp.Or(err, kept.Remove(tx, twin.ID, kept.Removal{Status: kept.Superseded, By: it.ID, Reviewer: content.Reviewer}))
+			}
+			return err
+		}
+		return plan, nil
+	}}
+}
+
+// Revoke takes a key out of use, and keeps who did that and why.
+func Revoke(p *project.Project, target, key string, v review.Verdict) govern.Operation {
+	request := Setting{Target: target, Key: key, Verdict: v}
+	return govern.Operation{Name: "canon revoke", Request: request, Author: record.User, Plan: func(tx *record.Tx) (*govern.Plan, error) {
+		values, _, err := split(tx, target, key)
+		if err != nil {
+			return nil, err
+		}
+		if len(values) == 0 {
+			return nil, fmt.Errorf("%s %s is not set; `holdfast canon list` shows what is", target, key)
+		}
+		plan := &govern.Plan{Preview: govern.Preview{Summary: fmt.Sprintf("Revoke %s %s.", target, key)}, State: values[0].Time}
+		for _, it := range values {
+			plan.Changes = append(plan.Changes, govern.Change{Action: "revoke", ID: it.ID, Kind: string(kept.Canon), Text: it.Text})
+		}
+		plan.Apply = func(tx *record.Tx, receipt *govern.Receipt) (err error) {
+			receipt.Shared, receipt.Summary = true, fmt.Sprintf("Revoked %s. `holdfast maintain --restore %[1]s` undoes that.", values[0].ID)
+			for _, it := range values {
+				receipt.Items = append(receipt.Items, it.ID)
+				err = cmp.Or(err, kept.Remove(tx, it.ID, kept.Removal{Status: kept.Revoked, Reviewer: p.Person(v.Reviewer), Reason: v.Reason}))
+			}
+			return err
+		}
+		return plan, nil
+	}}
+}

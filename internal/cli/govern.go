@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"bufio"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/holdfast/holdfast/internal/govern"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+)
+
+const governedHelp = "It previews first. On a terminal it then asks; otherwise it prints an operation id,\n" +
+	"and the same command with --confirm --operation-id ID applies it."
+
+// governed makes cmd preview and confirm the operation that build returns. One
+// whose author is the user is refused in an agent's shell.
+func (a *app) governed(cmd *cobra.Command, build func(*project.Project, []string) (govern.Operation, error)) *cobra.Command {
+	var confirm bool
+	var id string
+	cmd.Flags().BoolVar(&confirm, "confirm", false, "apply what the preview showed")
+	cmd.Flags().StringVar(&id, "operation-id", "", "the id that the preview printed")
+	if cmd.Long == "" {
+		cmd.Long = cmd.Short + "."
+	}
+	cmd.Long += "\n" + governedHelp
+	cmd.RunE = a.inProject(func(p *project.Project, args []string) error {
+		if confirm != (id != "") {
+			return usagef("--confirm and --operation-id ID go together; run the command without them for a preview and its id")
+		}
+		op, err := build(p, args)
+		if err == nil && op.Author == record.User {
+			err = personOnly("`" + cmd.CommandPath() + "`")
+		}
+		if err != nil {
+			return err
+		}
+		return a.operate(p, op, id)
+	})
+	return cmd
+}
+
+// operate confirms an operation if there is an id, and otherwise previews it.
+func (a *app) operate(p *project.Project, op govern.Operation, id string) error {
+	if id == "" {
+		out, err := op.Preview(p)
+		if err != nil {
+			return err
+		}
+		if err := a.show(out, func() { a.printPreview(out) }); err != nil || a.json || !out.Needed {
+			return err
+		}
+		if !a.interactive() {
+			a.out.line("\nNothing was changed. To apply this, add: --confirm --operation-id %s", bold(out.OperationID))
+			return nil
+		}
+		if !a.agrees("Apply this?") {
+			a.err.line("Nothing was changed.")
+			return nil
+		}
+		id = out.OperationID
+	}
+	out, err := op.Confirm(p, id)
+	if err != nil {
+		return err
+	}
+	return a.show(out, func() { a.printReceipt(out) })
+}
+
+func (a *app) interactive() bool {
+	file, ok := a.stdin.(*os.File)
+	return ok && !a.json && a.out.terminal && term.IsTerminal(int(file.Fd()))
+}
+
+func (a *app) agrees(question string) bool {
+	a.out.write("\n" + question + " [y/N] ")
+	answer, _ := bufio.NewReader(a.stdin).ReadString('\n') // no answer is a no
+	answer = strings.ToLower(strings.TrimSpace(answer))
+	return answer == "y" || answer == "yes"
+}
+
+func (a *app) printPreview(out govern.Outcome) {
+	a.out.line("%s", bold(out.Summary))
+	var rows [][]styled
+	for _, c := range out.Changes {
+		rows = append(rows, []styled{plain("  " + c.Action), faint(strings.TrimSpace(c.Kind + " " + c.ID)), plain(c.Text)})
+	}
+	a.out.table(rows)
+	a.printDiff(out.Diff)
+	for _, conflict := range out.Conflicts {
+		a.out.line("%s %s", yellow("Conflict:"), conflict)
+	}
+	for _, note := range out.Notes {
+		a.out.line("%s", note)
+	}
+}
+
+func (a *app) printReceipt(out govern.Outcome) {
+	if out.Receipt == nil {
+		a.out.line("%s", out.Summary)
+		return
+	}
+	if out.Repeated {
+		a.err.line("This was done before, at %s; nothing has changed now.", localTime(out.Receipt.Time))
+	}
+	a.out.line("%s %s", out.Receipt.Summary, faint("Receipt "+out.Receipt.ID+"."))
+	for _, note := range out.Receipt.Notes {
+		a.out.line("%s", note)
+	}
+}
+
+func (a *app) printDiff(diff string) {
+	for line := range strings.Lines(diff) {
+		style := plain
+		switch line[0] {
+		case '+':
+			style = green
+		case '-':
+			style = red
+		}
+		a.out.line("%s", style(strings.TrimSuffix(line, "\n")))
+	}
+}

@@ -1,0 +1,184 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/holdfast/holdfast/internal/candidate"
+	"github.com/holdfast/holdfast/internal/govern"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/review"
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+func (a *app) review() *cobra.Command {
+	var limit int
+	var all bool
+	cmd := parent("review", "List the candidates that wait for you, and decide on them", "  holdfast review\n  holdfast review --all --limit 0",
+		a.decide("accept", candidate.Accepted, "Accept a candidate, so that it can be promoted"),
+		a.decide("reject", candidate.Rejected, "Reject a candidate for good"),
+		a.decide("defer", candidate.Deferred, "Put a candidate at the end of the queue"),
+		a.reviewEdit(), a.reviewShow())
+	unknown := cmd.RunE
+	cmd.Use = "review"
+	cmd.RunE = a.inProject(func(p *project.Project, args []string) error {
+		if len(args) > 0 {
+			return unknown(cmd, args)
+		}
+		states := review.Open
+		if all {
+			states = append(slices.Clone(states), candidate.Promoted, candidate.Rejected)
+		}
+		queue, err := review.List(p, limit, states...)
+		if err != nil {
+			return err
+		}
+		return a.show(queue, func() { a.printQueue(queue) })
+	})
+	cmd.Flags().IntVar(&limit, "limit", 50, "how many to list; 0 for all")
+	cmd.Flags().BoolVar(&all, "all", false, "also those that are promoted or rejected")
+	return cmd
+}
+
+func (a *app) printQueue(queue review.Queue) {
+	if queue.Total == 0 {
+		a.err.line("Nothing waits for review. `holdfast sessions extract` proposes candidates from your sessions.")
+		return
+	}
+	a.printCandidates(queue.Candidates)
+	if more := queue.Total - len(queue.Candidates); more > 0 {
+		a.err.line("And %d more; --limit 0 lists all.", more)
+	}
+	a.err.line("Decide with `holdfast review accept|reject|defer|edit ID@VERSION`, then `holdfast promote`.")
+}
+
+func (a *app) printCandidates(candidates []candidate.Listed) {
+	for _, c := range candidates {
+		if c.Type == candidate.Page { // `review show` has all of it
+			c.Text = c.Title + ": " + text.Line(c.Text, 200)
+		}
+		a.printCandidate(c)
+	}
+}
+
+func (a *app) printCandidate(c candidate.Listed) {
+	a.out.line("%s  %s", bold(c.Ref()), faint(fmt.Sprintf("%s %s, %s, score %.2f, %s", c.State, c.Type, c.Author, c.Score, c.Source)))
+	a.out.line("  %s", strings.ReplaceAll(c.Text, "\n", "\n  "))
+	for _, warning := range c.Warnings {
+		a.out.line("  %s", red("Warning: it "+warning+"."))
+	}
+}
+
+func verdictFlags(cmd *cobra.Command, v *review.Verdict) {
+	cmd.Flags().StringVar(&v.Reviewer, "reviewer", "", "who decides (default: the git or system user)")
+	cmd.Flags().StringVar(&v.Reason, "reason", "", "why")
+}
+
+func acknowledgeFlag(cmd *cobra.Command, v *review.Verdict) {
+	cmd.Flags().BoolVar(&v.Acknowledge, "acknowledge", false, "go on although the text looks like a prompt injection or has hidden characters")
+}
+
+func (a *app) decide(verb string, decision candidate.State, short string) *cobra.Command {
+	var verdict review.Verdict
+	cmd := &cobra.Command{
+		Use:     verb + " ID@VERSION",
+		Short:   short,
+		Example: "  holdfast review " + verb + " c4fq@1",
+		Args:    arguments("ID@VERSION"),
+		RunE: a.inProject(func(p *project.Project, args []string) error {
+			if err := personOnly("review"); err != nil {
+				return err
+			}
+			c, err := review.Decide(p, args[0], decision, verdict)
+			if err != nil {
+				return err
+			}
+			return a.show(c.Listed(), func() {
+				if a.out.line("%s is %s, by %s.", bold(c.Ref()), c.State, c.Review.Reviewer); decision == candidate.Accepted {
+					a.err.line("Next: holdfast promote %s --to %s", c.Ref(), strings.Join(review.PlacesFor(c), "|"))
+				}
+			})
+		}),
+	}
+	if verdictFlags(cmd, &verdict); decision == candidate.Accepted {
+		acknowledgeFlag(cmd, &verdict)
+	}
+	return cmd
+}
+
+func (a *app) reviewEdit() *cobra.Command {
+	var verdict review.Verdict
+	var input textInput
+	cmd := &cobra.Command{
+		Use:     "edit ID@VERSION [TEXT]",
+		Short:   "Reword a candidate into a new version",
+		Example: `  holdfast review edit c4fq@1 --text "Deploy from main, never from a fork"`,
+		Args:    cobra.RangeArgs(1, 2),
+		RunE: a.inProject(func(p *project.Project, args []string) error {
+			if err := personOnly("review"); err != nil {
+				return err
+			}
+			c, err := review.Get(p, args[0])
+			if err != nil {
+				return err
+			}
+			reworded, err := a.newText(input, args[1:], c.Text)
+			if err != nil {
+				return err
+			}
+			if c, err = review.Edit(p, args[0], reworded, verdict); err != nil {
+				return err
+			}
+			return a.show(c.Listed(), func() { a.printCandidates([]candidate.Listed{c.Listed()}) })
+		}),
+	}
+	verdictFlags(cmd, &verdict)
+	input.flags(cmd)
+	return cmd
+}
+
+func (a *app) reviewShow() *cobra.Command {
+	return &cobra.Command{
+		Use:     "show ID@VERSION",
+		Short:   "Show a candidate whole, with its evidence",
+		Example: "  holdfast review show c4fq@1",
+		Args:    arguments("ID@VERSION"),
+		RunE: a.inProject(func(p *project.Project, args []string) error {
+			c, err := review.Get(p, args[0])
+			if err != nil {
+				return err
+			}
+			return a.show(c.Listed(), func() {
+				a.printCandidate(c.Listed())
+				a.field(faint("Why"), c.Reasons...)
+				for _, e := range c.Evidence {
+					a.field(faint("Evidence"), fmt.Sprintf("bytes %d to %d of `holdfast log %s`", e.Start, e.End, e.Event))
+				}
+				a.field(faint("Reviewer"), strings.TrimSuffix(c.Review.Reviewer+": "+c.Review.Reason, ": "))
+			})
+		}),
+	}
+}
+
+func (a *app) promote() *cobra.Command {
+	var request review.Promotion
+	places := strings.Join(review.Places, "|")
+	cmd := &cobra.Command{
+		Use:     "promote ID@VERSION --to " + places,
+		Short:   "Make an accepted candidate a fact or a wiki page",
+		Example: "  holdfast promote c4fq@1 --to line\n  holdfast promote c4fq@1 --to wiki --title Deploys",
+		Args:    arguments("ID@VERSION"),
+	}
+	cmd.Flags().StringVar(&request.To, "to", "", places)
+	cmd.Flags().StringVar(&request.Title, "title", "", "the wiki page to make, replace or add to (default: from the text)")
+	cmd.Flags().StringArrayVar(&request.Supersedes, "supersedes", nil, "a fact that this line takes the place of; may be repeated")
+	return a.governed(cmd, func(_ *project.Project, args []string) (govern.Operation, error) {
+		if request.Ref = args[0]; !slices.Contains(review.Places, request.To) {
+			return govern.Operation{}, usagef("promote needs --to %s", places)
+		}
+		return review.Promote(request), nil
+	})
+}

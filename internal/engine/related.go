@@ -1,0 +1,51 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/brief"
+	"github.com/holdfast/holdfast/internal/kept"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+// What one prompt may bring along.
+const (
+	relatedItems = 5
+	relatedBytes = 3000
+)
+
+// bringRelated gives the kept items that bear on what the user typed, none twice between two compactions.
+func (c *call) bringRelated(tx *record.Tx, s *session.Session, typed string) error {
+	if typed == "" {
+		return nil
+	}
+	pieces, err := kept.Related(tx, text.Head(typed, 4000), relatedItems, func(place record.Placed) bool {
+		at, shown := s.Shown[place.Subject]
+		return shown && int64(at) > place.Rank // a new revision is news
+	})
+	free := min(relatedBytes, c.freeRoom().Size-brief.MinSize)
+	pieces = slices.DeleteFunc(pieces, func(piece kept.Piece) bool {
+		size := len(brief.KeptLine(piece)) + 1
+		if size > free {
+			return true
+		}
+		free -= size
+		return false
+	})
+	if err != nil || len(pieces) == 0 {
+		return err
+	}
+	body := session.Delivery{Reason: session.Related}
+	var items []*kept.Item
+	for _, piece := range pieces {
+		body.Items, items = append(body.Items, piece.ID), append(items, piece.Item)
+	}
+	if _, err := c.deliverNow(tx, s, brief.OfRelated(pieces), body); err != nil {
+		return err
+	}
+	c.tell("brought %s: %s.", text.Count(len(pieces), "kept item"), strings.Join(body.Items, ", "))
+	return kept.Touch(tx, items)
+}

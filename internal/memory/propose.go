@@ -1,0 +1,56 @@
+package memory
+
+import (
+	"github.com/holdfast/holdfast/internal/candidate"
+	"github.com/holdfast/holdfast/internal/record"
+)
+
+// proposed reports whether an entry is meant to last, and so waits in review too.
+func (e *Entry) proposed() bool { return e.Persisted() || e.Lasting && e.From == "" }
+
+// propose keeps the queue in step with a write to an entry. old is nil for a new one.
+func propose(tx *record.Tx, by record.Author, old, e *Entry) error {
+	if old != nil && old.proposed() && old.Value != e.Value {
+		if err := candidate.Withdraw(tx, old.Value, old.ID); err != nil {
+			return err
+		}
+	}
+	if !e.proposed() {
+		return nil
+	}
+	p := candidate.Proposal{
+		Text: e.Value, Type: string(e.Type), Author: e.Author, Source: "entry [" + e.Key + "]", Score: 0.7,
+		Evidence: []candidate.Evidence{{Event: e.Event, Subject: e.ID, End: len(e.Value)}},
+		Reasons:  []string{"the user said that it holds from now on"},
+	}
+	if e.Persisted() {
+		p.Reasons = []string{"the " + string(by) + " persisted it"}
+	}
+	_, _, err := candidate.Propose(tx, by, p)
+	return err
+}
+
+// Settle carries a person's decision over to the unreviewed entry that a
+// candidate came from: accepted, it is theirs to share; rejected, it goes.
+func Settle(tx *record.Tx, c *candidate.Candidate) error {
+	for _, evidence := range c.Evidence {
+		e, err := View.Get(tx, evidence.Subject)
+		if err != nil {
+			return err
+		}
+		// An entry that the agent has rewritten since is not what the person read.
+		if e == nil || !e.InForce() || !e.Unreviewed() || !c.WasWorded(e.Value) {
+			continue
+		}
+		switch c.State {
+		case candidate.Accepted:
+			_, err = write(tx, e.ID, record.User, Content{Key: e.Key, Value: c.Text, Type: e.Type, Author: e.Author})
+		case candidate.Rejected:
+			err = retire(tx, e, record.User, Retirement{Reason: Forgotten})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,151 @@
+// Package pack answers a task with reviewed knowledge, within a budget.
+package pack
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/holdfast/holdfast/internal/brief"
+	"github.com/holdfast/holdfast/internal/kept"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/redact"
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+// UsualBudget is in characters.
+const UsualBudget = 8000
+
+// KindMake records a pack, so that an output can name it.
+const KindMake record.Kind = "pack.make"
+
+// Made is the body of [KindMake]. It names its items, and does not copy them.
+type Made struct {
+	ID     string   `json:"id"`
+	Task   string   `json:"task"`
+	Budget int      `json:"budget"`
+	Items  []string `json:"items"`
+	Events []string `json:"events"` // of the items' revisions
+}
+
+// View keeps packs by id.
+var View = &record.View[Made]{
+	Name: "pack", Kinds: []record.Kind{KindMake},
+	Fold:  func(m *Made, e record.Event) error { return e.Decode(m) },
+	Place: func(m *Made) record.Place { return record.Place{Name: m.ID} },
+}
+
+// Find returns a pack that was recorded.
+func Find(tx *record.Tx, id string) (*Made, error) {
+	made, err := View.Find(tx, "", id)
+	if err == nil && (made == nil || id == "") {
+		err = fmt.Errorf("no pack %q is on the record; `holdfast context TASK` records one, unless it has --no-touch", id)
+	}
+	return made, err
+}
+
+// Pack is the answer to a task.
+type Pack struct {
+	ID       string      `json:"id"`
+	Text     string      `json:"text"`
+	Budget   int         `json:"budget"`
+	Items    []Item      `json:"items"`
+	Excluded []Exclusion `json:"excluded"`
+	Recorded bool        `json:"recorded"`
+
+	chosen []*kept.Item
+}
+
+// Item is one fact or passage in a pack.
+type Item struct {
+	ID      string        `json:"id"`
+	Kind    kept.Form     `json:"kind"`
+	Name    string        `json:"name,omitempty"`
+	Text    string        `json:"text"`
+	Author  record.Author `json:"author"`
+	Sources []kept.Source `json:"sources"`
+	Event   string        `json:"event"`
+}
+
+// Exclusion is a relevant piece that is not in a pack. It has no text: what is
+// not current must not come back this way.
+type Exclusion struct {
+	ID     string    `json:"id"`
+	Kind   kept.Form `json:"kind"`
+	Line   int       `json:"line,omitempty"`
+	Reason string    `json:"reason"` // a status other than current, "duplicate" or "budget"
+}
+
+// Build makes a pack. With touch it records the pack and the use of its facts.
+// Where that fails the pack is still returned, beside the error.
+func Build(p *project.Project, by record.Author, task string, budget int, touch bool) (pack *Pack, err error) {
+	task = redact.Text(strings.TrimSpace(task))
+	err = p.Record.Read(func(tx *record.Tx) error {
+		items, err := kept.WithHistory(tx, kept.Canon, kept.Fact, kept.Page)
+		if err == nil {
+			pack = fill(kept.Match(items, task), task, budget)
+		}
+		return err
+	})
+	if err != nil || !touch {
+		return pack, err
+	}
+	err = p.Record.Write(record.Quick, func(tx *record.Tx) error {
+		made := Made{ID: pack.ID, Task: text.Head(task, 2000), Budget: budget}
+		for _, it := range pack.chosen {
+			made.Items, made.Events = append(made.Items, it.ID), append(made.Events, it.Event)
+		}
+		known, err := View.Find(tx, "", pack.ID)
+		if err == nil && known == nil {
+			_, err = tx.Append(record.Draft{Kind: KindMake, Author: by, Subject: record.NewSubject('p'), Body: made})
+		}
+		if err != nil {
+			return err
+		}
+		return kept.Touch(tx, pack.chosen)
+	})
+	pack.Recorded = err == nil
+	return pack, err
+}
+
+func fill(pieces []kept.Piece, task string, budget int) *Pack {
+	pack := &Pack{Budget: budget, Items: []Item{}, Excluded: []Exclusion{}}
+	lines := []string{brief.Voice + brief.KeptOpening}
+	free, now := budget-utf8.RuneCountInString(lines[0]), time.Now()
+	id := sha256.New()
+	fmt.Fprintf(id, "%q %d", task, budget)
+	for _, piece := range pieces {
+		line := brief.KeptLine(piece)
+		reason := string(piece.StatusAt(now))
+		switch size := 1 + utf8.RuneCountInString(line); {
+		case !piece.Current():
+		case slices.ContainsFunc(pack.Items, func(it Item) bool { return it.Kind != kept.Canon && piece.Form != kept.Canon && it.Text == piece.Part }):
+			reason = "duplicate"
+		case size > free:
+			reason = "budget"
+		default:
+			lines, free = append(lines, line), free-size
+			pack.add(piece)
+			fmt.Fprintf(id, " %s %d", piece.Event, piece.Line)
+			continue
+		}
+		if out := (Exclusion{piece.ID, piece.Form, piece.Line, reason}); !slices.Contains(pack.Excluded, out) {
+			pack.Excluded = append(pack.Excluded, out)
+		}
+	}
+	if pack.ID = fmt.Sprintf("pack-%x", id.Sum(nil)[:8]); len(pack.Items) > 0 {
+		pack.Text = strings.Join(lines, "\n")
+	}
+	return pack
+}
+
+func (p *Pack) add(piece kept.Piece) {
+	p.Items = append(p.Items, Item{piece.ID, piece.Form, piece.Name(), piece.Part, piece.Author, piece.Listed().Sources, piece.Event})
+	if !slices.Contains(p.chosen, piece.Item) {
+		p.chosen = append(p.chosen, piece.Item)
+	}
+}

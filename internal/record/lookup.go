@@ -1,0 +1,38 @@
+package record
+
+import (
+	"database/sql"
+	"fmt"
+)
+
+// prefixLimit is the shortest start of an id that is taken for the whole.
+const prefixLimit = 4
+
+// ByPrefix is [View.Get] for an id that a person typed: its start is enough if only one fits.
+func (v *View[T]) ByPrefix(tx *Tx, prefix string) (*T, error) {
+	if len(prefix) < prefixLimit {
+		return nil, nil
+	}
+	found, err := v.query(tx, `rowid IN (SELECT rowid FROM states WHERE subject BETWEEN ?2 AND ?2 || '~') LIMIT 2`, prefix)
+	if len(found) > 1 {
+		return nil, fmt.Errorf("several ids start with %q; give more of it", prefix)
+	}
+	return first(found, err)
+}
+
+// Placed is where one subject's state is.
+type Placed struct {
+	Subject string
+	Place
+}
+
+// Places lists a scope, highest rank first, without reading its states.
+func (v *View[T]) Places(tx *Tx, scope string) (places []Placed, err error) {
+	p := Placed{Place: Place{Scope: scope}}
+	err = tx.each(func(rows *sql.Rows) error {
+		err := rows.Scan(&p.Subject, &p.Name, &p.Rank)
+		places = append(places, p)
+		return err
+	}, `SELECT subject, name, rank FROM states WHERE view = ? AND scope = ? ORDER BY rank DESC`, v.Name, scope)
+	return places, err
+}

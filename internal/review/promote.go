@@ -1,0 +1,179 @@
+package review
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/holdfast/holdfast/internal/candidate"
+	"github.com/holdfast/holdfast/internal/govern"
+	"github.com/holdfast/holdfast/internal/kept"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/wiki"
+)
+
+// The places that a candidate can be promoted to.
+const (
+	ToLine = "line"
+	ToWiki = "wiki"
+)
+
+// lineLimit is the longest fact, in characters.
+const lineLimit = 500
+
+// Promotion is a request to promote one exact, accepted version.
+type Promotion struct {
+	Ref        string
+	To         string
+	Title      string   // of the wiki page
+	Supersedes []string // the facts that it takes the place of
+}
+
+// placement is how a candidate gets into one place. put returns the id of what it became.
+type placement struct {
+	govern.Preview
+	state []string
+	put   func(*record.Tx) (string, error)
+}
+
+// Promote has one receipt for each version and place.
+func Promote(request Promotion) govern.Operation {
+	return govern.Operation{Name: "promote", Request: request, Author: record.User, Plan: func(tx *record.Tx) (*govern.Plan, error) {
+		c, err := candidate.Exact(tx, request.Ref)
+		if err != nil {
+			return nil, err
+		}
+		if i := slices.IndexFunc(c.Promotions, func(p candidate.Promotion) bool { return p.To == request.To }); i >= 0 {
+			summary := fmt.Sprintf("%s is already promoted to %s, as %s.", c.Ref(), request.To, c.Promotions[i].Item)
+			return &govern.Plan{Preview: govern.Preview{Summary: summary}, Earlier: c.Promotions[i].Operation}, nil
+		}
+		if c.State != candidate.Accepted && c.State != candidate.Promoted {
+			return nil, fmt.Errorf("%s is %s, and only an accepted version is promoted; see `holdfast review accept --help`", c.Ref(), c.State)
+		}
+		place, err := request.place(tx, c)
+		if err != nil {
+			return nil, err
+		}
+		apply := func(tx *record.Tx, receipt *govern.Receipt) error {
+			id, err := place.put(tx)
+			if err != nil {
+				return err
+			}
+			receipt.Shared, receipt.Items = true, []string{id, c.ID}
+			receipt.Summary = fmt.Sprintf("Promoted %s to %s, as %s.", c.Ref(), request.To, id)
+			done := candidate.Promotion{Version: c.Version, To: request.To, Item: id, Operation: receipt.OperationID}
+			return c.Append(tx, candidate.KindPromote, record.User, done)
+		}
+		return &govern.Plan{Preview: place.Preview, State: append(place.state, c.Event), Apply: apply}, nil
+	}}
+}
+
+func (request Promotion) place(tx *record.Tx, c *candidate.Candidate) (*placement, error) {
+	content := kept.Content{
+		Text: c.Text, Author: c.Author, Reviewer: c.Review.Reviewer, Reason: c.Review.Reason, Candidate: c.Ref(),
+		Sources: []kept.Source{{Label: c.Source}},
+	}
+	if len(c.Evidence) > 0 {
+		content.Sources[0].ID = c.Evidence[0].Subject
+	}
+	if request.To == ToWiki {
+		return toWiki(tx, c, content, cmp.Or(request.Title, c.Title))
+	}
+	return toLine(tx, c, content, request.Supersedes)
+}
+
+func toLine(tx *record.Tx, c *candidate.Candidate, content kept.Content, supersedes []string) (*placement, error) {
+	if length := utf8.RuneCountInString(c.Text); !fitsLine(c.Text) {
+		return nil, fmt.Errorf("a fact is one line of at most %d characters, and %s has %s and %d; promote it --to wiki, or edit it",
+			lineLimit, c.Ref(), text.Count(strings.Count(c.Text, "\n")+1, "line"), length)
+	}
+	content.Form = kept.Fact
+	facts, err := kept.Of(tx, kept.Fact, kept.Canon)
+	if err != nil {
+		return nil, err
+	}
+	place := &placement{Preview: govern.Preview{Summary: fmt.Sprintf("Keep %s as a one-line fact.", c.Ref())}}
+	change := govern.Change{Action: "add", Kind: string(kept.Fact), Text: c.Text}
+	var twin *kept.Item
+	if i := slices.IndexFunc(facts, func(it *kept.Item) bool { return kept.Same(content, it.Content) }); i >= 0 {
+		twin, change.Action, change.ID = facts[i], "refresh", facts[i].ID
+		content.Sources = wiki.Merge(twin.Sources, content.Sources)
+		place.state = append(place.state, twin.Event)
+	}
+	place.Changes = []govern.Change{change}
+	var replaced []string
+	for _, id := range supersedes {
+		i := slices.IndexFunc(facts, func(it *kept.Item) bool { return len(id) > 3 && strings.HasPrefix(it.ID, id) && it != twin })
+		if i < 0 {
+			return nil, fmt.Errorf("there is no other current fact %q to supersede; `holdfast facts` lists them", id)
+		}
+		place.Changes = append(place.Changes, govern.Change{Action: "supersede", ID: facts[i].ID, Kind: string(facts[i].Form), Text: facts[i].Statement()})
+		replaced, facts = append(replaced, facts[i].ID), slices.Delete(facts, i, i+1)
+	}
+	if place.Conflicts = kept.Conflicts(content, facts); len(place.Conflicts) > 0 {
+		place.Notes = []string{"Both stay current unless you pass --supersedes ID."}
+	}
+	place.put = func(tx *record.Tx) (string, error) {
+		it, err := kept.Write(tx, twin, content)
+		if err != nil {
+			return "", err
+		}
+		for _, id := range replaced {
+			err = cmp.Or(err, kept.Remove(tx, id, kept.Removal{Status: kept.Superseded, By: it.ID, Reviewer: content.Reviewer}))
+		}
+		return it.ID, err
+	}
+	return place, nil
+}
+
+// toWiki replaces a page with a drafted one, and adds anything shorter to the end of its page.
+func toWiki(tx *record.Tx, c *candidate.Candidate, content kept.Content, title string) (*placement, error) {
+	content.Form, content.Title = kept.Page, cmp.Or(strings.TrimSpace(title), wiki.TitleFor(c.Text))
+	if err := wiki.CheckTitle(content.Title); err != nil {
+		return nil, err
+	}
+	pages, err := wiki.Load(tx)
+	if err != nil {
+		return nil, err
+	}
+	old, before := pages.Titled(content.Title), ""
+	place := &placement{Preview: govern.Preview{Summary: fmt.Sprintf("Keep %s as the wiki page %q.", c.Ref(), content.Title)}}
+	place.Changes = []govern.Change{{Action: "add", Kind: string(kept.Page), Text: content.Title}}
+	if old != nil {
+		before, place.state, place.Changes[0].Action, place.Changes[0].ID = old.Text, []string{old.Event}, "replace", old.ID
+		if c.Type != candidate.Page {
+			content.Title, content.Text, content.Sources = old.Title, old.Text+"\n\n"+c.Text, wiki.Merge(old.Sources, content.Sources)
+			place.Changes[0].Action = "extend"
+			if old.Author != content.Author { // the page is no longer any one author's words
+				content.Author = record.Observed
+			}
+		}
+	}
+	place.Diff = govern.Diff(wiki.Slug(content.Title)+".md", before, content.Text)
+	place.put = func(tx *record.Tx) (string, error) {
+		it, err := kept.Write(tx, old, content)
+		if err != nil {
+			return "", err
+		}
+		return it.ID, nil
+	}
+	return place, nil
+}
+
+// Places lists where candidates can go.
+var Places = []string{ToLine, ToWiki}
+
+// PlacesFor lists where one candidate can go.
+func PlacesFor(c *candidate.Candidate) []string {
+	if !fitsLine(c.Text) || c.Type == candidate.Page {
+		return []string{ToWiki}
+	}
+	return Places
+}
+
+func fitsLine(s string) bool {
+	return utf8.RuneCountInString(s) <= lineLimit && !strings.Contains(s, "\n")
+}

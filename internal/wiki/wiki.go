@@ -1,0 +1,190 @@
+// Package wiki is the long form of kept knowledge: Markdown pages with [[links]] and sources.
+package wiki
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/holdfast/holdfast/internal/kept"
+	"github.com/holdfast/holdfast/internal/passage"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+// The limits of a page, in characters.
+const (
+	PageLimit  = 64_000
+	titleLimit = 120
+)
+
+// indexSlug is taken by the page that lists the others.
+const indexSlug = "index"
+
+// Slug is a title as a link and a file name. It keeps letters of any script.
+func Slug(title string) string {
+	title = strings.NewReplacer("#", "-sharp", "++", "-plus-plus").Replace(strings.ToLower(title))
+	words := strings.FieldsFunc(title, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) })
+	return text.Head(strings.Join(words, "-"), 200)
+}
+
+// CheckTitle refuses a title that cannot name a page.
+func CheckTitle(title string) error {
+	switch slug := Slug(title); {
+	case slug == "" || strings.ContainsAny(title, "\n[]|") || utf8.RuneCountInString(title) > titleLimit:
+		return fmt.Errorf("a page's title is one line of at most %d characters, with a letter or digit and no brackets or bars", titleLimit)
+	case slug == indexSlug:
+		return errors.New("the title Index is taken by the list of pages; choose another")
+	}
+	return nil
+}
+
+// TitleFor makes a title from a text's heading, or its first words.
+func TitleFor(s string) string {
+	first, _, _ := strings.Cut(strings.TrimSpace(s), "\n")
+	if heading, level := passage.Heading(first); level > 0 {
+		first = heading
+	}
+	words := strings.Fields(strings.NewReplacer("[", "", "]", "", "|", " ").Replace(first))
+	return strings.TrimRight(text.Line(strings.Join(words[:min(len(words), 8)], " "), titleLimit), ".,;:")
+}
+
+// Merge joins two lists of sources without doubles.
+func Merge(sources, more []kept.Source) []kept.Source {
+	return append(slices.Clone(sources), slices.DeleteFunc(slices.Clone(more), func(s kept.Source) bool { return slices.Contains(sources, s) })...)
+}
+
+// Links returns the targets of a text's [[links]] and [[target|label]] links, outside code.
+func Links(s string) (targets []string) {
+	fenced := false
+	for line := range strings.Lines(s) {
+		if fenced = fenced != passage.Fence(line); fenced {
+			continue
+		}
+		for i, stretch := range strings.Split(line, "`") {
+			for _, rest := range strings.Split(stretch, "[[")[1:] {
+				link, _, closed := strings.Cut(rest, "]]")
+				if target, _, _ := strings.Cut(link, "|"); closed && i%2 == 0 && Slug(target) != "" && !slices.Contains(targets, target) {
+					targets = append(targets, target)
+				}
+			}
+		}
+	}
+	return targets
+}
+
+// Pages is the current pages, by title.
+type Pages []*kept.Item
+
+// Load reads them all.
+func Load(tx *record.Tx) (Pages, error) {
+	pages, err := kept.Of(tx, kept.Page)
+	slices.SortStableFunc(pages, func(a, b *kept.Item) int { return cmp.Compare(Slug(a.Title), Slug(b.Title)) })
+	return pages, err
+}
+
+// Titled finds a page by its title in any spelling, or returns nil.
+func (pages Pages) Titled(title string) *kept.Item {
+	if i := slices.IndexFunc(pages, func(p *kept.Item) bool { return Slug(p.Title) == Slug(title) }); i >= 0 {
+		return pages[i]
+	}
+	return nil
+}
+
+func (pages Pages) find(name string) (*kept.Item, error) {
+	if i := slices.IndexFunc(pages, func(p *kept.Item) bool { return p.ID == name }); i >= 0 {
+		return pages[i], nil
+	}
+	if page := pages.Titled(name); page != nil {
+		return page, nil
+	}
+	return nil, fmt.Errorf("there is no page %q; `holdfast wiki list` shows them, and a draft becomes one only by review and promotion", name)
+}
+
+// Page is a page as the JSON output gives it.
+type Page struct {
+	kept.Listed
+	Slug      string   `json:"slug"`
+	Links     []string `json:"links"`
+	Backlinks []string `json:"backlinks"`
+}
+
+// Described gives each page with its links both ways.
+func (pages Pages) Described() []Page {
+	described, from := make([]Page, len(pages)), map[string][]string{}
+	for i, p := range pages {
+		described[i] = Page{Listed: p.Listed(), Slug: Slug(p.Title), Links: append([]string{}, Links(p.Text)...)}
+		for _, target := range described[i].Links {
+			if Slug(target) != described[i].Slug {
+				from[Slug(target)] = append(from[Slug(target)], p.Title)
+			}
+		}
+	}
+	for i := range described {
+		described[i].Backlinks = append([]string{}, slices.Compact(from[described[i].Slug])...)
+	}
+	return described
+}
+
+// List gives every current page.
+func List(p *project.Project) (described []Page, err error) {
+	err = p.Record.Read(func(tx *record.Tx) error {
+		pages, err := Load(tx)
+		described = pages.Described()
+		return err
+	})
+	return described, err
+}
+
+// Show finds a page by title or id. The name "index" gives the list of pages.
+func Show(p *project.Project, name string) (page Page, err error) {
+	err = p.Record.Read(func(tx *record.Tx) error {
+		pages, err := Load(tx)
+		if err != nil {
+			return err
+		}
+		described := pages.Described()
+		if Slug(name) == indexSlug {
+			page = index(described)
+			return nil
+		}
+		found, err := pages.find(name)
+		if err == nil {
+			page = described[slices.Index(pages, found)]
+		}
+		return err
+	})
+	return page, err
+}
+
+func index(pages []Page) Page {
+	page := Page{Slug: indexSlug, Links: []string{}, Backlinks: []string{}}
+	page.Form, page.Status, page.Title, page.Sources = kept.Page, kept.Current, "Index", []kept.Source{}
+	for _, p := range pages {
+		page.Text, page.Links = page.Text+"- [["+p.Slug+"|"+p.Title+"]]\n", append(page.Links, p.Slug)
+	}
+	return page
+}
+
+// Markdown is the page with its title and sources.
+func (p Page) Markdown() string {
+	page := strings.TrimSpace(p.Text) + "\n"
+	if _, level := passage.Heading(page); level != 1 {
+		page = "# " + p.Title + "\n\n" + page
+	}
+	if len(p.Sources) > 0 {
+		page += "\n## Sources\n\n"
+	}
+	for _, s := range p.Sources {
+		if page += "- " + text.Line(s.Label, 300); s.ID != "" {
+			page += " (" + s.ID + ")"
+		}
+		page += "\n"
+	}
+	return page
+}
