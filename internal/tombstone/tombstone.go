@@ -1,0 +1,180 @@
+// Package tombstone remembers what was purged without holding it, so that an
+// import cannot bring it back. Its fingerprints are keyed by a secret outside
+// the record: someone with only an export cannot test a guess against them.
+package tombstone
+
+import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"slices"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+)
+
+// Kind is on the private chain, and its subject is [Subject].
+const (
+	Kind    record.Kind = "purge.tombstone"
+	Subject             = "tombstone"
+)
+
+// MinPart is the fewest bytes that can be found inside a longer text.
+const MinPart = 6
+
+type body struct {
+	Key     string   `json:"key"` // the origin whose secret keys the fingerprints
+	Parts   []part   `json:"parts,omitempty"`
+	Wholes  []string `json:"wholes,omitempty"`
+	Digests []string `json:"digests,omitempty"`
+}
+
+// part is a text to look for inside others. Start says cheaply where it may begin.
+type part struct {
+	Start  uint32 `json:"start"`
+	Length int    `json:"length"`
+	Sum    string `json:"sum"`
+}
+
+// Purged is what a purge wants kept out.
+type Purged struct {
+	Parts   []string // blocked wherever they occur
+	Wholes  []string // blocked only as a whole text
+	Digests []string // of sources
+}
+
+// Fold is the spelling in which texts are compared: lower case, with single spaces.
+func Fold(text string) string {
+	return strings.Join(strings.Fields(strings.ToLower(text)), " ")
+}
+
+type secret []byte
+
+func (k secret) sum(text string) string {
+	mac := hmac.New(sha256.New, k)
+	mac.Write([]byte(text))
+	return hex.EncodeToString(mac.Sum(nil)[:12])
+}
+
+// start hashes the first [MinPart] bytes of text to 20 bits.
+func (k secret) start(text string) uint32 {
+	var window uint64
+	for i := range MinPart {
+		window = window<<8 | uint64(text[i])
+	}
+	window = (window ^ binary.BigEndian.Uint64(k)) * (binary.BigEndian.Uint64(k[8:]) | 1)
+	return uint32(window >> 44)
+}
+
+// Add records the fingerprints of what was purged.
+func Add(tx *record.Tx, purged Purged) error {
+	if len(purged.Parts)+len(purged.Wholes)+len(purged.Digests) == 0 {
+		return nil
+	}
+	origin, err := tx.KeyedOrigin()
+	if err != nil {
+		return err
+	}
+	key, b := secret(tx.Secret(origin)), body{Key: origin}
+	for _, text := range purged.Parts {
+		if text = Fold(text); len(text) >= MinPart {
+			b.Parts = append(b.Parts, part{key.start(text), len(text), key.sum(text)})
+		} else if text != "" {
+			b.Wholes = append(b.Wholes, key.sum(text))
+		}
+	}
+	for _, text := range purged.Wholes {
+		if text = Fold(text); text != "" {
+			b.Wholes = append(b.Wholes, key.sum(text))
+		}
+	}
+	for _, digest := range purged.Digests {
+		b.Digests = append(b.Digests, key.sum(digest))
+	}
+	_, err = tx.Append(record.Draft{Kind: Kind, Author: record.User, Subject: Subject, Body: b})
+	return err
+}
+
+// Set is all that was purged on this machine. The nil Set blocks nothing.
+type Set struct{ keys []*keyed }
+
+// keyed is the fingerprints under one secret.
+type keyed struct {
+	secret
+	origin          string
+	parts           map[uint32][]part
+	wholes, digests map[string]bool
+}
+
+// Load reads the tombstones whose key this machine has.
+func Load(tx *record.Tx, _ *project.Project) (*Set, error) {
+	events, err := tx.Events(record.Filter{Subject: Subject, Kinds: []record.Kind{Kind}})
+	if err != nil {
+		return nil, err
+	}
+	set := &Set{}
+	for _, e := range events {
+		var b body
+		if err := e.Decode(&b); err != nil {
+			return nil, err
+		}
+		at := slices.IndexFunc(set.keys, func(k *keyed) bool { return k.origin == b.Key })
+		if at < 0 {
+			key := tx.Secret(b.Key)
+			if key == nil {
+				continue
+			}
+			at = len(set.keys)
+			set.keys = append(set.keys, &keyed{key, b.Key, map[uint32][]part{}, map[string]bool{}, map[string]bool{}})
+		}
+		set.keys[at].add(b)
+	}
+	return set, nil
+}
+
+func (k *keyed) add(b body) {
+	for _, p := range b.Parts {
+		if p.Length >= MinPart && !slices.Contains(k.parts[p.Start], p) {
+			k.parts[p.Start] = append(k.parts[p.Start], p)
+		}
+	}
+	for _, sum := range b.Wholes {
+		k.wholes[sum] = true
+	}
+	for _, sum := range b.Digests {
+		k.digests[sum] = true
+	}
+}
+
+// Empty reports whether nothing is blocked.
+func (s *Set) Empty() bool { return s == nil || len(s.keys) == 0 }
+
+// Blocks reports whether text is or contains something that was purged, in any case and spacing.
+func (s *Set) Blocks(text string) bool {
+	if s.Empty() {
+		return false
+	}
+	text = Fold(text)
+	return slices.ContainsFunc(s.keys, func(k *keyed) bool { return k.blocks(text) })
+}
+
+func (k *keyed) blocks(text string) bool {
+	if len(k.wholes) > 0 && k.wholes[k.sum(text)] {
+		return true
+	}
+	for ; len(k.parts) > 0 && len(text) >= MinPart; text = text[1:] {
+		for _, p := range k.parts[k.start(text)] {
+			if p.Length <= len(text) && k.sum(text[:p.Length]) == p.Sum {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// BlocksDigest reports whether the source with this digest was purged.
+func (s *Set) BlocksDigest(digest string) bool {
+	return !s.Empty() && slices.ContainsFunc(s.keys, func(k *keyed) bool { return k.digests[k.sum(digest)] })
+}
