@@ -43,7 +43,7 @@ func propose(p *project.Project, by record.Author, draft candidate.Proposal) (c 
 // Propose puts a page that an agent wrote up for review.
 func Propose(p *project.Project, title, markdown string) (*candidate.Candidate, error) {
 	return propose(p, record.Agent, candidate.Proposal{
-		Title: strings.TrimSpace(title), Text: markdown, Author: record.Agent, Source: "written by an agent", Reasons: []string{"an agent drafted it"},
+		Title: strings.TrimSpace(title), Text: markdown, Author: record.Agent, Source: "a draft over MCP", Reasons: []string{"an agent drafted it"},
 	})
 }
 

@@ -1,0 +1,177 @@
+package test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/holdfast/holdfast/internal/trial"
+)
+
+type contextPack struct {
+	ID, Text string
+	Items    []struct{ ID, Text string }
+	Excluded []struct{ ID, Reason string }
+}
+
+func (c contextPack) reasons() (reasons string) {
+	for _, out := range c.Excluded {
+		reasons += out.Reason + " "
+	}
+	return reasons
+}
+
+func TestOnlyCurrentKnowledgeIsEverDelivered(t *testing.T) {
+	p := trial.New(t)
+	old := p.KeepFact("Deploy from `master`")
+	p.KeepFact("Deploy from `main`", "--supersedes", old)
+	p.Apply(setCanon("freeze", "No deploy before the audit", "--expires", "2020-01-01")...)
+	p.Apply(setCanon("approver", "Each deploy needs the on-call engineer")...)
+	p.Apply("canon", "revoke", "decision", "approver", "--reason", "automated")
+	p.Apply(setCanon("region", "Deploy to Ohio")...)
+	p.Apply(setCanon("region", "Deploy to Frankfurt")...)
+
+	pack := trial.JSON[contextPack](p, "context", "how to deploy")
+	trial.Contains(t, pack.reasons(), "superseded", "expired", "revoked")
+	for _, delivered := range []string{
+		p.OK("context", "how to deploy", "--json"), p.Say("s", "how do we deploy?").Specific.Context, p.OK("facts") + p.OK("canon", "list"),
+	} {
+		trial.Contains(t, delivered, "`main`", "Frankfurt")
+		trial.Lacks(t, delivered, "master", "audit", "on-call", "Ohio")
+	}
+	trial.Contains(t, p.OK("facts", "--all")+p.OK("canon", "list", "--all"), "master", "superseded", "expired", "revoked", "Ohio")
+	trial.Lacks(t, p.Start("new", "startup"), "Frankfurt")
+}
+
+func TestPackIsWholeCitedWithinBudgetAndRepeatable(t *testing.T) {
+	p := trial.New(t)
+	for i := range 4 {
+		p.KeepFact(fmt.Sprintf("Invoice rule %d: %s", i, strings.Repeat("é", 100)))
+	}
+	p.KeepFact("The cafeteria closes at three")
+	events := p.Status().Events
+	pack := trial.JSON[contextPack](p, "context", "invoices", "--budget", "500", "--no-touch")
+	equal(t, "events after --no-touch", p.Status().Events, events)
+	equal(t, "items", len(pack.Items), 2)
+	equal(t, "reasons", pack.reasons(), "budget budget ")
+	for _, item := range pack.Items {
+		trial.Contains(t, pack.Text, item.ID, `"`+item.Text+`"`, "from entry")
+	}
+	if utf8.RuneCountInString(pack.Text) > 500 {
+		t.Errorf("over the budget:\n%s", pack.Text)
+	}
+	for range 2 {
+		equal(t, "id", trial.JSON[contextPack](p, "context", "invoices", "--budget", "500").ID, pack.ID)
+	}
+	if trial.JSON[contextPack](p, "context", "invoices", "--budget", "900").ID == pack.ID {
+		t.Error("another pack has the same id")
+	}
+	equal(t, "a pack for something else", trial.JSON[contextPack](p, "context", "kubernetes").Text, "")
+}
+
+func TestKnowledgeIsFoundInAnyScriptAndCaseStyle(t *testing.T) {
+	p := trial.New(t)
+	pairs := map[string]string{
+		"上线前必须清空缓存目录": "缓存怎么处理", "Миграции запускаем только ночью": "когда запускать миграцию",
+		"max_retries is 5 for the mailer": "where is maxRetries set?", "The agent is written in C#": "port it from C#",
+	}
+	for fact := range pairs {
+		p.KeepFact(fact)
+	}
+	for fact, task := range pairs {
+		pack := trial.JSON[contextPack](p, "context", task)
+		equal(t, "items for "+task, len(pack.Items), 1)
+		equal(t, "the item", pack.Items[0].Text, fact)
+	}
+}
+
+func TestPromptBringsUpToFiveRelatedItemsOnceBetweenCompactions(t *testing.T) {
+	p := trial.New(t)
+	for i := range 7 {
+		p.KeepFact(fmt.Sprintf("Invoices of kind %d are rounded per line", i))
+	}
+	p.KeepFact("The status page is a static file")
+	brought := func(prompt string) int { return strings.Count(p.Say("s", prompt).Specific.Context, "- kept ") }
+	for _, unrelated := range []string{"fix the login page", "yes", "add a file for that", "<task-notification>invoices rounded</task-notification>"} {
+		equal(t, unrelated, brought(unrelated), 0)
+	}
+	const prompt = "why are invoices rounded like that?"
+	equal(t, "items, prompt by prompt", fmt.Sprint(brought(prompt), brought(prompt), brought(prompt)), "5 2 0")
+	p.Start("s", "compact")
+	delivered := p.Say("s", prompt).Specific.Context
+	equal(t, "items after a compaction", strings.Count(delivered, "- kept "), 5)
+	equal(t, "the answer to our own text", p.Say("other", delivered).Raw, "")
+}
+
+func TestHotSetIsByRecentUseAndTheRestStayInPacks(t *testing.T) {
+	p := trial.New(t)
+	p.KeepFact("Zebras live in the first module")
+	p.KeepFact("Walruses live in the second module")
+	for i := range 199 {
+		if p.KeepFact(fmt.Sprintf("Filler number %d", i)); i == 0 {
+			p.OK("context", "zebras")
+		}
+	}
+	trial.Contains(t, p.Say("s", "where are the zebras?").Specific.Context, "Zebras")
+	equal(t, "the answer about a cold fact", p.Say("s", "where are the walruses?").Raw, "")
+	trial.Contains(t, p.OK("context", "walruses"), "Walruses")
+	trial.Contains(t, p.Say("s", "where are the walruses?").Specific.Context, "Walruses")
+}
+
+func keepPage(p *trial.Project, title, markdown string) {
+	p.T.Helper()
+	p.MCP().Call("s", "memory_write", trial.Fields{"key": title, "value": markdown, "type": "page"})
+	ref := p.Candidate(markdown).Ref()
+	trial.Lacks(p.T, p.OK("wiki", "list")+p.OK("context", title), "["+title+"]", "  "+title+"\n")
+	p.OK("review", "accept", ref)
+	p.Apply("promote", ref, "--to", "wiki")
+}
+
+func TestWikiPagesLinkLintEditAndExport(t *testing.T) {
+	p := trial.New(t)
+	keepPage(p, "Releases", "# Releases\n\nSee [[Rolling back|how]] and [[Nowhere]], not `[[code]]`.\n\n## Signing\n\nUse cosign.")
+	keepPage(p, "Rolling back", "Revert the tag.")
+	lint := p.OK("wiki", "lint")
+	trial.Contains(t, lint, "[[Nowhere]]", "orphan")
+	trial.Lacks(t, lint, "[[code]]", "[[Rolling")
+	trial.Contains(t, p.OK("wiki", "show", "index"), "[[rolling-back|Rolling back]]")
+	pack := p.OK("context", "cosign signing")
+	trial.Contains(t, pack, "Use cosign.", "an agent's words")
+	trial.Lacks(t, pack, "Nowhere")
+
+	p.With("CLAUDECODE=1").Exits(1, "wiki", "edit", "rolling-back", "--text", "Force push.")
+	p.OK("wiki", "edit", "rolling-back", "--text", "Revert the tag, then see [[Releases]].")
+	trial.Lacks(t, p.OK("wiki", "lint"), "orphan")
+	p.OK("remember", "k", "Tell the on-call engineer")
+	ref := p.Candidate("on-call").Ref()
+	p.OK("review", "accept", ref)
+	p.Apply("promote", ref, "--to", "wiki", "--title", "rolling back")
+
+	for range 2 {
+		p.OK("wiki", "export", "out")
+	}
+	trial.Contains(t, p.Read("out/rolling-back.md"), "# Rolling back", "[[Releases]]", "on-call", "## Sources", "entry [k]")
+	trial.Contains(t, p.Read("out/index.md"), "releases")
+	p.Write("out/releases.md", "my notes\n"+p.Read("out/releases.md"))
+	trial.Contains(t, p.Exits(1, "wiki", "export", "out").Stderr, "releases.md", "edited")
+	trial.Contains(t, p.Read("out/releases.md"), "my notes")
+	p.OK("verify")
+}
+
+func TestDraftIsMadeOfASourcesOwnSections(t *testing.T) {
+	p := trial.New(t)
+	p.Write("ops.md", "# Operations\n\nIntro.\n\n## Rollback\n\nRevert the tag.\n\n### Checks\n\n```sh\n# not a heading\n```\n\n## Billing\n\nAsk finance.\n")
+	p.OK("ingest", "ops.md")
+	trial.Lacks(t, p.OK("context", "rollback tag"), "Revert")
+	trial.Contains(t, p.Exits(1, "wiki", "draft", "ops.md", "--section", "Nope").Stderr, "Rollback")
+	draft := trial.JSON[trial.Candidate](p, "wiki", "draft", "ops.md", "--section", "rollback")
+	equal(t, "text", draft.Text, "## Rollback\n\nRevert the tag.\n\n### Checks\n\n```sh\n# not a heading\n```")
+	p.OK("review", "accept", draft.Ref())
+	trial.Contains(t, p.Exits(1, "promote", draft.Ref(), "--to", "line").Stderr, "--to wiki")
+	p.Apply("promote", draft.Ref(), "--to", "wiki")
+	trial.Contains(t, p.OK("context", "rollback tag"), "Revert the tag.", "from ops.md")
+	trial.Contains(t, p.OK("wiki", "lint"), "no problems")
+	p.Write("ops.md", "changed")
+	trial.Contains(t, p.OK("wiki", "lint"), "ops.md has changed")
+}
