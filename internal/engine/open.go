@@ -9,6 +9,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/candidate"
 	"github.com/holdfast/holdfast/internal/govern"
+	"github.com/holdfast/holdfast/internal/history"
 	"github.com/holdfast/holdfast/internal/kept"
 	"github.com/holdfast/holdfast/internal/memory"
 	"github.com/holdfast/holdfast/internal/mirror"
@@ -23,7 +24,8 @@ import (
 func views() []record.Projection {
 	return []record.Projection{
 		session.View, memory.View, work.TrailView, work.PacketView, mirror.View,
-		candidate.View, kept.View, kept.UsageView, pack.View, source.View, govern.View,
+		candidate.View, kept.View, kept.UsageView, pack.View, source.View, source.Unfinished, govern.View,
+		history.View,
 	}
 }
 

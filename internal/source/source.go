@@ -9,20 +9,24 @@ import (
 
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/userfile"
 )
 
-// The kinds of event whose subject is a source.
+// The kinds of event whose subject is a source. KindAdd follows the passages and
+// makes them a source; KindBegin goes before those that take several writes.
 const (
+	KindBegin   record.Kind = "source.begin"
 	KindAdd     record.Kind = "source.add"
 	KindPassage record.Kind = "source.passage"
 )
 
-// File is the body of [KindAdd].
+// File is the body of [KindAdd] and [KindBegin].
 type File struct {
 	Path     string `json:"path"`   // within the worktree, or absolute
 	Digest   string `json:"digest"` // SHA-256 of the bytes that are kept
 	Size     int64  `json:"size"`
 	Redacted bool   `json:"redacted,omitempty"`
+	Output   bool   `json:"output,omitempty"` // it was generated
 }
 
 // Passage is the body of [KindPassage]. In order, a source's passages are its whole text.
@@ -30,6 +34,7 @@ type Passage struct {
 	Text    string `json:"text"`
 	Line    int    `json:"line"`
 	Heading string `json:"heading,omitempty"`
+	End     int    `json:"end"` // bytes into the text, so that a write cut short can go on
 }
 
 // Source is one version of one document.
@@ -48,6 +53,18 @@ var View = &record.View[Source]{
 		return e.Decode(&s.File)
 	},
 	Place: func(s *Source) record.Place { return record.Place{Scope: s.Path, Name: s.Digest, Rank: int64(s.Time)} },
+}
+
+// Unfinished keeps, by path and digest, the sources whose passages are not all in.
+var Unfinished = &record.View[Source]{
+	Name: "source.unfinished", Kinds: []record.Kind{KindBegin, KindAdd},
+	Fold: func(s *Source, e record.Event) error {
+		if *s = (Source{}); e.Kind == KindAdd {
+			return nil
+		}
+		return View.Fold(s, e)
+	},
+	Place: View.Place,
 }
 
 // Find takes a source's id, or its start.
@@ -79,6 +96,12 @@ func Resolve(tx *record.Tx, place project.Place, name string) (*Source, error) {
 		path, _ := place.Relative(absolute)
 		if versions, err := View.In(tx, path, 1); err != nil || len(versions) > 0 {
 			return cmp.Or(versions...), err
+		}
+		// A copy of a source under another name is that source.
+		if digest := userfile.Digest(absolute, Limit); digest != "" {
+			if twins, err := View.Named(tx, digest); err != nil || len(twins) > 0 {
+				return cmp.Or(twins...), err
+			}
 		}
 	}
 	return Find(tx, name)

@@ -1,10 +1,22 @@
 package source
 
 import (
+	"os"
 	"path/filepath"
 
 	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/redact"
+	"github.com/holdfast/holdfast/internal/text"
 	"github.com/holdfast/holdfast/internal/userfile"
+)
+
+// Limit is the size in bytes of the largest file that is taken in.
+const Limit = 256 << 20
+
+// The ways in which a file is stale.
+const (
+	Gone    = "is gone"
+	Changed = "has changed"
 )
 
 // Stale says how the file differs from what was kept of it, or is empty if it does not.
@@ -13,11 +25,25 @@ func (s *Source) Stale(place project.Place) string {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(place.Root, path)
 	}
-	switch digest := userfile.Digest(path, 256<<20); {
-	case digest == "":
-		return "is gone"
-	case digest != s.Digest && !s.Redacted:
-		return "has changed"
+	digest := userfile.Digest(path, Limit)
+	if digest == "" {
+		return Gone
+	}
+	if digest != s.Digest && (!s.Redacted || redactedDigest(path) != s.Digest) {
+		return Changed
 	}
 	return ""
+}
+
+// redactedDigest redacts the file again: a digest of the original would let its secrets be guessed.
+func redactedDigest(path string) string {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return ""
+	}
+	decoded, err := text.Decode(data)
+	if err != nil {
+		return ""
+	}
+	return Digest([]byte(redact.Text(decoded)))
 }

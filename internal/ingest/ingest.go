@@ -1,0 +1,175 @@
+// Package ingest turns files and folders into sources.
+package ingest
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/source"
+	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/tombstone"
+	"github.com/holdfast/holdfast/internal/tree"
+)
+
+// State says what taking in a file did.
+type State string
+
+// The states.
+const (
+	Added     State = "added"
+	Updated   State = "updated" // a new version
+	Unchanged State = "unchanged"
+	Duplicate State = "duplicate" // a source of another name has these bytes
+)
+
+// Taken is a file that is a source now.
+type Taken struct {
+	ID string `json:"id"`
+	source.File
+	State State `json:"state"`
+}
+
+// Left is a file that was not taken in.
+type Left struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+}
+
+// Result is what became of each file.
+type Result struct {
+	Sources []Taken `json:"sources"`
+	Refused []Left  `json:"refused"` // named, or with a secret
+	Skipped []Left  `json:"skipped"` // found in a folder, or purged
+}
+
+type run struct {
+	Result
+	p      *project.Project
+	by     record.Author
+	mask   bool
+	purged *tombstone.Set
+	rested time.Time
+}
+
+// Paths takes in files and folders. One that is refused does not stop the rest.
+func Paths(p *project.Project, by record.Author, paths []string, mask bool) (Result, error) {
+	r := run{Result: Result{[]Taken{}, []Left{}, []Left{}}, p: p, by: by, mask: mask, rested: time.Now()}
+	err := p.Record.Read(func(tx *record.Tx) (err error) {
+		r.purged, err = tombstone.Load(tx, p)
+		return err
+	})
+	for _, name := range paths {
+		if err == nil {
+			err = r.named(name)
+		}
+	}
+	return r.Result, err
+}
+
+// Purged reports whether storing the document would bring back what was purged.
+func (d *Document) Purged(set *tombstone.Set) bool {
+	return set.BlocksDigest(d.Digest) || set.Blocks(d.text) || set.Blocks(d.Path)
+}
+
+func (r *run) named(name string) error {
+	if name == "" {
+		return errors.New("a path is empty; name a file or a folder")
+	}
+	path, err := filepath.Abs(name)
+	if err != nil {
+		return err
+	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return r.folder(name, project.Real(path))
+	}
+	return r.file(name, path, true)
+}
+
+func (r *run) folder(name, dir string) error {
+	root, excludes := dir, tree.GlobalExcludes()
+	if place, err := project.Find(dir); err == nil && place.GitDir != "" {
+		root, excludes = place.Root, append(excludes, filepath.Join(place.Common, "info", "exclude"))
+	} else if within(r.p.Root, dir) {
+		root = r.p.Root
+	}
+	var files []tree.File
+	err := tree.Walk(root, dir, excludes, func(f tree.File) error {
+		if !within(r.p.Store, filepath.Join(root, f.Path)) {
+			files = append(files, f)
+		}
+		return nil
+	})
+	if err == nil && len(files) == 0 {
+		err = errors.New("it has no files that git would not ignore; name an ignored file itself to take it in")
+	}
+	if err != nil {
+		r.Refused = append(r.Refused, Left{name, err.Error()})
+	}
+	for _, f := range files {
+		path := filepath.Join(root, f.Path)
+		shown := filepath.Join(name, strings.TrimPrefix(path, dir))
+		// What a link inside the folder leads to is read under its own name, unless it is ignored.
+		if f.Mode&fs.ModeSymlink != 0 {
+			if !within(dir, project.Real(path)) {
+				r.Skipped = append(r.Skipped, Left{shown, "it is a link that leaves the folder; name it to take it in"})
+			}
+		} else if err := r.file(shown, path, false); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func within(dir, path string) bool {
+	rel, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(rel)
+}
+
+// file returns only the errors of the store.
+func (r *run) file(shown, path string, named bool) error {
+	d, err := Read(r.p.Place, path, r.mask)
+	switch {
+	case err != nil:
+		r.leave(shown, err, named)
+		return nil
+	case d.Purged(r.purged):
+		r.leave(shown, ErrPurged, false)
+		return nil
+	}
+	// A flush for each file of a folder would cost more than the repeat after a power cut.
+	durability := record.Quick
+	if named {
+		durability = record.Durable
+	}
+	w := Writer{Document: d, Project: r.p, By: r.by}
+	if err := w.Finish(durability); err != nil {
+		return fmt.Errorf("%s was not taken in, and a repeat goes on from there: %w", shown, err)
+	}
+	r.Sources = append(r.Sources, Taken{w.ID, w.File, w.State})
+	if time.Since(r.rested) > turn {
+		time.Sleep(pause)
+		r.rested = time.Now()
+	}
+	return nil
+}
+
+func (r *run) leave(shown string, cause error, named bool) {
+	left, secret := Left{shown, cause.Error()}, errors.Is(cause, ErrSecret)
+	if secret {
+		left.Reason += "; take it out, or pass --redact to keep a redacted copy"
+	} else if errors.Is(cause, text.ErrBinary) && named {
+		left.Reason += "; convert it to text first"
+	}
+	if named || secret {
+		r.Refused = append(r.Refused, left)
+	} else {
+		r.Skipped = append(r.Skipped, left)
+	}
+}

@@ -1,0 +1,59 @@
+package source
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/userfile"
+)
+
+// Digest is the SHA-256 that names a copy.
+func Digest(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+// BlobDir is the folder of the copies.
+func BlobDir(place project.Place) string { return filepath.Join(place.Store, "sources") }
+
+// BlobPath is where the copy with this digest is. Several sources may share it,
+// and a record that came from an export has none.
+func BlobPath(place project.Place, digest string) string {
+	// A digest may come from an imported record, and must not lead out of the folder.
+	if _, err := hex.DecodeString(digest); err != nil || digest == "" {
+		digest = Digest([]byte(digest))
+	}
+	return filepath.Join(BlobDir(place), digest)
+}
+
+// KeepCopy stores data under its digest, and reports whether a sound copy was not there yet.
+func KeepCopy(place project.Place, digest string, data []byte) (written bool, err error) {
+	path := BlobPath(place, digest)
+	if userfile.Digest(path, Limit) == digest {
+		return false, nil
+	}
+	if err := os.MkdirAll(BlobDir(place), 0o700); err != nil {
+		return false, err
+	}
+	// What a killed write left behind goes with the next one.
+	left, _ := filepath.Glob(path + ".*")
+	file, err := os.CreateTemp(BlobDir(place), digest+".*")
+	if err != nil {
+		return false, err
+	}
+	_, err = file.Write(data)
+	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
+		err = os.Rename(file.Name(), path)
+	}
+	for _, name := range append(left, file.Name()) {
+		_ = os.Remove(name) // ours is gone already, unless the write failed
+	}
+	if err != nil && userfile.Digest(path, Limit) == digest {
+		return false, nil // another process wrote it meanwhile
+	}
+	return err == nil, err
+}

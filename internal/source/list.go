@@ -1,0 +1,39 @@
+package source
+
+import (
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+)
+
+// Listed is a source as the JSON output gives it.
+type Listed struct {
+	ID string `json:"id"`
+	File
+	Time  string `json:"time"`
+	State string `json:"state"` // current, changed, gone, superseded or unfinished
+}
+
+// List gives the latest version of each file, with history the earlier ones too, and then what is unfinished.
+func List(p *project.Project, history bool) ([]Listed, error) {
+	var sources, unfinished []*Source
+	err := p.Record.Read(func(tx *record.Tx) (err error) {
+		if sources, err = View.Every(tx); err == nil {
+			unfinished, err = Unfinished.Every(tx)
+		}
+		return err
+	})
+	listed := []Listed{}
+	add := func(s *Source, state string) { listed = append(listed, Listed{s.ID, s.File, s.Time.RFC3339(), state}) }
+	states := map[string]string{"": "current", Changed: "changed", Gone: "gone"}
+	for i, s := range sources {
+		if i == 0 || sources[i-1].Path != s.Path {
+			add(s, states[s.Stale(p.Place)])
+		} else if history {
+			add(s, "superseded")
+		}
+	}
+	for _, s := range unfinished {
+		add(s, "unfinished")
+	}
+	return listed, err
+}
