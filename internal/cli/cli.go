@@ -114,12 +114,13 @@ func (a *app) root() *cobra.Command {
 	group(groupMemory, "See and change what is held:", a.status(), a.list(), a.remember(), a.keep(), a.forget(), a.resume())
 	group(groupWork, "Follow the work:", a.work(), a.state(), a.notes(), a.check())
 	group(groupKnowledge, "Build knowledge that lasts:",
-		a.ingest(), a.sources(),
+		a.ingest(), a.sources(), a.captureOutput(),
 		a.review(), a.promote(), a.facts(), a.canon(), a.wiki(), a.context(),
+		a.search(),
 		a.sessions(),
 	)
 	group(groupSetUp, "Set up:", a.setUpCommands()...)
-	group(groupRecord, "Check the record:", a.log(), a.verify(), a.export(), a.importRecord())
+	group(groupRecord, "Check the record:", a.log(), a.verify(), a.export(), a.importRecord(), a.workspace())
 	group(groupHosts, "Run by a host:", a.hook(), a.mcp())
 	return root
 }

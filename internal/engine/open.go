@@ -13,6 +13,7 @@ import (
 	"github.com/holdfast/holdfast/internal/kept"
 	"github.com/holdfast/holdfast/internal/memory"
 	"github.com/holdfast/holdfast/internal/mirror"
+	"github.com/holdfast/holdfast/internal/output"
 	"github.com/holdfast/holdfast/internal/pack"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
@@ -24,7 +25,7 @@ import (
 func views() []record.Projection {
 	return []record.Projection{
 		session.View, memory.View, work.TrailView, work.PacketView, mirror.View,
-		candidate.View, kept.View, kept.UsageView, pack.View, source.View, source.Unfinished, govern.View,
+		candidate.View, kept.View, kept.UsageView, pack.View, source.View, source.Unfinished, output.View, govern.View,
 		history.View,
 	}
 }

@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/holdfast/holdfast/internal/history"
+	"github.com/holdfast/holdfast/internal/host/registry"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/search"
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+func (a *app) sessions() *cobra.Command {
+	return parent("sessions", "Import past conversations, list them, and propose what they hold",
+		"  holdfast sessions import\n  holdfast sessions extract", a.sessionsImport())
+}
+
+func (a *app) sessionsImport() *cobra.Command {
+	return &cobra.Command{
+		Use:   "import [PATH...]",
+		Short: "Take in transcripts, by default this project's own",
+		Long: "Read transcripts of Claude Code, Codex and Gemini CLI, or JSON Lines of\n" +
+			`{"id", "session", "time", "speaker", "text"}. It adds only what the record lacks, so run it as often as you like.`,
+		Example: "  holdfast sessions import\n  holdfast sessions import chat.jsonl old-transcripts/",
+		RunE: a.inProject(func(p *project.Project, paths []string) error {
+			report, err := history.Import(p, history.Request{
+				Paths: paths, Hosts: registry.All(), By: caller("").Author,
+				Progress: func(read, total int64, so history.Report) {
+					a.importProgress(fmt.Sprintf("Reading: %d%%, %s", 100*read/max(total, 1), text.Count(so.Turns, "new turn")))
+				},
+			})
+			if err == nil && report.Files > 0 {
+				a.importProgress("Indexing for search")
+				if behind := search.Refresh(p); behind != nil {
+					a.warn([]string{"the next search will finish the index: " + behind.Error()})
+				}
+			}
+			if a.importProgress(""); err != nil {
+				return err
+			}
+			a.printImportProblems(report)
+			if err := a.show(report, func() { a.printImportReport(report, len(paths) > 0) }); err != nil {
+				return err
+			}
+			if len(report.Refused) > 0 || report.Skipped > 0 && report.Turns+report.Known+report.Purged == 0 {
+				return errFinding
+			}
+			return nil
+		}),
+	}
+}
+
+// importProgress rewrites one line of a terminal.
+func (a *app) importProgress(state string) {
+	if a.err.terminal {
+		a.err.write(fmt.Sprintf("\r%-50s\r", state))
+	}
+}
+
+func (a *app) printImportProblems(r history.Report) {
+	for _, file := range r.Refused {
+		a.err.line("holdfast: %s was not imported: %s.", file.Path, file.Cause)
+	}
+	for _, problem := range r.Problems {
+		if problem.Line == 0 {
+			a.err.line("Skipped %s: %s.", problem.Path, problem.Cause)
+		} else {
+			a.err.line("Skipped line %d of %s: %s.", problem.Line, problem.Path, problem.Cause)
+		}
+	}
+	if more := r.Skipped - len(r.Problems); more > 0 {
+		a.err.line("Skipped %d more.", more)
+	}
+	if r.Demoted > 0 {
+		a.warn([]string{"an agent's shell cannot vouch for this file, so " + text.Count(r.Demoted, "turn") + " of \"user\" went in as observed"})
+	}
+}
+
+func (a *app) printImportReport(r history.Report, named bool) {
+	switch {
+	case r.Files == 0 && len(r.Refused) > 0:
+		return
+	case r.Files == 0 && named:
+		a.out.line("Found no conversation in a .jsonl file there.")
+		return
+	case r.Files == 0:
+		a.out.line("Found no transcript of this project from Claude Code, Codex or Gemini CLI. If it has moved, name the files or their folder.")
+		return
+	case r.Turns == 0:
+		a.out.line("Nothing new in %s.", text.Count(r.Files, "file"))
+	default:
+		a.out.line("%s %s of %s from %s.", green("Imported"), text.Count(r.Turns, "turn"), text.Count(r.Sessions, "session"), text.Count(r.Files, "file"))
+	}
+	note := func(n int, noun, what string) {
+		if n > 0 {
+			a.out.line("  %s %s", text.Count(n, noun), what)
+		}
+	}
+	note(r.Known, "turn", "already on the record")
+	note(r.Purged, "turn", "left out as erased")
+	note(r.Cut, "turn", "cut to 256 KiB")
+	note(r.Skipped, "line", "skipped")
+	if r.Turns > 0 {
+		a.err.line("Next: `holdfast search WORDS`, or `holdfast sessions extract` to propose what is worth keeping.")
+	}
+}

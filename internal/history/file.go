@@ -1,0 +1,131 @@
+package history
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/jsonl"
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+// lines yields a file's lines as UTF-8, however it was saved.
+func lines(path string) iter.Seq2[jsonl.Line, error] {
+	return func(yield func(jsonl.Line, error) bool) {
+		file, err := os.Open(path)
+		if err != nil {
+			yield(jsonl.Line{}, err)
+			return
+		}
+		defer func() { _ = file.Close() }() // only read
+		for line, err := range jsonl.Forward(asUTF8(bufio.NewReader(file))) {
+			if !utf8.Valid(line.Data) {
+				if decoded, err := text.Decode(line.Data); err == nil {
+					line.Data = []byte(decoded)
+				}
+			}
+			if !yield(line, err) {
+				return
+			}
+		}
+	}
+}
+
+// asUTF8 knows UTF-16 by its mark, or by the zero half of the first character.
+func asUTF8(r *bufio.Reader) io.Reader {
+	switch lead, _ := r.Peek(2); {
+	case len(lead) < 2:
+	case string(lead) == "\xff\xfe", lead[0] != 0 && lead[1] == 0:
+		return &utf16Reader{from: r, order: binary.LittleEndian}
+	case string(lead) == "\xfe\xff", lead[0] == 0 && lead[1] != 0:
+		return &utf16Reader{from: r, order: binary.BigEndian}
+	}
+	return r
+}
+
+type utf16Reader struct {
+	from    *bufio.Reader
+	order   binary.ByteOrder
+	decoded bytes.Buffer
+}
+
+func (u *utf16Reader) Read(p []byte) (int, error) {
+	for u.decoded.Len() < len(p) {
+		units, err := u.from.Peek(4)
+		if len(units) < 2 {
+			if u.decoded.Len() == 0 {
+				return 0, err
+			}
+			break
+		}
+		r, size := rune(u.order.Uint16(units)), 2
+		if utf16.IsSurrogate(r) && len(units) == 4 {
+			if pair := utf16.DecodeRune(r, rune(u.order.Uint16(units[2:]))); pair != utf8.RuneError {
+				r, size = pair, 4
+			}
+		}
+		u.decoded.WriteRune(r)
+		_, _ = u.from.Discard(size) // they were peeked
+	}
+	return u.decoded.Read(p)
+}
+
+// leadLines is how far into a file its format and its folder are looked for.
+const leadLines = 200
+
+var errFormat = errors.New("it is not a transcript of Claude Code, Codex or Gemini CLI, nor JSON Lines with one " +
+	`{"id", "session", "time", "speaker", "text"} on each line`)
+
+// detect gives the host that wrote a file, or nil for the plain format.
+func detect(path string, hosts []host.Archivist) (host.Archivist, error) {
+	read := 0
+	var first error
+	for line, err := range lines(path) {
+		if err != nil {
+			return nil, err
+		}
+		if isPlain(line.Data) {
+			return nil, nil
+		}
+		for _, h := range hosts {
+			if h.Wrote(line.Data) {
+				return h, nil
+			}
+		}
+		if read++; read == 1 {
+			_, err := readPlain(line.Data)
+			first = fmt.Errorf("%w (line %d: %s)", errFormat, line.Number, cause(line, err))
+		} else if read == leadLines {
+			break
+		}
+	}
+	return nil, first
+}
+
+// cause words why a line could not be read, without quoting it.
+func cause(line jsonl.Line, err error) string {
+	_, syntax := errors.AsType[*json.SyntaxError](err)
+	mistyped, _ := errors.AsType[*json.UnmarshalTypeError](err)
+	switch {
+	case line.TooLong:
+		return fmt.Sprintf("it is over %d MiB", jsonl.MaxLine>>20)
+	case syntax && line.Torn:
+		return "it is not whole JSON; if the file is still being written, import it again later"
+	case syntax:
+		return fmt.Sprintf("it is not JSON: %v", err)
+	case mistyped != nil && mistyped.Field == "":
+		return "it is a JSON " + mistyped.Value + ", not an object"
+	case mistyped != nil:
+		return fmt.Sprintf("its %q must not be a JSON %s", mistyped.Field, mistyped.Value)
+	}
+	return fmt.Sprint(err)
+}

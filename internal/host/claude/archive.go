@@ -1,0 +1,144 @@
+package claude
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/host"
+)
+
+// Archive implements [host.Archivist].
+func (Host) Archive(home string) string {
+	return filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "projects")
+}
+
+// Wrote implements [host.Archivist].
+func (Host) Wrote(line []byte) bool {
+	var r struct {
+		Type, SessionID, LeafUUID, MessageID string
+		Message                              struct{ Role string }
+	}
+	return json.Unmarshal(line, &r) == nil && r.Type != "" && cmp.Or(r.SessionID, r.LeafUUID, r.MessageID, r.Message.Role) != ""
+}
+
+// StartedIn implements [host.Archivist].
+func (Host) StartedIn(_ string, line []byte, _ []string) string {
+	var r struct{ Cwd string }
+	_ = json.Unmarshal(line, &r) // a later line will tell
+	return r.Cwd
+}
+
+// marks say where a prompt came from.
+type marks struct {
+	IsMeta      bool
+	TurnOrigin  string
+	CommandMode string
+	Origin      struct{ Kind string }
+}
+
+// archived is a transcript record.
+type archived struct {
+	marks
+	Type, Subtype, UUID, SessionID, PromptID, Timestamp string
+
+	IsSidechain, IsCompactSummary, IsVisibleInTranscriptOnly, IsAPIErrorMessage bool
+
+	ForkedFrom struct{ SessionID string }
+	Message    struct {
+		Model   string
+		Content host.Parts
+	}
+	Attachment struct {
+		marks
+		Type   string
+		Prompt host.Parts
+	}
+}
+
+// Reader implements [host.Archivist].
+func (Host) Reader() host.Reader { return new(reader).read }
+
+type reader struct {
+	prompt    string   // the id of the running turn
+	scheduled []string // prompts that the model wrote for later
+	fired     bool     // the next prompt is such a one
+}
+
+func (r *reader) read(line []byte) (host.Message, error) {
+	var a archived
+	if err := json.Unmarshal(line, &a); err != nil {
+		if a.Type != "" && a.Type != "user" && a.Type != "assistant" { // other records use these names in other ways
+			err = nil
+		}
+		return host.Message{}, err
+	}
+	m := host.Message{Session: cmp.Or(a.ForkedFrom.SessionID, a.SessionID), ID: a.UUID, Time: host.Timestamp(a.Timestamp)}
+	switch {
+	case a.Subtype == "scheduled_task_fire":
+		r.fired = true
+	case a.IsCompactSummary, a.IsVisibleInTranscriptOnly, a.IsAPIErrorMessage, a.Message.Model == "<synthetic>":
+	case a.Type == "assistant":
+		r.noteSchedules(line)
+		r.fired = false
+		if m.Role, m.Text = host.Assistant, a.Message.Content.Text(); a.IsSidechain {
+			m.Role = host.Subagent
+		}
+	case a.Type == "user":
+		r.prompt = cmp.Or(a.PromptID, r.prompt)
+		m.Role, m.Text = r.prompted(a.marks, a.Message.Content, a.IsSidechain)
+	case a.Attachment.Type == "queued_command":
+		m.Role, m.Text = r.prompted(a.Attachment.marks, a.Attachment.Prompt, a.IsSidechain)
+	}
+	m.Prompt = r.prompt
+	return m, nil
+}
+
+// prompted sorts what the transcript files under "user".
+func (r *reader) prompted(from marks, content host.Parts, sidechain bool) (host.Role, string) {
+	if from.IsMeta || slices.ContainsFunc(content, func(p host.Part) bool { return p.Type == "tool_result" }) {
+		return "", ""
+	}
+	said := slices.DeleteFunc(content, fromClient).Text()
+	origin := cmp.Or(from.Origin.Kind, from.TurnOrigin)
+	switch fired := r.fired; {
+	case said == "", strings.Contains(origin+from.CommandMode, "notification"):
+		return "", ""
+	case sidechain, !slices.Contains([]string{"", "human", "user", "sdk"}, origin),
+		origin != "human" && (fired || slices.Contains(r.scheduled, strings.TrimSpace(said))):
+		r.fired = false
+		return host.Delegator, said
+	}
+	return host.Person, said
+}
+
+func fromClient(p host.Part) bool {
+	return slices.ContainsFunc([]string{
+		"<command-", "<local-command-", "<bash-", "<task-notification>", "<ide_", "[Request interrupted by user",
+		"This session is being continued from a previous conversation", "Stop hook feedback:",
+	}, func(lead string) bool { return strings.HasPrefix(strings.TrimSpace(p.Text), lead) })
+}
+
+func (r *reader) noteSchedules(line []byte) {
+	if !bytes.Contains(line, []byte("CronCreate")) && !bytes.Contains(line, []byte("ScheduleWakeup")) {
+		return
+	}
+	var a struct {
+		Message struct {
+			Content []struct {
+				Name  string
+				Input json.RawMessage
+			}
+		}
+	}
+	_ = json.Unmarshal(line, &a) // content that is a string calls no tool
+	for _, call := range a.Message.Content {
+		for _, prompt := range scheduled(payload{ToolName: call.Name, ToolInput: call.Input}) {
+			r.scheduled = append(r.scheduled, strings.TrimSpace(prompt))
+		}
+	}
+}

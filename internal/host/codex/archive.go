@@ -1,0 +1,80 @@
+package codex
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"path/filepath"
+
+	"github.com/holdfast/holdfast/internal/host"
+)
+
+// Archive implements [host.Archivist].
+func (Host) Archive(home string) string { return filepath.Join(userDir(home), "sessions") }
+
+// Wrote implements [host.Archivist].
+func (Host) Wrote(line []byte) bool {
+	var r struct {
+		Type    string
+		Payload *struct{}
+	}
+	return json.Unmarshal(line, &r) == nil && r.Type != "" && r.Payload != nil
+}
+
+// StartedIn implements [host.Archivist].
+func (Host) StartedIn(_ string, line []byte, _ []string) string {
+	var e entry[struct{ Cwd string }]
+	_ = json.Unmarshal(line, &e) // a later line will tell
+	return e.Payload.Cwd
+}
+
+// archived is a line of a transcript.
+type archived struct {
+	Type, Timestamp string
+	Payload         struct {
+		Type, ID string
+		Thread   string `json:"thread_id"`
+		Turn     string `json:"turn_id"`
+		Source   json.RawMessage
+		Message  host.Parts
+		Item     struct {
+			Type, ID string
+			Content  host.Parts
+		}
+	}
+}
+
+// Reader implements [host.Archivist]. It reads events alone, since the
+// messages of role "user" also hold text from the host.
+func (Host) Reader() host.Reader {
+	var thread, turn string
+	asks, answers := host.Person, host.Assistant
+	return func(line []byte) (host.Message, error) {
+		var a archived
+		if err := json.Unmarshal(line, &a); err != nil && a.Type == "" {
+			return host.Message{}, err
+		}
+		p := a.Payload
+		if a.Type == "session_meta" && thread == "" {
+			if thread = p.ID; bytes.Contains(p.Source, []byte("subagent")) || string(p.Source) == `"mcp"` {
+				asks, answers = host.Delegator, host.Subagent
+			}
+		}
+		if a.Type != "event_msg" {
+			return host.Message{}, nil
+		}
+		turn = cmp.Or(p.Turn, turn)
+		m := host.Message{Session: cmp.Or(p.Thread, thread), ID: p.Item.ID, Prompt: turn, Time: host.Timestamp(a.Timestamp)}
+		switch {
+		case p.Type == "item_completed" && p.Item.Type == "UserMessage":
+			m.Role, m.Text = asks, p.Item.Content.Text()
+		case p.Type == "item_completed" && p.Item.Type == "AgentMessage":
+			m.Role, m.Text = answers, p.Item.Content.Text()
+		case p.Type == "user_message": // older versions
+			m.Role, m.Text = asks, p.Message.Text()
+		case p.Type == "agent_message":
+			m.Role, m.Text = answers, p.Message.Text()
+		}
+		return m, nil
+	}
+}

@@ -1,0 +1,89 @@
+package gemini
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/host"
+)
+
+// Archive implements [host.Archivist].
+func (Host) Archive(home string) string { return filepath.Join(clientHome(home), ".gemini", "tmp") }
+
+// archived is a transcript's header, or a message. The updates that replace
+// the history only repeat messages, or hold a summary.
+type archived struct {
+	SessionID, ProjectHash, StartTime, Kind string
+
+	ID, Type, Timestamp     string
+	Content, DisplayContent host.Parts
+}
+
+// Wrote implements [host.Archivist].
+func (Host) Wrote(line []byte) bool {
+	var a archived
+	return json.Unmarshal(line, &a) == nil && a.SessionID != "" && a.ProjectHash+a.StartTime != ""
+}
+
+// StartedIn implements [host.Archivist]. The header has only the folder's digest.
+func (Host) StartedIn(transcript string, line []byte, likely []string) string {
+	var a archived
+	if json.Unmarshal(line, &a) != nil || a.ProjectHash == "" {
+		return ""
+	}
+	chats := string(filepath.Separator) + "chats" + string(filepath.Separator)
+	own := transcript[:max(strings.LastIndex(transcript, chats), 0)]
+	// Either file may be missing; then the likely folders remain.
+	marker, _ := os.ReadFile(filepath.Join(own, ".project_root"))
+	listed, _ := os.ReadFile(filepath.Join(own, "..", "..", "projects.json"))
+	var registry struct{ Projects map[string]string }
+	_ = json.Unmarshal(listed, &registry)
+	root := strings.TrimSpace(string(marker))
+	for _, dir := range slices.Concat(likely, slices.Collect(maps.Keys(registry.Projects))) {
+		if fmt.Sprintf("%x", sha256.Sum256([]byte(dir))) == a.ProjectHash {
+			return dir
+		}
+	}
+	return root
+}
+
+// Reader implements [host.Archivist]. A message that is written again, with its tool calls, is given once.
+func (Host) Reader() host.Reader {
+	var session string
+	var last host.Message
+	asks, answers := host.Person, host.Assistant
+	return func(line []byte) (host.Message, error) {
+		var a archived
+		if err := json.Unmarshal(line, &a); err != nil {
+			return host.Message{}, err
+		}
+		if a.SessionID != "" {
+			if session = a.SessionID; a.Kind == subagent {
+				asks, answers = host.Delegator, host.Subagent
+			}
+		}
+		m := host.Message{Session: session, ID: a.ID, Time: host.Timestamp(a.Timestamp)}
+		switch {
+		case a.Type == "gemini":
+			m.Role, m.Text = answers, a.Content.Text()
+		case a.Type != "user", bytes.Contains(line, []byte(`"functionResponse":`)):
+		case len(a.DisplayContent) > 0: // as typed, before files and commands were expanded
+			m.Role, m.Text = asks, typed(a.DisplayContent.Text())
+		default:
+			m.Role, m.Text = asks, typed(a.Content.Text())
+		}
+		if m.Text == "" || m.Text == acknowledgement || strings.HasPrefix(m.Text, snapshotTag) ||
+			m.Text == "System: Please continue." || m.ID == last.ID && m.Text == last.Text {
+			return host.Message{}, nil
+		}
+		last = m
+		return m, nil
+	}
+}
