@@ -59,13 +59,15 @@ func TestExportVerifiesAnywhereAndCreatesNothing(t *testing.T) {
 
 func TestEditedExportNamesTheEventAndIsNotImported(t *testing.T) {
 	p, file := withExport(t)
-	p.Write(file, strings.Replace(p.Read(file), "value 2", "value 9", 1))
+	before, after, _ := strings.Cut(p.Read(file), "value 2")
+	line := strings.Count(before, "\n") + 1
+	p.Write(file, before+"value 9"+after)
 	problem := trial.Decode[exportVerdict](t, p.Exits(1, "verify", file, "--json").Stdout).Problems[0]
 	_, place, _ := strings.Cut(problem.Event, "-")
-	equal(t, "problem", fmt.Sprintf("%s %s %d", problem.Kind, place, problem.Line), "edited s2 2")
+	equal(t, "problem", fmt.Sprintf("%s %s %d", problem.Kind, place, problem.Line), fmt.Sprint("edited s2 ", line))
 
 	other := trial.New(t)
-	trial.Contains(t, other.Exits(1, "import", file).Stderr, "nothing was imported", problem.Event+", line 2")
+	trial.Contains(t, other.Exits(1, "import", file).Stderr, "nothing was imported", fmt.Sprint(problem.Event, ", line ", line))
 	equal(t, "events", other.Status().Events, 0)
 }
 
@@ -84,7 +86,8 @@ func TestImportRestoresOnceAndThenAddsOnlyWhatIsNew(t *testing.T) {
 
 	p.OK("remember", "later", "one more")
 	p.Write(file, p.OK("export"))
-	equal(t, "added later", added(), 1)
+	later := p.Status().Events - other.Status().Events
+	equal(t, "added later", added(), later)
 	other.OK("remember", "own", "written here")
 	other.OK("verify")
 }

@@ -10,15 +10,17 @@ import (
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/workspace"
 )
 
 func (a *app) importRecord() *cobra.Command {
-	var options record.ImportOptions
+	options := record.ImportOptions{Gate: &workspace.Gate{}}
 	cmd := &cobra.Command{
 		Use:   "import FILE",
 		Short: "Restore or merge an exported record",
 		Long: "Verify an export (- is stdin) and add the events that this store lacks, all of them or none.\n" +
-			"What the file gives as the user's words counts as yours, and its purges erase bodies here too.",
+			"What the file gives as the user's words counts as yours, and its purges erase bodies here too.\n" +
+			"Another workspace's export goes only into an empty store, or after `holdfast workspace adopt`.",
 		Example: "  holdfast import record.jsonl\n  holdfast import record.jsonl --key 9f2c41d07a3b5e61",
 		Args:    arguments("FILE"),
 		RunE: a.inProject(func(p *project.Project, args []string) error {

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/holdfast/holdfast/internal/ingest"
+	"github.com/holdfast/holdfast/internal/output"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/search"
 	"github.com/holdfast/holdfast/internal/source"
@@ -90,7 +91,7 @@ func (a *app) sources() *cobra.Command {
 	var all bool
 	cmd := &cobra.Command{
 		Use:     "sources",
-		Short:   "List the ingested documents, and whether their files have changed",
+		Short:   "List the ingested documents and registered outputs",
 		Example: "  holdfast sources\n  holdfast sources --all --json",
 		Args:    arguments(),
 		RunE: a.inProject(func(p *project.Project, _ []string) error {
@@ -98,9 +99,17 @@ func (a *app) sources() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			outputs, err := output.List(p.Record)
+			if err != nil {
+				return err
+			}
 			return a.show(struct {
-				Sources []source.Listed `json:"sources"`
-			}{sources}, func() { a.printSources(sources) })
+				Sources []source.Listed  `json:"sources"`
+				Outputs []*output.Output `json:"outputs"`
+			}{sources, outputs}, func() {
+				a.printSources(sources)
+				a.printOutputs(outputs)
+			})
 		}),
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "also list earlier versions")

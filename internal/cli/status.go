@@ -14,7 +14,7 @@ import (
 func (a *app) status() *cobra.Command {
 	return &cobra.Command{
 		Use:     "status",
-		Short:   "Show the store, its head and the latest sessions",
+		Short:   "Show the store, what it holds and the next command to run",
 		Example: "  holdfast status\n  holdfast status --json",
 		Args:    arguments(),
 		RunE: a.inProject(func(p *project.Project, _ []string) error {
@@ -34,10 +34,11 @@ func (a *app) printStatus(s engine.Status) {
 		row("Hooks", yellow("off: config.toml has enabled = false"))
 	}
 	if s.Events == 0 {
-		row("Record", plain("empty. Run `holdfast init`, then work with your agent as always."))
+		row("Record", plain("empty"))
 	} else {
 		row("Record", plain(fmt.Sprintf("%s, head %s", text.Count(int(s.Events), "event"), s.Head.Short())))
 		row("Persisted", plain(text.Count(s.Entries, "entry")))
+		readinessRows(s.Readiness, row)
 	}
 	if s.Unreviewed > 0 {
 		row("Unreviewed", yellow(text.Count(s.Unreviewed, "entry")+" that an agent persisted; see `holdfast list`"))
@@ -45,6 +46,7 @@ func (a *app) printStatus(s engine.Status) {
 	if s.Spooled > 0 {
 		row("Spool", yellow(text.Count(s.Spooled, "write")+" could not reach the store; run `holdfast doctor`"))
 	}
+	row("Next", plain("`"+s.Next+"` ("+s.Why+")"))
 	a.out.table(rows)
 	if len(s.Sessions) == 0 {
 		return
@@ -59,6 +61,25 @@ func (a *app) printStatus(s engine.Status) {
 	}
 	a.out.line("\nLatest sessions in this worktree:")
 	a.out.table(rows)
+}
+
+func readinessRows(r engine.Readiness, row func(string, styled)) {
+	row("Workspace", plain(r.Workspace))
+	row("Evidence", plain(text.Count(r.Sources, "source")+", "+text.Count(r.Imported, "imported session")))
+	if r.Unfinished > 0 {
+		row("Cut short", yellow(text.Count(r.Unfinished, "file")+"; see `holdfast sources`"))
+	}
+	row("Candidates", plain(fmt.Sprintf("%d waiting, %d accepted but not promoted", r.Waiting, r.Accepted)))
+	row("Kept", plain(fmt.Sprintf("%s (%d in the hot set), %s, %s", text.Count(r.Facts, "fact"), r.Hot,
+		text.Count(r.Canon, "canonical item"), text.Count(r.Pages, "page"))))
+	switch {
+	case r.IndexFault != "":
+		row("Search", yellow(r.IndexFault))
+	case r.Behind > 0:
+		row("Search", plain(text.Count(int(r.Behind), "event")+" behind; the next search catches up"))
+	default:
+		row("Search", plain("up to date"))
+	}
 }
 
 func localTime(rfc3339 string) string {

@@ -12,6 +12,7 @@ import (
 	"github.com/holdfast/holdfast/internal/engine"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/source"
 	"github.com/holdfast/holdfast/internal/text"
 )
 
@@ -21,7 +22,7 @@ func (a *app) verify() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "verify [FILE]",
 		Short: "Check that the record, or an export, is whole and unedited",
-		Long: "Check every chain, every view, and the head that is kept outside the store.\n" +
+		Long: "Check every chain, every view, the copies of sources, and the head that is kept outside the store.\n" +
 			"With FILE (- is stdin), check an export and say which key signed it; that needs no store.\n" +
 			"It exits 1 if it finds a problem.",
 		Example: "  holdfast verify\n  holdfast verify --head 9f2c41d0\n  holdfast verify --accept-head\n" +
@@ -113,7 +114,7 @@ func (a *app) verifyStore(head string, accept bool) error {
 			return err
 		}
 	}
-	report, err := p.Record.Verify(head)
+	report, err := source.Verify(p, head)
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"github.com/holdfast/holdfast/internal/memory"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/search"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/spool"
 )
@@ -19,6 +20,10 @@ type Status struct {
 	Unreviewed int             `json:"unreviewed_entries"`
 	Spooled    int             `json:"spooled"`
 	Sessions   []SessionStatus `json:"sessions"` // the latest in this worktree
+
+	Readiness
+	Next string `json:"next"` // the command to run
+	Why  string `json:"-"`
 }
 
 // SessionStatus is one session at a glance.
@@ -59,8 +64,19 @@ func StatusOf(p *project.Project) (Status, error) {
 				status.Unreviewed++
 			}
 		}
+		if status.Readiness, err = readinessOf(tx); err != nil {
+			return err
+		}
+		if status.Next, status.Why, err = status.next(tx); err != nil {
+			return err
+		}
 		return status.addSessions(tx, p.Worktree)
 	})
+	if behind, fault := search.Behind(p); fault != nil {
+		status.IndexFault = fault.Error()
+	} else {
+		status.Behind = behind
+	}
 	return status, err
 }
 

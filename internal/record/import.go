@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 
@@ -11,6 +12,7 @@ import (
 type ImportOptions struct {
 	Expected
 	AllowSecrets bool // take in bodies that redaction would change
+	Gate         Gate // optional
 }
 
 // Imported is the outcome of an import.
@@ -32,13 +34,25 @@ func (s *Store) Import(r io.Reader, options ImportOptions) (result Imported, err
 		if err != nil {
 			return err
 		}
+		gate := options.Gate
+		if gate != nil {
+			if err := gate.Open(tx); err != nil {
+				return err
+			}
+		}
 		// Reading goes on after a refusal: in a damaged file, the damage is the cause to name.
 		var refusal error
 		report, err := readExport(r, options.Expected, func(e Sealed) {
+			if gate != nil {
+				gate.See(e.Event)
+			}
 			if refusal == nil {
 				refusal = in.add(e)
 			}
 		})
+		if gate != nil {
+			refusal = cmp.Or(gate.Verdict(), refusal)
+		}
 		switch {
 		case err != nil:
 			return err

@@ -13,6 +13,7 @@ import (
 	"github.com/holdfast/holdfast/internal/engine"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/source"
 	"github.com/holdfast/holdfast/internal/spool"
 	"github.com/holdfast/holdfast/internal/text"
 )
@@ -88,11 +89,13 @@ func restoreAdvice(p *project.Project) string {
 }
 
 func checkRecord(r *Report, p *project.Project) {
-	report, err := p.Record.Verify("")
+	report, err := source.Verify(p, "")
 	switch {
 	case err != nil:
 		r.failWith("record", err, restoreAdvice(p))
 		return
+	case !report.OK && report.Problems[0].Fault == source.DamagedCopy:
+		r.failWith("sources", errors.New(report.Problems[0].Detail), "run `holdfast verify` for more")
 	case !report.OK:
 		repair := "run `holdfast doctor --rebuild`"
 		if slices.ContainsFunc(report.Problems, func(p record.Problem) bool { return p.Fault != record.StaleView }) {

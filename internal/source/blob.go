@@ -11,6 +11,9 @@ import (
 	"github.com/holdfast/holdfast/internal/userfile"
 )
 
+// copyLimit allows for a redacted copy, which is UTF-8 and may be larger than its file.
+const copyLimit = 4 * Limit
+
 // Digest is the SHA-256 that names a copy.
 func Digest(data []byte) string {
 	sum := sha256.Sum256(data)
@@ -33,7 +36,7 @@ func BlobPath(place project.Place, digest string) string {
 // KeepCopy stores data under its digest, and reports whether a sound copy was not there yet.
 func KeepCopy(place project.Place, digest string, data []byte) (written bool, err error) {
 	path := BlobPath(place, digest)
-	if userfile.Digest(path, Limit) == digest {
+	if userfile.Digest(path, copyLimit) == digest {
 		return false, nil
 	}
 	if err := os.MkdirAll(BlobDir(place), 0o700); err != nil {
@@ -52,7 +55,7 @@ func KeepCopy(place project.Place, digest string, data []byte) (written bool, er
 	for _, name := range append(left, file.Name()) {
 		_ = os.Remove(name) // ours is gone already, unless the write failed
 	}
-	if err != nil && userfile.Digest(path, Limit) == digest {
+	if err != nil && userfile.Digest(path, copyLimit) == digest {
 		return false, nil // another process wrote it meanwhile
 	}
 	return err == nil, err

@@ -1,0 +1,80 @@
+package engine
+
+import (
+	"errors"
+
+	"github.com/holdfast/holdfast/internal/candidate"
+	"github.com/holdfast/holdfast/internal/history"
+	"github.com/holdfast/holdfast/internal/kept"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/source"
+	"github.com/holdfast/holdfast/internal/workspace"
+)
+
+// Readiness is long-term memory at a glance. It is counted from indexes, without reading any text.
+type Readiness struct {
+	Workspace  string `json:"workspace"`
+	Sources    int    `json:"sources"` // files, whatever their versions
+	Unfinished int    `json:"unfinished_sources"`
+	Imported   int    `json:"imported_sessions"`
+	Waiting    int    `json:"candidates_waiting"`
+	Accepted   int    `json:"candidates_accepted"` // and not promoted
+	Facts      int    `json:"facts"`
+	Hot        int    `json:"hot_facts"`
+	Canon      int    `json:"canon"`
+	Pages      int    `json:"pages"`
+	Behind     int64  `json:"index_behind"` // events that the next search takes in
+	IndexFault string `json:"index_fault,omitempty"`
+}
+
+func readinessOf(tx *record.Tx) (r Readiness, err error) {
+	count := func(n int, failure error) int {
+		err = errors.Join(err, failure)
+		return n
+	}
+	w, err := workspace.Of(tx)
+	r = Readiness{
+		Workspace:  w.ID,
+		Sources:    count(source.View.Scopes(tx)),
+		Unfinished: count(source.Unfinished.Scopes(tx)),
+		Imported:   count(history.Count(tx)),
+		Waiting:    count(candidate.Waiting(tx)),
+		Accepted:   count(candidate.View.Count(tx, string(candidate.Accepted))),
+		Facts:      count(kept.View.Count(tx, string(kept.Fact))),
+		Canon:      count(kept.View.Count(tx, string(kept.Canon))),
+		Pages:      count(kept.View.Count(tx, string(kept.Page))),
+	}
+	r.Hot = min(r.Facts, kept.HotLimit)
+	return r, err
+}
+
+// next is the command that does most for the project now, and why.
+func (status *Status) next(tx *record.Tx) (command, why string, err error) {
+	switch r := status.Readiness; {
+	case status.Spooled > 0:
+		return "holdfast doctor", "writes are waiting", nil
+	case status.Events == 0:
+		return "holdfast init", "sets up your agent; then work with it as always", nil
+	case r.Accepted > 0:
+		accepted, err := candidate.View.In(tx, string(candidate.Accepted), 1)
+		if err != nil {
+			return "", "", err
+		}
+		to := " --to line"
+		if accepted[0].Type == candidate.Page {
+			to = " --to wiki"
+		}
+		return "holdfast promote " + accepted[0].Ref() + to, "it is accepted, and not kept yet", nil
+	case r.Waiting > 0:
+		return "holdfast review", "nothing is kept until you accept it", nil
+	case r.Unfinished > 0:
+		return "holdfast sources", "shows what was cut short; ingest that again", nil
+	case r.Facts+r.Canon+r.Pages > 0:
+		return "holdfast context TASK", "gives what is kept about a task", nil
+	case r.Imported > 0:
+		return "holdfast sessions extract", "proposes what is worth keeping", nil
+	case r.Sources > 0:
+		return "holdfast extract SOURCE", "proposes from a document; `holdfast sources` lists them", nil
+	}
+	return "holdfast sessions import", "takes in this project's earlier sessions", nil
+}

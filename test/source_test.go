@@ -1,0 +1,204 @@
+package test
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/holdfast/holdfast/internal/trial"
+)
+
+type sourceRow struct {
+	ID, Path, Digest, State string
+	Redacted, Output        bool
+}
+
+type sourceRows struct {
+	Sources          []sourceRow
+	Refused, Skipped []struct{ Path, Reason string }
+}
+
+const (
+	sourceText  = "# Café\n\nDecision: orders are kept for 90 days.\n"
+	sourceToken = "ghp_" + "Zq8x1Lk4Vb7Nm2Rt5Yw9Hc3Jd6Fg0Sa1Pe4U"
+)
+
+func ingestOne(p *trial.Project, args ...string) sourceRow {
+	p.T.Helper()
+	return trial.JSON[sourceRows](p, append([]string{"ingest"}, args...)...).Sources[0]
+}
+
+func sourceStates(p *trial.Project) string {
+	var states []string
+	for _, s := range trial.JSON[sourceRows](p, "sources", "--all").Sources {
+		states = append(states, s.Path+" "+s.State)
+	}
+	return strings.Join(states, ", ")
+}
+
+func copyOf(p *trial.Project, s sourceRow) string {
+	return filepath.Join(p.Status().Store, "sources", s.Digest)
+}
+
+// passagesOn joins the text of every passage on the record.
+func passagesOn(p *trial.Project) string {
+	var all strings.Builder
+	for line := range strings.Lines(p.OK("export")) {
+		if e := trial.Decode[struct{ Kind, Body string }](p.T, line); e.Kind == "source.passage" {
+			all.WriteString(trial.Decode[struct{ Text string }](p.T, e.Body).Text)
+		}
+	}
+	return all.String()
+}
+
+func TestASourceIsKeptOnceAndAChangeIsANewVersion(t *testing.T) {
+	p := trial.New(t)
+	p.Write("a.md", sourceText)
+	p.Write("twin.md", sourceText)
+	first, head := ingestOne(p, "a.md"), p.Status().Head
+	equal(t, "digest", first.Digest, fmt.Sprintf("%x", sha256.Sum256([]byte(sourceText))))
+	equal(t, "copy", p.Read(copyOf(p, first)), sourceText)
+	equal(t, "repeat", ingestOne(p, "a.md").ID, first.ID)
+	equal(t, "twin", ingestOne(p, "twin.md").ID, first.ID)
+	equal(t, "head", p.Status().Head, head)
+
+	p.Write("a.md", "Now 30 days.\n")
+	equal(t, "states", sourceStates(p), "a.md changed")
+	equal(t, "state", ingestOne(p, "a.md").State, "updated")
+	equal(t, "states", sourceStates(p), "a.md current, a.md superseded")
+	p.Write("a.md", sourceText)
+	equal(t, "changed back", ingestOne(p, "a.md").ID, first.ID)
+	p.Must(os.Rename(p.Path("a.md"), p.Path("moved.md")))
+	equal(t, "moved", ingestOne(p, "moved.md").ID, first.ID)
+	p.OK("verify")
+}
+
+func TestEachEncodingReadsAsTheCleanFile(t *testing.T) {
+	wide := "\xff\xfe"
+	for _, r := range sourceText {
+		wide += string([]byte{byte(r), 0})
+	}
+	for _, content := range []string{"\ufeff" + sourceText, strings.ReplaceAll(sourceText, "\n", "\r\n"), wide, strings.ReplaceAll(sourceText, "é", "\xe9")} {
+		p := trial.New(t)
+		p.Write("a.md", content)
+		equal(t, "copy", p.Read(copyOf(p, ingestOne(p, "a.md"))), content)
+		equal(t, "text", passagesOn(p), sourceText)
+	}
+}
+
+func TestSecretsAndPrivateTextAreNeverStored(t *testing.T) {
+	p := trial.New(t)
+	p.Write("docs/run.md", "# Run\n\nUse "+sourceToken+" here.\n")
+	p.Write("docs/own.md", "Open.\n\n<private>\n"+strings.Repeat("My salary is modest.\n\n", 200)+"</private>\n")
+	refusal := p.Exits(1, "ingest", "docs")
+	trial.Contains(t, refusal.Stderr, "run.md", "line 3", "--redact")
+	trial.Lacks(t, refusal.Stderr+refusal.Stdout, sourceToken)
+	equal(t, "marked", ingestOne(p, "docs/run.md", "--redact").Redacted, true)
+	equal(t, "states", sourceStates(p), "docs/own.md current, docs/run.md current")
+	p.Write("docs/run.md", "# Run\n\nDo not use "+sourceToken+" here.\n")
+	equal(t, "states", sourceStates(p), "docs/own.md current, docs/run.md changed")
+	p.Must(os.RemoveAll(p.Path("docs")))
+	equal(t, "files", len(p.FilesWith(sourceToken))+len(p.FilesWith("salary")), 0)
+}
+
+func TestAFolderGoesInWithoutWhatCannot(t *testing.T) {
+	p := trial.New(t)
+	p.Write(".gitignore", "*.log\n")
+	p.Write("docs/a.md", sourceText)
+	p.Write("docs/a.log", "ignored")
+	p.Write("docs/b.png", "\x89PNG\x00\x00")
+	p.Write("docs/c.jsonl", `{"id":"1","session":"s","speaker":"Ann","text":"Hi"}`+"\n")
+	p.Write("docs/huge.txt", "")
+	p.Must(os.Truncate(p.Path("docs/huge.txt"), 256<<20+1))
+	p.Write("outside.md", "Elsewhere.")
+	_ = os.Symlink(p.Path("outside.md"), p.Path("docs/link.md")) // Windows may not allow it
+	trial.Contains(t, p.Exits(0, "ingest", "docs").Stderr, "b.png", "c.jsonl", "huge.txt")
+	equal(t, "states", sourceStates(p), "docs/a.md current")
+	for name, cause := range map[string]string{"b.png": "binary", "c.jsonl": "sessions import", "huge.txt": "256 MiB", "absent": "no such file"} {
+		trial.Contains(t, p.Exits(1, "ingest", "docs/"+name).Stderr, name, cause)
+	}
+	p.Exits(2, "ingest")
+}
+
+func TestAKilledIngestIsNoSourceUntilARepeatFinishesIt(t *testing.T) {
+	p := trial.New(t)
+	var large strings.Builder
+	for i := range 15000 {
+		fmt.Fprintf(&large, "# Part %d\n\nIt has words.\n\n", i)
+	}
+	p.Write("large.md", large.String())
+	cmd := p.Command("ingest", "large.md")
+	p.Must(cmd.Start())
+	for start := time.Now(); p.Status().Events == 0 && time.Since(start) < time.Minute; {
+		time.Sleep(5 * time.Millisecond)
+	}
+	_ = cmd.Process.Kill() // on a fast machine it may have finished
+	_ = cmd.Wait()
+	if states := sourceStates(p); states != "large.md current" {
+		equal(t, "states", states, "large.md unfinished")
+		p.Exits(1, "wiki", "draft", "large.md")
+	}
+	p.OK("ingest", "large.md")
+	equal(t, "states", sourceStates(p), "large.md current")
+	equal(t, "each passage once", passagesOn(p) == large.String(), true)
+}
+
+func TestADamagedCopyIsNoticedAndARepeatMendsIt(t *testing.T) {
+	p := trial.New(t)
+	p.Write("a.md", sourceText)
+	p.Write(copyOf(p, ingestOne(p, "a.md")), "other")
+	equal(t, "problems", failedVerify(p), "copy")
+	trial.Contains(t, p.Exits(1, "doctor").Stdout, "copy of a.md is damaged")
+	p.OK("ingest", "a.md")
+	p.OK("verify")
+
+	other := trial.New(t)
+	other.Run(p.OK("export"), "import", "-")
+	trial.Contains(t, other.OK("verify"), "no copy of 1 source")
+}
+
+func TestAnOutputIsRegisteredWithCheckedLineage(t *testing.T) {
+	p := trial.New(t)
+	p.Write("a.md", sourceText)
+	p.Write("report.md", "# Report\n\nThe walrus queue drains at night.\n")
+	from := ingestOne(p, "a.md").ID
+	pack := trial.JSON[struct{ ID string }](p, "context", "orders").ID
+	p.Exits(1, "capture-output", "report.md", "--pack", "pack-0000")
+	p.Exits(1, "capture-output", "report.md", "--source", "dnothing")
+
+	agent, args := p.With("CLAUDECODE=1"), []string{"capture-output", "report.md", "--pack", pack, "--source", from}
+	stale := trial.JSON[trial.Outcome](agent, args...).OperationID
+	p.Write("report.md", "# Report\n\nThe walrus queue drains at noon.\n")
+	trial.Contains(t, agent.Exits(1, trial.Confirming(stale, args...)...).Stderr, "stale")
+	done, head := agent.Apply(args...), p.Status().Head
+	equal(t, "repeat", agent.Apply(args...).Receipt.ID, done.Receipt.ID)
+	equal(t, "head", p.Status().Head, head)
+	trial.Contains(t, p.OK("sources"), "report.md (output)", pack)
+	trial.Lacks(t, p.OK("context", "walrus queue"), "noon")
+	p.OK("wiki", "draft", done.Receipt.Items[0])
+
+	p.Write("chart.png", "\x89PNG\x00\x00")
+	p.Apply("capture-output", "chart.png")
+	equal(t, "states", sourceStates(p), "a.md current, report.md current")
+	p.Write("large.md", strings.Repeat("# Part\n\nIt has words.\n\n", 7000))
+	p.Apply("capture-output", "large.md")
+	trial.Contains(t, sourceStates(p), "large.md current")
+	p.OK("verify")
+}
+
+func TestStatusNamesTheNextCommand(t *testing.T) {
+	p := trial.New(t)
+	next := func() string { return trial.JSON[struct{ Next string }](p, "status").Next }
+	equal(t, "next", next(), "holdfast init")
+	p.OK("remember", "db", "Orders live in Postgres.")
+	equal(t, "next", next(), "holdfast review")
+	ref := p.Candidate("Postgres").Ref()
+	p.OK("review", "accept", ref)
+	equal(t, "next", next(), "holdfast promote "+ref+" --to line")
+	p.Apply("promote", ref, "--to", "line")
+	trial.Contains(t, p.OK("status"), "1 fact (1 in the hot set)", "holdfast context")
+}

@@ -1,0 +1,48 @@
+package test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/holdfast/holdfast/internal/trial"
+)
+
+func workspaceID(p *trial.Project) string {
+	p.T.Helper()
+	return trial.JSON[struct{ ID string }](p, "workspace", "show").ID
+}
+
+func TestTheWorkspaceIDGoesWithTheRecord(t *testing.T) {
+	p, file := withExport(t)
+	id, empty := workspaceID(p), trial.New(t)
+	equal(t, "id", workspaceID(empty), "")
+	empty.OK("import", file)
+	empty.OK("remember", "own", "written here")
+	equal(t, "after an import", workspaceID(empty), id)
+
+	moved := filepath.Join(p.Base, "moved")
+	p.Must(os.Rename(p.Path("."), moved))
+	p.In(moved).OK("remember", "later", "as a new origin")
+	equal(t, "after a move", workspaceID(p.In(moved)), id)
+}
+
+func TestAnotherWorkspacesExportNeedsAdoption(t *testing.T) {
+	p, theirs := withExport(t)
+	namesake, own := withExport(t)
+	id, head := workspaceID(p), namesake.Status().Head
+	trial.Contains(t, namesake.Exits(1, "import", theirs).Stderr, "nothing was imported", "holdfast workspace adopt "+id)
+	equal(t, "head", namesake.Status().Head, head)
+	namesake.Exits(1, "workspace", "adopt", "shop")
+	trial.Contains(t, namesake.With("CLAUDECODE=1").Exits(1, "workspace", "adopt", id).Stderr, "terminal of your own")
+
+	namesake.Apply("workspace", "adopt", id)
+	namesake.OK("import", theirs)
+	namesake.OK("import", own)
+	equal(t, "id", workspaceID(namesake), id)
+	p.Write(theirs, namesake.OK("export"))
+	p.OK("import", theirs)
+	p.OK("import", own)
+	equal(t, "heads", p.Status().Head, namesake.Status().Head)
+	p.OK("verify")
+}
