@@ -202,3 +202,21 @@ func TestStatusNamesTheNextCommand(t *testing.T) {
 	p.Apply("promote", ref, "--to", "line")
 	trial.Contains(t, p.OK("status"), "1 fact (1 in the hot set)", "holdfast context")
 }
+
+func TestAPurgedSourceLeavesNoCopyAndDoesNotComeBack(t *testing.T) {
+	p, other := trial.New(t), trial.New(t)
+	p.Write("a.md", sourceText)
+	id := ingestOne(p, "a.md").ID
+	other.Run(p.OK("export"), "import", "-")
+	other.Write("a.md", sourceText)
+	other.OK("ingest", "a.md")
+	other.Must(os.Remove(other.Path("a.md")))
+
+	p.Apply("purge", id)
+	trial.Contains(t, p.Exits(0, "ingest", "a.md").Stderr, "purged")
+	p.Exits(1, "capture-output", "a.md")
+	equal(t, "states", sourceStates(p), "")
+	other.Run(p.OK("export"), "import", "-")
+	equal(t, "files", strings.Join(other.FilesWith("kept for 90"), " "), "")
+	other.OK("verify")
+}

@@ -1,20 +1,19 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/purge"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/text"
 	"github.com/holdfast/holdfast/internal/workspace"
 )
 
 func (a *app) importRecord() *cobra.Command {
-	options := record.ImportOptions{Gate: &workspace.Gate{}}
+	var options record.ImportOptions
 	cmd := &cobra.Command{
 		Use:   "import FILE",
 		Short: "Restore or merge an exported record",
@@ -31,11 +30,14 @@ func (a *app) importRecord() *cobra.Command {
 				return err
 			}
 			return a.withExport(args[0], func(file io.Reader) error {
-				result, err := p.Record.Import(file, options)
-				if errors.Is(err, record.ErrSecret) {
-					return fmt.Errorf("nothing was imported: %w; pass --allow-secrets to store it as it is", err)
-				} else if err != nil {
-					return fmt.Errorf("nothing was imported: %w", err)
+				result, err := workspace.Import(p, file, options)
+				if err != nil {
+					return err
+				}
+				if result.Erased > 0 {
+					if err := purge.AfterImport(p); err != nil {
+						return err
+					}
 				}
 				return a.show(result, func() { a.printImported(result) })
 			})

@@ -36,7 +36,7 @@ func Verify(p *project.Project, head string) (record.Report, error) {
 	}
 	if absent > 0 {
 		report.Notes = append(report.Notes, fmt.Sprintf(
-			"There is no copy of %s here, as after an import. The text is on the record, and `holdfast ingest` of the same file brings the copy.",
+			"There is no copy of %s here, as after an import or a purge, which is no fault.",
 			text.Count(absent, "source")))
 	}
 	return report, err

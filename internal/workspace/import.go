@@ -1,0 +1,63 @@
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/search"
+	"github.com/holdfast/holdfast/internal/source"
+)
+
+// Import is [record.Store.Import] for this workspace's exports. What their purges erase leaves the copies and the index too.
+func Import(p *project.Project, file io.Reader, options record.ImportOptions) (record.Imported, error) {
+	options.Gate = &gate{}
+	result, err := p.Record.Import(file, options)
+	switch {
+	case errors.Is(err, record.ErrSecret):
+		return result, fmt.Errorf("nothing was imported: %w; pass --allow-secrets to store it as it is", err)
+	case err != nil:
+		return result, fmt.Errorf("nothing was imported: %w", err)
+	case result.Erased == 0:
+		return result, nil
+	}
+	if err := errors.Join(source.DropErased(p), search.Reset(p)); err != nil {
+		return result, fmt.Errorf("the file was imported, but text that it purges may still be in a file: %w; delete that file", err)
+	}
+	return result, nil
+}
+
+// gate is a [record.Gate] that keeps another workspace's export out of a store that has events.
+type gate struct {
+	own         Identity
+	firstOrigin string
+	adoptions   []record.Event
+}
+
+// Open notes whose the store is.
+func (g *gate) Open(tx *record.Tx) (err error) {
+	g.own, err = Of(tx)
+	return err
+}
+
+// See notes what an event says of whose the file is.
+func (g *gate) See(e record.Event) {
+	if g.firstOrigin == "" {
+		g.firstOrigin = e.Origin
+	}
+	if e.Kind == KindAdopt && e.Subject == subject {
+		g.adoptions = append(g.adoptions, e)
+	}
+}
+
+// Verdict refuses a file whose id this workspace has never had.
+func (g *gate) Verdict() error {
+	theirs, err := derive(g.firstOrigin, g.adoptions)
+	if err != nil || g.own.ID == "" || theirs.ID == "" || g.own.Has(theirs.ID) {
+		return err
+	}
+	return fmt.Errorf("the file is of workspace %s, and this is %s; if they are one project, run `holdfast workspace adopt %[1]s` and import it again",
+		theirs.ID, g.own.ID)
+}
