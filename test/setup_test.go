@@ -446,3 +446,17 @@ func TestWorktreesKeepTheirSharedExcludeLineUntilTheLastGoes(t *testing.T) {
 	second.OK("uninstall")
 	trial.Lacks(t, p.Read(".git/info/exclude"), "holdfast")
 }
+
+func TestUninstallingCodexClearsTheWorktreesThatShareItsHooks(t *testing.T) {
+	p := trial.New(t)
+	p.Git("commit", "--allow-empty", "-m", "first")
+	p.Git("worktree", "add", "../second")
+	second := p.In("../second")
+	for _, from := range []*trial.Project{p, second} {
+		p.OK("init", "--host", "codex")
+		second.OK("init", "--host", "codex")
+		from.OK("uninstall")
+		equal(t, "files left", len(p.FilesWith("mcp_servers")), 0)
+		trial.Lacks(t, p.Read(".git/info/exclude"), "holdfast")
+	}
+}

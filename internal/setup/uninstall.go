@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/project"
@@ -20,10 +21,8 @@ func Uninstall(dir string, r Request) (Result, error) {
 	result := newResult(r, scope)
 	err = carryOut(&result, func(p *plan) error {
 		for _, h := range r.Hosts {
-			for _, f := range h.Setup(scope).Files {
-				if err := p.remove(place, h, f); err != nil {
-					return err
-				}
+			if err := p.removeHost(place, h, r.User); err != nil {
+				return err
 			}
 		}
 		return nil
@@ -40,6 +39,31 @@ func Uninstall(dir string, r Request) (Result, error) {
 		result.Warnings = append(result.Warnings, remaining(h, place, r.User)...)
 	}
 	return result, nil
+}
+
+// removeHost also clears the other worktrees of a host whose hooks they share with this one, since those hooks go.
+func (p *plan) removeHost(place project.Place, h host.Installer, user bool) error {
+	own := h.Setup(scopeOf(place, user)).Files
+	for _, f := range own {
+		if err := p.remove(place, h, f); err != nil {
+			return err
+		}
+	}
+	shared := func(f host.File) bool {
+		return slices.ContainsFunc(own, func(o host.File) bool { return o.Path == f.Path })
+	}
+	for _, other := range place.OtherWorktrees() {
+		files := h.Setup(scopeOf(other, user)).Files
+		if !slices.ContainsFunc(files, func(f host.File) bool { return len(f.Hooks) > 0 && shared(f) }) {
+			continue
+		}
+		for _, f := range slices.DeleteFunc(files, shared) {
+			if err := p.remove(other, h, f); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func (p *plan) remove(place project.Place, h host.Installer, f host.File) error {
