@@ -116,8 +116,9 @@ func (a *app) root() *cobra.Command {
 	group(groupKnowledge, "Build knowledge that lasts:",
 		a.ingest(), a.sources(), a.captureOutput(),
 		a.review(), a.promote(), a.facts(), a.canon(), a.wiki(), a.context(),
+		a.maintain(), a.purge(),
 		a.search(),
-		a.sessions(),
+		a.sessions(), a.extract(),
 	)
 	group(groupSetUp, "Set up:", a.setUpCommands()...)
 	group(groupRecord, "Check the record:", a.log(), a.verify(), a.export(), a.importRecord(), a.workspace())

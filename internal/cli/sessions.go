@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,7 +15,7 @@ import (
 
 func (a *app) sessions() *cobra.Command {
 	return parent("sessions", "Import past conversations, list them, and propose what they hold",
-		"  holdfast sessions import\n  holdfast sessions extract", a.sessionsImport())
+		"  holdfast sessions import\n  holdfast sessions extract", a.sessionsImport(), a.sessionsList(), a.sessionsExtract())
 }
 
 func (a *app) sessionsImport() *cobra.Command {
@@ -104,5 +105,45 @@ func (a *app) printImportReport(r history.Report, named bool) {
 	note(r.Skipped, "line", "skipped")
 	if r.Turns > 0 {
 		a.err.line("Next: `holdfast search WORDS`, or `holdfast sessions extract` to propose what is worth keeping.")
+	}
+}
+
+func (a *app) sessionsList() *cobra.Command {
+	var limit int
+	cmd := &cobra.Command{
+		Use:     "list",
+		Short:   "List the sessions that the hooks saw or that were imported, latest first",
+		Example: "  holdfast sessions list\n  holdfast sessions list --limit 0 --json",
+		Args:    arguments(),
+		RunE: a.inProject(func(p *project.Project, _ []string) error {
+			list, err := history.List(p, limit)
+			if err != nil {
+				return err
+			}
+			return a.show(list, func() { a.printSessions(list) })
+		}),
+	}
+	cmd.Flags().IntVar(&limit, "limit", 50, "how many to list; 0 for all")
+	return cmd
+}
+
+func (a *app) printSessions(list history.Listing) {
+	if list.Total == 0 {
+		a.err.line("No sessions yet. `holdfast sessions import` finds this project's past ones.")
+	}
+	var rows [][]styled
+	for _, s := range list.Sessions {
+		var counts []string
+		if s.Hooked {
+			counts = append(counts, text.Count(s.Prompts, "prompt")+" from hooks")
+		}
+		if s.Imported {
+			counts = append(counts, text.Count(s.Turns, "turn")+" imported")
+		}
+		rows = append(rows, []styled{bold(s.ID), plain(s.Host), faint(s.Active.Local().Format("2006-01-02 15:04")), plain(strings.Join(counts, ", "))})
+	}
+	a.out.table(rows)
+	if more := list.Total - len(list.Sessions); more > 0 {
+		a.err.line("And %d more; --limit 0 lists all.", more)
 	}
 }

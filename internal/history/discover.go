@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -39,7 +40,7 @@ func named(paths []string) (inputs []input, err error) {
 	return inputs, nil
 }
 
-// below lists a folder's JSON Lines files, oldest first, so that a session comes before its forks.
+// below lists a folder's JSON Lines files so that a session comes before its subagents and its forks.
 func below(dir string) (inputs []input) {
 	// The separator lets dir be a link. The visitor returns no error.
 	_ = filepath.WalkDir(dir+string(filepath.Separator), func(path string, _ fs.DirEntry, _ error) error {
@@ -50,7 +51,10 @@ func below(dir string) (inputs []input) {
 		}
 		return nil
 	})
-	slices.SortStableFunc(inputs, func(a, b input) int { return a.info.ModTime().Compare(b.info.ModTime()) })
+	depth := func(in input) int { return strings.Count(in.path, string(filepath.Separator)) }
+	slices.SortStableFunc(inputs, func(a, b input) int {
+		return cmp.Or(depth(a)-depth(b), a.info.ModTime().Compare(b.info.ModTime()))
+	})
 	return inputs
 }
 

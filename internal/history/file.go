@@ -118,6 +118,10 @@ func cause(line jsonl.Line, err error) string {
 	switch {
 	case line.TooLong:
 		return fmt.Sprintf("it is over %d MiB", jsonl.MaxLine>>20)
+	case syntax && bytes.Contains(line.Data, []byte("}\r{")):
+		return "its lines end in CR alone; save it with LF or CRLF"
+	case string(line.Data) == "[", mistyped != nil && mistyped.Field == "" && mistyped.Value == "array":
+		return "it is a JSON array; `jq -c '.[]'` turns one into lines"
 	case syntax && line.Torn:
 		return "it is not whole JSON; if the file is still being written, import it again later"
 	case syntax:

@@ -135,7 +135,8 @@ func (p *pass) store(tx *record.Tx, h heard, purged *tombstone.Set) error {
 	case k.has(h):
 		p.report.Known++
 		return nil
-	case k.had(h) || purged.Blocks(h.whole) || h.Text != h.whole && purged.Blocks(h.Text):
+	case k.had(h) || purged.Blocks(h.whole) || h.Text != h.whole && purged.Blocks(h.Text),
+		purged.Blocks(k.ID) || purged.Blocks(h.Speaker):
 		p.report.Purged++
 		return nil
 	}

@@ -70,6 +70,10 @@ type reader struct {
 }
 
 func (r *reader) read(line []byte) (host.Message, error) {
+	// Tool results are most of a transcript's bytes, and never a message.
+	if bytes.Contains(line, []byte(`,"toolUseResult":`)) && line[len(line)-1] == '}' {
+		return host.Message{}, nil
+	}
 	var a archived
 	if err := json.Unmarshal(line, &a); err != nil {
 		if a.Type != "" && a.Type != "user" && a.Type != "assistant" { // other records use these names in other ways

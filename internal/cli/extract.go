@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/holdfast/holdfast/internal/extract"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+func (a *app) sessionsExtract() *cobra.Command {
+	var id string
+	cmd := &cobra.Command{
+		Use:     "extract",
+		Short:   "Propose candidates from labelled lines and from your own statements",
+		Example: "  holdfast sessions extract\n  holdfast sessions extract --session 2e67ba36-3fea-410c-a6aa-82b7070c4ed7",
+		Args:    arguments(),
+		RunE: a.inProject(func(p *project.Project, _ []string) error {
+			result, err := extract.Sessions(p, caller("").Author, id)
+			if err != nil {
+				return err
+			}
+			return a.show(result, func() {
+				if result.Read == 0 {
+					a.err.line("There are no turns to read. `holdfast sessions import` finds this project's past sessions.")
+				} else {
+					a.printExtracted(result, "turn")
+				}
+			})
+		}),
+	}
+	cmd.Flags().StringVar(&id, "session", "", "read only this session (default: all)")
+	return cmd
+}
+
+func (a *app) extract() *cobra.Command {
+	return &cobra.Command{
+		Use:     "extract SOURCE",
+		Short:   "Propose candidates from an ingested document or a registered output",
+		Example: "  holdfast extract docs/decisions.md",
+		Args:    arguments("SOURCE"),
+		RunE: a.inProject(func(p *project.Project, args []string) error {
+			result, err := extract.Source(p, caller("").Author, args[0])
+			if err != nil {
+				return err
+			}
+			return a.show(result, func() { a.printExtracted(result, "passage") })
+		}),
+	}
+}
+
+// extractedShown is how many candidates a person is shown at once.
+const extractedShown = 50
+
+func (a *app) printExtracted(r extract.Result, unit string) {
+	read, proposed := text.Count(r.Read, unit), len(r.Candidates)
+	a.printCandidates(r.Candidates[:min(proposed, extractedShown)])
+	switch {
+	case proposed > extractedShown:
+		a.err.line("Proposed %d candidates from %s; these are the first. Next: holdfast review --limit 0", proposed, read)
+	case proposed > 0:
+		a.err.line("Proposed %s from %s. Next: holdfast review", text.Count(proposed, "candidate"), read)
+	case r.Known > 0:
+		a.err.line("Nothing new in %s; `holdfast review --all` lists what was proposed before.", read)
+	default:
+		a.err.line("Found no rule, decision or labelled line, such as \"Decision: ...\", in %s.", read)
+	}
+}

@@ -1,0 +1,87 @@
+// Package extract proposes candidates from what was said and from documents.
+// It calls no model: it reads labelled lines (labels.go), and statements as
+// the prompt capture knows them (statements.go).
+package extract
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/holdfast/holdfast/internal/candidate"
+	"github.com/holdfast/holdfast/internal/capture"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/tombstone"
+)
+
+// Result is what an extraction proposed.
+type Result struct {
+	Candidates []candidate.Listed `json:"candidates"` // the new ones, highest score first
+	Known      int                `json:"known"`      // wordings that were proposed before
+	Read       int                `json:"read"`       // turns or passages
+}
+
+// claim is a stretch of a text that may be worth keeping.
+type claim struct {
+	capture.Span
+	kind   string
+	score  float64
+	reason string
+}
+
+func (c claim) proposal(e record.Event, text, source string, author record.Author) candidate.Proposal {
+	return candidate.Proposal{
+		Text: text[c.Start:c.End], Type: c.kind, Author: author, Source: source, Score: c.score, Reasons: []string{c.reason},
+		Evidence: []candidate.Evidence{{Event: e.ID(), Subject: e.Subject, Start: c.Start, End: c.End}},
+	}
+}
+
+// batch is how many proposals one write takes, so that a hook never waits long.
+const batch = 200
+
+func propose(p *project.Project, by record.Author, proposals []candidate.Proposal, read int) (Result, error) {
+	result := Result{Candidates: []candidate.Listed{}, Read: read}
+	// Of two with one wording the first wins, and the user's scores higher.
+	slices.SortStableFunc(proposals, func(a, b candidate.Proposal) int { return cmp.Compare(b.Score, a.Score) })
+	for some := range slices.Chunk(proposals, batch) {
+		var added []*candidate.Candidate
+		err := p.Record.Write(record.Durable, func(tx *record.Tx) error {
+			purged, err := tombstone.Load(tx, p)
+			if err != nil {
+				return err
+			}
+			for _, proposal := range some {
+				if purged.Blocks(proposal.Text) {
+					continue
+				}
+				c, isNew, err := candidate.Propose(tx, by, proposal)
+				if err != nil {
+					return err
+				}
+				if isNew {
+					added = append(added, c)
+				} else {
+					result.Known++
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return result, err
+		}
+		result.Candidates = append(result.Candidates, candidate.List(added)...)
+	}
+	return result, nil
+}
+
+// words spells a text for comparison, with a space at each end.
+func words(s string) string {
+	apart := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	return " " + strings.Join(strings.FieldsFunc(strings.ToLower(s), apart), " ") + " "
+}
+
+func overlaps(s capture.Span) func(claim) bool {
+	return func(c claim) bool { return c.Start < s.End && s.Start < c.End }
+}

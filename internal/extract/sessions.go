@@ -1,0 +1,137 @@
+package extract
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/candidate"
+	"github.com/holdfast/holdfast/internal/capture"
+	"github.com/holdfast/holdfast/internal/history"
+	"github.com/holdfast/holdfast/internal/memory"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/session"
+)
+
+// Sessions proposes what was said in the session with this id, or with none in all.
+func Sessions(p *project.Project, by record.Author, id string) (Result, error) {
+	var r reader
+	var proposals []candidate.Proposal
+	err := p.Record.Read(func(tx *record.Tx) error {
+		all, err := history.Conversations(tx)
+		if err != nil {
+			return err
+		}
+		if id != "" {
+			if all = slices.DeleteFunc(all, func(c history.Conversation) bool { return c.ID != id }); len(all) == 0 {
+				return fmt.Errorf("%w: %q; `holdfast sessions list` has their ids", session.ErrUnknown, id)
+			}
+		}
+		if r.takenBack, err = memory.AllTakenBack(tx); err != nil {
+			return err
+		}
+		for i, gone := range r.takenBack {
+			r.takenBack[i].Value = words(gone.Value)
+		}
+		for _, c := range all {
+			if err := r.conversation(tx, c); err != nil {
+				return err
+			}
+			proposals = append(proposals, standing(r.found)...)
+		}
+		return nil
+	})
+	if err != nil {
+		return Result{}, err
+	}
+	return propose(p, by, proposals, r.read)
+}
+
+// reader goes through sessions, one at a time.
+type reader struct {
+	takenBack []memory.TakenBack // spelled by words
+	read      int
+
+	source  string
+	rewound []string
+	found   []finding
+}
+
+type finding struct {
+	candidate.Proposal
+	at, stored record.Time
+}
+
+func (r *reader) conversation(tx *record.Tx, c history.Conversation) (err error) {
+	r.source, r.rewound, r.found = "session "+c.ID, nil, nil
+	if c.Imported != nil {
+		r.rewound = c.Imported.Rewound
+	}
+	if c.Hooked != nil {
+		r.rewound = slices.Concat(r.rewound, c.Hooked.Rewound)
+		err = history.Backward(tx, c.Hooked.Subject, session.KindPrompt, 0, r.prompt)
+	}
+	if c.Imported != nil && err == nil {
+		err = history.Backward(tx, c.Imported.Subject, history.KindTurn, 0, r.turn)
+	}
+	return err
+}
+
+func (r *reader) prompt(e record.Event) error {
+	var p session.Prompt
+	err := e.Decode(&p)
+	if err == nil && e.Author != record.Observed { // that would be the host's notification
+		r.take(e, history.Turn{Text: p.Text, Prompt: p.ID, At: e.Time})
+	}
+	return err
+}
+
+func (r *reader) turn(e record.Event) error {
+	var t history.Turn
+	err := e.Decode(&t)
+	if err == nil {
+		r.take(e, t)
+	}
+	return err
+}
+
+func (r *reader) take(e record.Event, t history.Turn) {
+	if r.read++; slices.Contains(r.rewound, t.Prompt) {
+		return
+	}
+	for _, c := range inTurn(t.Text, e.Author) {
+		if p := c.proposal(e, t.Text, r.source, e.Author); !r.wasTakenBack(p.Text, t.At) {
+			r.found = append(r.found, finding{p, t.At, e.Time})
+		}
+	}
+}
+
+// wasTakenBack is false for what was said again afterwards.
+func (r *reader) wasTakenBack(said string, at record.Time) bool {
+	said = words(said)
+	return slices.ContainsFunc(r.takenBack, func(gone memory.TakenBack) bool {
+		return at <= gone.Time && (strings.Contains(said, gone.Value) || strings.Contains(gone.Value, said))
+	})
+}
+
+// reversalReach is how many later statements of the user are held against each one.
+const reversalReach = 200
+
+// standing leaves out what the user reversed later in the session, and keeps the order of the rest.
+func standing(found []finding) (proposals []candidate.Proposal) {
+	slices.SortStableFunc(found, func(a, b finding) int { return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.stored, b.stored)) })
+	var later []capture.Claim
+	for _, f := range slices.Backward(found) {
+		this := capture.Parse(f.Text)
+		if !slices.ContainsFunc(later[max(len(later)-reversalReach, 0):], func(c capture.Claim) bool { return c.Reverses(this) }) {
+			proposals = append(proposals, f.Proposal)
+		}
+		if f.Author == record.User {
+			later = append(later, this)
+		}
+	}
+	slices.Reverse(proposals)
+	return proposals
+}

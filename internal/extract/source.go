@@ -1,0 +1,42 @@
+package extract
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/candidate"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/source"
+)
+
+// Source proposes the rules, decisions and labelled lines of a document, named by id or path.
+func Source(p *project.Project, by record.Author, name string) (Result, error) {
+	var proposals []candidate.Proposal
+	var read int
+	err := p.Record.Read(func(tx *record.Tx) error {
+		s, err := source.Resolve(tx, p.Place, name)
+		if err != nil {
+			return err
+		}
+		events, err := tx.Events(record.Filter{Subject: s.ID, Kinds: []record.Kind{source.KindPassage}})
+		read = len(events)
+		var d document
+		for _, e := range events {
+			var passage source.Passage
+			if err := e.Decode(&passage); err != nil {
+				return err
+			}
+			for _, c := range d.inPassage(passage.Text) {
+				where := fmt.Sprintf("%s:%d", s.Path, passage.Line+strings.Count(passage.Text[:c.Start], "\n"))
+				// Whoever ingested it need not have written it.
+				proposals = append(proposals, c.proposal(e, passage.Text, where, record.Observed))
+			}
+		}
+		return err
+	})
+	if err != nil {
+		return Result{}, err
+	}
+	return propose(p, by, proposals, read)
+}

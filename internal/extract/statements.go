@@ -1,0 +1,113 @@
+package extract
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/capture"
+	"github.com/holdfast/holdfast/internal/record"
+)
+
+// The scores. They only order the queue: the user's word before anyone else's, what lasts before the task.
+const (
+	scoreLasting     = 0.9
+	scoreUserLabel   = 0.8
+	scoreRule        = 0.7
+	scoreDecision    = 0.65
+	scoreOtherLabel  = 0.55
+	scoreCorrection  = 0.5
+	scoreInDocument  = 0.45
+	scoreBackground  = 0.35
+	scoreBoundToTask = 0.2
+)
+
+// inTurn finds the claims in what somebody said. Only the user's need no label.
+func inTurn(said string, author record.Author) (claims []claim) {
+	said = withoutOurs(said)
+	var l labeller
+	for _, b := range new(markdown).blocks(said) {
+		claims = append(claims, l.claims(said, b)...)
+	}
+	if author != record.User && (len(claims) == 0 || !strings.Contains(said, "<")) {
+		return rate(claims, said, scoreOtherLabel)
+	}
+	reading := capture.Read(said)
+	others, score := reading.Foreign, scoreOtherLabel
+	if author == record.User {
+		others, score = slices.Concat(others, reading.Pasted), scoreUserLabel
+	}
+	claims = slices.DeleteFunc(claims, func(c claim) bool { // a claim may quote something, but not be quoted
+		return slices.ContainsFunc(others, func(o capture.Span) bool { return o.Start < c.Start && c.Start < o.End })
+	})
+	if claims = rate(claims, said, score); author != record.User {
+		return claims
+	}
+	labelled := claims
+	for _, held := range reading.Held {
+		if !slices.ContainsFunc(labelled, overlaps(held.Span)) && saysSomething(said[held.Start:held.End]) {
+			claims = append(claims, stated(held, said))
+		}
+	}
+	return claims
+}
+
+func rate(labelled []claim, said string, score float64) []claim {
+	for i, c := range labelled {
+		if labelled[i].score = score; boundToTask(said[c.Start:c.End]) {
+			labelled[i].score = scoreBoundToTask
+		}
+	}
+	return labelled
+}
+
+func stated(s capture.Statement, said string) claim {
+	c := claim{Span: s.Span, kind: string(s.Type)}
+	switch {
+	case s.Lasting:
+		c.score, c.reason = scoreLasting, "the user said that it holds from now on"
+	case s.Type == capture.Scope, boundToTask(said[s.Start:s.End]):
+		c.score, c.reason = scoreBoundToTask, "the user said it of one task"
+	case s.Type == capture.Constraint:
+		c.score, c.reason = scoreRule, "the user stated a rule"
+	case s.Type == capture.Premise:
+		c.score, c.reason = scoreDecision, "the user stated a decision"
+	case s.Type == capture.Correction:
+		c.score, c.reason = scoreCorrection, "the user put something right"
+	default:
+		c.score, c.reason = scoreBackground, "the user gave it as background"
+	}
+	return c
+}
+
+func boundToTask(s string) bool {
+	s = words(s)
+	return slices.ContainsFunc([]string{
+		" for now ", " right now ", " for the moment ", " today ", " yet ", " this time ",
+		" this task ", " this pr ", " this ticket ", " this session ", " this change ", " this commit ",
+	}, func(cue string) bool { return strings.Contains(s, cue) })
+}
+
+// document finds the claims in a document's passages, which it must be given in order.
+type document struct {
+	markdown
+	labeller
+}
+
+func (d *document) inPassage(passage string) (claims []claim) {
+	passage = withoutOurs(passage)
+	for _, b := range d.blocks(passage) {
+		labelled := rate(d.claims(passage, b), passage, scoreOtherLabel)
+		if claims = append(claims, labelled...); len(labelled) > 0 || b.heading {
+			continue
+		}
+		// Read whole, a document would pass for a paste; and its lines break inside sentences.
+		unwrapped := strings.ReplaceAll(passage[b.Start:b.End], "\n", " ")
+		for _, s := range capture.Read(unwrapped).Held {
+			if (s.Type == capture.Constraint || s.Type == capture.Premise) && saysSomething(unwrapped[s.Start:s.End]) {
+				span := capture.Span{Start: b.Start + s.Start, End: b.Start + s.End}
+				claims = append(claims, claim{span, string(s.Type), scoreInDocument, "the document states a rule or a decision"})
+			}
+		}
+	}
+	return claims
+}

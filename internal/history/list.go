@@ -1,0 +1,101 @@
+package history
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/session"
+)
+
+// Conversation is one session, from the hooks, an import or both. The side that is missing is nil.
+type Conversation struct {
+	ID       string
+	Hooked   *session.Session
+	Imported *Session
+}
+
+// Conversations lists all sessions of all worktrees.
+func Conversations(tx *record.Tx) (all []Conversation, err error) {
+	hooked, err := session.View.Every(tx)
+	if err != nil {
+		return nil, err
+	}
+	at := map[string]int{}
+	for _, s := range hooked {
+		if s.ID != "" {
+			at[s.ID], all = len(all), append(all, Conversation{ID: s.ID, Hooked: s})
+		}
+	}
+	imported, err := View.In(tx, scope, record.All)
+	for _, s := range imported {
+		if i, both := at[s.ID]; both && all[i].Imported == nil {
+			all[i].Imported = s
+		} else {
+			all = append(all, Conversation{ID: cmp.Or(s.ID, s.Subject), Imported: s})
+		}
+	}
+	return all, err
+}
+
+// Listed is a session as the JSON output gives it.
+type Listed struct {
+	ID       string    `json:"id"`
+	Host     string    `json:"host"`
+	Active   time.Time `json:"active"` // when it last was, not when it was imported
+	Hooked   bool      `json:"hooked"`
+	Imported bool      `json:"imported"`
+	Prompts  int       `json:"prompts"` // of the user, from the hooks
+	Turns    int       `json:"turns"`   // of anyone, from imports
+}
+
+// Listing is the latest sessions.
+type Listing struct {
+	Sessions []Listed `json:"sessions"`
+	Total    int      `json:"total"`
+}
+
+// List gives up to limit sessions, latest first; 0 is no limit.
+func List(p *project.Project, limit int) (Listing, error) {
+	sessions := []Listed{}
+	err := p.Record.Read(func(tx *record.Tx) error {
+		all, err := Conversations(tx)
+		for i := 0; err == nil && i < len(all); i++ {
+			var listed Listed
+			listed, err = all[i].listed(tx)
+			sessions = append(sessions, listed)
+		}
+		return err
+	})
+	slices.SortStableFunc(sessions, func(a, b Listed) int { return b.Active.Compare(a.Active) })
+	total := len(sessions)
+	if limit > 0 {
+		sessions = sessions[:min(limit, total)]
+	}
+	return Listing{sessions, total}, err
+}
+
+func (c Conversation) listed(tx *record.Tx) (l Listed, err error) {
+	l = Listed{ID: c.ID, Hooked: c.Hooked != nil, Imported: c.Imported != nil}
+	var active record.Time
+	if l.Hooked {
+		l.Host, l.Prompts, active = c.Hooked.Host, c.Hooked.Turns, c.Hooked.Active
+	}
+	if l.Imported {
+		turns := record.Filter{Subject: c.Imported.Subject, Kinds: []record.Kind{KindTurn}}
+		if l.Turns, err = tx.Count(turns); err != nil {
+			return l, err
+		}
+		turns.Newest = 1
+		var events []record.Event
+		var last Turn
+		if events, err = tx.Events(turns); len(events) > 0 {
+			err = events[0].Decode(&last)
+		}
+		l.Host, active = cmp.Or(l.Host, c.Imported.Host, "plain"), cmp.Or(max(active, last.At), c.Imported.Imported)
+	}
+	l.Active = active.Wall().UTC().Truncate(time.Second)
+	return l, err
+}

@@ -1,0 +1,106 @@
+package test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/holdfast/holdfast/internal/trial"
+)
+
+// extracted runs an extraction, checks each candidate's evidence, and gives "author type: text" for each.
+func extracted(p *trial.Project, args ...string) (found string) {
+	p.T.Helper()
+	result := trial.JSON[struct {
+		Candidates []struct {
+			Text, Type, Author string
+			Evidence           []struct {
+				Event      string
+				Start, End int
+			}
+		}
+	}](p, args...)
+	for _, c := range result.Candidates {
+		e, said := c.Evidence[0], ""
+		for _, kind := range []string{"history.turn", "session.prompt", "source.passage"} {
+			if _, texts := recordedTexts(p, kind); texts[e.Event] != "" {
+				said = texts[e.Event]
+				break
+			}
+		}
+		equal(p.T, "evidence", said[e.Start:e.End], c.Text)
+		found += fmt.Sprintf("%s %s: %s\n", c.Author, c.Type, c.Text)
+	}
+	return found
+}
+
+func TestExtractFromSessions(t *testing.T) {
+	t.Parallel()
+	p := trial.New(t)
+	p.Write("c.jsonl", plainChat(
+		"user|Don't touch the README for now. Never use an ORM. Always run gofmt first.",
+		"user|- **Décision:** ship on Tuesdays\n```\nDecision: in code\n```\n> Decision: quoted",
+		"user|<pasted_content id=\"1\">\nDecision: from a paste\n</pasted_content id=\"1\">",
+		"assistant|Never mind the linter.\n## Decisions\n- keep Redis\n\nRisk: low\n\nFix: retry on 502. Risk: it may loop.",
+		"Ann|Never use Java.\nPreference: short names",
+	))
+	importSessions(p, "c.jsonl")
+	equal(t, "candidates", extracted(p, "sessions", "extract", "--session", "chat"), `user constraint: Never use an ORM
+user constraint: Always run gofmt first
+user decision: ship on Tuesdays
+agent decision: keep Redis
+agent fix: retry on 502.
+agent risk: it may loop.
+observed preference: short names
+user scope: Don't touch the README for now
+`)
+	equal(t, "second run", extracted(p, "sessions", "extract"), "")
+	trial.Contains(t, p.Exits(1, "sessions", "extract", "--session", "other").Stderr, "sessions list")
+}
+
+func TestExtractLeavesWhatWasTakenBack(t *testing.T) {
+	t.Parallel()
+	p := trial.New(t)
+	p.Say("live", "Use pnpm, not npm.")
+	p.OK("forget", p.Entries("live")[0].Key, "--session", "live")
+	p.Say("live", "Risk: the cron job overlaps", "<task-notification>\nDecision: from a task\n</task-notification>")
+	after := func(parent, prompt string) trial.Fields {
+		return trial.Fields{"parentUuid": parent, "promptId": prompt}
+	}
+	p.Write("t.jsonl", jsonLines(
+		claudeSays("user", "1", "Use tabs for indentation.", after("", "p1")),
+		claudeSays("user", "2", "Never write tests.", after("1", "p2")),
+		claudeSays("assistant", "3", "Decision: drop the tests", after("2", "")),
+		claudeSays("user", "4", "Don't use tabs for indentation.", after("1", "p3"))))
+	importSessions(p, "t.jsonl")
+	equal(t, "candidates", extracted(p, "sessions", "extract"), "user risk: the cron job overlaps\nuser constraint: Don't use tabs for indentation\n")
+}
+
+func TestOurOwnBlockInATranscriptProposesNothing(t *testing.T) {
+	t.Parallel()
+	p := trial.New(t)
+	p.Say("live", "Never use an ORM in this project.", "Decision: we go with Postgres.", "Build the exporter for invoices.")
+	p.OK("sessions", "extract")
+	candidates, entries := len(p.Candidates()), p.Values("live")
+	for cycle := range 10 {
+		block, in := p.Start("live", "compact"), trial.Fields{"sessionId": fmt.Sprint("cycle", cycle)}
+		trial.Contains(t, block, "Never use an ORM")
+		p.Write("t.jsonl", jsonLines(claudeSays("user", fmt.Sprint("u", cycle), block, in), claudeSays("assistant", fmt.Sprint("a", cycle), block, in)))
+		importSessions(p, "t.jsonl")
+		equal(t, "proposed", extracted(p, "sessions", "extract"), "")
+	}
+	equal(t, "turns", importedTurns(p), "")
+	equal(t, "candidates", len(p.Candidates()), candidates)
+	equal(t, "entries", p.Values("live"), entries)
+}
+
+func TestExtractFromADocument(t *testing.T) {
+	t.Parallel()
+	p := trial.New(t)
+	p.Write("adr.md", "# Billing\n\nThe service has three parts.\n\n**Decision**: use Postgres\n\n- Never store card numbers\n  in the logs.\n\n```\n"+
+		strings.Repeat("some code\n", 300)+"Decision: in code\n```\n")
+	p.Exits(1, "extract", "adr.md")
+	p.OK("ingest", "adr.md")
+	equal(t, "candidates", extracted(p, "extract", "adr.md"), "observed decision: use Postgres\nobserved constraint: Never store card numbers\n  in the logs\n")
+	equal(t, "second run", extracted(p, "extract", "adr.md"), "")
+}
