@@ -52,7 +52,7 @@ type Contradiction struct {
 // Find returns the summary's claims that the record contradicts, in the order
 // of the summary and at most one for each record item.
 func Find(summary string, r Record) []Contradiction {
-	lex := newLexicon()
+	lex := sharedLexicon()
 	sentences := lex.read(summary)
 	all := slices.Concat(
 		staleFacts(lex, sentences, r.Facts),

@@ -1,6 +1,9 @@
 package contradict
 
-import "strings"
+import (
+	"strings"
+	"sync"
+)
 
 // A class is a set of roles that a word can play.
 type class uint64
@@ -35,12 +38,22 @@ const (
 	mark     // punctuation
 )
 
-// A lexicon is built for each call, since a hook must do no work at start-up.
+// A lexicon is built at its first use, since a hook must do no work at start-up.
 type lexicon struct {
 	classes  map[string]class
 	verbs    map[string]class // by stem
 	synonyms map[string]string
 	families map[string]int // names that are alternatives to each other
+}
+
+var (
+	lexiconOnce sync.Once
+	theLexicon  *lexicon
+)
+
+func sharedLexicon() *lexicon {
+	lexiconOnce.Do(func() { theLexicon = newLexicon() })
+	return theLexicon
 }
 
 func newLexicon() *lexicon {

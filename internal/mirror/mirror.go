@@ -18,6 +18,7 @@ import (
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/redact"
 	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/tombstone"
 	"github.com/holdfast/holdfast/internal/userfile"
 )
 
@@ -87,8 +88,7 @@ func Compose(view, taken string) string {
 // Write brings one file up to date with its view, and returns its content.
 func Write(p *project.Project, path, view string) (content string, err error) {
 	// A copy of the view as last written tells our lines from anyone else's.
-	name := sha256.Sum256([]byte(p.Worktree + "\x00" + path))
-	copyPath := filepath.Join(CopiesDir(p.Place), fmt.Sprintf("%x", name[:8]))
+	copyPath := CopyOf(p.Place, path)
 	if err := os.MkdirAll(filepath.Dir(copyPath), 0o700); err != nil {
 		return "", err
 	}
@@ -111,6 +111,12 @@ func Write(p *project.Project, path, view string) (content string, err error) {
 // CopiesDir holds the views as they were last written.
 func CopiesDir(place project.Place) string { return filepath.Join(place.Store, "written") }
 
+// CopyOf is the place in [CopiesDir] of one file of a worktree.
+func CopyOf(place project.Place, path string) string {
+	name := sha256.Sum256([]byte(place.Worktree + "\x00" + path))
+	return filepath.Join(CopiesDir(place), fmt.Sprintf("%x", name[:8]))
+}
+
 func write(p *project.Project, path, view, copyPath string) (string, error) {
 	full := filepath.Join(p.Root, filepath.FromSlash(path))
 	f, err := userfile.Read(full)
@@ -131,8 +137,10 @@ func write(p *project.Project, path, view, copyPath string) (string, error) {
 		return "", err
 	}
 	content := Compose(view, taken)
-	if content == found {
+	if content == found && string(last) == view {
 		return content, nil
+	} else if content == found {
+		return content, os.WriteFile(copyPath, []byte(view), 0o600)
 	}
 	data := content
 	if strings.Contains(string(f.Data), "\r\n") {
@@ -176,18 +184,26 @@ func take(p *project.Project, path, found string, exists bool) (string, error) {
 		return "", fmt.Errorf("it holds a secret (%s), which holdfast can neither store nor drop; take that out", secrets[0].Kind)
 	}
 	var known *file
+	var purged *tombstone.Set
 	err := p.Record.Read(func(tx *record.Tx) (err error) {
-		known, err = View.Find(tx, p.Worktree, path)
+		if known, err = View.Find(tx, p.Worktree, path); err == nil && found != "" {
+			purged, err = tombstone.Load(tx, p)
+		}
 		return err
 	})
 	if known == nil {
 		known = &file{Subject: record.NewSubject('f')}
 	}
-	if err != nil || !exists || found == known.Text {
+	if err != nil || !exists {
 		return known.Text, err
 	}
+	// What was purged and is in the file again stays there, and off the record.
+	allowed := purged.Without(found)
+	if allowed == known.Text {
+		return found, nil
+	}
 	return found, p.Record.Write(record.Durable, func(tx *record.Tx) error {
-		_, err := tx.Append(record.Draft{Kind: KindTake, Author: record.Observed, Subject: known.Subject, Body: Taken{p.Worktree, path, found}})
+		_, err := tx.Append(record.Draft{Kind: KindTake, Author: record.Observed, Subject: known.Subject, Body: Taken{p.Worktree, path, allowed}})
 		return err
 	})
 }

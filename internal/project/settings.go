@@ -22,6 +22,7 @@ type Settings struct {
 	AgentPersists bool      `toml:"deliver_unreviewed" help:"Set to false to hold back what an agent persists until a person keeps it."`
 	WriteFiles    bool      `toml:"write_files" help:"Keep SESSION-STATE.md and memory/YYYY-MM-DD.md up to date in the worktree."`
 	IdentityFiles []string  `toml:"identity_files" help:"Files, such as SOUL.md or ~/USER.md, that a session gets at its start and after a compaction."`
+	RetentionDays int       `toml:"retention_days" help:"The age in days at which holdfast maintain proposes to erase prompts, turns and observations that nothing cites. 0 keeps them."`
 	Flush         Flush     `toml:"flush"`
 	Validators    []Command `toml:"validator" help:"Commands that can refuse a write to the working memory."`
 	Listeners     []Command `toml:"listener" help:"Commands that are told of each write to the working memory."`
@@ -118,6 +119,9 @@ func (s Settings) check() error {
 	f := s.Flush
 	if min(f.Window, f.Findings, f.Everything, f.Notes, f.Handoff) < 0 || max(f.Findings, f.Everything, f.Notes, f.Handoff) > 100 {
 		return errors.New("under [flush], window is a number of tokens and the others are percentages from 0 to 100")
+	}
+	if s.RetentionDays < 0 {
+		return errors.New("retention_days is a number of days, or 0 to keep everything")
 	}
 	for _, commands := range [][]Command{s.Validators, s.Listeners} {
 		for _, c := range commands {

@@ -1,8 +1,12 @@
 package record
 
 import (
+	"context"
 	"database/sql"
 	"errors"
+	"fmt"
+	"slices"
+	"time"
 )
 
 // KindPurge names the events whose bodies were erased on purpose.
@@ -42,4 +46,72 @@ func (tx *Tx) erase(ref Ref) (subject string, err error) {
 	}
 	tx.erased++
 	return subject, err
+}
+
+// Purge erases the bodies of events, names them on the chain that each is on,
+// and folds their subjects again. [Store.Scrub] must follow the commit.
+func (tx *Tx) Purge(refs []Ref) error {
+	ids, stale := map[Chain][]string{}, map[string]bool{}
+	for _, ref := range refs {
+		subject, err := tx.erase(ref)
+		if err != nil {
+			return err
+		}
+		if subject != "" {
+			ids[ref.Chain], stale[subject] = append(ids[ref.Chain], ref.ID()), true
+		}
+	}
+	for _, chain := range []Chain{Private, Shared} {
+		for some := range slices.Chunk(ids[chain], purgeLimit) {
+			if _, err := tx.Append(Draft{Chain: chain, Kind: KindPurge, Author: User, Subject: RecordSubject, Body: purge{some}}); err != nil {
+				return err
+			}
+		}
+	}
+	for subject := range stale {
+		if err := tx.refold(subject, tx.saveState); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// purgeLimit is how many events one purge event names.
+const purgeLimit = 10000
+
+// Salt returns the random bytes that go when an event's body goes.
+func (tx *Tx) Salt(ref Ref) (salt []byte, err error) {
+	if err := tx.loadChains(); err != nil {
+		return nil, err
+	}
+	err = tx.row(`SELECT salt FROM events WHERE chain = ? AND seq = ?`, tx.chain(ref.ChainID).id, ref.Seq).Scan(&salt)
+	return salt, err
+}
+
+// ErrLogInUse means that old pages stay in the write-ahead log for the sake of a reader.
+var ErrLogInUse = errors.New("another process is still reading the record, so its log could not be emptied")
+
+// Scrub leaves no erased byte in the database's files. It rewrites them, since
+// secure_delete misses the stale copy of a row that once moved between pages.
+func (s *Store) Scrub() error {
+	if err := s.Write(Durable, func(*Tx) error { return nil }); err != nil {
+		return err
+	}
+	if err := s.conn.exec(fmt.Sprintf(`PRAGMA busy_timeout = %d; VACUUM`, s.wait().Milliseconds())); err != nil {
+		return s.explain(err)
+	}
+	// Short tries, since writers wait while a checkpoint does.
+	if err := s.conn.exec(`PRAGMA busy_timeout = 100`); err != nil {
+		return s.explain(err)
+	}
+	for end := time.Now().Add(s.wait()); ; time.Sleep(100 * time.Millisecond) {
+		var blocked, pages, moved int
+		err := s.conn.conn.QueryRowContext(context.Background(), `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&blocked, &pages, &moved)
+		if err != nil || blocked == 0 {
+			return s.explain(err)
+		}
+		if time.Now().After(end) {
+			return ErrLogInUse
+		}
+	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/engine"
 	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/purge"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/source"
 	"github.com/holdfast/holdfast/internal/spool"
@@ -40,6 +41,9 @@ func checkProject(r *Report, place project.Place, rebuild bool) {
 	}
 	checkModes(r, place)
 	checkSpool(r, place)
+	if len(purge.Unfinished(place)) > 0 {
+		r.fail("purge", "a purge was cut short, so its text may still be in a file", "run `holdfast maintain`")
+	}
 	if fault, found := engine.LastFault(place); found && time.Since(fault.Time) < recentFault {
 		r.warn("last fault", fmt.Sprintf("a hook failed at %s: %s", fault.Time.Local().Format("2006-01-02 15:04"), fault.Message),
 			"if nothing above is broken, it has passed; this note goes after a day")

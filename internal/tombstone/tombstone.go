@@ -15,11 +15,11 @@ import (
 	"github.com/holdfast/holdfast/internal/record"
 )
 
-// Kind is on the private chain, and its subject is [Subject].
-const (
-	Kind    record.Kind = "purge.tombstone"
-	Subject             = "tombstone"
-)
+// Kind is on the private chain.
+const Kind record.Kind = "purge.tombstone"
+
+// Subject is that of every tombstone.
+const Subject = "tombstone"
 
 // MinPart is the fewest bytes that can be found inside a longer text.
 const MinPart = 6
@@ -29,6 +29,9 @@ type body struct {
 	Parts   []part   `json:"parts,omitempty"`
 	Wholes  []string `json:"wholes,omitempty"`
 	Digests []string `json:"digests,omitempty"`
+
+	Operation string `json:"operation"`
+	Request   string `json:"request"`
 }
 
 // part is a text to look for inside others. Start says cheaply where it may begin.
@@ -43,6 +46,9 @@ type Purged struct {
 	Parts   []string // blocked wherever they occur
 	Wholes  []string // blocked only as a whole text
 	Digests []string // of sources
+
+	// The purge's id and what it was asked, by which a repeat is known.
+	Operation, Request string
 }
 
 // Fold is the spelling in which texts are compared: lower case, with single spaces.
@@ -70,14 +76,12 @@ func (k secret) start(text string) uint32 {
 
 // Add records the fingerprints of what was purged.
 func Add(tx *record.Tx, purged Purged) error {
-	if len(purged.Parts)+len(purged.Wholes)+len(purged.Digests) == 0 {
-		return nil
-	}
 	origin, err := tx.KeyedOrigin()
 	if err != nil {
 		return err
 	}
-	key, b := secret(tx.Secret(origin)), body{Key: origin}
+	key := secret(tx.Secret(origin))
+	b := body{Key: origin, Operation: purged.Operation, Request: key.sum(purged.Request)}
 	for _, text := range purged.Parts {
 		if text = Fold(text); len(text) >= MinPart {
 			b.Parts = append(b.Parts, part{key.start(text), len(text), key.sum(text)})
@@ -106,6 +110,7 @@ type keyed struct {
 	origin          string
 	parts           map[uint32][]part
 	wholes, digests map[string]bool
+	purges          []body // without their fingerprints
 }
 
 // Load reads the tombstones whose key this machine has.
@@ -127,7 +132,7 @@ func Load(tx *record.Tx, _ *project.Project) (*Set, error) {
 				continue
 			}
 			at = len(set.keys)
-			set.keys = append(set.keys, &keyed{key, b.Key, map[uint32][]part{}, map[string]bool{}, map[string]bool{}})
+			set.keys = append(set.keys, &keyed{key, b.Key, map[uint32][]part{}, map[string]bool{}, map[string]bool{}, nil})
 		}
 		set.keys[at].add(b)
 	}
@@ -135,6 +140,7 @@ func Load(tx *record.Tx, _ *project.Project) (*Set, error) {
 }
 
 func (k *keyed) add(b body) {
+	k.purges = append(k.purges, body{Operation: b.Operation, Request: b.Request})
 	for _, p := range b.Parts {
 		if p.Length >= MinPart && !slices.Contains(k.parts[p.Start], p) {
 			k.parts[p.Start] = append(k.parts[p.Start], p)
@@ -177,4 +183,17 @@ func (k *keyed) blocks(text string) bool {
 // BlocksDigest reports whether the source with this digest was purged.
 func (s *Set) BlocksDigest(digest string) bool {
 	return !s.Empty() && slices.ContainsFunc(s.keys, func(k *keyed) bool { return k.digests[k.sum(digest)] })
+}
+
+// Operations lists the ids of the purges that were made for a request.
+func (s *Set) Operations(request string) (ids []string) {
+	for _, k := range s.keys {
+		sum := k.sum(request)
+		for _, b := range k.purges {
+			if b.Request == sum {
+				ids = append(ids, b.Operation)
+			}
+		}
+	}
+	return ids
 }

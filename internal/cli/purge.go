@@ -1,0 +1,32 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/holdfast/holdfast/internal/govern"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/purge"
+)
+
+func (a *app) purge() *cobra.Command {
+	var r purge.Request
+	cmd := &cobra.Command{
+		Use:   "purge {ID... | --matching TEXT}",
+		Short: "Erase something for good, with all its copies",
+		Long: "Erase something for good, with what was made from it and every copy in holdfast's files.\n" +
+			"ID is that of an entry, candidate, fact, page, source, packet, session or event, or an entry's key.\n" +
+			"To take something out of use and keep its history, use forget or maintain --remove instead.",
+		Example: "  holdfast purge staging-host\n  holdfast purge --matching \"Project Nightjar\"\n  holdfast purge e5mq2xk7tw4a --keep k7hd3vz6pq2n",
+	}
+	cmd.Flags().StringVar(&r.Matching, "matching", "", "erase all that holds this text, in any case and spacing")
+	cmd.Flags().StringArrayVar(&r.Keep, "keep", nil, "spare the dependent with this id (repeatable)")
+	return a.governed(cmd, func(p *project.Project, args []string) (op govern.Operation, err error) {
+		if r.IDs = args; len(args) > 0 == cmd.Flags().Changed("matching") {
+			return op, usagef("purge takes either ids or --matching TEXT")
+		}
+		if err := r.Check(); err != nil {
+			return op, usageError{err}
+		}
+		return purge.Operation(p, r), nil
+	})
+}

@@ -1,0 +1,43 @@
+package mirror
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/tombstone"
+	"github.com/holdfast/holdfast/internal/userfile"
+)
+
+// Written lists the files in a worktree that holdfast has written and that are still there.
+func Written(place project.Place) (written []string) {
+	paths := []string{StateFile}
+	days, _ := os.ReadDir(filepath.Join(place.Root, "memory")) // most worktrees have none
+	for _, day := range days {
+		paths = append(paths, "memory/"+day.Name())
+	}
+	for _, path := range paths {
+		_, copyErr := os.Stat(CopyOf(place, path))
+		if _, err := os.Stat(filepath.Join(place.Root, path)); err == nil && copyErr == nil {
+			written = append(written, path)
+		}
+	}
+	return written
+}
+
+// Scrub takes the lines with purged text out of one of the [Written] files, whoever wrote them.
+func Scrub(place project.Place, path string, purged *tombstone.Set) error {
+	f, err := userfile.Read(filepath.Join(place.Root, filepath.FromSlash(path)))
+	if err != nil {
+		return err
+	}
+	if target, inside := place.Relative(f.Target); !inside || filepath.Ext(target) != ".md" {
+		return nil // it has become a link to a file that was never ours
+	}
+	found, err := text.Decode(f.Data)
+	if rest := purged.Without(found); err == nil && rest != found {
+		err = userfile.Commit([]userfile.Change{{File: f, After: []byte(rest)}})
+	}
+	return err
+}

@@ -1,0 +1,196 @@
+// Package purge erases for good: what was named or matches a text, what was
+// made from it, and every copy in holdfast's files.
+package purge
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/govern"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/source"
+	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/tombstone"
+)
+
+const outOfReach = "Out of reach: the hosts' own transcripts and what a running session has in its context, git history, " +
+	"the files that were ingested, exports and wiki exports, backups, teammates' copies, and whatever a listener saved."
+
+// Request names things or gives a text.
+type Request struct {
+	IDs      []string
+	Matching string
+	Keep     []string // dependents to leave as they are
+}
+
+// Check refuses a text that would match nearly everything.
+func (r Request) Check() error {
+	if len(r.IDs) == 0 && len(tombstone.Fold(r.Matching)) < tombstone.MinPart {
+		return fmt.Errorf("the text is too short to purge by; give at least %d letters of it, or an id", tombstone.MinPart)
+	}
+	return nil
+}
+
+func (r Request) String() string {
+	return fmt.Sprintf("%q %q %q", slices.Sorted(slices.Values(r.IDs)), tombstone.Fold(r.Matching), slices.Sorted(slices.Values(r.Keep)))
+}
+
+// Operation is the purge. It is a person's, and cannot be undone.
+func Operation(p *project.Project, r Request) govern.Operation {
+	return govern.Operation{
+		Name: "purge", Request: r.String(), Author: record.User, Secret: true,
+		Plan: func(tx *record.Tx) (*govern.Plan, error) { return r.plan(tx, p) },
+		After: func(receipt *govern.Receipt) error {
+			purged, err := tombstones(p)
+			if err != nil {
+				return err
+			}
+			// The receipt does not say what was asked, so it would pass for that of any purge.
+			if !slices.Contains(purged.Operations(r.String()), receipt.OperationID) {
+				return fmt.Errorf("%w: it belongs to another purge; run this one without --confirm for its own", govern.ErrStale)
+			}
+			return Finish(p)
+		},
+	}
+}
+
+func (r Request) plan(tx *record.Tx, p *project.Project) (*govern.Plan, error) {
+	purged, err := tombstone.Load(tx, p)
+	if err = cmp.Or(r.Check(), err); err != nil {
+		return nil, err
+	}
+	earlier := purged.Operations(r.String())
+	t := newTrace(tx, r.Keep)
+	t.texts.add(r.Matching)
+	for _, name := range r.IDs {
+		id, err := resolve(tx, name)
+		if errors.Is(err, errUnknown) && len(earlier) > 0 {
+			continue // its key went with it
+		} else if err == nil && slices.Contains(r.Keep, id) {
+			err = fmt.Errorf("%s is named both to purge and to keep; leave out one of the two", id)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if err := t.name(id); err != nil {
+			return nil, err
+		}
+	}
+	if err := t.search(); err != nil {
+		return nil, err
+	}
+	hits := t.found()
+	var files []holder
+	if len(earlier) == 0 || len(r.Keep) == 0 { // else they show what was kept
+		files = holders(p, &t.texts)
+	}
+	if len(files) == 0 && !slices.ContainsFunc(hits, func(h *hit) bool { return !h.kept }) {
+		return r.nothingLeft(p, earlier, len(hits)), nil
+	}
+	for _, id := range r.Keep {
+		if !slices.ContainsFunc(hits, func(h *hit) bool { return h.kept && (h.Subject == id || h.ID() == id) }) {
+			return nil, fmt.Errorf("--keep %s is not among the dependents; give an id as the preview lists it", id)
+		}
+	}
+	return r.erasure(t, p, hits, files)
+}
+
+// nothingLeft is the plan for a text that is nowhere, or for a repeat.
+func (r Request) nothingLeft(p *project.Project, earlier []string, kept int) *govern.Plan {
+	plan := &govern.Plan{Preview: govern.Preview{Summary: "Nothing to purge: holdfast does not hold that."}}
+	switch unfinished := Unfinished(p.Place); {
+	case len(unfinished) > 0:
+		plan.Summary, plan.State = "Finish an earlier purge: the record is done, but the clean-up of the files was cut short.", unfinished
+		plan.Apply = func(tx *record.Tx, receipt *govern.Receipt) error {
+			receipt.Summary, receipt.Notes = "Finished an earlier purge.", []string{outOfReach}
+			return tombstone.Add(tx, tombstone.Purged{Operation: receipt.OperationID, Request: r.String()})
+		}
+	case len(earlier) > 0:
+		plan.Summary, plan.Earlier = "Nothing to purge: that was purged before.", earlier[len(earlier)-1]
+	case kept > 0:
+		plan.Summary = "Nothing to purge: all that holds the text is named with --keep."
+	}
+	return plan
+}
+
+func (r Request) erasure(t *trace, p *project.Project, hits []*hit, files []holder) (*govern.Plan, error) {
+	stone := tombstone.Purged{Parts: t.texts.all, Wholes: t.wholes, Request: r.String()}
+	// The operation id stays on the record. What goes into it here does not, so no guess at the text can be tested against it.
+	state := sha256.New()
+	var going []record.Event
+	for _, h := range hits {
+		if h.kept {
+			continue
+		}
+		salt, err := t.tx.Salt(h.Ref)
+		if err == nil && family(h.Event) == "source" {
+			var s *source.Source
+			if s, err = source.View.Get(t.tx, h.Subject); s != nil && !slices.Contains(stone.Digests, s.Digest) {
+				stone.Digests = append(stone.Digests, s.Digest)
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+		if digest := field(h.Body, "digest"); family(h.Event) == "output" && !slices.Contains(stone.Digests, digest) {
+			stone.Digests = append(stone.Digests, digest)
+		}
+		going = append(going, h.Event)
+		state.Write(salt)
+	}
+	plan := &govern.Plan{}
+	var ids, stillHeld []string
+	for _, row := range t.rows(hits) {
+		if plan.Changes = append(plan.Changes, row.Change); row.Action == eraseAction {
+			ids = append(ids, row.ID)
+		} else if row.holds {
+			stillHeld = append(stillHeld, row.ID)
+		}
+	}
+	for _, file := range files {
+		plan.Changes = append(plan.Changes, govern.Change{Action: "clean", Kind: "file", Text: file.path})
+		if len(going) == 0 {
+			state.Write([]byte(file.changed.String()))
+		}
+	}
+	what := fmt.Sprintf("%s (%s)", text.Count(len(ids), "item"), text.Count(len(going), "event"))
+	if len(files) > 0 {
+		what += " and the text in " + text.Count(len(files), "file")
+	}
+	var notes []string
+	if len(stillHeld) > 0 {
+		notes = append(notes, "Kept, and still holding the text: "+strings.Join(stillHeld, ", ")+".")
+	}
+	if t.short {
+		notes = append(notes, "A value was too short to tell its copies from other uses of the word, which stay; --matching finds those too.")
+	}
+	if len(stone.Digests) > 0 {
+		notes = append(notes, "This includes the unchanged copy of "+text.Count(len(stone.Digests), "source")+".")
+	}
+	notes = append(notes, outOfReach)
+	plan.Summary, plan.State = "Erase "+what+". This cannot be undone.", state.Sum(nil)
+	plan.Notes = append([]string{"Each goes whole, not only the words that match. Entries that are not listed stay. --keep ID spares a dependent."}, notes...)
+	plan.Apply = func(tx *record.Tx, receipt *govern.Receipt) error {
+		receipt.Summary, receipt.Items, receipt.Notes = "Erased "+what+".", append(receipt.Items, ids...), notes
+		receipt.Shared = slices.ContainsFunc(going, func(e record.Event) bool { return e.Chain == record.Shared })
+		stone.Operation = receipt.OperationID
+		if err := tombstone.Add(tx, stone); err != nil {
+			return err
+		}
+		return Erase(tx, p.Place, going)
+	}
+	return plan, nil
+}
+
+func tombstones(p *project.Project) (purged *tombstone.Set, err error) {
+	err = p.Record.Read(func(tx *record.Tx) error {
+		purged, err = tombstone.Load(tx, p)
+		return err
+	})
+	return purged, err
+}
