@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf16"
 
 	"github.com/holdfast/holdfast/internal/trial"
@@ -179,6 +180,7 @@ func TestImportsThatRaceOrDieStoreEachTurnOnce(t *testing.T) {
 	killed := p.Command("sessions", "import", "c.jsonl")
 	p.Must(killed.Start())
 	for tries := 0; tries < 500 && p.Status().Events == 0; tries++ {
+		time.Sleep(5 * time.Millisecond)
 	}
 	_, _ = killed.Process.Kill(), killed.Wait() // it may have finished
 	rival := p.Command("sessions", "import", "c.jsonl")
