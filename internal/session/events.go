@@ -71,6 +71,7 @@ type Owed struct {
 // Compaction is the body of [KindCompact].
 type Compaction struct {
 	Epoch string `json:"epoch,omitempty"` // by which the host's requests show it
+	Known bool   `json:"known,omitempty"` // another event has announced it already
 }
 
 // Inherit is the body of [KindInherit]: the session goes on from another.

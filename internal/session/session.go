@@ -130,8 +130,10 @@ func fold(s *Session, e record.Event) (err error) {
 		s.Scheduled = newest(append(s.Scheduled, body.Prompts...))
 	case KindCompact:
 		var body Compaction
-		s.Compactions, s.Briefed, err = s.Compactions+1, false, errors.Join(e.Decode(&body), s.Context.fold(e))
-		s.Epoch, s.Shown = body.Epoch, nil
+		err = errors.Join(e.Decode(&body), s.Context.fold(e))
+		if s.Briefed, s.Epoch, s.Shown = false, body.Epoch, nil; !body.Known {
+			s.Compactions++
+		}
 	case KindOwe:
 		var body Owed
 		if err = e.Decode(&body); e.Body != nil {
