@@ -70,7 +70,7 @@ linters:
             - pkg: github.com/holdfast/holdfast/internal/mcp
               desc: nothing calls a door
         storage:
-          files: ["**/internal/**", "!**/internal/record/**", "!$test"]
+          files: ["**/internal/**", "!**/internal/{record,search}/**", "!$test"]
           deny:
             - pkg: database/sql
               desc: features read and write through the record

@@ -28,6 +28,13 @@ func (s *store) cases() []*subject {
 		command: func(round int) *exec.Cmd {
 			return s.command("", "remember", "note", fmt.Sprint("finding ", round), "--session", liveSession(1))
 		},
+	}, {
+		name: "search of imported turns", want: "turn",
+		command: func(int) *exec.Cmd {
+			cmd := s.command("", "search", s.sentence(6)+" bace")
+			cmd.Dir = s.imported
+			return cmd
+		},
 	}}
 	for _, c := range cases {
 		c.events = s.events

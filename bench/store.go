@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -27,6 +28,8 @@ type store struct {
 	binary string
 	events int
 	random *rand.Rand
+
+	imported string // a second project, with as many imported turns
 }
 
 func newStore(dir, binary string, events int) (*store, error) {
@@ -46,7 +49,7 @@ func newStore(dir, binary string, events int) (*store, error) {
 	if err := s.fill(); err != nil {
 		return nil, err
 	}
-	return s, s.playLiveSessions()
+	return s, errors.Join(s.playLiveSessions(), s.importTurns())
 }
 
 func (s *store) command(stdin string, args ...string) *exec.Cmd {
@@ -113,6 +116,26 @@ func (s *store) playLiveSessions() error {
 				return err
 			}
 		}
+	}
+	return nil
+}
+
+// importTurns fills a project of its own, where no other case leaves events for a search to catch up with.
+func (s *store) importTurns() error {
+	s.imported = s.Dir + "-imported"
+	var turns bytes.Buffer
+	for n := range s.events {
+		fmt.Fprintf(&turns, `{"id":"t%d","session":"s%d","time":"2026-01-02T03:04:05Z","speaker":"%s","text":"%s"}`+"\n",
+			n, n/50, []string{"Ana", "Ben"}[n%2], s.sentence(25))
+	}
+	file := filepath.Join(s.imported, "turns.jsonl")
+	if err := errors.Join(os.Mkdir(s.imported, 0o700), os.WriteFile(file, turns.Bytes(), 0o600)); err != nil {
+		return err
+	}
+	cmd := s.command("", "sessions", "import", file)
+	cmd.Dir = s.imported
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("sessions import: %w: %s", err, output)
 	}
 	return nil
 }

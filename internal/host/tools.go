@@ -12,7 +12,7 @@ import (
 func OwnTool(name string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool {
 		tool, found := strings.CutPrefix(name, prefix)
-		return found && slices.Contains([]string{"memory_write", "memory_read", "work_record", "work_resume"}, tool)
+		return found && slices.Contains([]string{"memory_write", "memory_read", "memory_search", "work_record", "work_resume"}, tool)
 	})
 }
 

@@ -39,7 +39,7 @@ type tool struct {
 func Serve(ctx context.Context, version string, in io.Reader, out io.Writer) error {
 	server := sdk.NewServer(&sdk.Implementation{Name: host.ServerName, Version: version}, &sdk.ServerOptions{Instructions: instructions})
 	var oneAtATime sync.Mutex // SQLite has one writer, and waiting here is cheaper than polling its lock
-	for _, t := range slices.Concat(memoryTools(), workTools()) {
+	for _, t := range slices.Concat(memoryTools(), searchTools(), workTools()) {
 		server.AddTool(&sdk.Tool{
 			Name: t.name, Description: t.description, InputSchema: json.RawMessage(t.schema),
 			Meta:        sdk.Meta{"anthropic/alwaysLoad": true},

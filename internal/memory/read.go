@@ -112,7 +112,10 @@ func Withdrawals(tx *record.Tx, s *session.Session, inForce []*Entry) ([]Withdra
 		}
 		entries = append(entries, retired...)
 	}
-	var withdrawals []Withdrawal
+	return withdrawalsOf(entries), nil
+}
+
+func withdrawalsOf(entries []*Entry) (withdrawals []Withdrawal) {
 	for _, e := range entries {
 		if e.Replaced != "" {
 			withdrawals = append(withdrawals, Withdrawal{e.Replaced, e.ReplacedAt})
@@ -121,7 +124,7 @@ func Withdrawals(tx *record.Tx, s *session.Session, inForce []*Entry) ([]Withdra
 			withdrawals = append(withdrawals, Withdrawal{e.Value, e.Time})
 		}
 	}
-	return withdrawals, nil
+	return withdrawals
 }
 
 // Any reports whether s has an entry of its own in force.

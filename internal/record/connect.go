@@ -35,7 +35,7 @@ type connection struct {
 	conn *sql.Conn
 }
 
-func (s *Store) file() string { return filepath.Join(s.Dir, fileName) }
+func (s *Store) file() string { return filepath.Join(s.Dir, cmp.Or(s.name, fileName)) }
 
 func (s *Store) wait() time.Duration {
 	if s.Deadline.IsZero() {

@@ -23,6 +23,7 @@ type Options struct {
 type Store struct {
 	Options
 	Patience time.Duration // if set, how long each wait for a lock may take
+	name     string        // of a sidecar's file
 	conn     *connection
 	wrote    bool
 }

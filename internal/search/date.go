@@ -1,0 +1,75 @@
+package search
+
+import (
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+)
+
+const secondsADay = 24 * 60 * 60
+
+// date is what a query says of when. Parts that it does not name are zero.
+type date struct {
+	year, day int
+	month     time.Month
+}
+
+// dateIn reads 2026-05-03, "3 May 2026", "May 3rd" and "in May".
+func dateIn(typed string) date {
+	words := strings.FieldsFunc(strings.ToLower(typed), func(r rune) bool { return r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	number := func(i, least, most int) int {
+		if i >= 0 && i < len(words) {
+			if n, _ := strconv.Atoi(strings.TrimRight(words[i], "stndrh")); least <= n && n <= most {
+				return n
+			}
+		}
+		return 0
+	}
+	for i, word := range words {
+		if t, err := time.Parse(time.DateOnly, word); err == nil {
+			return date{t.Year(), t.Day(), t.Month()}
+		}
+		t, err := time.Parse("January", word)
+		if err != nil {
+			continue
+		}
+		d := date{max(number(i+1, 1970, 9999), number(i+2, 1970, 9999)), max(number(i-1, 1, 31), number(i+1, 1, 31)), t.Month()}
+		// "May" and "march" are verbs too.
+		if d.year != 0 || d.day != 0 || i > 0 && strings.Contains(" in of during last since early late ", " "+words[i-1]+" ") {
+			return d
+		}
+	}
+	return date{}
+}
+
+// fit says how well a day suits the date, from 0 to 1. People tell of a thing in the week after it.
+func (d date) fit(day int64) float64 {
+	if d.month == 0 {
+		return 0
+	}
+	said := time.Unix(day*secondsADay, 0).UTC()
+	year := d.year
+	if year == 0 {
+		year = said.Year()
+	}
+	start := time.Date(year, d.month, max(d.day, 1), 0, 0, 0, 0, time.UTC)
+	after := day - start.Unix()/secondsADay
+	switch {
+	case d.day != 0 && -1 <= after && after <= 1:
+		return 1
+	case d.day != 0 && -7 <= after && after <= 7, d.day == 0 && 0 <= after && after <= 31+7:
+		return 0.5
+	}
+	return 0
+}
+
+// tellsWhen holds for the terms with which people place an event in time.
+func tellsWhen(term string) bool {
+	switch term {
+	case "yesterday", "today", "tonight", "tomorrow", "ago", "last", "next", "recent", "week", "weekend", "month", "year",
+		"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday":
+		return true
+	}
+	return false
+}

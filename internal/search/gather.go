@@ -1,0 +1,179 @@
+package search
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+)
+
+// The bounds of a first look. A search widens them only if it has too few results.
+const (
+	postingLimit = 500 // pieces read for each word, the newest first
+	seedLimit    = 60  // pieces that are ranked, with their neighbours
+)
+
+// shelf is the indexes that together cover the record, the one with the latest pieces first.
+type shelf []*index
+
+// matching lists the newest pieces that meet an FTS5 expression.
+func (s shelf) matching(expression string, limit int) (ids []int64, err error) {
+	for _, x := range s {
+		found, err := x.numbers(`SELECT group_concat(rowid) FROM
+			(SELECT rowid FROM words WHERE words MATCH ? ORDER BY rowid DESC LIMIT ?)`, expression, limit-len(ids))
+		if err != nil {
+			return nil, err
+		}
+		ids = append(ids, found...)
+	}
+	return ids, nil
+}
+
+// word is one word of a query, and where it occurs.
+type word struct {
+	term   string
+	bit    uint32
+	weight float64
+	ids    []int64
+	common bool // it occurs in more pieces than were read
+}
+
+// candidate is a piece that may become a result.
+type candidate struct {
+	traits
+	id    int64
+	words uint32  // the bits of those that it has
+	match float64 // their weight
+	own   float64 // the same, for its length
+	score float64
+}
+
+// pool is the candidates for one query.
+type pool struct {
+	words    []word
+	speakers []int64 // those whom the query names
+	found    map[int64]*candidate
+	partial  bool // a wider look would find more
+}
+
+func (s shelf) gather(q query, width int) (*pool, error) {
+	p := &pool{found: map[int64]*candidate{}}
+	limit, total := postingLimit*width, float64(s[0].Pieces)
+	for i, term := range q.words {
+		ids, err := s.matching(expression(term), limit)
+		if err != nil {
+			return nil, err
+		}
+		w, count := word{term: term, bit: 1 << i, ids: ids, common: len(ids) == limit}, float64(len(ids))
+		if w.common { // as dense in the rest as in what was read
+			count, p.partial = count*total/(total-float64(slices.Min(ids))+1), true
+		}
+		w.weight = math.Log(1 + (total-count+0.5)/(count+0.5))
+		if speaker := slices.Index(s[0].Speakers, term); speaker >= 0 {
+			p.speakers, w.weight = append(p.speakers, int64(speaker+1)), w.weight*nameWeight
+		}
+		if len(ids) > 0 {
+			p.words = append(p.words, w)
+			p.credit(w, ids)
+		}
+	}
+	if err := s.addCommon(p, seedLimit*width); err != nil {
+		return nil, err
+	}
+	if err := s.addPhrases(p, limit); err != nil {
+		return nil, err
+	}
+	return p, s.keepBest(p, seedLimit*width, q.prose)
+}
+
+func (p *pool) credit(w word, ids []int64) {
+	fresh := make([]candidate, len(ids))
+	for i, id := range ids {
+		c := p.found[id]
+		if c == nil {
+			c = &fresh[i]
+			c.id, p.found[id] = id, c
+		}
+		if c.words&w.bit == 0 {
+			c.words, c.match = c.words|w.bit, c.match+w.weight
+		}
+	}
+}
+
+// addCommon looks beyond the newest pieces, for those that have every word, or the rarest with one that is common.
+func (s shelf) addCommon(p *pool, limit int) error {
+	if !p.partial || len(p.words) < 2 {
+		return nil
+	}
+	// Each look walks a long list, and the commonest words hardly change the order.
+	rarest := slices.SortedFunc(slices.Values(p.words), func(a, b word) int { return cmp.Compare(b.weight, a.weight) })
+	groups := [][]word{rarest}
+	if next := slices.IndexFunc(rarest, func(w word) bool { return w.common }); next > 0 && len(rarest) > 2 {
+		groups = append(groups, []word{rarest[0], rarest[next]})
+	}
+	for _, group := range groups {
+		var all []string
+		for _, w := range group {
+			all = append(all, expression(w.term))
+		}
+		ids, err := s.matching(strings.Join(all, " AND "), limit)
+		if err != nil {
+			return err
+		}
+		for _, w := range group {
+			p.credit(w, ids)
+		}
+	}
+	return nil
+}
+
+// addPhrases favours the pieces in which two words that follow each other in the query stand close.
+func (s shelf) addPhrases(p *pool, limit int) error {
+	for i := 1; i < len(p.words); i++ {
+		a, b := p.words[i-1], p.words[i]
+		if a.common || b.common || !slices.ContainsFunc(a.ids, func(id int64) bool { return p.found[id].words&b.bit != 0 }) {
+			continue
+		}
+		ids, err := s.matching(`NEAR("`+a.term+`" "`+b.term+`", 2)`, limit)
+		if err != nil {
+			return err
+		}
+		for _, id := range ids {
+			if c := p.found[id]; c != nil {
+				c.match += phraseWeight * min(a.weight, b.weight)
+			}
+		}
+	}
+	return nil
+}
+
+// keepBest cuts the pool down to the best matches and the turns around them, and reads their traits.
+func (s shelf) keepBest(p *pool, limit int, neighbours bool) error {
+	matched := p.found
+	seeds := slices.SortedFunc(maps.Values(matched), func(a, b *candidate) int {
+		return cmp.Or(cmp.Compare(b.match, a.match), cmp.Compare(b.id, a.id))
+	})
+	p.partial = p.partial || len(seeds) > limit
+	var ids []int64
+	for _, c := range seeds[:min(len(seeds), limit)] {
+		if ids = append(ids, c.id); neighbours {
+			ids = append(ids, c.id-2, c.id-1, c.id+1, c.id+2)
+		}
+	}
+	p.found = make(map[int64]*candidate, len(ids))
+	for _, x := range s {
+		numbers, err := x.numbers(`SELECT group_concat(id || ',' || traits) FROM pieces WHERE id IN (SELECT value FROM json_each(?))`, asJSON(ids))
+		if err != nil {
+			return err
+		}
+		for row := range slices.Chunk(numbers, 1+len(new(traits).fields())) {
+			c := cmp.Or(matched[row[0]], &candidate{id: row[0]})
+			for i, n := range row[1:] {
+				*c.fields()[i] = n
+			}
+			p.found[c.id] = c
+		}
+	}
+	return nil
+}

@@ -1,0 +1,233 @@
+package search
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/terms"
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+const (
+	fileName = "search.db"
+
+	// version changes with the schema, the pieces or their terms. An index of another is made anew.
+	version = 1
+
+	// A piece has the same number in words and in pieces. Neither holds a text.
+	schema = `
+CREATE TABLE progress(state TEXT NOT NULL);
+CREATE TABLE pieces(id INTEGER PRIMARY KEY, traits TEXT NOT NULL);
+CREATE VIRTUAL TABLE words USING fts5(terms, content='', columnsize=0, tokenize="ascii tokenchars '_'");
+INSERT INTO progress VALUES ('{}')`
+
+	batchBytes   = 1 << 20 // of events, in one transaction
+	speakerLimit = 200
+	termLimit    = 80 // bytes
+)
+
+var (
+	// errStale means that the index is not of this record as it is now.
+	errStale = errors.New("the search index does not fit the record")
+	// errIndex marks a failure of the index, as against one of the record.
+	errIndex = errors.New("the search index")
+)
+
+// progress is all that an index knows of itself.
+type progress struct {
+	Version  int
+	Cursor   record.Cursor
+	Pieces   int64
+	Terms    int64
+	Speakers []string // the term of each one's first name
+}
+
+// traits are what ranking knows of a piece without reading it.
+type traits struct {
+	position int64 // of its event
+	part     int64
+	length   int64 // in terms
+	thread   int64 // a hash of its subject
+	speaker  int64 // counted from 1 in [progress.Speakers]
+	day      int64 // since 1970
+	marks    int64
+}
+
+const (
+	markTurn = 1 << iota
+	markAsks
+	markDated
+	markHeld
+	markKept
+)
+
+// fields gives the stored order. One string for each piece is read several times faster than seven columns.
+func (t *traits) fields() [7]*int64 {
+	return [...]*int64{&t.position, &t.part, &t.length, &t.thread, &t.speaker, &t.day, &t.marks}
+}
+
+// index is the file, or in memory the tail that the file lacks.
+type index struct {
+	db *record.Sidecar
+	progress
+}
+
+func (x *index) failure(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%w: %w", errIndex, x.db.Explain(err))
+}
+
+func (x *index) exec(query string, args ...any) error {
+	_, err := x.db.ExecContext(context.Background(), query, args...)
+	return x.failure(err)
+}
+
+// value runs a query that gives one text.
+func (x *index) value(query string, args ...any) (string, error) {
+	var value sql.NullString
+	err := x.db.QueryRowContext(context.Background(), query, args...).Scan(&value)
+	return value.String, x.failure(err)
+}
+
+// numbers runs a query that gives one text of numbers with commas between.
+func (x *index) numbers(query string, args ...any) ([]int64, error) {
+	list, err := x.value(query, args...)
+	if list == "" {
+		return nil, err
+	}
+	numbers := make([]int64, 0, strings.Count(list, ",")+1)
+	for field := range strings.SplitSeq(list, ",") {
+		n, err := strconv.ParseInt(field, 10, 64)
+		if err != nil {
+			return nil, x.failure(err)
+		}
+		numbers = append(numbers, n)
+	}
+	return numbers, nil
+}
+
+// load reads the progress, which is zero in a new file.
+func (x *index) load() error {
+	x.progress = progress{}
+	if tables, err := x.value(`PRAGMA schema_version`); err != nil || tables == "0" {
+		return err
+	}
+	state, err := x.value(`SELECT state FROM progress`)
+	if err == nil && (json.Unmarshal([]byte(state), &x.progress) != nil || x.Version != version) {
+		return errStale
+	}
+	return err
+}
+
+// behind counts the events that are still to be read, or gives errStale.
+func (x *index) behind(tx *record.Tx) (int64, error) {
+	now, err := tx.CursorAt(x.Cursor.Position)
+	if err != nil {
+		return 0, err
+	}
+	if now != x.Cursor {
+		return 0, errStale
+	}
+	end, err := tx.End()
+	return end - now.Position, err
+}
+
+// extend indexes one batch of the events after the cursor.
+func (x *index) extend(tx *record.Tx) error {
+	addWords, err := x.db.PrepareContext(context.Background(), `INSERT INTO words(rowid, terms) VALUES (?, ?)`)
+	if err != nil {
+		return x.failure(err)
+	}
+	defer func() { _ = addWords.Close() }() // it would only repeat the error of its last run
+	first, last, size := x.Pieces+1, x.Cursor.Position, 0
+	rows := []string{}
+	err = tx.After(last, func(position int64, e record.Event) (bool, error) {
+		pieces, _ := piecesOf(e) // one unreadable body must not end all searching; verify reports it
+		for part, p := range pieces {
+			found := p.terms()
+			x.Pieces, x.Terms = x.Pieces+1, x.Terms+int64(len(found))
+			t := traits{
+				position: position, part: int64(part), length: int64(len(found)), thread: int64(crc32.ChecksumIEEE([]byte(e.Subject))),
+				speaker: x.speaker(p.speaker), day: p.at.Wall().Unix() / secondsADay, marks: p.marks(found),
+			}
+			rows = append(rows, t.String())
+			if _, err := addWords.ExecContext(context.Background(), x.Pieces, strings.Join(found, " ")); err != nil {
+				return false, x.failure(err)
+			}
+		}
+		last, size = position, size+len(e.Body)+100
+		return size < batchBytes, nil
+	})
+	if err != nil {
+		return err
+	}
+	if x.Cursor, err = tx.CursorAt(last); err != nil {
+		return err
+	}
+	x.Version = version
+	return errors.Join(
+		x.exec(`INSERT INTO pieces SELECT ? + key, value FROM json_each(?)`, first, asJSON(rows)),
+		x.exec(`UPDATE progress SET state = ?`, asJSON(x.progress)))
+}
+
+func asJSON(v any) string {
+	data, _ := json.Marshal(v) // strings and numbers cannot fail
+	return string(data)
+}
+
+func (t *traits) String() string {
+	var list []byte
+	for _, field := range t.fields() {
+		list = strconv.AppendInt(append(list, ','), *field, 10)
+	}
+	return string(list[1:])
+}
+
+// speaker numbers a person's name. A role is no name: "user" in a query is a word like any other.
+func (x *index) speaker(name string) int64 {
+	words := terms.Content(name)
+	if len(words) == 0 || strings.Contains(" user human assist agent model system tool ", " "+words[0]+" ") {
+		return 0
+	}
+	if len(x.Speakers) < speakerLimit && !slices.Contains(x.Speakers, words[0]) {
+		x.Speakers = append(x.Speakers, words[0])
+	}
+	return int64(slices.Index(x.Speakers, words[0]) + 1)
+}
+
+func (p *piece) terms() []string {
+	found := terms.Of(p.name + "\n" + p.Text)
+	for i, term := range found {
+		found[i] = text.Head(term, termLimit)
+	}
+	return found
+}
+
+func (p *piece) marks(found []string) int64 {
+	switch {
+	case p.Rung == Kept:
+		return markKept
+	case p.Rung == Held:
+		return markHeld
+	case p.Kind != Turn:
+		return 0
+	}
+	marks := int64(markTurn)
+	if strings.ContainsAny(p.Text, "?？") {
+		marks |= markAsks
+	}
+	if slices.ContainsFunc(found, tellsWhen) {
+		marks |= markDated
+	}
+	return marks
+}

@@ -1,0 +1,65 @@
+package search
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/terms"
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+// wordLimit bounds the work for a query that is a pasted page.
+const wordLimit = 32
+
+// query is what was asked, in terms. Nothing that was typed reaches SQLite as syntax.
+type query struct {
+	words []string
+	date  date
+	prose bool // as against one word, name or path, which a result must itself contain
+}
+
+func parse(typed string) query {
+	words := terms.Content(typed)
+	if len(words) == 0 {
+		words = terms.Of(typed)
+	}
+	q := query{date: dateIn(typed), prose: len(words) > 1 && strings.ContainsAny(strings.TrimSpace(typed), " ?？")}
+	for _, word := range words {
+		if word = text.Head(word, termLimit); word != "" && len(q.words) < wordLimit && !slices.Contains(q.words, word) {
+			q.words = append(q.words, word)
+		}
+	}
+	return q
+}
+
+// irregular has the stems of common English words that the stemmer cannot bring together.
+const irregular = "begin began begun,break broke broken,bring brought,build built,buy bought,catch caught,child children," +
+	"choos chose chosen,come came,draw drew drawn,drive drove driven,eat ate eaten,fall fell fallen,feel felt,find found," +
+	"fly fli flew flown,forget forgot forgotten,freez froze frozen,get got gotten,give gave given,go goe went gone,grow grew grown," +
+	"hang hung,hear heard,hide hid hidden,hold held,keep kept,know knew known,lead led,leav left,lose lost,make made,mean meant," +
+	"meet met,pay paid,run ran,say said,see saw seen,sell sold,send sent,speak spoke spoken,spend spent,take took taken," +
+	"teach taught,tell told,think thought,throw threw thrown,try tri,win won,write wrote written"
+
+// forms gives the terms that count as a word.
+func forms(word string) []string {
+	for group := range strings.SplitSeq(irregular, ",") {
+		if strings.Contains(group, word) && slices.Contains(strings.Fields(group), word) {
+			return strings.Fields(group)
+		}
+	}
+	return []string{word}
+}
+
+// expression spells a word for FTS5. A term has no quotation mark in it.
+func expression(word string) string { return `("` + strings.Join(forms(word), `" OR "`) + `")` }
+
+// count says how many of the query's words a text has.
+func (q query) count(s string) (n int) {
+	found := terms.Of(s)
+	for _, word := range q.words {
+		if slices.ContainsFunc(forms(word), func(form string) bool { return slices.Contains(found, form) }) {
+			n++
+		}
+	}
+	return n
+}

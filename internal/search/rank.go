@@ -1,0 +1,93 @@
+package search
+
+import (
+	"cmp"
+	"slices"
+)
+
+// The weights are few and round, so that they do not fit one set of conversations. bench/recall scores them.
+const (
+	nameWeight   = 0.1 // a speaker's name within a text is mostly a greeting
+	phraseWeight = 0.5
+	lengthWeight = 0.3 // BM25's b
+
+	replyShare  = 0.6 // of the score of the question before
+	nearShare   = 0.3
+	farShare    = 0.2 // two turns away
+	threadShare = 0.3 // of the query's words that occur anywhere in the session or document
+
+	dateBoost    = 3
+	speakerBoost = 0.5
+	rungBoost    = 0.5 // for each rung above the first
+
+	// A turn tells more if it is long or says when something happened, and less if it asks.
+	longBoost   = 0.1
+	datedBoost  = 0.2
+	asksPenalty = 0.15
+)
+
+// rank orders the pool, best first, and of equals the newest. average is the usual length of a piece.
+func (p *pool) rank(q query, average float64) []*candidate {
+	threads := map[int64]uint32{}
+	for _, c := range p.found {
+		c.own = c.match / (1 - lengthWeight + lengthWeight*float64(c.length)/average)
+		threads[c.thread] |= c.words
+	}
+	ranked := make([]*candidate, 0, len(p.found))
+	for _, c := range p.found {
+		if match := c.own + p.around(c); match > 0 {
+			c.score = (match + threadShare*p.weight(threads[c.thread])) * c.promise(average) * (1 + dateBoost*q.date.fit(c.day))
+			if slices.Contains(p.speakers, c.speaker) {
+				c.score *= 1 + speakerBoost
+			}
+			ranked = append(ranked, c)
+		}
+	}
+	slices.SortFunc(ranked, func(a, b *candidate) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.id, a.id)) })
+	return ranked
+}
+
+// promise is how likely a piece is to answer anything, whatever the query.
+func (t *traits) promise(average float64) float64 {
+	switch {
+	case t.marks&markKept != 0:
+		return 1 + 2*rungBoost
+	case t.marks&markHeld != 0:
+		return 1 + rungBoost
+	case t.marks&markTurn == 0:
+		return 1
+	}
+	promise := 1 + longBoost*(min(float64(t.length)/average, 2)-1)
+	if t.marks&markDated != 0 {
+		promise *= 1 + datedBoost
+	}
+	if t.marks&markAsks != 0 {
+		promise *= 1 - asksPenalty
+	}
+	return promise
+}
+
+// around is what a turn gains from the turns beside it, since an answer seldom repeats the words of its question.
+func (p *pool) around(c *candidate) (gain float64) {
+	for _, step := range [...]int64{-2, -1, 1, 2} {
+		switch other := p.found[c.id+step]; {
+		case other == nil || other.thread != c.thread || c.marks&other.marks&markTurn == 0:
+		case step == -1 && other.marks&markAsks != 0:
+			gain += replyShare * other.own
+		case step == -1 || step == 1:
+			gain += nearShare * other.own
+		default:
+			gain += farShare * other.own
+		}
+	}
+	return gain
+}
+
+func (p *pool) weight(words uint32) (sum float64) {
+	for _, w := range p.words {
+		if words&w.bit != 0 {
+			sum += w.weight
+		}
+	}
+	return sum
+}

@@ -1,0 +1,136 @@
+package search
+
+import (
+	"errors"
+	"io/fs"
+
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+)
+
+// Refresh brings the index up to date, and makes it anew if it is of no use. It takes no lock on the record.
+func Refresh(p *project.Project) error {
+	if !p.Record.Exists() {
+		return nil
+	}
+	err := refresh(p.Record)
+	if useless(err) {
+		if err = Reset(p); err == nil {
+			err = refresh(p.Record)
+		}
+	}
+	return err
+}
+
+// Reset removes the index's files. The next search or [Refresh] makes them again.
+func Reset(p *project.Project) error { return p.Record.RemoveSidecar(fileName) }
+
+// Behind counts the events that the index has yet to read. It writes nothing.
+func Behind(p *project.Project) (events int64, err error) {
+	x, err := openIndex(p.Record, false)
+	if err == nil {
+		defer x.close()
+		err = p.Record.Read(func(tx *record.Tx) (err error) { events, err = x.behind(tx); return err })
+	}
+	if err != nil {
+		err = p.Record.Read(func(tx *record.Tx) (err error) { events, err = tx.End(); return err })
+	}
+	return events, err
+}
+
+// outOfReach holds for the failures that a new index would meet as well.
+func outOfReach(err error) bool {
+	return errors.Is(err, record.ErrReadOnly) || errors.Is(err, record.ErrBusy) || errors.Is(err, record.ErrFull)
+}
+
+func useless(err error) bool {
+	return errors.Is(err, errStale) || errors.Is(err, errIndex) && !outOfReach(err)
+}
+
+// openIndex begins a transaction, so that the progress and the pieces are of one moment.
+func openIndex(store *record.Store, write bool) (*index, error) {
+	db, err := store.OpenSidecar(fileName, write)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, errStale
+	} else if err != nil {
+		return nil, errors.Join(errIndex, err)
+	}
+	x := &index{db: db}
+	if err := x.begin(write); err != nil {
+		x.close()
+		return nil, err
+	}
+	return x, nil
+}
+
+func (x *index) begin(write bool) error {
+	begin := `BEGIN`
+	if write {
+		begin = `BEGIN IMMEDIATE`
+	}
+	if err := x.exec(begin); err != nil {
+		return err
+	}
+	switch err := x.load(); {
+	case err != nil || x.Version != 0:
+		return err
+	case write:
+		return x.exec(schema)
+	}
+	return errStale
+}
+
+func (x *index) close() { _ = x.db.Close() } // what was not committed is read again next time
+
+// mergeAfter is how many new pieces make it worth merging the index into one run, which is quicker to search.
+const mergeAfter = 5000
+
+func refresh(store *record.Store) error {
+	x, err := openIndex(store, true)
+	if err != nil {
+		return err
+	}
+	defer x.close()
+	for before := x.Pieces; ; {
+		// The record is read after the file is opened, so no text from before a purge can enter a file from after it.
+		var behind int64
+		err := store.Read(func(tx *record.Tx) (err error) {
+			if behind, err = x.behind(tx); err != nil || behind == 0 && x.Version != 0 {
+				return err
+			}
+			return x.extend(tx)
+		})
+		// Merging only when the index has doubled keeps the whole cost linear.
+		if added := x.Pieces - before; err == nil && behind == 0 && added >= max(mergeAfter, before) {
+			err = x.exec(`INSERT INTO words(words) VALUES ('optimize')`)
+		}
+		if err == nil {
+			err = x.exec(`COMMIT`)
+		}
+		if err != nil || behind == 0 {
+			return err
+		}
+		if err := x.begin(true); err != nil {
+			return err
+		}
+	}
+}
+
+// inMemory indexes the events that come after some progress, for a search that cannot write.
+func inMemory(tx *record.Tx, after progress) (*index, error) {
+	db, err := record.MemorySidecar()
+	if err != nil {
+		return nil, err
+	}
+	x := &index{db, after}
+	for err = x.exec(schema + `; BEGIN`); err == nil; err = x.extend(tx) {
+		var behind int64
+		if behind, err = x.behind(tx); err != nil {
+			break
+		} else if behind == 0 {
+			return x, nil
+		}
+	}
+	x.close()
+	return nil, err
+}

@@ -1,0 +1,88 @@
+package search
+
+import (
+	"strings"
+	"time"
+
+	"github.com/holdfast/holdfast/internal/brief"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+// About says in a few words what a hit is, whose words it has and where they are from.
+func (h Hit) About() string {
+	var about []string
+	if h.Status != Current {
+		about = append(about, string(h.Status))
+	}
+	if h.Rung == Kept {
+		about = append(about, "kept")
+	} else if h.Kind != Command && h.Kind != Edit && (h.Author != record.User || h.Rung == Said) {
+		about = append(about, "unreviewed")
+	}
+	if whose := h.whose(); whose != "" {
+		about = append(about, whose)
+	}
+	name := ""
+	if h.Ref != h.ID && h.Kind != Turn {
+		name = " [" + text.Line(h.Ref, 80) + "]"
+	}
+	if h.Kind != Passage {
+		about = append(about, text.Line(h.Source, 48))
+	}
+	about = append(about, text.Head(h.Time, len(time.DateOnly)))
+	return string(h.Kind) + " " + h.ID + name + " (" + strings.Join(about, ", ") + ")"
+}
+
+func (h Hit) whose() string {
+	switch {
+	case h.Kind == Turn:
+		return "imported, speaker " + text.Line(h.Speaker, 30)
+	case h.Kind == Passage:
+		return "a document"
+	case h.Kind == Prompt && h.Author != record.User:
+		return "not the user's words"
+	case h.Pasted:
+		return "the user's, with pasted text"
+	case h.Author == record.User:
+		return "the user's words"
+	case h.Author == record.Agent:
+		return "an agent's words"
+	}
+	return ""
+}
+
+// Excerpt is the text, or of a long one about size bytes around the most words of the query.
+func (h Hit) Excerpt(typed string, size int) string {
+	if len(h.Text) <= size || h.Rung != Said && len(h.Text) <= 2*size { // half a rule can say the opposite
+		return h.Text
+	}
+	q, best, most := parse(typed), 0, 0
+	for start := 0; start < len(h.Text); start += size / 4 {
+		// Counting in the first three quarters leaves the words some of what follows them.
+		if count := q.count(text.Head(text.Tail(h.Text, len(h.Text)-start), size*3/4)); count > most {
+			best, most = start, count
+		}
+	}
+	rest := text.Tail(h.Text, max(len(h.Text)-best, size))
+	excerpt := text.Head(rest, size)
+	if len(excerpt) < len(rest) {
+		excerpt += "…"
+	}
+	if len(rest) < len(h.Text) {
+		excerpt = "…" + excerpt
+	}
+	return excerpt
+}
+
+// ForModel gives hits as short quotations.
+func ForModel(hits []Hit, typed string) string {
+	if len(hits) == 0 {
+		return "Nothing found."
+	}
+	lines := []string{brief.Voice + brief.FoundOpening}
+	for _, h := range hits {
+		lines = append(lines, brief.FoundLine(h.About(), h.Excerpt(typed, 400)))
+	}
+	return strings.Join(lines, "\n")
+}

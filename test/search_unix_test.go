@@ -1,0 +1,30 @@
+//go:build unix
+
+package test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/holdfast/holdfast/internal/trial"
+)
+
+func TestSearchOfAReadOnlyStoreMissesNothing(t *testing.T) {
+	for _, indexed := range []bool{true, false} {
+		p := trial.New(t)
+		p.OK("remember", "a", "zebra one")
+		store := p.Status().Store
+		if indexed {
+			p.OK("search", "zebra")
+			info, err := os.Stat(filepath.Join(store, "search.db"))
+			p.Must(err)
+			equal(t, "the index's mode", info.Mode().Perm(), 0o600)
+		}
+		p.OK("remember", "b", "zebra two")
+		run := unprivileged(p)
+		setWritable(p, store, false)
+		t.Cleanup(func() { setWritable(p, store, true) })
+		trial.Contains(t, run("", "search", "zebra").Stdout, "zebra one", "zebra two")
+	}
+}
