@@ -1,6 +1,7 @@
 package search
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -36,7 +37,7 @@ func dateIn(typed string) date {
 		}
 		d := date{max(number(i+1, 1970, 9999), number(i+2, 1970, 9999)), max(number(i-1, 1, 31), number(i+1, 1, 31)), t.Month()}
 		// "May" and "march" are verbs too.
-		if d.year != 0 || d.day != 0 || i > 0 && strings.Contains(" in of during last since early late ", " "+words[i-1]+" ") {
+		if d.year != 0 || d.day != 0 || i > 0 && slices.Contains([]string{"in", "of", "during", "last", "since", "early", "late"}, words[i-1]) {
 			return d
 		}
 	}

@@ -11,7 +11,7 @@ import (
 // The bounds of a first look. A search widens them only if it has too few results.
 const (
 	postingLimit = 500 // pieces read for each word, the newest first
-	seedLimit    = 60  // pieces that are ranked, with their neighbours
+	seedLimit    = 50  // pieces that are ranked, with their neighbours
 )
 
 // shelf is the indexes that together cover the record, the one with the latest pieces first.
@@ -83,6 +83,9 @@ func (s shelf) gather(q query, width int) (*pool, error) {
 	}
 	if err := s.addPhrases(p, limit); err != nil {
 		return nil, err
+	}
+	if !p.partial { // the time that common words would have taken
+		width *= 3
 	}
 	return p, s.keepBest(p, seedLimit*width, q.prose)
 }

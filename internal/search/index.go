@@ -196,7 +196,7 @@ func (t *traits) String() string {
 // speaker numbers a person's name. A role is no name: "user" in a query is a word like any other.
 func (x *index) speaker(name string) int64 {
 	words := terms.Content(name)
-	if len(words) == 0 || strings.Contains(" user human assist agent model system tool ", " "+words[0]+" ") {
+	if len(words) == 0 || slices.Contains([]string{"user", "human", "assist", "agent", "model", "system", "tool"}, words[0]) {
 		return 0
 	}
 	if len(x.Speakers) < speakerLimit && !slices.Contains(x.Speakers, words[0]) {

@@ -80,7 +80,7 @@ func (r *reader) kept(p *piece) error {
 		p.Status = Superseded
 	}
 	// What a fact was made from must not bring it back. A word or two could be part of anything.
-	ended := p.Status != Current && !(it.Current() && strings.Contains(it.Text, p.Text))
+	ended := p.Status != Current && (!it.Current() || !strings.Contains(it.Text, p.Text))
 	if ended && it.Form != kept.Page && len(strings.Fields(p.Text)) > 2 {
 		r.unkept = append(r.unkept, memory.Withdrawal{Text: p.Text, Time: it.Time})
 	}
