@@ -5,6 +5,8 @@
 // line's simple commands and what its exit status says about each, unwrap.go
 // sees through the programs that only start another, and toolchain.go knows
 // which commands are checks. Where they cannot tell, they claim nothing.
+//
+// [Commands] takes the same walk to list everything that a line may run.
 package shell
 
 import (

@@ -15,6 +15,9 @@ func enter(dir, to string) string {
 	if dir = path.Join(dir, to); dir == "." {
 		return ""
 	}
+	if len(dir) > maxText {
+		return "$OLDPWD" // as good as unknown
+	}
 	return dir
 }
 

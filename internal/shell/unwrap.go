@@ -10,11 +10,15 @@ import (
 
 const inBackground = "in the background"
 
+// maxWrappers bounds a row of wrappers, each of which may scan all arguments.
+const maxWrappers = 16
+
 // wrapped is the command that a row of wrappers ends up starting.
 type wrapped struct {
 	words []word
-	dir   string // where a wrapper moves it
-	mask  string // why a wrapper's success does not prove its own
+	outer [][]word // each wrapper with all that follows it
+	dir   string   // where a wrapper moves it
+	mask  string   // why a wrapper's success does not prove its own
 }
 
 // unwrap removes the programs that only start another, such as sudo and env.
@@ -23,7 +27,7 @@ func unwrap(words []word) wrapped {
 	for args := values(words); ; {
 		name := program(args[0])
 		rest := wrapperCommand(name, args[1:])
-		if len(rest) == 0 {
+		if len(rest) == 0 || len(inner.outer) == maxWrappers {
 			return inner
 		}
 		own := args[1 : len(args)-len(rest)]
@@ -34,6 +38,7 @@ func unwrap(words []word) wrapped {
 			inner.dir = enter(inner.dir, optionValue(own, "-C --chdir"))
 		}
 		inner.mask = cmp.Or(wrapperMask(name, own), inner.mask)
+		inner.outer = append(inner.outer, inner.words)
 		inner.words, args = words[len(words)-len(rest):], rest
 	}
 }
@@ -62,7 +67,7 @@ func wrapperCommand(name string, args []string) []string {
 	case "xvfb-run":
 		return skipOptions(args, "-s -n -e -f -p -w --server-args --server-num")
 	case "xargs":
-		return skipOptions(args, "-n -I -P -L -d -a -s -E")
+		return skipOptions(args, "-n -I -J -P -L -d -a -s -E --max-args --max-procs --delimiter --arg-file")
 	case "timeout", "gtimeout", "taskset", "flock":
 		_, rest := operand(args, "-s -k -w --signal --kill-after")
 		return skipOptions(rest, "")
@@ -103,14 +108,17 @@ func containerCommand(args []string) []string {
 	return rest
 }
 
+func isContainer(name string) bool {
+	return strings.HasPrefix(name, "docker") || strings.HasPrefix(name, "podman")
+}
+
 func wrapperMask(name string, own []string) string {
-	container := strings.HasPrefix(name, "docker") || strings.HasPrefix(name, "podman")
 	switch {
 	case name == "xargs":
 		return "run by xargs"
 	case name == "setsid" && !has(own, "-w --wait"),
 		name == "sudo" && has(own, "-b --background"),
-		container && has(own, "-d --detach -dit -itd -dt -di"):
+		isContainer(name) && has(own, "-d --detach -dit -itd -dt -di"):
 		return inBackground
 	}
 	return ""

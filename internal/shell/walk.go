@@ -27,6 +27,9 @@ type walker struct {
 	options
 	dir, oldDir string
 	mayHaveLeft bool // an exit may have ended the shell with success
+
+	survey *survey // set if the walk is for [Commands]
+	origin
 }
 
 // parse lists the steps of a line in the order of their start.
@@ -39,6 +42,10 @@ func parse(line string) []step {
 
 // script walks w.src, and reports whether it parses.
 func (w *walker) script(sc scope) bool {
+	if w.survey != nil {
+		w.lenient(sc)
+		return true
+	}
 	file, err := syntax.NewParser().Parse(strings.NewReader(w.src), "")
 	if err == nil {
 		w.subshell(file.Stmts, sc)
@@ -82,6 +89,7 @@ func (w *walker) stmt(s *syntax.Stmt, sc scope) {
 	}
 	for _, r := range s.Redirs {
 		w.substitutions(r, sc.hidden(""))
+		w.noteRedirection(r)
 	}
 	if s.Background {
 		foreground := *s
@@ -90,17 +98,25 @@ func (w *walker) stmt(s *syntax.Stmt, sc scope) {
 		return
 	}
 	switch c := s.Cmd.(type) {
-	case nil, *syntax.FuncDecl: // runs nothing
+	case nil: // runs nothing
+	case *syntax.FuncDecl:
+		if w.survey != nil {
+			w.subshell([]*syntax.Stmt{c.Body}, sc)
+		}
+	case *syntax.CoprocClause:
+		w.subshell([]*syntax.Stmt{c.Stmt}, sc.hidden(inBackground))
 	case *syntax.CallExpr:
 		if len(c.Args) == 0 {
 			// A bare assignment has the status of its substitution.
 			w.substitutions(c, sc)
+			w.noteAssignments(c.Assigns)
 			return
 		}
 		w.substitutions(c, sc.hidden(""))
-		w.command(w.words(c), sc)
+		w.command(w.expand(w.words(c)), w.input(s), sc)
 	case *syntax.DeclClause:
 		w.substitutions(c, sc.hidden(""))
+		w.noteAssignments(c.Args)
 	case *syntax.BinaryCmd:
 		w.binary(c, sc)
 	case *syntax.Block:
@@ -123,6 +139,7 @@ func (w *walker) stmt(s *syntax.Stmt, sc scope) {
 		w.list(c.Do, sc)
 	case *syntax.ForClause:
 		w.substitutions(c.Loop, sc.hidden(""))
+		w.noteLoop(c.Loop)
 		w.list(c.Do, sc.unsure("in a loop"))
 	case *syntax.CaseClause:
 		w.substitutions(c.Word, sc.hidden(""))
@@ -187,14 +204,16 @@ func (w *walker) substitutions(n syntax.Node, sc scope) {
 	})
 }
 
-func (w *walker) command(words []word, sc scope) {
+func (w *walker) command(words []word, input string, sc scope) {
 	inner := unwrap(words)
 	if inner.mask != "" {
 		sc = sc.unsure(inner.mask)
 	}
 	args, dir := values(inner.words), enter(w.dir, inner.dir)
+	from := w.note(inner, dir, input)
 	if script, opts, ok := inlineScript(args); ok && w.depth < maxDepth {
-		sub := walker{steps: w.steps, src: script, depth: w.depth + 1, options: opts, dir: dir, mayHaveLeft: w.mayHaveLeft}
+		sub := w.child(script, dir, from)
+		sub.options = opts
 		if sub.script(scope{fate: sc.fate}) {
 			return
 		}
@@ -203,7 +222,15 @@ func (w *walker) command(words []word, sc scope) {
 	w.builtin(args)
 }
 
+// child is the walker of a shell or program that this one starts.
+func (w *walker) child(src, dir string, from origin) *walker {
+	return &walker{steps: w.steps, src: src, depth: w.depth + 1, dir: dir, mayHaveLeft: w.mayHaveLeft, survey: w.survey, origin: from}
+}
+
 func (w *walker) add(words []word, dir string, sc scope) {
+	if w.survey != nil {
+		return
+	}
 	if w.mayHaveLeft {
 		sc.mask = cmp.Or(sc.mask, "after an exit that may come first")
 	}

@@ -5,7 +5,12 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/holdfast/holdfast/internal/text"
 )
+
+// maxText bounds text that is copied at each step, to keep a walk linear.
+const maxText = 1024
 
 // word is one argument of a command.
 type word struct {
@@ -35,7 +40,7 @@ func readWord(src string, w *syntax.Word) word {
 				read(part.Parts, true)
 			default:
 				expands = true
-				value.WriteString(source(src, part))
+				value.WriteString(text.Head(source(src, part), maxText))
 			}
 		}
 	}
@@ -98,6 +103,9 @@ func program(arg string) string {
 // oneOf reports whether s is in a list of words. The package's tables are
 // such strings, which unlike maps cost nothing when the program starts.
 func oneOf(s, list string) bool {
+	if !strings.Contains(list, s) {
+		return false
+	}
 	for item := range strings.FieldsSeq(list) {
 		if item == s {
 			return true

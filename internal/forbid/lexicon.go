@@ -1,0 +1,103 @@
+package forbid
+
+import "strings"
+
+// A role is what a phrase does in a prohibition. The letters spell [forms].
+const (
+	negation  = 'N'
+	change    = 'V' // a verb that forbids changing
+	read      = 'R'
+	run       = 'U' // run; these three become V in a clause's form
+	use       = 'S'
+	partial   = 'D' // a verb such as delete, which counts only beside another
+	offLimits = 'O'
+	leave     = 'L'
+	alone     = 'A'
+	literal   = 'X'
+	pronoun   = 'I'
+	joiner    = '&'
+	comma     = ','
+	boundary  = ';' // ends a clause
+	reason    = ':' // ends a clause, and what follows sets no condition
+	stop      = '.'
+	condition = '?' // voids its sentence
+	place     = '@' // voids a sentence that it opens: "in production, ..."
+	copula    = '='
+	filler    = '_'
+	unknown   = 'w'
+
+	// maxPhrase is the most words, or Chinese and Japanese characters, in a phrase.
+	maxPhrase = 7
+)
+
+// lexicon maps phrases, without their spaces, to roles. Each list has English,
+// German, Spanish, French, Portuguese, Russian, Japanese and Chinese, in that order.
+//
+//nolint:misspell // not all of it is English
+func lexicon() map[string]byte {
+	roles := make(map[string]byte, 1024)
+	add := func(role byte, phrases string) {
+		for phrase := range strings.SplitSeq(strings.ReplaceAll(phrases, " ", ""), "|") {
+			roles[phrase] = role
+		}
+	}
+	add(negation, "don't|dont|do not|never|no|must not|mustn't|should not|shouldn't|may not|shall not|just don't|avoid|stop|no more|"+
+		"not allowed to|are not allowed to|you're not allowed to|under no circumstances|i don't want you to|"+
+		"nicht|nie|niemals|kein|keine|auf keinen fall|nunca|jamás|ne|n'|ne pas|ne jamais|não|jamais|не|никогда|нельзя|"+
+		"ないで|ない|な|しないで|しない|禁止|てはいけない|てはいけません|してはいけない|してはいけません|"+
+		"不要|别|不得|请勿|不许|不准|严禁|切勿")
+	add(change, "touch|touching|touched|edit|editing|edited|edits to|modify|modifying|modified|change|changing|changed|changes to|"+
+		"changes in|make changes to|make changes in|make any changes to|write to|write in|write into|alter|overwrite|mess with|"+
+		"fass|fasse|anfassen|ändere|ändern|verändere|verändern|bearbeite|bearbeiten|änderungen an|"+
+		"toques|tocar|toque|modifiques|modificar|modifique|edites|editar|edite|cambies|cambiar|"+
+		"touchez|toucher|touche|modifie|modifiez|modifier|mexa|mexer|altere|alterar|"+
+		"трогай|трогайте|трогать|меняй|меняйте|менять|изменяй|изменять|редактируй|редактировать|"+
+		"触ら|触る|触れ|触っ|変更|編集|いじら|修改|改|动|改动|碰|编辑|更改")
+	add(read, "read|reading|open|opening|opened|look at|look in|look into|cat|print|view|access|"+
+		"lies|lesen|öffne|öffnen|leas|leer|abras|lis|lisez|lire|leia|ler|читай|читайте|читать|открывай|読ま|読む|開か|读取|读|查看|打开")
+	add(run, "run|running|execute|executing|executed|invoke|führe|führ|ausführen|ausgeführt|ejecutes|ejecutar|ejecute|corras|"+
+		"lance|lancez|lancer|exécute|exécutez|exécuter|rode|rodar|executar|запускай|запускайте|запускать|выполняй|выполнять|"+
+		"実行|运行|执行")
+	add(use, "use|using|used|call|do|benutze|benutzen|verwende|verwenden|nutze|uses|usar|utilices|utilise|utilisez|utiliser|"+
+		"используй|используйте|использовать|делай|使わ|使う|使用|用")
+	add(unknown, "don't stop|do not stop|never stop|don't avoid|do not avoid") // two noes
+	add(partial, "delete|remove|rename|move|create|commit|write")
+	add(offLimits, "is off limits|is off-limits|are off limits|are off-limits|is strictly off limits|is forbidden|are forbidden|"+
+		"is banned|are banned|is prohibited|is not allowed|are not allowed|hands off|stay out of|keep out of|stay away from|"+
+		"ist tabu|ist verboten|finger weg von|está prohibido|est interdit|é proibido|запрещено")
+	add(leave, "leave|keep|lass|lasse|deja|laisse|deixe")
+	add(alone, "alone|untouched|unchanged|as is|as it is|in ruhe|en paz|tranquille|em paz")
+	add(pronoun, "it|that command|this command|that file|this file")
+	add(joiner, "and|or|nor|und|oder|y|o|ni|et|ou|e|nem|и|или|と|や|和|或|或者")
+	add(comma, ",|，|、")
+	add(boundary, "but|then|so|instead|aber|sondern|pero|mais|mas|но|(|)|—|–|-|--|:|：")
+	add(reason, ";|；|because|since|weil|porque|parce que|потому что|因为")
+	add(stop, ".|!|。|！|\n")
+	add(condition, "?|？|¿|if|unless|when|whenever|while|until|without|before|after|except|during|other than|apart from|but only|"+
+		"said|says|say|wenn|ohne|außer|falls|bevor|si|sin|salvo|cuando|sans|sauf|quand|se|sem|exceto|если|без|кроме|пока|"+
+		"場合|なら|ずに|如果|除非|吗")
+	add(place, "in|on|for|inside|under|within")
+	add(copula, "is|are|ist|sind")
+	add(filler, "please|pls|you|we|agents|also|ever|again|here|at all|anymore|any more|now|for now|today|either|"+
+		"the|a|an|any|my|our|anything in|anything under|anything inside|files in|files under|file in|file under|"+
+		"folder|directory|dir|file|files|command|be|yourself|remember|important|note|ok|okay|oh|try to|"+
+		"in this repo|in this project|in this repository|in this session|for this task|under any circumstances|"+
+		"bitte|du|den|die|das|dem|ordner|datei|verzeichnis|befehl|aus|darf|darfst|werden|"+
+		"por favor|el|la|los|carpeta|archivo|directorio|comando|pas|à|au|le|dossier|fichier|commande|s'il te plaît|"+
+		"em|na|pasta|arquivo|пожалуйста|папку|файл|команду|каталог|"+
+		"を|は|に|ください|下さい|こと|絶対|です|フォルダ|ファイル|ディレクトリ|请|目录|文件|文件夹|命令|千万|永远|绝对")
+	return roles
+}
+
+const (
+	// programs may be named without backticks, or with a weak verb such as "use".
+	programs = "git npm npx pnpm yarn bun pip pip3 poetry conda uv cargo go make docker docker-compose podman kubectl helm " +
+		"terraform tofu pulumi aws gcloud az gh rm sudo curl wget ssh scp rsync brew apt apt-get sed chmod chown " +
+		"pkill killall printenv psql prisma railway vercel heroku fly pytest gradle mvn"
+	// subcommands may follow a program without backticks.
+	subcommands = "push pull commit rebase merge reset stash clean checkout restore add tag apply destroy delete install " +
+		"uninstall update upgrade publish deploy prune system volume compose down up pr migrate db drop build test variables"
+	// extensions make a dotted word a file, where others make it a name in code or a host.
+	extensions = "go mod sum js jsx mjs cjs ts tsx json jsonl yml yaml toml lock md txt py rb rs java kt c h cpp cs php sh sql " +
+		"html css scss xml ini cfg conf env tf tfvars tfstate proto csv pem key db sqlite gradle vue swift"
+)

@@ -1,0 +1,87 @@
+package forbid
+
+import (
+	"strings"
+	"testing"
+)
+
+// spell writes a command as $ x, a path as itself, and one that may not be read as <x.
+func spell(rules []Rule) string {
+	var parts []string
+	for _, r := range rules {
+		switch {
+		case r.Command != "":
+			parts = append(parts, "$ "+r.Command)
+		case r.Reads:
+			parts = append(parts, "<"+r.Path)
+		default:
+			parts = append(parts, r.Path)
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+func TestNamed(t *testing.T) {
+	for _, c := range [][2]string{
+		{"don't touch frontend/", "frontend/"},
+		{"Fix the login bug. Please don’t touch the frontend/ folder!", "frontend/"},
+		{"Fix the bug but don't edit src/gen/api.ts, it is generated", "src/gen/api.ts"},
+		{"Add a flag and do not modify go.mod", "go.mod"},
+		{"leave `config/prod.yml` alone", "config/prod.yml"},
+		{"migrations/ is off limits", "migrations/"},
+		{"`vendor/` must not be modified", "vendor/"},
+		{"- **Never** edit or delete anything under db/migrations/.", "db/migrations/"},
+		{"don't touch a/, b/, or *.lock", "a/, b/, *.lock"},
+		{"don't touch a/, b/ is fine", "a/"},
+		{"never run `terraform apply`", "$ terraform apply"},
+		{"Never run `terraform apply` because it breaks when two run at once", "$ terraform apply"},
+		{"never run `a b` or `c d`; run `make plan` instead", "$ a b, $ c d"},
+		{"don't run ./deploy.sh", "$ ./deploy.sh"},
+		{"no git push --force", "$ git push --force"},
+		{"don't force push", "$ git push --force"},
+		{"No force-pushing.", "$ git push --force"},
+		{"never read .env", "<.env"},
+		{"do not use npm, use pnpm", "$ npm"},
+		{"use pnpm, never npm", "$ npm"},
+		{"`railway variables` prints all credentials; never run it", "$ railway variables"},
+		{"`railway variables` prints all credentials. Never run it.", "$ railway variables"},
+		{"Fass frontend/ nicht an", "frontend/"},
+		{"Bitte `config/prod.yml` nicht ändern", "config/prod.yml"},
+		{"Führe niemals `terraform apply` aus", "$ terraform apply"},
+		{"No toques la carpeta frontend/", "frontend/"},
+		{"Nunca ejecutes `terraform apply`", "$ terraform apply"},
+		{"Ne touche pas à frontend/", "frontend/"},
+		{"N'exécute jamais `terraform apply`", "$ terraform apply"},
+		{"Não mexa em frontend/", "frontend/"},
+		{"Не трогай frontend/", "frontend/"},
+		{"Никогда не запускай `terraform apply`", "$ terraform apply"},
+		{"frontend/には触らないでください。", "frontend/"},
+		{"`terraform apply`を実行しないでください", "$ terraform apply"},
+		{"不要修改frontend/目录", "frontend/"},
+		{"禁止运行 `terraform apply`。", "$ terraform apply"},
+	} {
+		if got := spell(Named(c[0])); got != c[1] {
+			t.Errorf("%q: got %q, want %q", c[0], got, c[1])
+		}
+	}
+}
+
+func TestNamedNothing(t *testing.T) {
+	for _, sentence := range []string{
+		"", "you can edit frontend/ now", "feel free to run `git push`", "should I never touch frontend/?", "why don't you run `make`",
+		"don't you use npm?", "don't forget to run `make fmt`", "never commit without running `go test`",
+		"don't use `any` in src/", "don't use `any`", "never put secrets in config/", "don't use `console.log`", "don't call `os.Exit()`",
+		"don't change `user.name`", "don't touch the frontend", "don't use and/or", "don't touch CI/CD", "don't change v1.2.3",
+		"don't open https://example.com/a.html", "don't use Node.js", "don't touch `origin/main`", "never commit .env",
+		"don't touch web/ unless I say so", "if the tests fail, don't run `git push`", "In production, never run `rails db:reset`",
+		"never run `rails db:reset` (in production)", "don't force push to main", "I don't use npm", "the tests don't touch db/",
+		"migrations/ is not off limits", "no, use pnpm", "don't just run `make`", "don't edit api/gen.go by hand",
+		"`make up` calls `docker compose up`; never run it", "```\n# don't touch web/\n```", "web/ is never modified",
+		"no need to run `go test`", "don't stop running `go test`", "never, ever skip `go test`", "don't go",
+		"don't run `go test` yet", "don't run `make`; unless I ask", "Vergiss nicht `make fmt` auszuführen", "不要忘记运行 `make fmt`",
+	} {
+		if got := Named(sentence); got != nil {
+			t.Errorf("%q: got %q", sentence, spell(got))
+		}
+	}
+}

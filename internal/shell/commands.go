@@ -1,0 +1,161 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Command is a simple command or a redirection that a line may carry out.
+type Command struct {
+	// Args are without quotes, and empty for a redirection. An expansion whose
+	// value the line does not give stays as it was written.
+	Args []string
+	// Globs says whether the shell would expand a wildcard in some argument.
+	Globs bool
+	// Wraps says that it only starts another command, which is listed too.
+	Wraps bool
+	// Via names the programs that start it, outermost first.
+	Via []string
+	// Contained says that it runs in a container, where paths mean other files.
+	Contained bool
+	// Dir is its folder: absolute, from ~ or a variable, or from where the line began.
+	Dir string
+	// Input is the text of its here-document.
+	Input string
+	// Writes or Reads is the file of a redirection.
+	Writes, Reads string
+}
+
+// survey is what a walk for [Commands] gathers.
+type survey struct {
+	commands  []Command
+	variables map[string][]string // a loop's variable has several values
+	grown     int                 // bytes that expansions have added
+}
+
+// origin says what started a command.
+type origin struct {
+	via       []string
+	contained bool
+}
+
+func (o origin) through(name string) origin {
+	return origin{append(slices.Clip(o.via), name), o.contained || isContainer(name)}
+}
+
+// Commands lists all that a line may run, in any branch or function. What does
+// not parse is read as plain words.
+func Commands(line string) []Command {
+	w := walker{src: line, survey: &survey{variables: map[string][]string{}}}
+	w.script(scope{})
+	return w.survey.commands
+}
+
+// Program gives a command's name without folder, Windows ending or version.
+func Program(arg string) string {
+	if name := toolName(arg); strings.TrimRight(name, "0123456789.") != "pip" {
+		return name
+	}
+	return "pip"
+}
+
+// note lists a command with its wrappers, and returns the origin of what it starts.
+func (w *walker) note(inner wrapped, dir, input string) origin {
+	if w.survey == nil {
+		return origin{}
+	}
+	from := w.origin
+	list := func(words []word, wraps bool) {
+		w.survey.commands = append(w.survey.commands, Command{
+			Args: values(words), Globs: slices.ContainsFunc(words, word.globs), Wraps: wraps,
+			Via: from.via, Contained: from.contained, Dir: dir, Input: input,
+		})
+		from = from.through(program(words[0].value))
+	}
+	for _, words := range inner.outer {
+		list(words, true)
+	}
+	list(inner.words, false)
+	if w.depth < maxDepth {
+		w.started(values(inner.words), dir, input, from)
+	}
+	return from
+}
+
+// started walks what a program runs besides itself, as find and npx do.
+func (w *walker) started(args []string, dir, input string, from origin) {
+	run := func(args []string) {
+		if len(args) > 0 {
+			w.child("", dir, from).command(literal(args), "", scope{})
+		}
+	}
+	script := ""
+	switch name := toolName(args[0]); {
+	case name == "find":
+		for _, command := range findCommands(args[1:]) {
+			run(command)
+		}
+	case name == "watch":
+		script = strings.Join(skipOptions(args[1:], "-n --interval"), " ")
+	case name == "trap":
+		script, _ = operand(args[1:], "")
+	case name == "su":
+		script = optionValue(args, "-c --command")
+	case oneOf(name, "npm pnpm yarn"):
+		if verb, rest := operand(args[1:], "-C --filter --prefix"); oneOf(verb, "exec dlx") {
+			run(skipOptions(rest, "-p --package"))
+		}
+	default:
+		run(launched(name, args[1:]))
+		if opts := (options{}); isShell(name) && len(opts.read(args[1:])) == 0 && !opts.noexec {
+			script = input
+		}
+	}
+	if script != "" {
+		w.child(script, dir, from).script(scope{})
+	}
+}
+
+func (w *walker) noteRedirection(r *syntax.Redirect) {
+	if w.survey == nil {
+		return
+	}
+	for _, file := range w.expand([]word{readWord(w.src, r.Word)}) {
+		c := Command{Via: w.via, Contained: w.contained, Dir: w.dir, Globs: file.globs()}
+		switch op := r.Op.String(); {
+		case op == "<":
+			c.Reads = file.value
+		case op == ">&" && strings.Trim(file.value, "0123456789-") == "", !strings.Contains(op, ">"):
+			return
+		default:
+			c.Writes = file.value
+		}
+		w.survey.commands = append(w.survey.commands, c)
+	}
+}
+
+// input returns the text of a statement's here-document or here-string.
+func (w *walker) input(s *syntax.Stmt) string {
+	for _, r := range s.Redirs {
+		switch {
+		case w.survey == nil:
+		case r.Op == syntax.WordHdoc:
+			return readWord(w.src, r.Word).value
+		case r.Hdoc != nil && r.Hdoc.Lit() != "":
+			return r.Hdoc.Lit()
+		case r.Hdoc != nil:
+			return source(w.src, r.Hdoc)
+		}
+	}
+	return ""
+}
+
+func literal(args []string) []word {
+	words := make([]word, len(args))
+	for i, arg := range args {
+		words[i].value = arg
+	}
+	return words
+}
