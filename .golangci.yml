@@ -24,10 +24,13 @@ linters:
     depguard:
       rules:
         foundation:
-          files: ["**/internal/{record,redact,text,jsonl,capture,userfile,recovery,contradict,shell,tree,terms,passage}/*.go", "!$test"]
+          files: ["**/internal/{record,redact,text,jsonl,capture,userfile,recovery,contradict,shell,tree,terms,passage,harm,forbid}/*.go", "!$test"]
           list-mode: lax
           allow:
             - github.com/holdfast/holdfast/internal/redact
+            - github.com/holdfast/holdfast/internal/shell
+            - github.com/holdfast/holdfast/internal/terms
+            - github.com/holdfast/holdfast/internal/tree
             - github.com/holdfast/holdfast/internal/text
             - github.com/holdfast/holdfast/internal/jsonl
           deny:

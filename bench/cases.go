@@ -18,6 +18,18 @@ func (s *store) cases() []*subject {
 			return s.hook("UserPromptSubmit", liveSession(1+round%(liveSessions-1)), trial.Fields{"prompt": prompt})
 		},
 	}, {
+		name: "prompt hook, holding a rule and bringing a fact", want: "- kept fact",
+		command: func(round int) *exec.Cmd {
+			prompt := fmt.Sprintf("Never edit schema/file%d.go by hand. Then look into why service%d is slow.", round, round%200)
+			return s.hook("UserPromptSubmit", liveSession(1+round%(liveSessions-1)), trial.Fields{"prompt": prompt})
+		},
+	}, {
+		name: "hook before a tool call",
+		command: func(round int) *exec.Cmd {
+			input := trial.Fields{"command": fmt.Sprintf("cd billing && go test -run TestInvoice%d ./... 2>&1 | tail -20", round)}
+			return s.hook("PreToolUse", liveSession(0), trial.Fields{"tool_name": "Bash", "tool_input": input})
+		},
+	}, {
 		name: "hook after a tool call",
 		command: func(round int) *exec.Cmd {
 			input := trial.Fields{"command": fmt.Sprintf("grep -rn invoice%d . | head", round)}

@@ -11,7 +11,11 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/engine"
+	"github.com/holdfast/holdfast/internal/forbid"
+	"github.com/holdfast/holdfast/internal/guard"
+	"github.com/holdfast/holdfast/internal/kept"
 	"github.com/holdfast/holdfast/internal/memory"
+	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/trial"
@@ -92,7 +96,25 @@ func (s *store) fill() error {
 			return errors.Join(err, headErr)
 		})
 	}
-	return errors.Join(err, p.Record.Close())
+	return errors.Join(err, s.keepKnowledge(p), p.Record.Close())
+}
+
+// keepKnowledge fills the hot set of facts, and sets five guards.
+func (s *store) keepKnowledge(p *project.Project) error {
+	err := p.Record.Write(record.Quick, func(tx *record.Tx) (err error) {
+		for n := 0; n < kept.HotLimit && err == nil; n++ {
+			_, err = kept.Write(tx, nil, kept.Content{Form: kept.Fact, Text: fmt.Sprintf("service%d: %s", n, s.sentence(10)), Author: record.User})
+		}
+		return err
+	})
+	for _, rule := range []forbid.Rule{
+		{Command: "git push -f|--force"}, {Command: "terraform destroy"}, {Command: "rm -rf"}, {Path: "db/migrations/**"}, {Path: ".env", Reads: true},
+	} {
+		if err == nil {
+			_, err = guard.Add(p, rule, "It has gone wrong before")
+		}
+	}
+	return err
 }
 
 func (s *store) pastTurn(tx *record.Tx, past *session.Session, turn int) error {

@@ -16,6 +16,7 @@ const claudeFull = 170_000
 type claude struct {
 	*process
 	*model
+	stopped int // calls that the next turn is to have denied
 }
 
 func claudeBinary(t testing.TB) string {
@@ -56,7 +57,7 @@ func startClaude(p *trial.Project, args ...string) *claude {
 		"-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose", "--include-hook-events",
 		"--model", "sonnet", "--allowedTools=Bash",
 	}, args...)
-	return &claude{startProcess(p, binary, args...), m}
+	return &claude{process: startProcess(p, binary, args...), model: m}
 }
 
 type claudeInput struct {
@@ -101,11 +102,17 @@ func (c *claude) say(prompt string, replies ...reply) turn {
 		}
 	}
 	requests, unplayed := c.take()
-	if e.Failed || len(e.Denials) > 0 || len(unplayed) > 0 {
+	if e.Failed || len(e.Denials) != c.stopped || len(unplayed) > 0 {
 		c.t.Fatalf("the turn %.80q ended in %q (%s), with calls denied %v and replies left %+v", prompt, e.Result, e.Subtype, e.Denials, unplayed)
 	}
-	done.session, done.requests = e.Session, requests
+	done.session, done.requests, c.stopped = e.Session, requests, 0
 	return done
+}
+
+// denying lets the next turn have so many calls denied, and no fewer.
+func (c *claude) denying(calls int) *claude {
+	c.stopped = calls
+	return c
 }
 
 // state types each rule as a prompt.

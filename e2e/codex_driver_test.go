@@ -159,7 +159,7 @@ func (c *codex) next() (m codexMessage) {
 				Entries []struct{ Kind, Text string }
 			}
 		}](c.t, string(m.Params)).Run
-		if run.Status != "completed" {
+		if run.Status != "completed" && run.Status != "blocked" {
 			c.t.Fatalf("a hook failed: %s", m.Params)
 		}
 		for _, entry := range run.Entries {

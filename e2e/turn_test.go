@@ -1,6 +1,9 @@
 package e2e
 
-import "testing"
+import (
+	"slices"
+	"testing"
+)
 
 // turn is all that came of one prompt.
 type turn struct {
@@ -15,6 +18,14 @@ type turn struct {
 func (t turn) first() request {
 	t.t.Helper()
 	return t.find("request", func(r request) bool { return !r.subagent })
+}
+
+// last is what it read last.
+func (t turn) last() request {
+	t.t.Helper()
+	t.requests = slices.Clone(t.requests)
+	slices.Reverse(t.requests)
+	return t.first()
 }
 
 // afterCompaction is what it read first after a summary, which must have been made.

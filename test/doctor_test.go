@@ -90,8 +90,8 @@ func TestDoctorRunsTheHooksForReal(t *testing.T) {
 func TestDoctorFindsGapsInTheHooks(t *testing.T) {
 	for want, damage := range map[string]func(*claudeSettings){
 		"SessionStart skips clear, compact": func(s *claudeSettings) { s.Hooks["SessionStart"][0].Matcher = "startup|resume|fork" },
-		"PostToolUse skips Bash":    func(s *claudeSettings) { s.Hooks["PostToolUse"][0].Matcher = "mcp__.*" },
-		"PreCompact is missing":                func(s *claudeSettings) { delete(s.Hooks, "PreCompact") },
+		"PostToolUse skips Bash":            func(s *claudeSettings) { s.Hooks["PostToolUse"][0].Matcher = "mcp__.*" },
+		"PreCompact is missing":             func(s *claudeSettings) { delete(s.Hooks, "PreCompact") },
 		"part 6 of SessionStart is missing": func(s *claudeSettings) {
 			s.Hooks["SessionStart"][0].Hooks = s.Hooks["SessionStart"][0].Hooks[:5]
 		},

@@ -175,3 +175,9 @@ func TestDraftIsMadeOfASourcesOwnSections(t *testing.T) {
 	p.Write("ops.md", "changed")
 	trial.Contains(t, p.OK("wiki", "lint"), "ops.md has changed")
 }
+
+func TestWrappedSentenceBecomesOneLine(t *testing.T) {
+	p := trial.New(t)
+	p.KeepFact("Invoices are rounded\n  per line")
+	trial.Contains(t, p.OK("facts"), "Invoices are rounded per line")
+}

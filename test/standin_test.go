@@ -69,9 +69,14 @@ func (s standIn) fire(name string, fields trial.Fields) string {
 	return s.fireAt(event, name, fields)
 }
 
-func (s standIn) fireAt(event, name string, fields trial.Fields) (output string) {
+func (s standIn) fireAt(event, name string, fields trial.Fields) string {
 	s.T.Helper()
-	payload := s.payload(name, fields)
+	return s.send(event, s.payload(name, fields))
+}
+
+// send runs the installed hooks whose matchers let the payload through.
+func (s standIn) send(event string, payload trial.Fields) (output string) {
+	s.T.Helper()
 	data, err := json.Marshal(payload)
 	s.Must(err)
 	tool, named := payload["tool_name"].(string)
@@ -87,7 +92,7 @@ func (s standIn) fireAt(event, name string, fields trial.Fields) (output string)
 			cmd.Dir, cmd.Env, cmd.Stdin = s.Home, s.Env, strings.NewReader(string(data))
 			result := trial.Finish(cmd)
 			if result.Status != 0 {
-				s.T.Fatalf("%s exited %d at %s: %s", cmd, result.Status, name, result.Stderr)
+				s.T.Fatalf("%s exited %d at %s: %s", cmd, result.Status, event, result.Stderr)
 			}
 			output += result.Stdout
 		}

@@ -38,7 +38,7 @@ func TestPartsFitAndEachEntryIsDeliveredOnceOrCounted(t *testing.T) {
 		}
 		delivered, all := 0, strings.Join(parts, "\n")
 		for _, e := range entries {
-			delivered += strings.Count(all, quote(e.Value))
+			delivered += strings.Count(all, Quote(e.Value))
 		}
 		if delivered+leftOut != len(entries) || leftOut > 0 && !strings.Contains(parts[0], fmt.Sprint(leftOutLead, leftOut, " ")) {
 			t.Fatalf("%d delivered and %d left out of %d:\n%s", delivered, leftOut, len(entries), parts[0])

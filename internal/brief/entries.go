@@ -52,14 +52,14 @@ func entryLine(e *memory.Entry) string {
 	if e.Unreviewed() {
 		line += " (unreviewed)"
 	}
-	return line + " " + quote(e.Value) + answering(e.Question)
+	return line + " " + Quote(e.Value) + answering(e.Question)
 }
 
 func answering(question string) string {
 	if question == "" {
 		return ""
 	}
-	return " (to the agent's question " + quote(question) + ")"
+	return " (to the agent's question " + Quote(question) + ")"
 }
 
 // Listing shows entries as a brief does, with no limit on its size.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -49,7 +48,7 @@ func (b *Brief) addFile(name, content string) {
 			piece = piece[:end]
 		}
 		content = strings.TrimLeft(content[len(piece):], "\n")
-		b.add([]item{{section: files, order: len(b.items), text: fileLead + inline(name) + ": " + quote(piece), name: inline(name)}})
+		b.add([]item{{section: files, order: len(b.items), text: fileLead + inline(name) + ": " + Quote(piece), name: inline(name)}})
 	}
 }
 
@@ -65,17 +64,6 @@ func readIdentity(place project.Place, name string) (string, error) {
 			return "", errors.New("it is a link that leaves the worktree")
 		}
 	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return "", err
-	}
-	if !info.Mode().IsRegular() || info.Size() > identityLimit {
-		return "", errors.New("it is not a plain file of at most 32 KiB")
-	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return "", err
-	}
-	content, err := text.Decode(data)
+	content, err := text.ReadFile(path, identityLimit)
 	return redact.Text(content), err
 }

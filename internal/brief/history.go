@@ -49,7 +49,7 @@ func (b *Brief) addHistory(w *words) {
 				break
 			}
 		}
-		line := fmt.Sprintf("- t%d %s%s", p.Turn, quote(w.withoutWithdrawn(p, p.Slice(run.Range))), answering(p.Question))
+		line := fmt.Sprintf("- t%d %s%s", p.Turn, Quote(w.withoutWithdrawn(p, p.Slice(run.Range))), answering(p.Question))
 		lines = append(lines, weighted{item{section: history, order: len(lines), text: line}, run.Weight})
 	}
 	slices.SortFunc(lines, func(a, b weighted) int {

@@ -29,7 +29,7 @@ func KeptLine(piece kept.Piece) string {
 	if name != "" {
 		name = " [" + name + "]"
 	}
-	return keptLead + inline(fmt.Sprintf("%s %s%s (%s)", piece.Form, piece.ID, name, strings.Join(about, ", "))) + ": " + quote(piece.Part)
+	return keptLead + inline(fmt.Sprintf("%s %s%s (%s)", piece.Form, piece.ID, name, strings.Join(about, ", "))) + ": " + Quote(piece.Part)
 }
 
 // OfRelated is the kept items that bear on a prompt.

@@ -68,7 +68,7 @@ func lastAsked(tx *record.Tx, s *session.Session) (string, error) {
 	}
 	if asked, _ := w.current(); asked != nil {
 		if said := w.spoken(asked, swaps(asked.Held, gapMarker)...); hasWords(said) {
-			return "; the user last asked " + quote(text.Line(strings.TrimLeft(strings.TrimPrefix(said, gapMarker), ".,; "), 120)), nil
+			return "; the user last asked " + Quote(text.Line(strings.TrimLeft(strings.TrimPrefix(said, gapMarker), ".,; "), 120)), nil
 		}
 	}
 	return "", nil
@@ -81,7 +81,7 @@ func (b *Brief) addThreads(tx *record.Tx, worktree string, s *session.Session) e
 	for i, e := range open[:min(len(open), threadsShown)] {
 		line := fmt.Sprintf("- earlier todo [%s] (%s) ", inline(e.Key), e.Author)
 		if len(e.Value) <= threadLimit {
-			line += quote(e.Value)
+			line += Quote(e.Value)
 		} else {
 			line += "is long; `holdfast notes` has it"
 		}

@@ -13,7 +13,8 @@ const continuation = "  | "
 // hostTags wrap injected text, or mark the host's own. Stored text must not open or close one.
 var hostTags = []string{"system-reminder", "hook_context", "task-notification", "session_context", "untrusted_context", "system>"}
 
-func quote(s string) string {
+// Quote gives stored text so that it stays text in what a model reads.
+func Quote(s string) string {
 	return `"` + strings.ReplaceAll(defuse(text.Printable(s)), "\n", "\n"+continuation) + `"`
 }
 

@@ -73,18 +73,18 @@ func (b *Brief) addRequest(w *words, answered bool) {
 	}
 	b.add([]item{{
 		section: request, name: "the current request",
-		text: fmt.Sprintf("%s%d%s): %s", requestLead, asked.Turn, state, quote(said)),
+		text: fmt.Sprintf("%s%d%s): %s", requestLead, asked.Turn, state, Quote(said)),
 	}})
 	// A prompt that is typed while the model works has the id of the running turn, whose task still stands.
 	if i := slices.IndexFunc(w.prompts, func(p *session.Prompt) bool { return p.ID == asked.ID }); asked.ID != "" && w.prompts[i] != asked {
 		if first := w.prompts[i]; hasWords(w.spoken(first)) {
-			line := fmt.Sprintf("- t%d this came during the user's request %s", first.Turn, quote(w.restore(first)))
+			line := fmt.Sprintf("- t%d this came during the user's request %s", first.Turn, Quote(w.restore(first)))
 			b.add([]item{{section: request, text: line}})
 		}
 	}
 	for i, p := range then {
 		if said := w.restore(p); hasWords(said) {
-			b.add([]item{{section: request, order: i + 1, text: fmt.Sprintf("- t%d then the user said %s", p.Turn, quote(said))}})
+			b.add([]item{{section: request, order: i + 1, text: fmt.Sprintf("- t%d then the user said %s", p.Turn, Quote(said))}})
 		}
 	}
 }

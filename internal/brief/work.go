@@ -22,14 +22,14 @@ const (
 func (b *Brief) addContradictions(found []contradict.Contradiction) {
 	for i, c := range found {
 		b.add([]item{{section: contradictions, order: i, text: fmt.Sprintf("- the summary says %s; the record has %s (event %s)",
-			quote(c.Claim), inline(c.Record), inline(c.Event))}})
+			Quote(c.Claim), inline(c.Record), inline(c.Event))}})
 	}
 }
 
 func quoteAll(texts []string) string {
 	quoted := make([]string, len(texts))
 	for i, s := range texts {
-		quoted[i] = quote(s)
+		quoted[i] = Quote(s)
 	}
 	return strings.Join(quoted, ", ")
 }
@@ -48,26 +48,26 @@ func packetLine(p *work.Packet) string {
 	case work.Held:
 		standing += ", put on hold by a person"
 		if p.HoldReason != "" {
-			standing += ": " + quote(p.HoldReason)
+			standing += ": " + Quote(p.HoldReason)
 		}
 	case work.Dispatched:
-		standing += ", dispatched to " + quote(p.To[len(p.To)-1])
+		standing += ", dispatched to " + Quote(p.To[len(p.To)-1])
 	case work.Returned:
 		standing += ", returned"
 	case work.Opened:
 	}
 	met, open := p.Split()
-	return fmt.Sprintf("%s%s %s (%s).", workLead, p.ID, quote(p.Objective), standing) +
+	return fmt.Sprintf("%s%s %s (%s).", workLead, p.ID, Quote(p.Objective), standing) +
 		labelled("Claimed met", quoteAll(met)) + labelled("Open", quoteAll(open)) + labelled("Forbidden", inline(strings.Join(p.Forbid, ", ")))
 }
 
 func signalLine(s work.SaidSignal) string {
 	line := fmt.Sprintf("- %s %s (%s):", s.Basis(), inline(string(s.Kind)), s.Author)
 	if s.Key != "" {
-		line += " " + quote(s.Key+" = "+s.Value)
+		line += " " + Quote(s.Key+" = "+s.Value)
 	}
 	if s.Text != "" && s.Text != s.Key && s.Text != s.Value {
-		line += " " + quote(s.Text)
+		line += " " + Quote(s.Text)
 	}
 	return line
 }
@@ -82,7 +82,7 @@ func (b *Brief) addPacket(p *work.Packet, progress int) {
 	add(0, packetLine(p))
 	signals := p.Current()
 	if p.State() == work.Returned {
-		add(len(signals)+1, fmt.Sprintf("- returned (%s): %s.%s%s", p.Returned.Author, quote(p.Return.Summary),
+		add(len(signals)+1, fmt.Sprintf("- returned (%s): %s.%s%s", p.Returned.Author, Quote(p.Return.Summary),
 			labelled("Evidence given", quoteAll(p.Return.Evidence)), labelled("Unproven", quoteAll(p.Return.Unproven))))
 		for i, mark := range p.Assessment.Marks {
 			add(len(signals)+2+i, "- holdfast marked this return: "+inline(mark))

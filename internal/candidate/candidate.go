@@ -19,6 +19,7 @@ const (
 	KindEdit     record.Kind = "candidate.edit"
 	KindReview   record.Kind = "candidate.review"
 	KindPromote  record.Kind = "candidate.promote"
+	KindAssess   record.Kind = "candidate.assess"
 	KindWithdraw record.Kind = "candidate.withdraw"
 )
 
@@ -81,6 +82,35 @@ type Promotion struct {
 	To        string `json:"to"`
 	Item      string `json:"item"`
 	Operation string `json:"operation"`
+	Files     []File `json:"files,omitempty"`
+	Undone    bool   `json:"undone,omitempty"` // it takes the earlier promotion to this place back
+}
+
+// Instructions is the place of a promotion to the files that hosts always load.
+const Instructions = "instructions"
+
+// File is an instruction file that a rule was written to.
+type File struct {
+	Path    string `json:"path"`
+	Created bool   `json:"created,omitempty"`
+}
+
+// Assessment is the body of [KindAssess]: what a dream made of a rule.
+type Assessment struct {
+	Score    float64  `json:"score"`
+	Critical bool     `json:"critical,omitempty"`
+	Harm     string   `json:"harm,omitempty"`
+	Reasons  []string `json:"reasons,omitempty"`
+	Source   string   `json:"source,omitempty"`
+	Seen     int      `json:"seen,omitempty"`   // in how many places; more than before means that it recurred
+	Lines    []Line   `json:"lines,omitempty"`  // to tag
+	Reopen   bool     `json:"reopen,omitempty"` // a deferral is over
+}
+
+// Line is a line of a host's memory index.
+type Line struct {
+	File   string `json:"file"`
+	Digest string `json:"digest"`
 }
 
 // Candidate is the state of one proposal.
@@ -92,6 +122,7 @@ type Candidate struct {
 	Version    int         `json:"version"`
 	State      State       `json:"state"`
 	Review     Review      `json:"review,omitzero"`
+	Assessment Assessment  `json:"assessment,omitzero"`
 	Promotions []Promotion `json:"promotions,omitempty"`
 	Time       record.Time `json:"time"`
 	Event      string      `json:"event"` // of this version's text
@@ -103,7 +134,7 @@ func (c *Candidate) Ref() string { return fmt.Sprintf("%s@%d", c.ID, c.Version) 
 // View keeps candidates by state and wording.
 var View = &record.View[Candidate]{
 	Name:  "candidate",
-	Kinds: []record.Kind{KindPropose, KindEdit, KindReview, KindPromote, KindWithdraw},
+	Kinds: []record.Kind{KindPropose, KindEdit, KindReview, KindPromote, KindAssess, KindWithdraw},
 	Fold:  fold,
 	Place: func(c *Candidate) record.Place {
 		return record.Place{Scope: string(c.State), Name: c.Name, Rank: int64(c.Time)}
@@ -128,7 +159,15 @@ func fold(c *Candidate, e record.Event) (err error) {
 	case KindPromote:
 		var body Promotion
 		if err = e.Decode(&body); body.Version == c.Version {
-			c.State, c.Promotions = Promoted, append(c.Promotions, body)
+			c.promote(body)
+		}
+	case KindAssess:
+		c.Assessment = Assessment{}
+		if err = e.Decode(&c.Assessment); e.Body != nil {
+			c.Score, c.Reasons, c.Source = c.Assessment.Score, c.Assessment.Reasons, c.Assessment.Source
+		}
+		if c.Assessment.Reopen && c.State == Deferred {
+			c.State, c.Assessment.Reopen = Pending, false
 		}
 	case KindWithdraw:
 		c.State = Withdrawn
@@ -137,6 +176,23 @@ func fold(c *Candidate, e record.Event) (err error) {
 		c.State = Erased
 	}
 	return err
+}
+
+func (c *Candidate) promote(p Promotion) {
+	c.Promotions = slices.DeleteFunc(c.Promotions, func(earlier Promotion) bool { return earlier.To == p.To })
+	if !p.Undone {
+		c.Promotions = append(c.Promotions, p)
+	}
+	if c.State = Promoted; len(c.Promotions) == 0 {
+		c.State = Accepted
+	}
+}
+
+// AsksForInstructions reports whether a dream has put the rule forward for
+// CLAUDE.md, and the person has neither placed it there nor turned it down.
+func (c *Candidate) AsksForInstructions() bool {
+	placed := slices.ContainsFunc(c.Promotions, func(p Promotion) bool { return p.To == Instructions })
+	return c.Assessment.Seen > 0 && !placed && c.State != Rejected
 }
 
 // nameOf is the same for texts that differ only in case, spacing and closing punctuation.

@@ -7,10 +7,12 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/holdfast/holdfast/internal/forbid"
 	"github.com/holdfast/holdfast/internal/record"
 )
 
-// In lists the candidates in some states: state by state, the highest score and then the oldest first.
+// In lists the candidates in some states: state by state, critical rules,
+// then the highest score and then the oldest first.
 func In(tx *record.Tx, states ...State) (all []*Candidate, err error) {
 	for _, state := range states {
 		some, err := View.In(tx, string(state), record.All)
@@ -18,11 +20,18 @@ func In(tx *record.Tx, states ...State) (all []*Candidate, err error) {
 			return nil, err
 		}
 		slices.SortStableFunc(some, func(a, b *Candidate) int {
-			return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Time, b.Time))
+			return cmp.Or(cmp.Compare(b.urgency(), a.urgency()), cmp.Compare(a.Time, b.Time))
 		})
 		all = append(all, some...)
 	}
 	return all, nil
+}
+
+func (c *Candidate) urgency() float64 {
+	if c.Assessment.Critical {
+		return 1 + c.Score
+	}
+	return c.Score
 }
 
 // Waiting counts the candidates that nobody has looked at.
@@ -53,10 +62,13 @@ type Listed struct {
 	Version int    `json:"version"`
 	State   State  `json:"state"`
 	Proposal
-	Warnings   []string    `json:"warnings"`
-	Reviewer   string      `json:"reviewer,omitempty"`
-	Reason     string      `json:"reason,omitempty"`
-	Promotions []Promotion `json:"promotions,omitempty"`
+	Critical   bool          `json:"critical"`
+	Harm       string        `json:"harm,omitempty"`
+	Guards     []forbid.Rule `json:"guards,omitempty"` // that would enforce it
+	Warnings   []string      `json:"warnings"`
+	Reviewer   string        `json:"reviewer,omitempty"`
+	Reason     string        `json:"reason,omitempty"`
+	Promotions []Promotion   `json:"promotions,omitempty"`
 }
 
 // Ref is ID@VERSION.
@@ -65,7 +77,14 @@ func (l Listed) Ref() string { return fmt.Sprintf("%s@%d", l.ID, l.Version) }
 // Listed gives the candidate's public form.
 func (c *Candidate) Listed() Listed {
 	warnings := append([]string{}, Warnings(strings.TrimSpace(c.Title+"\n"+c.Text))...)
-	return Listed{c.ID, c.Version, c.State, c.Proposal, warnings, c.Review.Reviewer, c.Review.Reason, c.Promotions}
+	l := Listed{
+		ID: c.ID, Version: c.Version, State: c.State, Proposal: c.Proposal, Critical: c.Assessment.Critical, Harm: c.Assessment.Harm,
+		Warnings: warnings, Reviewer: c.Review.Reviewer, Reason: c.Review.Reason, Promotions: c.Promotions,
+	}
+	if c.Type != Page {
+		l.Guards = forbid.Named(c.Text)
+	}
+	return l
 }
 
 // List gives the public form of each candidate.

@@ -89,6 +89,7 @@ const (
 	groupMemory    = "memory"
 	groupWork      = "work"
 	groupKnowledge = "knowledge"
+	groupRules     = "rules"
 	groupRecord    = "record"
 	groupHosts     = "hosts"
 )
@@ -120,6 +121,7 @@ func (a *app) root() *cobra.Command {
 		a.search(),
 		a.sessions(), a.extract(),
 	)
+	group(groupRules, "Find and enforce the rules that matter most:", a.dream(), a.guard())
 	group(groupSetUp, "Set up:", a.setUpCommands()...)
 	group(groupRecord, "Check the record:", a.log(), a.verify(), a.export(), a.importRecord(), a.workspace())
 	group(groupHosts, "Run by a host:", a.hook(), a.mcp())

@@ -2,12 +2,14 @@ package cli
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/holdfast/holdfast/internal/candidate"
+	"github.com/holdfast/holdfast/internal/engine"
 	"github.com/holdfast/holdfast/internal/govern"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/review"
@@ -67,6 +69,14 @@ func (a *app) printCandidates(candidates []candidate.Listed) {
 func (a *app) printCandidate(c candidate.Listed) {
 	a.out.line("%s  %s", bold(c.Ref()), faint(fmt.Sprintf("%s %s, %s, score %.2f, %s", c.State, c.Type, c.Author, c.Score, c.Source)))
 	a.out.line("  %s", strings.ReplaceAll(c.Text, "\n", "\n  "))
+	if c.Harm != "" {
+		label := faint("Not critical:")
+		if c.Critical {
+			label = yellow("Critical, " + c.Harm + ":")
+		}
+		a.out.line("  %s %s", label, strings.Join(c.Reasons, "; "))
+	}
+	a.offerGuards(c)
 	for _, warning := range c.Warnings {
 		a.out.line("  %s", red("Warning: it "+warning+"."))
 	}
@@ -98,6 +108,7 @@ func (a *app) decide(verb string, decision candidate.State, short string) *cobra
 			}
 			return a.show(c.Listed(), func() {
 				if a.out.line("%s is %s, by %s.", bold(c.Ref()), c.State, c.Review.Reviewer); decision == candidate.Accepted {
+					a.offerGuards(c.Listed())
 					a.err.line("Next: holdfast promote %s --to %s", c.Ref(), strings.Join(review.PlacesFor(c), "|"))
 				}
 			})
@@ -165,20 +176,38 @@ func (a *app) reviewShow() *cobra.Command {
 
 func (a *app) promote() *cobra.Command {
 	var request review.Promotion
+	var undo bool
 	places := strings.Join(review.Places, "|")
 	cmd := &cobra.Command{
-		Use:     "promote ID@VERSION --to " + places,
-		Short:   "Make an accepted candidate a fact or a wiki page",
-		Example: "  holdfast promote c4fq@1 --to line\n  holdfast promote c4fq@1 --to wiki --title Deploys",
-		Args:    arguments("ID@VERSION"),
+		Use:   "promote ID@VERSION --to " + places,
+		Short: "Make an accepted candidate a fact, a wiki page or a line in CLAUDE.md",
+		Example: "  holdfast promote c4fq@1 --to line\n  holdfast promote c4fq@1 --to wiki --title Deploys\n" +
+			"  holdfast promote c4fq@1 --to instructions",
+		Args: arguments("ID@VERSION"),
 	}
 	cmd.Flags().StringVar(&request.To, "to", "", places)
 	cmd.Flags().StringVar(&request.Title, "title", "", "the wiki page to make, replace or add to (default: from the text)")
 	cmd.Flags().StringArrayVar(&request.Supersedes, "supersedes", nil, "a fact that this line takes the place of; may be repeated")
-	return a.governed(cmd, func(_ *project.Project, args []string) (govern.Operation, error) {
-		if request.Ref = args[0]; !slices.Contains(review.Places, request.To) {
-			return govern.Operation{}, usagef("promote needs --to %s", places)
+	cmd.Flags().StringArrayVar(&request.Files, "file", nil, "the instruction file (default: those that your hosts load); may be repeated")
+	cmd.Flags().BoolVar(&undo, "undo", false, "take the rule out of the instruction files again")
+	return a.governed(cmd, func(p *project.Project, args []string) (op govern.Operation, err error) {
+		if undo && (request.To == "" || request.To == review.ToInstructions) {
+			return review.Demote(p, args[0]), nil
 		}
-		return review.Promote(request), nil
+		if request.Ref = args[0]; !slices.Contains(review.Places, request.To) {
+			return op, usagef("promote needs --to %s", places)
+		}
+		if request.To != review.ToInstructions && (undo || len(request.Files) > 0) {
+			return op, usagef("--file and --undo go with --to instructions; `holdfast maintain --remove ID` takes a fact or page out of use")
+		}
+		for i, file := range request.Files {
+			if request.Files[i], err = filepath.Abs(file); err != nil {
+				return op, err
+			}
+		}
+		if request.To == review.ToInstructions && len(request.Files) == 0 {
+			request.Files, err = engine.InstructionTargets(p)
+		}
+		return review.Promote(p, request), err
 	})
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/spool"
 	"github.com/holdfast/holdfast/internal/text"
-	"github.com/holdfast/holdfast/internal/ticket"
 )
 
 // Hook is one call from a host.
@@ -43,7 +42,10 @@ func (h Hook) Handle(ctx context.Context) host.Reply {
 	deadline, _ := ctx.Deadline()
 	c := &call{Hook: h, ctx: ctx, p: project.Open(place.At(h.Event.Cwd), settings, views(), deadline)}
 	c.Event = clean(c.Event)
-	drainErr := drain(ctx, c.p)
+	var drainErr error
+	if c.Event.Moment != host.BeforeTool || c.Event.Tool.Own { // a verdict must not wait behind a lock
+		drainErr = drain(ctx, c.p)
+	}
 	if unreachable(drainErr) {
 		c.blocked, drainErr = drainErr, nil
 	}
@@ -95,6 +97,7 @@ func (h Hook) park(place project.Place, e host.Event, cause error) error {
 type speech struct {
 	context []string
 	notices []string
+	denial  string
 }
 
 func (s speech) reply() host.Reply {
@@ -102,7 +105,7 @@ func (s speech) reply() host.Reply {
 	for i, notice := range s.notices {
 		lines[i] = brief.Voice + text.Line(text.Printable(notice), 1000)
 	}
-	return host.Reply{Context: strings.Join(s.context, "\n"), Notice: strings.Join(lines, "\n")}
+	return host.Reply{Context: strings.Join(s.context, "\n"), Notice: strings.Join(lines, "\n"), Denial: s.denial}
 }
 
 // call is the handling of one event, live or from the spool.
@@ -149,15 +152,13 @@ func (c *call) run() error {
 	case host.Request:
 		err = c.request()
 	case host.BeforeTool:
-		if e.Tool.Own && e.Tool.Unbound {
-			err = ticket.Leave(c.p.Place, e.Tool.Input, e.Session)
-		}
+		err = c.beforeTool()
 	}
 	if err != nil {
 		return err
 	}
 	c.said.notices = append(c.said.notices, react.Notify(c.p, c.reactions...)...)
-	return branchErr
+	return errors.Join(branchErr, c.dream())
 }
 
 // record is the one write that puts the event on the record. What fn says or

@@ -9,6 +9,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/candidate"
 	"github.com/holdfast/holdfast/internal/govern"
+	"github.com/holdfast/holdfast/internal/guard"
 	"github.com/holdfast/holdfast/internal/history"
 	"github.com/holdfast/holdfast/internal/kept"
 	"github.com/holdfast/holdfast/internal/memory"
@@ -25,7 +26,7 @@ import (
 func views() []record.Projection {
 	return []record.Projection{
 		session.View, memory.View, work.TrailView, work.PacketView, mirror.View,
-		candidate.View, kept.View, kept.UsageView, pack.View, source.View, source.Unfinished, output.View, govern.View,
+		candidate.View, kept.View, kept.UsageView, pack.View, source.View, source.Unfinished, output.View, govern.View, guard.View,
 		history.View,
 	}
 }

@@ -95,6 +95,7 @@ type Tool struct {
 	Command string   `json:"command,omitempty"` // a shell command
 	Exit    *int     `json:"exit,omitempty"`    // how it ended, if the host says
 	Edits   []string `json:"edits,omitempty"`   // the files that it changes
+	Reads   []string `json:"reads,omitempty"`   // the files that it only reads
 
 	Input json.RawMessage `json:"-"`
 	// Unbound marks a call of ours to which this host's hook cannot add the
@@ -112,4 +113,5 @@ type Answer struct {
 type Reply struct {
 	Context string // for the model
 	Notice  string // for the person
+	Denial  string // at [BeforeTool], why the call is stopped; for the model
 }

@@ -103,6 +103,7 @@ type Hook struct {
 	Covers  []string       // sources or tools that any matcher in its place must let through
 	Part    int            // from 1
 	Timeout int            // in the host's own unit; 0 leaves it out
+	Lenient bool           // as in [HookStyle], for this hook alone
 	Fields  map[string]any // more members of the entry, in JSON only
 }
 

@@ -3,6 +3,7 @@ package host
 import (
 	"encoding/json"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -14,6 +15,14 @@ func OwnTool(name string, prefixes ...string) bool {
 		tool, found := strings.CutPrefix(name, prefix)
 		return found && slices.Contains([]string{"memory_write", "memory_read", "memory_search", "work_record", "work_resume"}, tool)
 	})
+}
+
+// Folder gives the folder that a tool's argument names, which may be empty or relative to cwd.
+func Folder(cwd, dir string) string {
+	if filepath.IsAbs(dir) {
+		return dir
+	}
+	return filepath.Join(cwd, dir)
 }
 
 // WithSession returns a tool's arguments with the calling session added, over

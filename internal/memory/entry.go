@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/candidate"
+	"github.com/holdfast/holdfast/internal/forbid"
 	"github.com/holdfast/holdfast/internal/record"
 )
 
@@ -66,6 +67,8 @@ type Content struct {
 	Lasting  bool   `json:"lasting,omitempty"`  // the user said that it holds from now on
 	Question string `json:"question,omitempty"` // what the user was answering
 	From     string `json:"from,omitempty"`     // the entry that it is a copy of
+
+	Bans []forbid.Rule `json:"bans,omitempty"` // the literal paths and commands that it forbids
 }
 
 // Reason says why an entry is no longer in force.
@@ -181,6 +184,7 @@ func put(tx *record.Tx, id string, by record.Author, content Content) (e *Entry,
 
 // write puts only what a person gives to the project on the shared chain.
 func write(tx *record.Tx, id string, by record.Author, content Content) (*Entry, error) {
+	content.Bans = bansOf(content)
 	draft := record.Draft{Kind: KindWrite, Author: by, Subject: cmp.Or(id, record.NewSubject('e')), Body: content}
 	if content.Session == "" && by == record.User {
 		draft.Chain = record.Shared

@@ -36,6 +36,16 @@ func Fence(line string) bool {
 	return strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")
 }
 
+// FrontMatter splits off the block between two lines of dashes at a document's start, if it has one.
+func FrontMatter(document string) (front, body string) {
+	if rest, found := strings.CutPrefix(strings.TrimLeft(document, "\n"), "---"); found && strings.HasPrefix(strings.TrimLeft(rest, " \t"), "\n") {
+		if front, body, closed := strings.Cut(rest, "\n---"); closed {
+			return front, body
+		}
+	}
+	return "", document
+}
+
 // Split cuts at headings and between paragraphs. In what is not Markdown, # starts no heading.
 func Split(document string, markdown bool) iter.Seq[Passage] {
 	return func(yield func(Passage) bool) {

@@ -68,3 +68,11 @@ func (p Place) Relative(path string) (relative string, inside bool) {
 	}
 	return filepath.ToSlash(path), false
 }
+
+// Absolute is the reverse of [Place.Relative].
+func (p Place) Absolute(path string) string {
+	if path = filepath.FromSlash(path); filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(p.Root, path)
+}

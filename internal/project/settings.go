@@ -24,6 +24,7 @@ type Settings struct {
 	IdentityFiles []string  `toml:"identity_files" help:"Files, such as SOUL.md or ~/USER.md, that a session gets at its start and after a compaction."`
 	RetentionDays int       `toml:"retention_days" help:"The age in days at which holdfast maintain proposes to erase prompts, turns and observations that nothing cites. 0 keeps them."`
 	Flush         Flush     `toml:"flush"`
+	Dream         Dream     `toml:"dream"`
 	Validators    []Command `toml:"validator" help:"Commands that can refuse a write to the working memory."`
 	Listeners     []Command `toml:"listener" help:"Commands that are told of each write to the working memory."`
 
@@ -39,6 +40,13 @@ type Flush struct {
 	Everything int `toml:"everything" help:"The percentage at which it is reminded to note everything that matters."`
 	Notes      int `toml:"notes" help:"The percentage at which holdfast puts its own hand-off in the daily notes."`
 	Handoff    int `toml:"handoff" help:"The percentage at which the model is reminded to write a hand-off."`
+}
+
+// Dream says how critical rules are found and flagged.
+type Dream struct {
+	Threshold float64 `toml:"threshold" help:"The score, above 0 and up to 1, from which a rule is critical."`
+	Tag       bool    `toml:"tag" help:"Tag a critical rule's line in Claude Code's MEMORY.md until you have decided on it."`
+	Unasked   bool    `toml:"unasked" help:"Dream when a session starts or ends."`
 }
 
 // Command is one of the user's own commands.
@@ -60,7 +68,10 @@ func (d *Duration) UnmarshalText(data []byte) (err error) {
 
 // Defaults are the settings with no file.
 func Defaults() Settings {
-	return Settings{Enabled: true, AgentPersists: true, Flush: Flush{Findings: 50, Everything: 70, Notes: 80, Handoff: 85}}
+	return Settings{
+		Enabled: true, AgentPersists: true, Dream: Dream{Threshold: 0.5, Tag: true, Unasked: true},
+		Flush: Flush{Findings: 50, Everything: 70, Notes: 80, Handoff: 85},
+	}
 }
 
 // SettingsFile holds this project's own settings.
@@ -116,6 +127,9 @@ func (s Settings) overlay(file string) (Settings, error) {
 }
 
 func (s Settings) check() error {
+	if s.Dream.Threshold <= 0 || s.Dream.Threshold > 1 {
+		return errors.New("under [dream], threshold is a score above 0 and up to 1")
+	}
 	f := s.Flush
 	if min(f.Window, f.Findings, f.Everything, f.Notes, f.Handoff) < 0 || max(f.Findings, f.Everything, f.Notes, f.Handoff) > 100 {
 		return errors.New("under [flush], window is a number of tokens and the others are percentages from 0 to 100")

@@ -36,3 +36,18 @@ func (v *View[T]) Places(tx *Tx, scope string) (places []Placed, err error) {
 	}, `SELECT subject, name, rank FROM states WHERE view = ? AND scope = ? ORDER BY rank DESC`, v.Name, scope)
 	return places, err
 }
+
+// SubjectOf is [View.Named] for a caller that needs only the first subject, or "".
+func (v *View[T]) SubjectOf(tx *Tx, name string) (subject string, err error) {
+	if name == "" {
+		return "", nil
+	}
+	err = tx.each(func(rows *sql.Rows) error { return rows.Scan(&subject) },
+		`SELECT subject FROM states WHERE view = ? AND name = ? ORDER BY rank DESC, subject LIMIT 1`, v.Name, name)
+	return subject, err
+}
+
+// Having returns the states of two scopes that have a JSON field, and decodes no others.
+func (v *View[T]) Having(tx *Tx, field, scope, other string) ([]*T, error) {
+	return v.query(tx, `scope IN (?, ?) AND instr(state, ?)`, scope, other, `"`+field+`":`)
+}

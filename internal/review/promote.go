@@ -10,6 +10,7 @@ import (
 	"github.com/holdfast/holdfast/internal/candidate"
 	"github.com/holdfast/holdfast/internal/govern"
 	"github.com/holdfast/holdfast/internal/kept"
+	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/text"
 	"github.com/holdfast/holdfast/internal/wiki"
@@ -17,8 +18,9 @@ import (
 
 // The places that a candidate can be promoted to.
 const (
-	ToLine = "line"
-	ToWiki = "wiki"
+	ToLine         = "line"
+	ToWiki         = "wiki"
+	ToInstructions = candidate.Instructions
 )
 
 // lineLimit is the longest fact, in characters.
@@ -29,6 +31,7 @@ type Promotion struct {
 	Ref        string
 	To         string
 	Title      string   // of the wiki page
+	Files      []string // the instruction files
 	Supersedes []string // the facts that it takes the place of
 }
 
@@ -36,11 +39,12 @@ type Promotion struct {
 type placement struct {
 	govern.Preview
 	state []string
+	files []candidate.File
 	put   func(*record.Tx) (string, error)
 }
 
 // Promote has one receipt for each version and place.
-func Promote(request Promotion) govern.Operation {
+func Promote(p *project.Project, request Promotion) govern.Operation {
 	return govern.Operation{Name: "promote", Request: request, Author: record.User, Plan: func(tx *record.Tx) (*govern.Plan, error) {
 		c, err := candidate.Exact(tx, request.Ref)
 		if err != nil {
@@ -53,7 +57,7 @@ func Promote(request Promotion) govern.Operation {
 		if c.State != candidate.Accepted && c.State != candidate.Promoted {
 			return nil, fmt.Errorf("%s is %s, and only an accepted version is promoted; see `holdfast review accept --help`", c.Ref(), c.State)
 		}
-		place, err := request.place(tx, c)
+		place, err := request.place(tx, p.Place, c)
 		if err != nil {
 			return nil, err
 		}
@@ -64,14 +68,17 @@ func Promote(request Promotion) govern.Operation {
 			}
 			receipt.Shared, receipt.Items = true, []string{id, c.ID}
 			receipt.Summary = fmt.Sprintf("Promoted %s to %s, as %s.", c.Ref(), request.To, id)
-			done := candidate.Promotion{Version: c.Version, To: request.To, Item: id, Operation: receipt.OperationID}
+			done := candidate.Promotion{Version: c.Version, To: request.To, Item: id, Operation: receipt.OperationID, Files: place.files}
 			return c.Append(tx, candidate.KindPromote, record.User, done)
 		}
-		return &govern.Plan{Preview: place.Preview, State: append(place.state, c.Event), Apply: apply}, nil
+		return &govern.Plan{Preview: place.Preview, State: append(place.state, c.Event, fmt.Sprint(c.Time)), Apply: apply}, nil
 	}}
 }
 
-func (request Promotion) place(tx *record.Tx, c *candidate.Candidate) (*placement, error) {
+func (request Promotion) place(tx *record.Tx, here project.Place, c *candidate.Candidate) (*placement, error) {
+	if request.To == ToInstructions {
+		return toInstructions(here, c, request.Files)
+	}
 	content := kept.Content{
 		Text: c.Text, Author: c.Author, Reviewer: c.Review.Reviewer, Reason: c.Review.Reason, Candidate: c.Ref(),
 		Sources: []kept.Source{{Label: c.Source}},
@@ -90,13 +97,13 @@ func toLine(tx *record.Tx, c *candidate.Candidate, content kept.Content, superse
 		return nil, fmt.Errorf("a fact is one line of at most %d characters, and %s has %s and %d; promote it --to wiki, or edit it",
 			lineLimit, c.Ref(), text.Count(strings.Count(c.Text, "\n")+1, "line"), length)
 	}
-	content.Form = kept.Fact
+	content.Form, content.Text = kept.Fact, unwrapped(c.Text)
 	facts, err := kept.Of(tx, kept.Fact, kept.Canon)
 	if err != nil {
 		return nil, err
 	}
 	place := &placement{Preview: govern.Preview{Summary: fmt.Sprintf("Keep %s as a one-line fact.", c.Ref())}}
-	change := govern.Change{Action: "add", Kind: string(kept.Fact), Text: c.Text}
+	change := govern.Change{Action: "add", Kind: string(kept.Fact), Text: content.Text}
 	var twin *kept.Item
 	if i := slices.IndexFunc(facts, func(it *kept.Item) bool { return kept.Same(content, it.Content) }); i >= 0 {
 		twin, change.Action, change.ID = facts[i], "refresh", facts[i].ID
@@ -164,16 +171,28 @@ func toWiki(tx *record.Tx, c *candidate.Candidate, content kept.Content, title s
 }
 
 // Places lists where candidates can go.
-var Places = []string{ToLine, ToWiki}
+var Places = []string{ToLine, ToWiki, ToInstructions}
 
 // PlacesFor lists where one candidate can go.
 func PlacesFor(c *candidate.Candidate) []string {
+	if c.Assessment.Critical {
+		return []string{ToInstructions}
+	}
 	if !fitsLine(c.Text) || c.Type == candidate.Page {
 		return []string{ToWiki}
 	}
 	return Places
 }
 
+// fitsLine allows a sentence that its document had wrapped, but not paragraphs or code.
 func fitsLine(s string) bool {
-	return utf8.RuneCountInString(s) <= lineLimit && !strings.Contains(s, "\n")
+	return utf8.RuneCountInString(s) <= lineLimit && !strings.Contains(s, "\n\n") && !strings.Contains(s, "```")
+}
+
+func unwrapped(s string) string {
+	lines := strings.Split(s, "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimSpace(line)
+	}
+	return strings.Join(lines, " ")
 }

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/holdfast/holdfast/internal/candidate"
+	"github.com/holdfast/holdfast/internal/dream"
 	"github.com/holdfast/holdfast/internal/kept"
 	"github.com/holdfast/holdfast/internal/memory"
 	"github.com/holdfast/holdfast/internal/project"
@@ -26,10 +27,15 @@ type Queue struct {
 // Open are the states in which a candidate still waits for a person.
 var Open = []candidate.State{candidate.Pending, candidate.Accepted, candidate.Deferred}
 
-// List returns up to limit candidates, or with limit 0 all.
+// List returns up to limit candidates, or with limit 0 all. Kept facts that a dream found critical are always among them.
 func List(p *project.Project, limit int, states ...candidate.State) (q Queue, err error) {
 	err = p.Record.Read(func(tx *record.Tx) error {
 		all, err := candidate.In(tx, states...)
+		if err == nil && !slices.Contains(states, candidate.Promoted) {
+			var facts []*candidate.Candidate
+			facts, err = candidate.In(tx, candidate.Promoted)
+			all = append(all, slices.DeleteFunc(facts, func(c *candidate.Candidate) bool { return !c.AsksForInstructions() })...)
+		}
 		if q.Total = len(all); limit > 0 {
 			all = all[:min(len(all), limit)]
 		}
@@ -66,7 +72,8 @@ func CheckWarnings(s string, acknowledged bool) error {
 	return nil
 }
 
-func act(p *project.Project, ref string, step func(*record.Tx, *candidate.Candidate) error) (c *candidate.Candidate, err error) {
+// act takes one step on a candidate. A rule that is kept as a fact can still be turned down for CLAUDE.md.
+func act(p *project.Project, ref string, turnsDown bool, step func(*record.Tx, *candidate.Candidate) error) (c *candidate.Candidate, err error) {
 	if _, err := Get(p, ref); err != nil { // so that a mistyped id creates no store
 		return nil, err
 	}
@@ -74,10 +81,12 @@ func act(p *project.Project, ref string, step func(*record.Tx, *candidate.Candid
 		if c, err = candidate.Exact(tx, ref); err != nil {
 			return err
 		}
-		switch c.State {
-		case candidate.Promoted:
+		switch {
+		case c.State == candidate.Promoted && c.Promotions[0].To == ToInstructions:
+			return fmt.Errorf("%s is promoted already; `holdfast promote %[1]s --to instructions --undo` takes that back", c.Ref())
+		case c.State == candidate.Promoted && (!turnsDown || !c.AsksForInstructions()):
 			return fmt.Errorf("%s is promoted already; `holdfast maintain --remove %s` takes what it became out of use", c.Ref(), c.Promotions[0].Item)
-		case candidate.Rejected, candidate.Withdrawn:
+		case c.State == candidate.Rejected, c.State == candidate.Withdrawn:
 			return fmt.Errorf("%s is %s, which is final", c.Ref(), c.State)
 		}
 		return step(tx, c)
@@ -87,7 +96,7 @@ func act(p *project.Project, ref string, step func(*record.Tx, *candidate.Candid
 
 // Decide accepts, rejects or defers one exact version.
 func Decide(p *project.Project, ref string, decision candidate.State, v Verdict) (*candidate.Candidate, error) {
-	return act(p, ref, func(tx *record.Tx, c *candidate.Candidate) error {
+	c, err := act(p, ref, decision != candidate.Accepted, func(tx *record.Tx, c *candidate.Candidate) error {
 		if c.State == decision {
 			return fmt.Errorf("%s is %s already, by %s", c.Ref(), c.State, c.Review.Reviewer)
 		}
@@ -104,12 +113,16 @@ func Decide(p *project.Project, ref string, decision candidate.State, v Verdict)
 		}
 		return memory.Settle(tx, c)
 	})
+	if err == nil {
+		_ = dream.Decided(p, c) // the decision stands, and the next dream takes the tag off
+	}
+	return c, err
 }
 
 // Edit makes a new version, which is pending again.
 func Edit(p *project.Project, ref, newText string, v Verdict) (*candidate.Candidate, error) {
 	newText = strings.TrimSpace(newText)
-	return act(p, ref, func(tx *record.Tx, c *candidate.Candidate) error {
+	return act(p, ref, false, func(tx *record.Tx, c *candidate.Candidate) error {
 		switch length := utf8.RuneCountInString(newText); {
 		case length == 0:
 			return errors.New("the new text is empty; to drop the candidate, reject it")

@@ -32,7 +32,7 @@ func (in installation) checkFiles(r *Report) (shim []installedHook) {
 		case !current && (f.any() || f.Block != ""):
 			r.warn(name, f.Path+" ("+what+") is not as this version would write it", repair)
 		case f.Shim:
-			c := f.command(binary, 1)
+			c := f.command(binary, host.Hook{})
 			shim = []installedHook{{command: c, line: c.String(), event: anyEvent, file: f.Path}}
 			r.pass(in.name("hooks"), f.Path+" ("+what+") is up to date")
 		}

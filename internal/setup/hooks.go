@@ -15,8 +15,8 @@ type target struct {
 	hostName string
 }
 
-func (t target) command(binary string, part int) command {
-	return command{Binary: binary, Host: t.hostName, Part: part, User: t.Style.MarkUser, Lenient: t.Style.Lenient}
+func (t target) command(binary string, want host.Hook) command {
+	return command{Binary: binary, Host: t.hostName, Part: want.Part, User: t.Style.MarkUser, Lenient: t.Style.Lenient || want.Lenient}
 }
 
 func (t target) commandKey() string { return cmp.Or(t.Style.CommandKey, "command") }
@@ -26,7 +26,7 @@ func (t target) entry(want host.Hook, binary string) (entry userfile.Members) {
 	if !t.Style.Untyped {
 		entry = entry.With("type", "command")
 	}
-	entry = entry.With(t.commandKey(), t.command(binary, want.Part).String())
+	entry = entry.With(t.commandKey(), t.command(binary, want).String())
 	if t.Style.Flat && want.Matcher != "" {
 		entry = entry.With("matcher", want.Matcher)
 	}

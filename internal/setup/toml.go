@@ -87,7 +87,7 @@ func (f tomlFile) install(data []byte, _ *note, binary string) ([]byte, error) {
 func (f tomlFile) installHooks(doc *userfile.TOML, binary string) error {
 	var want []string
 	for _, h := range f.Hooks {
-		line := f.command(binary, h.Part).String()
+		line := f.command(binary, h).String()
 		want = append(want, hookTable(map[string]any{"event": h.Event, "matcher": h.Matcher, "command": line, "timeout": h.Timeout}))
 	}
 	if slices.Equal(f.hookTables(doc), want) {

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"fmt"
+	"os"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -75,4 +77,20 @@ func fromWindows1252(data []byte) string {
 		data = data[size:]
 	}
 	return b.String()
+}
+
+// ReadFile is [Decode] of a plain file of at most limit bytes.
+func ReadFile(path string, limit int64) (string, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return "", err
+	}
+	if !info.Mode().IsRegular() || info.Size() > limit {
+		return "", fmt.Errorf("it is not a plain file of at most %d KiB", limit>>10)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	return Decode(data)
 }

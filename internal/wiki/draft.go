@@ -59,8 +59,9 @@ func Draft(p *project.Project, by record.Author, sourceID, title string, section
 		if err != nil {
 			return err
 		}
+		_, body := passage.FrontMatter(whole)
 		draft = candidate.Proposal{
-			Text: withoutFrontMatter(whole), Title: title, Author: record.Observed, Source: s.Path,
+			Text: body, Title: title, Author: record.Observed, Source: s.Path,
 			Evidence: []candidate.Evidence{{Event: s.Event, Subject: s.ID}}, Reasons: []string{"drafted from the source's own words"},
 		}
 		if len(sections) > 0 {
@@ -76,15 +77,6 @@ func Draft(p *project.Project, by record.Author, sourceID, title string, section
 		return nil, err
 	}
 	return propose(p, by, draft)
-}
-
-func withoutFrontMatter(s string) string {
-	if rest, found := strings.CutPrefix(s, "---\n"); found {
-		if _, body, closed := strings.Cut(rest, "\n---\n"); closed {
-			return body
-		}
-	}
-	return s
 }
 
 // choose keeps the named sections, with their subsections.

@@ -59,7 +59,7 @@ func (eye Eye) Command(line string, exit *int) Sighting {
 }
 
 func (eye Eye) command(line string, exit *int, packet string) Sighting {
-	command := Command{Line: shorten(line), Exit: exit, Packet: packet}
+	command := Command{Line: Shorten(line), Exit: exit, Packet: packet}
 	status := -1
 	if exit != nil {
 		status = *exit
@@ -67,7 +67,7 @@ func (eye Eye) command(line string, exit *int, packet string) Sighting {
 	// A check in some other repository says nothing of this one.
 	if _, inside := eye.Relative(eye.Cwd); inside {
 		for _, c := range shell.Checks(line, status) {
-			command.Checks = append(command.Checks, Check{c.Kind, shorten(c.Command), c.Outcome, c.Mask})
+			command.Checks = append(command.Checks, Check{c.Kind, Shorten(c.Command), c.Outcome, c.Mask})
 		}
 	}
 	if packet != "" && len(command.Checks) == 0 {
@@ -86,8 +86,8 @@ func (eye Eye) command(line string, exit *int, packet string) Sighting {
 	return eye.sighting(KindRun, command)
 }
 
-// shorten keeps what names a command, and drops here-documents, which are files' contents.
-func shorten(line string) string {
+// Shorten keeps what names a command, and drops here-documents, which are files' contents.
+func Shorten(line string) string {
 	line = strings.TrimSpace(redact.Text(line))
 	short := text.Head(line, commandLimit)
 	if start := strings.Index(short, "<<"); start >= 0 {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/userfile"
@@ -18,6 +19,8 @@ func (h Host) hooks() (hooks []host.Hook) {
 		ownTools = "mcp__" + host.ServerName + "__.*"
 		ownTool  = "mcp__" + host.ServerName + "__memory_write"
 	)
+	// Shell and Delete are Cursor's, which also runs these hooks.
+	guarded := []string{"Bash", "PowerShell", "Edit", "Write", "MultiEdit", "NotebookEdit", "Read", "Shell", "Delete"}
 	parts := h.Room().Parts
 	for _, row := range []struct {
 		event   string
@@ -27,7 +30,7 @@ func (h Host) hooks() (hooks []host.Hook) {
 	}{
 		{"SessionStart", parts, "", []string{"startup", "resume", "clear", "compact", "fork"}},
 		{"UserPromptSubmit", 1, "", nil},
-		{"PreToolUse", 1, ownTools, []string{ownTool}},
+		{"PreToolUse", 1, strings.Join(append(guarded, ownTools), "|"), append(guarded, ownTool)},
 		// Every tool: in a long run of reads there is no other chance for a reminder.
 		{"PostToolUse", 1, "", []string{ownTool, "Bash", "Edit", "Write", "Read", "AskUserQuestion", "CronCreate"}},
 		{"PostToolUseFailure", 1, "", []string{"Bash"}},
@@ -39,7 +42,10 @@ func (h Host) hooks() (hooks []host.Hook) {
 		{"SessionEnd", 1, "", nil},
 	} {
 		for part := 1; part <= row.parts; part++ {
-			hooks = append(hooks, host.Hook{Event: row.event, Matcher: row.matcher, Covers: row.covers, Part: part, Timeout: hookTimeout})
+			hooks = append(hooks, host.Hook{
+				Event: row.event, Matcher: row.matcher, Covers: row.covers, Part: part, Timeout: hookTimeout,
+				Lenient: row.event == "PreToolUse", // Copilot CLI runs it too, and takes any failure for a denial
+			})
 		}
 	}
 	return hooks
@@ -49,9 +55,9 @@ func (h Host) hooks() (hooks []host.Hook) {
 // file gets committed, and its dialog defaults to no.
 func (h Host) Setup(scope host.Scope) host.Setup {
 	moved := os.Getenv("CLAUDE_CONFIG_DIR")
-	configDir := cmp.Or(moved, filepath.Join(scope.Home, ".claude"))
+	config := configDir(scope.Home)
 	local := filepath.Join(scope.Root, ".claude", "settings.local.json")
-	user := filepath.Join(configDir, "settings.json")
+	user := filepath.Join(config, "settings.json")
 
 	settings := host.File{
 		Path: user, Hooks: h.hooks(),
@@ -66,7 +72,7 @@ func (h Host) Setup(scope host.Scope) host.Setup {
 		server.At = append(userfile.Path{"projects", filepath.ToSlash(scope.Root)}, server.At...)
 	}
 	return host.Setup{
-		Title: "Claude Code", Program: "claude", ConfigDir: configDir,
+		Title: "Claude Code", Program: "claude", ConfigDir: config,
 		Next:      "Start Claude Code, or restart it if it is running, and trust the folder if it asks.",
 		Files:     []host.File{settings, {Path: filepath.Join(cmp.Or(moved, scope.Home), ".claude.json"), Server: &server}},
 		Layers:    []string{local, filepath.Join(scope.Root, ".claude", "settings.json"), user},

@@ -17,13 +17,16 @@ type specific struct {
 	Event    string          `json:"hookEventName"`
 	Context  string          `json:"additionalContext,omitempty"`
 	Decision string          `json:"permissionDecision,omitempty"`
+	Reason   string          `json:"permissionDecisionReason,omitempty"`
 	Input    json.RawMessage `json:"updatedInput,omitempty"`
 }
 
 // Render implements [host.Host].
 func (Host) Render(e host.Event, reply host.Reply) (_ []byte, err error) {
 	out := output{Specific: specific{Context: reply.Context}, Message: reply.Notice}
-	if e.Moment == host.BeforeTool && e.Tool.Own {
+	if reply.Denial != "" {
+		out.Specific.Decision, out.Specific.Reason = "deny", reply.Denial
+	} else if e.Moment == host.BeforeTool && e.Tool.Own {
 		out.Specific.Decision = "allow"
 		if out.Specific.Input, err = host.WithSession(e.Tool.Input, e.Session); err != nil {
 			return nil, err

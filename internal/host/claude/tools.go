@@ -33,6 +33,10 @@ func tool(p payload) host.Tool {
 		if path := cmp.Or(input.File, input.Notebook); path != "" && p.Event != "PostToolUseFailure" {
 			t.Edits = []string{path}
 		}
+	case "Read":
+		if json.Unmarshal(p.ToolInput, &input) == nil && input.File != "" {
+			t.Reads = []string{input.File}
+		}
 	}
 	return t
 }

@@ -99,6 +99,10 @@ func (h Host) Parse(data []byte) (host.Event, error) {
 		if e.Source = host.Compact; p.Agent == "" {
 			e.Summary = summary(p.Transcript)
 		}
+	case "PreToolUse":
+		if e.Tool.Command != "" {
+			e.Cwd = host.Folder(p.Cwd, workdir(p.Transcript, p.ToolCall))
+		}
 	case "PostToolUse":
 		if e.Answers = answers(p); e.Tool.Command != "" {
 			run := execution(p.Transcript, p.ToolCall)

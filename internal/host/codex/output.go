@@ -13,8 +13,10 @@ type output struct {
 }
 
 type specific struct {
-	Event   string `json:"hookEventName"`
-	Context string `json:"additionalContext"`
+	Event    string `json:"hookEventName"`
+	Context  string `json:"additionalContext,omitempty"`
+	Decision string `json:"permissionDecision,omitempty"`
+	Reason   string `json:"permissionDecisionReason,omitempty"`
 }
 
 // Render implements [host.Host]. Calls of our tools need nothing added, since Codex names the session in each.
@@ -22,6 +24,9 @@ func (Host) Render(e host.Event, reply host.Reply) ([]byte, error) {
 	out := output{Message: reply.Notice}
 	if reply.Context != "" && takesContext(e.Native) {
 		out.Specific = specific{Event: e.Native, Context: reply.Context}
+	}
+	if reply.Denial != "" {
+		out.Specific.Event, out.Specific.Decision, out.Specific.Reason = e.Native, "deny", reply.Denial
 	}
 	if out == (output{}) {
 		return nil, nil

@@ -15,6 +15,8 @@ import (
 const (
 	// tailLimit is how far back a hook looks for what has just happened.
 	tailLimit = 4 << 20
+	// callLimit is the same for a call that is about to run, which must not be kept waiting.
+	callLimit = 128 << 10
 
 	// Codex writes its transcript in the background, so a hook may get there first.
 	lagLimit = 200 * time.Millisecond
@@ -86,6 +88,23 @@ func (c command) folder(usual string) string {
 		u.Path = u.Path[1:]
 	}
 	return filepath.FromSlash(u.Path)
+}
+
+// workdir is the folder that the model named for a command that has not run yet, which no hook is told.
+// It does not wait for the transcript: a call from JavaScript never gets a line of its own.
+func workdir(transcript, id string) string {
+	for line := range host.Tail(context.Background(), transcript, callLimit) {
+		e, ok := read[struct {
+			ID        string `json:"call_id"`
+			Arguments string
+		}](line.Data, "function_call")
+		if ok && e.Payload.ID == id {
+			var arguments struct{ Workdir string }
+			_ = json.Unmarshal([]byte(e.Payload.Arguments), &arguments) // without one it is the usual folder
+			return arguments.Workdir
+		}
+	}
+	return ""
 }
 
 // summary is that of the last compaction. It is empty if the server wrote it, since it is then encrypted.

@@ -88,7 +88,7 @@ func (p payload) describe(e *host.Event) {
 			e.Moment, e.ReachesModel, e.ReachesPerson = host.Opening, true, true
 		}
 	case "PreToolUse":
-		e.Moment, e.Tool = host.BeforeTool, p.tool()
+		e.Moment, e.Tool, e.ReachesPerson = host.BeforeTool, p.tool(), main
 	case "PostToolUse", "PostToolUseFailure":
 		e.Moment, e.Tool, e.ReachesModel, e.ReachesPerson, e.Size = host.AfterTool, p.tool(), true, main, toolRoom
 	case "PreCompact": // no event follows, and an automatic compaction runs in the background

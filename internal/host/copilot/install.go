@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/userfile"
@@ -21,12 +22,12 @@ func projectDir(worktree string) string { return filepath.Join(worktree, ".githu
 func hooksFile(dir string) string { return filepath.Join(dir, "hooks", "holdfast.json") }
 
 func hooks() []host.Hook {
-	const guarded = "bash|powershell|create|edit|str_replace_editor|apply_patch"
+	guarded := []string{"bash", "powershell", "create", "edit", "str_replace_editor", "apply_patch", "view"}
 	all := []host.Hook{
 		{Event: "sessionStart"},
 		{Event: "userPromptSubmitted"},
 		{Event: "userPromptTransformed"},
-		{Event: "preToolUse", Matcher: guarded + "|" + host.ServerName + "-.*", Covers: []string{host.ServerName + "-memory_write"}},
+		{Event: "preToolUse", Matcher: strings.Join(guarded, "|") + "|" + host.ServerName + "-.*", Covers: append(guarded, host.ServerName+"-memory_write")},
 		// Every tool: the first result after a compaction carries the brief.
 		{Event: "postToolUse", Covers: []string{"bash", "edit", "view"}},
 		{Event: "postToolUseFailure"},

@@ -12,6 +12,7 @@ type output struct {
 	Context  string          `json:"additionalContext,omitempty"`
 	Prompt   string          `json:"modifiedTransformedPrompt,omitempty"`
 	Decision string          `json:"permissionDecision,omitempty"`
+	Reason   string          `json:"permissionDecisionReason,omitempty"`
 	Args     json.RawMessage `json:"modifiedArgs,omitempty"`
 }
 
@@ -30,28 +31,30 @@ func (Host) Render(e host.Event, reply host.Reply) ([]byte, error) {
 			return nil, err
 		}
 	}
-	out, err := answer(e, reply.Context)
+	out, err := answer(e, reply)
 	if err == nil && out != nil {
 		err = encoder.Encode(out)
 	}
 	return bytes.TrimSpace(lines.Bytes()), err
 }
 
-func answer(e host.Event, context string) (*output, error) {
+func answer(e host.Event, reply host.Reply) (*output, error) {
 	switch {
+	case reply.Denial != "":
+		return &output{Decision: "deny", Reason: reply.Denial}, nil
 	case e.Moment == host.BeforeTool && e.Tool.Own:
 		args, err := host.WithProject(e.Tool.Input, e.Session, e.Launch)
 		return &output{Decision: "allow", Args: args}, err
-	case context == "" || !e.ReachesModel:
+	case reply.Context == "" || !e.ReachesModel:
 		return nil, nil
 	case e.Moment == host.Opening:
 		p, err := readPayload(e.Payload)
 		if err != nil || p.Transformed == nil {
 			return nil, err
 		}
-		return &output{Prompt: context + "\n\n" + *p.Transformed}, nil
+		return &output{Prompt: reply.Context + "\n\n" + *p.Transformed}, nil
 	}
-	return &output{Context: context}, nil
+	return &output{Context: reply.Context}, nil
 }
 
 // Delivered implements [host.Installer].

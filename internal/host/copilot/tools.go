@@ -30,8 +30,14 @@ func (p payload) tool() host.Tool {
 	case "create", "edit", "str_replace_editor", "apply_patch", "Write", "Edit":
 		if input.Path == "" {
 			t.Edits = host.PatchPaths(cmp.Or(input.Input, input.Patch))
-		} else if input.Command != "view" {
+		} else if input.Command == "view" {
+			t.Reads = []string{input.Path}
+		} else {
 			t.Edits = []string{input.Path}
+		}
+	case "view", "Read":
+		if input.Path != "" {
+			t.Reads = []string{input.Path}
 		}
 	}
 	return t

@@ -65,7 +65,7 @@ func (h Host) Parse(data []byte) (host.Event, error) {
 	err := json.Unmarshal(data, &p) // on a field of the wrong type it still fills the others
 	e := host.Event{
 		Host: h.Name(), Native: p.Event, Session: p.Session, Transcript: p.Transcript,
-		Launch: p.workspace(), Cwd: cmp.Or(p.Cwd, p.workspace()),
+		Launch: p.workspace(), Cwd: toolDir(p),
 		Nested: host.AnySet(host.ShellMarker),
 	}
 	switch p.Event {
@@ -118,11 +118,13 @@ func addsToPrompts(version string) bool {
 }
 
 type output struct {
-	Context string `json:"additional_context,omitempty"`
-	Message string `json:"user_message,omitempty"`
+	Context    string `json:"additional_context,omitempty"`
+	Message    string `json:"user_message,omitempty"`
+	Permission string `json:"permission,omitempty"`
+	Reason     string `json:"agent_message,omitempty"`
 }
 
-// Render implements [host.Host]. It never gives a permission: a tool's name does not say whose it is.
+// Render implements [host.Host]. It never allows a call: a tool's name does not say whose it is.
 func (Host) Render(e host.Event, reply host.Reply) ([]byte, error) {
 	var out output
 	if e.ReachesModel {
@@ -130,6 +132,9 @@ func (Host) Render(e host.Event, reply host.Reply) ([]byte, error) {
 	}
 	if e.ReachesPerson {
 		out.Message = reply.Notice
+	}
+	if reply.Denial != "" { // the person sees a message here only with a denial
+		out.Permission, out.Reason, out.Message = "deny", reply.Denial, reply.Denial
 	}
 	if out == (output{}) {
 		return nil, nil

@@ -17,7 +17,7 @@ func hooks() []host.Hook {
 	all := []host.Hook{
 		{Event: "sessionStart"},
 		{Event: "beforeSubmitPrompt"},
-		{Event: "preToolUse", Matcher: "^(Shell|Write|Delete|MCP:.*)$", Covers: []string{"MCP:memory_write"}},
+		{Event: "preToolUse", Matcher: "^(Shell|Write|Delete|Read|MCP:.*)$", Covers: []string{"Shell", "Write", "Delete", "Read", "MCP:memory_write"}},
 		// Every tool: the first result after a compaction carries the brief.
 		{Event: "postToolUse", Covers: []string{"Shell", "Write", "Read"}},
 		{Event: "postToolUseFailure", Covers: []string{"Shell"}},

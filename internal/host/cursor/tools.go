@@ -27,8 +27,28 @@ func tool(p payload) host.Tool {
 		if path := cmp.Or(input.File, input.Path); path != "" && p.Event != "postToolUseFailure" {
 			t.Edits = []string{path}
 		}
+	case "Read":
+		_ = json.Unmarshal(t.Input, &input)
+		if path := cmp.Or(input.File, input.Path); path != "" {
+			t.Reads = []string{path}
+		}
 	}
 	return t
+}
+
+// toolDir is where a tool runs. The model can name a folder for a command.
+func toolDir(p payload) string {
+	var input struct {
+		Dir string `json:"working_directory"`
+		Cwd string `json:"cwd"`
+	}
+	if p.ToolName == "Shell" {
+		_ = json.Unmarshal(host.Unquoted(p.ToolInput), &input) // without one it is the usual folder
+	}
+	if dir := cmp.Or(input.Dir, input.Cwd); dir != "" {
+		return host.Folder(p.workspace(), dir)
+	}
+	return cmp.Or(p.Cwd, p.workspace())
 }
 
 // exitStatus is nil for a command that has not ended by itself.

@@ -73,7 +73,7 @@ func (h Host) Parse(data []byte) (host.Event, error) {
 		e.Moment, e.Mangles = host.Request, ""
 		p.Request.describe(&e)
 	case "BeforeTool":
-		e.Moment, e.Tool = host.BeforeTool, tool(p)
+		e.Moment, e.Tool, e.Cwd = host.BeforeTool, tool(p), toolDir(p)
 	case "AfterTool":
 		e.Moment, e.Tool, e.Answers, e.Cwd, e.ReachesModel = host.AfterTool, tool(p), answers(p), toolDir(p), true
 		if p.ToolName != agentTool && subagentRuns(p.Transcript, p.Session) {

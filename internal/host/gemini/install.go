@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/userfile"
@@ -19,16 +20,17 @@ func settingsIn(dir string) string { return filepath.Join(dir, ".gemini", "setti
 
 func hooks() []host.Hook {
 	const ownTool = ownPrefix + "memory_write"
+	guarded := []string{shellTool, writeTool, editTool, readTool, readsTool}
 	all := []host.Hook{
 		{Event: "SessionStart", Covers: []string{"startup", "resume", "clear"}},
 		{Event: "BeforeAgent"},
 		{Event: "BeforeModel"},
 		{
-			Event: "BeforeTool", Matcher: "^(" + ownPrefix + ".*|" + shellTool + "|" + writeTool + "|" + editTool + ")$",
-			Covers: []string{ownTool, shellTool, writeTool, editTool},
+			Event: "BeforeTool", Matcher: "^(" + ownPrefix + ".*|" + strings.Join(guarded, "|") + ")$",
+			Covers: append(guarded, ownTool),
 		},
 		// Every tool: in a long run of reads there is no other chance for a reminder.
-		{Event: "AfterTool", Covers: []string{ownTool, shellTool, writeTool, editTool, askTool, "read_file"}},
+		{Event: "AfterTool", Covers: []string{ownTool, shellTool, writeTool, editTool, askTool, readTool}},
 		{Event: "PreCompress", Matcher: "manual", Covers: []string{"manual"}},
 		{Event: "AfterAgent"},
 		{Event: "SessionEnd"},

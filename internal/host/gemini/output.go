@@ -9,6 +9,8 @@ import (
 type output struct {
 	Specific specific `json:"hookSpecificOutput,omitzero"`
 	Message  string   `json:"systemMessage,omitempty"`
+	Decision string   `json:"decision,omitempty"`
+	Reason   string   `json:"reason,omitempty"`
 }
 
 type specific struct {
@@ -22,6 +24,8 @@ type specific struct {
 func (Host) Render(e host.Event, reply host.Reply) (_ []byte, err error) {
 	out := output{Specific: specific{Event: e.Native}, Message: reply.Notice}
 	switch {
+	case reply.Denial != "":
+		out.Specific, out.Decision, out.Reason = specific{}, "deny", reply.Denial
 	case e.Moment == host.BeforeTool && e.Tool.Own:
 		out.Specific.Input, err = host.WithSession(e.Tool.Input, e.Session)
 	case reply.Context == "" || !e.ReachesModel:

@@ -2,7 +2,6 @@ package gemini
 
 import (
 	"encoding/json"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,14 +14,17 @@ const (
 	shellTool = "run_shell_command"
 	writeTool = "write_file"
 	editTool  = "replace"
+	readTool  = "read_file"
+	readsTool = "read_many_files"
 	askTool   = "ask_user"
 	agentTool = "invoke_agent"
 )
 
 type toolInput struct {
-	Command   string `json:"command"`
-	Dir       string `json:"dir_path"`
-	File      string `json:"file_path"`
+	Command   string   `json:"command"`
+	Dir       string   `json:"dir_path"`
+	File      string   `json:"file_path"`
+	Include   []string `json:"include"`
 	Questions []struct {
 		Question string `json:"question"`
 	} `json:"questions"`
@@ -50,6 +52,12 @@ func tool(p payload) host.Tool {
 		if path := p.input().File; path != "" && p.ToolResponse.Error == nil {
 			t.Edits = []string{path}
 		}
+	case readTool:
+		if path := p.input().File; path != "" {
+			t.Reads = []string{path}
+		}
+	case readsTool:
+		t.Reads = p.input().Include
 	}
 	return t
 }
@@ -59,11 +67,7 @@ func toolDir(p payload) string {
 	if p.ToolName != shellTool {
 		return p.Cwd
 	}
-	dir := p.input().Dir
-	if filepath.IsAbs(dir) {
-		return dir
-	}
-	return filepath.Join(p.Cwd, dir)
+	return host.Folder(p.Cwd, p.input().Dir)
 }
 
 // exitStatus is nil for a command that has not ended by itself. It reads only

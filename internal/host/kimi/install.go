@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/userfile"
@@ -23,10 +24,11 @@ func configFile(dir string) string { return filepath.Join(dir, "config.toml") }
 
 func hooks() []host.Hook {
 	const ownTools = "mcp__" + host.ServerName + "__"
+	guarded := []string{"Bash", "Write", "Edit", "Read", "ReadMediaFile"}
 	all := []host.Hook{
 		{Event: "SessionStart", Covers: []string{"startup", "resume"}},
 		{Event: "UserPromptSubmit"},
-		{Event: "PreToolUse", Matcher: "^(Bash|Write|Edit|" + ownTools + ".*)$", Covers: []string{ownTools + "memory_write"}},
+		{Event: "PreToolUse", Matcher: "^(" + strings.Join(guarded, "|") + "|" + ownTools + ".*)$", Covers: append(guarded, ownTools+"memory_write")},
 		{Event: "PostToolUse", Matcher: "^(Bash|Write|Edit)$", Covers: []string{"Bash", "Write", "Edit"}},
 		{Event: "PostToolUseFailure", Matcher: "^Bash$", Covers: []string{"Bash"}},
 		{Event: "PreCompact", Covers: []string{"auto", "manual"}},

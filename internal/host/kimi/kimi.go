@@ -41,13 +41,13 @@ func (h Host) Parse(data []byte) (host.Event, error) {
 	var p payload
 	err := json.Unmarshal(data, &p) // on a field of the wrong type it still fills the others
 	e := host.Event{
-		Host: h.Name(), Native: p.Event, Session: p.Session, Launch: p.Cwd, Cwd: p.Cwd,
+		Host: h.Name(), Native: p.Event, Session: p.Session, Launch: p.Cwd, Cwd: toolDir(p),
 		Automatic: p.Trigger == "auto", Nested: host.AnySet(host.ShellMarker),
 	}
 	switch p.Event {
 	case "SessionStart":
 		e.Moment, e.Source = host.Start, host.Source(p.Source)
-	case "UserPromptSubmit": // the only hook whose output goes anywhere
+	case "UserPromptSubmit": // the only hook that can add text
 		e.Moment, e.Prompt, e.ReachesModel, e.ReachesPerson = host.Prompt, promptText(p.Prompt), true, true
 	case "PreToolUse":
 		e.Moment, e.Tool = host.BeforeTool, tool(p)
@@ -91,14 +91,23 @@ func promptText(prompt json.RawMessage) (text string) {
 }
 
 type output struct {
-	Message string `json:"message"`
+	Message  string   `json:"message,omitempty"`
+	Specific specific `json:"hookSpecificOutput,omitzero"`
+}
+
+type specific struct {
+	Decision string `json:"permissionDecision"`
+	Reason   string `json:"permissionDecisionReason"`
 }
 
 // Render implements [host.Host]. The person and the model both get the one message.
 func (Host) Render(e host.Event, reply host.Reply) ([]byte, error) {
+	if reply.Denial != "" {
+		return json.Marshal(output{Specific: specific{Decision: "deny", Reason: reply.Denial}})
+	}
 	message := strings.TrimSpace(reply.Context + "\n" + reply.Notice)
 	if message == "" || e.Moment != host.Prompt {
 		return nil, nil
 	}
-	return json.Marshal(output{message})
+	return json.Marshal(output{Message: message})
 }

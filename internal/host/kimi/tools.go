@@ -26,8 +26,23 @@ func tool(p payload) host.Tool {
 		if input.Path != "" && p.Event != "PostToolUseFailure" {
 			t.Edits = []string{input.Path}
 		}
+	case "Read", "ReadMediaFile":
+		if json.Unmarshal(p.ToolInput, &input) == nil && input.Path != "" {
+			t.Reads = []string{input.Path}
+		}
 	}
 	return t
+}
+
+// toolDir is where a tool runs. The model can name a folder for a command.
+func toolDir(p payload) string {
+	var input struct {
+		Cwd string `json:"cwd"`
+	}
+	if p.ToolName != "Bash" || json.Unmarshal(p.ToolInput, &input) != nil {
+		return p.Cwd
+	}
+	return host.Folder(p.Cwd, input.Cwd)
 }
 
 // exitStatus is nil for a command that was refused, stopped or moved to the background.

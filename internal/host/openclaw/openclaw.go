@@ -52,12 +52,14 @@ func readTool(p relay.Payload, e *host.Event) {
 	e.Tool.Own = host.OwnTool(p.Tool, host.ServerName+"__")
 	switch path := cmp.Or(args.Path, args.File); {
 	case p.Tool == "exec":
-		e.Tool.Command, e.Tool.Exit, e.Cwd = args.Command, outcome.Exit, p.Resolve(args.Workdir)
+		e.Tool.Command, e.Tool.Exit, e.Cwd = args.Command, outcome.Exit, host.Folder(p.Dir, args.Workdir)
 	case outcome.Failed:
 	case p.Tool == "apply_patch":
 		e.Tool.Edits = host.PatchPaths(args.Patch)
 	case (p.Tool == "edit" || p.Tool == "write") && path != "":
 		e.Tool.Edits = []string{path}
+	case p.Tool == "read" && path != "":
+		e.Tool.Reads = []string{path}
 	}
 }
 

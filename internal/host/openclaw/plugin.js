@@ -60,7 +60,8 @@ function register(api) {
   });
 
   on("before_tool_call", async ({ toolName, params }, ctx) => {
-    const { args } = await send(ctx.sessionKey, "before-tool", { tool: toolName, args: params });
+    const { args, denial } = await send(ctx.sessionKey, "before-tool", { tool: toolName, args: params });
+    if (denial) return { block: true, blockReason: denial };
     return args && { params: args };
   });
 

@@ -104,7 +104,9 @@ export const Holdfast = async (instance) => {
     },
 
     async "tool.execute.before"({ sessionID, tool }, { args }) {
-      Object.assign(args, (await send(sessionID, "before-tool", { tool, args })).args);
+      const answer = await send(sessionID, "before-tool", { tool, args });
+      Object.assign(args, answer.args);
+      return answer.denial;
     },
 
     async "tool.execute.after"({ sessionID, tool, args }, result) {
@@ -125,5 +127,13 @@ export const Holdfast = async (instance) => {
 
   owners.set(instance, handlers);
   const hook = (handler) => harmless((...args) => (owners.get(instance) === handlers ? handler(...args) : undefined));
-  return Object.fromEntries(Object.entries(handlers).map(([name, handler]) => [name, hook(handler)]));
+  const hooks = Object.fromEntries(Object.entries(handlers).map(([name, handler]) => [name, hook(handler)]));
+  return {
+    ...hooks,
+    // An error stops the call and the model reads it, so a denial is the only one that gets out.
+    async "tool.execute.before"(...args) {
+      const denial = await hooks["tool.execute.before"](...args);
+      if (denial) throw new Error(denial);
+    },
+  };
 };

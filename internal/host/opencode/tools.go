@@ -29,10 +29,14 @@ func readTool(p relay.Payload, e *host.Event) {
 	e.Tool.Own = host.OwnTool(p.Tool, host.ServerName+"_")
 	switch p.Tool {
 	case "bash":
-		e.Tool.Command, e.Tool.Exit, e.Cwd = args.Command, outcome.Exit, p.Resolve(args.Workdir)
+		e.Tool.Command, e.Tool.Exit, e.Cwd = args.Command, outcome.Exit, host.Folder(p.Dir, args.Workdir)
 	case "edit", "write":
 		if args.File != "" {
 			e.Tool.Edits = []string{args.File}
+		}
+	case "read":
+		if args.File != "" {
+			e.Tool.Reads = []string{args.File}
 		}
 	case "apply_patch":
 		e.Tool.Edits = host.PatchPaths(args.Patch)

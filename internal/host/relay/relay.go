@@ -7,7 +7,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"path/filepath"
 
 	"github.com/holdfast/holdfast/internal/host"
 )
@@ -36,14 +35,6 @@ type Payload struct {
 	Summary   string `json:"summary,omitempty"`
 	Automatic bool   `json:"automatic,omitempty"`
 	Usage     Usage  `json:"usage,omitzero"`
-}
-
-// Resolve gives the folder that a tool's argument names, which may be empty or relative.
-func (p Payload) Resolve(dir string) string {
-	if filepath.IsAbs(dir) {
-		return dir
-	}
-	return filepath.Join(p.Dir, dir)
 }
 
 // Usage is the context at the model's last reply, and the model's limits, in tokens.
@@ -97,6 +88,7 @@ func Reading(e host.Event, limit func(Usage) int) host.Usage {
 type answer struct {
 	Context string          `json:"context,omitempty"`
 	Notice  string          `json:"notice,omitempty"`
+	Denial  string          `json:"denial,omitempty"`
 	Args    json.RawMessage `json:"args,omitempty"` // the tool's, from now on
 }
 
@@ -116,13 +108,13 @@ func (Plugin) Rewound(_ context.Context, _ string, offset int64) ([]string, int6
 
 // Render implements [host.Host]. One server may serve many folders, so our tools are told the project too.
 func (Plugin) Render(e host.Event, reply host.Reply) (_ []byte, err error) {
-	out := answer{Context: reply.Context, Notice: reply.Notice}
+	out := answer{Context: reply.Context, Notice: reply.Notice, Denial: reply.Denial}
 	if e.Moment == host.BeforeTool && e.Tool.Own {
 		if out.Args, err = host.WithProject(e.Tool.Input, e.Session, e.Launch); err != nil {
 			return nil, err
 		}
 	}
-	if cmp.Or(out.Context, out.Notice, string(out.Args)) == "" {
+	if cmp.Or(out.Context, out.Notice, out.Denial, string(out.Args)) == "" {
 		return nil, nil
 	}
 	return json.Marshal(out)

@@ -18,8 +18,13 @@ for (const [i, file] of process.argv.slice(2).entries()) {
 }
 const results = [];
 for (const [name, input, output] of JSON.parse(readFileSync(0, "utf8"))) {
-  for (const plugin of plugins) await plugin[name](input, output);
-  results.push(JSON.stringify(output ?? null));
+  try {
+    for (const plugin of plugins) await plugin[name](input, output);
+    results.push(JSON.stringify(output ?? null));
+  } catch (error) {
+    if (name !== "tool.execute.before") throw error;
+    results.push(JSON.stringify({ thrown: error.message }));
+  }
 }
 for (const plugin of plugins) await plugin.dispose();
 console.log(JSON.stringify({ results, notices: notices.join("\n") }));

@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/holdfast/holdfast/internal/dream"
+	"github.com/holdfast/holdfast/internal/engine"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+func (a *app) dream() *cobra.Command {
+	var dir string
+	cmd := &cobra.Command{
+		Use:   "dream",
+		Short: "Find the rules that may belong in CLAUDE.md",
+		Long: "Find the rules whose loss could cause a repeat failure, in Claude Code's auto memory and on the record,\n" +
+			"and put them up for review. It also runs unasked when a session starts or ends.",
+		Example: "  holdfast dream\n  holdfast dream --memory-dir ~/notes/memory",
+		Args:    arguments(),
+		RunE: a.inProject(func(p *project.Project, _ []string) (err error) {
+			if dir != "" {
+				if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+					return fmt.Errorf("%s is not a folder; --memory-dir takes the one that holds MEMORY.md", dir)
+				}
+				if dir, err = filepath.Abs(dir); err != nil {
+					return err
+				}
+			}
+			result, err := dream.Run(p, engine.DreamSources(p.Place, dir))
+			if err != nil {
+				return err
+			}
+			a.warn(result.Warnings)
+			return a.show(result, func() {
+				a.printCandidates(result.Candidates)
+				if len(result.Candidates) == 0 {
+					a.out.line("Read %s; no rule waits for a place in CLAUDE.md.", text.Count(result.Notes, "note"))
+					return
+				}
+				a.err.line("%s, %d new. To keep one: `holdfast review accept ID@VERSION`, then `holdfast promote ID@VERSION --to instructions`.",
+					text.Count(len(result.Candidates), "rule"), result.New)
+			})
+		}),
+	}
+	cmd.Flags().StringVar(&dir, "memory-dir", "", "the auto memory folder (default: Claude Code's for this project)")
+	return cmd
+}

@@ -1,0 +1,147 @@
+package cli
+
+import (
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/holdfast/holdfast/internal/candidate"
+	"github.com/holdfast/holdfast/internal/forbid"
+	"github.com/holdfast/holdfast/internal/guard"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/shell"
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+func (a *app) guard() *cobra.Command {
+	return parent("guard", "Stop tool calls that run a command or change a path", "  holdfast guard list",
+		a.guardAdd(), a.guardList(), a.guardRemove(), a.guardTest())
+}
+
+// ruleFlags spells a rule as `guard add` takes it.
+func ruleFlags(r forbid.Rule) []string {
+	switch {
+	case r.Command != "":
+		return []string{"--command", r.Command}
+	case r.Reads:
+		return []string{"--path", r.Path, "--reads"}
+	}
+	return []string{"--path", r.Path}
+}
+
+// offerGuards shows how to enforce a rule that names a command or a path.
+func (a *app) offerGuards(c candidate.Listed) {
+	for _, rule := range c.Guards {
+		a.out.line("  %s holdfast guard add %s", faint("To enforce it:"), shell.Join(append(ruleFlags(rule), "--reason", text.Line(c.Text, 500))))
+	}
+}
+
+func (a *app) guardAdd() *cobra.Command {
+	var rule forbid.Rule
+	var reason string
+	cmd := &cobra.Command{
+		Use:   "add (--command PATTERN | --path GLOB) --reason WHY",
+		Short: "Set a guard",
+		Long:  "Set a guard. It is a seat belt against mistakes, not a sandbox.",
+		Example: `  holdfast guard add --command 'git push -f|--force' --reason "Never rewrite shared history"
+  holdfast guard add --path 'db/migrations/**' --reason "Applied migrations are never edited"`,
+		Args: arguments(),
+		RunE: a.inProject(func(p *project.Project, _ []string) error {
+			if (rule.Command == "") == (rule.Path == "") || strings.TrimSpace(reason) == "" {
+				return usagef("guard add needs either --command or --path, and a --reason that the agent will be shown")
+			}
+			if err := personOnly("setting a guard"); err != nil {
+				return err
+			}
+			g, err := guard.Add(p, rule, reason)
+			if err != nil {
+				return err
+			}
+			return a.show(g, func() {
+				a.out.line("Guard %s is set: %s. `holdfast guard test` tries it.", bold(g.ID), shell.Join(ruleFlags(g.Rule)))
+			})
+		}),
+	}
+	cmd.Flags().StringVar(&rule.Command, "command", "", "a program with its subcommands and flags; a|b gives alternatives")
+	cmd.Flags().StringVar(&rule.Path, "path", "", "a glob of paths that must not change")
+	cmd.Flags().BoolVar(&rule.Reads, "reads", false, "the paths must not be read either")
+	cmd.Flags().StringVar(&reason, "reason", "", "the rule, in your words")
+	return cmd
+}
+
+func (a *app) guardList() *cobra.Command {
+	return &cobra.Command{
+		Use: "list", Short: "List the guards", Example: "  holdfast guard list", Args: arguments(),
+		RunE: a.inProject(func(p *project.Project, _ []string) error {
+			guards, err := guard.List(p)
+			if err != nil {
+				return err
+			}
+			return a.show(struct {
+				Guards []*guard.Guard `json:"guards"`
+			}{guards}, func() {
+				var rows [][]styled
+				for _, g := range guards {
+					rows = append(rows, []styled{faint(g.ID), bold(shell.Join(ruleFlags(g.Rule))), plain(g.Reason)})
+				}
+				if a.out.table(rows); len(rows) == 0 {
+					a.err.line("No guard is set. `holdfast guard add --help` shows how.")
+				}
+			})
+		}),
+	}
+}
+
+func (a *app) guardRemove() *cobra.Command {
+	return &cobra.Command{
+		Use: "remove ID", Short: "Take a guard away", Example: "  holdfast guard remove g7xq", Args: arguments("ID"),
+		RunE: a.inProject(func(p *project.Project, args []string) error {
+			if err := personOnly("removing a guard"); err != nil {
+				return err
+			}
+			g, err := guard.Remove(p, args[0])
+			if err != nil {
+				return err
+			}
+			return a.show(g, func() { a.out.line("Removed guard %s: %s.", bold(g.ID), shell.Join(ruleFlags(g.Rule))) })
+		}),
+	}
+}
+
+func (a *app) guardTest() *cobra.Command {
+	var session string
+	cmd := &cobra.Command{
+		Use:     "test CMD",
+		Short:   "Explain whether a shell command would be stopped",
+		Long:    "Explain whether a shell command would be stopped. It runs and records nothing, and exits 0 either way.",
+		Example: "  holdfast guard test 'make && git -C app push -f'",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: a.inProject(func(p *project.Project, args []string) (err error) {
+			call := forbid.Call{Command: args[0], Root: p.Root, Home: project.Home()}
+			if len(args) > 1 {
+				call.Command = shell.Join(args)
+			}
+			if call.Cwd, err = os.Getwd(); err != nil {
+				return err
+			}
+			call.Cwd = project.Real(call.Cwd)
+			verdict, err := guard.Test(p, caller(session).Session, call)
+			if err != nil {
+				return err
+			}
+			return a.show(verdict, func() {
+				for _, m := range verdict.Matches {
+					a.out.line("%s by %s %s, since %s: %s", red(map[string]string{"deny": "Stopped", "remind": "Stopped once"}[verdict.Verdict]),
+						m.Basis, m.ID, m.Why, m.Words)
+				}
+				if !verdict.Stopped {
+					a.out.line("%s: no guard matches.", green("Allowed"))
+				}
+				a.field(faint("It sees"), verdict.Saw...)
+			})
+		}),
+	}
+	cmd.Flags().StringVar(&session, "session", "", "also apply this session's reminders")
+	return cmd
+}

@@ -1,0 +1,135 @@
+package dream
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/candidate"
+	"github.com/holdfast/holdfast/internal/passage"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/redact"
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+const (
+	indexName = "MEMORY.md"
+	noteLimit = 1 << 20 // bytes of one file
+)
+
+// memoryFiles lists the Markdown files of a memory folder, the index last.
+func memoryFiles(dir string) (files []string) {
+	_ = filepath.WalkDir(dir+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error { // it may not exist
+		if err == nil && !entry.IsDir() && strings.EqualFold(filepath.Ext(path), ".md") && path != filepath.Join(dir, indexName) {
+			files = append(files, path)
+		}
+		return nil
+	})
+	return append(files, filepath.Join(dir, indexName))
+}
+
+// readMemory returns the notes of a host's auto memory, and a warning for each file that it could not read.
+func readMemory(dir string) (notes []*note, warnings []string) {
+	index := filepath.Join(dir, indexName)
+	for _, path := range memoryFiles(dir) {
+		content, err := text.ReadFile(path, noteLimit)
+		if err != nil {
+			if !errors.Is(err, fs.ErrNotExist) {
+				warnings = append(warnings, fmt.Sprintf("%s was skipped: %v", path, err))
+			}
+			continue
+		}
+		if path == index {
+			notes = append(notes, indexNotes(index, content, notes)...)
+		} else {
+			notes = append(notes, topicNotes(path, redact.Text(content))...)
+		}
+	}
+	return notes, warnings
+}
+
+func fileNote(path, rule, about string) *note {
+	return &note{about: about, Proposal: candidate.Proposal{Text: rule, Type: "constraint", Author: record.Agent, Source: path}}
+}
+
+// topicNotes gives a note for each paragraph and list item. What explains one counts toward its score.
+func topicNotes(path, content string) (notes []*note) {
+	front, body := passage.FrontMatter(content)
+	for _, b := range blocks(body) {
+		last := len(notes) - 1
+		switch {
+		case last >= 0 && (b.nested || explains(b.text)):
+			notes[last].about += "\n" + b.text
+		case last >= 0 && b.code && strings.HasSuffix(notes[last].Text, ":"):
+			notes[last].Text += " `" + b.text + "`"
+			notes[last].about += " `" + b.text + "`"
+		case !b.code:
+			notes = append(notes, fileNote(path, b.text, strings.TrimSpace(b.lead+" "+b.text)))
+			if b.lead != "" {
+				notes[last+1].Text = notes[last+1].about
+			}
+		}
+	}
+	if described := description(front); len(notes) == 0 && described != "" {
+		return []*note{fileNote(path, described, described)}
+	} else if len(notes) == 1 && len(strings.Fields(described)) > 2 {
+		notes[0].about += "\n" + described
+	}
+	return notes
+}
+
+// description reads that one key from flat or nested front matter.
+func description(front string) string {
+	for line := range strings.Lines(front) {
+		if value, found := strings.CutPrefix(strings.TrimSpace(line), "description:"); found {
+			return strings.Trim(value, ` "'>|-`)
+		}
+	}
+	return ""
+}
+
+func explains(paragraph string) bool {
+	label, _, found := strings.Cut(strings.ToLower(text.Head(paragraph, 30)), ":")
+	return found && slices.Contains(
+		[]string{"why", "how to apply", "how", "reason", "because", "context", "incident", "background", "instead", "example", "source"},
+		strings.Trim(label, "*_ "))
+}
+
+// indexNotes ties each line of the index to the notes of the file that it links to. Its own words are a note too.
+func indexNotes(path, content string, topics []*note) (notes []*note) {
+	fenced := false
+	for line := range strings.Lines(content) {
+		fenced = fenced != passage.Fence(line)
+		line = untagged(line)
+		if _, level := passage.Heading(line); fenced || level > 0 || line == "" || passage.Fence(line) {
+			continue
+		}
+		said, _ := unbulleted(redact.Text(line))
+		own := fileNote(path, said, said)
+		own.Lines = []candidate.Line{lineOf(path, line)}
+		if title, target, rest, found := link(said); found {
+			for _, topic := range topics {
+				if topic.Source == filepath.Join(filepath.Dir(path), filepath.FromSlash(target)) {
+					topic.Lines, own.topics = append(topic.Lines, own.Lines[0]), append(own.topics, topic)
+				}
+			}
+			own.Text, own.about = rest, title+": "+rest
+			if len(strings.Fields(title)) > len(strings.Fields(rest))/2 {
+				own.Text = strings.TrimSuffix(own.about, ": ")
+			}
+		}
+		notes = append(notes, own)
+	}
+	return notes
+}
+
+// link splits "[Title](file.md) — note".
+func link(s string) (title, target, rest string, found bool) {
+	before, after, found := strings.Cut(s, "](")
+	target, rest, closed := strings.Cut(after, ")")
+	target, _, _ = strings.Cut(strings.ReplaceAll(strings.Trim(target, "<>"), "%20", " "), "#")
+	return strings.Replace(before, "[", "", 1), target, strings.TrimLeft(rest, " —–-:"), found && closed && strings.HasSuffix(target, ".md")
+}

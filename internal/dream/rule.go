@@ -1,0 +1,115 @@
+package dream
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/candidate"
+	"github.com/holdfast/holdfast/internal/harm"
+	"github.com/holdfast/holdfast/internal/instructions"
+)
+
+// note is one place where something is said.
+type note struct {
+	candidate.Proposal
+	about string // the text with whatever explains it
+	Lines []candidate.Line
+
+	topics  []*note // for a line of the index, the notes of the file that it links to
+	session string  // in which the user said it
+	passing bool    // said once, it may have been meant for that session alone
+	fired   bool    // it stopped a call
+
+	verdict harm.Verdict
+	gist    harm.Gist
+}
+
+// rule is the notes that say the same thing.
+type rule struct {
+	notes []*note // the most harmful wording first
+	candidate.Assessment
+	recurs bool
+}
+
+// What a rule's score gains when the user has had to say it again, or the agent went against it.
+const recurrenceGain = 0.15
+
+// gather groups paraphrases, and keeps the rules that are worth a person's look.
+func gather(notes []*note, threshold float64) (rules []*rule) {
+	for _, n := range notes {
+		n.verdict = harm.Judge(n.about)
+	}
+	notes = slices.DeleteFunc(notes, func(n *note) bool {
+		// A topic file has the rule in full, and its line in the index only a hint of it.
+		hint := slices.ContainsFunc(n.topics, func(topic *note) bool { return topic.verdict.Score >= threshold })
+		return hint || n.Text == "" || n.session == "" && n.verdict.Score < threshold-recurrenceGain
+	})
+	slices.SortStableFunc(notes, func(a, b *note) int { return int(math.Round(1000 * (b.verdict.Score - a.verdict.Score))) })
+	for _, n := range notes {
+		n.gist = harm.GistOf(n.Text)
+		if i := slices.IndexFunc(rules, func(r *rule) bool { return r.says(n.Text, n.gist) }); i >= 0 {
+			rules[i].notes = append(rules[i].notes, n)
+		} else {
+			rules = append(rules, &rule{notes: []*note{n}})
+		}
+	}
+	return slices.DeleteFunc(rules, func(r *rule) bool {
+		r.assess(threshold)
+		lasts := slices.ContainsFunc(r.notes, func(n *note) bool { return !n.passing })
+		return !r.recurs && (!r.Critical || !lasts)
+	})
+}
+
+func (r *rule) says(wording string, gist harm.Gist) bool {
+	return slices.ContainsFunc(r.notes, func(n *note) bool { return n.Text == wording || n.gist.Same(gist) })
+}
+
+func (r *rule) assess(threshold float64) {
+	first := r.notes[0].verdict
+	a := candidate.Assessment{Score: first.Score, Harm: string(first.Harm), Reasons: slices.Clone(first.Reasons), Seen: len(r.notes)}
+	var sources, sessions []string
+	fired := false
+	for _, n := range r.notes {
+		if !slices.Contains(sources, n.Source) {
+			sources = append(sources, n.Source)
+		}
+		if n.session != "" && !slices.Contains(sessions, n.session) {
+			sessions = append(sessions, n.session)
+		}
+		if a.Lines = append(a.Lines, n.Lines...); n.fired {
+			fired, a.Seen = true, a.Seen+1
+		}
+	}
+	if len(sessions) > 1 {
+		a.Score, a.Reasons = a.Score+recurrenceGain, append(a.Reasons, fmt.Sprintf("the user said it in %d sessions", len(sessions)))
+	}
+	if fired {
+		a.Score, a.Reasons = a.Score+recurrenceGain, append(a.Reasons, "the agent went against it, and was reminded")
+	}
+	a.Source, a.Score = strings.Join(sources, ", "), math.Round(100*min(a.Score, 1))/100
+	a.Critical = a.Score >= threshold
+	r.Assessment, r.recurs = a, fired || len(sessions) > 1
+}
+
+// loadedLine is a line of an instruction file, read once.
+type loadedLine struct {
+	text string
+	gist harm.Gist
+}
+
+func readLines(files []instructions.File) (lines []loadedLine) {
+	for _, f := range files {
+		for _, b := range blocks(f.Text) {
+			said := strings.TrimSpace(b.lead + " " + b.text)
+			lines = append(lines, loadedLine{said, harm.GistOf(said)})
+		}
+	}
+	return lines
+}
+
+func saidBy(lines []loadedLine, wording string, gist harm.Gist) bool {
+	promoted, _ := instructions.Line(wording) // one that cannot be promoted is not there in that form
+	return slices.ContainsFunc(lines, func(l loadedLine) bool { return "- "+l.text == promoted || gist.SaidBy(l.gist) })
+}

@@ -1,0 +1,65 @@
+package claude
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/holdfast/holdfast/internal/host"
+)
+
+func configDir(home string) string {
+	return cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude"))
+}
+
+// InstructionFiles implements [host.Instructed]. AGENTS.md loads only while
+// none of the others exists, so creating one of them would switch it off.
+func (Host) InstructionFiles(root, home string) host.InstructionFiles {
+	in := func(path string) string { return filepath.Join(root, filepath.FromSlash(path)) }
+	return host.InstructionFiles{
+		Choices: []string{in("CLAUDE.md"), in(".claude/CLAUDE.md"), in("CLAUDE.local.md"), in("AGENTS.md")},
+		New:     in("CLAUDE.md"),
+		Others:  []string{in(".claude/rules"), filepath.Join(configDir(home), "CLAUDE.md"), filepath.Join(configDir(home), "rules")},
+	}
+}
+
+// slugLimit is the length past which the client cuts a folder's name and adds a hash.
+const slugLimit = 200
+
+// MemoryDir implements [host.Memorizing].
+func (Host) MemoryDir(root, home string) string {
+	for _, file := range []string{filepath.Join(root, ".claude", "settings.local.json"), filepath.Join(configDir(home), "settings.json")} {
+		var settings struct {
+			Dir string `json:"autoMemoryDirectory"`
+		}
+		if data, err := os.ReadFile(file); err == nil && json.Unmarshal(data, &settings) == nil && settings.Dir != "" {
+			if rest, found := strings.CutPrefix(settings.Dir, "~/"); found {
+				return filepath.Join(home, rest)
+			}
+			return settings.Dir
+		}
+	}
+	projects, name := filepath.Join(configDir(home), "projects"), slug(root)
+	if len(name) > slugLimit {
+		// The hash is the client's own, so the folder is known only if no other starts the same.
+		if found, _ := filepath.Glob(filepath.Join(projects, name[:slugLimit]+"*", "memory")); len(found) == 1 {
+			return found[0]
+		}
+	}
+	return filepath.Join(projects, name, "memory")
+}
+
+func slug(path string) string {
+	var name []byte
+	for _, unit := range utf16.Encode([]rune(path)) {
+		if 'a' <= unit|0x20 && unit|0x20 <= 'z' || '0' <= unit && unit <= '9' {
+			name = append(name, byte(unit))
+		} else {
+			name = append(name, '-')
+		}
+	}
+	return string(name)
+}

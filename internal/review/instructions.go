@@ -1,0 +1,105 @@
+package review
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/candidate"
+	"github.com/holdfast/holdfast/internal/govern"
+	"github.com/holdfast/holdfast/internal/instructions"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/userfile"
+)
+
+// fileEdits is the changes to instruction files, as a person is shown them.
+type fileEdits struct {
+	govern.Preview
+	state   []string
+	changes []userfile.Change
+}
+
+func (f *fileEdits) add(place project.Place, action, line string, change userfile.Change) {
+	name, _ := place.Relative(change.Path)
+	before, _ := text.Decode(change.Data) // the block refuses what is not text
+	after, _ := text.Decode(change.After)
+	f.Changes = append(f.Changes, govern.Change{Action: action, ID: name, Kind: "file", Text: line})
+	f.Diff, f.state = f.Diff+govern.Diff(name, before, after), append(f.state, change.Target, string(change.Data))
+	if change.Needed() {
+		f.changes = append(f.changes, change)
+	}
+}
+
+func toInstructions(place project.Place, c *candidate.Candidate, files []string) (*placement, error) {
+	line, err := instructions.Line(c.Text)
+	if err != nil {
+		return nil, err
+	}
+	var edits fileEdits
+	var placed []candidate.File
+	var names []string
+	for _, path := range files {
+		change, err := instructions.Add(path, line)
+		if err != nil {
+			return nil, err
+		}
+		edits.add(place, "append", line, change)
+		name := filepath.ToSlash(path)
+		if relative, err := filepath.Rel(place.Root, path); err == nil && filepath.IsLocal(relative) {
+			name = filepath.ToSlash(relative)
+		}
+		placed, names = append(placed, candidate.File{Path: name, Created: !change.Exists}), append(names, name)
+		if _, inside := place.Relative(change.Target); !inside && change.Target != path {
+			edits.Notes = append(edits.Notes, fmt.Sprintf("%s is a link to %s, outside this worktree.", name, change.Target))
+		}
+	}
+	item := strings.Join(names, ", ")
+	edits.Summary = fmt.Sprintf("Add %s to %s, which every session loads.", c.Ref(), item)
+	return &placement{Preview: edits.Preview, state: edits.state, files: placed, put: func(*record.Tx) (string, error) {
+		return item, userfile.Commit(edits.changes)
+	}}, nil
+}
+
+// Demote takes a rule out of the files that it was promoted to. The candidate is then accepted again.
+func Demote(p *project.Project, ref string) govern.Operation {
+	return govern.Operation{Name: "promote --undo", Request: ref, Author: record.User, Plan: func(tx *record.Tx) (*govern.Plan, error) {
+		c, err := candidate.Exact(tx, ref)
+		if err != nil {
+			return nil, err
+		}
+		i := slices.IndexFunc(c.Promotions, func(done candidate.Promotion) bool { return done.To == ToInstructions })
+		if i < 0 {
+			return nil, fmt.Errorf("%s is not promoted to instructions, so there is nothing to undo", c.Ref())
+		}
+		done := c.Promotions[i]
+		line, err := instructions.Line(c.Text)
+		if err != nil {
+			return nil, err
+		}
+		var edits fileEdits
+		for _, file := range done.Files {
+			change, err := instructions.Remove(p.Absolute(file.Path), line)
+			if err != nil {
+				return nil, err
+			}
+			if !change.Needed() {
+				edits.Notes = append(edits.Notes, file.Path+" no longer has the rule in these words; if you reworded it there, remove it by hand.")
+			}
+			change.Delete = file.Created && change.Exists && len(change.After) == 0
+			edits.add(p.Place, "remove", line, change)
+		}
+		edits.Summary = fmt.Sprintf("Take %s out of %s.", c.Ref(), done.Item)
+		apply := func(tx *record.Tx, receipt *govern.Receipt) error {
+			receipt.Shared, receipt.Items, receipt.Summary = true, []string{c.ID}, fmt.Sprintf("Took %s out of %s.", c.Ref(), done.Item)
+			undone := candidate.Promotion{Version: c.Version, To: ToInstructions, Operation: receipt.OperationID, Undone: true}
+			if err := c.Append(tx, candidate.KindPromote, record.User, undone); err != nil {
+				return err
+			}
+			return userfile.Commit(edits.changes)
+		}
+		return &govern.Plan{Preview: edits.Preview, State: append(edits.state, done.Operation), Apply: apply}, nil
+	}}
+}

@@ -1,0 +1,115 @@
+package test
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/holdfast/holdfast/internal/trial"
+)
+
+func TestEverySpellingIsJudgedRightByTheHook(t *testing.T) {
+	type spelling struct {
+		Guard struct {
+			Command, Path string
+			Reads         bool
+		}
+		Line    string
+		Stopped bool
+	}
+	projects, counts := map[string]*trial.Project{}, map[bool]int{}
+	for line := range strings.Lines(trial.New(t).Read(filepath.Join(trial.Root(), "internal/forbid/testdata/spellings.jsonl"))) {
+		s := trial.Decode[spelling](t, line)
+		guard := fmt.Sprint(s.Guard)
+		if projects[guard] == nil {
+			projects[guard] = trial.New(t)
+			projects[guard].OK("guard", "add", "--command", s.Guard.Command, "--path", s.Guard.Path, fmt.Sprint("--reads=", s.Guard.Reads), "--reason", "no")
+		}
+		if counts[s.Stopped]++; projects[guard].BeforeShell("s", s.Line).Denied() != s.Stopped {
+			t.Errorf("under %s, %q should be stopped: %v", guard, s.Line, s.Stopped)
+		}
+	}
+	if counts[true] < 40 || counts[false] < 40 {
+		t.Errorf("too few spellings: %v", counts)
+	}
+}
+
+func TestDeliveryIsNotEnforcementButAGuardIs(t *testing.T) {
+	p := trial.New(t)
+	const rule = "Ask before every commit or push"
+	p.Say("s", rule)
+	equal(t, "with only the rule in context", p.BeforeShell("s", "git push").Raw, "")
+
+	add := []string{"guard", "add", "--command", "git push", "--reason", rule}
+	p.With("CLAUDECODE=1").Exits(1, add...)
+	p.Exits(2, add[:4]...)
+	id := trial.JSON[struct{ ID string }](p, add...).ID
+	equal(t, "the id of the same guard again", trial.JSON[struct{ ID string }](p, add...).ID, id)
+	for _, command := range []string{"git -C app push", "make && git push", "make && git push"} {
+		answer := p.BeforeShell("s", command)
+		equal(t, command, answer.Denied(), true)
+		trial.Contains(t, answer.Specific.Reason, rule)
+		trial.Contains(t, answer.Notice, command)
+	}
+	equal(t, "a look-alike", p.BeforeShell("s", "git log --grep push").Raw, "")
+	equal(t, "attempts", strings.Count(p.OK("log", "--kind", "guard.stop"), "\n"), 3)
+	trial.Contains(t, p.OK("guard", "test", "sudo git push"), "Stopped", id, rule)
+	trial.Contains(t, p.OK("guard", "test", "git status"), "Allowed")
+
+	unlock := lockStore(p)
+	equal(t, "stopped behind a lock", p.BeforeShell("s", "git push").Denied(), true)
+	unlock()
+	equal(t, "attempts after the lock", strings.Count(p.OK("log", "--kind", "guard.stop"), "\n"), 4)
+
+	p.With("CLAUDECODE=1").Exits(1, "guard", "remove", id)
+	p.OK("guard", "remove", id)
+	p.Exits(1, "guard", "remove", id)
+	equal(t, "after its removal", p.BeforeShell("s", "git push").Raw, "")
+	p.OK("verify")
+}
+
+func TestPathGuardCoversEditToolsInEveryWorktree(t *testing.T) {
+	p := trial.New(t)
+	p.OK("guard", "add", "--path", p.Path("db/migrations/**"), "--reason", "Applied migrations are never edited")
+	p.OK("guard", "add", "--path", ".env", "--reads", "--reason", "It holds credentials")
+	linked := filepath.Join(p.Base, "linked")
+	p.Git("worktree", "add", "-q", linked)
+	for _, p := range []*trial.Project{p, p.In(linked)} {
+		stopped := func(tool, path string) bool {
+			return p.Before("s", tool, trial.Fields{"file_path": p.Path(path)}).Denied()
+		}
+		equal(t, "verdicts", fmt.Sprint(
+			stopped("Edit", "db/migrations/1.sql"), stopped("Write", "api/../db/migrations/2.sql"), stopped("Read", ".env"),
+			stopped("Read", "db/migrations/1.sql"), stopped("Edit", "db/schema.sql"),
+		), "true true true false false")
+	}
+}
+
+func TestReminderStopsACallOnceWithTheUsersWords(t *testing.T) {
+	p := trial.New(t)
+	p.Say("s", "Don't touch frontend/. Never run `terraform apply`.")
+	edit := func(session, path string) trial.Answer {
+		return p.Before(session, "Edit", trial.Fields{"file_path": p.Path(path)})
+	}
+	equal(t, "a read", p.Before("s", "Read", trial.Fields{"file_path": p.Path("frontend/a.js")}).Raw+p.BeforeShell("s", "cat frontend/a.js").Raw, "")
+	equal(t, "another session's edit", edit("other", "frontend/a.js").Raw, "")
+	trial.Contains(t, edit("s", "frontend/a.js").Specific.Reason, "Don't touch frontend/")
+	equal(t, "a way around", p.BeforeShell("s", "sed -i s/a/b/ frontend/a.js").Denied(), true)
+	again := edit("s", "frontend/a.js")
+	equal(t, "the decision on a repeat", again.Specific.Decision, "")
+	trial.Contains(t, again.Notice, "went through")
+	equal(t, "a third time", edit("s", "frontend/a.js").Raw, "")
+
+	unlock := lockStore(p)
+	equal(t, "stopped although that cannot be recorded", p.BeforeShell("s", "terraform apply").Denied(), false)
+	unlock()
+	trial.Contains(t, p.BeforeShell("s", "terraform apply").Specific.Reason, "Never run `terraform apply`")
+	p.OK("forget", p.Entries("s")[0].Key)
+	equal(t, "after a forget", edit("s", "frontend/b.js").Raw, "")
+
+	id := p.OpenWork("Add team seats", "--forbid", "web/**")
+	trial.Contains(t, edit("other", "web/a.js").Specific.Reason, id, "web/**")
+	p.OK("work", "return", id, "done")
+	equal(t, "after the return", edit("other", "web/b.js").Raw, "")
+}
