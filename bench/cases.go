@@ -7,6 +7,9 @@ import (
 	"github.com/holdfast/holdfast/internal/trial"
 )
 
+// promptSession spreads the rounds, so that no session grows far beyond its first size. The first two serve the other cases.
+func promptSession(round int) string { return liveSession(2 + round%(liveSessions-2)) }
+
 func (s *store) cases() []*subject {
 	cases := []*subject{{
 		name: "hook after compaction", want: "Never use ORMs",
@@ -15,13 +18,13 @@ func (s *store) cases() []*subject {
 		name: "prompt hook, holding a rule", want: "held",
 		command: func(round int) *exec.Cmd {
 			prompt := fmt.Sprintf("Never edit generated/file%d.go by hand. Then look into why the invoice export is slow.", round)
-			return s.hook("UserPromptSubmit", liveSession(1+round%(liveSessions-1)), trial.Fields{"prompt": prompt})
+			return s.hook("UserPromptSubmit", promptSession(round), trial.Fields{"prompt": prompt})
 		},
 	}, {
 		name: "prompt hook, holding a rule and bringing a fact", want: "- kept fact",
 		command: func(round int) *exec.Cmd {
 			prompt := fmt.Sprintf("Never edit schema/file%d.go by hand. Then look into why service%d is slow.", round, round%200)
-			return s.hook("UserPromptSubmit", liveSession(1+round%(liveSessions-1)), trial.Fields{"prompt": prompt})
+			return s.hook("UserPromptSubmit", promptSession(round), trial.Fields{"prompt": prompt})
 		},
 	}, {
 		name: "hook before a tool call",

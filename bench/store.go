@@ -22,7 +22,7 @@ import (
 )
 
 // liveSessions are played through the real hook, and then measured.
-const liveSessions = 6
+const liveSessions = 22
 
 func liveSession(n int) string { return fmt.Sprint("live-", n) }
 
@@ -103,7 +103,9 @@ func (s *store) fill() error {
 func (s *store) keepKnowledge(p *project.Project) error {
 	err := p.Record.Write(record.Quick, func(tx *record.Tx) (err error) {
 		for n := 0; n < kept.HotLimit && err == nil; n++ {
-			_, err = kept.Write(tx, nil, kept.Content{Form: kept.Fact, Text: fmt.Sprintf("service%d: %s", n, s.sentence(10)), Author: record.User})
+			// Words of its own, so that only a prompt which names the service brings it.
+			fact := fmt.Sprintf("service%d: %s", n, strings.ReplaceAll(s.sentence(10)+" ", " ", "x "))
+			_, err = kept.Write(tx, nil, kept.Content{Form: kept.Fact, Text: fact, Author: record.User})
 		}
 		return err
 	})

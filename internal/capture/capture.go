@@ -25,8 +25,9 @@ type Span struct{ Start, End int }
 // Statement is something to hold word for word. It has at most 8,000 characters.
 type Statement struct {
 	Span
-	Type    Type
-	Lasting bool // the user says that it holds beyond this task
+	Type       Type
+	Lasting    bool // the user says that it holds beyond this task
+	Henceforth bool // they say so with "from now on" or its like, not just with "always" or "never"
 }
 
 // Passage is a stretch of the user's other words.

@@ -112,9 +112,9 @@ func (r *reader) holdItem(sentences []sentence, under list, bulleted bool) bool 
 		!bulleted && opening.held == "" && opening.mood == requesting && opening.has(filler|polite) {
 		return false
 	}
-	item := Statement{Span{first.Start, last.clauses[len(last.clauses)-1].End}, under.kind, under.lasting}
+	item := Statement{Span{first.Start, last.clauses[len(last.clauses)-1].End}, under.kind, under.lasting, under.lasting}
 	for _, c := range first.clauses {
-		item.Lasting = item.Lasting || c.isLasting()
+		item.weigh(c)
 		if under.kind == Context && c.held != "" {
 			item.Type = c.held
 		}

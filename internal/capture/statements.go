@@ -134,11 +134,18 @@ func (s *sentence) statements() (found []Statement) {
 			statement.Start = cs[first].Start
 		}
 		for _, c := range cs[first : i+1] {
-			statement.Lasting = statement.Lasting || c.isLasting() && kind != Scope
+			if kind != Scope {
+				statement.weigh(c)
+			}
 		}
 		found, floor = append(found, statement), i+1
 	}
 	return found
+}
+
+// weigh notes how long one of the statement's clauses says that it holds.
+func (s *Statement) weigh(c clause) {
+	s.Lasting, s.Henceforth = s.Lasting || c.isLasting(), s.Henceforth || c.isLasting() && c.has(lasting)
 }
 
 func (c *clause) isLasting() bool {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/holdfast/holdfast/internal/brief"
 	"github.com/holdfast/holdfast/internal/capture"
@@ -21,6 +22,16 @@ type utterance struct {
 	recovery   recovery.Reading
 	resume     string // the session that the user asks to take over
 	own        bool   // some of it was typed or pasted by a person
+}
+
+// hearAhead reads a prompt on another core while this one opens the store.
+func hearAhead(prompt string) func() *utterance {
+	heard := sync.OnceValue(func() *utterance { return hear(prompt) })
+	go func() {
+		defer func() { _ = recover() }() // the caller gets the same panic, where it is handled
+		heard()
+	}()
+	return heard
 }
 
 // hear sorts a prompt into our own text, orders to us, and what capture makes of the rest.
@@ -54,7 +65,7 @@ func hear(prompt string) *utterance {
 		r := u.withCode(session.Range{Start: held.Start, End: held.End})
 		if !slices.ContainsFunc(ours, overlaps(r)) {
 			statement := memory.Captured(prompt[r.Start:r.End], memory.Type(held.Type))
-			statement.Lasting = held.Lasting
+			statement.Lasting, statement.Henceforth = held.Lasting, held.Henceforth
 			u.prompt.Held, u.statements = append(u.prompt.Held, r), append(u.statements, statement)
 		}
 	}

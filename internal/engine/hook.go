@@ -41,7 +41,9 @@ func (h Hook) Handle(ctx context.Context) host.Reply {
 	}
 	deadline, _ := ctx.Deadline()
 	c := &call{Hook: h, ctx: ctx, p: project.Open(place.At(h.Event.Cwd), settings, views(), deadline)}
-	c.Event = clean(c.Event)
+	if c.Event = clean(c.Event); c.Event.Moment == host.Prompt {
+		c.heard = hearAhead(c.Event.Prompt)
+	}
 	var drainErr error
 	if c.Event.Moment != host.BeforeTool || c.Event.Tool.Own { // a verdict must not wait behind a lock
 		drainErr = drain(ctx, c.p)
@@ -117,6 +119,8 @@ type call struct {
 	replay  string // the spool file's id
 	blocked error  // why older events still wait, and this one must queue behind them
 	pending bool   // the event is worth recording and is not on the record
+
+	heard func() *utterance // set if the prompt is being read already
 
 	said      speech
 	reactions []react.Event

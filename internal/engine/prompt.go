@@ -46,7 +46,11 @@ func (c *call) prompt() error {
 	if strings.TrimSpace(e.Prompt) == "" {
 		return nil
 	}
-	u := hear(e.Prompt)
+	if c.heard == nil {
+		c.heard = hearAhead(e.Prompt)
+	}
+	c.p.Record.Connect()
+	u := c.heard()
 	u.prompt.ID, u.prompt.Host, u.prompt.Cut = e.PromptID, e.Host, strings.Contains(e.Prompt, cutMarker)
 	if u.prompt.Cut {
 		c.tell("this prompt is over the limit of 256 KiB, so only its start and its end are kept.")

@@ -64,7 +64,7 @@ func stated(s capture.Statement, said string) claim {
 	c := claim{Span: s.Span, kind: string(s.Type)}
 	switch {
 	case s.Lasting:
-		c.score, c.reason = scoreLasting, "the user said that it holds from now on"
+		c.score, c.reason = scoreLasting, "it is worded to outlast the task"
 	case s.Type == capture.Scope, boundToTask(said[s.Start:s.End]):
 		c.score, c.reason = scoreBoundToTask, "the user said it of one task"
 	case s.Type == capture.Constraint:

@@ -61,12 +61,13 @@ type Content struct {
 	Session string        `json:"session,omitempty"` // its subject; empty for the project
 	Turn    int           `json:"turn,omitempty"`
 
-	Via      string `json:"via,omitempty"`      // the session in whose chat it was written
-	Captured bool   `json:"captured,omitempty"` // taken from a prompt
-	PromptID string `json:"prompt,omitempty"`
-	Lasting  bool   `json:"lasting,omitempty"`  // the user said that it holds from now on
-	Question string `json:"question,omitempty"` // what the user was answering
-	From     string `json:"from,omitempty"`     // the entry that it is a copy of
+	Via        string `json:"via,omitempty"`      // the session in whose chat it was written
+	Captured   bool   `json:"captured,omitempty"` // taken from a prompt
+	PromptID   string `json:"prompt,omitempty"`
+	Lasting    bool   `json:"lasting,omitempty"`    // it is worded to outlast the task
+	Henceforth bool   `json:"henceforth,omitempty"` // the user gave it "from now on"
+	Question   string `json:"question,omitempty"`   // what the user was answering
+	From       string `json:"from,omitempty"`       // the entry that it is a copy of
 
 	Bans []forbid.Rule `json:"bans,omitempty"` // the literal paths and commands that it forbids
 }
@@ -189,10 +190,15 @@ func write(tx *record.Tx, id string, by record.Author, content Content) (*Entry,
 	if content.Session == "" && by == record.User {
 		draft.Chain = record.Shared
 	}
-	if _, err := tx.Append(draft); err != nil {
+	e, err := tx.Append(draft)
+	if err != nil {
 		return nil, err
 	}
-	return View.Get(tx, draft.Subject)
+	if id != "" {
+		return View.Get(tx, id)
+	}
+	entry := new(Entry)
+	return entry, fold(entry, e)
 }
 
 func retire(tx *record.Tx, entry *Entry, by record.Author, why Retirement) error {

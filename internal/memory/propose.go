@@ -6,7 +6,7 @@ import (
 )
 
 // proposed reports whether an entry is meant to last, and so waits in review too.
-func (e *Entry) proposed() bool { return e.Persisted() || e.Lasting && e.From == "" }
+func (e *Entry) proposed() bool { return e.Persisted() || e.Henceforth && e.From == "" }
 
 // propose keeps the queue in step with a write to an entry. old is nil for a new one.
 func propose(tx *record.Tx, by record.Author, old, e *Entry) error {

@@ -58,16 +58,18 @@ func Deliverable(entries []*Entry, s *session.Session, settings project.Settings
 // Changes returns the entries that were written or retired outside the chat of
 // s since its model was last informed, oldest first.
 func Changes(tx *record.Tx, s *session.Session) ([]*Entry, error) {
-	var changes []*Entry
-	for _, scope := range []string{projectScope, s.Subject, retiredScope + projectScope, retiredScope + s.Subject} {
-		entries, err := View.Above(tx, scope, int64(s.Informed))
-		if err != nil {
-			return nil, err
-		}
-		for _, e := range entries {
-			if e.InForce() && e.Via != s.Subject || e.Retired.Reason == Forgotten && e.Retired.Via != s.Subject {
-				changes = append(changes, e)
-			}
+	// The usual answer is none, so the entries of this chat are passed over unread.
+	changes, err := View.AboveWithout(tx, projectScope, s.Subject, int64(s.Informed), "via", s.Subject)
+	if err != nil {
+		return nil, err
+	}
+	retired, err := View.AboveWithout(tx, retiredScope+projectScope, retiredScope+s.Subject, int64(s.Informed), "reason", string(Moved))
+	if err != nil {
+		return nil, err
+	}
+	for _, e := range retired {
+		if e.Retired.Reason == Forgotten && e.Retired.Via != s.Subject {
+			changes = append(changes, e)
 		}
 	}
 	slices.SortFunc(changes, func(a, b *Entry) int { return cmp.Compare(a.Time, b.Time) })

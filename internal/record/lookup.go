@@ -1,8 +1,12 @@
 package record
 
 import (
+	"cmp"
 	"database/sql"
 	"fmt"
+	"slices"
+	"strconv"
+	"strings"
 )
 
 // prefixLimit is the shortest start of an id that is taken for the whole.
@@ -26,14 +30,19 @@ type Placed struct {
 	Place
 }
 
-// Places lists a scope, highest rank first, without reading its states.
+// Places lists a scope, highest rank first, without reading its states. Its names must be single lines.
 func (v *View[T]) Places(tx *Tx, scope string) (places []Placed, err error) {
-	p := Placed{Place: Place{Scope: scope}}
-	err = tx.each(func(rows *sql.Rows) error {
-		err := rows.Scan(&p.Subject, &p.Name, &p.Rank)
-		places = append(places, p)
-		return err
-	}, `SELECT subject, name, rank FROM states WHERE view = ? AND scope = ? ORDER BY rank DESC`, v.Name, scope)
+	// One value for all rows, since each row of a result costs more than its bytes.
+	var all string
+	err = tx.row(`SELECT coalesce(group_concat(subject || ' ' || rank || ' ' || name, char(10)), '')
+		FROM states WHERE view = ? AND scope = ?`, v.Name, scope).Scan(&all)
+	for line := range strings.Lines(all) {
+		subject, rest, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+		number, name, _ := strings.Cut(rest, " ")
+		rank, _ := strconv.ParseInt(number, 10, 64) // verify reports a rank that is no number
+		places = append(places, Placed{subject, Place{scope, name, rank}})
+	}
+	slices.SortFunc(places, func(a, b Placed) int { return cmp.Or(cmp.Compare(b.Rank, a.Rank), cmp.Compare(a.Subject, b.Subject)) })
 	return places, err
 }
 
@@ -50,4 +59,9 @@ func (v *View[T]) SubjectOf(tx *Tx, name string) (subject string, err error) {
 // Having returns the states of two scopes that have a JSON field, and decodes no others.
 func (v *View[T]) Having(tx *Tx, field, scope, other string) ([]*T, error) {
 	return v.query(tx, `scope IN (?, ?) AND instr(state, ?)`, scope, other, `"`+field+`":`)
+}
+
+// AboveWithout is [View.Above] for two scopes, without the states in which a JSON field has a given value.
+func (v *View[T]) AboveWithout(tx *Tx, scope, other string, rank int64, field, value string) ([]*T, error) {
+	return v.query(tx, `scope IN (?, ?) AND rank > ? AND NOT instr(state, ?)`, scope, other, rank, `"`+field+`":"`+value+`"`)
 }

@@ -41,6 +41,13 @@ func (s *Store) Close() error {
 	return conn.close()
 }
 
+// Connect opens an existing store ahead of its first use, which meets any failure again.
+func (s *Store) Connect() {
+	if s.conn == nil && s.Exists() {
+		s.conn, _ = s.connect()
+	}
+}
+
 // Wrote reports whether this process has committed a write.
 func (s *Store) Wrote() bool { return s.wrote }
 
