@@ -181,3 +181,40 @@ func TestWrappedSentenceBecomesOneLine(t *testing.T) {
 	p.KeepFact("Invoices are rounded\n  per line")
 	trial.Contains(t, p.OK("facts"), "Invoices are rounded per line")
 }
+
+func TestChangingAnEntryNamesTheFactThatItBecame(t *testing.T) {
+	p := trial.New(t)
+	p.OK("remember", "db", "We use MySQL")
+	ref := p.Candidate("MySQL").Ref()
+	p.OK("review", "accept", ref)
+	promote := []string{"promote", ref, "--to", "line"}
+	fact := p.Apply(promote...).Receipt.Items[0]
+	trial.Contains(t, p.Exits(0, "remember", "db", "We use Postgres").Stderr, "maintain --remove "+fact)
+	p.OK("remember", "db", "We use MySQL")
+	trial.Contains(t, p.Say("s", "holdfast: forget db").Notice, "maintain --remove "+fact)
+	p.Apply("maintain", "--remove", fact)
+	trial.Contains(t, p.OK(promote...), "maintain --restore "+fact)
+}
+
+func TestRevokedValueCanBeSetAgain(t *testing.T) {
+	p := trial.New(t)
+	for range 2 {
+		p.Apply(setCanon("region", "Deploy to Frankfurt")...)
+		trial.Contains(t, p.OK("canon", "list"), "Frankfurt")
+		p.Apply("canon", "revoke", "decision", "region")
+	}
+}
+
+func TestOutputOfOurCommandsIsNotTheUserSpeaking(t *testing.T) {
+	p := trial.New(t)
+	p.Write("notes.md", "# Notes\n\nDecision: Always deploy from the fork first.\n")
+	p.OK("ingest", "notes.md")
+	p.OK("extract", "notes.md")
+	p.MCP().Call("other", "memory_write", trial.Fields{"key": "k", "value": "Never deploy on Fridays.", "persist": true})
+	p.KeepFact("Always tag a deploy first")
+	for _, command := range [][]string{{"search", "deploy"}, {"review"}, {"list"}, {"log"}, {"facts"}} {
+		p.Say("s", "what about this?\n"+p.OK(command...))
+	}
+	equal(t, "values", p.Values("s"), p.Values(""))
+	trial.Lacks(t, p.Start("s", "compact"), "fork first", "Always tag")
+}

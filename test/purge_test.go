@@ -225,3 +225,21 @@ func TestPurgeOfAReasonLeavesTheRejection(t *testing.T) {
 	erased(p)
 	equal(t, "waiting candidates", len(p.Candidates()), 0)
 }
+
+func TestPurgeMeetsEverySpellingOfANameAndKeepsItOutOfSummaries(t *testing.T) {
+	p := trial.New(t)
+	p.Say("s", "Mary O’Brien left", "Jose\u0301 stays", "ask Martin")
+	for _, name := range []string{"O'Brien", "José", "Martin"} {
+		p.Apply("purge", "--matching", name)
+	}
+	p.Hook("PostCompact", "s", trial.Fields{"compact_summary": "Work goes on.\nMary O’Brien left, says Martin."})
+	for _, gone := range []string{"Brien", "Jose\u0301", "Martin"} {
+		if files := p.FilesWith(gone); len(files) > 0 {
+			t.Errorf("%s is in %v", gone, files)
+		}
+	}
+	trial.Contains(t, p.OK("log"), "Work goes on.")
+	p.Write("pricing.md", "martingale pricing\n")
+	p.OK("ingest", "pricing.md")
+	trial.Contains(t, p.OK("search", "pricing"), "martingale")
+}

@@ -15,6 +15,9 @@ import (
 	"github.com/holdfast/holdfast/internal/trial"
 )
 
+// bothCut is what verify finds when entries are gone: each is on the shared chain, and its candidate on the private one.
+const bothCut = "cut cut"
+
 func withEntries(t *testing.T, n int) *trial.Project {
 	p := trial.New(t)
 	for i := 1; i <= n; i++ {
@@ -100,9 +103,9 @@ func TestDeletedStoreFailsVerifyUntilAPersonAcceptsIt(t *testing.T) {
 	p := withEntries(t, 5)
 	trial.Contains(t, p.OK("verify"), "cannot detect")
 	p.Must(os.RemoveAll(p.Status().Store))
-	equal(t, "problems", failedVerify(p), "cut")
+	equal(t, "problems", failedVerify(p), bothCut)
 	p.OK("remember", "later", "writes go on")
-	equal(t, "problems after a new write", failedVerify(p), "cut")
+	equal(t, "problems after a new write", failedVerify(p), bothCut)
 
 	trial.Contains(t, p.With("CLAUDECODE=1").Exits(1, "verify", "--accept-head").Stderr, "terminal of your own")
 	p.OK("verify", "--accept-head")
@@ -120,7 +123,7 @@ func TestRestoredOldCopyFailsVerifyAndDoesNotForkItsChain(t *testing.T) {
 	for i := range 3 {
 		p.OK("remember", fmt.Sprint("new", i), "after the restore")
 	}
-	equal(t, "problems", failedVerify(p), "cut")
+	equal(t, "problems", failedVerify(p), bothCut)
 	equal(t, "origins", len(origins(p)), 2)
 }
 
@@ -153,7 +156,7 @@ func TestTornWriteLeavesEarlierEventsAndIsNoEdit(t *testing.T) {
 	equal(t, "values", p.Values(""), "value 1 é")
 	p.OK("remember", "next", "intact")
 	equal(t, "values", p.Values(""), "value 1 é\nintact")
-	equal(t, "problems", failedVerify(p), "cut")
+	equal(t, "problems", failedVerify(p), bothCut)
 }
 
 func TestCopiedRepositoryWritesAsANewOrigin(t *testing.T) {
@@ -170,7 +173,7 @@ func TestCopiedRepositoryWritesAsANewOrigin(t *testing.T) {
 
 func TestNewerStoreIsRefusedAndUntouched(t *testing.T) {
 	p := withEntries(t, 1)
-	db := database(p)
+	db, before := database(p), p.Status().Events
 	_, err := db.Exec(`PRAGMA user_version = 999`)
 	p.Must(err)
 	trial.Contains(t, p.Exits(1, "list").Stderr, "newer holdfast", "upgrade")
@@ -178,7 +181,7 @@ func TestNewerStoreIsRefusedAndUntouched(t *testing.T) {
 	trial.Contains(t, p.Say("s", "Never use ORMs.").Notice, "newer holdfast", "spool")
 	var events int
 	p.Must(db.QueryRow(`SELECT count(*) FROM events`).Scan(&events))
-	equal(t, "events", events, 1)
+	equal(t, "events", events, before)
 }
 
 // This verifier uses only what docs/record.md says.

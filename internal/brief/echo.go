@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/memory"
+	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/session"
 )
 
@@ -20,12 +21,13 @@ var blockLeads = []string{
 // Echoes finds holdfast's own lines in a text. Pasted back, they must not count
 // as the user speaking, or each round would add to the next.
 func Echoes(s string) (echoes []session.Range) {
-	start, inBlock := 0, false
+	start, inBlock, inListing := 0, false, false
 	for line := range strings.Lines(s) {
 		end := start + len(line)
 		bare := strings.TrimSpace(strings.TrimLeft(line, "> \t"))
 		from := voiceIn(line)
-		if from < 0 && (isItem(bare) || inBlock && isFrame(bare)) {
+		inListing = isListed(bare) || inListing && strings.HasPrefix(line, "  ")
+		if from < 0 && (inListing || isItem(bare) || inBlock && isFrame(bare)) {
 			from = 0
 		}
 		if from >= 0 {
@@ -57,12 +59,31 @@ func voiceIn(line string) int {
 // isItem knows `- t4 scope [key] "…"` and `- t2 "…"` wherever they stand.
 func isItem(line string) bool {
 	when, rest, _ := strings.Cut(strings.TrimPrefix(line, "- "), " ")
-	turn := len(when) > 1 && when[0] == 't' && strings.Trim(when[1:], "0123456789") == ""
+	turn := isTurn(when)
 	kind, rest, _ := strings.Cut(rest, " ")
 	entry := slices.Contains(memory.TypeNames(), kind) && strings.HasPrefix(rest, "[")
 	return entry && (turn || when == "project" || when == "earlier") ||
 		turn && (strings.HasPrefix(kind, `"`) || kind == "then" && strings.HasPrefix(rest, "the user said") ||
 			kind == "this" && strings.HasPrefix(rest, "came during"))
+}
+
+// isListed knows the lines with which our commands list things: they have one of our ids, or the columns of `list`.
+// The text is on that line, or indented below it.
+func isListed(line string) bool {
+	first, rest, _ := strings.Cut(line, " ")
+	second, after, _ := strings.Cut(strings.TrimLeft(rest, " "), " ")
+	subject := func(s string) bool { return len(s) == 12 && strings.Trim(s, "abcdefghijklmnopqrstuvwxyz234567") == "" }
+	_, event := record.ParseID(first)
+	_, hit := record.ParseID(second)
+	id, version, _ := strings.Cut(first, "@")
+	columns := strings.HasPrefix(rest, " ")
+	return columns && (event || subject(id) && (version != "" || first[0] == 'k' || first[0] == 'g') ||
+		slices.Contains(memory.TypeNames(), second) && (first == "project" || isTurn(first))) ||
+		(hit || subject(second)) && strings.HasSuffix(after, ")") && strings.Contains(after, ", 20")
+}
+
+func isTurn(word string) bool {
+	return len(word) > 1 && word[0] == 't' && strings.Trim(word[1:], "0123456789") == ""
 }
 
 func isFrame(line string) bool {

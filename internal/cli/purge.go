@@ -18,7 +18,7 @@ func (a *app) purge() *cobra.Command {
 			"To take something out of use and keep its history, use forget or maintain --remove instead.",
 		Example: "  holdfast purge staging-host\n  holdfast purge --matching \"Project Nightjar\"\n  holdfast purge e5mq2xk7tw4a --keep k7hd3vz6pq2n",
 	}
-	cmd.Flags().StringVar(&r.Matching, "matching", "", "erase all that holds this text, in any case and spacing")
+	cmd.Flags().StringVar(&r.Matching, "matching", "", "erase all that holds this text, in any case, spacing and accents; at least 4 letters")
 	cmd.Flags().StringArrayVar(&r.Keep, "keep", nil, "spare the dependent with this id (repeatable)")
 	return a.governed(cmd, func(p *project.Project, args []string) (op govern.Operation, err error) {
 		if r.IDs = args; len(args) > 0 == cmd.Flags().Changed("matching") {

@@ -6,6 +6,7 @@ import (
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/tombstone"
 )
 
 // beforeCompact marks a hand-off, and notes how full the host lets the context get.
@@ -33,11 +34,14 @@ func (c *call) summary() error {
 	known := false
 	checkErr := c.p.Record.Read(func(tx *record.Tx) error {
 		s, err := session.Find(tx, e.Session)
+		if err == nil {
+			body.Text, err = c.withoutPurged(tx, e.Summary)
+		}
 		if err == nil && s != nil && !body.Early && !c.inSubagent() {
-			known, err = s.SawEarly(tx, e.Summary)
+			known, err = s.SawEarly(tx, body.Text)
 		}
 		if err == nil && !known && !c.inSubagent() {
-			body.Contradictions, err = check.Against(tx, c.p, s, e.Summary)
+			body.Contradictions, err = check.Against(tx, c.p, s, body.Text)
 		}
 		return err
 	})
@@ -53,6 +57,10 @@ func (c *call) summary() error {
 
 // checkSummary is [call.summary] for a summary that comes with another write.
 func (c *call) checkSummary(tx *record.Tx, s *session.Session, summary string) error {
+	summary, err := c.withoutPurged(tx, summary)
+	if err != nil {
+		return err
+	}
 	found, err := check.Against(tx, c.p, s, summary)
 	if err != nil {
 		return err
@@ -76,4 +84,10 @@ func (c *call) fetchSummary(tx *record.Tx, s *session.Session) error {
 		return err
 	}
 	return c.checkSummary(tx, s, summary)
+}
+
+// withoutPurged is needed because a running session still has in its context what was purged here.
+func (c *call) withoutPurged(tx *record.Tx, summary string) (string, error) {
+	purged, err := tombstone.Load(tx, c.p)
+	return purged.Without(summary), err
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 
 	"github.com/holdfast/holdfast/internal/brief"
-	"github.com/holdfast/holdfast/internal/check"
 	"github.com/holdfast/holdfast/internal/memory"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/recovery"
@@ -34,11 +33,7 @@ func (c *call) recoverContext(tx *record.Tx, s *session.Session, u *utterance) e
 		return nil
 	}
 	if u.recovery.Summary != "" {
-		found, err := check.Against(tx, c.p, s, u.recovery.Summary)
-		if err == nil {
-			err = s.Observe(tx, session.KindSummary, session.Summary{Text: u.recovery.Summary, Contradictions: found})
-		}
-		if err != nil {
+		if err := c.checkSummary(tx, s, u.recovery.Summary); err != nil {
 			return err
 		}
 	}

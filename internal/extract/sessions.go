@@ -97,8 +97,11 @@ func (r *reader) turn(e record.Event) error {
 	return err
 }
 
+// machines are the speakers of a plain conversation whose text is nobody's claim.
+var machines = []string{"tool", "function", "system", "summary"}
+
 func (r *reader) take(e record.Event, t history.Turn) {
-	if r.read++; slices.Contains(r.rewound, t.Prompt) {
+	if r.read++; slices.Contains(r.rewound, t.Prompt) || slices.Contains(machines, strings.ToLower(t.Speaker)) {
 		return
 	}
 	for _, c := range inTurn(t.Text, e.Author) {

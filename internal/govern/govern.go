@@ -124,6 +124,14 @@ func (op Operation) plan(tx *record.Tx) (plan *Plan, out Outcome, err error) {
 		return plan, out, err
 	}
 	out.OperationID, err = digest(op.Name, op.Request, plan.Preview, plan.State)
+	// A change that was made and then undone can meet the same state again, and is then a new operation.
+	for err == nil && plan.Apply != nil {
+		var used *Receipt
+		if used, err = View.Find(tx, "", out.OperationID); used == nil {
+			break
+		}
+		out.OperationID, err = digest(out.OperationID)
+	}
 	return plan, out, err
 }
 

@@ -55,9 +55,12 @@ func Obey(tx *record.Tx, s *session.Session, order Order) (Obeyed, error) {
 	}
 	caller := Caller{Author: record.User, Session: s.ID, InChat: true}
 	if order.Verb == OrderForget {
-		return Obeyed{
-			fmt.Sprintf("forgot [%s]; it no longer applies.", e.Key), []react.Event{e.reaction(react.Forget, s.ID)},
-		}, forget(tx, caller, s, e)
+		receipt := fmt.Sprintf("forgot [%s]; it no longer applies.", e.Key)
+		elsewhere, err := livesOn(tx, e)
+		if len(elsewhere) > 0 {
+			receipt += " But " + strings.Join(elsewhere, ", and ") + "."
+		}
+		return Obeyed{receipt, []react.Event{e.reaction(react.Forget, s.ID)}}, errors.Join(err, forget(tx, caller, s, e))
 	}
 	if e, err = keep(tx, caller, s, e); err != nil {
 		return Obeyed{}, err

@@ -54,10 +54,13 @@ func change(p *project.Project, caller Caller, key, reaction string,
 		if err = locate(tx); err == nil {
 			result.Entry, err = act(tx, result.Session, result.Entry)
 		}
+		if err == nil && reaction == react.Forget {
+			result.Warnings, err = livesOn(tx, result.Entry)
+		}
 		return err
 	})
 	if err == nil {
-		result.Warnings = react.Notify(p, result.Entry.reaction(reaction, caller.Session))
+		result.Warnings = append(result.Warnings, react.Notify(p, result.Entry.reaction(reaction, caller.Session))...)
 	}
 	return result, err
 }

@@ -1,7 +1,9 @@
 package memory
 
 import (
+	"fmt"
 	"github.com/holdfast/holdfast/internal/candidate"
+	"github.com/holdfast/holdfast/internal/kept"
 	"github.com/holdfast/holdfast/internal/record"
 )
 
@@ -53,4 +55,24 @@ func Settle(tx *record.Tx, c *candidate.Candidate) error {
 		}
 	}
 	return nil
+}
+
+// livesOn says what an entry's value was promoted to, since changing the entry does not change that.
+func livesOn(tx *record.Tx, e *Entry) (warnings []string, err error) {
+	c, err := candidate.Known(tx, e.Value)
+	if c == nil {
+		return nil, err
+	}
+	for _, done := range c.Promotions {
+		it, err := kept.View.Get(tx, done.Item)
+		switch {
+		case err != nil:
+			return nil, err
+		case done.To == candidate.Instructions:
+			warnings = append(warnings, fmt.Sprintf("its words are also in %s; `holdfast promote %s --undo` takes them out", done.Item, c.Ref()))
+		case it != nil && it.Current():
+			warnings = append(warnings, fmt.Sprintf("its words are also kept in the %s %s; `holdfast maintain --remove %[2]s` takes that out of use", it.Form, it.ID))
+		}
+	}
+	return warnings, nil
 }

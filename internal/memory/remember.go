@@ -109,6 +109,14 @@ func (r *Result) write(tx *record.Tx, caller Caller, w Write, content Content) (
 	if !w.Persist {
 		target, content.Session, content.Turn = own, r.Session.Subject, r.Session.Turns
 	}
+	if target != nil && target.Value != content.Value {
+		if r.Warnings, err = livesOn(tx, target); err != nil {
+			return err
+		}
+		for i, warning := range r.Warnings {
+			r.Warnings[i] = "the old value is replaced, but " + warning
+		}
+	}
 	if r.Entry, err = put(tx, idOf(target), caller.Author, content); err != nil || !w.Persist {
 		return err
 	}

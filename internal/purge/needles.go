@@ -67,7 +67,7 @@ func spellings(text string) []string {
 // distinctive reports whether finding a value elsewhere is likely to mean a copy of it, and not just the same word.
 func distinctive(value string) bool {
 	value = tombstone.Fold(value)
-	return len(value) >= 12 || len(value) >= tombstone.MinPart && strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsLetter(r) })
+	return len(value) >= 12 || len(value) >= 6 && strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 // fields yields each string value in JSON, unescaped, with the name of its field. The JSON may be torn.

@@ -87,6 +87,9 @@ func (s *Store) dial(query string) (*connection, error) {
 		_, err := driver.(sqlite.FileControl).FileControlPersistWAL("main", 1)
 		return err
 	})
+	if err == nil && !s.Deadline.IsZero() { // a hook reads a few pages, and mapping them saves a copy of each
+		err = c.exec(`PRAGMA mmap_size = 268435456`)
+	}
 	if err == nil {
 		err = s.retry(func() error {
 			return c.exec(fmt.Sprintf(`PRAGMA busy_timeout = %d; PRAGMA secure_delete = ON;

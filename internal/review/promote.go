@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/holdfast/holdfast/internal/candidate"
@@ -50,9 +51,8 @@ func Promote(p *project.Project, request Promotion) govern.Operation {
 		if err != nil {
 			return nil, err
 		}
-		if i := slices.IndexFunc(c.Promotions, func(p candidate.Promotion) bool { return p.To == request.To }); i >= 0 {
-			summary := fmt.Sprintf("%s is already promoted to %s, as %s.", c.Ref(), request.To, c.Promotions[i].Item)
-			return &govern.Plan{Preview: govern.Preview{Summary: summary}, Earlier: c.Promotions[i].Operation}, nil
+		if plan, err := alreadyPromoted(tx, c, request.To); plan != nil || err != nil {
+			return plan, err
 		}
 		if c.State != candidate.Accepted && c.State != candidate.Promoted {
 			return nil, fmt.Errorf("%s is %s, and only an accepted version is promoted; see `holdfast review accept --help`", c.Ref(), c.State)
@@ -73,6 +73,23 @@ func Promote(p *project.Project, request Promotion) govern.Operation {
 		}
 		return &govern.Plan{Preview: place.Preview, State: append(place.state, c.Event, fmt.Sprint(c.Time)), Apply: apply}, nil
 	}}
+}
+
+// alreadyPromoted is nil if the version has yet to go to that place, or if what it became was purged.
+func alreadyPromoted(tx *record.Tx, c *candidate.Candidate, to string) (*govern.Plan, error) {
+	i := slices.IndexFunc(c.Promotions, func(p candidate.Promotion) bool { return p.To == to })
+	if i < 0 {
+		return nil, nil
+	}
+	done := c.Promotions[i]
+	summary := fmt.Sprintf("%s is already promoted to %s, as %s.", c.Ref(), to, done.Item)
+	switch it, err := kept.View.Get(tx, done.Item); {
+	case err != nil || it != nil && it.Text == "":
+		return nil, err
+	case it != nil && !it.Current():
+		summary += fmt.Sprintf(" That is %s; `holdfast maintain --restore %s` brings it back.", it.StatusAt(time.Now()), it.ID)
+	}
+	return &govern.Plan{Preview: govern.Preview{Summary: summary}, Earlier: done.Operation}, nil
 }
 
 func (request Promotion) place(tx *record.Tx, here project.Place, c *candidate.Candidate) (*placement, error) {

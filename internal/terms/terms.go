@@ -145,7 +145,7 @@ func identifier(word []rune, suffix string, emit func(string)) {
 		if r == '.' {
 			whole = append(whole, '_') // within a version, which stays one term
 		} else if wordy(r) && (r < 0x300 || r > 0x36f) {
-			whole = utf8.AppendRune(whole, plain(unicode.ToLower(r)))
+			whole = utf8.AppendRune(whole, Unaccented(unicode.ToLower(r)))
 		}
 	}
 	if len(cuts) > 0 {
@@ -160,8 +160,8 @@ func identifier(word []rune, suffix string, emit func(string)) {
 	}
 }
 
-// plain takes the accent off a Latin letter, since people often type without them.
-func plain(r rune) rune {
+// Unaccented takes the accent off a Latin letter, since people often type without them.
+func Unaccented(r rune) rune {
 	const from, to = "àáâãäåçèéêëìíîïñòóôõöøùúûüýÿ", "aaaaaaceeeeiiiinoooooouuuuyy"
 	if r == 'ё' {
 		return 'е'

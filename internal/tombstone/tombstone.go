@@ -10,9 +10,11 @@ import (
 	"encoding/hex"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/terms"
 )
 
 // Kind is on the private chain.
@@ -22,7 +24,7 @@ const Kind record.Kind = "purge.tombstone"
 const Subject = "tombstone"
 
 // MinPart is the fewest bytes that can be found inside a longer text.
-const MinPart = 6
+const MinPart = 4
 
 type body struct {
 	Key     string   `json:"key"` // the origin whose secret keys the fingerprints
@@ -51,9 +53,22 @@ type Purged struct {
 	Operation, Request string
 }
 
-// Fold is the spelling in which texts are compared: lower case, with single spaces.
+// Fold is the spelling in which texts are compared: lower case, with single
+// spaces, straight quotes, and no accents on Latin letters, composed or not.
 func Fold(text string) string {
-	return strings.Join(strings.Fields(strings.ToLower(text)), " ")
+	return strings.Join(strings.Fields(strings.Map(plain, text)), " ")
+}
+
+func plain(r rune) rune {
+	switch {
+	case r == '‘' || r == '’':
+		return '\''
+	case r == '“' || r == '”':
+		return '"'
+	case 0x300 <= r && r <= 0x36f:
+		return -1
+	}
+	return terms.Unaccented(unicode.ToLower(r))
 }
 
 type secret []byte
@@ -170,15 +185,22 @@ func (k *keyed) blocks(text string) bool {
 	if len(k.wholes) > 0 && k.wholes[k.sum(text)] {
 		return true
 	}
-	for ; len(k.parts) > 0 && len(text) >= MinPart; text = text[1:] {
-		for _, p := range k.parts[k.start(text)] {
-			if p.Length <= len(text) && k.sum(text[:p.Length]) == p.Sum {
+	inWord := func(i int) bool { return 0 < i && i < len(text) && isLetter(text[i-1]) && isLetter(text[i]) }
+	for at := 0; len(k.parts) > 0 && at+MinPart <= len(text); at++ {
+		for _, p := range k.parts[k.start(text[at:])] {
+			end := at + p.Length
+			if end <= len(text) && (p.Length > nameLength || !inWord(at) && !inWord(end)) && k.sum(text[at:end]) == p.Sum {
 				return true
 			}
 		}
 	}
 	return false
 }
+
+// nameLength is the longest part that blocks only as a word: purging "Martin" must not keep out "martingale".
+const nameLength = 7
+
+func isLetter(c byte) bool { return 'a' <= c && c <= 'z' }
 
 // BlocksDigest reports whether the source with this digest was purged.
 func (s *Set) BlocksDigest(digest string) bool {
