@@ -22,10 +22,7 @@ func (c *call) bringRelated(tx *record.Tx, s *session.Session, typed string) err
 	if typed == "" {
 		return nil
 	}
-	pieces, err := kept.Related(tx, text.Head(typed, 4000), relatedItems, func(place record.Placed) bool {
-		at, shown := s.Shown[place.Subject]
-		return shown && int64(at) > place.Rank // a new revision is news
-	})
+	pieces, err := kept.Related(tx, text.Head(typed, 4000), relatedItems, s.Shown)
 	free := min(relatedBytes, c.freeRoom().Size-brief.MinSize)
 	pieces = slices.DeleteFunc(pieces, func(piece kept.Piece) bool {
 		size := len(brief.KeptLine(piece)) + 1

@@ -2,6 +2,7 @@ package kept
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -115,13 +116,9 @@ func Match(items []*Item, task string) (pieces []Piece) {
 }
 
 // Related returns the best piece of up to limit current items that bear on a
-// prompt. It reads only those items, since it runs on every prompt.
-func Related(tx *record.Tx, prompt string, limit int, skip func(record.Placed) bool) (pieces []Piece, err error) {
-	places, _, err := ByUse(tx)
-	for _, form := range []Form{Canon, Page} {
-		more, moreErr := View.Places(tx, string(form))
-		places, err = append(places, more...), cmp.Or(err, moreErr)
-	}
+// prompt and were not shown since they last changed. It reads only those items, since it runs on every prompt.
+func Related(tx *record.Tx, prompt string, limit int, shown map[string]record.Time) (pieces []Piece, err error) {
+	places, err := View.Names(tx)
 	if err != nil || len(places) == 0 {
 		return nil, err
 	}
@@ -131,20 +128,33 @@ func Related(tx *record.Tx, prompt string, limit int, skip func(record.Placed) b
 	}
 	q := ask(prompt, names)
 	scores := map[string]float64{}
-	places = slices.DeleteFunc(places, func(place record.Placed) bool {
-		score := q.score(place.Name, 1)
-		if score > 0 {
+	for _, place := range places {
+		if score := q.score(place.Name, 1); score > 0 {
 			scores[place.Subject] = score
 		}
-		return score == 0 || skip(place)
-	})
-	slices.SortStableFunc(places, func(a, b record.Placed) int { return cmp.Compare(scores[b.Subject], scores[a.Subject]) })
-	for _, place := range places[:min(len(places), 3*limit)] {
-		it, err := View.Get(tx, place.Subject)
+	}
+	if len(scores) > 0 && len(places) > HotLimit {
+		_, cold, err := ByUse(tx)
 		if err != nil {
 			return nil, err
 		}
-		if found := q.pieces(it); len(found) > 0 && it.Current() {
+		for _, place := range cold {
+			delete(scores, place.Subject)
+		}
+	}
+	ids := slices.SortedFunc(maps.Keys(scores), func(a, b string) int {
+		// Those that were shown come last: only a new revision makes one of them news.
+		return cmp.Or(cmp.Compare(min(shown[a], 1), min(shown[b], 1)), cmp.Compare(scores[b], scores[a]), cmp.Compare(a, b))
+	})
+	for _, id := range ids[:min(len(ids), 3*limit)] {
+		it, err := View.Get(tx, id)
+		if err != nil {
+			return nil, err
+		}
+		if it == nil || !it.Current() || shown[id] > it.Time {
+			continue
+		}
+		if found := q.pieces(it); len(found) > 0 {
 			if pieces = append(pieces, found[0]); len(pieces) == limit {
 				break
 			}

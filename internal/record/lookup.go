@@ -1,11 +1,8 @@
 package record
 
 import (
-	"cmp"
 	"database/sql"
 	"fmt"
-	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -30,19 +27,29 @@ type Placed struct {
 	Place
 }
 
-// Places lists a scope, highest rank first, without reading its states. Its names must be single lines.
+// Places lists a scope, highest rank first, without decoding its states.
 func (v *View[T]) Places(tx *Tx, scope string) (places []Placed, err error) {
-	// One value for all rows, since each row of a result costs more than its bytes.
-	var all string
-	err = tx.row(`SELECT coalesce(group_concat(subject || ' ' || rank || ' ' || name, char(10)), '')
-		FROM states WHERE view = ? AND scope = ?`, v.Name, scope).Scan(&all)
+	p := Placed{Place: Place{Scope: scope}}
+	err = tx.each(func(rows *sql.Rows) error {
+		err := rows.Scan(&p.Subject, &p.Name, &p.Rank)
+		places = append(places, p)
+		return err
+	}, `SELECT subject, name, rank FROM states WHERE view = ? AND scope = ? ORDER BY rank DESC`, v.Name, scope)
+	return places, err
+}
+
+// Names lists every state that has a name, without its rank, from one index
+// alone. The view's scopes must be single words, and its names single lines.
+func (v *View[T]) Names(tx *Tx) (places []Placed, err error) {
+	var all string // one value, since each row of a result costs more than its bytes
+	err = tx.row(`SELECT coalesce(group_concat(subject || ' ' || scope || ' ' || name, char(10)), '')
+		FROM states WHERE view = ? AND name > ''`, v.Name).Scan(&all)
+	places = make([]Placed, 0, strings.Count(all, "\n")+1)
 	for line := range strings.Lines(all) {
 		subject, rest, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
-		number, name, _ := strings.Cut(rest, " ")
-		rank, _ := strconv.ParseInt(number, 10, 64) // verify reports a rank that is no number
-		places = append(places, Placed{subject, Place{scope, name, rank}})
+		scope, name, _ := strings.Cut(rest, " ")
+		places = append(places, Placed{subject, Place{Scope: scope, Name: name}})
 	}
-	slices.SortFunc(places, func(a, b Placed) int { return cmp.Or(cmp.Compare(b.Rank, a.Rank), cmp.Compare(a.Subject, b.Subject)) })
 	return places, err
 }
 

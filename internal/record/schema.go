@@ -17,7 +17,7 @@ CREATE TABLE states(subject TEXT NOT NULL, view TEXT NOT NULL, scope TEXT NOT NU
  name TEXT NOT NULL, rank INTEGER NOT NULL, state TEXT NOT NULL);
 CREATE UNIQUE INDEX states_by_subject ON states(subject, view);
 CREATE INDEX states_by_scope ON states(view, scope, rank);
-CREATE INDEX states_by_name ON states(view, name, scope);
+CREATE INDEX states_by_name ON states(view, name, scope, subject);
 CREATE TABLE replays(id TEXT PRIMARY KEY) WITHOUT ROWID;
 `}
 

@@ -138,6 +138,8 @@ func (tx *Tx) saveState(view Projection, subject string, old, next stateRow) (er
 		_, err = tx.repeat(`DELETE FROM states WHERE subject = ? AND view = ?`, subject, view.name())
 	case old.state != "" && next.Place == old.Place: // spares the indexes' pages
 		_, err = tx.repeat(`UPDATE states SET state = ? WHERE subject = ? AND view = ?`, next.state, subject, view.name())
+	case old.state != "" && next.Scope == old.Scope && next.Name == old.Name:
+		_, err = tx.repeat(`UPDATE states SET rank = ?, state = ? WHERE subject = ? AND view = ?`, next.Rank, next.state, subject, view.name())
 	default:
 		_, err = tx.repeat(`REPLACE INTO states VALUES (?, ?, ?, ?, ?, ?)`,
 			subject, view.name(), next.Scope, next.Name, next.Rank, next.state)
