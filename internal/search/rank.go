@@ -10,38 +10,48 @@ const (
 	nameWeight   = 0.1 // a speaker's name within a text is mostly a greeting
 	phraseWeight = 0.5
 	lengthWeight = 0.3 // BM25's b
+	dateWeight   = 3   // a named date counts like a word that one piece in twenty has
 
 	replyShare  = 0.6 // of the score of the question before
-	nearShare   = 0.3
-	farShare    = 0.2 // two turns away
+	nextShare   = 0.4 // the next turn often names what this one told of
+	nearShare   = 0.2 // any other within two turns
 	threadShare = 0.3 // of the query's words that occur anywhere in the session or document
+	bestShare   = 0.2 // of the best match there
 
 	dateBoost    = 3
-	speakerBoost = 0.5
+	speakerBoost = 1
 	rungBoost    = 0.5 // for each rung above the first
 
-	// A turn tells more if it is long or says when something happened, and less if it asks.
+	// A turn tells more if it is long, answers a question or says when something happened, and less if it asks.
 	longBoost   = 0.1
+	answerBoost = 0.1
 	datedBoost  = 0.2
 	asksPenalty = 0.15
 )
 
 // rank orders the pool, best first, and of equals the newest. average is the usual length of a piece.
 func (p *pool) rank(q query, average float64) []*candidate {
-	threads := map[int64]uint32{}
+	threads, best := map[int64]uint32{}, map[int64]float64{}
 	for _, c := range p.found {
 		c.own = c.match / (1 - lengthWeight + lengthWeight*float64(c.length)/average)
 		threads[c.thread] |= c.words
+		best[c.thread] = max(best[c.thread], c.own)
 	}
 	ranked := make([]*candidate, 0, len(p.found))
 	for _, c := range p.found {
-		if match := c.own + p.around(c); match > 0 {
-			c.score = (match + threadShare*p.weight(threads[c.thread])) * c.promise(average) * (1 + dateBoost*q.date.fit(c.day))
-			if slices.Contains(p.speakers, c.speaker) {
-				c.score *= 1 + speakerBoost
-			}
-			ranked = append(ranked, c)
+		match, fit := c.own+p.around(c), q.date.fit(c.day)
+		if match == 0 && (fit == 0 || c.marks&markTurn == 0) {
+			continue
 		}
+		match += dateWeight*fit + threadShare*p.weight(threads[c.thread]) + bestShare*best[c.thread]
+		c.score = match * c.promise(average) * (1 + dateBoost*fit)
+		if slices.Contains(p.speakers, c.speaker) {
+			c.score *= 1 + speakerBoost
+		}
+		if before := p.beside(c, -1); before != nil && before.marks&markAsks != 0 {
+			c.score *= 1 + answerBoost
+		}
+		ranked = append(ranked, c)
 	}
 	slices.SortFunc(ranked, func(a, b *candidate) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.id, a.id)) })
 	return ranked
@@ -70,17 +80,26 @@ func (t *traits) promise(average float64) float64 {
 // around is what a turn gains from the turns beside it, since an answer seldom repeats the words of its question.
 func (p *pool) around(c *candidate) (gain float64) {
 	for _, step := range [...]int64{-2, -1, 1, 2} {
-		switch other := p.found[c.id+step]; {
-		case other == nil || other.thread != c.thread || c.marks&other.marks&markTurn == 0:
+		switch other := p.beside(c, step); {
+		case other == nil:
 		case step == -1 && other.marks&markAsks != 0:
 			gain += replyShare * other.own
-		case step == -1 || step == 1:
-			gain += nearShare * other.own
+		case step == 1:
+			gain += nextShare * other.own
 		default:
-			gain += farShare * other.own
+			gain += nearShare * other.own
 		}
 	}
 	return gain
+}
+
+// beside gives the turn some steps from a turn, if it is in the pool and of the same session.
+func (p *pool) beside(c *candidate, step int64) *candidate {
+	other := p.found[c.id+step]
+	if other == nil || other.thread != c.thread || c.marks&other.marks&markTurn == 0 {
+		return nil
+	}
+	return other
 }
 
 func (p *pool) weight(words uint32) (sum float64) {
