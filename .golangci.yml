@@ -20,6 +20,8 @@ linters:
       exclude-functions:
         - fmt.Fprintln
         - fmt.Fprintf
+    misspell:
+      ignore-rules: [continuemos, continuons] # Spanish and French, in the words that ask for recovery
     # Doors call features, features call the record, and nothing calls upward.
     depguard:
       rules:

@@ -68,10 +68,10 @@ func Warnings(s string) (warnings []string) {
 }
 
 func hidden(runes []rune, i int) bool {
-	switch r := runes[i]; {
-	case r == '\n', r == '\t', r == '\r':
+	switch r := runes[i]; r {
+	case '\n', '\t', '\r':
 		return false
-	case r == 0x200c, r == 0x200d: // emoji and several scripts need these joiners
+	case 0x200c, 0x200d: // emoji and several scripts need these joiners
 		return i == 0 || runes[i-1] < 0x600
 	default:
 		return unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp, unicode.Other_Default_Ignorable_Code_Point) || 0xe0100 <= r && r <= 0xe01ef

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"fmt"
+
 	"github.com/holdfast/holdfast/internal/candidate"
 	"github.com/holdfast/holdfast/internal/kept"
 	"github.com/holdfast/holdfast/internal/record"

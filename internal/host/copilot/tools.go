@@ -28,11 +28,12 @@ func (p payload) tool() host.Tool {
 	case "bash", "powershell", "Bash":
 		t.Command, t.Exit = input.Command, exitStatus(p.Result.Text)
 	case "create", "edit", "str_replace_editor", "apply_patch", "Write", "Edit":
-		if input.Path == "" {
+		switch {
+		case input.Path == "":
 			t.Edits = host.PatchPaths(cmp.Or(input.Input, input.Patch))
-		} else if input.Command == "view" {
+		case input.Command == "view":
 			t.Reads = []string{input.Path}
-		} else {
+		default:
 			t.Edits = []string{input.Path}
 		}
 	case "view", "Read":
