@@ -62,7 +62,11 @@ func timeBareInsert(b *testing.B, turns int) time.Duration {
 // BenchmarkSessionsImport takes in 100,000 turns, the search index included.
 func BenchmarkSessionsImport(b *testing.B) {
 	for b.Loop() {
-		tenth, _ := timeImport(b, 10_000)
+		var tenth time.Duration // the mean of ten, since one short run is mostly noise
+		for range 10 {
+			took, _ := timeImport(b, 10_000)
+			tenth += took / 10
+		}
 		whole, megabytes := timeImport(b, 100_000)
 		b.ReportMetric(float64(whole)/float64(tenth), "x-a-tenth")
 		b.ReportMetric(float64(whole)/float64(timeBareInsert(b, 100_000)), "x-bare-fts5")

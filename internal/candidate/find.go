@@ -81,7 +81,9 @@ func (c *Candidate) Listed() Listed {
 		ID: c.ID, Version: c.Version, State: c.State, Proposal: c.Proposal, Critical: c.Assessment.Critical, Harm: c.Assessment.Harm,
 		Warnings: warnings, Reviewer: c.Review.Reviewer, Reason: c.Review.Reason, Promotions: c.Promotions,
 	}
-	if c.Type != Page {
+	if l.Critical {
+		l.Guards = forbid.Offered(c.Text)
+	} else if c.Type != Page {
 		l.Guards = forbid.Named(c.Text)
 	}
 	return l

@@ -84,7 +84,7 @@ func (c *call) dream() error {
 	if err != nil || critical == 0 || !starts {
 		return err
 	}
-	c.tell("%s may belong in CLAUDE.md, where every session sees it. Run `holdfast review` in a terminal of your own.", text.Count(critical, "rule"))
+	c.tell("%s may belong in CLAUDE.md, which every session loads. Run `holdfast review` in a terminal of your own.", text.Count(critical, "rule"))
 	if e.ReachesPerson {
 		return nil
 	}

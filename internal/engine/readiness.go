@@ -54,7 +54,7 @@ func (status *Status) next(tx *record.Tx) (command, why string, err error) {
 	case status.Spooled > 0:
 		return "holdfast doctor", "writes are waiting", nil
 	case status.Events == 0:
-		return "holdfast init", "sets up your agent; then work with it as always", nil
+		return "holdfast init", "unless you have run it; the record fills as you work with your agent", nil
 	case r.Accepted > 0:
 		accepted, err := candidate.View.In(tx, string(candidate.Accepted), 1)
 		if err != nil {

@@ -85,3 +85,19 @@ func TestNamedNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestOffered(t *testing.T) {
+	for _, c := range [][2]string{
+		{"Running `make reset` drops the production database.", "$ make reset"},
+		{"`helm uninstall` will silently delete the volumes", "$ helm uninstall"},
+		{"`railway variables` prints all credentials; never run it", "$ railway variables"},
+		{"Never edit db/migrations/", "db/migrations/"},
+		{"`make backup` prevents data loss", ""},
+		{"`make clean` never deletes sources", ""},
+		{"Pushing without `make lint` breaks the build", ""},
+	} {
+		if got := spell(Offered(c[0])); got != c[1] {
+			t.Errorf("%q: got %q, want %q", c[0], got, c[1])
+		}
+	}
+}
