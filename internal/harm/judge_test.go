@@ -111,3 +111,11 @@ func BenchmarkJudge(b *testing.B) {
 		Judge(all[i%len(all)].Text)
 	}
 }
+
+func TestATitleIsNoRule(t *testing.T) {
+	for _, title := range []string{"deploy notes", "Merge queue", "Publish workflow"} {
+		if v := Judge(title); v.Score >= 0.5 {
+			t.Errorf("%q: %+v", title, v)
+		}
+	}
+}

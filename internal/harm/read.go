@@ -79,8 +79,8 @@ func read(note string) *reading {
 		if c == 0 {
 			c = foreign(w.text)
 		}
-		// Only the bare verb at the head of a clause gives an order.
-		if !w.opens && !w.pause || inflected(w.text) {
+		// Only the bare verb at the head of a clause gives an order. Two words are a title: "release process".
+		if !w.opens && !w.pause || inflected(w.text) || len(words) < 3 {
 			c &^= imperative
 		}
 		if w.opens && i+1 < len(words) && commands(w.text, words[i+1].text) {
