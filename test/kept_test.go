@@ -42,6 +42,7 @@ func TestOnlyCurrentKnowledgeIsEverDelivered(t *testing.T) {
 	}
 	trial.Contains(t, p.OK("facts", "--all")+p.OK("canon", "list", "--all"), "master", "superseded", "expired", "revoked", "Ohio")
 	trial.Lacks(t, p.Start("new", "startup"), "Frankfurt")
+	trial.Contains(t, p.OK("status"), "1 fact (1 in the hot set), 1 canonical item,")
 }
 
 func TestPackIsWholeCitedWithinBudgetAndRepeatable(t *testing.T) {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/holdfast/holdfast/internal/candidate"
 	"github.com/holdfast/holdfast/internal/history"
@@ -11,7 +12,7 @@ import (
 	"github.com/holdfast/holdfast/internal/workspace"
 )
 
-// Readiness is long-term memory at a glance. It is counted from indexes, without reading any text.
+// Readiness is long-term memory at a glance.
 type Readiness struct {
 	Workspace  string `json:"workspace"`
 	Sources    int    `json:"sources"` // files, whatever their versions
@@ -41,11 +42,17 @@ func readinessOf(tx *record.Tx) (r Readiness, err error) {
 		Waiting:    count(candidate.Waiting(tx)),
 		Accepted:   count(candidate.View.Count(tx, string(candidate.Accepted))),
 		Facts:      count(kept.View.Count(tx, string(kept.Fact))),
-		Canon:      count(kept.View.Count(tx, string(kept.Canon))),
+		Canon:      count(currentCanon(tx)),
 		Pages:      count(kept.View.Count(tx, string(kept.Page))),
 	}
 	r.Hot = min(r.Facts, kept.HotLimit)
 	return r, err
+}
+
+// currentCanon reads the items, since only they can expire and no index knows the time.
+func currentCanon(tx *record.Tx) (int, error) {
+	items, err := kept.Of(tx, kept.Canon)
+	return len(slices.DeleteFunc(items, func(it *kept.Item) bool { return !it.Current() })), err
 }
 
 // next is the command that does most for the project now, and why.

@@ -17,24 +17,7 @@ import (
 
 // worktrees lists every checkout of the project that can be reached.
 func worktrees(place project.Place) []project.Place {
-	places, roots := []project.Place{place}, []string{place.MainRoot()}
-	if place.Common != "" {
-		for _, dir := range within(filepath.Join(place.Common, "worktrees"), "") {
-			pointer, err := os.ReadFile(filepath.Join(dir, "gitdir"))
-			if link := strings.TrimSpace(string(pointer)); err == nil && filepath.IsAbs(link) {
-				roots = append(roots, filepath.Dir(link))
-			} else if err == nil {
-				roots = append(roots, filepath.Dir(filepath.Join(dir, link)))
-			}
-		}
-	}
-	for _, root := range roots {
-		other, err := project.Find(root)
-		if err == nil && other.Store == place.Store && !slices.ContainsFunc(places, func(p project.Place) bool { return p.Root == other.Root }) {
-			places = append(places, other)
-		}
-	}
-	return places
+	return append([]project.Place{place}, place.OtherWorktrees()...)
 }
 
 // within lists the paths in a folder whose names start with prefix.
