@@ -3,7 +3,6 @@ package engine
 import (
 	"bytes"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/holdfast/holdfast/internal/dream"
@@ -64,8 +63,7 @@ func isSetUp(h host.Host, place project.Place) bool {
 	}
 	files := installer.Setup(host.Scope{Root: place.MainRoot(), Worktree: place.Root, Home: project.Home()}).Files
 	return slices.ContainsFunc(files, func(f host.File) bool {
-		relative, err := filepath.Rel(place.MainRoot(), f.Path)
-		if err != nil || !filepath.IsLocal(relative) {
+		if _, inside := project.Under(place.MainRoot(), f.Path); !inside {
 			return false
 		}
 		data, _ := os.ReadFile(f.Path) // one that is missing names nothing

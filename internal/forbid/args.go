@@ -3,6 +3,8 @@ package forbid
 import (
 	"slices"
 	"strings"
+
+	"github.com/holdfast/holdfast/internal/text"
 )
 
 // flag is an option under its usual name.
@@ -40,7 +42,7 @@ func readArguments(program string, args []string) arguments {
 			flags := a.split(arg)
 			last := &flags[len(flags)-1]
 			open := last.value == "" && !strings.Contains(arg, "=")
-			maybe = open && program != "git" && !oneOf(last.name, switches)
+			maybe = open && program != "git" && !text.OneOf(last.name, switches)
 			if open && i+1 < len(args) {
 				last.value = args[i+1]
 				if a.valued(last.name) {
@@ -63,7 +65,7 @@ func isFlag(arg string) bool { return len(arg) > 1 && arg[0] == '-' && arg != "-
 // split gives the flags in one argument, of which there is at least one.
 func (a *arguments) split(arg string) []flag {
 	name, value, _ := strings.Cut(arg, "=")
-	if oneOf(a.program, singleDash) {
+	if text.OneOf(a.program, singleDash) {
 		return []flag{{"-" + strings.TrimLeft(name, "-"), value}}
 	}
 	if arg[1] == '-' || arg[1] == '=' || strings.Contains(name[1:], "-") && !a.valued(a.usual(arg[:2])) {
@@ -73,7 +75,7 @@ func (a *arguments) split(arg string) []flag {
 	for i := 1; i < len(name); i++ {
 		f := flag{name: a.usual("-" + name[i:i+1])}
 		// What follows the -i of sed and perl is a backup's ending.
-		if a.valued(f.name) || f.name == "-i" && oneOf(a.program, "sed gsed perl ruby") {
+		if a.valued(f.name) || f.name == "-i" && text.OneOf(a.program, "sed gsed perl ruby") {
 			f.value = strings.TrimPrefix(arg[i+1:], "=")
 			return append(flags, f)
 		}
@@ -92,13 +94,13 @@ func (a *arguments) verb() string {
 }
 
 func (a *arguments) has(names string) bool {
-	return slices.ContainsFunc(a.flags, func(f flag) bool { return oneOf(f.name, names) })
+	return slices.ContainsFunc(a.flags, func(f flag) bool { return text.OneOf(f.name, names) })
 }
 
 func (a *arguments) values(names string) []string {
 	var found []string
 	for _, f := range a.flags {
-		if oneOf(f.name, names) {
+		if text.OneOf(f.name, names) {
 			found = append(found, f.value)
 		}
 	}

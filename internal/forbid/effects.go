@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/shell"
+	"github.com/holdfast/holdfast/internal/text"
 )
 
 // effect is what a command does to a path.
@@ -83,7 +84,7 @@ func (f *files) command(c shell.Command) {
 	case "apply_patch", "applypatch", "patch":
 		f.patch(c, c.Input+"\n"+strings.Join(words, "\n"))
 	default:
-		if oneOf(a.program, readers) {
+		if text.OneOf(a.program, readers) {
 			f.add(c, effect{verb: reads}, words...)
 		}
 	}
@@ -96,14 +97,14 @@ func (f *files) transfer(c shell.Command, a arguments, sources []string) {
 	case a.program == "install" && a.has("-d"):
 		f.add(c, effect{verb: writes}, sources...)
 		return
-	case len(folders) > 0 && !oneOf(a.program, "rsync scp"):
+	case len(folders) > 0 && !text.OneOf(a.program, "rsync scp"):
 		to = folders[0] + "/"
 	case len(sources) > 1:
 		to, sources = sources[len(sources)-1], sources[:len(sources)-1]
 	case a.program == "ln":
 		to = "./"
 	}
-	if oneOf(a.program, "mv git") {
+	if text.OneOf(a.program, "mv git") {
 		f.add(c, effect{verb: moves, whole: true, link: true}, sources...)
 	} else if a.program != "ln" {
 		f.add(c, effect{verb: reads}, sources...)

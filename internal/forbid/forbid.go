@@ -123,17 +123,3 @@ func describe(c shell.Command) string {
 	}
 	return line
 }
-
-// oneOf reports whether s is in a list of words. The package's tables are
-// such strings, which unlike maps cost nothing when the program starts.
-func oneOf(s, list string) bool {
-	if !strings.Contains(list, s) {
-		return false
-	}
-	for item := range strings.FieldsSeq(list) {
-		if item == s {
-			return true
-		}
-	}
-	return false
-}

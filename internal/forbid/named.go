@@ -3,6 +3,8 @@ package forbid
 import (
 	"slices"
 	"strings"
+
+	"github.com/holdfast/holdfast/internal/text"
 )
 
 // forms are the clauses that forbid, spelled in roles: "never touch X",
@@ -37,7 +39,7 @@ func cut(all []token, roles string) (before, after []token) {
 		if strings.IndexByte(roles, t.role) >= 0 {
 			return all[:i], all[i+1:]
 		}
-		if t.role == condition && oneOf(t.text, "? ？") {
+		if t.role == condition && text.OneOf(t.text, "? ？") {
 			return all[:i+1], all[i+1:]
 		}
 	}
@@ -63,7 +65,7 @@ func resolvePronouns(current, previous []token) {
 }
 
 func sentenceRules(sentence []token) []Rule {
-	if n := len(sentence); n == 0 || oneOf(sentence[n-1].text, "? ？") {
+	if n := len(sentence); n == 0 || text.OneOf(sentence[n-1].text, "? ？") {
 		return nil
 	}
 	var rules []Rule
@@ -73,7 +75,7 @@ func sentenceRules(sentence []token) []Rule {
 		if len(part) == 0 || part[0].role == place {
 			continue
 		}
-		if oneOf(part[0].text, "unless except") {
+		if text.OneOf(part[0].text, "unless except") {
 			return nil
 		}
 		if slices.ContainsFunc(part, func(t token) bool { return t.role == condition }) {
@@ -126,7 +128,7 @@ func clauseRules(clause []token) []Rule {
 	}
 	// French says its no twice: "ne lance jamais X".
 	shape := strings.Replace(string(slices.Compact(form)), "NVNX", "NVX", 1)
-	if !oneOf(shape, forms) {
+	if !text.OneOf(shape, forms) {
 		return nil
 	}
 	has := func(role byte) bool {
@@ -139,11 +141,11 @@ func clauseRules(clause []token) []Rule {
 	for _, t := range clause {
 		name, _, _ := strings.Cut(t.text, " ")
 		switch {
-		case t.role != literal, verbless && oneOf(t.text, "go make fly"): // "don't go"
+		case t.role != literal, verbless && text.OneOf(t.text, "go make fly"): // "don't go"
 		case t.path && (changing || reading):
 			rules = append(rules, Rule{Path: t.text, Reads: reading})
 		case t.command && running,
-			t.command && (using || verbless) && (oneOf(name, programs) || strings.Contains(t.text, " --")):
+			t.command && (using || verbless) && (text.OneOf(name, programs) || strings.Contains(t.text, " --")):
 			rules = append(rules, Rule{Command: t.text})
 		}
 	}

@@ -3,6 +3,8 @@ package forbid
 import (
 	"slices"
 	"strings"
+
+	"github.com/holdfast/holdfast/internal/text"
 )
 
 // harms are the verbs by which a note blames a command.
@@ -15,7 +17,7 @@ func Offered(rule string) []Rule {
 	for i, p := range words {
 		blamed := Rule{Command: p.text}
 		if p.quoted && isCommand(p.text) && doesHarm(words[i+1:]) && !slices.Contains(rules, blamed) &&
-			(i == 0 || !oneOf(strings.ToLower(words[i-1].text), "without skipping forgetting before after of")) {
+			(i == 0 || !text.OneOf(strings.ToLower(words[i-1].text), "without skipping forgetting before after of")) {
 			rules = append(rules, blamed)
 		}
 	}
@@ -26,8 +28,8 @@ func Offered(rule string) []Rule {
 func doesHarm(after []piece) bool {
 	for _, p := range after {
 		word := strings.ToLower(p.text)
-		if !oneOf(word, "will would can may also silently permanently always") {
-			return !p.quoted && (oneOf(word, harms) || oneOf(strings.TrimSuffix(word, "s"), harms) || word == "echoes")
+		if !text.OneOf(word, "will would can may also silently permanently always") {
+			return !p.quoted && (text.OneOf(word, harms) || text.OneOf(strings.TrimSuffix(word, "s"), harms) || word == "echoes")
 		}
 	}
 	return false

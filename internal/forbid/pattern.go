@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/shell"
+	"github.com/holdfast/holdfast/internal/text"
 )
 
 // pattern is a forbidden command. Each word is a list of alternatives.
@@ -92,7 +93,7 @@ func sameFlag(a, b string) bool {
 	if len(short) > len(long) {
 		short, long = long, short
 	}
-	return oneOf(long, "--force --yes --all --recursive --delete --global --volumes") && short == long[1:3]
+	return text.OneOf(long, "--force --yes --all --recursive --delete --global --volumes") && short == long[1:3]
 }
 
 func (p pattern) matches(c shell.Command) bool {
@@ -163,14 +164,14 @@ func (a *arguments) hasAll(flags []flag, values []string) bool {
 // hasWords reports whether the words are there in order. A subcommand must be
 // in its place, so that `git stash push` is no `git push`.
 func (a *arguments) hasWords(words [][]string) bool {
-	strict := len(words) > 0 && !oneOf(a.program, verbless) && !strings.ContainsAny(words[0][0], "/=~$")
+	strict := len(words) > 0 && !text.OneOf(a.program, verbless) && !strings.ContainsAny(words[0][0], "/=~$")
 	first := true
 	for _, o := range a.operands {
 		switch {
 		case len(words) == 0:
 			return true
 		case slices.ContainsFunc(words[0], func(word string) bool { return a.sameWord(word, o.text) }):
-			words, strict, first = words[1:], first && oneOf(o.text, groups), false
+			words, strict, first = words[1:], first && text.OneOf(o.text, groups), false
 		case strict && !o.maybe && !strings.HasPrefix(o.text, "+"):
 			return false
 		}
@@ -184,7 +185,7 @@ func (a *arguments) sameWord(want, got string) bool {
 		got = strings.TrimPrefix(got[strings.LastIndexAny(got, ":+")+1:], "refs/heads/")
 	}
 	return wildcard(want, got) || got != "" && wildcard(plainPath(want), plainPath(got)) ||
-		oneOf(a.program, "npm pnpm") && want == "install" && got == "i"
+		text.OneOf(a.program, "npm pnpm") && want == "install" && got == "i"
 }
 
 func plainPath(word string) string {

@@ -1,6 +1,10 @@
 package forbid
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/text"
+)
 
 const (
 	// singleDash programs have long flags with one dash, and bundle none.
@@ -62,7 +66,7 @@ func (a *arguments) valued(name string) bool {
 	case "wget":
 		list = "-O"
 	}
-	return oneOf(name, list)
+	return text.OneOf(name, list)
 }
 
 // usual gives one name to the spellings of a well-known flag.

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/holdfast/holdfast/internal/text"
 )
 
 // token is a phrase of a sentence.
@@ -109,10 +111,10 @@ func nextToken(rest []piece, roles map[string]byte) (token, int) {
 	switch word := rest[0].text; {
 	case length > 0:
 		return best, length
-	case oneOf(word, programs):
+	case text.OneOf(word, programs):
 		words := []string{word}
 		for _, p := range rest[1:] {
-			if p.quoted || !isFlag(p.text) && !oneOf(p.text, subcommands) {
+			if p.quoted || !isFlag(p.text) && !text.OneOf(p.text, subcommands) {
 				break
 			}
 			words = append(words, p.text)
@@ -140,25 +142,25 @@ func isPath(word string) bool {
 		return false
 	}
 	if first, _, nested := strings.Cut(word, "/"); nested {
-		return !oneOf(path.Ext(first), ".com .org .io .net .dev") && !oneOf(first, "origin upstream refs and") &&
+		return !text.OneOf(path.Ext(first), ".com .org .io .net .dev") && !text.OneOf(first, "origin upstream refs and") &&
 			strings.ContainsFunc(word, unicode.IsLetter) && (first != "" || strings.Count(word, "/") > 1)
 	}
 	return isFileName(word)
 }
 
 func isFileName(name string) bool {
-	if len(name) > 3 && name[0] == '.' && unicode.IsLower(rune(name[1])) || oneOf(name, "Makefile Dockerfile Gemfile LICENSE node_modules") {
+	if len(name) > 3 && name[0] == '.' && unicode.IsLower(rune(name[1])) || text.OneOf(name, "Makefile Dockerfile Gemfile LICENSE node_modules") {
 		return true
 	}
 	ext := path.Ext(name)
-	return ext != "" && ext != name && oneOf(ext[1:], extensions) &&
-		!oneOf(strings.ToLower(name), "node.js next.js vue.js three.js d3.js process.env import.meta.env")
+	return ext != "" && ext != name && text.OneOf(ext[1:], extensions) &&
+		!text.OneOf(strings.ToLower(name), "node.js next.js vue.js three.js d3.js process.env import.meta.env")
 }
 
 // surePath tells src/app.js and web/ from and/or and CI/CD, where no backticks do.
 func surePath(word string) bool {
 	return strings.HasSuffix(word, "/") || strings.IndexAny(word, "./~") == 0 || strings.Contains(word, "*") ||
-		isFileName(path.Base(word)) || oneOf(word[:strings.IndexByte(word, '/')], "src internal cmd pkg lib app apps packages docs config tests db vendor")
+		isFileName(path.Base(word)) || text.OneOf(word[:strings.IndexByte(word, '/')], "src internal cmd pkg lib app apps packages docs config tests db vendor")
 }
 
 func isCommand(span string) bool {

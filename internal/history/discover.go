@@ -114,6 +114,6 @@ func within(dir, path string) bool {
 	if err != nil {
 		return false
 	}
-	relative, err := filepath.Rel(project.Real(dir), project.Real(absolute))
-	return err == nil && filepath.IsLocal(relative)
+	_, inside := project.Under(project.Real(dir), project.Real(absolute))
+	return inside
 }

@@ -128,8 +128,8 @@ func (r *run) folder(name, dir string) error {
 }
 
 func within(dir, path string) bool {
-	rel, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(rel)
+	_, inside := project.Under(dir, path)
+	return inside
 }
 
 // file returns only the errors of the store.

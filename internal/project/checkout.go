@@ -63,10 +63,16 @@ func (p Place) At(dir string) Place {
 // slashes. One outside the worktree stays absolute.
 func (p Place) Relative(path string) (relative string, inside bool) {
 	path = Real(path)
-	if rel, err := filepath.Rel(p.Root, path); err == nil && filepath.IsLocal(rel) {
+	if rel, inside := Under(p.Root, path); inside {
 		return filepath.ToSlash(rel), true
 	}
 	return filepath.ToSlash(path), false
+}
+
+// Under gives a path relative to a folder, if it lies there. It follows no links.
+func Under(dir, path string) (relative string, inside bool) {
+	relative, err := filepath.Rel(dir, path)
+	return relative, err == nil && filepath.IsLocal(relative)
 }
 
 // Absolute is the reverse of [Place.Relative].

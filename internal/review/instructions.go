@@ -48,7 +48,7 @@ func toInstructions(place project.Place, c *candidate.Candidate, files []string)
 		}
 		edits.add(place, "append", line, change)
 		name := filepath.ToSlash(path)
-		if relative, err := filepath.Rel(place.Root, path); err == nil && filepath.IsLocal(relative) {
+		if relative, inside := project.Under(place.Root, path); inside {
 			name = filepath.ToSlash(relative)
 		}
 		placed, names = append(placed, candidate.File{Path: name, Created: !change.Exists}), append(names, name)

@@ -88,7 +88,7 @@ func (in installation) inWorkTree(path string) bool {
 			continue // all that is the user's own lies there too
 		}
 		for _, form := range []string{path, filepath.Join(project.Real(filepath.Dir(path)), filepath.Base(path)), project.Real(path)} {
-			if relative, err := filepath.Rel(root, form); err == nil && filepath.IsLocal(relative) {
+			if _, inside := project.Under(root, form); inside {
 				return true
 			}
 		}

@@ -14,7 +14,7 @@ import (
 
 // checkoutOf gives the top of the checkout that holds path: this worktree, or else the main one.
 func checkoutOf(place project.Place, path string) string {
-	if relative, err := filepath.Rel(place.Root, path); err == nil && filepath.IsLocal(relative) {
+	if _, inside := project.Under(place.Root, path); inside {
 		return place.Root
 	}
 	return place.MainRoot()

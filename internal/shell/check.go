@@ -12,6 +12,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"github.com/holdfast/holdfast/internal/text"
 )
 
 // Kind says what a check examines.
@@ -126,7 +128,7 @@ func chain(steps ...step) string {
 
 // harmless reports whether a step is too unlikely to fail to share the blame.
 func harmless(s step) bool {
-	return oneOf(program(s.words[0].value),
+	return text.OneOf(program(s.words[0].value),
 		"cd pushd popd echo printf export unset source . set shopt true : pwd date sleep mkdir touch "+
 			"clear umask ulimit trap tee tail head cat sort uniq wc cut tr nvm") ||
 		program(s.words[0].value) == "rm" && has(values(s.words), "-f -rf -fr")

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/holdfast/holdfast/internal/text"
 )
 
 // Command is a simple command or a redirection that a line may carry out.
@@ -103,8 +105,8 @@ func (w *walker) started(args []string, dir, input string, from origin) {
 		script, _ = operand(args[1:], "")
 	case name == "su":
 		script = optionValue(args, "-c --command")
-	case oneOf(name, "npm pnpm yarn"):
-		if verb, rest := operand(args[1:], "-C --filter --prefix"); oneOf(verb, "exec dlx") {
+	case text.OneOf(name, "npm pnpm yarn"):
+		if verb, rest := operand(args[1:], "-C --filter --prefix"); text.OneOf(verb, "exec dlx") {
 			run(skipOptions(rest, "-p --package"))
 		}
 	default:

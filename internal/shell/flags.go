@@ -1,6 +1,10 @@
 package shell
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/text"
+)
 
 // checksNothing reports whether options turn a check into something else: a
 // question about the tool, a listing, a dry run, or a watch that never ends.
@@ -55,12 +59,12 @@ func checksNothing(name string, args []string) bool {
 // alwaysZero says why a check would exit with 0 even if it found faults.
 func alwaysZero(args []string) string {
 	name := program(args[0])
-	if oneOf(name, "gofmt gofumpt goimports") && !has(args, "-d") {
+	if text.OneOf(name, "gofmt gofumpt goimports") && !has(args, "-d") {
 		return name + " -l exits 0 whatever it finds"
 	}
 	for _, arg := range args {
-		if oneOf(strings.TrimSuffix(arg, "=true"), "--exit-zero --ignore-errors -Dmaven.test.failure.ignore -DtestFailureIgnore --fail-never") ||
-			arg == "-i" && name == "make" || arg == "-fn" && oneOf(name, "mvn mvnw") {
+		if text.OneOf(strings.TrimSuffix(arg, "=true"), "--exit-zero --ignore-errors -Dmaven.test.failure.ignore -DtestFailureIgnore --fail-never") ||
+			arg == "-i" && name == "make" || arg == "-fn" && text.OneOf(name, "mvn mvnw") {
 			return "run with " + arg
 		}
 	}

@@ -1,6 +1,10 @@
 package shell
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/text"
+)
 
 // launched returns the tool or script that a language's launcher starts, as in
 // `uv run pytest`, `npx jest` and `python -m mypy`. A script comes back as a
@@ -63,7 +67,7 @@ func asScript(args []string) []string {
 // toolName drops a version from a program's name: python3.12, eslint@9, gcc-14.
 func toolName(arg string) string {
 	name, _, _ := strings.Cut(program(arg), "@")
-	if bare := strings.TrimRight(name, "0123456789.-"); oneOf(bare, "python pypy pytest php gcc g++ clang clang++ clang-tidy clang-format") {
+	if bare := strings.TrimRight(name, "0123456789.-"); text.OneOf(bare, "python pypy pytest php gcc g++ clang clang++ clang-tidy clang-format") {
 		return bare
 	}
 	return strings.TrimSuffix(name, ".phar")

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/holdfast/holdfast/internal/text"
 )
 
 // maxNesting bounds the brackets given to the parser, which recurses on each.
@@ -32,7 +34,7 @@ func (w *walker) lenient(sc scope) {
 		rest = rest[min(s.End().Offset(), uint(len(rest))):]
 	}
 	for _, args := range plainCommands(rest) {
-		for len(args) > 0 && oneOf(args[0], "if then elif else while until do ! {") {
+		for len(args) > 0 && text.OneOf(args[0], "if then elif else while until do ! {") {
 			args = args[1:]
 		}
 		if args = skipAssignments(args); len(args) > 0 {

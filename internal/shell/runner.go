@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/holdfast/holdfast/internal/text"
 )
 
 // runnerKind knows the tools that run a project's own tasks.
@@ -27,7 +29,7 @@ func runnerKind(name string, args []string) Kind {
 		return taskKind(task)
 	case "composer", "mise", "turbo", "lerna", "nx":
 		task, rest := operand(args, "-d --working-dir --filter -F")
-		if oneOf(task, "run run-script") {
+		if text.OneOf(task, "run run-script") {
 			task, _ = operand(rest, "--filter -F")
 		}
 		return packageScriptKind(cmp.Or(optionValue(args, "-t --target --targets"), task))

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/holdfast/holdfast/internal/text"
 )
 
 // maxLaunchers bounds a row such as `uv run coverage run -m pytest`.
@@ -24,15 +26,15 @@ func classifyAt(args []string, depth int) Kind {
 	}
 	if inner := launched(name, rest); len(inner) > 0 {
 		// Where a launcher is also a task runner, `pdm run test` names a task.
-		if oneOf(name, "pdm hatch rye pixi pipenv") && oneOf(inner[0], "test lint build typecheck") {
+		if text.OneOf(name, "pdm hatch rye pixi pipenv") && text.OneOf(inner[0], "test lint build typecheck") {
 			return taskKind(inner[0])
 		}
 		return classifyAt(inner, depth+1)
 	}
-	if oneOf(name, "npm pnpm yarn bun") {
+	if text.OneOf(name, "npm pnpm yarn bun") {
 		return packageKind(name, rest, depth)
 	}
-	if name == "go" && len(rest) > 1 && oneOf(rest[0], "tool run") {
+	if name == "go" && len(rest) > 1 && text.OneOf(rest[0], "tool run") {
 		tool, toolArgs := operand(rest[1:], "")
 		return toolKind(toolName(tool), toolArgs)
 	}
@@ -50,24 +52,24 @@ func toolKind(name string, args []string) Kind {
 func plainKind(name string, args []string) Kind {
 	verb, _ := operand(args, "")
 	switch {
-	case oneOf(verb, "help version init watch dev list install"):
+	case text.OneOf(verb, "help version init watch dev list install"):
 		return ""
-	case oneOf(name, "pytest py.test unittest doctest nose2 nosetests behave jest vitest mocha ava tap jasmine rspec "+
+	case text.OneOf(name, "pytest py.test unittest doctest nose2 nosetests behave jest vitest mocha ava tap jasmine rspec "+
 		"cucumber cucumber-js phpunit pest paratest behat ctest gotestsum bats prove busted"),
 		name == "node" && has(args, "--test"), name == "tsx" && has(args, "--test"):
 		return Test
-	case oneOf(name, "staticcheck revive errcheck govulncheck gosec mypy pyright basedpyright flake8 pylint pyflakes "+
+	case text.OneOf(name, "staticcheck revive errcheck govulncheck gosec mypy pyright basedpyright flake8 pylint pyflakes "+
 		"pycodestyle bandit eslint oxlint stylelint svelte-check rubocop standardrb brakeman phpstan psalm phpcs "+
 		"swiftlint ktlint detekt hlint clang-tidy cppcheck shellcheck hadolint yamllint markdownlint "+
 		"markdownlint-cli2 actionlint tflint luacheck"):
 		return Lint
-	case oneOf(name, "tsc vue-tsc tsgo"):
+	case text.OneOf(name, "tsc vue-tsc tsgo"):
 		if has(args, "--noEmit") {
 			return Lint
 		}
 		return Build
-	case oneOf(name, "webpack rollup esbuild tsup pyproject-build msbuild") && verb != "serve",
-		oneOf(name, "gcc g++ cc c++ clang clang++ rustc javac kotlinc swiftc ghc") && verb != "" && !has(args, "-E --explain"):
+	case text.OneOf(name, "webpack rollup esbuild tsup pyproject-build msbuild") && verb != "serve",
+		text.OneOf(name, "gcc g++ cc c++ clang clang++ rustc javac kotlinc swiftc ghc") && verb != "" && !has(args, "-E --explain"):
 		return Build
 	}
 	return ""
@@ -78,14 +80,14 @@ func formatKind(name string, args []string) Kind {
 	verb, _ := operand(args, "")
 	var flags string
 	switch {
-	case oneOf(name, "gofmt gofumpt goimports shfmt") && !has(args, "-w"):
+	case text.OneOf(name, "gofmt gofumpt goimports shfmt") && !has(args, "-w"):
 		flags = "-l -d"
 	case name == "prettier":
 		flags = "--check -c -l --list-different"
 	case name == "clang-format":
 		flags = "-Werror --Werror"
-	case oneOf(name, "black isort rustfmt swiftformat pint stylua"),
-		oneOf(name, "cargo ruff deno zig mix dart dotnet terraform tofu") && (verb == "format" || has(args, "fmt")):
+	case text.OneOf(name, "black isort rustfmt swiftformat pint stylua"),
+		text.OneOf(name, "cargo ruff deno zig mix dart dotnet terraform tofu") && (verb == "format" || has(args, "fmt")):
 		flags = "--check -check --check-only --check-formatted --lint --test --set-exit-if-changed --verify-no-changes"
 	}
 	if has(args, flags) {
@@ -149,11 +151,11 @@ func verbKind(name string, args []string) Kind {
 		return ""
 	}
 	switch verb, _ := operand(args, valued); {
-	case oneOf(verb, tests):
+	case text.OneOf(verb, tests):
 		return Test
-	case oneOf(verb, builds):
+	case text.OneOf(verb, builds):
 		return Build
-	case oneOf(verb, lints):
+	case text.OneOf(verb, lints):
 		return Lint
 	}
 	return ""

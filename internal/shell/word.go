@@ -100,23 +100,9 @@ func program(arg string) string {
 	return name
 }
 
-// oneOf reports whether s is in a list of words. The package's tables are
-// such strings, which unlike maps cost nothing when the program starts.
-func oneOf(s, list string) bool {
-	if !strings.Contains(list, s) {
-		return false
-	}
-	for item := range strings.FieldsSeq(list) {
-		if item == s {
-			return true
-		}
-	}
-	return false
-}
-
 // has reports whether any argument is in a list of words.
 func has(args []string, list string) bool {
-	return slices.ContainsFunc(args, func(arg string) bool { return oneOf(arg, list) })
+	return slices.ContainsFunc(args, func(arg string) bool { return text.OneOf(arg, list) })
 }
 
 // skipOptions drops leading options; those in valued take the next argument.
@@ -125,7 +111,7 @@ func skipOptions(args []string, valued string) []string {
 		switch {
 		case args[0] == "--":
 			return args[1:]
-		case oneOf(args[0], valued) && len(args) > 1:
+		case text.OneOf(args[0], valued) && len(args) > 1:
 			args = args[2:]
 		default:
 			args = args[1:]
@@ -157,7 +143,7 @@ func operands(args []string, valued string) []string {
 // optionValue returns what was given for one of the named options.
 func optionValue(args []string, names string) string {
 	for i, arg := range args {
-		if name, value, joined := strings.Cut(arg, "="); oneOf(name, names) {
+		if name, value, joined := strings.Cut(arg, "="); text.OneOf(name, names) {
 			if !joined && i+1 < len(args) {
 				return args[i+1]
 			}
