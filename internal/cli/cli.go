@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -198,18 +197,4 @@ func arguments(names ...string) cobra.PositionalArgs {
 		}
 		return nil
 	}
-}
-
-// version is set by the linker in a packaged build.
-var version string
-
-// Version is the version of this binary.
-func Version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && version == "" && info.Main.Version != "(devel)" && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	if version == "" {
-		return "devel"
-	}
-	return version
 }

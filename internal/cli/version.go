@@ -1,0 +1,27 @@
+package cli
+
+import (
+	"cmp"
+	"io"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// version is set by the linker in a packaged build.
+var version string
+
+// Version is the version of this binary, without the v of a tag, so that a package and `go install` agree.
+func Version() string {
+	var module string
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" {
+		module = info.Main.Version
+	}
+	return strings.TrimPrefix(cmp.Or(version, module, "devel"), "v")
+}
+
+// Commands is the command tree, for generating man pages and completions.
+func Commands() *cobra.Command {
+	return (&app{out: newPrinter(io.Discard), err: newPrinter(io.Discard)}).root()
+}
