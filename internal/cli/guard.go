@@ -10,8 +10,8 @@ import (
 	"github.com/holdfast/holdfast/internal/forbid"
 	"github.com/holdfast/holdfast/internal/guard"
 	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/review"
 	"github.com/holdfast/holdfast/internal/shell"
-	"github.com/holdfast/holdfast/internal/text"
 )
 
 func (a *app) guard() *cobra.Command {
@@ -32,8 +32,8 @@ func ruleFlags(r forbid.Rule) []string {
 
 // offerGuards shows how to enforce a rule that names a command or a path.
 func (a *app) offerGuards(c candidate.Listed) {
-	for _, rule := range c.Guards {
-		a.out.line("  %s holdfast guard add %s", faint("To enforce it:"), shell.Join(append(ruleFlags(rule), "--reason", text.Line(c.Text, 500))))
+	for _, offer := range review.Offers(c) {
+		a.out.line("  %s holdfast guard add %s", faint("To enforce it:"), shell.Join(append(ruleFlags(offer.Rule), "--reason", offer.Reason)))
 	}
 }
 

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -176,7 +175,6 @@ func (a *app) reviewShow() *cobra.Command {
 
 func (a *app) promote() *cobra.Command {
 	var request review.Promotion
-	var undo bool
 	places := strings.Join(review.Places, "|")
 	cmd := &cobra.Command{
 		Use:   "promote ID@VERSION --to " + places,
@@ -189,25 +187,12 @@ func (a *app) promote() *cobra.Command {
 	cmd.Flags().StringVar(&request.Title, "title", "", "the wiki page to make, replace or add to (default: from the text)")
 	cmd.Flags().StringArrayVar(&request.Supersedes, "supersedes", nil, "a fact that this line takes the place of; may be repeated")
 	cmd.Flags().StringArrayVar(&request.Files, "file", nil, "the instruction file (default: those that your hosts load); may be repeated")
-	cmd.Flags().BoolVar(&undo, "undo", false, "take the rule out of the instruction files again")
-	return a.governed(cmd, func(p *project.Project, args []string) (op govern.Operation, err error) {
-		if undo && (request.To == "" || request.To == review.ToInstructions) {
-			return review.Demote(p, args[0]), nil
+	cmd.Flags().BoolVar(&request.Undo, "undo", false, "take the rule out of the instruction files again")
+	return a.governed(cmd, func(p *project.Project, args []string) (govern.Operation, error) {
+		request.Ref = args[0]
+		if err := request.Check(); err != nil {
+			return govern.Operation{}, usageError{err}
 		}
-		if request.Ref = args[0]; !slices.Contains(review.Places, request.To) {
-			return op, usagef("promote needs --to %s", places)
-		}
-		if request.To != review.ToInstructions && (undo || len(request.Files) > 0) {
-			return op, usagef("--file and --undo go with --to instructions; `holdfast maintain --remove ID` takes a fact or page out of use")
-		}
-		for i, file := range request.Files {
-			if request.Files[i], err = filepath.Abs(file); err != nil {
-				return op, err
-			}
-		}
-		if request.To == review.ToInstructions && len(request.Files) == 0 {
-			request.Files, err = engine.InstructionTargets(p)
-		}
-		return review.Promote(p, request), err
+		return engine.Promote(p, request)
 	})
 }

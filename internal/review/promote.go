@@ -2,6 +2,7 @@ package review
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,6 +35,19 @@ type Promotion struct {
 	Title      string   // of the wiki page
 	Files      []string // the instruction files
 	Supersedes []string // the facts that it takes the place of
+	Undo       bool     // take the rule out of the instruction files again
+}
+
+// Check says what is wrong with a request, whatever its candidate.
+func (request Promotion) Check() error {
+	switch {
+	case request.Undo && (request.To == "" || request.To == ToInstructions):
+	case !slices.Contains(Places, request.To):
+		return fmt.Errorf("promote needs --to %s", strings.Join(Places, "|"))
+	case request.To != ToInstructions && (request.Undo || len(request.Files) > 0):
+		return errors.New("--file and --undo go with --to instructions; `holdfast maintain --remove ID` takes a fact or page out of use")
+	}
+	return nil
 }
 
 // placement is how a candidate gets into one place. put returns the id of what it became.
