@@ -111,7 +111,7 @@ func (a *app) root() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	group(groupMemory, "See and change what is held:", a.status(), a.list(), a.remember(), a.keep(), a.forget(), a.resume())
+	group(groupMemory, "See and change what is held:", a.status(), a.ui(), a.list(), a.remember(), a.keep(), a.forget(), a.resume())
 	group(groupWork, "Follow the work:", a.work(), a.state(), a.notes(), a.check())
 	group(groupKnowledge, "Build knowledge that lasts:",
 		a.ingest(), a.sources(), a.captureOutput(),

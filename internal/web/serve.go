@@ -1,0 +1,88 @@
+package web
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"path/filepath"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/engine"
+	"github.com/holdfast/holdfast/internal/project"
+)
+
+// handler answers one request, on a project that was opened for it alone.
+type handler func(*http.Request, *project.Project) (page, error)
+
+// page is a handler's answer: a template with its data, or after a change, where to go next.
+type page struct {
+	Template string // templates/NAME.html, which defines "content"
+	Title    string
+	Data     any
+	Status   int
+	Problem  error // why a form is shown again
+
+	Redirect string
+	Notice   notice
+}
+
+// notFound marks an error as one of the address, not of the store.
+type notFound struct{ error }
+
+func noSuchPage(r *http.Request, _ *project.Project) (page, error) {
+	return page{}, notFound{fmt.Errorf("there is no page at %s", r.URL.Path)}
+}
+
+func errorPage(err error) page {
+	if _, missing := errors.AsType[notFound](err); missing {
+		return page{Template: "error", Title: "Not found", Data: err, Status: http.StatusNotFound}
+	}
+	return page{Template: "error", Title: "That did not work", Data: err, Status: http.StatusInternalServerError}
+}
+
+// serve opens the project anew for each request, so a page shows the record and the settings as they are now.
+func (s *Server) serve(h handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if err := r.ParseForm(); err != nil {
+			err = fmt.Errorf("the request could not be read (%w); go back, and if the text is very long, shorten it", err)
+			write(w, frame{page: page{Template: "error", Title: "That did not work", Data: err, Status: http.StatusBadRequest}})
+			return
+		}
+		p, err := engine.Open(s.dir)
+		if err != nil {
+			write(w, frame{page: errorPage(err)})
+			return
+		}
+		defer func() { _ = p.Record.Close() }() // every commit is already safe
+		answer, err := h(r, p)
+		if err != nil {
+			answer = errorPage(err)
+		}
+		if stale := engine.RefreshFiles(p); stale != nil {
+			answer.Notice.Warnings = append(answer.Notice.Warnings, stale.Error())
+		}
+		if answer.Redirect != "" {
+			s.redirect(w, r, answer)
+			return
+		}
+		if key := r.FormValue("said"); key != "" {
+			answer.Notice = s.notices.take(key)
+		}
+		section, _, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
+		write(w, frame{page: answer, Project: filepath.Base(p.Root), Section: section})
+	})
+}
+
+func (s *Server) redirect(w http.ResponseWriter, r *http.Request, answer page) {
+	next, err := url.Parse(answer.Redirect)
+	if err != nil {
+		next = &url.URL{Path: "/"}
+	}
+	if answer.Notice.Done != "" {
+		query := next.Query()
+		query.Set("said", s.notices.put(answer.Notice))
+		next.RawQuery = query.Encode()
+	}
+	http.Redirect(w, r, next.String(), http.StatusSeeOther)
+}

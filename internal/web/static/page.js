@@ -1,0 +1,45 @@
+// Keys, and the parts of a page that arrive late. Everything else works without this script.
+"use strict";
+
+const visible = (selector) => [...document.querySelectorAll(selector)].filter((el) => el.getClientRects().length > 0);
+
+// step moves the focus along the elements that are marked data-step.
+function step(by) {
+  const all = visible("[data-step]");
+  const at = all.indexOf(document.activeElement);
+  all[Math.max(0, Math.min(all.length - 1, at + by))]?.focus();
+}
+
+document.addEventListener("keydown", (event) => {
+  if (event.isComposing) return;
+  const field = event.target.closest("textarea, select, input:not([type=checkbox])");
+  if (field && event.key === "Escape") return field.blur();
+  if (field && event.key === "Enter" && (event.ctrlKey || event.metaKey)) return field.form?.requestSubmit();
+  if (field || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (document.querySelector(":popover-open") && event.key !== "?") return;
+
+  const control = visible("[data-key]").find((el) => el.dataset.key === event.key);
+  if (control) {
+    event.preventDefault();
+    if (!event.repeat) control.click(); // a key that is held down must not decide on a whole queue
+  } else if (event.key === "j" || event.key === "k") {
+    step(event.key === "j" ? 1 : -1);
+  }
+});
+
+// A form is sent once, however often its key is pressed.
+let sent = false;
+document.addEventListener("submit", (event) => {
+  if (event.target.method !== "post") return;
+  if (sent) event.preventDefault();
+  sent = true;
+});
+window.addEventListener("pageshow", () => { sent = false; });
+
+// An element with data-load is replaced by the one with its id on that page.
+for (const el of document.querySelectorAll("[data-load]")) {
+  fetch(el.dataset.load).then((response) => response.text()).then((html) => {
+    const loaded = new DOMParser().parseFromString(html, "text/html").getElementById(el.id);
+    if (loaded) el.replaceWith(loaded);
+  });
+}
