@@ -1,0 +1,174 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
+
+	"github.com/holdfast/holdfast/internal/trial"
+)
+
+// tab is a browser that has followed the link of a project's page.
+type tab struct {
+	t      *testing.T
+	ctx    context.Context
+	origin string
+}
+
+func findChromium(t *testing.T) string {
+	t.Helper()
+	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	stop := t.Skip
+	if os.Getenv("CI") != "" {
+		stop = t.Fatal
+	}
+	stop("there is no chromium on PATH; to get it: apt-get install chromium")
+	return ""
+}
+
+// open serves the project's page and follows its link. As root, chromedp itself adds --no-sandbox.
+func open(t *testing.T, p *trial.Project) *tab {
+	t.Helper()
+	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
+		chromedp.ExecPath(findChromium(t)), chromedp.DisableGPU,
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("hide-scrollbars", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+		chromedp.NoInheritEnv, chromedp.Env("HOME="+t.TempDir(), "PATH=/usr/local/bin:/usr/bin:/bin"),
+	})
+	link := p.Page()
+	ctx, cancel := context.WithTimeout(context.Background(), 4*time.Minute)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewContext(ctx)
+	t.Cleanup(cancel)
+
+	b := &tab{t: t, ctx: ctx}
+	b.origin, _, _ = strings.Cut(link, "/?")
+	b.watch()
+	b.resize(1280, 800)
+	b.load(chromedp.Navigate(link))
+	return b
+}
+
+// watch fails the test on a script error, a breach of the security policy, or a request to anywhere else.
+func (b *tab) watch() {
+	var mutex sync.Mutex
+	var faults []string
+	b.must(chromedp.Listen(b.ctx, func(event any) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		switch event := event.(type) {
+		case *runtime.EventExceptionThrown:
+			faults = append(faults, fmt.Sprint("a script failed: ", event.ExceptionDetails))
+		case *log.EventEntryAdded:
+			if event.Entry.Source == "security" {
+				faults = append(faults, event.Entry.Text)
+			}
+		case *network.EventRequestWillBeSent:
+			if !strings.HasPrefix(event.Request.URL, b.origin+"/") && !strings.HasPrefix(event.Request.URL, "data:") {
+				faults = append(faults, "an outside request: "+event.Request.URL)
+			}
+		}
+	}))
+	b.t.Cleanup(func() {
+		mutex.Lock()
+		defer mutex.Unlock()
+		for _, fault := range faults {
+			b.t.Error(fault)
+		}
+	})
+}
+
+func (b *tab) must(err error) {
+	b.t.Helper()
+	if err != nil {
+		b.t.Fatal(err)
+	}
+}
+
+// patience ends the wait for something that is not going to happen.
+const patience = 40 * time.Second
+
+func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	defer cancel()
+	b.must(chromedp.Do(ctx, steps...))
+}
+
+// load takes a step that leads to a page, and returns that page's status.
+func (b *tab) load(step chromedp.Action[chromedp.Void]) int {
+	b.t.Helper()
+	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	defer cancel()
+	response, err := chromedp.RunResponse(ctx, step)
+	if err != nil {
+		b.t.Fatalf("no page came (%v) after:\n%s", err, b.text("body"))
+	}
+	return int(response.Status)
+}
+
+// visit requires that a path has a page.
+func (b *tab) visit(path string) {
+	b.t.Helper()
+	if status := b.load(chromedp.Navigate(b.origin + path)); status != 200 {
+		b.t.Fatalf("%s answered %d:\n%s", path, status, b.text("body"))
+	}
+}
+
+// press and click lead to another page, whose text they return.
+func (b *tab) press(key string, options ...chromedp.KeyOption) string {
+	b.t.Helper()
+	b.load(chromedp.KeyEvent(key, options...))
+	return b.text("main")
+}
+
+func (b *tab) click(selector string) string {
+	b.t.Helper()
+	b.load(chromedp.Click(chromedp.CSS(selector)))
+	return b.text("main")
+}
+
+func evaluate[T any](b *tab, format string, args ...any) T {
+	b.t.Helper()
+	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](fmt.Sprintf(format, args...)))
+	b.must(err)
+	return value
+}
+
+// text is what a person reads in the elements that match.
+func (b *tab) text(selector string) string {
+	b.t.Helper()
+	return evaluate[string](b, `[...document.querySelectorAll(%q)].map(el => el.innerText).join("\n")`, selector)
+}
+
+func (b *tab) resize(width, height int64) {
+	b.t.Helper()
+	b.do(chromedp.EmulateViewport(width, height))
+}
+
+// prefer chooses the light or the dark scheme.
+func (b *tab) prefer(scheme string) {
+	b.t.Helper()
+	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
+	})
+	b.must(err)
+}
