@@ -55,6 +55,7 @@ linters:
             - github.com/holdfast/holdfast/internal/jsonl
             - github.com/holdfast/holdfast/internal/text
             - github.com/holdfast/holdfast/internal/userfile
+            - github.com/holdfast/holdfast/plugin
           deny:
             - pkg: github.com/holdfast/holdfast
               desc: a host package only translates

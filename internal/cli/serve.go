@@ -8,7 +8,10 @@ import (
 
 	"github.com/holdfast/holdfast/internal/host/registry"
 	"github.com/holdfast/holdfast/internal/mcp"
+	"github.com/holdfast/holdfast/internal/setup"
 )
+
+const pluginHelp = "this command is the plugin's, and gives way to one that init installed"
 
 // hook is here for its help. A host's call never reaches the command tree.
 func (a *app) hook() *cobra.Command {
@@ -22,15 +25,25 @@ func (a *app) hook() *cobra.Command {
 	}
 	cmd.Flags().Int("part", 1, "which part of a long brief to give")
 	cmd.Flags().Bool("user", false, "this command is the user's, for a host that would run a project's as well")
+	cmd.Flags().Bool("plugin", false, pluginHelp)
 	return cmd
 }
 
 func (a *app) mcp() *cobra.Command {
-	return &cobra.Command{
+	var plugin bool
+	cmd := &cobra.Command{
 		Use:     "mcp",
 		Short:   "Serve the MCP tools on stdin and stdout",
 		Example: "  holdfast mcp",
 		Args:    arguments(),
-		RunE:    a.run(func([]string) error { return mcp.Serve(context.Background(), Version(), a.stdin, a.out.w) }),
+		RunE: a.run(func([]string) error {
+			serve := mcp.Serve
+			if plugin && setup.ServerSuperseded() {
+				serve = mcp.ServeNothing
+			}
+			return serve(context.Background(), Version(), a.stdin, a.out.w)
+		}),
 	}
+	cmd.Flags().BoolVar(&plugin, "plugin", false, pluginHelp)
+	return cmd
 }

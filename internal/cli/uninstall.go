@@ -24,6 +24,8 @@ func (a *app) uninstall() *cobra.Command {
 func (a *app) printUninstall(r setup.Result) {
 	where := cmp.Or(r.Project, "your user settings")
 	switch {
+	case len(r.Changes) == 0 && len(r.Warnings) > 0:
+		a.out.line("`holdfast init` has added nothing to %s. Nothing to change.", where)
 	case len(r.Changes) == 0:
 		a.out.line("holdfast is not set up in %s. Nothing to change.", where)
 	case r.DryRun:

@@ -34,6 +34,9 @@ func hearAhead(prompt string) func() *utterance {
 	return heard
 }
 
+// resumeCommand is the plugin's way to ask "where were we?". A session's id may follow.
+const resumeCommand = "/holdfast:resume"
+
 // hear sorts a prompt into our own text, orders to us, and what capture makes of the rest.
 func hear(prompt string) *utterance {
 	u := &utterance{prompt: session.Prompt{Text: prompt}}
@@ -55,6 +58,9 @@ func hear(prompt string) *utterance {
 		default:
 			u.orders = append(u.orders, o.Order)
 		}
+	}
+	if named, ok := strings.CutPrefix(strings.TrimSpace(prompt), resumeCommand); ok && len(strings.Fields(named)) <= 1 {
+		u.resume, u.recovery = strings.TrimSpace(named), recovery.Reading{Cue: recovery.Asked, Only: true}
 	}
 	u.prompt.Foreign = append(u.prompt.Foreign, ours...)
 	if u.recovery.Only { // it must not take the place of the task that it asks for

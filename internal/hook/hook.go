@@ -127,6 +127,7 @@ func parseArgs(args []string) (call engine.Hook, err error) {
 	flags.SetOutput(io.Discard)
 	flags.IntVar(&call.Part, "part", 1, "")
 	flags.BoolVar(&call.From.User, "user", false, "")
+	flags.BoolVar(&call.From.Plugin, "plugin", false, "")
 	call.From.Host = args[0]
 	err = flags.Parse(args[1:])
 	if call.Part < 1 {

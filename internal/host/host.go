@@ -70,11 +70,12 @@ type Guest interface {
 
 // Installation says which installed command is calling.
 type Installation struct {
-	Host string // the name after `hook`; for a [Guest] it may be another's
-	User bool   // the command has --user
-	Home string
-	Root string // the top of this worktree
-	Main string // the top of the main checkout
+	Host   string // the name after `hook`; for a [Guest] it may be another's
+	User   bool   // the command has --user
+	Plugin bool   // the command has --plugin
+	Home   string
+	Root   string // the top of this worktree
+	Main   string // the top of the main checkout
 }
 
 // Doubling is a host that runs the hooks of every installation. Two compactions

@@ -76,6 +76,8 @@ type File struct {
 	Shim bool
 	// What names a generated file for a person, such as "the plugin".
 	What string
+	// Optional says that holdfast works without the generated file, so doctor only warns of it.
+	Optional bool
 }
 
 // Generated marks a whole file as ours.
@@ -143,6 +145,21 @@ type Finding struct {
 	Broken bool   // or else a warning
 	Detail string
 	Repair string
+}
+
+// Pluggable is an [Installer] whose host can also get holdfast as a plugin, which the host itself installs.
+type Pluggable interface {
+	// Plugin finds the one that is turned on for the project. It only reads.
+	Plugin(Scope) (plugin Plugin, enabled bool)
+
+	// ServerSuperseded reports whether a client started in launch runs the server that `init` installed.
+	ServerSuperseded(scope Scope, launch string) bool
+}
+
+// Plugin is an installed copy of our plugin.
+type Plugin struct {
+	Hooks          File
+	Update, Remove string // the host's commands
 }
 
 // Positional is an [Installer] whose host knows a hook by its place in the file.

@@ -54,6 +54,15 @@ func Serve(ctx context.Context, version string, in io.Reader, out io.Writer) err
 			return &sdk.CallToolResult{IsError: err != nil, Content: []sdk.Content{&sdk.TextContent{Text: answer}}}, nil
 		})
 	}
+	return run(ctx, server, in, out)
+}
+
+// ServeNothing is [Serve] for a second server in one client: it connects, and has no tools and no instructions.
+func ServeNothing(ctx context.Context, version string, in io.Reader, out io.Writer) error {
+	return run(ctx, sdk.NewServer(&sdk.Implementation{Name: host.ServerName, Version: version}, nil), in, out)
+}
+
+func run(ctx context.Context, server *sdk.Server, in io.Reader, out io.Writer) error {
 	err := server.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: keepOpen{out}})
 	if errors.Is(err, io.EOF) {
 		return nil

@@ -22,11 +22,15 @@ func (in installation) checkFiles(r *Report) (shim []installedHook) {
 		name, repair := in.name("files"), in.reinstall(f.user)
 		what := strings.Join(contents(f.File), ", ")
 		binary, current, err := f.writtenFor()
+		report := r.fail
+		if f.Optional {
+			report = r.warn
+		}
 		switch {
 		case err != nil:
-			r.fail(name, f.Path+": "+err.Error(), "correct the file, then "+repair)
+			report(name, f.Path+": "+err.Error(), "correct the file, then "+repair)
 		case f.Generate != nil && !current:
-			r.fail(name, f.Path+" ("+what+") is missing, edited or out of date", repair)
+			report(name, f.Path+" ("+what+") is missing, edited or out of date", repair)
 		case len(f.lacks) > 0:
 			r.fail(name, f.Path+" lacks "+strings.Join(f.lacks, ", "), repair)
 		case !current && (f.any() || f.Block != ""):

@@ -24,6 +24,7 @@ func (in installation) check(r *Report) {
 		key := strings.Join(in.setup.OffSwitch, ".")
 		r.fail(in.name("settings"), fmt.Sprintf("%s in %s turns every hook off", key, in.offIn), "remove "+key+" from that file")
 	}
+	in.checkPlugin(r)
 	shim := in.checkFiles(r)
 	if len(in.hooks) > 0 {
 		in.checkCoverage(r)
@@ -50,6 +51,9 @@ func (in installation) reinstall(user bool) string {
 
 // repairOf says how to put right the hooks in a file.
 func (in installation) repairOf(path string) string {
+	if in.isPlugin(path) {
+		return "run `" + in.plugin.Update + "`, and keep holdfast itself up to date"
+	}
 	is := func(f host.File) bool { return f.Path == path }
 	if user := slices.ContainsFunc(in.user.Files, is); user || slices.ContainsFunc(in.setup.Files, is) {
 		return in.reinstall(user)

@@ -37,6 +37,9 @@ func (in installation) checkCommands(r *Report) (runnable bool) {
 }
 
 func (in installation) reportBinary(r *Report, aspect, line, binary, file, repair string, err error) {
+	if in.isPlugin(file) {
+		repair = putOnPath
+	}
 	switch where := fmt.Sprintf("`%s` in %s", line, file); {
 	case errors.Is(err, errUntrusted):
 		r.warn(in.name(aspect), where+": "+err.Error(), repair)

@@ -68,7 +68,7 @@ const piece = `'[^']*'|"[^"]*"|\\.|[^\s'"\\;&|<>()]+`
 var (
 	piecePattern   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(piece) })
 	commandPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^((?:` + piece + `)+) +hook +(\w+)(?: +--part[ =](\d+))?( +--user)?( *\|\| *true)?(` + signature + `)?$`)
+		return regexp.MustCompile(`^((?:` + piece + `)+) +hook +(\w+)(?: +--part[ =](\d+))?( +--user)?(?: +--plugin)?( *\|\| *true)?(` + signature + `)?$`)
 	})
 )
 

@@ -60,6 +60,9 @@ func Init(dir string, r Request) (Result, error) {
 		if next := h.Setup(scope).Next; next != "" {
 			result.Next = append(result.Next, next)
 		}
+		if pluginOf(h, place) != nil {
+			result.Next = append(result.Next, "holdfast's plugin is on too. Its hooks and tools give way to these, so nothing runs twice.")
+		}
 	}
 	if r.User {
 		return result, nil

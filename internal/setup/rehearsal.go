@@ -130,6 +130,11 @@ func (in installation) checkServer(r *Report) {
 	binary, repair := in.server.server, in.reinstall(in.server.user)
 	line := quote(binary) + " mcp"
 	err := in.vet(binary, in.server.Path)
+	if in.isPlugin(in.server.Path) {
+		if repair = in.repairOf(in.server.Path); err != nil && len(in.hooks) > 0 && in.isPlugin(in.hooks[0].file) {
+			return // it has been said of the hooks
+		}
+	}
 	if in.reportBinary(r, "MCP", line, binary, in.server.Path, repair, err); err != nil {
 		return
 	}

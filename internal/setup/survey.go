@@ -19,6 +19,7 @@ type installation struct {
 	files      []surveyedFile // the user's first
 	hooks      []installedHook
 	server     *surveyedFile // the one that wins
+	plugin     *host.Plugin  // if it is on
 	offIn      string        // the file that turns all hooks off
 	unreadable []error
 	suspected  bool // an unreadable file mentions holdfast
@@ -57,6 +58,7 @@ func survey(h host.Installer, place project.Place) installation {
 		in.hooks = append(in.hooks, file.hooks...)
 		in.readSwitch(file)
 	}
+	in.readPlugin()
 	return in
 }
 
@@ -80,7 +82,7 @@ func (in *installation) readSwitch(file surveyedFile) {
 }
 
 func (in installation) empty() bool {
-	return len(in.hooks) == 0 && !in.suspected && !in.has(true) && !in.has(false)
+	return len(in.hooks) == 0 && in.plugin == nil && !in.suspected && !in.has(true) && !in.has(false)
 }
 
 // has reports whether a scope is set up. A file that both scopes declare alike shows neither.

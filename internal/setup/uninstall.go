@@ -87,7 +87,7 @@ func (p *plan) remove(place project.Place, h host.Installer, f host.File) error 
 	return p.unexclude(place, f.Path)
 }
 
-// remaining warns of hooks in the other scope, which go on running here.
+// remaining warns of hooks in the other scope and of a plugin, which go on running here.
 func remaining(h host.Installer, place project.Place, user bool) (warnings []string) {
 	undo := "holdfast uninstall --user"
 	if user {
@@ -98,6 +98,10 @@ func remaining(h host.Installer, place project.Place, user bool) (warnings []str
 		if len(found.hooks) > 0 || found.own && f.Shim {
 			warnings = append(warnings, fmt.Sprintf("%s still has hooks of holdfast; `%s` removes them", f.Path, undo))
 		}
+	}
+	if plugin := pluginOf(h, place); plugin != nil {
+		warnings = append(warnings, fmt.Sprintf("holdfast's plugin stays on in %s and goes on recording; `%s` removes it",
+			h.Setup(scopeOf(place, user)).Title, plugin.Remove))
 	}
 	return warnings
 }

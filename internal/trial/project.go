@@ -53,7 +53,7 @@ func NewFolder(t testing.TB) *Project {
 // dependOnSources looks at every source file during a test, since `go test`
 // would otherwise keep a cached result after the binary has changed.
 var dependOnSources = sync.OnceFunc(func() {
-	for _, dir := range []string{"cmd", "internal"} {
+	for _, dir := range []string{"cmd", "internal", "plugin", "scripts"} {
 		_ = filepath.WalkDir(filepath.Join(Root(), dir), func(path string, _ fs.DirEntry, _ error) error {
 			_, err := os.Stat(path)
 			return err

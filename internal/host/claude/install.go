@@ -14,10 +14,16 @@ import (
 // hookTimeout is in seconds. A hook ends itself within two; the rest is for a loaded machine.
 const hookTimeout = 5
 
+// The names of our tools start with one of these.
+const (
+	ownPrefix    = "mcp__" + host.ServerName + "__"
+	pluginPrefix = "mcp__plugin_" + host.ServerName + "_" + host.ServerName + "__"
+)
+
 func (h Host) hooks() (hooks []host.Hook) {
 	const (
-		ownTools = "mcp__" + host.ServerName + "__.*"
-		ownTool  = "mcp__" + host.ServerName + "__memory_write"
+		ownTools = ownPrefix + ".*|" + pluginPrefix + ".*"
+		ownTool  = ownPrefix + "memory_write"
 	)
 	// Shell and Delete are Cursor's, which also runs these hooks.
 	guarded := []string{"Bash", "PowerShell", "Edit", "Write", "MultiEdit", "NotebookEdit", "Read", "Shell", "Delete"}
@@ -51,13 +57,25 @@ func (h Host) hooks() (hooks []host.Hook) {
 	return hooks
 }
 
+// settingsLayers lists the files with hooks, strongest first.
+func settingsLayers(home, root, launch string) []string {
+	return []string{
+		filepath.Join(root, ".claude", "settings.local.json"),
+		filepath.Join(launch, ".claude", "settings.json"),
+		filepath.Join(configDir(home), "settings.json"),
+	}
+}
+
+// stateFile has the MCP servers.
+func stateFile(home string) string {
+	return filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), home), ".claude.json")
+}
+
 // Setup implements [host.Installer]. The server is not put in .mcp.json: that
 // file gets committed, and its dialog defaults to no.
 func (h Host) Setup(scope host.Scope) host.Setup {
-	moved := os.Getenv("CLAUDE_CONFIG_DIR")
-	config := configDir(scope.Home)
-	local := filepath.Join(scope.Root, ".claude", "settings.local.json")
-	user := filepath.Join(config, "settings.json")
+	layers := settingsLayers(scope.Home, scope.Root, scope.Root)
+	local, user := layers[0], layers[len(layers)-1]
 
 	settings := host.File{
 		Path: user, Hooks: h.hooks(),
@@ -72,10 +90,10 @@ func (h Host) Setup(scope host.Scope) host.Setup {
 		server.At = append(userfile.Path{"projects", filepath.ToSlash(scope.Root)}, server.At...)
 	}
 	return host.Setup{
-		Title: "Claude Code", Program: "claude", ConfigDir: config,
+		Title: "Claude Code", Program: "claude", ConfigDir: configDir(scope.Home),
 		Next:      "Start Claude Code, or restart it if it is running, and trust the folder if it asks.",
-		Files:     []host.File{settings, {Path: filepath.Join(cmp.Or(moved, scope.Home), ".claude.json"), Server: &server}},
-		Layers:    []string{local, filepath.Join(scope.Root, ".claude", "settings.json"), user},
+		Files:     []host.File{settings, {Path: stateFile(scope.Home), Server: &server}},
+		Layers:    layers,
 		OffSwitch: userfile.Path{"disableAllHooks"},
 	}
 }

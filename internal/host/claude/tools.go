@@ -11,9 +11,8 @@ import (
 )
 
 func tool(p payload) host.Tool {
-	const server = host.ServerName
 	t := host.Tool{
-		Own:   host.OwnTool(p.ToolName, "mcp__"+server+"__", "mcp__plugin_"+server+"_"+server+"__"),
+		Own:   host.OwnTool(p.ToolName, ownPrefix, pluginPrefix),
 		Input: p.ToolInput,
 	}
 	var input struct {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/userfile"
+	"github.com/holdfast/holdfast/plugin"
 )
 
 const (
@@ -72,6 +73,11 @@ func (Host) Setup(scope host.Scope) host.Setup {
 		Files: []host.File{
 			{Path: filepath.Join(hooksDir, hooksFile), Personal: !scope.User, Hooks: hooks(), Style: host.HookStyle{MarkUser: scope.User}},
 			{Path: filepath.Join(serverDir, settingsFile), Personal: !scope.User, Server: &server},
+			// Not in .agents/skills, from which other hosts would load it unasked.
+			{
+				Path: filepath.Join(serverDir, "skills", plugin.SkillName, "SKILL.md"), Personal: !scope.User, What: "the skill", Optional: true,
+				Generate: func(string) string { return plugin.Skill + "\n<!-- " + host.Generated + " -->\n" },
+			},
 		},
 	}
 }

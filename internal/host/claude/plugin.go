@@ -1,0 +1,110 @@
+package claude
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/host"
+)
+
+// The client runs a plugin's hooks and server beside those in the settings. So the
+// plugin's give way, and those of `init` never pay for a look at the other.
+
+// Superseded implements [host.Doubling].
+func (h Host) Superseded(e host.Event, from host.Installation) bool {
+	if !from.Plugin {
+		return false
+	}
+	for _, path := range settingsLayers(from.Home, localRoot(from.Main, e.Launch), e.Launch) {
+		var settings struct {
+			Hooks map[string][]struct{ Hooks []struct{ Command string } }
+		}
+		readJSON(path, &settings)
+		for _, group := range settings.Hooks[e.Native] {
+			for _, hook := range group.Hooks {
+				binary, _, ours := strings.Cut(hook.Command, " hook "+h.Name())
+				if ours && strings.Contains(strings.ToLower(hook.Command), host.ServerName) && !gone(strings.Trim(binary, `'"`)) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// ServerSuperseded implements [host.Pluggable].
+func (Host) ServerSuperseded(scope host.Scope, launch string) bool {
+	type servers map[string]struct{ Command string }
+	var state struct {
+		Servers  servers `json:"mcpServers"`
+		Projects map[string]struct {
+			Servers  servers  `json:"mcpServers"`
+			Disabled []string `json:"disabledMcpServers"`
+		}
+	}
+	readJSON(stateFile(scope.Home), &state)
+	project := state.Projects[filepath.ToSlash(localRoot(scope.Root, launch))]
+	binary := cmp.Or(project.Servers[host.ServerName].Command, state.Servers[host.ServerName].Command)
+	return binary != "" && !gone(binary) && !slices.Contains(project.Disabled, host.ServerName)
+}
+
+// Plugin implements [host.Pluggable].
+func (h Host) Plugin(scope host.Scope) (plugin host.Plugin, enabled bool) {
+	var settings struct{ EnabledPlugins map[string]bool }
+	for _, path := range slices.Backward(settingsLayers(scope.Home, scope.Root, scope.Root)) {
+		readJSON(path, &settings) // each adds to the map, and the strongest comes last
+	}
+	var installed struct {
+		Plugins map[string][]struct{ Scope, InstallPath, ProjectPath string }
+	}
+	folder := cmp.Or(os.Getenv("CLAUDE_CODE_PLUGIN_CACHE_DIR"), filepath.Join(configDir(scope.Home), "plugins"))
+	readJSON(filepath.Join(folder, "installed_plugins.json"), &installed)
+
+	for _, id := range slices.Sorted(maps.Keys(settings.EnabledPlugins)) {
+		if !settings.EnabledPlugins[id] || !strings.HasPrefix(id, host.ServerName+"@") {
+			continue
+		}
+		for _, one := range installed.Plugins[id] {
+			if one.ProjectPath != "" && one.ProjectPath != scope.Root && one.ProjectPath != scope.Worktree {
+				continue
+			}
+			if one.Scope != "user" {
+				id += " --scope " + one.Scope
+			}
+			return host.Plugin{
+				Hooks:  host.File{Path: filepath.Join(one.InstallPath, "hooks", "hooks.json"), Hooks: h.hooks()},
+				Update: "claude plugin update " + id, Remove: "claude plugin uninstall " + id,
+			}, true
+		}
+	}
+	return plugin, false
+}
+
+// localRoot is the folder whose local settings the client takes: the main checkout, or outside git, where it was started.
+func localRoot(main, launch string) string {
+	if gone(filepath.Join(main, ".git")) {
+		return launch
+	}
+	return main
+}
+
+// gone reports whether an absolute path leads nowhere.
+func gone(path string) bool {
+	_, err := os.Stat(path)
+	return filepath.IsAbs(path) && os.IsNotExist(err)
+}
+
+// readJSON fills in what it can: what we cannot read, the client cannot use either.
+func readJSON(path string, into any) {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return
+	}
+	if data, err := os.ReadFile(path); err == nil {
+		_ = json.Unmarshal([]byte(strings.TrimPrefix(string(data), "\ufeff")), into)
+	}
+}
