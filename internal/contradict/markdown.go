@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/holdfast/holdfast/internal/passage"
 )
 
 // A mode is what a heading or a check box says of the text under it.
@@ -49,7 +51,7 @@ type reader struct {
 func (l *lexicon) read(summary string) []sentence {
 	r := reader{lexicon: l}
 	fence, blank := "", false
-	lines := strings.Split(withoutAnalysis(summary), "\n")
+	lines := strings.Split(WithoutAnalysis(summary), "\n")
 	for i, line := range lines {
 		text := strings.TrimSpace(line)
 		if !strings.HasPrefix(text, "|") {
@@ -62,9 +64,9 @@ func (l *lexicon) read(summary string) []sentence {
 			}
 		case (strings.HasPrefix(text, "```") || strings.HasPrefix(text, "~~~")) && !strings.Contains(text[3:], "```"):
 			fence = text[:3]
-		case text == "" || text[0] == '>' || tableRule(text):
+		case text == "" || text[0] == '>' || passage.TableRule(text):
 		case text[0] == '|':
-			r.row(text, i+1 < len(lines) && tableRule(lines[i+1]))
+			r.row(text, i+1 < len(lines) && passage.TableRule(lines[i+1]))
 		default:
 			r.line(text, len(line)-len(strings.TrimLeft(line, " \t")), blank)
 		}
@@ -73,8 +75,8 @@ func (l *lexicon) read(summary string) []sentence {
 	return r.out
 }
 
-// withoutAnalysis drops the model's scratch work, in either form a host keeps it.
-func withoutAnalysis(s string) string {
+// WithoutAnalysis drops the model's scratch work, in either form a host keeps it.
+func WithoutAnalysis(s string) string {
 	for _, p := range [][2]string{{"<analysis>", "</analysis>"}, {"<analysis>", "<summary>"}, {"<scratchpad>", "</scratchpad>"}, {"Analysis:\n", "\nSummary:"}} {
 		before, rest, _ := strings.Cut(s, p[0])
 		if _, after, ok := strings.Cut(rest, p[1]); ok {
@@ -82,10 +84,6 @@ func withoutAnalysis(s string) string {
 		}
 	}
 	return s
-}
-
-func tableRule(s string) bool {
-	return strings.Contains(s, "--") && strings.Trim(s, "|-: \t\r") == ""
 }
 
 func isLabel(s string) bool {

@@ -36,6 +36,11 @@ func Fence(line string) bool {
 	return strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")
 }
 
+// TableRule reports whether a line is the one of dashes under a table's head.
+func TableRule(line string) bool {
+	return strings.Contains(line, "--") && strings.Trim(line, "|-: \t\r") == ""
+}
+
 // FrontMatter splits off the block between two lines of dashes at a document's start, if it has one.
 func FrontMatter(document string) (front, body string) {
 	if rest, found := strings.CutPrefix(strings.TrimLeft(document, "\n"), "---"); found && strings.HasPrefix(strings.TrimLeft(rest, " \t"), "\n") {
