@@ -64,7 +64,7 @@ func List(p *project.Project, limit int) (Listing, error) {
 		all, err := Conversations(tx)
 		for i := 0; err == nil && i < len(all); i++ {
 			var listed Listed
-			listed, err = all[i].listed(tx)
+			listed, err = all[i].Listed(tx)
 			sessions = append(sessions, listed)
 		}
 		return err
@@ -77,7 +77,8 @@ func List(p *project.Project, limit int) (Listing, error) {
 	return Listing{sessions, total}, err
 }
 
-func (c Conversation) listed(tx *record.Tx) (l Listed, err error) {
+// Listed gives the public form of the session.
+func (c Conversation) Listed(tx *record.Tx) (l Listed, err error) {
 	l = Listed{ID: c.ID, Hooked: c.Hooked != nil, Imported: c.Imported != nil}
 	var active record.Time
 	if l.Hooked {

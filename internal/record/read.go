@@ -23,6 +23,7 @@ type Filter struct {
 	After   Time
 	Until   Time // inclusive
 	Newest  int  // keep only so many, from the end
+	Oldest  int  // or so many from the start, of a subject
 }
 
 func (f Filter) clause() (string, []any) {
@@ -41,6 +42,8 @@ func (f Filter) clause() (string, []any) {
 	}
 	clause := "WHERE " + strings.Join(where, " AND ")
 	switch {
+	case f.Oldest > 0:
+		return clause + " ORDER BY time LIMIT ?", append(args, f.Oldest)
 	case f.Newest == 0:
 		return clause, args
 	case f.Subject == "": // no index has time alone, and arrival order is close to it
