@@ -20,7 +20,7 @@ func (h Hit) About() string {
 	} else if h.Kind != Command && h.Kind != Edit && (h.Author != record.User || h.Rung == Said) {
 		about = append(about, "unreviewed")
 	}
-	if whose := h.whose(); whose != "" {
+	if whose := h.Whose(); whose != "" {
 		about = append(about, whose)
 	}
 	name := ""
@@ -34,7 +34,8 @@ func (h Hit) About() string {
 	return string(h.Kind) + " " + h.ID + name + " (" + strings.Join(about, ", ") + ")"
 }
 
-func (h Hit) whose() string {
+// Whose says whose words a hit has, or is empty where they are nobody's.
+func (h Hit) Whose() string {
 	switch {
 	case h.Kind == Turn:
 		return "imported, speaker " + text.Line(h.Speaker, 30)

@@ -43,6 +43,7 @@ func (b *builder) add(e record.Event) error {
 		err := e.Decode(&turn)
 		s := b.step(Said, e)
 		s.Text, s.Speaker, s.Rewound = turn.Text, turn.Speaker, b.takenBack(turn.Prompt)
+		s.Stretches = text.Mark(turn.Text, nil)
 		return err
 	case work.KindEdit, work.KindCommand:
 		return b.addWork(e)
@@ -100,7 +101,8 @@ func (b *builder) addPrompt(e record.Event) error {
 	for _, r := range prompt.Held {
 		held = append(held, prompt.Slice(r))
 	}
-	s.Text, s.Held, s.Rewound = prompt.Text, text.Mark(prompt.Text, held), b.takenBack(prompt.ID)
+	s.Text, s.Rewound = prompt.Text, b.takenBack(prompt.ID)
+	s.Held, s.Stretches = len(held), text.Mark(prompt.Text, held)
 	if e.Author == record.User && prompt.Question == "" {
 		b.Totals.Prompts++
 		s.Turn = b.session.Parent.Turns + b.Totals.Prompts

@@ -39,10 +39,11 @@ type Step struct {
 	Erased bool
 	Text   string // a prompt, a command line, or what a boundary was
 
-	Turn    int // of a prompt that the user typed
-	Speaker string
-	Rewound bool
-	Held    []text.Stretch // a prompt's text, with what was captured marked
+	Turn      int // of a prompt that the user typed
+	Speaker   string
+	Rewound   bool
+	Held      int            // statements that were captured from it
+	Stretches []text.Stretch // its text, with those marked
 
 	Work       Work
 	Outcome    shell.Outcome
@@ -169,3 +170,15 @@ const PageSize = 150
 
 // PageOf gives the page, from 1, that has a step.
 func PageOf(step int) int { return (step-1)/PageSize + 1 }
+
+// Stretches cuts the readings at each compaction.
+func (t *Timeline) Stretches() (stretches [][]Reading) {
+	rest := t.Readings
+	for _, s := range append(t.Compacted(), Step{Number: len(t.Steps) + 1}) {
+		n, _ := slices.BinarySearchFunc(rest, s.Number, func(r Reading, step int) int { return cmp.Compare(r.After, step) })
+		if n > 0 {
+			stretches, rest = append(stretches, rest[:n]), rest[n:]
+		}
+	}
+	return stretches
+}

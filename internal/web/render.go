@@ -37,6 +37,10 @@ func templateOf(name string) (*template.Template, error) {
 		"plain": text.Printable,
 		"prose": prose,
 		"when":  when,
+
+		"sessionPath": sessionPath,
+		"tokens":      tokens,
+		"wikiPath":    wikiPath,
 	}).ParseFS(assets, "templates/layout.html", "templates/*.part.html", "templates/"+name+".html")
 	if err == nil {
 		parsed.Store(name, t)

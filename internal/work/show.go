@@ -24,6 +24,16 @@ type Listed struct {
 	Return     *ListedReturn  `json:"return,omitempty"`
 }
 
+// Claimed counts the criteria that are claimed to be met.
+func (l Listed) Claimed() (n int) {
+	for _, c := range l.Criteria {
+		if c.Met {
+			n++
+		}
+	}
+	return n
+}
+
 // Criterion is one acceptance criterion, and whether it is claimed to be met.
 type Criterion struct {
 	Text string `json:"text"`

@@ -1,0 +1,190 @@
+package web
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/shell"
+	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/timeline"
+)
+
+// A chart's x is a percentage, so that it fits any window while its text and marks keep their size.
+// Steps are evenly spaced: by the clock, a night's pause would take all the room. Its y is in pixels.
+const (
+	plotTop    = 30
+	plotHeight = 120
+	laneHeight = 26
+	columns    = 90 // at most so many marks in a lane
+)
+
+type chart struct {
+	Top, Floor         int // of the plot
+	Bottom, Depth      int // of the plot and the lanes together
+	Height             int
+	Rails              []float64
+	Lanes              []label // with the scale of the plot
+	Turns              []label
+	Limit              float64 // its y, or 0 if it is not known
+	Curves             []curve
+	Drops              []string // from the last reading before a compaction to the first after it
+	Marks, Compactions []mark
+	Window             struct{ X, Width float64 } // the page of steps that is shown, if there are several
+	Grouped            bool
+}
+
+type label struct {
+	X, Y float64
+	Text string
+}
+
+// curve is the context use between two compactions, as points of SVG.
+type curve struct{ Line, Area string }
+
+type mark struct {
+	label
+	Shape, Title, Href string
+	weight, count      int
+}
+
+func round(x float64) float64 { return math.Round(x*100) / 100 }
+
+// plotter lays out one timeline.
+type plotter struct {
+	chart
+	t    *timeline.Timeline
+	page int
+}
+
+func chartOf(t *timeline.Timeline, pages pager) chart {
+	p := plotter{t: t, page: pages.Number}
+	p.Top, p.Floor, p.Grouped = plotTop, plotTop, len(t.Steps) > columns
+	if len(t.Readings) > 0 {
+		p.Floor += plotHeight
+		p.Rails = append(p.Rails, float64(p.Floor))
+		p.plotContext()
+	}
+	p.plotLanes()
+	p.plotCompactions()
+	if pages.Last > 1 {
+		p.Window.X = p.edge((pages.Number - 1) * timeline.PageSize)
+		p.Window.Width = max(round(p.edge(min(pages.Number*timeline.PageSize, len(t.Steps)))-p.Window.X), 0.3)
+	}
+	return p.chart
+}
+
+// edge is the x between a step and the next, and middle that of a step.
+func (p *plotter) edge(after int) float64 {
+	return round(100 * float64(after) / float64(max(len(p.t.Steps), 1)))
+}
+
+func (p *plotter) middle(step int) float64 { return round((p.edge(step-1) + p.edge(step)) / 2) }
+
+func (p *plotter) plotContext() {
+	limit, most := 0, 0
+	for _, r := range p.t.Readings {
+		limit, most = cmp.Or(r.Limit, limit), max(most, r.Tokens)
+	}
+	y := func(n int) float64 { return round(float64(p.Floor) - plotHeight*float64(n)/float64(max(limit, most))) }
+	if limit > 0 {
+		p.Limit = y(limit)
+	}
+	scale := cmp.Or(limit, most)
+	p.Lanes = append(p.Lanes, label{Y: y(scale), Text: tokens(scale)}, label{Y: plotTop + plotHeight/2, Text: "Context"})
+
+	previous := ""
+	for _, stretch := range p.t.Stretches() {
+		var points []string
+		for i, r := range stretch {
+			points = append(points, fmt.Sprint(p.edge(r.After), ",", y(r.Tokens)))
+			if len(p.t.Readings) <= columns/2 || i == len(stretch)-1 {
+				p.Marks = append(p.Marks, mark{
+					label: label{X: p.edge(r.After), Y: y(r.Tokens)}, Shape: "reading",
+					Title: tokens(r.Tokens) + " tokens in use", Href: stepPlace(max(r.After, 1), p.page),
+				})
+			}
+		}
+		line, from, to := strings.Join(points, " "), p.edge(stretch[0].After), p.edge(stretch[len(stretch)-1].After)
+		p.Curves = append(p.Curves, curve{line, fmt.Sprintf("%v,%d %s %v,%d", from, p.Floor, line, to, p.Floor)})
+		if previous != "" {
+			p.Drops = append(p.Drops, previous+" "+points[0])
+		}
+		previous = points[len(points)-1]
+	}
+}
+
+// markOf says in which lane and how a step is drawn. Of the steps that share a column, the weightiest shows.
+func markOf(s timeline.Step) (lane int, m mark) {
+	switch {
+	case s.Turn > 0:
+		return 0, mark{Shape: "prompt", Title: fmt.Sprintf("Turn %d: %s", s.Turn, cmp.Or(s.Text, "erased"))}
+	case s.Work.Edits > 0:
+		return 1, mark{Shape: "edit", Title: text.Count(s.Work.Edits, "edit") + ": " + text.List(s.Work.Files, 3), weight: s.Work.Edits}
+	case s.Kind == timeline.Checked:
+		m = mark{Shape: string(s.Outcome), Title: string(s.Outcome) + ": " + cmp.Or(s.Text, "erased")}
+		if s.Outcome == shell.Failed {
+			m.weight = 1
+		}
+		return 2, m
+	case s.Kind == timeline.Stopped && !s.Stop.Passed:
+		return 3, mark{Shape: "stop", Title: "Stopped: " + cmp.Or(s.Text, "erased")}
+	}
+	return 0, mark{}
+}
+
+func (p *plotter) plotLanes() {
+	lanes := []string{"Prompts", "Edits", "Test runs", "Guard stops"}
+	y := func(lane int) float64 { return float64(p.Floor + laneHeight*lane + laneHeight/2 + 6) }
+	for i, name := range lanes {
+		p.Lanes, p.Rails = append(p.Lanes, label{Y: y(i), Text: name}), append(p.Rails, y(i))
+	}
+	p.Bottom = p.Floor + laneHeight*len(lanes) + 6
+	p.Depth, p.Height = p.Bottom-p.Top, p.Bottom+20
+	grid := make([][columns]mark, len(lanes))
+	for _, s := range p.t.Steps {
+		lane, m := markOf(s)
+		if m.Shape == "" {
+			continue
+		}
+		column := (s.Number - 1) * columns / len(p.t.Steps)
+		m.X, m.Y, m.Href = p.middle(s.Number), y(lane), stepPlace(s.Number, p.page)
+		if p.Grouped {
+			m.X = round(100 * (float64(column) + 0.5) / columns)
+		}
+		cell := &grid[lane][column]
+		if m.count = cell.count + 1; cell.count == 0 || m.weight > cell.weight {
+			*cell = m
+		}
+		cell.count = m.count
+		if n := len(p.Turns); s.Turn > 0 && (n == 0 || m.X-p.Turns[n-1].X >= 2.5*float64(len(fmt.Sprint("t", s.Turn)))) {
+			p.Turns = append(p.Turns, label{m.X, float64(p.Height - 8), fmt.Sprint("t", s.Turn)})
+		}
+	}
+	for _, lane := range grid {
+		for _, m := range lane {
+			if m.Title = text.Line(m.Title, 120); m.count > 1 {
+				m.Title += fmt.Sprintf(" (and %d more)", m.count-1)
+			}
+			if m.count > 0 {
+				p.Marks = append(p.Marks, m)
+			}
+		}
+	}
+}
+
+func (p *plotter) plotCompactions() {
+	numbered := math.Inf(-1)
+	for _, s := range p.t.Compacted() {
+		c := s.Compaction
+		m := mark{label: label{X: p.middle(s.Number)}, Href: stepPlace(s.Number, p.page), Title: fmt.Sprint("Compaction ", c.Number)}
+		if len(c.Dropped)+len(c.Wrong) > 0 {
+			m.Title += fmt.Sprintf(": %d dropped, %d wrong", len(c.Dropped), len(c.Wrong))
+		}
+		if m.X-numbered >= 4 {
+			m.Text, numbered = fmt.Sprint(c.Number), m.X
+		}
+		p.Compactions = append(p.Compactions, m)
+	}
+}

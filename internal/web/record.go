@@ -1,0 +1,65 @@
+package web
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/url"
+
+	"github.com/holdfast/holdfast/internal/engine"
+	"github.com/holdfast/holdfast/internal/project"
+)
+
+const eventsShown = 100
+
+// follow leads from the id of an event or a subject to the view that has it.
+func follow(r *http.Request, p *project.Project) (page, error) {
+	at, err := engine.Locate(p, r.PathValue("id"))
+	next := "/record/" + url.PathEscape(r.PathValue("id"))
+	switch {
+	case at.Session != "":
+		next = fmt.Sprint(sessionPath(at.Session), "?at=", at.Time)
+	case at.Packet != "":
+		next = "/work/" + url.PathEscape(at.Packet)
+	case at.Page != "":
+		next = "/wiki/" + at.Page
+	case at.Fact != "":
+		next = "/wiki#" + at.Fact
+	case at.Source != "":
+		next = fmt.Sprintf("/sources/%s?at=%d#at-%d", at.Source, at.Time, at.Time)
+	}
+	return page{Redirect: next}, err
+}
+
+type shownEvent struct {
+	engine.Logged
+	Indented string
+}
+
+func showEvents(r *http.Request, p *project.Project) (page, error) {
+	id := r.PathValue("id")
+	return orItsEvents(p, id, fmt.Errorf("nothing on the record has the id %q", id))
+}
+
+// orItsEvents shows the bare events of something that no view has, as when it was erased. With none, it is not found.
+func orItsEvents(p *project.Project, id string, cause error) (page, error) {
+	logged, err := engine.Log(p, engine.LogQuery{ID: id, Limit: eventsShown})
+	if err != nil {
+		return page{}, err
+	}
+	if len(logged) == 0 {
+		return page{}, notFound{cause}
+	}
+	events := make([]shownEvent, len(logged))
+	for i, e := range logged {
+		var body bytes.Buffer
+		_ = json.Indent(&body, e.Body, "", "  ") // an erased one stays empty
+		events[i] = shownEvent{e, body.String()}
+	}
+	return page{Template: "events", Title: id, Data: struct {
+		ID     string
+		Events []shownEvent
+		Cut    bool
+	}{id, events, len(events) == eventsShown}}, nil
+}

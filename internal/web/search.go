@@ -1,0 +1,41 @@
+package web
+
+import (
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/search"
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+// How many hits a search shows at first, and at most.
+const (
+	hitsShown = 20
+	hitLimit  = 320
+)
+
+type shownHit struct {
+	search.Hit
+	Stretches []text.Stretch
+}
+
+func find(r *http.Request, p *project.Project) (page, error) {
+	limit, _ := strconv.Atoi(r.FormValue("limit"))
+	var data struct {
+		search.Request
+		Hits []shownHit
+		More int // the limit that may show more
+	}
+	data.Query, data.History = strings.TrimSpace(r.FormValue("q")), r.FormValue("history") != ""
+	data.Limit = min(max(limit, hitsShown), hitLimit)
+	hits, err := search.Find(p, data.Request)
+	for _, hit := range hits {
+		data.Hits = append(data.Hits, shownHit{hit, search.Highlight(text.Line(hit.Excerpt(data.Query, 300), 600), data.Query)})
+	}
+	if len(hits) == data.Limit && data.Limit < hitLimit {
+		data.More = 2 * data.Limit
+	}
+	return page{Template: "search", Title: strings.TrimSuffix("Search: "+text.Line(data.Query, 40), ": "), Data: data}, err
+}
