@@ -46,7 +46,7 @@ func Exact(tx *record.Tx, ref string) (*Candidate, error) {
 		return nil, err
 	}
 	if c == nil || c.State == Erased {
-		return nil, fmt.Errorf("there is no candidate %q; `holdfast review` lists them", id)
+		return nil, fmt.Errorf("there is no candidate %q%s; `holdfast review --list` shows them", id, suggest(tx, id))
 	}
 	if version, err := strconv.Atoi(number); err != nil {
 		return nil, fmt.Errorf("name the version that you read, as in %s", c.Ref())
@@ -54,6 +54,15 @@ func Exact(tx *record.Tx, ref string) (*Candidate, error) {
 		return nil, fmt.Errorf("version %d is stale or unknown: the candidate is now %s; read that with `holdfast review`", version, c.Ref())
 	}
 	return c, nil
+}
+
+func suggest(tx *record.Tx, id string) string {
+	return View.Suggest(tx, id, func(c *Candidate) string {
+		if c.State == Erased || c.State == Withdrawn {
+			return ""
+		}
+		return c.Ref()
+	})
 }
 
 // Listed is a candidate as the JSON output gives it.

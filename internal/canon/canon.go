@@ -19,6 +19,7 @@ import (
 	"github.com/holdfast/holdfast/internal/redact"
 	"github.com/holdfast/holdfast/internal/review"
 	"github.com/holdfast/holdfast/internal/source"
+	"github.com/holdfast/holdfast/internal/text"
 )
 
 // Targets lists what canonical context can be about.
@@ -27,7 +28,7 @@ var Targets = []string{"project-fact", "preference", "goal", "project", "person"
 // CheckTarget refuses a target that does not exist.
 func CheckTarget(target string) error {
 	if !slices.Contains(Targets, target) {
-		return fmt.Errorf("unknown target %q; use one of %s", target, strings.Join(Targets, ", "))
+		return fmt.Errorf("unknown target %q%s; use one of %s", target, text.Suggest(target, Targets), strings.Join(Targets, ", "))
 	}
 	return nil
 }
@@ -124,12 +125,13 @@ func Set(p *project.Project, s Setting) govern.Operation {
 func Revoke(p *project.Project, target, key string, v review.Verdict) govern.Operation {
 	request := Setting{Target: target, Key: key, Verdict: v}
 	return govern.Operation{Name: "canon revoke", Request: request, Author: record.User, Plan: func(tx *record.Tx) (*govern.Plan, error) {
-		values, _, err := split(tx, target, key)
+		values, others, err := split(tx, target, key)
 		if err != nil {
 			return nil, err
 		}
 		if len(values) == 0 {
-			return nil, fmt.Errorf("%s %s is not set; `holdfast canon list` shows what is", target, key)
+			near := text.Suggest(target+" "+key, text.Names(others, (*kept.Item).Name))
+			return nil, fmt.Errorf("%s %s is not set%s; `holdfast canon list` shows what is", target, key, near)
 		}
 		plan := &govern.Plan{Preview: govern.Preview{Summary: fmt.Sprintf("Revoke %s %s.", target, key)}, State: values[0].Time}
 		for _, it := range values {

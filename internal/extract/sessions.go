@@ -13,6 +13,7 @@ import (
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/text"
 )
 
 // Sessions proposes what was said in the session with this id, or with none in all.
@@ -25,8 +26,9 @@ func Sessions(p *project.Project, by record.Author, id string) (Result, error) {
 			return err
 		}
 		if id != "" {
+			ids := text.Names(all, func(c history.Conversation) string { return c.ID })
 			if all = slices.DeleteFunc(all, func(c history.Conversation) bool { return c.ID != id }); len(all) == 0 {
-				return fmt.Errorf("%w: %q; `holdfast sessions list` has their ids", session.ErrUnknown, id)
+				return fmt.Errorf("%w: %q%s; `holdfast sessions list` has their ids", session.ErrUnknown, id, text.Suggest(id, ids))
 			}
 		}
 		if r.takenBack, err = memory.AllTakenBack(tx); err != nil {

@@ -110,7 +110,7 @@ func Add(p *project.Project, rule forbid.Rule, reason string) (g *Guard, err err
 func Remove(p *project.Project, id string) (g *Guard, err error) {
 	find := func(tx *record.Tx) error {
 		if g, err = View.ByPrefix(tx, id); err == nil && (g == nil || g.Removed) {
-			err = fmt.Errorf("no guard %q is set; `holdfast guard list` shows them", id)
+			err = fmt.Errorf("no guard %q is set%s; `holdfast guard list` shows them", id, View.Suggest(tx, id, func(g *Guard) string { return g.ID }))
 		}
 		return err
 	}

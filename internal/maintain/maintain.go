@@ -134,7 +134,8 @@ func (s survey) files(*record.Tx) (actions []action, err error) {
 func (r Request) plan(actions []action) (*govern.Plan, error) {
 	for _, only := range r.Only {
 		if !slices.Contains(Kinds(), only) && !slices.ContainsFunc(actions, func(a action) bool { return a.id() == only }) {
-			return nil, fmt.Errorf("there is no action %q now; give an id that `holdfast maintain` lists, or one of %s", only, strings.Join(Kinds(), ", "))
+			near := text.Suggest(only, append(text.Names(actions, action.id), Kinds()...))
+			return nil, fmt.Errorf("there is no action %q now%s; give an id that `holdfast maintain` lists, or one of %s", only, near, strings.Join(Kinds(), ", "))
 		}
 	}
 	plan := &govern.Plan{}

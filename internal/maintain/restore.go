@@ -17,7 +17,8 @@ func find(tx *record.Tx, id string) (*kept.Item, error) {
 	case err != nil:
 		return nil, err
 	case it == nil:
-		return nil, fmt.Errorf("there is no fact or page %q; `holdfast facts --all`, `canon list --all` and `wiki list` show the ids", id)
+		near := kept.View.Suggest(tx, id, func(it *kept.Item) string { return it.ID })
+		return nil, fmt.Errorf("there is no fact or page %q%s; `holdfast facts --all`, `canon list --all` and `wiki list` show the ids", id, near)
 	case it.Removal.Status == kept.Erased:
 		return nil, fmt.Errorf("%s was purged, which cannot be undone", it.ID)
 	}

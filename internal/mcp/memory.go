@@ -73,14 +73,15 @@ type readArguments struct {
 }
 
 func memoryRead(p *project.Project, caller memory.Caller, args readArguments) (string, error) {
-	entries, err := memory.List(p, memory.Query{Session: caller.Session, Key: args.Key, Type: args.Type, Model: true})
+	q := memory.Query{Session: caller.Session, Key: args.Key, Type: args.Type, Model: true}
+	entries, err := memory.List(p, q)
 	switch {
 	case err != nil:
 		return "", err
 	case len(entries) > 0:
 		return brief.Listing(entries), nil
 	case args.Key != "":
-		return fmt.Sprintf("No entry in force has the key %q; with no key you get them all.", args.Key), nil
+		return fmt.Sprintf("No entry in force has the key %q%s; with no key you get them all.", args.Key, memory.Suggest(p, q)), nil
 	}
 	return "No entries.", nil
 }

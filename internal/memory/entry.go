@@ -10,6 +10,7 @@ import (
 	"github.com/holdfast/holdfast/internal/candidate"
 	"github.com/holdfast/holdfast/internal/forbid"
 	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/text"
 )
 
 // Type says what sort of statement an entry is.
@@ -35,7 +36,7 @@ func TypeNames() []string {
 // Check refuses a type that does not exist. The empty type means "not given".
 func (t Type) Check() error {
 	if t != "" && !slices.Contains(TypeNames(), string(t)) {
-		return fmt.Errorf("unknown type %q; use one of %s", t, strings.Join(TypeNames(), ", "))
+		return fmt.Errorf("unknown type %q%s; use one of %s", t, text.Suggest(string(t), TypeNames()), strings.Join(TypeNames(), ", "))
 	}
 	return nil
 }

@@ -105,7 +105,7 @@ func locate(tx *record.Tx, s *session.Session, key string) (*Entry, error) {
 	if len(entries) == 0 {
 		return nil, fmt.Errorf("%w has the key %q: none is in force here; `holdfast list --session ID` shows another session's", ErrNoEntry, key)
 	}
-	return nil, fmt.Errorf("%w has the key %q; in force are %s", ErrNoEntry, key, text.List(Keys(entries), 12))
+	return nil, fmt.Errorf("%w has the key %q%s; in force are %s", ErrNoEntry, key, suggest(bare, entries), text.List(Keys(entries), 12))
 }
 
 func forget(tx *record.Tx, caller Caller, s *session.Session, e *Entry) error {

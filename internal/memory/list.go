@@ -1,12 +1,14 @@
 package memory
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/text"
 )
 
 // Query chooses entries in force.
@@ -67,4 +69,28 @@ func Keys(entries []*Entry) []string {
 		keys[i] = "[" + e.Key + "]"
 	}
 	return keys
+}
+
+// Suggest is [text.Suggest] for a query whose key matched nothing.
+func Suggest(p *project.Project, q Query) string {
+	key := q.Key
+	q.Key = ""
+	entries, _ := List(p, q) // the mistake is still reported, without the help
+	return suggest(key, entries)
+}
+
+func suggest(key string, entries []*Entry) string {
+	return cmp.Or(text.Suggest(key, text.Names(entries, func(e *Entry) string { return e.Key })),
+		text.Suggest(key, text.Names(entries, func(e *Entry) string { return e.ID })))
+}
+
+// Doubts warns of a session that the caller named, and that the record does not have.
+func Doubts(p *project.Project, caller Caller) (warnings []string) {
+	_ = p.Record.Read(func(tx *record.Tx) error { // the step itself reports a store that cannot be read
+		if unseen := session.Unseen(tx, caller.Session); unseen != "" && !caller.InChat {
+			warnings = []string{unseen + ", so only the project's entries count"}
+		}
+		return nil
+	})
+	return warnings
 }

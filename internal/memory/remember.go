@@ -66,7 +66,11 @@ func Remember(p *project.Project, caller Caller, w Write) (result Result, err er
 	if err := react.Validate(p, event); err != nil {
 		return result, err
 	}
+	unseen := ""
 	err = p.Record.Write(record.Durable, func(tx *record.Tx) (err error) {
+		if !caller.InChat {
+			unseen = session.Unseen(tx, caller.Session)
+		}
 		if caller.Session != "" {
 			if result.Session, err = session.Ensure(tx, session.Identity{ID: caller.Session, Worktree: p.Worktree}); err != nil {
 				return err
@@ -76,6 +80,9 @@ func Remember(p *project.Project, caller Caller, w Write) (result Result, err er
 	})
 	if err != nil {
 		return result, err
+	}
+	if unseen != "" {
+		result.Warnings = append(result.Warnings, unseen+", so this opened it")
 	}
 	if w.Value != given {
 		result.Warnings = append(result.Warnings, "a secret or a private part was masked before the write")

@@ -43,7 +43,9 @@ var View = &record.View[Made]{
 func Find(tx *record.Tx, id string) (*Made, error) {
 	made, err := View.Find(tx, "", id)
 	if err == nil && (made == nil || id == "") {
-		err = fmt.Errorf("no pack %q is on the record; `holdfast context TASK` records one, unless it has --no-touch", id)
+		packs, _ := View.Places(tx, "") // the mistake is still reported, without the help
+		near := text.Suggest(id, text.Names(packs, func(p record.Placed) string { return p.Name }))
+		err = fmt.Errorf("no pack %q is on the record%s; `holdfast context TASK` records one, unless it has --no-touch", id, near)
 	}
 	return made, err
 }

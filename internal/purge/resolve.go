@@ -1,6 +1,7 @@
 package purge
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -43,7 +44,7 @@ func resolve(tx *record.Tx, name string) (string, error) {
 	case err != nil:
 		return "", err
 	case len(ids) == 0:
-		return "", fmt.Errorf("%w %q; `holdfast search` shows ids, and `holdfast purge --matching TEXT` needs none", errUnknown, name)
+		return "", fmt.Errorf("%w %q%s; `holdfast search` shows ids, and `holdfast purge --matching TEXT` needs none", errUnknown, name, suggest(tx, id))
 	case len(ids) > 1:
 		return "", fmt.Errorf("%q could mean %s; give the ids of those that are to go", name, text.List(ids, 20))
 	}
@@ -88,6 +89,15 @@ func meanings(tx *record.Tx, name, prefix string) (ids []string, err error) {
 		byPrefix(tx, work.PacketView, prefix, &ids, func(p *work.Packet) string { return p.ID }),
 	)
 	return ids, err
+}
+
+// suggest is [text.Suggest] over the keys and ids of all that can be purged.
+func suggest(tx *record.Tx, name string) string {
+	return cmp.Or(
+		memory.View.Suggest(tx, name, func(e *memory.Entry) string { return e.Key }),
+		session.View.Suggest(tx, name, func(s *session.Session) string { return s.ID }),
+		tx.SuggestSubject(name),
+	)
 }
 
 func byPrefix[T any](tx *record.Tx, view *record.View[T], prefix string, ids *[]string, id func(*T) string) error {

@@ -43,7 +43,7 @@ func (request Promotion) Check() error {
 	switch {
 	case request.Undo && (request.To == "" || request.To == ToInstructions):
 	case !slices.Contains(Places, request.To):
-		return fmt.Errorf("promote needs --to %s", strings.Join(Places, "|"))
+		return fmt.Errorf("promote needs --to %s%s", strings.Join(Places, "|"), text.Suggest(request.To, Places))
 	case request.To != ToInstructions && (request.Undo || len(request.Files) > 0):
 		return errors.New("--file and --undo go with --to instructions; `holdfast maintain --remove ID` takes a fact or page out of use")
 	}
@@ -146,7 +146,8 @@ func toLine(tx *record.Tx, c *candidate.Candidate, content kept.Content, superse
 	for _, id := range supersedes {
 		i := slices.IndexFunc(facts, func(it *kept.Item) bool { return len(id) > 3 && strings.HasPrefix(it.ID, id) && it != twin })
 		if i < 0 {
-			return nil, fmt.Errorf("there is no other current fact %q to supersede; `holdfast facts` lists them", id)
+			near := text.Suggest(id, text.Names(facts, func(it *kept.Item) string { return it.ID }))
+			return nil, fmt.Errorf("there is no other current fact %q to supersede%s; `holdfast facts` lists them", id, near)
 		}
 		place.Changes = append(place.Changes, govern.Change{Action: "supersede", ID: facts[i].ID, Kind: string(facts[i].Form), Text: facts[i].Statement()})
 		replaced, facts = append(replaced, facts[i].ID), slices.Delete(facts, i, i+1)

@@ -30,9 +30,21 @@ func Find(tx *record.Tx, id string) (*Session, error) {
 func MustFind(tx *record.Tx, id string) (*Session, error) {
 	s, err := Find(tx, id)
 	if err == nil && s == nil {
-		err = fmt.Errorf("%w: %q; `holdfast status` lists the latest", ErrUnknown, id)
+		err = fmt.Errorf("%w: %q%s; `holdfast status` lists the latest", ErrUnknown, id, suggest(tx, id))
 	}
 	return s, err
+}
+
+func suggest(tx *record.Tx, id string) string {
+	return View.Suggest(tx, id, func(s *Session) string { return s.ID })
+}
+
+// Unseen is for a step that goes on with an id that nothing is recorded under. It gives the warning, or "".
+func Unseen(tx *record.Tx, id string) string {
+	if s, err := Find(tx, id); id == "" || s != nil || err != nil {
+		return ""
+	}
+	return fmt.Sprintf("session %q was not on the record%s", id, suggest(tx, id))
 }
 
 // Ensure finds a session, or opens it.

@@ -71,7 +71,8 @@ var Unfinished = &record.View[Source]{
 func Find(tx *record.Tx, id string) (*Source, error) {
 	s, err := View.ByPrefix(tx, id)
 	if err == nil && (s == nil || s.Digest == "") {
-		err = fmt.Errorf("there is no source %q; `holdfast ingest PATH` adds one and prints its id", id)
+		near := cmp.Or(View.Suggest(tx, id, func(s *Source) string { return s.ID }), View.Suggest(tx, id, func(s *Source) string { return s.Path }))
+		err = fmt.Errorf("there is no source %q%s; `holdfast ingest PATH` adds one and prints its id", id, near)
 	}
 	return s, err
 }

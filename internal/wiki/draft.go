@@ -16,6 +16,7 @@ import (
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/redact"
 	"github.com/holdfast/holdfast/internal/source"
+	"github.com/holdfast/holdfast/internal/text"
 )
 
 func checkText(s string) error {
@@ -101,7 +102,7 @@ func choose(document string, wanted []string) (string, error) {
 	}
 	for _, name := range wanted {
 		if !slices.ContainsFunc(headings, named(name)) {
-			return "", fmt.Errorf("the source has no section %q; it has %q", name, headings[:min(len(headings), 20)])
+			return "", fmt.Errorf("the source has no section %q%s; it has %q", name, text.Suggest(name, headings), headings[:min(len(headings), 20)])
 		}
 	}
 	return b.String(), nil

@@ -103,7 +103,9 @@ func (pages Pages) find(name string) (*kept.Item, error) {
 	if page := pages.Titled(name); page != nil {
 		return page, nil
 	}
-	return nil, fmt.Errorf("there is no page %q; `holdfast wiki list` shows them, and a draft becomes one only by review and promotion", name)
+	names := append(text.Names(pages, func(p *kept.Item) string { return p.Title }), text.Names(pages, func(p *kept.Item) string { return p.ID })...)
+	return nil, fmt.Errorf("there is no page %q%s; `holdfast wiki list` shows them, and a draft becomes one only by review and promotion",
+		name, text.Suggest(name, names))
 }
 
 // Page is a page as the JSON output gives it.

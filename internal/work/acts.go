@@ -12,6 +12,7 @@ import (
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/redact"
+	"github.com/holdfast/holdfast/internal/text"
 	"github.com/holdfast/holdfast/internal/tree"
 )
 
@@ -139,6 +140,11 @@ func (d Desk) Hold(id, reason string) (*Packet, error) {
 // Release undoes [Desk.Hold].
 func (d Desk) Release(id string) (*Packet, error) { return d.simpleStep(id, KindRelease, hold{}) }
 
+// SignalKinds lists the kinds of signal.
+func SignalKinds() []string {
+	return []string{string(Progress), string(Decision), string(Blocker), string(Fact)}
+}
+
 // Signal reports on a packet. met names criteria by number or by their text.
 func (d Desk) Signal(id string, s Signal, met []string) (*Packet, error) {
 	if s.Key = strings.TrimSpace(s.Key); (s.Key == "") != (s.Value == "") {
@@ -147,8 +153,8 @@ func (d Desk) Signal(id string, s Signal, met []string) (*Packet, error) {
 	if s.Key != "" {
 		s.Kind, s.Value = cmp.Or(s.Kind, Fact), redact.Value(s.Key, s.Value)
 	}
-	if s.Kind = cmp.Or(s.Kind, Progress); !slices.Contains([]SignalKind{Progress, Decision, Blocker, Fact}, s.Kind) {
-		return nil, fmt.Errorf("unknown kind of signal %q; use progress, decision, blocker or fact", s.Kind)
+	if s.Kind = cmp.Or(s.Kind, Progress); !slices.Contains(SignalKinds(), string(s.Kind)) {
+		return nil, fmt.Errorf("unknown kind of signal %q%s; use progress, decision, blocker or fact", s.Kind, text.Suggest(string(s.Kind), SignalKinds()))
 	}
 	if err := checkTexts(s.Text+s.Key+strings.Join(met, ""), "signal", s.Value); err != nil {
 		return nil, err

@@ -53,7 +53,8 @@ func Find(tx *record.Tx, worktree, id string) (*Packet, error) {
 	case len(all) == 0:
 		return nil, fmt.Errorf("there is no packet %q, and none in this worktree; open one first", id)
 	}
-	return nil, fmt.Errorf("there is no packet %q; this worktree has %s", id, named(all))
+	near := text.Suggest(id, text.Names(all, func(p *Packet) string { return p.ID }))
+	return nil, fmt.Errorf("there is no packet %q%s; this worktree has %s", id, near, named(all))
 }
 
 func named(packets []*Packet) string {
