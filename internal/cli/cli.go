@@ -82,51 +82,6 @@ func (a *app) fail(err error) {
 	}
 }
 
-// The groups of the help, by what people want to do.
-const (
-	groupSetUp     = "setup"
-	groupMemory    = "memory"
-	groupWork      = "work"
-	groupKnowledge = "knowledge"
-	groupRules     = "rules"
-	groupRecord    = "record"
-	groupHosts     = "hosts"
-)
-
-func (a *app) root() *cobra.Command {
-	cobra.EnableCommandSorting = false
-	root := &cobra.Command{
-		Use:           "holdfast",
-		Short:         "Memory for coding agents that compaction cannot touch",
-		Example:       "  holdfast demo\n  holdfast init\n  holdfast status",
-		Version:       Version(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
-	}
-	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON object")
-	group := func(id, title string, commands ...*cobra.Command) {
-		root.AddGroup(&cobra.Group{ID: id, Title: title})
-		for _, cmd := range commands {
-			cmd.GroupID = id
-			root.AddCommand(cmd)
-		}
-	}
-	group(groupMemory, "See and change what is held:", a.status(), a.ui(), a.list(), a.remember(), a.keep(), a.forget(), a.resume())
-	group(groupWork, "Follow the work:", a.work(), a.state(), a.notes(), a.check())
-	group(groupKnowledge, "Build knowledge that lasts:",
-		a.ingest(), a.sources(), a.captureOutput(),
-		a.review(), a.promote(), a.facts(), a.canon(), a.wiki(), a.context(),
-		a.maintain(), a.purge(),
-		a.search(),
-		a.sessions(), a.extract(),
-	)
-	group(groupRules, "Find and enforce the rules that matter most:", a.dream(), a.guard())
-	group(groupSetUp, "Set up:", a.setUpCommands()...)
-	group(groupRecord, "Check the record:", a.log(), a.verify(), a.export(), a.importRecord(), a.workspace())
-	group(groupHosts, "Run by a host:", a.hook(), a.mcp())
-	return root
-}
-
 // run adapts a command's body to cobra.
 func (a *app) run(body func(args []string) error) func(*cobra.Command, []string) error {
 	return func(_ *cobra.Command, args []string) error {

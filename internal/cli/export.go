@@ -18,13 +18,13 @@ func (a *app) export() *cobra.Command {
 		Args:    arguments(),
 		RunE: a.inProject(func(p *project.Project, _ []string) error {
 			if packet == "" {
-				return p.Record.Export(a.out.w, nil)
+				return p.Record.Export(a.out.jsonLines(), nil)
 			}
 			keep, err := work.Evidence(p, packet)
 			if err != nil {
 				return err
 			}
-			return p.Record.Export(a.out.w, keep)
+			return p.Record.Export(a.out.jsonLines(), keep)
 		}),
 	}
 	cmd.Flags().StringVar(&packet, "packet", "", "leave out every body but this packet's, and the edits and checks made while it was out")

@@ -70,9 +70,11 @@ func (a *app) operate(p *project.Project, op govern.Operation, id string) error 
 	return a.show(out, func() { a.printReceipt(out) })
 }
 
-func (a *app) interactive() bool {
+func (a *app) interactive() bool { return !a.json && a.out.terminal && a.stdinIsTerminal() }
+
+func (a *app) stdinIsTerminal() bool {
 	file, ok := a.stdin.(*os.File)
-	return ok && !a.json && a.out.terminal && term.IsTerminal(int(file.Fd()))
+	return ok && term.IsTerminal(int(file.Fd()))
 }
 
 func (a *app) agrees(question string) bool {
@@ -121,6 +123,6 @@ func (a *app) printDiff(diff string) {
 		case '-':
 			style = red
 		}
-		a.out.line("%s", style(strings.TrimSuffix(line, "\n")))
+		a.out.hanging("", 2, a.out.render(style(strings.TrimSuffix(line, "\n"))))
 	}
 }

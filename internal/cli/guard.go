@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/candidate"
 	"github.com/holdfast/holdfast/internal/forbid"
 	"github.com/holdfast/holdfast/internal/guard"
+	"github.com/holdfast/holdfast/internal/memory"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/review"
 	"github.com/holdfast/holdfast/internal/shell"
@@ -31,9 +31,9 @@ func ruleFlags(r forbid.Rule) []string {
 }
 
 // offerGuards shows how to enforce a rule that names a command or a path.
-func (a *app) offerGuards(c candidate.Listed) {
-	for _, offer := range review.Offers(c) {
-		a.out.line("  %s holdfast guard add %s", faint("To enforce it:"), shell.Join(append(ruleFlags(offer.Rule), "--reason", offer.Reason)))
+func (a *app) offerGuards(offers []review.Offer) {
+	for _, offer := range offers {
+		a.out.verbatim("  %s holdfast guard add %s", faint("To enforce it:"), shell.Join(append(ruleFlags(offer.Rule), "--reason", offer.Reason)))
 	}
 }
 
@@ -126,6 +126,7 @@ func (a *app) guardTest() *cobra.Command {
 				return err
 			}
 			call.Cwd = project.Real(call.Cwd)
+			a.warn(memory.Doubts(p, caller(session)))
 			verdict, err := guard.Test(p, caller(session).Session, call)
 			if err != nil {
 				return err

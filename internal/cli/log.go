@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"github.com/holdfast/holdfast/internal/engine"
@@ -34,9 +32,6 @@ func (a *app) log() *cobra.Command {
 			events, err := engine.Log(p, q)
 			if err != nil {
 				return err
-			}
-			if q.ID != "" && len(events) == 0 {
-				return fmt.Errorf("the record has no event or subject %q; `holdfast log` shows the newest ids", q.ID)
 			}
 			return a.show(struct {
 				Events []engine.Logged `json:"events"`

@@ -80,6 +80,7 @@ func (a *app) forget() *cobra.Command {
 		Example: "  holdfast forget no-orms",
 		Args:    arguments("KEY"),
 		RunE: a.inProject(func(p *project.Project, args []string) error {
+			a.warn(memory.Doubts(p, caller(session)))
 			result, err := memory.Forget(p, caller(session), args[0])
 			if err != nil {
 				return err
@@ -102,6 +103,7 @@ func (a *app) keep() *cobra.Command {
 			if err := personOnly("keeping an entry"); err != nil {
 				return err
 			}
+			a.warn(memory.Doubts(p, caller(session)))
 			result, err := memory.Keep(p, session, args[0])
 			if err != nil {
 				return err
@@ -127,6 +129,7 @@ func (a *app) list() *cobra.Command {
 				return err
 			}
 			who := caller(session)
+			a.warn(memory.Doubts(p, who))
 			entries, err := memory.List(p, memory.Query{Session: who.Session, Type: t, Model: who.InChat})
 			if err != nil {
 				return err

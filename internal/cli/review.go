@@ -17,30 +17,36 @@ import (
 
 func (a *app) review() *cobra.Command {
 	var limit int
-	var all bool
-	cmd := parent("review", "List the candidates that wait for you, and decide on them", "  holdfast review\n  holdfast review --all --limit 0",
+	var all, list bool
+	cmd := parent("review", "Go through the candidates that wait for you", "  holdfast review\n  holdfast review --list\n  holdfast review --all --limit 0",
 		a.decide("accept", candidate.Accepted, "Accept a candidate, so that it can be promoted"),
 		a.decide("reject", candidate.Rejected, "Reject a candidate for good"),
 		a.decide("defer", candidate.Deferred, "Put a candidate at the end of the queue"),
 		a.reviewEdit(), a.reviewShow())
-	unknown := cmd.RunE
 	cmd.Use = "review"
-	cmd.RunE = a.inProject(func(p *project.Project, args []string) error {
-		if len(args) > 0 {
-			return unknown(cmd, args)
-		}
+	cmd.Long = "Go through the candidates that wait for you. On a terminal it takes one key for each step, through to\n" +
+		"the promotion and the guard. With --list, --all or --json, in a pipe and in an agent's shell, it lists them."
+	cmd.RunE = a.inProject(func(p *project.Project, _ []string) error {
 		states := review.Open
 		if all {
 			states = append(slices.Clone(states), candidate.Promoted, candidate.Rejected)
+		}
+		walking := a.interactive() && !list && !all && personOnly("review") == nil
+		if walking && !cmd.Flags().Changed("limit") {
+			limit = 0
 		}
 		queue, err := review.List(p, limit, states...)
 		if err != nil {
 			return err
 		}
+		if walking && queue.Total > 0 {
+			return a.walkQueue(p, queue)
+		}
 		return a.show(queue, func() { a.printQueue(queue) })
 	})
 	cmd.Flags().IntVar(&limit, "limit", 50, "how many to list; 0 for all")
-	cmd.Flags().BoolVar(&all, "all", false, "also those that are promoted or rejected")
+	cmd.Flags().BoolVar(&list, "list", false, "only list them, also on a terminal")
+	cmd.Flags().BoolVar(&all, "all", false, "also list those that are promoted or rejected")
 	return cmd
 }
 
@@ -62,7 +68,28 @@ func (a *app) printCandidates(candidates []candidate.Listed) {
 			c.Text = c.Title + ": " + text.Line(c.Text, 200)
 		}
 		a.printCandidate(c)
+		a.offerGuards(review.Offers(c))
+		a.printWarnings(c)
 	}
+}
+
+// printDetail ends with the warnings, which a long text must not push out of sight.
+func (a *app) printDetail(d review.Detail) {
+	if a.printCandidate(d.Listed); d.Harm == "" {
+		a.field(faint("Why"), strings.Join(d.Reasons, "; "))
+	}
+	a.field(faint("Title"), d.Title)
+	for _, q := range d.Quotes {
+		origin := "event " + q.Event
+		if q.Kind != "" {
+			origin = fmt.Sprintf("%s, %s, %s", q.Author, localTime(q.Time.RFC3339()), origin)
+		}
+		if a.field(faint("Evidence"), origin); q.Text != "" {
+			a.out.labelled(plain(""), faint(`"`+q.Before), plain(q.Text), faint(strings.TrimRight(q.After, "\n")+`"`))
+		}
+	}
+	a.field(faint("Reviewer"), strings.TrimSuffix(d.Reviewer+": "+d.Reason, ": "))
+	a.printWarnings(d.Listed)
 }
 
 func (a *app) printCandidate(c candidate.Listed) {
@@ -75,9 +102,11 @@ func (a *app) printCandidate(c candidate.Listed) {
 		}
 		a.out.line("  %s %s", label, strings.Join(c.Reasons, "; "))
 	}
-	a.offerGuards(c)
+}
+
+func (a *app) printWarnings(c candidate.Listed) {
 	for _, warning := range c.Warnings {
-		a.out.line("  %s", red("Warning: it "+warning+"."))
+		a.out.hanging("  ", 0, a.out.render(red("Warning: it "+warning+".")))
 	}
 }
 
@@ -107,7 +136,7 @@ func (a *app) decide(verb string, decision candidate.State, short string) *cobra
 			}
 			return a.show(c.Listed(), func() {
 				if a.out.line("%s is %s, by %s.", bold(c.Ref()), c.State, c.Review.Reviewer); decision == candidate.Accepted {
-					a.offerGuards(c.Listed())
+					a.offerGuards(review.Offers(c.Listed()))
 					a.err.line("Next: holdfast promote %s --to %s", c.Ref(), strings.Join(review.PlacesFor(c), "|"))
 				}
 			})
@@ -157,17 +186,13 @@ func (a *app) reviewShow() *cobra.Command {
 		Example: "  holdfast review show c4fq@1",
 		Args:    arguments("ID@VERSION"),
 		RunE: a.inProject(func(p *project.Project, args []string) error {
-			c, err := review.Get(p, args[0])
+			d, err := review.Show(p, args[0])
 			if err != nil {
 				return err
 			}
-			return a.show(c.Listed(), func() {
-				a.printCandidate(c.Listed())
-				a.field(faint("Why"), c.Reasons...)
-				for _, e := range c.Evidence {
-					a.field(faint("Evidence"), fmt.Sprintf("bytes %d to %d of `holdfast log %s`", e.Start, e.End, e.Event))
-				}
-				a.field(faint("Reviewer"), strings.TrimSuffix(c.Review.Reviewer+": "+c.Review.Reason, ": "))
+			return a.show(d, func() {
+				a.printDetail(d)
+				a.offerGuards(d.Offers)
 			})
 		}),
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -55,8 +56,8 @@ func (a *app) sessionsImport() *cobra.Command {
 
 // importProgress rewrites one line of a terminal.
 func (a *app) importProgress(state string) {
-	if a.err.terminal {
-		a.err.write(fmt.Sprintf("\r%-50s\r", state))
+	if a.err.terminal && !a.err.dumb {
+		a.err.write("\r\x1b[K" + text.Line(state, cmp.Or(a.err.width, 80)-1) + "\r")
 	}
 }
 

@@ -4,35 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/work"
 )
-
-// parent is a command that only groups others.
-func parent(use, short, example string, children ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{
-		Use: use + " COMMAND", Short: short, Example: example, Args: cobra.ArbitraryArgs, SuggestionsMinimumDistance: 2,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			var names []string
-			for _, child := range children {
-				names = append(names, child.Name())
-			}
-			if len(args) == 0 {
-				return usagef("%s needs a command: %s", use, strings.Join(names, ", "))
-			}
-			if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
-				return usagef("%s has no command %q; did you mean %s?", use, args[0], strings.Join(near, " or "))
-			}
-			return usagef("%s has no command %q; it has %s", use, args[0], strings.Join(names, ", "))
-		},
-	}
-	cmd.AddCommand(children...)
-	return cmd
-}
 
 func (a *app) work() *cobra.Command {
 	return parent("work", "Open, follow and return work packets", "  holdfast work list",

@@ -67,7 +67,7 @@ func (a *app) workShow() *cobra.Command {
 func (a *app) field(label styled, values ...string) {
 	for _, value := range values {
 		if value != "" {
-			a.out.line("  %s%s %s", label, strings.Repeat(" ", max(10-len(label.text), 0)), strings.ReplaceAll(value, "\n", "\n             "))
+			a.out.labelled(label, plain(value))
 		}
 	}
 }

@@ -35,7 +35,7 @@ func (a *app) workspace() *cobra.Command {
 		Use:     "workspace",
 		Short:   "Show or change the id that says whose record this is",
 		Example: show.Example + "\n" + adopt.Example,
-		Args:    cobra.NoArgs,
+		Args:    subcommand,
 		RunE:    show.RunE,
 	}
 	cmd.AddCommand(show, adopt)

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/memory"
@@ -37,7 +38,9 @@ type Logged struct {
 func Log(p *project.Project, q LogQuery) ([]Logged, error) {
 	var events []record.Event
 	err := p.Record.Read(func(tx *record.Tx) (err error) {
-		events, err = q.events(tx)
+		if events, err = q.events(tx); err == nil && q.ID != "" && len(events) == 0 {
+			err = fmt.Errorf("the record has no event or subject %q%s; `holdfast log` shows the newest ids", q.ID, tx.SuggestSubject(q.ID))
+		}
 		return err
 	})
 	if q.Limit > 0 {

@@ -62,6 +62,15 @@ type Usage struct {
 	Reserve      int // how far below a window's size the host compacts
 }
 
+// Glance is what a host tells the command of its status line. Any field may be missing.
+type Glance struct {
+	Session, Launch, Cwd string
+
+	Usage   Usage
+	Window  int      // the model's, in tokens
+	Percent *float64 // of the window, as the host shows it
+}
+
 // Guest is a host that also runs the hooks that were installed for another.
 type Guest interface {
 	// Sent reports whether a payload that came to the hook of the named host is really this one's.

@@ -20,18 +20,22 @@ const (
 	boundaryLimit = 128 << 10
 )
 
+type tokens struct {
+	Input   int `json:"input_tokens"`
+	Created int `json:"cache_creation_input_tokens"`
+	Cached  int `json:"cache_read_input_tokens"`
+	Output  int `json:"output_tokens"`
+}
+
+func (t tokens) total() int { return t.Input + t.Created + t.Cached + t.Output }
+
 type usageRecord struct {
 	Type      string `json:"type"`
 	Subtype   string `json:"subtype"`
 	Sidechain bool   `json:"isSidechain"`
 	Message   struct {
 		Model string `json:"model"`
-		Usage struct {
-			Input   int `json:"input_tokens"`
-			Created int `json:"cache_creation_input_tokens"`
-			Cached  int `json:"cache_read_input_tokens"`
-			Output  int `json:"output_tokens"`
-		} `json:"usage"`
+		Usage tokens `json:"usage"`
 	} `json:"message"`
 	Compaction struct {
 		Trigger string `json:"trigger"`
@@ -57,21 +61,25 @@ func (Host) Usage(ctx context.Context, e host.Event) host.Usage {
 			}
 			break
 		}
-		if used := r.Message.Usage; r.Type == "assistant" && u.Tokens == 0 {
-			u.Tokens, u.Mark, u.Model = used.Input+used.Created+used.Cached+used.Output, line.Start, r.Message.Model
+		if r.Type == "assistant" && u.Tokens == 0 {
+			u.Tokens, u.Mark, u.Model = r.Message.Usage.total(), line.Start, r.Message.Model
 		}
 	}
 	window := modelWindow(u.Model)
 	if u.Tokens > window { // the model runs with a larger one
 		window = 0
 	}
+	setLimits(&u, window)
+	return u
+}
+
+func setLimits(u *host.Usage, window int) {
 	u.ModelLimit = limitOf(window)
 	if set, _ := strconv.Atoi(os.Getenv("CLAUDE_CODE_AUTO_COMPACT_WINDOW")); set > 0 {
 		if u.HostLimit = limitOf(set); window > 0 {
 			u.HostLimit = min(u.HostLimit, u.ModelLimit)
 		}
 	}
-	return u
 }
 
 func limitOf(window int) int {

@@ -1,0 +1,106 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+func (a *app) root() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use:           "holdfast",
+		Short:         "Memory for coding agents that compaction cannot touch",
+		Example:       "  holdfast demo\n  holdfast init\n  holdfast status",
+		Version:       Version(),
+		Args:          subcommand,
+		RunE:          func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON object")
+	group := func(id, title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: id, Title: title})
+		for _, cmd := range commands {
+			cmd.GroupID = id
+			root.AddCommand(cmd)
+		}
+	}
+	group("everyday", "Every day:", a.status(), a.review(), a.ui(), a.list(), a.remember(), a.keep(), a.forget(), a.search(), a.resume())
+	group("setup", "Set up:", append(a.setUpCommands(), a.completion())...)
+	group("rules", "Make a rule last, and enforce it:", a.dream(), a.promote(), a.guard())
+	group("work", "Follow the work:", a.work(), a.state(), a.notes(), a.check())
+	group("knowledge", "Build and use knowledge:",
+		a.ingest(), a.sources(), a.sessions(), a.extract(), a.facts(), a.canon(), a.wiki(), a.context(), a.captureOutput())
+	group("record", "Check, tidy and move the record:", a.log(), a.verify(), a.maintain(), a.purge(), a.export(), a.importRecord(), a.workspace())
+	group("hosts", "Run by a host:", a.hook(), a.mcp(), a.statusline())
+	addCompletions(root)
+	root.SetHelpFunc(func(cmd *cobra.Command, _ []string) { a.printHelp(cmd) })
+	root.SetHelpCommand(helpCommand())
+	root.SetFlagErrorFunc(explainFlag)
+	return root
+}
+
+// parent is a command that only groups others.
+func parent(use, short, example string, children ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: use + " COMMAND", Short: short, Example: example, Args: subcommand,
+		RunE: func(*cobra.Command, []string) error {
+			return usagef("%s needs a command: %s", use, strings.Join(text.Names(children, (*cobra.Command).Name), ", "))
+		},
+	}
+	cmd.AddCommand(children...)
+	return cmd
+}
+
+// subcommand refuses a word that is left over, since it names no command below cmd.
+func subcommand(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	var names, deeper []string
+	for _, child := range cmd.Commands() {
+		if !child.Hidden {
+			names = append(names, child.Name())
+		}
+		for _, grandchild := range child.Commands() {
+			if grandchild.Name() == args[0] {
+				deeper = append(deeper, child.Name()+" "+args[0])
+			}
+		}
+	}
+	near := cmp.Or(text.Suggest(args[0], deeper), text.Suggest(args[0], names))
+	switch {
+	case !cmd.HasParent():
+		return fmt.Errorf("unknown command %q%s", args[0], near)
+	case near == "":
+		near = "; it has " + strings.Join(names, ", ")
+	}
+	return fmt.Errorf("%s has no command %q%s", cmd.Name(), args[0], near)
+}
+
+func explainFlag(cmd *cobra.Command, err error) error {
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok {
+		return err
+	}
+	if cmd.HasSubCommands() { // a mistyped command is the cause: its flags are unknown here
+		if err := subcommand(cmd, cmd.Flags().Args()); err != nil {
+			return err
+		}
+	}
+	var names []string
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
+	typed := cmp.Or(unknown.GetSpecifiedShortnames(), unknown.GetSpecifiedName())
+	if slices.Contains(names, typed) { // with one dash
+		return fmt.Errorf("%w%s", err, text.Suggest("-"+typed, []string{"--" + typed}))
+	}
+	return fmt.Errorf("%w%s", err, strings.NewReplacer("mean ", "mean --", " or ", " or --").Replace(text.Suggest(typed, names)))
+}

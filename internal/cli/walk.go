@@ -1,0 +1,286 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/candidate"
+	"github.com/holdfast/holdfast/internal/engine"
+	"github.com/holdfast/holdfast/internal/guard"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/review"
+	"github.com/holdfast/holdfast/internal/shell"
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+// walk takes a person through the review queue, one key at a time.
+type walk struct {
+	*app
+	p    *project.Project
+	keys *keyboard
+	done struct{ accepted, promoted, rejected, deferred, guards int }
+}
+
+func (a *app) walkQueue(p *project.Project, queue review.Queue) error {
+	keys, err := a.takeKeyboard()
+	if err != nil {
+		return err
+	}
+	defer keys.close()
+	w := &walk{app: a, p: p, keys: keys}
+	for i, c := range queue.Candidates {
+		if err = w.candidate(c.Ref(), fmt.Sprintf("%d of %d", i+1, len(queue.Candidates))); w.ends(err) {
+			break
+		}
+		err = nil
+	}
+	w.printDone()
+	if errors.Is(err, errQuit) {
+		return nil
+	}
+	return err
+}
+
+// ends reports whether the person has left. Any other error is printed, and the walk goes on.
+func (w *walk) ends(err error) bool {
+	if errors.Is(err, errQuit) || errors.Is(err, errInterrupted) {
+		return true
+	}
+	if err != nil {
+		w.err.line("holdfast: %s", err)
+	}
+	return false
+}
+
+// action is a key at a candidate's prompt.
+type action struct {
+	key        byte
+	name, help string
+}
+
+func actionsFor(d review.Detail) []action {
+	actions := []action{{'a', "accept", "accept these words, and go on to promote them"}}
+	if d.State == candidate.Accepted || d.State == candidate.Promoted {
+		actions = []action{{'p', "promote", "choose where it goes, and see the change first"}}
+	}
+	if d.State != candidate.Promoted {
+		actions = append(actions, action{'e', "edit", "reword it; E does so in your editor"})
+	}
+	return append(actions,
+		action{'r', "reject", "turn it down for good: it is not proposed again"},
+		action{'d', "defer", "put it at the end of the queue"},
+		action{'s', "skip", "leave it as it is"},
+		action{'q', "quit", "stop here; each decision is saved as you make it"},
+		action{'?', "help", "show this"})
+}
+
+// candidate asks until one candidate is settled or skipped.
+func (w *walk) candidate(ref, position string) error {
+	for shown := ""; ; {
+		d, err := review.Show(w.p, ref)
+		if err != nil {
+			return err
+		}
+		if w.out.measure(); shown != ref {
+			w.out.line("\n%s", faint(position))
+			w.printDetail(d)
+			shown = ref
+		}
+		key, err := w.ask(d)
+		settled := false
+		switch key {
+		case 0:
+		case 'a', 'p':
+			settled, err = w.accept(d)
+		case 'e', 'E':
+			ref, err = w.reword(d, key == 'E')
+		case 'r':
+			settled, err = true, w.decide(d, candidate.Rejected, &w.done.rejected)
+		case 'd':
+			settled, err = true, w.decide(d, candidate.Deferred, &w.done.deferred)
+		case 's':
+			settled = true
+		case 'q':
+			err = errQuit
+		case '?':
+			w.printKeys(d)
+		}
+		if settled || w.ends(err) {
+			return err
+		}
+	}
+}
+
+func (w *walk) ask(d review.Detail) (byte, error) {
+	var labels []string
+	keys := "a" // also on one that is accepted already
+	for _, action := range actionsFor(d) {
+		labels, keys = append(labels, keyLabel(action.key, action.name)), keys+string(action.key)
+	}
+	if strings.Contains(keys, "e") {
+		keys += "E"
+	}
+	return w.keys.choose(strings.Join(labels, " "), keys)
+}
+
+func keyLabel(key byte, name string) string {
+	return "[" + string(key) + "]" + strings.TrimPrefix(name, string(key))
+}
+
+func (w *walk) printKeys(d review.Detail) {
+	var rows [][]styled
+	for _, action := range actionsFor(d) {
+		rows = append(rows, []styled{bold("  " + string(action.key)), plain(action.help)})
+	}
+	w.out.table(rows)
+}
+
+func (w *walk) decide(d review.Detail, decision candidate.State, count *int) error {
+	if d.State == decision {
+		return nil
+	}
+	// Only accept passes a warning, once the person has acknowledged it.
+	verdict := review.Verdict{Acknowledge: decision == candidate.Accepted && len(d.Warnings) > 0}
+	c, err := review.Decide(w.p, d.Ref(), decision, verdict)
+	if err == nil {
+		*count++
+		w.out.line("%s is %s.", bold(c.Ref()), c.State)
+	}
+	return err
+}
+
+// reword returns the version to go on with.
+func (w *walk) reword(d review.Detail, inEditor bool) (string, error) {
+	edit := w.keys.editElsewhere
+	if !inEditor && w.keys.editable(d.Text) {
+		w.out.line("%s", faint("Enter saves, Esc cancels, Ctrl-U clears."))
+		edit = w.keys.editLine
+	}
+	reworded, err := edit(d.Text)
+	if err != nil {
+		return d.Ref(), err
+	}
+	if strings.TrimSpace(reworded) == d.Text {
+		w.out.line("The text is unchanged.")
+		return d.Ref(), nil
+	}
+	c, err := review.Edit(w.p, d.Ref(), reworded, review.Verdict{})
+	if err != nil {
+		return d.Ref(), err
+	}
+	return c.Ref(), nil
+}
+
+// accept goes on to the promotion and the guards.
+func (w *walk) accept(d review.Detail) (settled bool, err error) {
+	if d.State == candidate.Pending || d.State == candidate.Deferred {
+		if len(d.Warnings) > 0 {
+			if yes, err := w.keys.agrees("Accept it despite the warning?"); !yes {
+				return false, err
+			}
+		}
+		if err := w.decide(d, candidate.Accepted, &w.done.accepted); err != nil {
+			return false, err
+		}
+	}
+	if err := w.promote(d); err != nil {
+		return true, err
+	}
+	for _, offer := range d.Offers {
+		if err := w.offerGuard(offer); w.ends(err) {
+			return true, err
+		}
+	}
+	return true, nil
+}
+
+func (w *walk) promote(d review.Detail) error {
+	if len(d.Places) == 1 {
+		if _, err := w.promoteTo(d, d.Places[0]); w.ends(err) {
+			return err
+		}
+		return nil
+	}
+	prompt, keys := "Promote it to:", ""
+	for _, place := range d.Places {
+		prompt, keys = prompt+" "+keyLabel(place[0], place), keys+place[:1]
+	}
+	for len(d.Places) > 0 {
+		key, err := w.keys.choose(prompt+" [n]ot now [?]help", keys+"nsq?")
+		switch {
+		case key == 'q':
+			return errQuit
+		case key == 'n', key == 's', err != nil:
+			return err
+		case key == '?':
+			w.out.table([][]styled{
+				{bold("  line"), plain("a one-line fact, delivered when a prompt bears on it")},
+				{bold("  wiki"), plain("a wiki page, or an addition to one")},
+				{bold("  instructions"), plain("a line in CLAUDE.md or AGENTS.md, which every session loads")},
+			})
+			continue
+		}
+		if promoted, err := w.promoteTo(d, d.Places[strings.IndexByte(keys, key)]); promoted || w.ends(err) {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *walk) promoteTo(d review.Detail, place string) (promoted bool, err error) {
+	op, err := engine.Promote(w.p, review.Promotion{Ref: d.Ref(), To: place})
+	if err != nil {
+		return false, err
+	}
+	out, err := op.Preview(w.p)
+	if err != nil {
+		return false, err
+	}
+	if w.printPreview(out); !out.Needed {
+		return true, nil
+	}
+	if yes, err := w.keys.agrees("Apply this?"); !yes {
+		w.out.line("Not promoted; it stays in the queue.")
+		return false, err
+	}
+	if out, err = op.Confirm(w.p, out.OperationID); err != nil {
+		return false, err
+	}
+	w.done.promoted++
+	w.printReceipt(out)
+	return true, nil
+}
+
+func (w *walk) offerGuard(offer review.Offer) error {
+	w.out.line("A guard can stop the tool calls that break it: %s", bold(shell.Join(ruleFlags(offer.Rule))))
+	if yes, err := w.keys.agrees("Set this guard?"); !yes {
+		return err
+	}
+	g, err := guard.Add(w.p, offer.Rule, offer.Reason)
+	if err == nil {
+		w.done.guards++
+		w.out.line("Guard %s is set.", bold(g.ID))
+	}
+	return err
+}
+
+func (w *walk) printDone() {
+	var parts []string
+	add := func(n int, part string) {
+		if n > 0 {
+			parts = append(parts, part)
+		}
+	}
+	add(w.done.accepted, fmt.Sprint(w.done.accepted, " accepted"))
+	add(w.done.promoted, fmt.Sprint(w.done.promoted, " promoted"))
+	add(w.done.guards, text.Count(w.done.guards, "guard")+" set")
+	add(w.done.rejected, fmt.Sprint(w.done.rejected, " rejected"))
+	add(w.done.deferred, fmt.Sprint(w.done.deferred, " deferred"))
+	summary := cmp.Or(strings.Join(parts, ", "), "Nothing decided") + "."
+	if left, err := review.List(w.p, 1, review.Open...); err == nil {
+		summary += fmt.Sprintf(" %d left in the queue.", left.Total)
+	}
+	w.out.line("\n%s", summary)
+}

@@ -1,0 +1,124 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/candidate"
+	"github.com/holdfast/holdfast/internal/guard"
+	"github.com/holdfast/holdfast/internal/history"
+	"github.com/holdfast/holdfast/internal/kept"
+	"github.com/holdfast/holdfast/internal/memory"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/review"
+	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/source"
+	"github.com/holdfast/holdfast/internal/wiki"
+	"github.com/holdfast/holdfast/internal/work"
+)
+
+// Choice is a name that a person may type, and what it stands for.
+type Choice struct{ Name, About string }
+
+// Choices lists the names of one kind.
+type Choices func(*project.Project) ([]Choice, error)
+
+func choices[T any](items []T, err error, choice func(T) Choice) ([]Choice, error) {
+	all := make([]Choice, len(items))
+	for i, item := range items {
+		all[i] = choice(item)
+	}
+	return all, err
+}
+
+// EntryChoices lists the entries in force in a session, by default the worktree's latest.
+// An entry whose key does not pass as typable goes by its id.
+func EntryChoices(sessionID string, typable func(string) bool) Choices {
+	return func(p *project.Project) ([]Choice, error) {
+		var entries []*memory.Entry
+		err := p.Record.Read(func(tx *record.Tx) error {
+			s, err := session.Choose(tx, p.Worktree, sessionID)
+			if err == nil {
+				entries, err = memory.InForce(tx, s)
+			}
+			return err
+		})
+		return choices(entries, err, func(e *memory.Entry) Choice {
+			if typable(e.Key) {
+				return Choice{e.Key, e.Value}
+			}
+			return Choice{e.ID, "[" + e.Key + "] " + e.Value}
+		})
+	}
+}
+
+// SessionChoices lists the latest sessions.
+func SessionChoices(p *project.Project) ([]Choice, error) {
+	list, err := history.List(p, 50)
+	return choices(list.Sessions, err, func(s history.Listed) Choice {
+		return Choice{s.ID, strings.TrimSpace(s.Host + " " + s.Active.Local().Format("2006-01-02 15:04"))}
+	})
+}
+
+// CandidateChoices lists the candidates in some states, each at its current version.
+func CandidateChoices(states ...candidate.State) Choices {
+	return func(p *project.Project) ([]Choice, error) {
+		queue, err := review.List(p, 200, states...)
+		return choices(queue.Candidates, err, func(c candidate.Listed) Choice { return Choice{c.Ref(), cmp.Or(c.Title, c.Text)} })
+	}
+}
+
+// PacketChoices lists this worktree's packets.
+func PacketChoices(p *project.Project) ([]Choice, error) {
+	packets, err := work.List(p)
+	return choices(packets, err, func(l work.Listed) Choice { return Choice{l.ID, l.Objective} })
+}
+
+// GuardChoices lists the guards that are set.
+func GuardChoices(p *project.Project) ([]Choice, error) {
+	guards, err := guard.List(p)
+	return choices(guards, err, func(g *guard.Guard) Choice { return Choice{g.ID, g.Command + g.Path + ": " + g.Reason} })
+}
+
+// PageChoices lists the wiki's pages.
+func PageChoices(p *project.Project) ([]Choice, error) {
+	pages, err := wiki.List(p)
+	return choices(pages, err, func(page wiki.Page) Choice { return Choice{wiki.Slug(page.Title), page.Title} })
+}
+
+// SourceChoices lists the latest version of each source.
+func SourceChoices(p *project.Project) ([]Choice, error) {
+	sources, err := source.List(p, false)
+	return choices(sources, err, func(s source.Listed) Choice { return Choice{s.ID, s.Path} })
+}
+
+func keptChoices(list func(*record.Tx) ([]*kept.Item, error), choice func(*kept.Item) Choice) Choices {
+	return func(p *project.Project) ([]Choice, error) {
+		var items []*kept.Item
+		err := p.Record.Read(func(tx *record.Tx) (err error) {
+			items, err = list(tx)
+			return err
+		})
+		return choices(slices.DeleteFunc(items, func(it *kept.Item) bool { return it.Text == "" }), err, choice)
+	}
+}
+
+func byID(it *kept.Item) Choice { return Choice{it.ID, cmp.Or(it.Title, it.Statement())} }
+
+// KeptChoices lists the facts or pages that are in use.
+func KeptChoices(forms ...kept.Form) Choices {
+	return keptChoices(func(tx *record.Tx) ([]*kept.Item, error) { return kept.Of(tx, forms...) }, byID)
+}
+
+// RemovedChoices lists the facts and pages that can be restored.
+func RemovedChoices() Choices { return keptChoices(kept.Gone, byID) }
+
+// CanonChoices lists the keys that are set for a target.
+func CanonChoices(target string) Choices {
+	return keptChoices(func(tx *record.Tx) ([]*kept.Item, error) {
+		items, err := kept.Of(tx, kept.Canon)
+		return slices.DeleteFunc(items, func(it *kept.Item) bool { return it.Target != target }), err
+	}, func(it *kept.Item) Choice { return Choice{it.Key, it.Text} })
+}

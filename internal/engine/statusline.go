@@ -1,0 +1,132 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/holdfast/holdfast/internal/candidate"
+	"github.com/holdfast/holdfast/internal/flush"
+	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/memory"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+// Peek opens a project for a quick read that must leave no trace: unlike [Open]
+// it moves no store and writes nothing from the spool. It waits on no lock for long.
+func Peek(launch, cwd string) (*project.Project, error) {
+	place, err := project.Find(launch)
+	if err != nil {
+		return nil, err
+	}
+	settings, _ := place.LoadSettings() // the defaults stand in, and doctor names the fault
+	return project.Open(place.At(cwd), settings, views(), time.Now().Add(time.Second)), nil
+}
+
+// The states of a [StatusLine].
+const (
+	LineOn         = "on"
+	LineOff        = "off"
+	LineUnreadable = "unreadable"
+)
+
+// StatusLine is what a host's status line shows.
+type StatusLine struct {
+	State      string `json:"state"`
+	Rules      int    `json:"rules"`
+	Pending    int    `json:"pending"`
+	Context    *int   `json:"context_percent"`               // of the model's window; null if the host did not say
+	CompactsAt int    `json:"compacts_at_percent,omitempty"` // of the same, if known
+	Text       string `json:"text"`
+}
+
+// StatusLineOf always has a line to show, and has it within a second and a half.
+func StatusLineOf(g host.Glance) StatusLine {
+	line := StatusLine{State: LineUnreadable}
+	if g.Percent != nil {
+		line.Context = new(int(math.Round(min(max(*g.Percent, 0), 100))))
+	} else if g.Usage.Tokens > 0 && g.Window > 0 {
+		line.Context = new(min(100*g.Usage.Tokens/g.Window, 100))
+	}
+	read := make(chan StatusLine, 1)
+	go func(line StatusLine) {
+		defer func() {
+			_ = recover() // a damaged file must not take the person's whole status line with it
+			read <- line
+		}()
+		if counted := line; counted.count(g) == nil {
+			line = counted
+		}
+	}(line)
+	select {
+	case line = <-read:
+	case <-time.After(1500 * time.Millisecond):
+	}
+	line.Text = line.text()
+	return line
+}
+
+func (line *StatusLine) count(g host.Glance) error {
+	p, err := Peek(g.Launch, g.Cwd)
+	if err != nil {
+		return err
+	}
+	if !p.Settings.Enabled || project.Disabled() {
+		line.State = LineOff
+		return nil
+	}
+	line.State = LineOn
+	return p.Record.Read(func(tx *record.Tx) error {
+		s, err := session.Find(tx, g.Session)
+		if g.Session == "" {
+			s, err = session.Latest(tx, p.Worktree)
+		}
+		if err != nil {
+			return err
+		}
+		entries, err := memory.InForce(tx, s)
+		if err != nil {
+			return err
+		}
+		for _, e := range memory.Deliverable(entries, s, p.Settings) {
+			if e.Type.Rule() {
+				line.Rules++
+			}
+		}
+		reading, err := flush.Read(tx, p, cmp.Or(s, &session.Session{}), g.Usage)
+		if err != nil {
+			return err
+		}
+		if 0 < reading.Limit && reading.Limit < g.Window {
+			line.CompactsAt = 100 * reading.Limit / g.Window
+		}
+		line.Pending, err = candidate.Waiting(tx)
+		return err
+	})
+}
+
+func (line StatusLine) text() string {
+	parts := []string{text.Count(line.Rules, "rule") + " held"}
+	switch line.State {
+	case LineOff:
+		parts[0] = "off"
+	case LineUnreadable:
+		parts[0] = "cannot read the record (run holdfast doctor)"
+	}
+	if line.Context != nil {
+		context := fmt.Sprintf("context %d%%", *line.Context)
+		if line.CompactsAt > 0 && *line.Context*2 >= line.CompactsAt { // until then it would only take up room
+			context += fmt.Sprintf(" (compacts at %d%%)", line.CompactsAt)
+		}
+		parts = append(parts, context)
+	}
+	if line.Pending > 0 {
+		parts = append(parts, fmt.Sprintf("%d to review", line.Pending))
+	}
+	return "holdfast: " + strings.Join(parts, " · ")
+}
