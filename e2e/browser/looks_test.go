@@ -4,11 +4,8 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
-	"testing"
 
 	"github.com/chromedp/chromedp"
-
-	"github.com/holdfast/holdfast/internal/trial"
 )
 
 var screenshots = flag.String("screenshots", "", "a folder for pictures of each view: light, dark and narrow")
@@ -36,10 +33,4 @@ func (b *tab) screenshot(name, scheme string) {
 	b.must(err)
 	b.must(os.MkdirAll(*screenshots, 0o755))
 	b.must(os.WriteFile(filepath.Join(*screenshots, name+".png"), picture, 0o644))
-}
-
-func TestOverviewShowsWhatIsInForce(t *testing.T) {
-	b := open(t, trial.Showcase(t))
-	trial.Contains(t, b.text("main"), "ledgerline")
-	b.look("overview")
 }

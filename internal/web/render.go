@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/holdfast/holdfast/internal/candidate"
 	"github.com/holdfast/holdfast/internal/text"
 )
 
@@ -38,6 +39,7 @@ func templateOf(name string) (*template.Template, error) {
 		"prose": prose,
 		"when":  when,
 
+		"reveal":      candidate.Reveal,
 		"sessionPath": sessionPath,
 		"tokens":      tokens,
 		"wikiPath":    wikiPath,

@@ -1,6 +1,10 @@
 package web
 
-import "net/http"
+import (
+	"net/http"
+
+	"github.com/holdfast/holdfast/internal/candidate"
+)
 
 func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
@@ -8,7 +12,28 @@ func (s *Server) routes() http.Handler {
 	mux.Handle("GET /static/{file}", http.FileServerFS(assets))
 	route("/", noSuchPage)
 
-	route("GET /{$}", overview)
+	route("GET /{$}", s.overview)
+	route("GET /verify", s.verifyPage)
+	route("GET /entries/new", newEntryForm)
+	route("POST /entries/new", addEntry)
+	route("GET /entries/{id}", entryForm)
+	route("POST /entries/{id}", editEntry)
+	route("POST /entries/{id}/keep", keepEntry)
+	route("GET /entries/{id}/forget", forgetForm)
+	route("POST /entries/{id}/forget", forgetEntry)
+	route("GET /guards/{id}/remove", removeGuardForm)
+	route("POST /guards/{id}/remove", removeGuard)
+	route("/facts/{id}/remove", removeFact)
+
+	route("GET /review", reviewPage)
+	route("GET /review/{ref}", reviewPage)
+	route("POST /review/{ref}/accept", decide(candidate.Accepted))
+	route("POST /review/{ref}/reject", decide(candidate.Rejected))
+	route("POST /review/{ref}/defer", decide(candidate.Deferred))
+	route("GET /review/{ref}/reword", rewordForm)
+	route("POST /review/{ref}/reword", reword)
+	route("POST /review/{ref}/guard", setOfferedGuard)
+	route("/review/{ref}/promote", promote)
 
 	route("GET /sessions", listSessions)
 	route("GET /sessions/{id}", showSession)

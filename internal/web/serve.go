@@ -86,3 +86,8 @@ func (s *Server) redirect(w http.ResponseWriter, r *http.Request, answer page) {
 	}
 	http.Redirect(w, r, next.String(), http.StatusSeeOther)
 }
+
+// typed is a field's text without the carriage returns that a browser adds.
+func typed(r *http.Request, name string) string {
+	return strings.ReplaceAll(r.PostFormValue(name), "\r\n", "\n")
+}

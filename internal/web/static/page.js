@@ -14,7 +14,7 @@ document.addEventListener("keydown", (event) => {
   if (event.isComposing) return;
   const field = event.target.closest("textarea, select, input:not([type=checkbox])");
   if (field && event.key === "Escape") return field.blur();
-  if (field && event.key === "Enter" && (event.ctrlKey || event.metaKey)) return field.form?.requestSubmit();
+  if (field?.matches("textarea") && event.key === "Enter" && (event.ctrlKey || event.metaKey)) return field.form?.requestSubmit();
   if (field || event.ctrlKey || event.metaKey || event.altKey) return;
   if (document.querySelector(":popover-open") && event.key !== "?") return;
 
@@ -30,7 +30,7 @@ document.addEventListener("keydown", (event) => {
 // A form is sent once, however often its key is pressed.
 let sent = false;
 document.addEventListener("submit", (event) => {
-  if (event.target.method !== "post") return;
+  if ((event.submitter?.formMethod || event.target.method) !== "post") return;
   if (sent) event.preventDefault();
   sent = true;
 });

@@ -1,0 +1,49 @@
+package web
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"github.com/holdfast/holdfast/internal/forbid"
+	"github.com/holdfast/holdfast/internal/guard"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/review"
+)
+
+func removeGuardForm(r *http.Request, p *project.Project) (page, error) {
+	guards, err := guard.List(p)
+	if err != nil {
+		return page{}, err
+	}
+	i := slices.IndexFunc(guards, func(g *guard.Guard) bool { return g.ID == r.PathValue("id") })
+	if i < 0 {
+		return page{}, notFound{fmt.Errorf("no guard %q is set; the overview lists those that are", r.PathValue("id"))}
+	}
+	return page{Template: "unguard", Title: "Remove a guard", Data: guards[i]}, nil
+}
+
+func removeGuard(r *http.Request, p *project.Project) (page, error) {
+	g, err := guard.Remove(p, r.PathValue("id"))
+	if err != nil {
+		return page{}, err
+	}
+	return page{Redirect: "/", Notice: notice{Done: fmt.Sprintf("Removed the guard on `%s`.", cmp.Or(g.Command, g.Path))}}, nil
+}
+
+func setOfferedGuard(r *http.Request, p *project.Project) (page, error) {
+	d, err := review.Show(p, r.PathValue("ref"))
+	if err != nil {
+		return reviewWith(r, p, err)
+	}
+	rule := forbid.Rule{Command: r.PostFormValue("command"), Path: r.PostFormValue("path"), Reads: r.PostFormValue("reads") == "true"}
+	i := slices.IndexFunc(d.Offers, func(offer review.Offer) bool { return offer.Rule == rule })
+	if i < 0 {
+		return reviewWith(r, p, fmt.Errorf("that guard is set already, or %s does not offer it; the overview lists the guards", d.Ref()))
+	}
+	if _, err := guard.Add(p, rule, d.Offers[i].Reason); err != nil {
+		return reviewWith(r, p, err)
+	}
+	return page{Redirect: afterStep(p, d.Ref()), Notice: notice{Done: fmt.Sprintf("A guard is set on `%s`.", cmp.Or(rule.Command, rule.Path))}}, nil
+}

@@ -1,0 +1,119 @@
+package web
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/candidate"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/review"
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+// queueShown is how many candidates stand beside the one that is open.
+const queueShown = 100
+
+type reviewData struct {
+	review.Queue
+	Open           *review.Detail // nil if nothing waits
+	Previous, Next string         // its neighbours in the queue
+
+	Queued bool
+
+	Reason    string // as typed
+	Rewording bool
+	Draft     string
+}
+
+// More counts the candidates beyond those that are listed.
+func (d reviewData) More() int { return d.Total - len(d.Candidates) }
+
+func reviewPath(ref string) string { return strings.TrimSuffix("/review/"+url.PathEscape(ref), "/") }
+
+// readReview opens the present version of the candidate in the address, or else the first in the queue.
+func readReview(r *http.Request, p *project.Project) (data reviewData, err error) {
+	if data.Queue, err = review.List(p, queueShown, review.Open...); err != nil {
+		return data, err
+	}
+	ref := r.PathValue("ref")
+	id, _, _ := strings.Cut(ref, "@")
+	if at := slices.IndexFunc(data.Candidates, func(c candidate.Listed) bool { return c.ID == id || id == "" }); at >= 0 {
+		ref, data.Queued = data.Candidates[at].Ref(), true
+		if at > 0 {
+			data.Previous = data.Candidates[at-1].Ref()
+		}
+		if at+1 < len(data.Candidates) {
+			data.Next = data.Candidates[at+1].Ref()
+		}
+	}
+	if ref == "" {
+		return data, nil
+	}
+	open, err := review.Show(p, ref)
+	if err != nil {
+		return data, notFound{err}
+	}
+	data.Open, data.Reason = &open, r.PostFormValue("reason")
+	return data, nil
+}
+
+func reviewPage(r *http.Request, p *project.Project) (page, error) { return reviewWith(r, p, nil) }
+
+func reviewWith(r *http.Request, p *project.Project, problem error) (page, error) {
+	data, err := readReview(r, p)
+	if errors.Is(problem, review.ErrUnacknowledged) {
+		problem = errors.New("this text has warnings; read it with care, and if it is what you want, tick the box and accept it again")
+	}
+	return page{Template: "review", Title: "Review", Data: data, Problem: problem}, err
+}
+
+func verdictOf(r *http.Request) review.Verdict {
+	return review.Verdict{Reason: strings.TrimSpace(r.PostFormValue("reason")), Acknowledge: r.PostForm.Has("acknowledge")}
+}
+
+func decide(decision candidate.State) handler {
+	return func(r *http.Request, p *project.Project) (page, error) {
+		c, err := review.Decide(p, r.PathValue("ref"), decision, verdictOf(r))
+		if err != nil {
+			return reviewWith(r, p, err)
+		}
+		if decision == candidate.Accepted {
+			return page{Redirect: reviewPath(c.Ref()), Notice: notice{Done: "Accepted. Now choose where it goes."}}, nil
+		}
+		done := fmt.Sprintf("“%s” is %s.", text.Line(c.Text, 90), c.State)
+		return page{Redirect: reviewPath(r.PostFormValue("next")), Notice: notice{Done: done}}, nil
+	}
+}
+
+// afterStep stays with a candidate until it is promoted and has no guard left to offer.
+func afterStep(p *project.Project, ref string) string {
+	if d, err := review.Show(p, ref); err == nil && (d.State != candidate.Promoted || len(d.Offers) > 0) {
+		return reviewPath(ref)
+	}
+	return reviewPath("")
+}
+
+func rewordForm(r *http.Request, p *project.Project) (page, error) { return rewordWith(r, p, nil) }
+
+func rewordWith(r *http.Request, p *project.Project, problem error) (page, error) {
+	data, err := readReview(r, p)
+	if err != nil {
+		return page{}, err
+	}
+	if data.Rewording, data.Draft = true, data.Open.Text; problem != nil {
+		data.Draft = typed(r, "text")
+	}
+	return page{Template: "review", Title: "Reword", Data: data, Problem: problem}, nil
+}
+
+func reword(r *http.Request, p *project.Project) (page, error) {
+	c, err := review.Edit(p, r.PathValue("ref"), typed(r, "text"), verdictOf(r))
+	if err != nil {
+		return rewordWith(r, p, err)
+	}
+	return page{Redirect: reviewPath(c.Ref()), Notice: notice{Done: fmt.Sprintf("Reworded. Version %d waits for your decision.", c.Version)}}, nil
+}
