@@ -118,7 +118,7 @@ func TestAMistypedNameGetsASuggestion(t *testing.T) {
 	p := newNamed(t)
 	slip := func(id string) string { return id[:2] + "0" + id[3:] }
 	for _, c := range [][2]string{
-		{"stauts", "status"}, {"stauts --json", "status"}, {"serch --limit 1", "search"}, {"accept", "review accept"}, {"help reveiw", "review"},
+		{"stauts", "status"}, {"stauts --json", "status"}, {"serch --limit 1", "search"}, {"accept", "review accept"}, {"help revew", "review"},
 		{"review acept", "accept"}, {"workspace adpot", "adopt"}, {"list --sesion x", "--session"}, {"list -json", "--json"},
 		{"list --type constriant", "constraint"}, {"init --host cluade", "claude"}, {"completion bsah", "bash"},
 		{"promote " + p.candidate + " --to wki", "wiki"}, {"forget no-orm", "no-orms"}, {"keep orms", "no-orms"}, {"purge no_orms", "no-orms"},

@@ -113,7 +113,7 @@ func TestBashCompletesKeysAndRunsNoStoredText(t *testing.T) {
 	p.OK("remember", "x$(touch ran) one", "first")
 	p.OK("remember", "x$(touch ran) two", "second")
 	bash := exec.Command("bash", "--norc", "-i")
-	bash.Dir, bash.Env = p.Dir, append(p.Env, "PS1=ready> ", "TERM=dumb")
+	bash.Dir, bash.Env = p.Dir, p.With("PS1=ready> ", "TERM=dumb").Env
 	s := onScreen(t, 120, bash)
 	s.answer("ready> ", "eval \"$(holdfast completion bash)\"\r")
 	s.answer("ready> ", "holdfast forg\tno-\t\t")

@@ -42,7 +42,7 @@ func (a *app) dream() *cobra.Command {
 					a.out.line("Read %s; no rule waits for a place in CLAUDE.md.", text.Count(result.Notes, "note"))
 					return
 				}
-				a.err.line("%s, %d new. To keep one: `holdfast review accept ID@VERSION`, then `holdfast promote ID@VERSION --to instructions`.",
+				a.err.line("%s, %d new. `holdfast review` takes you through them.",
 					text.Count(len(result.Candidates), "rule"), result.New)
 			})
 		}),

@@ -168,6 +168,7 @@ func (w *walk) reword(d review.Detail, inEditor bool) (string, error) {
 	}
 	c, err := review.Edit(w.p, d.Ref(), reworded, review.Verdict{})
 	if err != nil {
+		w.field(yellow("Not saved"), strings.TrimSpace(reworded)) // the editor's file is gone
 		return d.Ref(), err
 	}
 	return c.Ref(), nil

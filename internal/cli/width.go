@@ -3,6 +3,8 @@ package cli
 import (
 	"strings"
 	"unicode"
+
+	"github.com/holdfast/holdfast/internal/text"
 )
 
 // columns is how wide a rendered text is on a terminal. Its only escape codes are those of a style.
@@ -70,12 +72,15 @@ func wrap(line string, used, indent, width int) string {
 	return b.String()
 }
 
-// wordEnd finds the first place where a line may break: at a space, or beside a
-// wide character. A command in backquotes stays whole if it has room, so that it can be copied.
+// wordEnd finds the first place where a line may break: at a space, or in a long run of wide characters.
+// A command in backquotes stays whole if it has room, so that it can be copied.
 func wordEnd(s string, room int) int {
 	whole := 0
+	if word, _, _ := strings.Cut(text.Head(s, 4*max(room, 0)), " "); columns(word) <= room/2 { // such as a key
+		whole = len(word)
+	}
 	if strings.HasPrefix(s, "`") {
-		if end := strings.IndexByte(s[1:], '`') + 2; end > 1 && columns(s[:end])+2 <= room {
+		if end := strings.IndexByte(text.Head(s[1:], 4*max(room, 0)), '`') + 2; end > 1 && columns(s[:end])+2 <= room {
 			whole = end
 		}
 	}
