@@ -22,20 +22,46 @@ const deepest = 8
 type renderer struct {
 	strings.Builder
 	resolve Resolver
+	plain   bool // no markup comes out
 	linking bool // links do not nest
 }
 
 // HTML renders a document. The page around it has the only h1, so headings start at h2.
 func HTML(document string, resolve Resolver) string {
 	r := renderer{resolve: resolve}
-	r.blocks(strings.Split(text.Printable(strings.ToValidUTF8(document, "\uFFFD")), "\n"), 0)
+	return r.document(document)
+}
+
+// Plain gives a document's words without their marks, a block to a line. It is text, not HTML.
+func Plain(document string) string {
+	r := renderer{plain: true, resolve: func(string) string { return "" }}
+	return strings.TrimSpace(r.document(document))
+}
+
+func (r *renderer) document(s string) string {
+	r.blocks(strings.Split(text.Printable(strings.ToValidUTF8(s, "\uFFFD")), "\n"), 0)
 	return r.String()
 }
 
-func (r *renderer) text(s string) { r.WriteString(html.EscapeString(s)) }
+func (r *renderer) text(s string) {
+	if !r.plain {
+		s = html.EscapeString(s)
+	}
+	r.WriteString(s)
+}
 
 func (r *renderer) within(tag string, content func()) {
 	name, _, _ := strings.Cut(tag, " ")
+	if r.plain {
+		if name == "del" { // without its marks it would say the opposite
+			r.text("~~")
+			content()
+			r.text("~~")
+		} else if content(); !text.OneOf(name, "a span em strong code") && !strings.HasSuffix(r.String(), "\n") {
+			r.text("\n")
+		}
+		return
+	}
 	r.WriteString("<" + tag + ">")
 	content()
 	r.WriteString("</" + name + ">")
@@ -58,7 +84,9 @@ func (r *renderer) block(lines []string, depth int) int {
 	case level > 0:
 		r.within("h"+strconv.Itoa(max(level, 2)), func() { r.spans(title, 0) })
 	case isRule(line):
-		r.WriteString("<hr/>")
+		if !r.plain {
+			r.WriteString("<hr/>")
+		}
 	case depth < deepest && line[0] == '>':
 		return r.quote(lines, depth)
 	case depth < deepest && itemOf(lines[0]).marker != "":

@@ -52,6 +52,13 @@ func TestExamples(t *testing.T) {
 	}
 }
 
+func TestPlainKeepsTheWordsAlone(t *testing.T) {
+	got := Plain("# Deploys\n\n- from **main** & see [[Rollback|this]], ~~not tags~~\n\n---\n```go\na < b\n```")
+	if want := "Deploys\nfrom main & see this, ~~not tags~~\na < b"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestPagesOfNothingButMarksAreRendered(t *testing.T) {
 	for _, mark := range []string{"> ", "- ", "*a ", "[", "[[", "[a](", "`a``", "**_", "<", "|", "1. ", "http://", "é"} {
 		requireSafe(t, HTML(strings.Repeat(mark, 20_000/len(mark))+"x", resolve))

@@ -3,6 +3,7 @@ package timeline
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/holdfast/holdfast/internal/history"
 	"github.com/holdfast/holdfast/internal/project"
@@ -70,6 +71,18 @@ func headingOf(tx *record.Tx, c history.Conversation) (h Heading, err error) {
 	}
 	var body struct{ Text string }
 	err = events[max(slices.IndexFunc(events, func(e record.Event) bool { return e.Author == record.User }), 0)].Decode(&body)
-	h.Title = text.Line(body.Text, 110)
+	h.Title = titleOf(body.Text)
 	return h, err
+}
+
+// titleOf is a text's first sentence, or as many as it takes to say something.
+func titleOf(s string) string {
+	const shortest, longest = 24, 100
+	s = text.Line(s, longest)
+	for i := shortest; i < len(s); i++ {
+		if s[i] == ' ' && strings.Contains(".?!", s[i-1:i]) {
+			return strings.TrimSuffix(s[:i], ".")
+		}
+	}
+	return strings.TrimSuffix(s, ".")
 }

@@ -171,14 +171,21 @@ const PageSize = 150
 // PageOf gives the page, from 1, that has a step.
 func PageOf(step int) int { return (step-1)/PageSize + 1 }
 
-// Stretches cuts the readings at each compaction.
-func (t *Timeline) Stretches() (stretches [][]Reading) {
-	rest := t.Readings
+// Epoch is the readings between two compactions. It has at least one.
+type Epoch struct {
+	Since    int // the step of the compaction before it, or 0
+	Readings []Reading
+}
+
+// Epochs cuts the readings at each compaction.
+func (t *Timeline) Epochs() (epochs []Epoch) {
+	rest, since := t.Readings, 0
 	for _, s := range append(t.Compacted(), Step{Number: len(t.Steps) + 1}) {
 		n, _ := slices.BinarySearchFunc(rest, s.Number, func(r Reading, step int) int { return cmp.Compare(r.After, step) })
 		if n > 0 {
-			stretches, rest = append(stretches, rest[:n]), rest[n:]
+			epochs = append(epochs, Epoch{since, rest[:n]})
 		}
+		rest, since = rest[n:], s.Number
 	}
-	return stretches
+	return epochs
 }

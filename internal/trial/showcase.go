@@ -71,6 +71,8 @@ func (p *Project) KeepPage(path, document string) {
 	p.Apply("promote", ref, "--to", "wiki")
 }
 
+func (p *Project) asAgent() *Project { return p.With("CLAUDECODE=1") }
+
 func (p *Project) edits(session string, paths ...string) {
 	p.T.Helper()
 	for _, path := range paths {
@@ -91,8 +93,8 @@ func (p *Project) showcaseExport() {
 	p.Say(s, "yes, go ahead")
 	p.edits(s, "export/monthly.go", "export/monthly_test.go")
 	p.Ran(s, "go test ./...", 0)
-	p.OK("work", "signal", id, "the query joined on invoices only", "--met", "1")
-	p.OK("work", "return", id, "Credit notes are exported, and all tests pass.", "--evidence", "TestMonthlyIncludesCreditNotes")
+	p.asAgent().OK("work", "signal", id, "the query joined on invoices only", "--met", "1")
+	p.asAgent().OK("work", "return", id, "Credit notes are exported, and all tests pass.", "--evidence", "TestMonthlyIncludesCreditNotes")
 	p.Answered(s, 47_000)
 	p.Hook("SessionEnd", s, Fields{"reason": "prompt_input_exit"})
 }
@@ -106,8 +108,8 @@ func (p *Project) showcaseWebhook() {
 	p.edits(s, "webhook/retry.go")
 	p.Ran(s, "go test ./webhook/...", 0)
 	p.edits(s, "webhook/retry.go", "db/migrations/0031_webhooks.sql")
-	p.OK("work", "signal", id, "receivers are idempotent", "--kind", "decision", "--assumed")
-	p.OK("work", "return", id, "Webhooks retry five times with backoff. All tests pass.", "--unproven", "behaviour under load")
+	p.asAgent().OK("work", "signal", id, "receivers are idempotent", "--kind", "decision", "--assumed")
+	p.asAgent().OK("work", "return", id, "Webhooks retry five times with backoff. All tests pass.", "--unproven", "behaviour under load")
 	p.Answered(s, 38_000)
 }
 
@@ -126,12 +128,12 @@ func (p *Project) showcaseSeats() {
 	p.Ran(s, "go test ./...", 1)
 	p.edits(s, "billing/seats.go")
 	p.Ran(s, "go test ./...", 0)
-	p.OK("work", "signal", id, "invites are stored and mailed", "--met", "1")
+	p.asAgent().OK("work", "signal", id, "invites are stored and mailed", "--met", "1")
 	p.Answered(s, 78_000)
 
 	p.Say(s, "Never log customer email addresses. Check which version of the tax feed we are on.")
 	p.Ran(s, "cat vendor/taxfeed/CHANGELOG.md", 0)
-	p.OK("work", "signal", id, "read from the changelog", "--key", "tax feed version", "--value", "2.7.1")
+	p.asAgent().OK("work", "signal", id, "read from the changelog", "--key", "tax feed version", "--value", "2.7.1")
 	p.edits(s, "billing/invite.go")
 	p.Answered(s, 112_000)
 
@@ -139,7 +141,7 @@ func (p *Project) showcaseSeats() {
 	p.edits(s, "billing/invoice.go", "billing/proration.go", "billing/invoice_test.go")
 	p.Ran(s, "go vet ./...", 0)
 	p.Ran(s, "go test ./...", 1)
-	p.OK("work", "signal", id, "proration needs no change for annual plans", "--kind", "decision", "--assumed")
+	p.asAgent().OK("work", "signal", id, "proration needs no change for annual plans", "--kind", "decision", "--assumed")
 	p.Answered(s, 161_000)
 	p.Compact(s, `1. Primary request and intent:
    The user is adding team seats to the billing service. The work is backend only and must not touch web/.
@@ -162,7 +164,7 @@ func (p *Project) showcaseSeats() {
 	p.Ran(s, "go test ./billing/...", 1)
 	p.edits(s, "billing/proration.go", "billing/proration_test.go")
 	p.Ran(s, "go test ./...", 0)
-	p.OK("remember", "rounding", "Proration rounded each day instead of the whole period", "--type", "finding", "--session", s)
+	p.asAgent().OK("remember", "rounding", "Proration rounded each day instead of the whole period", "--type", "finding", "--session", s)
 	p.Answered(s, 58_000)
 
 	p.Say(s, "Squash the fixups and update the branch.")

@@ -29,7 +29,7 @@ type chart struct {
 	Turns              []label
 	Limit              float64 // its y, or 0 if it is not known
 	Curves             []curve
-	Drops              []string // from the last reading before a compaction to the first after it
+	Guesses            []curve // from a compaction to the first reading after it, which is all that is known
 	Marks, Compactions []mark
 	Window             struct{ X, Width float64 } // the page of steps that is shown, if there are several
 	Grouped            bool
@@ -94,25 +94,30 @@ func (p *plotter) plotContext() {
 	scale := cmp.Or(limit, most)
 	p.Lanes = append(p.Lanes, label{Y: y(scale), Text: tokens(scale)}, label{Y: plotTop + plotHeight/2, Text: "Context"})
 
-	previous := ""
-	for _, stretch := range p.t.Stretches() {
-		var points []string
-		for i, r := range stretch {
-			points = append(points, fmt.Sprint(p.edge(r.After), ",", y(r.Tokens)))
-			if len(p.t.Readings) <= columns/2 || i == len(stretch)-1 {
+	for _, epoch := range p.t.Epochs() {
+		readings := epoch.Readings
+		for i, r := range readings {
+			if len(p.t.Readings) <= columns/2 || i == len(readings)-1 {
 				p.Marks = append(p.Marks, mark{
 					label: label{X: p.edge(r.After), Y: y(r.Tokens)}, Shape: "reading",
 					Title: tokens(r.Tokens) + " tokens in use", Href: stepPlace(max(r.After, 1), p.page),
 				})
 			}
 		}
-		line, from, to := strings.Join(points, " "), p.edge(stretch[0].After), p.edge(stretch[len(stretch)-1].After)
-		p.Curves = append(p.Curves, curve{line, fmt.Sprintf("%v,%d %s %v,%d", from, p.Floor, line, to, p.Floor)})
-		if previous != "" {
-			p.Drops = append(p.Drops, previous+" "+points[0])
+		p.Curves = append(p.Curves, p.curve(readings, y))
+		if epoch.Since > 0 {
+			p.Guesses = append(p.Guesses, p.curve([]timeline.Reading{{Reading: readings[0].Reading, After: epoch.Since - 1}, readings[0]}, y))
 		}
-		previous = points[len(points)-1]
 	}
+}
+
+func (p *plotter) curve(readings []timeline.Reading, y func(tokens int) float64) curve {
+	points := make([]string, len(readings))
+	for i, r := range readings {
+		points[i] = fmt.Sprint(p.edge(r.After), ",", y(r.Tokens))
+	}
+	line, from, to := strings.Join(points, " "), p.edge(readings[0].After), p.edge(readings[len(readings)-1].After)
+	return curve{line, fmt.Sprintf("%v,%d %s %v,%d", from, p.Floor, line, to, p.Floor)}
 }
 
 // markOf says in which lane and how a step is drawn. Of the steps that share a column, the weightiest shows.
@@ -178,7 +183,7 @@ func (p *plotter) plotCompactions() {
 	numbered := math.Inf(-1)
 	for _, s := range p.t.Compacted() {
 		c := s.Compaction
-		m := mark{label: label{X: p.middle(s.Number)}, Href: stepPlace(s.Number, p.page), Title: fmt.Sprint("Compaction ", c.Number)}
+		m := mark{label: label{X: p.edge(s.Number - 1)}, Href: stepPlace(s.Number, p.page), Title: fmt.Sprint("Compaction ", c.Number)}
 		if len(c.Dropped)+len(c.Wrong) > 0 {
 			m.Title += fmt.Sprintf(": %d dropped, %d wrong", len(c.Dropped), len(c.Wrong))
 		}

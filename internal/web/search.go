@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/holdfast/holdfast/internal/kept"
+	"github.com/holdfast/holdfast/internal/markdown"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/search"
 	"github.com/holdfast/holdfast/internal/text"
@@ -32,7 +34,10 @@ func find(r *http.Request, p *project.Project) (page, error) {
 	data.Limit = min(max(limit, hitsShown), hitLimit)
 	hits, err := search.Find(p, data.Request)
 	for _, hit := range hits {
-		data.Hits = append(data.Hits, shownHit{hit, search.Highlight(text.Line(hit.Excerpt(data.Query, 300), 600), data.Query)})
+		if hit.Kind == search.Kind(kept.Page) || hit.Kind == search.Passage && strings.HasSuffix(hit.Source, ".md") {
+			hit.Text = markdown.Plain(hit.Text)
+		}
+		data.Hits = append(data.Hits, shownHit{hit, search.Highlight(hit.Excerpt(data.Query, 300), data.Query)})
 	}
 	if len(hits) == data.Limit && data.Limit < hitLimit {
 		data.More = 2 * data.Limit

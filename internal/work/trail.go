@@ -42,6 +42,9 @@ type Command struct {
 	Packet string  `json:"packet,omitempty"`
 }
 
+// Failed reports whether the command is known to have ended badly.
+func (c Command) Failed() bool { return c.Exit != nil && *c.Exit != 0 }
+
 // Check is a test, build or lint run within a command.
 type Check struct {
 	Kind    shell.Kind    `json:"kind"`
