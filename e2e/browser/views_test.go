@@ -51,8 +51,8 @@ func TestSessionsWorkWikiAndSearchAreReadByKeyboard(t *testing.T) {
 	b.press(kb.Enter)
 	trial.Contains(t, b.text(".hits mark"), "Proration", "proration")
 	b.look("search")
-	b.visit("/search?q=void+keeps+its+number")
-	trial.Contains(t, enter(2), "a void invoice keeps its number")
+	b.click(".hits li:last-child a")
+	trial.Contains(t, b.text(".passages :target"), "Proration")
 	b.look("source")
 }
 

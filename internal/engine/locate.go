@@ -21,6 +21,7 @@ type Location struct {
 	Page    string
 	Fact    string
 	Source  string
+	Entry   string
 
 	Time record.Time // of the event; zero for a subject
 }
@@ -66,8 +67,10 @@ func locate(tx *record.Tx, e record.Event) (at Location, err error) {
 		at.Packet = run.Packet
 	case trail != nil:
 		at.Session, err = sessionShowing(tx, trail.Session, e.Kind)
-	case entry != nil && entry.Captured:
-		at.Session, err = sessionShowing(tx, cmp.Or(entry.Session, entry.Via), e.Kind)
+	case entry != nil && entry.Captured && !entry.Persisted():
+		at.Session, err = sessionShowing(tx, entry.Session, e.Kind)
+	case entry != nil && entry.InForce() && (e.Time == 0 || e.ID() == entry.Event):
+		at.Entry = entry.ID
 	default:
 		at.Session, err = sessionShowing(tx, e.Subject, e.Kind)
 	}

@@ -26,6 +26,8 @@ func follow(r *http.Request, p *project.Project) (page, error) {
 		next = "/wiki/" + at.Page
 	case at.Fact != "":
 		next = "/wiki#" + at.Fact
+	case at.Entry != "":
+		next = "/entries/" + at.Entry
 	case at.Source != "":
 		next = fmt.Sprintf("/sources/%s?at=%d#at-%d", at.Source, at.Time, at.Time)
 	}
