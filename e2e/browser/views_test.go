@@ -45,6 +45,8 @@ func TestSessionsWorkWikiAndSearchAreReadByKeyboard(t *testing.T) {
 	b.look("article")
 	trial.Contains(t, b.click(`.article a[href="/wiki/proration"]`), "charged by the second", "leads to no page")
 	b.look("article-code")
+	trial.Contains(t, b.click(`aside a[href^="/record/"]`), "candidate.propose", "matches the document")
+	b.look("events")
 
 	b.press("/")
 	b.do(chromedp.Focus(chromedp.CSS("input[name=q]")), chromedp.KeyEvent("proration"))

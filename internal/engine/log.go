@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -12,6 +13,9 @@ import (
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/text"
 )
+
+// ErrUnknownID means that no event has an id, as its own or as its subject.
+var ErrUnknownID = errors.New("the record has no event or subject")
 
 // LogQuery chooses events to show.
 type LogQuery struct {
@@ -39,7 +43,7 @@ func Log(p *project.Project, q LogQuery) ([]Logged, error) {
 	var events []record.Event
 	err := p.Record.Read(func(tx *record.Tx) (err error) {
 		if events, err = q.events(tx); err == nil && q.ID != "" && len(events) == 0 {
-			err = fmt.Errorf("the record has no event or subject %q%s; `holdfast log` shows the newest ids", q.ID, tx.SuggestSubject(q.ID))
+			err = fmt.Errorf("%w %q%s; `holdfast log` shows the newest ids", ErrUnknownID, q.ID, tx.SuggestSubject(q.ID))
 		}
 		return err
 	})

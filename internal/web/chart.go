@@ -32,7 +32,8 @@ type chart struct {
 	Guesses            []curve // from a compaction to the first reading after it, which is all that is known
 	Marks, Compactions []mark
 	Window             struct{ X, Width float64 } // the page of steps that is shown, if there are several
-	Grouped            bool
+	Dense              bool                       // it scrolls in a narrow window
+	Grouped            bool                       // steps share columns
 }
 
 type label struct {
@@ -61,6 +62,7 @@ type plotter struct {
 func chartOf(t *timeline.Timeline, pages pager) chart {
 	p := plotter{t: t, page: pages.Number}
 	p.Top, p.Floor, p.Grouped = plotTop, plotTop, len(t.Steps) > columns
+	p.Dense = len(t.Steps) > columns/2
 	if len(t.Readings) > 0 {
 		p.Floor += plotHeight
 		p.Rails = append(p.Rails, float64(p.Floor))
@@ -187,7 +189,7 @@ func (p *plotter) plotCompactions() {
 		if len(c.Dropped)+len(c.Wrong) > 0 {
 			m.Title += fmt.Sprintf(": %d dropped, %d wrong", len(c.Dropped), len(c.Wrong))
 		}
-		if m.X-numbered >= 4 {
+		if m.X-numbered >= 2.5 {
 			m.Text, numbered = fmt.Sprint(c.Number), m.X
 		}
 		p.Compactions = append(p.Compactions, m)

@@ -2,7 +2,9 @@ package web
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -40,18 +42,16 @@ type shownEvent struct {
 }
 
 func showEvents(r *http.Request, p *project.Project) (page, error) {
-	id := r.PathValue("id")
-	return orItsEvents(p, id, fmt.Errorf("nothing on the record has the id %q", id))
+	return orItsEvents(p, r.PathValue("id"), nil)
 }
 
 // orItsEvents shows the bare events of something that no view has, as when it was erased. With none, it is not found.
 func orItsEvents(p *project.Project, id string, cause error) (page, error) {
 	logged, err := engine.Log(p, engine.LogQuery{ID: id, Limit: eventsShown})
-	if err != nil {
+	if errors.Is(err, engine.ErrUnknownID) {
+		return page{}, notFound{cmp.Or(cause, err)}
+	} else if err != nil {
 		return page{}, err
-	}
-	if len(logged) == 0 {
-		return page{}, notFound{cause}
 	}
 	events := make([]shownEvent, len(logged))
 	for i, e := range logged {

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"net/http"
 	"strconv"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/search"
 	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/wiki"
 )
 
 // How many hits a search shows at first, and at most.
@@ -35,7 +37,7 @@ func find(r *http.Request, p *project.Project) (page, error) {
 	hits, err := search.Find(p, data.Request)
 	for _, hit := range hits {
 		if hit.Kind == search.Kind(kept.Page) || hit.Kind == search.Passage && strings.HasSuffix(hit.Source, ".md") {
-			hit.Text = markdown.Plain(hit.Text)
+			hit.Text = markdown.Plain(cmp.Or(wiki.Body(hit.Ref, hit.Text), hit.Text))
 		}
 		data.Hits = append(data.Hits, shownHit{hit, search.Highlight(hit.Excerpt(data.Query, 300), data.Query)})
 	}

@@ -45,7 +45,7 @@ func showArticle(r *http.Request, p *project.Project) (page, error) {
 	for _, other := range a.Others {
 		paths[wiki.Slug(other.Title)] = wikiPath(other.Title)
 	}
-	body := markdown.HTML(wiki.Body(shown), func(target string) string { return paths[wiki.Slug(target)] })
+	body := markdown.HTML(wiki.Body(shown.Title, shown.Text), func(target string) string { return paths[wiki.Slug(target)] })
 	return page{Template: "article", Title: a.Title, Data: struct {
 		wiki.Article
 		Shown kept.Listed

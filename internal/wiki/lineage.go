@@ -58,10 +58,10 @@ func revisions(tx *record.Tx, page *kept.Item) ([]kept.Listed, error) {
 }
 
 // Body is a page's text without a first heading that only repeats its title.
-func Body(page kept.Listed) string {
-	first, rest, _ := strings.Cut(strings.TrimSpace(page.Text), "\n")
-	if heading, _ := passage.Heading(first); Slug(heading) == Slug(page.Title) {
+func Body(title, markdown string) string {
+	first, rest, _ := strings.Cut(strings.TrimSpace(markdown), "\n")
+	if heading, _ := passage.Heading(first); Slug(heading) == Slug(title) {
 		return strings.TrimLeft(rest, "\n")
 	}
-	return page.Text
+	return markdown
 }
