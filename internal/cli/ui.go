@@ -58,7 +58,9 @@ func (a *app) servePage(port int, open bool) error {
 	a.err.line("The page is at that link until you press Ctrl-C.")
 	if open {
 		go func() {
-			if err := browserCommand(link).Run(); err != nil && ctx.Err() == nil {
+			browser := browserCommand(server.SingleUseLink())
+			browser.SysProcAttr = detached() // Ctrl-C must not close a browser that this started
+			if err := browser.Run(); err != nil && ctx.Err() == nil {
 				a.err.line("No browser could be opened (%s), so open the link yourself.", err)
 			}
 		}()

@@ -29,7 +29,7 @@ func (s *Server) gate(next http.Handler) http.Handler {
 			http.Error(w, "This page answers only at 127.0.0.1 or localhost. Open the link that `holdfast ui` printed.", http.StatusForbidden)
 		case !ownOrigin(r):
 			http.Error(w, "This request came from another page, so nothing was done. Open the link that `holdfast ui` printed.", http.StatusForbidden)
-		case r.Method == http.MethodGet && s.isToken(r.URL.Query().Get("token")):
+		case r.Method == http.MethodGet && s.redeem(r.URL.Query().Get("token")):
 			s.admit(w, r)
 		case !s.admitted(r) && !strings.HasPrefix(r.URL.Path, "/static/"):
 			write(w, frame{page: page{Template: "locked", Title: "Locked", Status: http.StatusUnauthorized}})
@@ -58,8 +58,12 @@ func ownOrigin(r *http.Request) bool {
 	return site != "same-site" && site != "cross-site" || r.Header.Get("Sec-Fetch-Dest") == "document"
 }
 
-func (s *Server) isToken(given string) bool {
-	return subtle.ConstantTimeCompare([]byte(given), []byte(s.token)) == 1
+func same(given, secret string) bool {
+	return subtle.ConstantTimeCompare([]byte(given), []byte(secret)) == 1
+}
+
+func (s *Server) redeem(given string) bool {
+	return same(given, s.token) || same(given, s.ticket) && !s.spent.Swap(true)
 }
 
 // cookieName has the port in it, so that the pages of two projects can be open at once.
@@ -67,7 +71,7 @@ func (s *Server) cookieName() string { return "holdfast-" + s.port }
 
 func (s *Server) admitted(r *http.Request) bool {
 	for _, cookie := range r.CookiesNamed(s.cookieName()) {
-		if s.isToken(cookie.Value) {
+		if same(cookie.Value, s.token) {
 			return true
 		}
 	}

@@ -6,11 +6,13 @@ import (
 	"embed"
 	"html/template"
 	"net/http"
+	"path/filepath"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/holdfast/holdfast/internal/candidate"
+	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/text"
 )
 
@@ -34,6 +36,7 @@ func templateOf(name string) (*template.Template, error) {
 	}
 	t, err := template.New("layout.html").Funcs(template.FuncMap{
 		"count": text.Count,
+		"home":  fromHome,
 		"line":  text.Line,
 		"plain": text.Printable,
 		"prose": prose,
@@ -95,4 +98,12 @@ func when(rfc3339 string) string {
 		return rfc3339
 	}
 	return t.Local().Format("2 Jan 2006, 15:04")
+}
+
+// fromHome shortens a path in the home folder.
+func fromHome(path string) string {
+	if rest, inside := project.Under(project.Home(), path); inside && filepath.IsAbs(path) {
+		return filepath.Join("~", rest)
+	}
+	return path
 }

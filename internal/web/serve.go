@@ -34,11 +34,23 @@ func noSuchPage(r *http.Request, _ *project.Project) (page, error) {
 	return page{}, notFound{fmt.Errorf("there is no page at %s", r.URL.Path)}
 }
 
-func errorPage(err error) page {
+// badRequest marks a request that could not be read.
+type badRequest struct{ error }
+
+type errorData struct {
+	Heading string
+	Cause   error
+	Unsaved string // what the person had typed
+}
+
+func errorPage(r *http.Request, err error) page {
+	heading, status := "That did not work", http.StatusInternalServerError
 	if _, missing := errors.AsType[notFound](err); missing {
-		return page{Template: "error", Title: "Not found", Data: err, Status: http.StatusNotFound}
+		heading, status = "Not found", http.StatusNotFound
+	} else if _, bad := errors.AsType[badRequest](err); bad {
+		status = http.StatusBadRequest
 	}
-	return page{Template: "error", Title: "That did not work", Data: err, Status: http.StatusInternalServerError}
+	return page{Template: "error", Title: heading, Status: status, Data: errorData{heading, err, typed(r, "text") + typed(r, "value")}}
 }
 
 // serve opens the project anew for each request, so a page shows the record and the settings as they are now.
@@ -46,18 +58,18 @@ func (s *Server) serve(h handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if err := r.ParseForm(); err != nil {
 			err = fmt.Errorf("the request could not be read (%w); go back, and if the text is very long, shorten it", err)
-			write(w, frame{page: page{Template: "error", Title: "That did not work", Data: err, Status: http.StatusBadRequest}})
+			write(w, frame{page: errorPage(r, badRequest{err})})
 			return
 		}
 		p, err := engine.Open(s.dir)
 		if err != nil {
-			write(w, frame{page: errorPage(err)})
+			write(w, frame{page: errorPage(r, err)})
 			return
 		}
 		defer func() { _ = p.Record.Close() }() // every commit is already safe
 		answer, err := h(r, p)
 		if err != nil {
-			answer = errorPage(err)
+			answer = errorPage(r, err)
 		}
 		if stale := engine.RefreshFiles(p); stale != nil {
 			answer.Notice.Warnings = append(answer.Notice.Warnings, stale.Error())

@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"strconv"
+	"sync/atomic"
 	"time"
 )
 
@@ -19,6 +20,8 @@ type Server struct {
 	listener net.Listener
 	port     string
 	token    string
+	ticket   string // a token for one use
+	spent    atomic.Bool
 	verifier verifier
 	notices  notices
 }
@@ -30,11 +33,18 @@ func Listen(ctx context.Context, dir string, port int) (*Server, error) {
 		return nil, fmt.Errorf("port %d cannot be used (%w); --port 0 picks a free one", port, err)
 	}
 	_, taken, err := net.SplitHostPort(listener.Addr().String())
-	return &Server{dir: dir, listener: listener, port: taken, token: rand.Text()}, err
+	return &Server{dir: dir, listener: listener, port: taken, token: rand.Text(), ticket: rand.Text()}, err
 }
 
 // Link opens the page, for as long as this server runs.
-func (s *Server) Link() string { return "http://127.0.0.1:" + s.port + "/?token=" + s.token }
+func (s *Server) Link() string { return s.linkWith(s.token) }
+
+// SingleUseLink is for a browser's command line, which other users of the machine can read.
+func (s *Server) SingleUseLink() string { return s.linkWith(s.ticket) }
+
+func (s *Server) linkWith(token string) string {
+	return "http://127.0.0.1:" + s.port + "/?token=" + token
+}
 
 // Serve answers until ctx ends, and then lets a change that is under way finish.
 func (s *Server) Serve(ctx context.Context) error {

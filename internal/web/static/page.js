@@ -36,10 +36,13 @@ document.addEventListener("submit", (event) => {
 });
 window.addEventListener("pageshow", () => { sent = false; });
 
+const current = document.querySelector(".queue [aria-current]");
+if (current) current.parentElement.scrollTop = current.offsetTop - current.parentElement.clientHeight / 2;
+
 // An element with data-load is replaced by the one with its id on that page.
 for (const el of document.querySelectorAll("[data-load]")) {
   fetch(el.dataset.load).then((response) => response.text()).then((html) => {
     const loaded = new DOMParser().parseFromString(html, "text/html").getElementById(el.id);
     if (loaded) el.replaceWith(loaded);
-  });
+  }).catch(() => {}); // the server has stopped; the element keeps its link
 }
