@@ -54,23 +54,30 @@ type sessionCard struct {
 
 func (s *Server) overview(r *http.Request, p *project.Project) (page, error) {
 	run := s.verifier.start(s.dir)
+	data, err := readOverview(p, r.Form.Has("all"))
+	if data.Verdict = run.ifQuick(); err != nil && data.Verdict != nil && len(data.Verdict.Problems) > 0 {
+		return page{Template: "verify", Title: "The record", Data: run}, nil // too damaged to read, and this says how
+	}
+	return page{Template: "overview", Title: "Overview", Data: data}, err
+}
+
+func readOverview(p *project.Project, whole bool) (overviewData, error) {
 	status, err := engine.StatusOf(p)
 	if err != nil {
-		return page{}, err
+		return overviewData{}, err
 	}
 	all, err := engine.InForceIn(p)
 	if err != nil {
-		return page{}, err
+		return overviewData{}, err
 	}
-	queue, err := review.List(p, overviewCandidates, review.Open...)
-	whole := r.Form.Has("all")
 	cards := make([]sessionCard, len(all.Sessions))
 	for i, live := range all.Sessions {
 		cards[i] = sessionCard{live, someOf(live.Entries, overviewEntries, whole)}
 	}
-	return page{Template: "overview", Title: "Overview", Data: overviewData{
+	queue, err := review.List(p, overviewCandidates, review.Open...)
+	return overviewData{
 		Status: status, Entries: someOf(all.Entries, overviewEntries, whole), Sessions: someOf(cards, overviewSessions, whole),
 		Guards: all.Guards, Rules: all.Rules, Facts: someOf(all.Facts, overviewFacts, whole),
-		Queue: queue, Verdict: run.ifQuick(), HeldBack: !p.Settings.AgentPersists,
-	}}, err
+		Queue: queue, HeldBack: !p.Settings.AgentPersists,
+	}, err
 }

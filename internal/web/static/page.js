@@ -36,6 +36,9 @@ document.addEventListener("submit", (event) => {
 });
 window.addEventListener("pageshow", () => { sent = false; });
 
+const draft = document.querySelector("textarea[autofocus]");
+draft?.setSelectionRange(draft.value.length, draft.value.length);
+
 const current = document.querySelector(".queue [aria-current]");
 if (current) current.parentElement.scrollTop = current.offsetTop - current.parentElement.clientHeight / 2;
 
