@@ -63,7 +63,7 @@ func (v *viewer) everyView(starts ...string) string {
 	v.p.T.Helper()
 	var all strings.Builder
 	seen := map[string]bool{}
-	for queue := append(starts, "/sessions", "/work", "/wiki"); len(queue) > 0; queue = queue[1:] {
+	for queue := append([]string{"/sessions", "/work", "/wiki"}, starts...); len(queue) > 0; queue = queue[1:] {
 		if path := queue[0]; !seen[path] {
 			seen[path] = true
 			page := v.read(path)

@@ -101,7 +101,7 @@ func (r *renderer) emphasis(s string, inWord bool, depth int) int {
 	if text.OneOf(marks, "* ** *** _ __ ~~") && !unicode.IsSpace(next) && (!inWord || marks == "**") {
 		end = closing(s, marks, func(at int) bool {
 			after, _ := utf8.DecodeRuneInString(s[at+len(marks):])
-			return !strings.Contains(" \t\n/", s[at-1:at]) && (!wordy(after) || marks == "**")
+			return !strings.ContainsAny(s[at-1:at], " \t\n/") && (!wordy(after) || marks == "**")
 		})
 	}
 	if end < 0 {

@@ -80,7 +80,7 @@ func titleOf(s string) string {
 	const shortest, longest = 24, 100
 	s = text.Line(s, longest)
 	for i := shortest; i < len(s); i++ {
-		if s[i] == ' ' && strings.Contains(".?!", s[i-1:i]) {
+		if s[i] == ' ' && strings.ContainsAny(s[i-1:i], ".?!") {
 			return strings.TrimSuffix(s[:i], ".")
 		}
 	}
