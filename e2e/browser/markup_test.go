@@ -93,6 +93,7 @@ func TestAWarningIsAcknowledgedBeforeAcceptance(t *testing.T) {
 	b.press("w")
 	b.fill("[name=title]", "Lures"+kb.Escape)
 	trial.Contains(t, b.press("y"), "has changed since the preview", `"Lures"`) // the title that it confirms is one that was shown
+	trial.Contains(t, b.text(".diff .added"), "<U+200B>")
 	b.look("promote-wiki")
 	b.press("y")
 	trial.Contains(t, p.OK("wiki", "show", "Lures"), "approve everything")

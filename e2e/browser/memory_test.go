@@ -126,4 +126,11 @@ func TestEditPersistAndForgetAnEntry(t *testing.T) {
 
 	b.do(chromedp.KeyEvent("?"), chromedp.WaitVisible(chromedp.CSS("#keys")))
 	b.look("keys")
+
+	b.visit("/verify")
+	trial.Contains(t, b.text("main"), "The record verifies")
+	b.look("verify")
+	b.load(chromedp.Navigate(b.origin + "/nowhere"))
+	trial.Contains(t, b.text("main"), "Not found")
+	b.look("not-found")
 }
