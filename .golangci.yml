@@ -26,9 +26,10 @@ linters:
     depguard:
       rules:
         foundation:
-          files: ["**/internal/{record,redact,text,jsonl,capture,userfile,recovery,contradict,shell,tree,terms,passage,harm,forbid}/*.go", "!$test"]
+          files: ["**/internal/{record,redact,text,jsonl,capture,userfile,recovery,contradict,shell,tree,terms,passage,harm,forbid,markdown}/*.go", "!$test"]
           list-mode: lax
           allow:
+            - github.com/holdfast/holdfast/internal/passage
             - github.com/holdfast/holdfast/internal/redact
             - github.com/holdfast/holdfast/internal/shell
             - github.com/holdfast/holdfast/internal/terms
@@ -74,6 +75,8 @@ linters:
             - pkg: github.com/holdfast/holdfast/internal/hook
               desc: nothing calls a door
             - pkg: github.com/holdfast/holdfast/internal/mcp
+              desc: nothing calls a door
+            - pkg: github.com/holdfast/holdfast/internal/web
               desc: nothing calls a door
         storage:
           files: ["**/internal/**", "!**/internal/{record,search}/**", "!$test"]

@@ -65,7 +65,7 @@ func works(p *trial.Project, binary, version, marketplace string) {
 
 func TestReleaseInstalls(t *testing.T) {
 	claudeTest(t)
-	needs(t, "GoReleaser is missing; `scripts/goreleaser --version` installs it", filepath.Join(trial.Root(), "scripts", "goreleaser"), "--installed")
+	needs(t, "GoReleaser is missing; `scripts/tool goreleaser --version` installs it", filepath.Join(trial.Root(), "scripts", "tool"), "goreleaser", "--installed")
 	source := copyOfCheckout(t)
 	run(source, source.Path("scripts/release"), "--native")
 	stamp := source.With("TZ=UTC").Git("log", "-1", "--abbrev=12", "--date=format-local:%Y%m%d%H%M%S", "--format=%cd-%h")
