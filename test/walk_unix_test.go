@@ -161,3 +161,15 @@ func TestReviewOnlyListsUnlessAPersonIsAtTheKeys(t *testing.T) {
 		trial.Lacks(t, shown, "[a]ccept")
 	}
 }
+
+func TestWalkSettlesAConflictFirst(t *testing.T) {
+	p := withCandidates(t)
+	p.Disagree("cache", "Redis", "Valkey")
+	s := walkOf(t, p)
+	trial.Contains(t, s.answer("Keep which?", "2"), "Conflict:", "Valkey", "in force", "Redis")
+	s.answer(atCandidate, "q")
+	trial.Contains(t, s.ends(0), "1 conflict settled")
+	if got := p.Values(""); got != "Redis" {
+		t.Errorf("%q is in force", got)
+	}
+}

@@ -134,3 +134,15 @@ func TestEditPersistAndForgetAnEntry(t *testing.T) {
 	trial.Contains(t, b.text("main"), "Not found")
 	b.look("not-found")
 }
+
+func TestSettleAConflict(t *testing.T) {
+	p := trial.New(t)
+	p.Disagree("cache", "The cache is <b>Redis</b>", "The cache is Valkey")
+	b := open(t, p)
+	trial.Contains(t, b.text("main"), "Machines disagree on 1 key")
+	trial.Contains(t, b.press("2"), "has 2 values", "<b>Redis</b>")
+	b.look("conflict")
+	b.click(".conflict li:last-child button")
+	trial.Lacks(t, b.text("main"), "has 2 values")
+	trial.Contains(t, p.Values(""), "Redis")
+}

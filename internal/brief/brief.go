@@ -24,12 +24,14 @@ type section int
 
 const (
 	userRules section = iota
+	teamRules
 	agentRules
 	request
 	contradictions
 	packets
 	observed
 	userFacts
+	teamNotes
 	agentNotes
 	withdrawn
 	related
@@ -43,6 +45,8 @@ const (
 
 var headings = [sectionCount]string{
 	userRules:      "The user said:",
+	teamRules:      "Teammates set as rules for the project:",
+	teamNotes:      "Teammates noted for the project:",
 	agentRules:     "The agent noted as rules:",
 	contradictions: "The summary contradicts the record:",
 	threads:        "Open threads from today's and yesterday's sessions:",
@@ -101,13 +105,13 @@ func ForSession(tx *record.Tx, p *project.Project, s *session.Session, hostKeeps
 		b.addRequest(words, s.Answered)
 		b.addContradictions(s.Summary.Contradictions)
 	}
-	b.add(items[agentRules])
+	b.add(items[teamRules], items[agentRules])
 	state, err := work.StateOf(tx, p.Place, s)
 	if err != nil {
 		return nil, err
 	}
 	b.addWork(state)
-	b.add(items[userFacts], items[agentNotes])
+	b.add(items[userFacts], items[teamNotes], items[agentNotes])
 	b.addKeyFiles(state.Files)
 	err = b.addFiles(tx, p)
 	words.skipKept(s, hostKeeps)
@@ -146,9 +150,9 @@ func ForNewSession(tx *record.Tx, p *project.Project, s, before *session.Session
 	}
 	b := &Brief{opening: keptOpening}
 	items := entryItems(memory.Deliverable(entries, s, p.Settings))
-	b.add(items[userRules], items[agentRules])
+	b.add(items[userRules], items[teamRules], items[agentRules])
 	b.addWork(state)
-	b.add(items[userFacts], items[agentNotes])
+	b.add(items[userFacts], items[teamNotes], items[agentNotes])
 	if before != nil {
 		err = b.addLastSession(tx, before)
 	}
@@ -186,8 +190,8 @@ func (b *Brief) Contents() string {
 			contents = append(contents, text.Count(n, noun))
 		}
 	}
-	count(counts[userRules]+counts[agentRules], "rule")
-	count(counts[userFacts]+counts[agentNotes], "note")
+	count(counts[userRules]+counts[teamRules]+counts[agentRules], "rule")
+	count(counts[userFacts]+counts[teamNotes]+counts[agentNotes], "note")
 	count(counts[withdrawn], "withdrawal")
 	count(min(counts[request], 1), "current request")
 	count(counts[contradictions], "contradiction")

@@ -30,6 +30,10 @@ func sectionOf(e *memory.Entry) section {
 	switch user := e.Author == record.User; {
 	case !e.InForce():
 		return withdrawn
+	case e.Teammate != "" && e.Type.Rule():
+		return teamRules
+	case e.Teammate != "":
+		return teamNotes
 	case user && e.Type.Rule():
 		return userRules
 	case user:
@@ -51,6 +55,8 @@ func entryLine(e *memory.Entry) string {
 	}
 	if e.Unreviewed() {
 		line += " (unreviewed)"
+	} else if e.Teammate != "" {
+		line += " (" + inline(e.Author.Named(e.Teammate)) + ")"
 	}
 	return line + " " + Quote(e.Value) + answering(e.Question)
 }

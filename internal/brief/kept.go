@@ -19,7 +19,9 @@ const (
 // KeptLine cites a piece: what it is, whose words it holds, and where they are from.
 func KeptLine(piece kept.Piece) string {
 	about := []string{map[record.Author]string{record.User: "the user's words", record.Agent: "an agent's words"}[piece.Author]}
-	if about[0] == "" {
+	if piece.Teammate != "" {
+		about[0] = "from the " + piece.Author.Named(piece.Teammate)
+	} else if about[0] == "" {
 		about[0] = "quoted"
 	}
 	if len(piece.Sources) > 0 {

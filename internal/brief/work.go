@@ -43,7 +43,7 @@ func labelled(label, list string) string {
 }
 
 func packetLine(p *work.Packet) string {
-	standing := "by the " + inline(string(p.Opened.Author))
+	standing := "by the " + inline(p.Opened.Who())
 	switch p.State() {
 	case work.Held:
 		standing += ", put on hold by a person"
@@ -62,7 +62,7 @@ func packetLine(p *work.Packet) string {
 }
 
 func signalLine(s work.SaidSignal) string {
-	line := fmt.Sprintf("- %s %s (%s):", s.Basis(), inline(string(s.Kind)), s.Author)
+	line := fmt.Sprintf("- %s %s (%s):", s.Basis(), inline(string(s.Kind)), inline(s.Who()))
 	if s.Key != "" {
 		line += " " + Quote(s.Key+" = "+s.Value)
 	}
@@ -82,7 +82,7 @@ func (b *Brief) addPacket(p *work.Packet, progress int) {
 	add(0, packetLine(p))
 	signals := p.Current()
 	if p.State() == work.Returned {
-		add(len(signals)+1, fmt.Sprintf("- returned (%s): %s.%s%s", p.Returned.Author, Quote(p.Return.Summary),
+		add(len(signals)+1, fmt.Sprintf("- returned (%s): %s.%s%s", inline(p.Returned.Who()), Quote(p.Return.Summary),
 			labelled("Evidence given", quoteAll(p.Return.Evidence)), labelled("Unproven", quoteAll(p.Return.Unproven))))
 		for i, mark := range p.Assessment.Marks {
 			add(len(signals)+2+i, "- holdfast marked this return: "+inline(mark))
@@ -119,7 +119,7 @@ func (b *Brief) addForbidden(tx *record.Tx, worktree string) error {
 	for i, p := range open {
 		if len(p.Forbid) > 0 {
 			b.packets++
-			line := fmt.Sprintf("%s%s (by the %s).%s", workLead, p.ID, p.Opened.Author, labelled("Forbidden", inline(strings.Join(p.Forbid, ", "))))
+			line := fmt.Sprintf("%s%s (by the %s).%s", workLead, p.ID, inline(p.Opened.Who()), labelled("Forbidden", inline(strings.Join(p.Forbid, ", "))))
 			b.add([]item{{section: packets, order: i, text: line}})
 		}
 	}

@@ -112,10 +112,7 @@ func Set(p *project.Project, s Setting) govern.Operation {
 				return err
 			}
 			receipt.Shared, receipt.Items, receipt.Summary = true, []string{it.ID}, fmt.Sprintf("Set %s, revision %d.", it.ID, it.Revision)
-			for _, twin := range values[min(len(values), 1):] { // from another origin
-				err = cmp.Or(err, kept.Remove(tx, twin.ID, kept.Removal{Status: kept.Superseded, By: it.ID, Reviewer: content.Reviewer}))
-			}
-			return err
+			return nil
 		}
 		return plan, nil
 	}}

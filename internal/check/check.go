@@ -71,7 +71,7 @@ func (k *knowledge) addEntry(e *memory.Entry) {
 		k.Open = append(k.Open, contradict.Task{Text: e.Value, Says: fmt.Sprintf("the todo [%s] %q still open", e.Key, value), Event: e.Event})
 		return
 	}
-	fact := contradict.Fact{Key: e.Key, Value: e.Value, Says: fmt.Sprintf("[%s] %q, from the %s", e.Key, value, e.Author), Event: e.Event}
+	fact := contradict.Fact{Key: e.Key, Value: e.Value, Says: fmt.Sprintf("[%s] %q, from the %s", e.Key, value, e.Author.Named(e.Teammate)), Event: e.Event}
 	k.facts = append(k.facts, timedFact{fact, e.Time})
 }
 
@@ -84,9 +84,9 @@ func (k *knowledge) addPacket(p *work.Packet) {
 			}
 		}
 		fact := contradict.Fact{Key: s.Key, Value: s.Value, Earlier: earlier[s.Key], Event: s.Event}
-		fact.Says = fmt.Sprintf("%s = %s, %s by the %s", s.Key, text.Line(s.Value, quoted), s.Basis(), s.Author)
+		fact.Says = fmt.Sprintf("%s = %s, %s by the %s", s.Key, text.Line(s.Value, quoted), s.Basis(), s.Who())
 		if s.Key == "" {
-			fact.Value, fact.Says = s.Text, fmt.Sprintf("%q, %s by the %s", text.Line(s.Text, quoted), s.Basis(), s.Author)
+			fact.Value, fact.Says = s.Text, fmt.Sprintf("%q, %s by the %s", text.Line(s.Text, quoted), s.Basis(), s.Who())
 		}
 		if s.Key != "" || s.Kind == work.Decision || s.Kind == work.Fact { // progress is overtaken all the time
 			k.facts = append(k.facts, timedFact{fact, s.Time})

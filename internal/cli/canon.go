@@ -91,7 +91,7 @@ func (a *app) listKept(use, short, example string, form kept.Form) *cobra.Comman
 					if form == kept.Canon {
 						row = append(row, plain(it.Target), bold(it.Key))
 					}
-					rows = append(rows, append(row, plain(it.Text)))
+					rows = append(rows, append(row, plain(it.Text+fromTeammate(it.Teammate))))
 				}
 				if a.out.table(rows); len(rows) == 0 {
 					a.err.line("There are none. `holdfast promote` keeps a fact, and `holdfast canon set` one with a key.")

@@ -108,6 +108,8 @@ func argumentValues(cmd *cobra.Command, path string, args []string) cobra.Comple
 		return stored(engine.EntryChoices(caller(session).Session, func(string) bool { return true }))
 	case path == "promote":
 		return stored(engine.CandidateChoices(candidate.Accepted, candidate.Promoted))
+	case path == "review choose":
+		return stored(engine.ConflictChoices)
 	case path == "guard remove":
 		return stored(engine.GuardChoices)
 	case path == "log":

@@ -83,7 +83,7 @@ func (a *app) guardList() *cobra.Command {
 			}{guards}, func() {
 				var rows [][]styled
 				for _, g := range guards {
-					rows = append(rows, []styled{faint(g.ID), bold(shell.Join(ruleFlags(g.Rule))), plain(g.Reason)})
+					rows = append(rows, []styled{faint(g.ID), bold(shell.Join(ruleFlags(g.Rule))), plain(g.Reason + fromTeammate(g.Teammate))})
 				}
 				if a.out.table(rows); len(rows) == 0 {
 					a.err.line("No guard is set. `holdfast guard add --help` shows how.")

@@ -55,7 +55,7 @@ func (a *app) printLog(events []engine.Logged, whole bool) {
 			body = string(e.Body)
 		}
 		rows = append(rows, []styled{
-			faint(e.ID), faint(e.At.Wall().Format("01-02 15:04:05")), bold(string(e.Kind)), plain(string(e.Author)), plain(body),
+			faint(e.ID), faint(e.At.Wall().Format("01-02 15:04:05")), bold(string(e.Kind)), plain(e.Author.Named(e.Teammate)), plain(body),
 		})
 	}
 	a.out.table(rows)

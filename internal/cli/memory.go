@@ -151,7 +151,7 @@ func (a *app) list() *cobra.Command {
 func (a *app) printEntries(entries []memory.Listed, session string) {
 	var rows [][]styled
 	for _, e := range entries {
-		scope, author := fmt.Sprintf("t%d", e.Turn), faint(string(e.Author))
+		scope, author := fmt.Sprintf("t%d", e.Turn), faint(e.Author.Named(e.Teammate))
 		if e.Persist {
 			scope = "project"
 		}

@@ -22,7 +22,7 @@ func (a *app) review() *cobra.Command {
 		a.decide("accept", candidate.Accepted, "Accept a candidate, so that it can be promoted"),
 		a.decide("reject", candidate.Rejected, "Reject a candidate for good"),
 		a.decide("defer", candidate.Deferred, "Put a candidate at the end of the queue"),
-		a.reviewEdit(), a.reviewShow())
+		a.reviewEdit(), a.reviewShow(), a.reviewChoose())
 	cmd.Use = "review"
 	cmd.Long = "Go through the candidates that wait for you. On a terminal it takes one key for each step, through to\n" +
 		"the promotion and the guard. With --list, --all or --json, in a pipe and in an agent's shell, it lists them."
@@ -39,7 +39,7 @@ func (a *app) review() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if walking && queue.Total > 0 {
+		if walking && queue.Total+len(queue.Conflicts) > 0 {
 			return a.walkQueue(p, queue)
 		}
 		return a.show(queue, func() { a.printQueue(queue) })
@@ -51,8 +51,10 @@ func (a *app) review() *cobra.Command {
 }
 
 func (a *app) printQueue(queue review.Queue) {
-	if queue.Total == 0 {
-		a.err.line("Nothing waits for review. `holdfast sessions extract` proposes candidates from your sessions.")
+	if a.printConflicts(queue.Conflicts); queue.Total == 0 {
+		if len(queue.Conflicts) == 0 {
+			a.err.line("Nothing waits for review. `holdfast sessions extract` proposes candidates from your sessions.")
+		}
 		return
 	}
 	a.printCandidates(queue.Candidates)

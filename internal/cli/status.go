@@ -2,12 +2,14 @@ package cli
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/holdfast/holdfast/internal/engine"
 	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/team"
 	"github.com/holdfast/holdfast/internal/text"
 )
 
@@ -46,6 +48,12 @@ func (a *app) printStatus(s engine.Status) {
 	if s.Spooled > 0 {
 		row("Spool", yellow(text.Count(s.Spooled, "write")+" could not reach the store; run `holdfast doctor`"))
 	}
+	if s.Sync != nil {
+		syncRows(s.Sync, row)
+	}
+	if s.Conflicts > 0 {
+		row("Conflicts", yellow(text.Count(s.Conflicts, "key")+" with several values"))
+	}
 	row("Next", plain("`"+s.Next+"` ("+s.Why+")"))
 	a.out.table(rows)
 	if len(s.Sessions) == 0 {
@@ -79,6 +87,18 @@ func readinessRows(r engine.Readiness, row func(string, styled)) {
 		row("Search", plain(text.Count(int(r.Behind), "event")+" behind; the next search catches up"))
 	default:
 		row("Search", plain("up to date"))
+	}
+}
+
+func syncRows(s *team.Standing, row func(string, styled)) {
+	if s.URL != "" {
+		row("Sync", plain(s.String()))
+	}
+	if s.Cause != "" {
+		row("Sync failed", yellow(strings.TrimPrefix(localTime(s.Failed)+": "+s.Cause, ": ")))
+	}
+	for _, pin := range s.Teammates {
+		row("Teammate", plain(pin.Name+", origin "+pin.Origin))
 	}
 }
 

@@ -36,6 +36,7 @@ func (a *app) root() *cobra.Command {
 	group("everyday", "Every day:", a.status(), a.review(), a.ui(), a.list(), a.remember(), a.keep(), a.forget(), a.search(), a.resume())
 	group("setup", "Set up:", append(a.setUpCommands(), a.completion())...)
 	group("rules", "Make a rule last, and enforce it:", a.dream(), a.promote(), a.guard())
+	group("team", "Share with a team:", a.sync())
 	group("work", "Follow the work:", a.work(), a.state(), a.notes(), a.check())
 	group("knowledge", "Build and use knowledge:",
 		a.ingest(), a.sources(), a.sessions(), a.extract(), a.facts(), a.canon(), a.wiki(), a.context(), a.captureOutput())

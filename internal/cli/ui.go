@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/holdfast/holdfast/internal/detach"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/web"
 )
@@ -59,7 +60,7 @@ func (a *app) servePage(port int, open bool) error {
 	if open {
 		go func() {
 			browser := browserCommand(server.SingleUseLink())
-			browser.SysProcAttr = detached() // Ctrl-C must not close a browser that this started
+			browser.SysProcAttr = detach.Attributes() // Ctrl-C must not close a browser that this started
 			if err := browser.Run(); err != nil && ctx.Err() == nil {
 				a.err.line("No browser could be opened (%s), so open the link yourself.", err)
 			}

@@ -20,7 +20,7 @@ type walk struct {
 	*app
 	p    *project.Project
 	keys *keyboard
-	done struct{ accepted, promoted, rejected, deferred, guards int }
+	done struct{ accepted, promoted, rejected, deferred, guards, settled int }
 }
 
 func (a *app) walkQueue(p *project.Project, queue review.Queue) error {
@@ -30,8 +30,15 @@ func (a *app) walkQueue(p *project.Project, queue review.Queue) error {
 	}
 	defer keys.close()
 	w := &walk{app: a, p: p, keys: keys}
+	var steps []func() error
+	for _, c := range queue.Conflicts {
+		steps = append(steps, func() error { return w.conflict(c) })
+	}
 	for i, c := range queue.Candidates {
-		if err = w.candidate(c.Ref(), fmt.Sprintf("%d of %d", i+1, len(queue.Candidates))); w.ends(err) {
+		steps = append(steps, func() error { return w.candidate(c.Ref(), fmt.Sprintf("%d of %d", i+1, len(queue.Candidates))) })
+	}
+	for _, step := range steps {
+		if err = step(); w.ends(err) {
 			break
 		}
 		err = nil
@@ -274,6 +281,7 @@ func (w *walk) printDone() {
 			parts = append(parts, part)
 		}
 	}
+	add(w.done.settled, text.Count(w.done.settled, "conflict")+" settled")
 	add(w.done.accepted, fmt.Sprint(w.done.accepted, " accepted"))
 	add(w.done.promoted, fmt.Sprint(w.done.promoted, " promoted"))
 	add(w.done.guards, text.Count(w.done.guards, "guard")+" set")
@@ -281,7 +289,7 @@ func (w *walk) printDone() {
 	add(w.done.deferred, fmt.Sprint(w.done.deferred, " deferred"))
 	summary := cmp.Or(strings.Join(parts, ", "), "Nothing decided") + "."
 	if left, err := review.List(w.p, 1, review.Open...); err == nil {
-		summary += fmt.Sprintf(" %d left in the queue.", left.Total)
+		summary += fmt.Sprintf(" %d left in the queue.", left.Total+len(left.Conflicts))
 	}
 	w.out.line("\n%s", summary)
 }

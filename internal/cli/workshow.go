@@ -73,13 +73,13 @@ func (a *app) field(label styled, values ...string) {
 }
 
 func (a *app) printPacket(p work.Shown) {
-	a.out.line("%s %s (%s; opened by the %s, %s)", bold(p.ID), p.Objective, standing(p.Listed), p.Author, localTime(p.Opened))
+	a.out.line("%s %s (%s; opened by the %s, %s)", bold(p.ID), p.Objective, standing(p.Listed), p.Author.Named(p.Teammate), localTime(p.Opened))
 	a.field(yellow("Hold"), p.HoldReason)
 	a.printCriteria(p.Listed)
 	a.field(faint("Forbidden"), strings.Join(p.Forbid, ", "))
 	a.field(faint("Given to"), strings.Join(p.To, ", then "))
 	for _, s := range p.Signals {
-		a.field(faint("Signal"), fmt.Sprintf("%s %s (%s): %s", s.Basis(), s.Kind, s.Author, s.Says()))
+		a.field(faint("Signal"), fmt.Sprintf("%s %s (%s): %s", s.Basis(), s.Kind, s.Author.Named(s.Teammate), s.Says()))
 	}
 	for _, agent := range p.Subagents {
 		state := "started"
@@ -110,7 +110,7 @@ func (a *app) printCriteria(p work.Listed) {
 }
 
 func (a *app) printReturn(r *work.ListedReturn) {
-	a.field(faint("Return"), fmt.Sprintf("%s (%s)", r.Summary, r.Author))
+	a.field(faint("Return"), fmt.Sprintf("%s (%s)", r.Summary, r.Author.Named(r.Teammate)))
 	a.field(faint("Evidence"), r.Evidence...)
 	a.field(yellow("Unproven"), r.Unproven...)
 	a.field(faint("Observed"), r.Observed...)

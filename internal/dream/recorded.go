@@ -23,13 +23,14 @@ func entryNote(e *memory.Entry) *note {
 }
 
 // readRecord returns the rules on our own record: persisted entries, kept facts, and the user's rules in recent sessions.
+// A teammate's are for their own dream.
 func readRecord(tx *record.Tx, worktree string) (notes []*note, err error) {
 	persisted, err := memory.InForce(tx, nil)
 	if err != nil {
 		return nil, err
 	}
 	for _, e := range persisted {
-		if e.Type != memory.Todo && e.Type != memory.Handoff {
+		if e.Teammate == "" && e.Type != memory.Todo && e.Type != memory.Handoff {
 			notes = append(notes, entryNote(e))
 		}
 	}
@@ -37,7 +38,7 @@ func readRecord(tx *record.Tx, worktree string) (notes []*note, err error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, it := range slices.DeleteFunc(facts, func(it *kept.Item) bool { return !it.Current() }) {
+	for _, it := range slices.DeleteFunc(facts, func(it *kept.Item) bool { return !it.Current() || it.Teammate != "" }) {
 		notes = append(notes, &note{about: it.Statement(), Proposal: candidate.Proposal{
 			Text: it.Text, Type: string(memory.Constraint), Author: it.Author, Source: fmt.Sprintf("%s %s", it.Form, it.ID),
 			Evidence: []candidate.Evidence{{Event: it.Event, Subject: it.ID, End: len(it.Text)}},

@@ -13,6 +13,7 @@ import (
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/review"
+	"github.com/holdfast/holdfast/internal/rival"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/source"
 	"github.com/holdfast/holdfast/internal/wiki"
@@ -85,7 +86,7 @@ func GuardChoices(p *project.Project) ([]Choice, error) {
 // PageChoices lists the wiki's pages.
 func PageChoices(p *project.Project) ([]Choice, error) {
 	pages, err := wiki.List(p)
-	return choices(pages, err, func(page wiki.Page) Choice { return Choice{wiki.Slug(page.Title), page.Title} })
+	return choices(pages, err, func(page wiki.Page) Choice { return Choice{kept.Slug(page.Title), page.Title} })
 }
 
 // SourceChoices lists the latest version of each source.
@@ -121,4 +122,14 @@ func CanonChoices(target string) Choices {
 		items, err := kept.Of(tx, kept.Canon)
 		return slices.DeleteFunc(items, func(it *kept.Item) bool { return it.Target != target }), err
 	}, func(it *kept.Item) Choice { return Choice{it.Key, it.Text} })
+}
+
+// ConflictChoices lists the values of the open conflicts.
+func ConflictChoices(p *project.Project) ([]Choice, error) {
+	queue, err := review.List(p, 1)
+	var values []rival.Offer
+	for _, c := range queue.Conflicts {
+		values = append(values, c.Values...)
+	}
+	return choices(values, err, func(v rival.Offer) Choice { return Choice{v.Event, v.Text} })
 }

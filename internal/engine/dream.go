@@ -74,12 +74,11 @@ func isSetUp(h host.Host, place project.Place) bool {
 // dream runs at a session's start and end, once the session's own business is on the record.
 func (c *call) dream() error {
 	e := c.Event
-	starts := e.Moment == host.Start && e.Source != host.Compact
-	if !starts && e.Moment != host.End || c.inSubagent() || c.Part > 1 || c.replay != "" || e.Nested || !c.p.Settings.Dream.Unasked {
+	if !c.p.Settings.Dream.Unasked {
 		return nil
 	}
 	critical, err := dream.Unasked(c.p, DreamSources(c.p.Place, ""))
-	if err != nil || critical == 0 || !starts {
+	if err != nil || critical == 0 || e.Moment == host.End {
 		return err
 	}
 	c.tell("%s may belong in CLAUDE.md, which every session loads. Run `holdfast review` in a terminal of your own.", text.Count(critical, "rule"))

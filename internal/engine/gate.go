@@ -68,7 +68,11 @@ func denial(matches []guard.Match) string {
 		words := brief.Quote(text.Head(m.Words, 2000))
 		switch m.Basis {
 		case guard.ByGuard:
-			words = fmt.Sprintf("The user's guard %s says: %s", m.ID, words)
+			whose := "The user's guard " + m.ID
+			if m.Teammate != "" {
+				whose = fmt.Sprintf("The guard %s of teammate %s", m.ID, brief.Quote(m.Teammate))
+			}
+			words = whose + " says: " + words
 		case guard.ByEntry:
 			words = fmt.Sprintf("The user said [%s]: %s", m.Key, words)
 		case guard.ByPacket:

@@ -13,6 +13,7 @@ import (
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/spool"
+	"github.com/holdfast/holdfast/internal/team"
 	"github.com/holdfast/holdfast/internal/text"
 )
 
@@ -162,7 +163,17 @@ func (c *call) run() error {
 		return err
 	}
 	c.said.notices = append(c.said.notices, react.Notify(c.p, c.reactions...)...)
-	return errors.Join(branchErr, c.dream())
+	if !c.startsOrEnds() {
+		return branchErr
+	}
+	return errors.Join(branchErr, c.dream(), team.StartInBackground(c.p))
+}
+
+// startsOrEnds reports whether a person's session does so right now.
+func (c *call) startsOrEnds() bool {
+	e := c.Event
+	edge := e.Moment == host.Start && e.Source != host.Compact || e.Moment == host.End
+	return edge && !c.inSubagent() && c.Part == 1 && c.replay == "" && !e.Nested
 }
 
 // record is the one write that puts the event on the record. What fn says or

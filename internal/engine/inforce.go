@@ -45,7 +45,7 @@ func InForceIn(p *project.Project) (all InForce, err error) {
 		if all.Sessions, err = liveSessions(tx, p.Place); err != nil {
 			return err
 		}
-		if all.Guards, err = guard.Active(tx); err != nil {
+		if all.Guards, err = guard.Attributed(tx); err != nil {
 			return err
 		}
 		if all.Rules, err = placedRules(tx); err != nil {

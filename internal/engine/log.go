@@ -11,6 +11,7 @@ import (
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/team"
 	"github.com/holdfast/holdfast/internal/text"
 )
 
@@ -27,37 +28,62 @@ type LogQuery struct {
 
 // Logged is an event as `log` shows it.
 type Logged struct {
-	ID      string          `json:"id"`
-	Time    string          `json:"time"`
-	Chain   record.Chain    `json:"chain"`
-	Kind    record.Kind     `json:"kind"`
-	Author  record.Author   `json:"author"`
-	Subject string          `json:"subject"`
-	Body    json.RawMessage `json:"body"` // null once erased
+	ID       string          `json:"id"`
+	Time     string          `json:"time"`
+	Chain    record.Chain    `json:"chain"`
+	Kind     record.Kind     `json:"kind"`
+	Author   record.Author   `json:"author"`
+	Teammate string          `json:"teammate,omitempty"`
+	Subject  string          `json:"subject"`
+	Body     json.RawMessage `json:"body"` // null once erased
 
 	At record.Time `json:"-"`
 }
 
 // Log returns events, oldest first.
-func Log(p *project.Project, q LogQuery) ([]Logged, error) {
-	var events []record.Event
-	err := p.Record.Read(func(tx *record.Tx) (err error) {
-		if events, err = q.events(tx); err == nil && q.ID != "" && len(events) == 0 {
-			err = fmt.Errorf("%w %q%s; `holdfast log` shows the newest ids", ErrUnknownID, q.ID, tx.SuggestSubject(q.ID))
+func Log(p *project.Project, q LogQuery) (logged []Logged, err error) {
+	err = p.Record.Read(func(tx *record.Tx) error {
+		events, err := q.events(tx)
+		if err != nil {
+			return err
+		}
+		if q.ID != "" && len(events) == 0 {
+			return fmt.Errorf("%w %q%s; `holdfast log` shows the newest ids", ErrUnknownID, q.ID, tx.SuggestSubject(q.ID))
+		}
+		if q.Limit > 0 {
+			events = events[max(len(events)-q.Limit, 0):]
+		}
+		logged, err = logOf(tx, events)
+		return err
+	})
+	return logged, err
+}
+
+// Outgoing returns the events that the next sync with a project would send.
+func Outgoing(p *project.Project, projectName string) (logged []Logged, err error) {
+	err = p.Record.Read(func(tx *record.Tx) error {
+		events, err := team.Outgoing(tx, p, projectName)
+		if err == nil {
+			logged, err = logOf(tx, events)
 		}
 		return err
 	})
-	if q.Limit > 0 {
-		events = events[max(len(events)-q.Limit, 0):]
-	}
+	return logged, err
+}
+
+func logOf(tx *record.Tx, events []record.Event) ([]Logged, error) {
 	logged := make([]Logged, len(events))
 	for i, e := range events {
-		logged[i] = Logged{e.ID(), e.Time.RFC3339(), e.Chain, e.Kind, e.Author, e.Subject, e.Body, e.Time}
-		if e.Body != nil && !json.Valid(e.Body) { // damage is for verify to name; show what is there
-			logged[i].Body, _ = json.Marshal(string(e.Body))
+		teammate, err := tx.Attribute(e.ID(), &e.Author)
+		if err != nil {
+			return nil, err
 		}
+		if e.Body != nil && !json.Valid(e.Body) { // damage is for verify to name; show what is there
+			e.Body, _ = json.Marshal(string(e.Body))
+		}
+		logged[i] = Logged{e.ID(), e.Time.RFC3339(), e.Chain, e.Kind, e.Author, teammate, e.Subject, e.Body, e.Time}
 	}
-	return logged, err
+	return logged, nil
 }
 
 func (q LogQuery) events(tx *record.Tx) ([]record.Event, error) {

@@ -26,7 +26,7 @@ import (
 func views() []record.Projection {
 	return []record.Projection{
 		session.View, memory.View, work.TrailView, work.PacketView, mirror.View,
-		candidate.View, kept.View, kept.UsageView, pack.View, source.View, source.Unfinished, output.View, govern.View, guard.View,
+		candidate.View, kept.View, kept.SlotView, kept.UsageView, pack.View, source.View, source.Unfinished, output.View, govern.View, guard.View,
 		history.View,
 	}
 }

@@ -62,6 +62,8 @@ func (status *Status) next(tx *record.Tx) (command, why string, err error) {
 		return "holdfast doctor", "writes are waiting", nil
 	case status.Events == 0:
 		return "holdfast init", "unless you have run it; the record fills as you work with your agent", nil
+	case status.Conflicts > 0:
+		return "holdfast review", "two machines gave one key different values", nil
 	case r.Accepted > 0:
 		accepted, err := candidate.View.In(tx, string(candidate.Accepted), 1)
 		if err != nil {

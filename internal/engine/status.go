@@ -7,6 +7,7 @@ import (
 	"github.com/holdfast/holdfast/internal/search"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/spool"
+	"github.com/holdfast/holdfast/internal/team"
 )
 
 // Status is a project at a glance.
@@ -20,6 +21,9 @@ type Status struct {
 	Unreviewed int             `json:"unreviewed_entries"`
 	Spooled    int             `json:"spooled"`
 	Sessions   []SessionStatus `json:"sessions"` // the latest in this worktree
+
+	Sync      *team.Standing `json:"sync,omitempty"`
+	Conflicts int            `json:"conflicts"`
 
 	Readiness
 	Next string `json:"next"` // the command to run
@@ -65,6 +69,13 @@ func StatusOf(p *project.Project) (Status, error) {
 			}
 		}
 		if status.Readiness, err = readinessOf(tx); err != nil {
+			return err
+		}
+		if status.Sync, err = team.StandingOf(tx, p); err != nil {
+			return err
+		}
+		conflicts, err := team.Conflicts(tx)
+		if status.Conflicts = len(conflicts); err != nil {
 			return err
 		}
 		if status.Next, status.Why, err = status.next(tx); err != nil {

@@ -33,7 +33,14 @@ type Guard struct {
 	Content
 	Removed bool `json:"removed,omitempty"`
 
-	Time record.Time `json:"time"`
+	Time     record.Time `json:"time"`
+	Event    string      `json:"event"`
+	Teammate string      `json:"teammate,omitempty"`
+}
+
+func (g *Guard) attribute(tx *record.Tx) (err error) {
+	g.Teammate, err = tx.Attribute(g.Event, new(record.User))
+	return err
 }
 
 const activeScope = "active"
@@ -44,6 +51,7 @@ var View = &record.View[Guard]{
 	Fold: func(g *Guard, e record.Event) error {
 		g.ID, g.Time, g.Removed = e.Subject, e.Time, e.Kind == KindRemove || e.Body == nil
 		if e.Kind == KindAdd {
+			g.Event, g.Content = e.ID(), Content{}
 			return e.Decode(&g.Content)
 		}
 		return nil
@@ -63,10 +71,19 @@ func Active(tx *record.Tx) ([]*Guard, error) {
 	return guards, err
 }
 
-// List is [Active] on a snapshot of its own.
+// Attributed is [Active] with the teammates' names.
+func Attributed(tx *record.Tx) ([]*Guard, error) {
+	guards, err := Active(tx)
+	for i := 0; i < len(guards) && err == nil; i++ {
+		err = guards[i].attribute(tx)
+	}
+	return guards, err
+}
+
+// List is [Attributed] on a snapshot of its own.
 func List(p *project.Project) (guards []*Guard, err error) {
 	err = p.Record.Read(func(tx *record.Tx) error {
-		guards, err = Active(tx)
+		guards, err = Attributed(tx)
 		return err
 	})
 	return append([]*Guard{}, guards...), err

@@ -31,6 +31,8 @@ type Match struct {
 	Key   string `json:"key,omitempty"` // of an entry
 	Words string `json:"words"`
 	Why   string `json:"why"`
+
+	Teammate string `json:"teammate,omitempty"` // who set the guard, if not this user
 }
 
 // Judge returns the guards that a call goes against, or failing those, the reminders.
@@ -47,6 +49,10 @@ func Judge(tx *record.Tx, worktree, sessionID string, action *forbid.Action) (ma
 	guards, err := Active(tx)
 	for _, g := range guards {
 		try(Match{Basis: ByGuard, ID: g.ID, Words: g.Reason}, g.Rule)
+		if last := len(matches) - 1; err == nil && last >= 0 && matches[last].ID == g.ID { // only then, since each tool call pays
+			err = g.attribute(tx)
+			matches[last].Teammate = g.Teammate
+		}
 	}
 	if err != nil || len(matches) > 0 {
 		return matches, err

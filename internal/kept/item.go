@@ -9,12 +9,14 @@ import (
 	"time"
 
 	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/rival"
 	"github.com/holdfast/holdfast/internal/terms"
 )
 
 // The kinds of event whose subject is an item. All are on the shared chain.
 const (
 	KindWrite   record.Kind = "kept.write"
+	KindChoose  record.Kind = "kept.choose"
 	KindRemove  record.Kind = "kept.remove"
 	KindRestore record.Kind = "kept.restore"
 )
@@ -43,6 +45,7 @@ type Content struct {
 	Sources   []Source      `json:"sources,omitempty"`
 	Candidate string        `json:"candidate,omitempty"` // ID@VERSION
 	Expires   record.Time   `json:"expires,omitempty"`
+	Over      []string      `json:"over,omitempty"` // the values of its slot that its author saw
 }
 
 // Source is where an item came from.
@@ -80,10 +83,17 @@ type Item struct {
 	Time     record.Time `json:"time"`
 	Event    string      `json:"event"` // of this revision
 	Removal  Removal     `json:"removal,omitzero"`
+
+	Rivals    rival.Set[Content] `json:"rivals,omitempty"`
+	Teammate  string             `json:"-"` // who kept this revision, if not this user
+	outranked bool               // a later item from another origin has its key or title
 }
 
 // StatusAt is the lifecycle. An earlier revision of any item is [Superseded].
 func (it *Item) StatusAt(now time.Time) Status {
+	if it.outranked {
+		return Superseded
+	}
 	if it.Removal.Status == "" && it.Expires != 0 && !now.Before(it.Expires.Wall()) {
 		return Expired
 	}
@@ -104,9 +114,10 @@ const termLimit = 400
 
 // View keeps items by form. An item's name there is its terms, so that a prompt can be matched without reading one.
 var View = &record.View[Item]{
-	Name:  "kept",
-	Kinds: []record.Kind{KindWrite, KindRemove, KindRestore},
-	Fold:  fold,
+	Name:     "kept",
+	Kinds:    []record.Kind{KindWrite, KindChoose, KindRemove, KindRestore},
+	Fold:     fold,
+	Complete: complete,
 	Place: func(it *Item) record.Place {
 		place := record.Place{Scope: string(it.Form), Rank: int64(it.Time)}
 		if it.Removal.Status != "" || it.Text == "" {
@@ -122,17 +133,24 @@ var View = &record.View[Item]{
 func spaced(list []string) string { return " " + strings.Join(list, " ") + " " }
 
 func fold(it *Item, e record.Event) error {
+	old := it.value()
 	it.ID, it.Time = e.Subject, e.Time
 	switch {
 	case e.Kind == KindWrite:
+		stood := it.Removal.Status == "" && it.slot() != ""
 		it.Content, it.Removal, it.Revision, it.Event = Content{}, Removal{}, it.Revision+1, e.ID()
+		err := e.Decode(&it.Content)
 		if e.Body == nil {
-			it.Removal.Status = Erased
+			it.Removal.Status, it.Rivals = Erased, nil
+		} else if stood {
+			it.Rivals = it.Rivals.Overwritten(old, it.Over)
 		}
-		return e.Decode(&it.Content)
+		return err
 	case it.Removal.Status == Erased:
+	case e.Kind == KindChoose:
+		return it.foldChoice(e)
 	case e.Kind == KindRemove:
-		it.Removal = Removal{Status: Removed}
+		it.Removal, it.Rivals = Removal{Status: Removed}, nil
 		return e.Decode(&it.Removal)
 	default:
 		it.Removal = Removal{}
@@ -149,15 +167,32 @@ func change(tx *record.Tx, id string, kind record.Kind, body any) (*Item, error)
 
 // Write is a person's act: a new revision of old, or if that is nil a new item.
 func Write(tx *record.Tx, old *Item, content Content) (*Item, error) {
+	seen, err := twins(tx, content)
+	if err != nil {
+		return nil, err
+	}
+	if content.Over = rival.Events(offers(seen)); content.Author == record.Teammate { // it is no longer any one author's words
+		content.Author = record.Observed
+	}
 	if old == nil {
 		return change(tx, record.NewSubject('k'), KindWrite, content)
 	}
 	return change(tx, old.ID, KindWrite, content)
 }
 
-// Remove leaves a tombstone.
+// Remove leaves a tombstone, also on what would otherwise take the item's slot.
 func Remove(tx *record.Tx, id string, why Removal) error {
-	_, err := change(tx, id, KindRemove, why)
+	it, err := View.Get(tx, id)
+	if it == nil || it.Removal.Status != "" {
+		return err
+	}
+	items := []*Item{it}
+	if !it.outranked && it.slot() != "" {
+		items, err = twins(tx, it.Content)
+	}
+	for i := 0; i < len(items) && err == nil; i++ {
+		_, err = change(tx, items[i].ID, KindRemove, why)
+	}
 	return err
 }
 
@@ -167,7 +202,7 @@ func Restore(tx *record.Tx, id string) error {
 	return err
 }
 
-// Of lists the items of some forms that have no tombstone, the latest first. Some may have expired.
+// Of lists the items of some forms that have no tombstone, the latest first. Some may have expired, or lost their slot.
 func Of(tx *record.Tx, forms ...Form) (all []*Item, err error) {
 	for _, form := range forms {
 		items, err := View.In(tx, string(form), record.All)
@@ -197,6 +232,7 @@ type Listed struct {
 	Value    string        `json:"value,omitempty"` // the text again, for canonical context
 	Revision int           `json:"revision"`
 	Author   record.Author `json:"author"`
+	Teammate string        `json:"teammate,omitempty"`
 	Reviewer string        `json:"reviewer"`
 	Reason   string        `json:"reason,omitempty"`
 	Sources  []Source      `json:"sources"`
@@ -209,7 +245,7 @@ type Listed struct {
 func (it *Item) Listed() Listed {
 	l := Listed{
 		ID: it.ID, Form: it.Form, Status: it.StatusAt(time.Now()), Text: it.Text, Title: it.Title, Target: it.Target, Key: it.Key,
-		Revision: it.Revision, Author: it.Author, Reviewer: it.Reviewer, Reason: cmp.Or(it.Removal.Reason, it.Reason),
+		Revision: it.Revision, Author: it.Author, Teammate: it.Teammate, Reviewer: it.Reviewer, Reason: cmp.Or(it.Removal.Reason, it.Reason),
 		Sources: append([]Source{}, it.Sources...), Time: it.Time.RFC3339(), Event: it.Event,
 	}
 	if it.Form == Canon {
@@ -231,6 +267,9 @@ func (it *Item) Earlier(tx *record.Tx) (revisions []*Item, err error) {
 		}
 		if old := past; old.Event != it.Event && old.Text != "" {
 			old.Removal.Status = Superseded
+			if err := complete(tx, &old); err != nil {
+				return nil, err
+			}
 			revisions = append(revisions, &old)
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/holdfast/holdfast/internal/kept"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
-	"github.com/holdfast/holdfast/internal/wiki"
 )
 
 func find(tx *record.Tx, id string) (*kept.Item, error) {
@@ -73,7 +72,7 @@ func Restore(id string) govern.Operation {
 		var facts []*kept.Item
 		for _, other := range others {
 			sameKey := it.Form == kept.Canon && other.Target == it.Target && other.Key == it.Key
-			if sameKey || it.Form == kept.Page && other.Form == kept.Page && wiki.Slug(other.Title) == wiki.Slug(it.Title) {
+			if sameKey || it.Form == kept.Page && other.Form == kept.Page && kept.Slug(other.Title) == kept.Slug(it.Title) {
 				return nil, fmt.Errorf("%q would have two values, since %s has taken its place; first run `holdfast maintain --remove %[2]s`", it.Name(), other.ID)
 			}
 			if it.Form != kept.Page && other.Form != kept.Page {

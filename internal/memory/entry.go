@@ -10,6 +10,7 @@ import (
 	"github.com/holdfast/holdfast/internal/candidate"
 	"github.com/holdfast/holdfast/internal/forbid"
 	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/rival"
 	"github.com/holdfast/holdfast/internal/text"
 )
 
@@ -49,6 +50,7 @@ const (
 	KindWrite  record.Kind = "entry.write"
 	KindRepeat record.Kind = "entry.repeat"
 	KindRetire record.Kind = "entry.retire"
+	KindChoose record.Kind = "entry.choose"
 )
 
 // Content is the body of [KindWrite]. Each write holds the whole entry.
@@ -71,6 +73,7 @@ type Content struct {
 	From       string `json:"from,omitempty"`       // the entry that it is a copy of
 
 	Bans []forbid.Rule `json:"bans,omitempty"` // the literal paths and commands that it forbids
+	Over []string      `json:"over,omitempty"` // the shared values of its key that its author saw
 }
 
 // Reason says why an entry is no longer in force.
@@ -110,6 +113,9 @@ type Entry struct {
 	// Replaced is the captured sentence that a later write to the key took the place of.
 	Replaced   string      `json:"replaced,omitempty"`
 	ReplacedAt record.Time `json:"replaced_at,omitempty"`
+
+	Rivals   rival.Set[Content] `json:"rivals,omitempty"`
+	Teammate string             `json:"-"` // who gave it to the project, if not this user
 }
 
 // InForce reports whether the entry is still delivered.
@@ -132,8 +138,12 @@ func scopeOf(session string) string { return cmp.Or(session, projectScope) }
 // View keeps entries by session and key.
 var View = &record.View[Entry]{
 	Name:  "entry",
-	Kinds: []record.Kind{KindWrite, KindRepeat, KindRetire},
+	Kinds: []record.Kind{KindWrite, KindRepeat, KindRetire, KindChoose},
 	Fold:  fold,
+	Complete: func(tx *record.Tx, e *Entry) (err error) {
+		e.Teammate, err = tx.Attribute(e.Event, &e.Author)
+		return err
+	},
 	Place: func(e *Entry) record.Place {
 		place := record.Place{Scope: scopeOf(e.Session), Name: e.Key, Rank: int64(e.Time)}
 		if !e.InForce() {
@@ -153,8 +163,10 @@ func fold(entry *Entry, e record.Event) error {
 			entry.Turn, entry.Time, entry.From = body.Turn, e.Time, ""
 		}
 		return err
+	case e.Kind == KindChoose:
+		return entry.foldChoice(e)
 	case e.Kind == KindRetire:
-		entry.Retired, entry.Time = Retirement{Reason: Forgotten}, e.Time
+		entry.Retired, entry.Time, entry.Rivals = Retirement{Reason: Forgotten}, e.Time, nil
 		return e.Decode(&entry.Retired)
 	case e.Body == nil: // an older value must not come back in its place
 		*entry = Entry{ID: e.Subject, Time: e.Time, Retired: Retirement{Reason: Erased}}
@@ -164,6 +176,9 @@ func fold(entry *Entry, e record.Event) error {
 	err := e.Decode(&content)
 	if entry.Captured && entry.Value != content.Value {
 		entry.Replaced, entry.ReplacedAt = entry.Value, e.Time
+	}
+	if entry.Shared && entry.InForce() {
+		entry.Rivals = entry.Rivals.Overwritten(entry.value(), content.Over)
 	}
 	entry.Content, entry.Time, entry.Event = content, e.Time, e.ID()
 	entry.Shared, entry.Retired = e.Chain == record.Shared, Retirement{}
@@ -187,9 +202,13 @@ func put(tx *record.Tx, id string, by record.Author, content Content) (e *Entry,
 // write puts only what a person gives to the project on the shared chain.
 func write(tx *record.Tx, id string, by record.Author, content Content) (*Entry, error) {
 	content.Bans = bansOf(content)
-	draft := record.Draft{Kind: KindWrite, Author: by, Subject: cmp.Or(id, record.NewSubject('e')), Body: content}
+	draft := record.Draft{Kind: KindWrite, Author: by, Subject: cmp.Or(id, record.NewSubject('e')), Body: &content}
 	if content.Session == "" && by == record.User {
-		draft.Chain = record.Shared
+		seen, err := offers(tx, content.Key)
+		if err != nil {
+			return nil, err
+		}
+		draft.Chain, content.Over = record.Shared, rival.Events(seen)
 	}
 	e, err := tx.Append(draft)
 	if err != nil {

@@ -46,6 +46,7 @@ type Listed struct {
 	Value      string        `json:"value"`
 	Type       Type          `json:"type"`
 	Author     record.Author `json:"author"`
+	Teammate   string        `json:"teammate,omitempty"`
 	Persist    bool          `json:"persist"`
 	Unreviewed bool          `json:"unreviewed"`
 	Turn       int           `json:"turn,omitempty"`
@@ -57,7 +58,7 @@ type Listed struct {
 // Listed gives the entry's public form.
 func (e *Entry) Listed() Listed {
 	return Listed{
-		ID: e.ID, Key: e.Key, Value: e.Value, Type: e.Type, Author: e.Author, Persist: e.Persisted(),
+		ID: e.ID, Key: e.Key, Value: e.Value, Type: e.Type, Author: e.Author, Teammate: e.Teammate, Persist: e.Persisted(),
 		Unreviewed: e.Unreviewed(), Turn: e.Turn, Question: e.Question, Time: e.Time.RFC3339(), Event: e.Event,
 	}
 }

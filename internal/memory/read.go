@@ -34,17 +34,17 @@ func InForce(tx *record.Tx, s *session.Session) ([]*Entry, error) {
 		}
 	}
 	entries, err := View.In(tx, projectScope, record.All)
-	taken := make(map[string]bool, len(own))
-	for _, e := range own {
-		taken[e.Key] = true
+	winners := make(map[string]*Entry, len(own)+len(entries))
+	for _, e := range entries {
+		if twin := winners[e.Key]; twin == nil || precedence(e, twin) < 0 {
+			winners[e.Key] = e
+		}
 	}
-	// Two origins can each write a key. The later comes first here, and wins.
-	entries = slices.DeleteFunc(entries, func(e *Entry) bool {
-		hidden := taken[e.Key]
-		taken[e.Key] = true
-		return hidden
-	})
-	slices.Reverse(entries)
+	for _, e := range own {
+		winners[e.Key] = e
+	}
+	entries = slices.DeleteFunc(entries, func(e *Entry) bool { return winners[e.Key] != e })
+	slices.SortFunc(entries, func(a, b *Entry) int { return precedence(b, a) })
 	return append(entries, own...), err
 }
 
@@ -58,12 +58,21 @@ func Deliverable(entries []*Entry, s *session.Session, settings project.Settings
 // Changes returns the entries that were written or retired outside the chat of
 // s since its model was last informed, oldest first.
 func Changes(tx *record.Tx, s *session.Session) ([]*Entry, error) {
+	known := int64(cmp.Or(s.Behind, s.Informed))
 	// The usual answer is none, so the entries of this chat are passed over unread.
-	changes, err := View.AboveWithout(tx, projectScope, s.Subject, int64(s.Informed), "via", s.Subject)
+	written, err := View.AboveWithout(tx, projectScope, s.Subject, known, "via", s.Subject)
 	if err != nil {
 		return nil, err
 	}
-	retired, err := View.AboveWithout(tx, retiredScope+projectScope, retiredScope+s.Subject, int64(s.Informed), "reason", string(Moved))
+	var changes []*Entry
+	for _, e := range written {
+		if lost, err := Outranked(tx, e); err != nil {
+			return nil, err
+		} else if !lost {
+			changes = append(changes, e)
+		}
+	}
+	retired, err := View.AboveWithout(tx, retiredScope+projectScope, retiredScope+s.Subject, known, "reason", string(Moved))
 	if err != nil {
 		return nil, err
 	}
@@ -161,7 +170,8 @@ func Subjects(tx *record.Tx, s *session.Session) (ids []string, err error) {
 
 // find returns the entry in force under key in s, or in the project if s is nil.
 func find(tx *record.Tx, s *session.Session, key string) (*Entry, error) {
-	return View.Find(tx, scopeOf(subjectOf(s)), key)
+	entries, err := twins(tx, scopeOf(subjectOf(s)), key)
+	return cmp.Or(entries...), err
 }
 
 func subjectOf(s *session.Session) string {

@@ -38,7 +38,7 @@ func page(title string, sections ...section) string {
 }
 
 func (s *section) addEntry(e *memory.Entry) {
-	author := string(e.Author)
+	author := e.Author.Named(e.Teammate)
 	if e.Unreviewed() {
 		author += ", unreviewed"
 	}
@@ -50,7 +50,7 @@ func (s *section) addEntry(e *memory.Entry) {
 
 func (s *section) addSignal(p *work.Packet, signal work.SaidSignal) {
 	if said := signal.Says(); said != "" {
-		s.add("%s %s in work %s (%s): %s", signal.Basis(), signal.Kind, p.ID, signal.Author, said)
+		s.add("%s %s in work %s (%s): %s", signal.Basis(), signal.Kind, p.ID, signal.Who(), said)
 	}
 }
 

@@ -64,13 +64,14 @@ type Pack struct {
 
 // Item is one fact or passage in a pack.
 type Item struct {
-	ID      string        `json:"id"`
-	Kind    kept.Form     `json:"kind"`
-	Name    string        `json:"name,omitempty"`
-	Text    string        `json:"text"`
-	Author  record.Author `json:"author"`
-	Sources []kept.Source `json:"sources"`
-	Event   string        `json:"event"`
+	ID       string        `json:"id"`
+	Kind     kept.Form     `json:"kind"`
+	Name     string        `json:"name,omitempty"`
+	Text     string        `json:"text"`
+	Author   record.Author `json:"author"`
+	Teammate string        `json:"teammate,omitempty"`
+	Sources  []kept.Source `json:"sources"`
+	Event    string        `json:"event"`
 }
 
 // Exclusion is a relevant piece that is not in a pack. It has no text: what is
@@ -146,7 +147,7 @@ func fill(pieces []kept.Piece, task string, budget int) *Pack {
 }
 
 func (p *Pack) add(piece kept.Piece) {
-	p.Items = append(p.Items, Item{piece.ID, piece.Form, piece.Name(), piece.Part, piece.Author, piece.Listed().Sources, piece.Event})
+	p.Items = append(p.Items, Item{piece.ID, piece.Form, piece.Name(), piece.Part, piece.Author, piece.Teammate, piece.Listed().Sources, piece.Event})
 	if !slices.Contains(p.chosen, piece.Item) {
 		p.chosen = append(p.chosen, piece.Item)
 	}

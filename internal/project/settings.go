@@ -25,6 +25,7 @@ type Settings struct {
 	RetentionDays int       `toml:"retention_days" help:"The age in days at which holdfast maintain proposes to erase prompts, turns and observations that nothing cites. 0 keeps them."`
 	Flush         Flush     `toml:"flush"`
 	Dream         Dream     `toml:"dream"`
+	Sync          Sync      `toml:"sync"`
 	Validators    []Command `toml:"validator" help:"Commands that can refuse a write to the working memory."`
 	Listeners     []Command `toml:"listener" help:"Commands that are told of each write to the working memory."`
 
@@ -47,6 +48,12 @@ type Dream struct {
 	Threshold float64 `toml:"threshold" help:"The score, above 0 and up to 1, from which a rule is critical."`
 	Tag       bool    `toml:"tag" help:"Tag a critical rule's line in Claude Code's MEMORY.md until you have decided on it."`
 	Unasked   bool    `toml:"unasked" help:"Dream when a session starts or ends."`
+}
+
+// Sync says how a store that has joined a project keeps up with it.
+type Sync struct {
+	Background bool     `toml:"background" help:"Start a short-lived sync in the background when a session starts or ends."`
+	Ignore     []string `toml:"ignore" help:"The origins that sync leaves out, such as one whose clock was wrong."`
 }
 
 // Command is one of the user's own commands.

@@ -19,7 +19,8 @@ import (
 )
 
 const outOfReach = "Out of reach: the hosts' own transcripts and what a running session has in its context, git history, " +
-	"the files that were ingested, exports and wiki exports, backups, teammates' copies, and whatever a listener saved."
+	"the files that were ingested, exports and wiki exports, backups, and whatever a listener saved. " +
+	"What was shared goes from the server and from each teammate at the next sync."
 
 // Request names things or gives a text.
 type Request struct {

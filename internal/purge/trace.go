@@ -203,7 +203,7 @@ func links(e record.Event) (ids []string) {
 	case e.Kind == candidate.KindPropose, e.Kind == kept.KindWrite, e.Kind == pack.KindMake,
 		e.Kind == work.KindTrail, e.Kind == session.KindDeliver, family(e) == "output":
 		for name, value := range fields(e.Body) {
-			if name != "text" && name != "task" {
+			if name != "text" && name != "task" && name != "over" {
 				id, _, _ := strings.Cut(value, "@")
 				ids = append(ids, id)
 			}

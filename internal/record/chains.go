@@ -24,7 +24,7 @@ func (tx *Tx) loadChains() error {
 		var c chainRow
 		var hash []byte
 		err := rows.Scan(&c.id, &c.Origin, &c.Chain, &c.Seq, &hash, &c.time)
-		c.Hash, chains = storedHash(hash), append(chains, &c)
+		c.Hash, chains = HashOf(hash), append(chains, &c)
 		return damaged(err)
 	}, `SELECT id, origin, name, seq, hash, time FROM chains ORDER BY id`)
 	if err == nil {
@@ -33,8 +33,8 @@ func (tx *Tx) loadChains() error {
 	return err
 }
 
-// storedHash reads a column of the wrong length as the zero hash, which no event has.
-func storedHash(column []byte) (hash Hash) {
+// HashOf reads a column of the wrong length as the zero hash, which no event has.
+func HashOf(column []byte) (hash Hash) {
 	if len(column) == len(hash) {
 		copy(hash[:], column)
 	}
@@ -76,7 +76,8 @@ func (tx *Tx) saveTips() error {
 	return nil
 }
 
-func (tx *Tx) tips() ([]Tip, error) {
+// Tips lists the last event of each chain, the chain that arrived first at the front.
+func (tx *Tx) Tips() ([]Tip, error) {
 	err := tx.loadChains()
 	var tips []Tip
 	for _, c := range tx.chains {
@@ -89,14 +90,14 @@ func (tx *Tx) tips() ([]Tip, error) {
 
 // Head stands for the record as this transaction sees it.
 func (tx *Tx) Head() (Head, error) {
-	tips, err := tx.tips()
+	tips, err := tx.Tips()
 	return headOf(tips), err
 }
 
 // HeadBefore is the head without the newest events of the given kinds. It lets
 // a text that is recorded name a head which recording it does not change.
 func (tx *Tx) HeadBefore(kinds ...Kind) (Head, error) {
-	tips, err := tx.tips()
+	tips, err := tx.Tips()
 	if err != nil {
 		return Head{}, err
 	}
@@ -117,14 +118,14 @@ func (tx *Tx) HeadBefore(kinds ...Kind) (Head, error) {
 	}, `SELECT chain, kind FROM events ORDER BY pos DESC LIMIT ?`, lookBack)
 	for i, tip := range tips {
 		if err = stopped(err); err == nil && tip.Hash == (Hash{}) {
-			tips[i].Hash, err = tx.hashAt(tip.Ref)
+			tips[i].Hash, err = tx.HashAt(tip.Ref)
 		}
 	}
 	return headOf(tips), stopped(err)
 }
 
-// hashAt gives the zero hash for an event that the record lacks.
-func (tx *Tx) hashAt(ref Ref) (hash Hash, err error) {
+// HashAt gives the zero hash for an event that the record lacks.
+func (tx *Tx) HashAt(ref Ref) (hash Hash, err error) {
 	if err := tx.loadChains(); err != nil {
 		return hash, err
 	}
@@ -133,7 +134,7 @@ func (tx *Tx) hashAt(ref Ref) (hash Hash, err error) {
 	if errors.Is(err, sql.ErrNoRows) {
 		err = nil
 	}
-	return storedHash(stored), err
+	return HashOf(stored), err
 }
 
 // now is later than every event here, whatever the clock says.

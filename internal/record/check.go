@@ -67,7 +67,7 @@ type checker struct {
 	omitted  omissions // bodies that the source says it left out
 	leftOut  int64     // of the bodiless, those that no purge but an omission names
 	line     int       // where the source is, if it has lines
-	purged   map[string]bool
+	purged   map[Ref]bool
 	wanted   string // the start of a head that the record must have passed through
 }
 
@@ -82,7 +82,7 @@ type run struct {
 func newChecker(head string) *checker {
 	return &checker{
 		report: Report{Problems: []Problem{}}, wanted: strings.ToLower(head),
-		tips: map[ChainID]Tip{}, times: map[ChainID]Time{}, purged: map[string]bool{},
+		tips: map[ChainID]Tip{}, times: map[ChainID]Time{}, purged: map[Ref]bool{},
 	}
 }
 
@@ -134,12 +134,12 @@ func (c *checker) addBody(s Sealed) {
 	case !utf8.Valid(s.Body) || !json.Valid(s.Body):
 		c.fail(Edited, s.ID(), "its body is not JSON in UTF-8")
 	case s.Kind == KindPurge:
-		var body purge
-		if s.Subject != RecordSubject || s.Decode(&body) != nil {
+		refs, err := s.Erases()
+		if s.Subject != RecordSubject || err != nil {
 			c.fail(Edited, s.ID(), "it is not a well-formed purge")
 		}
-		for _, id := range body.Events {
-			c.purged[id] = true
+		for _, ref := range refs {
+			c.purged[ref] = true
 		}
 	}
 }
@@ -160,7 +160,7 @@ func (c *checker) explainBodiless() {
 	for _, run := range c.bodiless {
 		for i := range run.count {
 			switch ref := (Ref{run.first.ChainID, run.first.Seq + int64(i)}); {
-			case c.purged[ref.ID()]:
+			case c.purged[ref]:
 			case c.omitted.has(ref):
 				c.leftOut++
 			default:

@@ -52,7 +52,7 @@ func (tx *Tx) export(w io.Writer, keep func(Event) bool, key ed25519.PrivateKey)
 	if err != nil {
 		return err
 	}
-	tips, err := tx.tips()
+	tips, err := tx.Tips()
 	if err != nil {
 		return err
 	}

@@ -9,7 +9,7 @@ type Gate interface {
 
 // FirstOrigin is the origin of the event that arrived first, or empty. An export keeps that order.
 func (tx *Tx) FirstOrigin() (string, error) {
-	tips, err := tx.tips()
+	tips, err := tx.Tips()
 	if len(tips) == 0 {
 		return "", err
 	}

@@ -24,8 +24,9 @@ const (
 type intake struct {
 	tx           *Tx
 	allowSecrets bool
-	purged       map[string]bool
+	purged       map[Ref]bool
 	added        int64
+	erased       []Event  // as they were
 	stale        []string // subjects whose views are behind, in order of arrival
 	isStale      map[string]bool
 }
@@ -47,7 +48,7 @@ func (in *intake) add(s Sealed) error {
 	if s.Time > endOfTime-clockRoom {
 		return fmt.Errorf("event %s is dated %d, which leaves no time for later events", s.ID(), s.Time.Wall().Year())
 	}
-	if in.purged[s.ID()] && s.Kind != KindPurge {
+	if in.purged[s.Ref] && s.Kind != KindPurge {
 		s.Salt, s.Body = nil, nil
 	}
 	if !in.allowSecrets {
@@ -61,10 +62,8 @@ func (in *intake) add(s Sealed) error {
 		return err
 	}
 	in.added++
-	if s.Kind == KindPurge {
-		if err := in.purge(s.Event); err != nil {
-			return err
-		}
+	if err := in.purge(s.Event); err != nil {
+		return err
 	}
 	return in.touch(s.Subject)
 }
@@ -75,7 +74,7 @@ func (in *intake) has(s Sealed) (bool, error) {
 	if s.Seq == tip.Seq+1 && s.Prev == tip.Hash {
 		return false, nil
 	}
-	switch hash, err := in.tx.hashAt(s.Ref); {
+	switch hash, err := in.tx.HashAt(s.Ref); {
 	case err != nil || hash == s.Hash:
 		return true, err
 	case hash == Hash{}:
@@ -86,26 +85,24 @@ func (in *intake) has(s Sealed) (bool, error) {
 		ErrFork, s.ID())
 }
 
+// purge erases what an event names, if it is a purge.
 func (in *intake) purge(e Event) error {
-	var body purge
-	if err := e.Decode(&body); err != nil {
-		return err
-	}
-	for _, id := range body.Events {
-		ref, ok := ParseID(id)
-		if !ok {
-			continue
+	refs, err := e.Erases()
+	for _, ref := range refs {
+		in.purged[ref] = true
+		before, _, err := in.tx.Event(ref)
+		if err != nil {
+			return err
 		}
-		in.purged[id] = true
 		subject, err := in.tx.erase(ref)
 		if err == nil && subject != "" {
-			err = in.touch(subject)
+			in.erased, err = append(in.erased, before), in.touch(subject)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return nil
+	return err
 }
 
 func (in *intake) touch(subject string) error {

@@ -72,3 +72,13 @@ func (v *View[T]) Having(tx *Tx, field, scope, other string) ([]*T, error) {
 func (v *View[T]) AboveWithout(tx *Tx, scope, other string, rank int64, field, value string) ([]*T, error) {
 	return v.query(tx, `scope IN (?, ?) AND rank > ? AND NOT instr(state, ?)`, scope, other, rank, `"`+field+`":"`+value+`"`)
 }
+
+// Contested lists the subjects of a scope that share their name with another, or whose state has a JSON field.
+func (v *View[T]) Contested(tx *Tx, scope, field string) (subjects []string, err error) {
+	err = tx.each(func(rows *sql.Rows) error {
+		subjects = append(subjects, "")
+		return rows.Scan(&subjects[len(subjects)-1])
+	}, `SELECT min(subject) FROM states WHERE view = ? AND scope = ? GROUP BY name HAVING count(*) > 1 OR max(instr(state, ?))`,
+		v.Name, scope, `"`+field+`":`)
+	return subjects, err
+}

@@ -69,16 +69,27 @@ func (s *Store) newOrigin(keyDirs, witnessDirs []string, tips []Tip) (ed25519.Pr
 	return nil, err
 }
 
+// keyOf is nil if this machine does not have an origin's key.
+func (s *Store) keyOf(origin string) ed25519.PrivateKey {
+	if _, err := hex.DecodeString(origin); err != nil {
+		return nil
+	}
+	for _, dir := range s.keyDirs() {
+		data, _ := os.ReadFile(keyFile(dir, origin)) // a key out of reach is as good as lost
+		if seed, err := hex.DecodeString(strings.TrimSpace(string(data))); err == nil && len(seed) == ed25519.SeedSize {
+			if key := ed25519.NewKeyFromSeed(seed); originOf(publicKey(key)) == origin {
+				return key
+			}
+		}
+	}
+	return nil
+}
+
 // signingKey returns the key of the origin that w names. Where there is none,
 // it starts an origin without writing to the store.
 func (s *Store) signingKey(w *witness) (ed25519.PrivateKey, error) {
-	for _, dir := range s.keyDirs() {
-		data, _ := os.ReadFile(keyFile(dir, w.Origin)) // a key out of reach is as good as lost
-		if seed, err := hex.DecodeString(strings.TrimSpace(string(data))); err == nil && len(seed) == ed25519.SeedSize {
-			if key := ed25519.NewKeyFromSeed(seed); originOf(publicKey(key)) == w.Origin {
-				return key, nil
-			}
-		}
+	if key := s.keyOf(w.Origin); key != nil {
+		return key, nil
 	}
 	key, err := s.newOrigin([]string{s.KeyDir}, []string{s.StateDir}, w.Tips)
 	if err != nil {

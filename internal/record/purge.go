@@ -16,20 +16,36 @@ type purge struct {
 	Events []string `json:"events"`
 }
 
-// purged returns the ids that this store's purges name, which it need not have yet.
-func (tx *Tx) purged() (map[string]bool, error) {
-	events, err := tx.Events(Filter{Subject: RecordSubject, Kinds: []Kind{KindPurge}})
-	ids := map[string]bool{}
-	for _, e := range events {
-		var body purge
-		if err := e.Decode(&body); err != nil {
-			return nil, err
-		}
-		for _, id := range body.Events {
-			ids[id] = true
+// Erases lists the events that a purge names, and nothing for another kind. A
+// purge reaches only chains like its own, so a teammate's cannot touch a private one.
+func (e Event) Erases() (refs []Ref, err error) {
+	if e.Kind != KindPurge {
+		return nil, nil
+	}
+	var body purge
+	err = e.Decode(&body)
+	for _, id := range body.Events {
+		if ref, ok := ParseID(id); ok && ref.Chain == e.Chain {
+			refs = append(refs, ref)
 		}
 	}
-	return ids, err
+	return refs, err
+}
+
+// purged returns the events that this store's purges name, which it need not have yet.
+func (tx *Tx) purged() (map[Ref]bool, error) {
+	events, err := tx.Events(Filter{Subject: RecordSubject, Kinds: []Kind{KindPurge}})
+	purged := map[Ref]bool{}
+	for _, e := range events {
+		refs, err := e.Erases()
+		if err != nil {
+			return nil, err
+		}
+		for _, ref := range refs {
+			purged[ref] = true
+		}
+	}
+	return purged, err
 }
 
 // erase removes a body with its salt, and returns the subject that must now be

@@ -101,6 +101,14 @@ func (tx *Tx) Walk(visit func(Sealed) error) error {
 	}, `ORDER BY pos`)
 }
 
+// Stretch visits the events of one chain after a sequence number, up to and with last. It leaves Prev empty.
+func (tx *Tx) Stretch(after int64, last Ref, visit func(Sealed) error) error {
+	if err := tx.loadChains(); err != nil {
+		return err
+	}
+	return tx.scan(visit, `WHERE chain = ? AND seq > ? AND seq <= ? ORDER BY seq`, tx.chain(last.ChainID).id, after, last.Seq)
+}
+
 // scan leaves Prev empty: it is the hash of the row before, and not stored twice.
 func (tx *Tx) scan(visit func(Sealed) error, clause string, args ...any) error {
 	if err := tx.loadChains(); err != nil {
@@ -113,7 +121,7 @@ func (tx *Tx) scan(visit func(Sealed) error, clause string, args ...any) error {
 		if err := rows.Scan(&chain, &s.Seq, &s.Time, &s.Kind, &s.Author, &s.Subject, &digest, &hash, &s.Salt, &s.Body); err != nil {
 			return damaged(err)
 		}
-		s.ChainID, s.Digest, s.Hash = tx.chainOf(chain), storedHash(digest), storedHash(hash)
+		s.ChainID, s.Digest, s.Hash = tx.chainOf(chain), HashOf(digest), HashOf(hash)
 		return visit(s)
 	}, `SELECT chain, seq, time, kind, author, subject, digest, hash, salt, body FROM events `+clause, args...)
 }

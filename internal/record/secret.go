@@ -1,29 +1,20 @@
 package record
 
 import (
-	"crypto/ed25519"
 	"crypto/hmac"
 	"crypto/sha256"
-	"encoding/hex"
-	"os"
-	"strings"
 )
 
 // Secret derives a key for fingerprints from an origin's signing key, which is
 // not in the record. It is nil if this machine does not have that key.
 func (tx *Tx) Secret(origin string) []byte {
-	if _, err := hex.DecodeString(origin); err != nil {
+	key := tx.store.keyOf(origin)
+	if key == nil {
 		return nil
 	}
-	for _, dir := range tx.store.keyDirs() {
-		data, _ := os.ReadFile(keyFile(dir, origin)) // a key out of reach is as good as lost
-		if seed, err := hex.DecodeString(strings.TrimSpace(string(data))); err == nil && len(seed) == ed25519.SeedSize {
-			mac := hmac.New(sha256.New, seed)
-			mac.Write([]byte("holdfast fingerprints 1"))
-			return mac.Sum(nil)
-		}
-	}
-	return nil
+	mac := hmac.New(sha256.New, key.Seed())
+	mac.Write([]byte("holdfast fingerprints 1"))
+	return mac.Sum(nil)
 }
 
 // KeyedOrigin names an origin of this store that has a [Tx.Secret], starting one if need be.

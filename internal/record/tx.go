@@ -14,6 +14,7 @@ type Tx struct {
 	witness    *witness    // nil until the first new event
 	writer     string      // the origin that appends; empty until the first append
 	erased     int64       // bodies
+	pins       map[string]Pin
 }
 
 func (tx *Tx) exec(query string, args ...any) error { return tx.conn.exec(query, args...) }

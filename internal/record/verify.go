@@ -54,7 +54,7 @@ func (tx *Tx) verifyChains(c *checker, w *witness) error {
 	if err := tx.Walk(func(s Sealed) error { c.add(s); return nil }); err != nil {
 		return err
 	}
-	tips, err := tx.tips()
+	tips, err := tx.Tips()
 	if err != nil {
 		return err
 	}

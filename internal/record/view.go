@@ -20,6 +20,10 @@ type View[T any] struct {
 
 	// Place says where lookups find the state.
 	Place func(*T) Place
+
+	// Complete, if set, adds to each state that is read what is not stored with it,
+	// since that depends on this machine or on other subjects.
+	Complete func(*Tx, *T) error
 }
 
 // Place is a state's position in its view's indexes.
@@ -86,6 +90,16 @@ func (v *View[T]) Find(tx *Tx, scope, name string) (*T, error) {
 	return first(v.query(tx, `name = ? AND scope = ? ORDER BY +rank DESC, subject LIMIT 1`, name, scope))
 }
 
+// FindAll returns every state with this scope and name, in an order that is the same on every machine.
+func (v *View[T]) FindAll(tx *Tx, scope, name string) ([]*T, error) {
+	return v.query(tx, `name = ? AND scope = ? ORDER BY +rank DESC, subject`, name, scope)
+}
+
+// Under returns the states of all scopes that start with prefix, highest rank first.
+func (v *View[T]) Under(tx *Tx, prefix string) ([]*T, error) {
+	return v.query(tx, `scope >= ?2 AND scope < ?2 || x'ff' ORDER BY rank DESC`, prefix)
+}
+
 // Named returns the states with this name in any scope, highest rank first.
 func (v *View[T]) Named(tx *Tx, name string) ([]*T, error) {
 	return v.query(tx, `name = ? ORDER BY rank DESC, subject`, name)
@@ -127,6 +141,9 @@ func (v *View[T]) query(tx *Tx, clause string, args ...any) ([]*T, error) {
 		states = append(states, state)
 		return v.decode(data, state)
 	}, `SELECT state FROM states WHERE view = ? AND `+clause, append([]any{v.Name}, args...)...)
+	for i := 0; v.Complete != nil && err == nil && i < len(states); i++ {
+		err = v.Complete(tx, states[i])
+	}
 	return states, err
 }
 

@@ -119,7 +119,7 @@ func (tx *Tx) lost(w *witness, matters func(Tip) bool) ([]Tip, error) {
 		if !matters(tip) {
 			continue
 		}
-		if hash, err := tx.hashAt(tip.Ref); err != nil {
+		if hash, err := tx.HashAt(tip.Ref); err != nil {
 			return nil, err
 		} else if hash != tip.Hash {
 			lost = append(lost, tip)
@@ -134,7 +134,7 @@ func (tx *Tx) sighting() (*witness, error) {
 	if tx.witness == nil {
 		return nil, nil
 	}
-	tips, err := tx.tips()
+	tips, err := tx.Tips()
 	if err != nil {
 		return nil, err
 	}
@@ -175,7 +175,7 @@ func (s *Store) AcceptHead() (lost []Tip, err error) {
 		return nil, err
 	}
 	return lost, s.Read(func(tx *Tx) error {
-		tips, err := tx.tips()
+		tips, err := tx.Tips()
 		if err != nil {
 			return err
 		}

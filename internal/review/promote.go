@@ -191,7 +191,7 @@ func toWiki(tx *record.Tx, c *candidate.Candidate, content kept.Content, title s
 			}
 		}
 	}
-	place.Diff = govern.Diff(wiki.Slug(content.Title)+".md", before, content.Text)
+	place.Diff = govern.Diff(kept.Slug(content.Title)+".md", before, content.Text)
 	place.put = func(tx *record.Tx) (string, error) {
 		it, err := kept.Write(tx, old, content)
 		if err != nil {

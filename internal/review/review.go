@@ -15,6 +15,8 @@ import (
 	"github.com/holdfast/holdfast/internal/memory"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/rival"
+	"github.com/holdfast/holdfast/internal/team"
 	"github.com/holdfast/holdfast/internal/wiki"
 )
 
@@ -22,6 +24,7 @@ import (
 type Queue struct {
 	Candidates []candidate.Listed `json:"candidates"`
 	Total      int                `json:"total"`
+	Conflicts  []rival.Conflict   `json:"conflicts"` // between machines
 }
 
 // Open are the states in which a candidate still waits for a person.
@@ -39,7 +42,9 @@ func List(p *project.Project, limit int, states ...candidate.State) (q Queue, er
 		if q.Total = len(all); limit > 0 {
 			all = all[:min(len(all), limit)]
 		}
-		q.Candidates = candidate.List(all)
+		if q.Candidates = candidate.List(all); err == nil {
+			q.Conflicts, err = team.Conflicts(tx)
+		}
 		return err
 	})
 	return q, err

@@ -27,19 +27,20 @@ type Request struct {
 
 // Hit is one turn, passage or item.
 type Hit struct {
-	ID      string        `json:"id"`
-	Ref     string        `json:"ref"` // what its author calls it: a turn's id, PATH:LINE, a key or a title
-	Kind    Kind          `json:"kind"`
-	Text    string        `json:"text"`
-	Source  string        `json:"source"`
-	Rung    Rung          `json:"rung"`
-	Author  record.Author `json:"author"`
-	Status  Status        `json:"status"`
-	Speaker string        `json:"speaker,omitempty"`
-	Pasted  bool          `json:"pasted,omitempty"` // the prompt holds text that the user did not write
-	Line    int           `json:"line,omitempty"`
-	Time    string        `json:"time"`
-	Event   string        `json:"event"`
+	ID       string        `json:"id"`
+	Ref      string        `json:"ref"` // what its author calls it: a turn's id, PATH:LINE, a key or a title
+	Kind     Kind          `json:"kind"`
+	Text     string        `json:"text"`
+	Source   string        `json:"source"`
+	Rung     Rung          `json:"rung"`
+	Author   record.Author `json:"author"`
+	Teammate string        `json:"teammate,omitempty"`
+	Status   Status        `json:"status"`
+	Speaker  string        `json:"speaker,omitempty"`
+	Pasted   bool          `json:"pasted,omitempty"` // the prompt holds text that the user did not write
+	Line     int           `json:"line,omitempty"`
+	Time     string        `json:"time"`
+	Event    string        `json:"event"`
 }
 
 // Find gives the best hits first. It brings the index up to date where it can write.

@@ -17,7 +17,7 @@ func (h Hit) About() string {
 	}
 	if h.Rung == Kept {
 		about = append(about, "kept")
-	} else if h.Kind != Command && h.Kind != Edit && (h.Author != record.User || h.Rung == Said) {
+	} else if h.Kind != Command && h.Kind != Edit && (h.Author != record.User && h.Author != record.Teammate || h.Rung == Said) {
 		about = append(about, "unreviewed")
 	}
 	if whose := h.Whose(); whose != "" {
@@ -37,6 +37,8 @@ func (h Hit) About() string {
 // Whose says whose words a hit has, or is empty where they are nobody's.
 func (h Hit) Whose() string {
 	switch {
+	case h.Teammate != "":
+		return "from the " + h.Author.Named(h.Teammate)
 	case h.Kind == Turn:
 		return "imported, speaker " + text.Line(h.Speaker, 30)
 	case h.Kind == Passage:

@@ -51,6 +51,9 @@ func (r *reader) read(c *candidate) (Hit, error) {
 		return Hit{Status: hidden}, err
 	}
 	p := &pieces[c.part]
+	if p.Teammate, err = r.tx.Attribute(p.Event, &p.Author); err != nil {
+		return Hit{}, err
+	}
 	switch {
 	case p.Rung == Kept:
 		err = r.kept(p)
@@ -93,7 +96,11 @@ func (r *reader) entry(p *piece) error {
 		p.Status = hidden
 		return err
 	}
-	if p.Status = cmp.Or(Status(e.Retired.Reason), Current); e.Event != p.Event {
+	outranked, err := memory.Outranked(r.tx, e)
+	if err != nil {
+		return err
+	}
+	if p.Status = cmp.Or(Status(e.Retired.Reason), Current); e.Event != p.Event || outranked {
 		p.Status = Superseded
 	}
 	if !e.Persisted() {

@@ -156,3 +156,13 @@ func (s *Session) SawEarly(tx *record.Tx, summary string) (bool, error) {
 	}
 	return last.Early && strings.TrimSpace(last.Text) == strings.TrimSpace(summary), err
 }
+
+// behind is the body of [KindBehind].
+type behind struct {
+	Since record.Time `json:"since"`
+}
+
+// FallBehind notes that changes have arrived which were made after since, and which the model has not heard of.
+func (s *Session) FallBehind(tx *record.Tx, since record.Time) error {
+	return s.Observe(tx, KindBehind, behind{since})
+}

@@ -27,6 +27,7 @@ const (
 	KindTold     record.Kind = "session.told"
 	KindRemind   record.Kind = "session.remind"
 	KindHandoff  record.Kind = "session.handoff"
+	KindBehind   record.Kind = "session.behind"
 	KindEnd      record.Kind = "session.end"
 )
 
@@ -60,6 +61,8 @@ type Session struct {
 	Shown map[string]record.Time `json:"shown,omitempty"`
 	// Informed is the time up to which the model knows of changes made elsewhere.
 	Informed record.Time `json:"informed,omitempty"`
+	// Behind takes its place once older changes have come from another machine.
+	Behind record.Time `json:"behind,omitempty"`
 
 	// Orphan marks a fork whose host has yet to name the parent.
 	Orphan bool    `json:"orphan,omitempty"`
@@ -83,7 +86,7 @@ var View = &record.View[Session]{
 	Name: "session",
 	Kinds: []record.Kind{
 		KindOpen, KindStart, KindPrompt, KindStop, KindSchedule, KindCompact, KindDeliver,
-		KindOwe, KindSummary, KindInherit, KindRewind, KindNotice, KindTold, KindRemind, KindHandoff, KindEnd,
+		KindOwe, KindSummary, KindInherit, KindRewind, KindNotice, KindTold, KindRemind, KindHandoff, KindBehind, KindEnd,
 	},
 	Fold: fold,
 	Place: func(s *Session) record.Place {
@@ -153,6 +156,11 @@ func fold(s *Session, e record.Event) (err error) {
 		if err = e.Decode(&body); body.Text != "" {
 			s.Notices = newest(append(s.Notices, body.Text))
 		}
+	case KindBehind:
+		var body behind
+		if err = e.Decode(&body); e.Body != nil {
+			s.Behind = min(body.Since, cmp.Or(s.Behind, s.Informed))
+		}
 	case KindTold:
 		s.Notices = nil
 	case KindEnd:
@@ -192,7 +200,7 @@ func (s *Session) foldDelivery(e record.Event) error {
 		s.Shown[id] = e.Time
 	}
 	if body.Reason != Contradicted && body.Reason != Related {
-		s.Briefed, s.Informed = s.Briefed || body.Whole, e.Time
+		s.Briefed, s.Informed, s.Behind = s.Briefed || body.Whole, e.Time, 0
 	}
 	if body.Whole || body.Reason == Contradicted {
 		s.Summary.Contradictions = nil

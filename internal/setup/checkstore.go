@@ -16,6 +16,7 @@ import (
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/source"
 	"github.com/holdfast/holdfast/internal/spool"
+	"github.com/holdfast/holdfast/internal/team"
 	"github.com/holdfast/holdfast/internal/text"
 )
 
@@ -111,13 +112,28 @@ func checkRecord(r *Report, p *project.Project) {
 	case report.Events > 0:
 		r.pass("record", fmt.Sprintf("it verifies: %s, head %s", text.Count(int(report.Events), "event"), report.Head.Short()))
 	}
-	switch status, err := engine.StatusOf(p); {
+	status, err := engine.StatusOf(p)
+	checkSync(r, status.Sync)
+	switch {
 	case err != nil:
 	case len(status.Sessions) == 0:
 		r.warn("activity", "no hook has recorded anything in this worktree yet", "start or restart your agent here, and send it a prompt")
 	case status.Sessions[0].Tokens > 0 && status.Sessions[0].Limit == 0 && p.Settings.Flush.Window == 0:
 		r.warn("reminders", fmt.Sprintf("the context window of %q is unknown, so no reminder comes before a compaction", status.Sessions[0].Model),
 			"set window = TOKENS under [flush] in "+p.SettingsFile()+", or wait for the first automatic compaction")
+	}
+}
+
+// checkSync only warns: the store works without its server.
+func checkSync(r *Report, s *team.Standing) {
+	switch {
+	case s == nil:
+	case s.URL == "":
+		r.failWith("sync", errors.New(s.Cause), "run `holdfast sync` for more")
+	case s.Cause != "":
+		r.warn("sync", s.String()+". The last try failed: "+s.Cause, "run `holdfast sync` when that has passed")
+	default:
+		r.pass("sync", s.String())
 	}
 }
 

@@ -8,10 +8,14 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"testing"
 )
 
 var binary string
+
+// atExit ends what the tests of one package share.
+var atExit []func()
 
 // Main builds holdfast, runs the package's tests, and cleans up. Call it from TestMain.
 func Main(m *testing.M) int {
@@ -27,6 +31,11 @@ func Main(m *testing.M) int {
 		fmt.Fprintln(os.Stderr, err)
 		return 1
 	}
+	defer func() {
+		for _, end := range slices.Backward(atExit) {
+			end()
+		}
+	}()
 	return m.Run()
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/holdfast/holdfast/internal/candidate"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/review"
+	"github.com/holdfast/holdfast/internal/team"
 	"github.com/holdfast/holdfast/internal/text"
 )
 
@@ -116,4 +117,13 @@ func reword(r *http.Request, p *project.Project) (page, error) {
 		return rewordWith(r, p, err)
 	}
 	return page{Redirect: reviewPath(c.Ref()), Notice: notice{Done: fmt.Sprintf("Reworded. Version %d waits for your decision.", c.Version)}}, nil
+}
+
+func chooseValue(r *http.Request, p *project.Project) (page, error) {
+	c, err := team.Choose(p, r.PathValue("event"))
+	if err != nil {
+		return reviewWith(r, p, err)
+	}
+	done := fmt.Sprintf("[%s] is now “%s”. The next sync tells the others.", c.Key, text.Line(c.Values[0].Text, 90))
+	return page{Redirect: reviewPath(""), Notice: notice{Done: done}}, nil
 }

@@ -34,6 +34,7 @@ func (s *Server) routes() http.Handler {
 	route("POST /review/{ref}/reword", reword)
 	route("POST /review/{ref}/guard", setOfferedGuard)
 	route("/review/{ref}/promote", promote)
+	route("POST /conflicts/{event}/choose", chooseValue)
 
 	route("GET /sessions", listSessions)
 	route("GET /sessions/{id}", showSession)

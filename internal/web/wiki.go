@@ -16,7 +16,7 @@ import (
 	"github.com/holdfast/holdfast/internal/wiki"
 )
 
-func wikiPath(title string) string { return "/wiki/" + url.PathEscape(wiki.Slug(title)) }
+func wikiPath(title string) string { return "/wiki/" + url.PathEscape(kept.Slug(title)) }
 
 func listKnowledge(_ *http.Request, p *project.Project) (page, error) {
 	pages, pagesErr := wiki.List(p)
@@ -41,11 +41,11 @@ func showArticle(r *http.Request, p *project.Project) (page, error) {
 		}
 		shown = a.Revisions[i]
 	}
-	paths := map[string]string{wiki.Slug("Index"): "/wiki"}
+	paths := map[string]string{kept.Slug("Index"): "/wiki"}
 	for _, other := range a.Others {
-		paths[wiki.Slug(other.Title)] = wikiPath(other.Title)
+		paths[kept.Slug(other.Title)] = wikiPath(other.Title)
 	}
-	body := markdown.HTML(wiki.Body(shown.Title, shown.Text), func(target string) string { return paths[wiki.Slug(target)] })
+	body := markdown.HTML(wiki.Body(shown.Title, shown.Text), func(target string) string { return paths[kept.Slug(target)] })
 	return page{Template: "article", Title: a.Title, Data: struct {
 		wiki.Article
 		Shown kept.Listed

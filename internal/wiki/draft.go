@@ -85,7 +85,9 @@ func choose(document string, wanted []string) (string, error) {
 	var b strings.Builder
 	var headings []string
 	inside, fenced := 0, false // the level of the section that is being kept
-	named := func(heading string) func(string) bool { return func(s string) bool { return Slug(s) == Slug(heading) } }
+	named := func(heading string) func(string) bool {
+		return func(s string) bool { return kept.Slug(s) == kept.Slug(heading) }
+	}
 	for line := range strings.Lines(document) {
 		fenced = fenced != passage.Fence(line)
 		if heading, level := passage.Heading(line); level > 0 && !fenced {

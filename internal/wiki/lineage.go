@@ -60,7 +60,7 @@ func revisions(tx *record.Tx, page *kept.Item) ([]kept.Listed, error) {
 // Body is a page's text without a first heading that only repeats its title.
 func Body(title, markdown string) string {
 	first, rest, _ := strings.Cut(strings.TrimSpace(markdown), "\n")
-	if heading, _ := passage.Heading(first); Slug(heading) == Slug(title) {
+	if heading, _ := passage.Heading(first); kept.Slug(heading) == kept.Slug(title) {
 		return strings.TrimLeft(rest, "\n")
 	}
 	return markdown

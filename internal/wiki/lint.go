@@ -3,6 +3,7 @@ package wiki
 import (
 	"fmt"
 
+	"github.com/holdfast/holdfast/internal/kept"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/source"
@@ -36,7 +37,7 @@ func Lint(tx *record.Tx, place project.Place) ([]Finding, error) {
 			findings = append(findings, Finding{page.Title, page.ID, problem, fmt.Sprintf(format, args...)})
 		}
 		for _, target := range page.Links {
-			if pages.Titled(target) == nil && Slug(target) != indexSlug {
+			if pages.Titled(target) == nil && kept.Slug(target) != indexSlug {
 				found(BrokenLink, "[[%s]] leads to no page", target)
 			}
 		}

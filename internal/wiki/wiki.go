@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/holdfast/holdfast/internal/kept"
@@ -26,16 +25,9 @@ const (
 // indexSlug is taken by the page that lists the others.
 const indexSlug = "index"
 
-// Slug is a title as a link and a file name. It keeps letters of any script.
-func Slug(title string) string {
-	title = strings.NewReplacer("#", "-sharp", "++", "-plus-plus").Replace(strings.ToLower(title))
-	words := strings.FieldsFunc(title, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) })
-	return text.Head(strings.Join(words, "-"), 200)
-}
-
 // CheckTitle refuses a title that cannot name a page.
 func CheckTitle(title string) error {
-	switch slug := Slug(title); {
+	switch slug := kept.Slug(title); {
 	case slug == "" || strings.ContainsAny(title, "\n[]|") || utf8.RuneCountInString(title) > titleLimit:
 		return fmt.Errorf("a page's title is one line of at most %d characters, with a letter or digit and no brackets or bars", titleLimit)
 	case slug == indexSlug:
@@ -69,7 +61,7 @@ func Links(s string) (targets []string) {
 		for i, stretch := range strings.Split(line, "`") {
 			for _, rest := range strings.Split(stretch, "[[")[1:] {
 				link, _, closed := strings.Cut(rest, "]]")
-				if target, _, _ := strings.Cut(link, "|"); closed && i%2 == 0 && Slug(target) != "" && !slices.Contains(targets, target) {
+				if target, _, _ := strings.Cut(link, "|"); closed && i%2 == 0 && kept.Slug(target) != "" && !slices.Contains(targets, target) {
 					targets = append(targets, target)
 				}
 			}
@@ -84,13 +76,14 @@ type Pages []*kept.Item
 // Load reads them all.
 func Load(tx *record.Tx) (Pages, error) {
 	pages, err := kept.Of(tx, kept.Page)
-	slices.SortStableFunc(pages, func(a, b *kept.Item) int { return cmp.Compare(Slug(a.Title), Slug(b.Title)) })
+	pages = slices.DeleteFunc(pages, func(it *kept.Item) bool { return !it.Current() })
+	slices.SortStableFunc(pages, func(a, b *kept.Item) int { return cmp.Compare(kept.Slug(a.Title), kept.Slug(b.Title)) })
 	return pages, err
 }
 
 // Titled finds a page by its title in any spelling, or returns nil.
 func (pages Pages) Titled(title string) *kept.Item {
-	if i := slices.IndexFunc(pages, func(p *kept.Item) bool { return Slug(p.Title) == Slug(title) }); i >= 0 {
+	if i := slices.IndexFunc(pages, func(p *kept.Item) bool { return kept.Slug(p.Title) == kept.Slug(title) }); i >= 0 {
 		return pages[i]
 	}
 	return nil
@@ -120,10 +113,10 @@ type Page struct {
 func (pages Pages) Described() []Page {
 	described, from := make([]Page, len(pages)), map[string][]string{}
 	for i, p := range pages {
-		described[i] = Page{Listed: p.Listed(), Slug: Slug(p.Title), Links: append([]string{}, Links(p.Text)...)}
+		described[i] = Page{Listed: p.Listed(), Slug: kept.Slug(p.Title), Links: append([]string{}, Links(p.Text)...)}
 		for _, target := range described[i].Links {
-			if Slug(target) != described[i].Slug {
-				from[Slug(target)] = append(from[Slug(target)], p.Title)
+			if kept.Slug(target) != described[i].Slug {
+				from[kept.Slug(target)] = append(from[kept.Slug(target)], p.Title)
 			}
 		}
 	}
@@ -151,7 +144,7 @@ func Show(p *project.Project, name string) (page Page, err error) {
 			return err
 		}
 		described := pages.Described()
-		if Slug(name) == indexSlug {
+		if kept.Slug(name) == indexSlug {
 			page = index(described)
 			return nil
 		}
@@ -178,6 +171,9 @@ func (p Page) Markdown() string {
 	page := strings.TrimSpace(p.Text) + "\n"
 	if _, level := passage.Heading(page); level != 1 {
 		page = "# " + p.Title + "\n\n" + page
+	}
+	if p.Teammate != "" {
+		page += "\nFrom the " + p.Author.Named(p.Teammate) + ".\n"
 	}
 	if len(p.Sources) > 0 {
 		page += "\n## Sources\n\n"

@@ -20,12 +20,14 @@ func ReturnedAfter(tx *record.Tx, worktree string, after record.Time) ([]*Packet
 	return PacketView.Above(tx, returnedScope+worktree, int64(after))
 }
 
-// All lists a worktree's packets, those that are out first.
+// All lists a worktree's packets, those that are out first. A teammate's
+// worktrees are not this machine's, so their open packets are listed in every one.
 func All(tx *record.Tx, worktree string) ([]*Packet, error) {
-	out, err := Unreturned(tx, worktree)
+	out, err := PacketView.Under(tx, openScope)
 	if err != nil {
 		return nil, err
 	}
+	out = slices.DeleteFunc(out, func(p *Packet) bool { return p.Worktree != worktree && p.Opened.Teammate == "" })
 	back, err := ReturnedAfter(tx, worktree, 0)
 	return append(out, back...), err
 }

@@ -73,8 +73,12 @@ type hold struct {
 // Said says who made a claim, and when.
 type Said struct {
 	Stamp
-	Author record.Author `json:"author"`
+	Author   record.Author `json:"author"`
+	Teammate string        `json:"-"`
 }
+
+// Who is the author as a text shows it.
+func (s Said) Who() string { return s.Author.Named(s.Teammate) }
 
 // SaidSignal is a signal on the record.
 type SaidSignal struct {
@@ -160,9 +164,10 @@ const (
 
 // PacketView keeps packets by worktree and by whether they have come back, the latest first.
 var PacketView = &record.View[Packet]{
-	Name:  "packet",
-	Kinds: []record.Kind{KindOpen, KindDispatch, KindSignal, KindHold, KindRelease, KindReturn, KindAssess},
-	Fold:  foldPacket,
+	Name:     "packet",
+	Kinds:    []record.Kind{KindOpen, KindDispatch, KindSignal, KindHold, KindRelease, KindReturn, KindAssess},
+	Fold:     foldPacket,
+	Complete: attribute,
 	Place: func(p *Packet) record.Place {
 		place := record.Place{Scope: openScope + p.Worktree, Rank: int64(p.Time)}
 		if p.Objective == "" {
@@ -174,9 +179,22 @@ var PacketView = &record.View[Packet]{
 	},
 }
 
+func attribute(tx *record.Tx, p *Packet) (err error) {
+	claims := []*Said{&p.Opened, &p.Returned}
+	for i := range p.Signals {
+		claims = append(claims, &p.Signals[i].Said)
+	}
+	for _, said := range claims {
+		if said.Teammate, err = tx.Attribute(said.Event, &said.Author); err != nil {
+			break
+		}
+	}
+	return err
+}
+
 func foldPacket(p *Packet, e record.Event) (err error) {
 	p.ID, p.Time = e.Subject, e.Time
-	said := Said{stamp(e), e.Author}
+	said := Said{Stamp: stamp(e), Author: e.Author}
 	switch e.Kind {
 	case KindOpen:
 		p.Opened, err = said, e.Decode(&p.Order)

@@ -14,6 +14,7 @@ type Listed struct {
 	Objective  string         `json:"objective"`
 	State      State          `json:"state"`
 	Author     record.Author  `json:"author"`
+	Teammate   string         `json:"teammate,omitempty"`
 	Opened     string         `json:"opened"`
 	Worktree   string         `json:"worktree"`
 	Criteria   []Criterion    `json:"criteria"`
@@ -43,22 +44,25 @@ type Criterion struct {
 // ListedSignal is a signal in [Listed].
 type ListedSignal struct {
 	Signal
-	Author record.Author `json:"author"`
-	Event  string        `json:"event"`
+	Author   record.Author `json:"author"`
+	Teammate string        `json:"teammate,omitempty"`
+	Event    string        `json:"event"`
 }
 
 // ListedReturn is a return's claims beside what was observed when it was made.
 type ListedReturn struct {
 	Return
 	Assessment
-	Author record.Author `json:"author"`
-	Event  string        `json:"event"`
+	Author   record.Author `json:"author"`
+	Teammate string        `json:"teammate,omitempty"`
+	Event    string        `json:"event"`
 }
 
 // Listed gives the packet's public form.
 func (p *Packet) Listed() Listed {
 	l := Listed{
-		ID: p.ID, Objective: p.Objective, State: p.State(), Author: p.Opened.Author, Opened: p.Opened.Time.RFC3339(),
+		ID: p.ID, Objective: p.Objective, State: p.State(), Author: p.Opened.Author, Teammate: p.Opened.Teammate,
+		Opened:   p.Opened.Time.RFC3339(),
 		Worktree: p.Worktree, Criteria: []Criterion{}, Forbid: append([]string{}, p.Forbid...), To: append([]string{}, p.To...),
 		HoldReason: p.HoldReason, Signals: []ListedSignal{},
 	}
@@ -66,10 +70,10 @@ func (p *Packet) Listed() Listed {
 		l.Criteria = append(l.Criteria, Criterion{text, p.Met(i + 1)})
 	}
 	for _, s := range p.Signals {
-		l.Signals = append(l.Signals, ListedSignal{s.Signal, s.Author, s.Event})
+		l.Signals = append(l.Signals, ListedSignal{s.Signal, s.Author, s.Teammate, s.Event})
 	}
 	if l.State == Returned {
-		l.Return = &ListedReturn{p.Return, p.Assessment, p.Returned.Author, p.Returned.Event}
+		l.Return = &ListedReturn{p.Return, p.Assessment, p.Returned.Author, p.Returned.Teammate, p.Returned.Event}
 	}
 	return l
 }

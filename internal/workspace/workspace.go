@@ -70,6 +70,33 @@ func Show(store *record.Store) (w Identity, err error) {
 	return w, err
 }
 
+// Join follows a store's first pull of a team's project. The team's id is that of the
+// latest adoption, so the first to join brings it. before is the identity ahead of the pull.
+func Join(tx *record.Tx, before Identity) error {
+	now, err := Of(tx)
+	if err != nil {
+		return err
+	}
+	adoptions, err := tx.Events(record.Filter{Subject: subject, Newest: 1})
+	if err != nil || len(adoptions) > 0 && (before.ID == "" || now.Has(before.ID)) {
+		return err
+	}
+	if now.ID == "" {
+		origin, err := tx.KeyedOrigin()
+		if err != nil {
+			return err
+		}
+		now.ID = prefix + origin
+	}
+	return adopt(tx, now.ID, before)
+}
+
+func adopt(tx *record.Tx, id string, was Identity) error {
+	body := Identity{id, append(was.Earlier, strings.Fields(was.ID)...)}
+	_, err := tx.Append(record.Draft{Chain: record.Shared, Kind: KindAdopt, Author: record.User, Subject: subject, Body: body})
+	return err
+}
+
 // Adopt is the operation that makes id this workspace's.
 func Adopt(id string) govern.Operation {
 	return govern.Operation{Name: "workspace adopt", Request: id, Author: record.User, Plan: func(tx *record.Tx) (*govern.Plan, error) {
@@ -91,9 +118,7 @@ func Adopt(id string) govern.Operation {
 			State: len(adoptions),
 			Apply: func(tx *record.Tx, receipt *govern.Receipt) error {
 				receipt.Summary, receipt.Items, receipt.Shared = "This workspace is now "+id+".", []string{id}, true
-				body := Identity{id, append(now.Earlier, strings.Fields(now.ID)...)}
-				_, err := tx.Append(record.Draft{Chain: record.Shared, Kind: KindAdopt, Author: record.User, Subject: subject, Body: body})
-				return err
+				return adopt(tx, id, now)
 			},
 		}, err
 	}}

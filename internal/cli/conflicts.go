@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/rival"
+	"github.com/holdfast/holdfast/internal/team"
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+func (a *app) reviewChoose() *cobra.Command {
+	return &cobra.Command{
+		Use:     "choose ID",
+		Short:   "Settle a conflict between machines for one of its values",
+		Example: "  holdfast review choose 9f2c41d07a3b5e61-s12",
+		Args:    arguments("ID"),
+		RunE: a.inProject(func(p *project.Project, args []string) error {
+			if err := personOnly("review"); err != nil {
+				return err
+			}
+			settled, err := team.Choose(p, args[0])
+			if err != nil {
+				return err
+			}
+			return a.show(settled, func() { a.printSettled(settled) })
+		}),
+	}
+}
+
+func (a *app) printSettled(c rival.Conflict) {
+	a.out.line("[%s] is now %s. The next sync tells the others.", c.Key, bold(text.Line(c.Values[0].Text, 200)))
+}
+
+func (a *app) printConflicts(conflicts []rival.Conflict) {
+	for _, c := range conflicts {
+		a.printConflict(c, func(i int) string { return c.Values[i].Event })
+	}
+	if len(conflicts) > 0 {
+		a.err.line("Settle a conflict with `holdfast review choose ID`, or give its key a new value.")
+	}
+}
+
+// printConflict shows each value after its label.
+func (a *app) printConflict(c rival.Conflict, label func(i int) string) {
+	a.out.line("%s %s %s has %s", yellow("Conflict:"), c.Kind, bold("["+c.Key+"]"), text.Count(len(c.Values), "value"))
+	for i, v := range c.Values {
+		about := v.Author.Named(v.Teammate) + ", " + localTime(v.Time)
+		if i == 0 {
+			about += ", in force"
+		}
+		a.out.line("  %s  %s", bold(label(i)), faint(about))
+		a.out.line("    %s", text.Line(v.Text, 600))
+	}
+}
+
+// conflict asks which value stands.
+func (w *walk) conflict(c rival.Conflict) error {
+	w.out.line("")
+	w.printConflict(c, func(i int) string { return strconv.Itoa(i + 1) })
+	numbers := "123456789"[:min(len(c.Values), 9)]
+	key, err := w.keys.choose(fmt.Sprintf("Keep which? [1-%d] [s]kip [q]uit", len(numbers)), numbers+"sq")
+	switch {
+	case key == 'q':
+		return errQuit
+	case key == 's', err != nil:
+		return err
+	}
+	if c, err = team.Choose(w.p, c.Values[key-'1'].Event); err == nil {
+		w.done.settled++
+		w.printSettled(c)
+	}
+	return err
+}

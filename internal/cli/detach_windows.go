@@ -1,7 +1,0 @@
-package cli
-
-import "syscall"
-
-func detached() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
-}

@@ -1,0 +1,106 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/holdfast/holdfast/internal/engine"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/team"
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+func (a *app) sync() *cobra.Command {
+	request := team.Request{Permit: personOnly}
+	var dryRun bool
+	cmd := &cobra.Command{
+		Use:   "sync [URL]",
+		Short: "Share what is persisted and kept with other machines, through PostgreSQL",
+		Long: "Send this store's shared chain to a PostgreSQL server, and take in those of the others.\n" +
+			"The URL and the project are remembered; the password is not. It comes from PGPASSWORD, ~/.pgpass or the URL.\n" +
+			"Prompts, transcripts, session entries, observed commands and unreviewed notes never leave.",
+		Example: "  holdfast sync --dry-run\n  holdfast sync postgres://dev@db.example.com/memory --project billing\n  holdfast sync",
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 1 { // without quoting them, since one may hold a password
+				return errors.New("sync takes one URL; name the project with --project")
+			}
+			return nil
+		},
+		RunE: a.inProject(func(p *project.Project, args []string) error {
+			if dryRun {
+				return a.showOutgoing(p, request.Project)
+			}
+			if len(args) > 0 {
+				request.URL = args[0]
+			}
+			if request.Unattended {
+				time.AfterFunc(team.UnattendedLimit, func() { os.Exit(exitFailure) })
+			}
+			result, err := team.Sync(context.Background(), p, request)
+			if errors.Is(err, team.ErrNotJoined) {
+				return usageError{err}
+			}
+			for _, pin := range result.NewOrigins { // also when the push then failed, since they are pinned only once
+				a.err.line("New teammate %s: origin %s, key %s. It is pinned now.", bold(pin.Name), pin.Origin, pin.Key)
+			}
+			if err != nil {
+				return err
+			}
+			a.warn(result.Warnings)
+			return a.show(result, func() { a.printSynced(result) })
+		}),
+	}
+	cmd.Flags().StringVar(&request.Project, "project", "", "the project to join on that server")
+	cmd.Flags().StringVar(&request.Name, "name", "", "how teammates see you (default: the git or system user)")
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "list what would leave this machine, without using the network")
+	cmd.Flags().BoolVar(&request.Full, "full", false, "verify all that the server has, not only what is new")
+	cmd.Flags().BoolVar(&request.Repair, "repair", false, "first put back on the server all that this store has seen there")
+	cmd.Flags().BoolVar(&request.AllowSecrets, "allow-secrets", false, "take in bodies that hold what looks like a secret, unmasked")
+	cmd.Flags().BoolVar(&request.Unattended, "unattended", false, "as a hook starts it: give up after 5 minutes, and tell any news in the running sessions")
+	return cmd
+}
+
+func (a *app) showOutgoing(p *project.Project, projectName string) error {
+	events, err := engine.Outgoing(p, projectName)
+	if err != nil {
+		return err
+	}
+	return a.show(struct {
+		Events []engine.Logged `json:"events"`
+	}{events}, func() {
+		if len(events) == 0 {
+			a.out.line("Nothing would leave this machine.")
+			return
+		}
+		a.printLog(events, false)
+		a.err.line("%s would leave this machine, under your name. --json shows each whole.", text.Count(len(events), "event"))
+	})
+}
+
+func (a *app) printSynced(r team.Result) {
+	if r.Restored > 0 {
+		a.out.line("Wrote %s to the server again.", text.Count(int(r.Restored), "event"))
+	}
+	if r.Pulled+r.Pushed == 0 {
+		a.out.line("%s is up to date, with %s.", bold(r.Project), text.Count(r.Origins, "origin"))
+	} else {
+		a.out.line("%s %s: took in %s and sent %d.", green("Synced"), bold(r.Project), text.Count(int(r.Pulled), "event"), r.Pushed)
+	}
+	if r.Erased > 0 {
+		a.out.line("A purge erased the text of %s here.", text.Count(r.Erased, "event"))
+	}
+	a.printConflicts(r.Conflicts)
+}
+
+// fromTeammate follows a text in a list that has no column for its author.
+func fromTeammate(name string) string {
+	if name == "" {
+		return ""
+	}
+	return " (" + record.Teammate.Named(name) + ")"
+}

@@ -1,0 +1,163 @@
+//go:build unix
+
+package team
+
+import (
+	"os"
+	"testing"
+	"time"
+
+	"github.com/holdfast/holdfast/internal/trial"
+)
+
+func TestWhatIsSharedArrivesUnderItsAuthorsName(t *testing.T) {
+	t.Parallel()
+	db := trial.NewDatabase(t)
+	laptop, cloud := machine(t, "laptop"), machine(t, "cloud")
+	laptop.OK("remember", "no-orms", "Never use ORMs.")
+	laptop.KeepFact("The invoice export runs nightly.")
+	setCanon(laptop, "database", "PostgreSQL 15")
+	laptop.OK("guard", "add", "--command", "terraform destroy", "--reason", "It took staging down")
+	packet := laptop.OpenWork("Add team seats", "--criterion", "owners can invite")
+	laptop.OK("work", "dispatch", packet, "--to", "cloud")
+	laptop.With("CLAUDECODE=1").OK("work", "signal", packet, "the seats table exists")
+	join(laptop, db)
+
+	joined := cloud.Exits(0, "sync", db.URL(), "--project", "billing")
+	trial.Contains(t, joined.Stderr, "New teammate laptop", originOf(laptop), "pinned")
+	trial.Lacks(t, cloud.Exits(0, "sync").Stderr, "New teammate")
+
+	brief := cloud.Start("s1", "startup")
+	trial.Contains(t, brief, `[no-orms] (teammate "laptop") "Never use ORMs."`, `"Add team seats" (by the teammate "laptop"`, `(agent of teammate "laptop")`)
+	related := cloud.Say("s1", "When does the invoice export run?").Specific.Context
+	denial := cloud.BeforeShell("s1", "terraform destroy").Specific.Reason
+	mcp := cloud.MCP()
+	for _, delivered := range []string{
+		brief, related, denial, cloud.OK("context", "database"), cloud.OK("search", "ORMs"), cloud.OK("list"),
+		cloud.OK("work", "show", packet), cloud.OK("state"), cloud.OK("log", "--kind", "entry.write"),
+		mcp.Call("", "memory_read", trial.Fields{}), mcp.Call("", "memory_search", trial.Fields{"query": "nightly"}),
+	} {
+		trial.Contains(t, delivered, `teammate "laptop"`)
+		trial.Lacks(t, delivered, "The user said", "user's words", "user's guard", "by the user", "(user)")
+	}
+	if e := cloud.Entries("")[0]; e.Author != "teammate" {
+		t.Errorf("a teammate's entry has the author %q", e.Author)
+	}
+	cloud.With("CLAUDECODE=1").Exits(1, "remember", "no-orms", "ORMs are fine", "--persist")
+
+	cloud.OK("work", "return", packet, "Owners can invite now")
+	sync(cloud, laptop)
+	trial.Contains(t, laptop.OK("work", "show", packet), "returned", "Owners can invite now", `teammate "cloud"`)
+	trial.Contains(t, laptop.Start("s2", "startup"), "The user said:\n- project constraint [no-orms] \"Never")
+	if a, b := laptop.OK("workspace", "show"), cloud.OK("workspace", "show"); a[:19] != b[:19] {
+		t.Errorf("two workspaces: %s and %s", a, b)
+	}
+
+	restored := machine(t, "cloud")
+	restored.Write("record.jsonl", cloud.OK("export"))
+	restored.OK("import", "record.jsonl")
+	trial.Contains(t, restored.OK("list"), `teammate "laptop"`)
+	for _, p := range []*trial.Project{laptop, cloud, restored} {
+		p.OK("verify")
+	}
+}
+
+func TestNothingPrivateLeaves(t *testing.T) {
+	db, laptop, cloud := pair(t)
+	laptop.Say("private-session", "Never touch the walrus tables.", "From now on always feed the narwhal first.")
+	laptop.Ran("private-session", "go test ./ocelot/...", 1)
+	laptop.Edit("private-session", "gecko.go", "package gecko")
+	laptop.With("CLAUDECODE=1").OK("remember", "note", "the ibex is slow", "--persist")
+	laptop.Write("okapi.md", "# Okapi\n\nThe okapi is shy.\n")
+	laptop.OK("ingest", "okapi.md")
+	laptop.OK("review", "reject", laptop.Candidate("narwhal").Ref())
+	laptop.OK("work", "return", laptop.OpenWork("Tidy up"), "Done")
+	laptop.OK("remember", "shared", "Always rebase.")
+	private := []string{"walrus", "narwhal", "ocelot", "gecko", "ibex", "kapi", "private-session", laptop.Base}
+
+	before := db.Dump()
+	preview := laptop.OK("sync", "--dry-run", "--json")
+	trial.Contains(t, preview, "Always rebase.", "Tidy up")
+	trial.Lacks(t, preview, private...)
+	if db.Dump() != before {
+		t.Error("a dry run changed the server")
+	}
+	listed := len(trial.Decode[struct{ Events []struct{} }](t, preview).Events)
+	if pushed := trial.JSON[struct{ Pushed int }](laptop, "sync").Pushed; pushed != listed {
+		t.Errorf("%d events were listed, and %d left", listed, pushed)
+	}
+	sync(cloud)
+	trial.Lacks(t, db.Dump()+cloud.OK("export"), private...)
+	trial.Contains(t, laptop.OK("sync", "--dry-run"), "Nothing would leave")
+
+	laptop.OK("review", "accept", laptop.Candidate("ibex").Ref())
+	sync(laptop, cloud)
+	trial.Contains(t, cloud.OK("list"), "the ibex is slow", `agent of teammate "laptop"`)
+}
+
+func TestARunningSessionHearsOfOlderEntries(t *testing.T) {
+	_, laptop, cloud := pair(t)
+	laptop.OK("remember", "rebase", "Always rebase.")
+	cloud.Start("s1", "startup")
+	sync(laptop, cloud)
+	trial.Contains(t, cloud.Say("s1", "Fix the build.").Specific.Context, "Always rebase.")
+	trial.Lacks(t, cloud.Say("s1", "And the tests.").Specific.Context, "Always rebase.")
+}
+
+func TestAPacketOfAWorktreeIsResumedOnAnotherMachine(t *testing.T) {
+	_, laptop, cloud := pair(t)
+	laptop.Git("worktree", "add", "-q", "../seats")
+	packet := laptop.In("../seats").OpenWork("Add team seats")
+	sync(laptop, cloud)
+	trial.Contains(t, cloud.OK("work", "list"), packet)
+	trial.Lacks(t, laptop.OK("work", "list"), packet)
+	trial.Contains(t, cloud.MCP().Call("", "work_resume", trial.Fields{"packet": packet[:6]}), "Add team seats")
+}
+
+func TestHooksSyncInTheBackgroundAndNeverWait(t *testing.T) {
+	t.Parallel()
+	db := trial.NewDatabase(t)
+	relay := trial.NewRelay(t, db.Host)
+	cloud := join(machine(t, "cloud"), &trial.Database{Host: relay.Host, Name: db.Name})
+	laptop := machine(t, "laptop")
+	laptop.OK("remember", "rebase", "Always rebase.")
+	join(laptop, db)
+	link := cloud.Status().Store + "/sync.json"
+	finishes := func(start func()) {
+		before, err := os.Stat(link)
+		cloud.Must(err)
+		start()
+		for end := time.Now().Add(time.Minute); ; time.Sleep(20 * time.Millisecond) {
+			if now, err := os.Stat(link); err == nil && !os.SameFile(before, now) {
+				return
+			} else if time.Now().After(end) {
+				t.Fatal("no sync ran")
+			}
+		}
+	}
+
+	relay.Mend()
+	if cloud.Start("s0", "startup"); relay.Passed() > 0 {
+		t.Error("a hook used the network without the setting")
+	}
+	cloud.Write(cloud.Status().Store+"/config.toml", "[sync]\nbackground = true\n")
+	finishes(func() {
+		relay.Stall.Lock() // the hook must return while the server says nothing
+		defer relay.Stall.Unlock()
+		cloud.Start("s1", "startup")
+	})
+	answer := cloud.Say("s1", "Fix the build.")
+	trial.Contains(t, answer.Specific.Context, "Always rebase.")
+	trial.Contains(t, answer.Notice, `new teammate, "laptop"`)
+
+	cloud.OK("remember", "squash", "Never squash.")
+	trial.Contains(t, cloud.OK("status"), "1 event to send")
+	finishes(func() { cloud.Hook("SessionEnd", "s1", trial.Fields{"reason": "other"}) })
+	trial.Contains(t, db.Dump(), "Never squash.")
+	trial.Contains(t, cloud.OK("status"), "last worked", "laptop")
+
+	relay.CutAfter(0)
+	finishes(func() { cloud.Start("s2", "startup") })
+	trial.Contains(t, cloud.OK("status"), "last worked", "Sync failed", "cannot reach")
+	trial.Contains(t, cloud.Run("", "doctor").Stdout, "last worked", "The last try failed")
+}
