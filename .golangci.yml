@@ -61,7 +61,7 @@ linters:
             - pkg: github.com/holdfast/holdfast
               desc: a host package only translates
         features:
-          files: ["**/internal/**", "!**/internal/{cli,hook,mcp,web,engine,setup,demo,host}/**", "!$test"]
+          files: ["**/internal/**", "!**/internal/{cli,hook,mcp,web,engine,setup,demo,statusline,host}/**", "!$test"]
           deny:
             - pkg: github.com/holdfast/holdfast/internal/engine
               desc: the engine calls features, not the reverse

@@ -9,6 +9,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/candidate"
 	"github.com/holdfast/holdfast/internal/canon"
+	"github.com/holdfast/holdfast/internal/choice"
 	"github.com/holdfast/holdfast/internal/engine"
 	"github.com/holdfast/holdfast/internal/host/registry"
 	"github.com/holdfast/holdfast/internal/kept"
@@ -90,38 +91,38 @@ func argumentValues(cmd *cobra.Command, path string, args []string) cobra.Comple
 	if flag := cmd.Flag("session"); flag != nil {
 		session = flag.Value.String()
 	}
-	entries := engine.EntryChoices(caller(session).Session, typable)
+	entries := choice.Entries(caller(session).Session, typable)
 	switch {
 	case path == "purge":
-		return stored(entries, engine.KeptChoices(kept.Fact, kept.Canon, kept.Page), engine.CandidateChoices(review.Open...),
-			engine.SourceChoices, engine.PacketChoices, engine.SessionChoices)
+		return stored(entries, choice.Kept(kept.Fact, kept.Canon, kept.Page), choice.Candidates(review.Open...),
+			choice.Sources, choice.Packets, choice.Sessions)
 	case strings.Contains(cmd.Use, "PATH..."), path == "work run" && len(args) > 0:
 		return files
 	case strings.HasPrefix(path, "canon ") && len(args) == 1:
-		return stored(engine.CanonChoices(args[0]))
+		return stored(choice.Canon(args[0]))
 	case len(args) > 0:
 		return cobra.NoFileCompletions
 	}
 	_, rest, _ := strings.Cut(cmd.Use, " ")
 	switch first, _, _ := strings.Cut(rest, " "); {
 	case path == "remember": // an id would be taken for a new key
-		return stored(engine.EntryChoices(caller(session).Session, func(string) bool { return true }))
+		return stored(choice.Entries(caller(session).Session, func(string) bool { return true }))
 	case path == "promote":
-		return stored(engine.CandidateChoices(candidate.Accepted, candidate.Promoted))
+		return stored(choice.Candidates(candidate.Accepted, candidate.Promoted))
 	case path == "review choose":
-		return stored(engine.ConflictChoices)
+		return stored(choice.Conflicts)
 	case path == "guard remove":
-		return stored(engine.GuardChoices)
+		return stored(choice.Guards)
 	case path == "log":
-		return stored(engine.EntryChoices(caller(session).Session, func(string) bool { return false }), engine.PacketChoices)
+		return stored(choice.Entries(caller(session).Session, func(string) bool { return false }), choice.Packets)
 	case first == "KEY":
 		return stored(entries)
 	case first == "ID@VERSION":
-		return stored(engine.CandidateChoices(review.Open...))
+		return stored(choice.Candidates(review.Open...))
 	case first == "ID" && strings.HasPrefix(path, "work "):
-		return stored(engine.PacketChoices)
+		return stored(choice.Packets)
 	case first == "PAGE":
-		return stored(engine.PageChoices)
+		return stored(choice.Pages)
 	case first == "SOURCE":
 		return sources
 	case first == "TARGET":
@@ -141,11 +142,11 @@ func argumentValues(cmd *cobra.Command, path string, args []string) cobra.Comple
 func flagValues(path, name string) cobra.CompletionFunc {
 	switch name {
 	case "session":
-		return stored(engine.SessionChoices)
+		return stored(choice.Sessions)
 	case "packet":
-		return stored(engine.PacketChoices)
+		return stored(choice.Packets)
 	case "supersedes":
-		return stored(engine.KeptChoices(kept.Fact, kept.Canon))
+		return stored(choice.Kept(kept.Fact, kept.Canon))
 	case "source", "source-ref":
 		return sources
 	case "type":
@@ -165,9 +166,9 @@ func flagValues(path, name string) cobra.CompletionFunc {
 	case "maintain --only":
 		return fixed(maintain.Kinds())
 	case "maintain --remove":
-		return stored(engine.KeptChoices(kept.Fact, kept.Canon, kept.Page))
+		return stored(choice.Kept(kept.Fact, kept.Canon, kept.Page))
 	case "maintain --restore":
-		return stored(engine.RemovedChoices())
+		return stored(choice.Removed())
 	}
 	return cobra.NoFileCompletions
 }
@@ -182,17 +183,17 @@ func files(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective
 
 // sources go by their id, or where none fits, by their path.
 func sources(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
-	ids, _ := stored(engine.SourceChoices)(cmd, args, typed)
+	ids, _ := stored(choice.Sources)(cmd, args, typed)
 	return ids, cobra.ShellCompDirectiveDefault
 }
 
 // stored offers names from the record. A store that cannot be read offers none.
-func stored(lists ...engine.Choices) cobra.CompletionFunc {
+func stored(lists ...choice.Lister) cobra.CompletionFunc {
 	return func(_ *cobra.Command, _ []string, typed string) (offered []string, _ cobra.ShellCompDirective) {
 		p, err := engine.Peek(".", "")
 		seen := map[string]bool{}
 		for i := 0; err == nil && i < len(lists); i++ {
-			var choices []engine.Choice
+			var choices []choice.Choice
 			choices, err = lists[i](p)
 			for _, c := range choices {
 				// Of two that differ in case alone, a shell may insert the start of the description too.

@@ -3,13 +3,13 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/engine"
+	"github.com/holdfast/holdfast/internal/eventlog"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
 )
 
 func (a *app) log() *cobra.Command {
-	var q engine.LogQuery
+	var q eventlog.Query
 	var kinds []string
 	cmd := &cobra.Command{
 		Use:   "log [ID]",
@@ -29,12 +29,12 @@ func (a *app) log() *cobra.Command {
 			if len(args) > 0 {
 				q.ID = args[0]
 			}
-			events, err := engine.Log(p, q)
+			events, err := eventlog.Read(p, q)
 			if err != nil {
 				return err
 			}
 			return a.show(struct {
-				Events []engine.Logged `json:"events"`
+				Events []eventlog.Logged `json:"events"`
 			}{events}, func() { a.printLog(events, q.ID != "") })
 		}),
 	}
@@ -44,7 +44,7 @@ func (a *app) log() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printLog(events []engine.Logged, whole bool) {
+func (a *app) printLog(events []eventlog.Logged, whole bool) {
 	if len(events) == 0 {
 		a.err.line("No events.")
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/engine"
+	"github.com/holdfast/holdfast/internal/overview"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/team"
 	"github.com/holdfast/holdfast/internal/text"
@@ -20,7 +20,7 @@ func (a *app) status() *cobra.Command {
 		Example: "  holdfast status\n  holdfast status --json",
 		Args:    arguments(),
 		RunE: a.inProject(func(p *project.Project, _ []string) error {
-			status, err := engine.StatusOf(p)
+			status, err := overview.StatusOf(p)
 			if err != nil {
 				return err
 			}
@@ -29,7 +29,7 @@ func (a *app) status() *cobra.Command {
 	}
 }
 
-func (a *app) printStatus(s engine.Status) {
+func (a *app) printStatus(s overview.Status) {
 	rows := [][]styled{{faint("Project"), plain(s.Project)}, {faint("Store"), plain(s.Store)}}
 	row := func(name string, value styled) { rows = append(rows, []styled{faint(name), value}) }
 	if !s.Enabled {
@@ -71,7 +71,7 @@ func (a *app) printStatus(s engine.Status) {
 	a.out.table(rows)
 }
 
-func readinessRows(r engine.Readiness, row func(string, styled)) {
+func readinessRows(r overview.Readiness, row func(string, styled)) {
 	row("Workspace", plain(r.Workspace))
 	row("Evidence", plain(text.Count(r.Sources, "source")+", "+text.Count(r.Imported, "imported session")))
 	if r.Unfinished > 0 {

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/engine"
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/host/claude"
+	"github.com/holdfast/holdfast/internal/statusline"
 )
 
 func (a *app) statusline() *cobra.Command {
@@ -21,7 +21,7 @@ func (a *app) statusline() *cobra.Command {
 		RunE: a.run(func([]string) error {
 			glance := a.readGlance()
 			glance.Session = caller(glance.Session).Session
-			line := engine.StatusLineOf(glance)
+			line := statusline.Of(glance)
 			return a.show(line, func() { a.out.verbatim("%s", line.Text) })
 		}),
 	}

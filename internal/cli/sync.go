@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/engine"
+	"github.com/holdfast/holdfast/internal/eventlog"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/team"
@@ -66,12 +66,12 @@ func (a *app) sync() *cobra.Command {
 }
 
 func (a *app) showOutgoing(p *project.Project, projectName string) error {
-	events, err := engine.Outgoing(p, projectName)
+	events, err := eventlog.Outgoing(p, projectName)
 	if err != nil {
 		return err
 	}
 	return a.show(struct {
-		Events []engine.Logged `json:"events"`
+		Events []eventlog.Logged `json:"events"`
 	}{events}, func() {
 		if len(events) == 0 {
 			a.out.line("Nothing would leave this machine.")

@@ -58,3 +58,14 @@ func warmUp() {
 		_, _ = json.Marshal(v)
 	}
 }
+
+// Peek opens a project for a quick read that must leave no trace: unlike [Open]
+// it moves no store and writes nothing from the spool. It waits on no lock for long.
+func Peek(launch, cwd string) (*project.Project, error) {
+	place, err := project.Find(launch)
+	if err != nil {
+		return nil, err
+	}
+	settings, _ := place.LoadSettings() // the defaults stand in, and doctor names the fault
+	return project.Open(place.At(cwd), settings, views(), time.Now().Add(time.Second)), nil
+}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/holdfast/holdfast/internal/engine"
+	"github.com/holdfast/holdfast/internal/overview"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/purge"
 	"github.com/holdfast/holdfast/internal/record"
@@ -112,7 +113,7 @@ func checkRecord(r *Report, p *project.Project) {
 	case report.Events > 0:
 		r.pass("record", fmt.Sprintf("it verifies: %s, head %s", text.Count(int(report.Events), "event"), report.Head.Short()))
 	}
-	status, err := engine.StatusOf(p)
+	status, err := overview.StatusOf(p)
 	checkSync(r, status.Sync)
 	switch {
 	case err != nil:

@@ -3,10 +3,10 @@ package web
 import (
 	"net/http"
 
-	"github.com/holdfast/holdfast/internal/engine"
 	"github.com/holdfast/holdfast/internal/guard"
 	"github.com/holdfast/holdfast/internal/kept"
 	"github.com/holdfast/holdfast/internal/memory"
+	"github.com/holdfast/holdfast/internal/overview"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/review"
 )
@@ -36,11 +36,11 @@ func someOf[T any](all []T, most int, whole bool) some[T] {
 }
 
 type overviewData struct {
-	Status   engine.Status
+	Status   overview.Status
 	Entries  some[*memory.Entry]
 	Sessions some[sessionCard]
 	Guards   []*guard.Guard
-	Rules    []engine.PlacedRule
+	Rules    []overview.PlacedRule
 	Facts    some[*kept.Item]
 	Queue    review.Queue
 	Verdict  *verification // nil while it is under way
@@ -48,7 +48,7 @@ type overviewData struct {
 }
 
 type sessionCard struct {
-	engine.LiveSession
+	overview.LiveSession
 	Own some[*memory.Entry]
 }
 
@@ -62,11 +62,11 @@ func (s *Server) overview(r *http.Request, p *project.Project) (page, error) {
 }
 
 func readOverview(p *project.Project, whole bool) (overviewData, error) {
-	status, err := engine.StatusOf(p)
+	status, err := overview.StatusOf(p)
 	if err != nil {
 		return overviewData{}, err
 	}
-	all, err := engine.InForceIn(p)
+	all, err := overview.InForceIn(p)
 	if err != nil {
 		return overviewData{}, err
 	}

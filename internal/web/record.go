@@ -9,7 +9,7 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/holdfast/holdfast/internal/engine"
+	"github.com/holdfast/holdfast/internal/eventlog"
 	"github.com/holdfast/holdfast/internal/project"
 )
 
@@ -17,7 +17,7 @@ const eventsShown = 100
 
 // follow leads from the id of an event or a subject to the view that has it.
 func follow(r *http.Request, p *project.Project) (page, error) {
-	at, err := engine.Locate(p, r.PathValue("id"))
+	at, err := eventlog.Locate(p, r.PathValue("id"))
 	next := "/record/" + url.PathEscape(r.PathValue("id"))
 	switch {
 	case at.Session != "":
@@ -37,7 +37,7 @@ func follow(r *http.Request, p *project.Project) (page, error) {
 }
 
 type shownEvent struct {
-	engine.Logged
+	eventlog.Logged
 	Indented string
 }
 
@@ -47,8 +47,8 @@ func showEvents(r *http.Request, p *project.Project) (page, error) {
 
 // orItsEvents shows the bare events of something that no view has, as when it was erased. With none, it is not found.
 func orItsEvents(p *project.Project, id string, cause error) (page, error) {
-	logged, err := engine.Log(p, engine.LogQuery{ID: id, Limit: eventsShown})
-	if errors.Is(err, engine.ErrUnknownID) {
+	logged, err := eventlog.Read(p, eventlog.Query{ID: id, Limit: eventsShown})
+	if errors.Is(err, eventlog.ErrUnknownID) {
 		return page{}, notFound{cmp.Or(cause, err)}
 	} else if err != nil {
 		return page{}, err

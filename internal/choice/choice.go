@@ -1,4 +1,5 @@
-package engine
+// Package choice lists the names on the record that a shell can complete.
+package choice
 
 import (
 	"cmp"
@@ -23,8 +24,8 @@ import (
 // Choice is a name that a person may type, and what it stands for.
 type Choice struct{ Name, About string }
 
-// Choices lists the names of one kind.
-type Choices func(*project.Project) ([]Choice, error)
+// Lister lists the names of one kind.
+type Lister func(*project.Project) ([]Choice, error)
 
 func choices[T any](items []T, err error, choice func(T) Choice) ([]Choice, error) {
 	all := make([]Choice, len(items))
@@ -34,9 +35,9 @@ func choices[T any](items []T, err error, choice func(T) Choice) ([]Choice, erro
 	return all, err
 }
 
-// EntryChoices lists the entries in force in a session, by default the worktree's latest.
+// Entries lists the entries in force in a session, by default the worktree's latest.
 // An entry whose key does not pass as typable goes by its id.
-func EntryChoices(sessionID string, typable func(string) bool) Choices {
+func Entries(sessionID string, typable func(string) bool) Lister {
 	return func(p *project.Project) ([]Choice, error) {
 		var entries []*memory.Entry
 		err := p.Record.Read(func(tx *record.Tx) error {
@@ -55,47 +56,47 @@ func EntryChoices(sessionID string, typable func(string) bool) Choices {
 	}
 }
 
-// SessionChoices lists the latest sessions.
-func SessionChoices(p *project.Project) ([]Choice, error) {
+// Sessions lists the latest sessions.
+func Sessions(p *project.Project) ([]Choice, error) {
 	list, err := history.List(p, 50)
 	return choices(list.Sessions, err, func(s history.Listed) Choice {
 		return Choice{s.ID, strings.TrimSpace(s.Host + " " + s.Active.Local().Format("2006-01-02 15:04"))}
 	})
 }
 
-// CandidateChoices lists the candidates in some states, each at its current version.
-func CandidateChoices(states ...candidate.State) Choices {
+// Candidates lists the candidates in some states, each at its current version.
+func Candidates(states ...candidate.State) Lister {
 	return func(p *project.Project) ([]Choice, error) {
 		queue, err := review.List(p, 200, states...)
 		return choices(queue.Candidates, err, func(c candidate.Listed) Choice { return Choice{c.Ref(), cmp.Or(c.Title, c.Text)} })
 	}
 }
 
-// PacketChoices lists this worktree's packets.
-func PacketChoices(p *project.Project) ([]Choice, error) {
+// Packets lists this worktree's packets.
+func Packets(p *project.Project) ([]Choice, error) {
 	packets, err := work.List(p)
 	return choices(packets, err, func(l work.Listed) Choice { return Choice{l.ID, l.Objective} })
 }
 
-// GuardChoices lists the guards that are set.
-func GuardChoices(p *project.Project) ([]Choice, error) {
+// Guards lists the guards that are set.
+func Guards(p *project.Project) ([]Choice, error) {
 	guards, err := guard.List(p)
 	return choices(guards, err, func(g *guard.Guard) Choice { return Choice{g.ID, g.Command + g.Path + ": " + g.Reason} })
 }
 
-// PageChoices lists the wiki's pages.
-func PageChoices(p *project.Project) ([]Choice, error) {
+// Pages lists the wiki's pages.
+func Pages(p *project.Project) ([]Choice, error) {
 	pages, err := wiki.List(p)
 	return choices(pages, err, func(page wiki.Page) Choice { return Choice{kept.Slug(page.Title), page.Title} })
 }
 
-// SourceChoices lists the latest version of each source.
-func SourceChoices(p *project.Project) ([]Choice, error) {
+// Sources lists the latest version of each source.
+func Sources(p *project.Project) ([]Choice, error) {
 	sources, err := source.List(p, false)
 	return choices(sources, err, func(s source.Listed) Choice { return Choice{s.ID, s.Path} })
 }
 
-func keptChoices(list func(*record.Tx) ([]*kept.Item, error), choice func(*kept.Item) Choice) Choices {
+func keptChoices(list func(*record.Tx) ([]*kept.Item, error), choice func(*kept.Item) Choice) Lister {
 	return func(p *project.Project) ([]Choice, error) {
 		var items []*kept.Item
 		err := p.Record.Read(func(tx *record.Tx) (err error) {
@@ -108,24 +109,24 @@ func keptChoices(list func(*record.Tx) ([]*kept.Item, error), choice func(*kept.
 
 func byID(it *kept.Item) Choice { return Choice{it.ID, cmp.Or(it.Title, it.Statement())} }
 
-// KeptChoices lists the facts or pages that are in use.
-func KeptChoices(forms ...kept.Form) Choices {
+// Kept lists the facts or pages that are in use.
+func Kept(forms ...kept.Form) Lister {
 	return keptChoices(func(tx *record.Tx) ([]*kept.Item, error) { return kept.Of(tx, forms...) }, byID)
 }
 
-// RemovedChoices lists the facts and pages that can be restored.
-func RemovedChoices() Choices { return keptChoices(kept.Gone, byID) }
+// Removed lists the facts and pages that can be restored.
+func Removed() Lister { return keptChoices(kept.Gone, byID) }
 
-// CanonChoices lists the keys that are set for a target.
-func CanonChoices(target string) Choices {
+// Canon lists the keys that are set for a target.
+func Canon(target string) Lister {
 	return keptChoices(func(tx *record.Tx) ([]*kept.Item, error) {
 		items, err := kept.Of(tx, kept.Canon)
 		return slices.DeleteFunc(items, func(it *kept.Item) bool { return it.Target != target }), err
 	}, func(it *kept.Item) Choice { return Choice{it.Key, it.Text} })
 }
 
-// ConflictChoices lists the values of the open conflicts.
-func ConflictChoices(p *project.Project) ([]Choice, error) {
+// Conflicts lists the values of the open conflicts.
+func Conflicts(p *project.Project) ([]Choice, error) {
 	queue, err := review.List(p, 1)
 	var values []rival.Offer
 	for _, c := range queue.Conflicts {

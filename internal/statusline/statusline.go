@@ -1,4 +1,5 @@
-package engine
+// Package statusline makes the line that a host shows below its prompt.
+package statusline
 
 import (
 	"cmp"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"github.com/holdfast/holdfast/internal/candidate"
+	"github.com/holdfast/holdfast/internal/engine"
 	"github.com/holdfast/holdfast/internal/flush"
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/memory"
@@ -17,27 +19,19 @@ import (
 	"github.com/holdfast/holdfast/internal/text"
 )
 
-// Peek opens a project for a quick read that must leave no trace: unlike [Open]
-// it moves no store and writes nothing from the spool. It waits on no lock for long.
-func Peek(launch, cwd string) (*project.Project, error) {
-	place, err := project.Find(launch)
-	if err != nil {
-		return nil, err
-	}
-	settings, _ := place.LoadSettings() // the defaults stand in, and doctor names the fault
-	return project.Open(place.At(cwd), settings, views(), time.Now().Add(time.Second)), nil
-}
+// State says whether the counts of a [Line] could be read.
+type State string
 
-// The states of a [StatusLine].
+// The states.
 const (
-	LineOn         = "on"
-	LineOff        = "off"
-	LineUnreadable = "unreadable"
+	On         State = "on"
+	Off        State = "off"
+	Unreadable State = "unreadable"
 )
 
-// StatusLine is what a host's status line shows.
-type StatusLine struct {
-	State      string `json:"state"`
+// Line is what a host's status line shows.
+type Line struct {
+	State      State  `json:"state"`
 	Rules      int    `json:"rules"`
 	Pending    int    `json:"pending"`
 	Context    *int   `json:"context_percent"`               // of the model's window; null if the host did not say
@@ -45,16 +39,16 @@ type StatusLine struct {
 	Text       string `json:"text"`
 }
 
-// StatusLineOf always has a line to show, and has it within a second and a half.
-func StatusLineOf(g host.Glance) StatusLine {
-	line := StatusLine{State: LineUnreadable}
+// Of always has a line to show, and has it within a second and a half.
+func Of(g host.Glance) Line {
+	line := Line{State: Unreadable}
 	if g.Percent != nil {
 		line.Context = new(int(math.Round(min(max(*g.Percent, 0), 100))))
 	} else if g.Usage.Tokens > 0 && g.Window > 0 {
 		line.Context = new(min(100*g.Usage.Tokens/g.Window, 100))
 	}
-	read := make(chan StatusLine, 1)
-	go func(line StatusLine) {
+	read := make(chan Line, 1)
+	go func(line Line) {
 		defer func() {
 			_ = recover() // a damaged file must not take the person's whole status line with it
 			read <- line
@@ -71,16 +65,16 @@ func StatusLineOf(g host.Glance) StatusLine {
 	return line
 }
 
-func (line *StatusLine) count(g host.Glance) error {
-	p, err := Peek(g.Launch, g.Cwd)
+func (line *Line) count(g host.Glance) error {
+	p, err := engine.Peek(g.Launch, g.Cwd)
 	if err != nil {
 		return err
 	}
 	if !p.Settings.Enabled || project.Disabled() {
-		line.State = LineOff
+		line.State = Off
 		return nil
 	}
-	line.State = LineOn
+	line.State = On
 	return p.Record.Read(func(tx *record.Tx) error {
 		s, err := session.Find(tx, g.Session)
 		if g.Session == "" {
@@ -110,12 +104,12 @@ func (line *StatusLine) count(g host.Glance) error {
 	})
 }
 
-func (line StatusLine) text() string {
+func (line Line) text() string {
 	parts := []string{text.Count(line.Rules, "rule") + " held"}
 	switch line.State {
-	case LineOff:
+	case Off:
 		parts[0] = "off"
-	case LineUnreadable:
+	case Unreadable:
 		parts[0] = "cannot read the record (run holdfast doctor)"
 	}
 	if line.Context != nil {

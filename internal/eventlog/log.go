@@ -1,4 +1,5 @@
-package engine
+// Package eventlog shows the record's events to a person, and finds the view that has one.
+package eventlog
 
 import (
 	"cmp"
@@ -18,8 +19,8 @@ import (
 // ErrUnknownID means that no event has an id, as its own or as its subject.
 var ErrUnknownID = errors.New("the record has no event or subject")
 
-// LogQuery chooses events to show.
-type LogQuery struct {
+// Query chooses events to show.
+type Query struct {
 	ID      string // of an event or a subject
 	Session string
 	Kinds   []record.Kind
@@ -40,8 +41,8 @@ type Logged struct {
 	At record.Time `json:"-"`
 }
 
-// Log returns events, oldest first.
-func Log(p *project.Project, q LogQuery) (logged []Logged, err error) {
+// Read returns events, oldest first.
+func Read(p *project.Project, q Query) (logged []Logged, err error) {
 	err = p.Record.Read(func(tx *record.Tx) error {
 		events, err := q.events(tx)
 		if err != nil {
@@ -86,7 +87,7 @@ func logOf(tx *record.Tx, events []record.Event) ([]Logged, error) {
 	return logged, nil
 }
 
-func (q LogQuery) events(tx *record.Tx) ([]record.Event, error) {
+func (q Query) events(tx *record.Tx) ([]record.Event, error) {
 	if ref, ok := record.ParseID(q.ID); ok {
 		e, found, err := tx.Event(ref)
 		if !found {

@@ -1,4 +1,5 @@
-package engine
+// Package overview reads a project at a glance, across all features. It writes nothing.
+package overview
 
 import (
 	"github.com/holdfast/holdfast/internal/memory"
