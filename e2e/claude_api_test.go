@@ -26,7 +26,7 @@ func messagesAPI(t testing.TB, m *model) http.Handler {
 		}
 		asked := request{
 			purpose: body.purpose(), subagent: r.Header.Get("X-Claude-Code-Agent-Id") != "",
-			text: body.text(), tools: body.loadedTools(),
+			text: body.text(), tools: body.loadedTools(), definitions: body.definitions(),
 		}
 		next := m.respond(asked)
 		if asked.purpose == toSummarize {
@@ -48,8 +48,9 @@ type messagesRequest struct {
 		Content blocks
 	}
 	Tools []struct {
-		Name     string
-		Deferred bool `json:"defer_loading"`
+		Name, Description string
+		Schema            json.RawMessage `json:"input_schema"`
+		Deferred          bool            `json:"defer_loading"`
 	}
 }
 
@@ -93,6 +94,13 @@ func (r messagesRequest) loadedTools() (names []string) {
 		}
 	}
 	return names
+}
+
+func (r messagesRequest) definitions() (all []string) {
+	for _, tool := range r.Tools {
+		all = append(all, tool.Name+" "+tool.Description+" "+string(tool.Schema))
+	}
+	return all
 }
 
 // purpose goes by the wording of the last user block: nothing else marks a request for a summary.

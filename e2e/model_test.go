@@ -49,6 +49,8 @@ type request struct {
 	compacted bool     // it is the first of its conversation after a summary
 	text      string   // all that the model reads, less the tools' definitions
 	tools     []string // those that it can call at once
+
+	definitions []string // each tool's name, description and schema; only the Messages API fills it in
 }
 
 // model plays a script, and keeps what it was asked.

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/trial/o200k"
 )
 
 func TestToolsAreFewAndSmall(t *testing.T) {
@@ -15,7 +16,7 @@ func TestToolsAreFewAndSmall(t *testing.T) {
 	for _, tool := range listed.Tools {
 		schema, err := json.Marshal(tool.InputSchema)
 		p.Must(err)
-		names, size = names+tool.Name+" ", size+tokens(t, tool.Name+" "+tool.Description+" "+string(schema))
+		names, size = names+tool.Name+" ", size+o200k.Count(t, tool.Name+" "+tool.Description+" "+string(schema))
 	}
 	equal(t, "tools", names, "memory_read memory_search memory_write work_record work_resume ")
 	if t.Logf("%d tokens", size); size > 470 {

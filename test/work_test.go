@@ -8,23 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tiktoken-go/tokenizer"
-
 	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/trial/o200k"
 )
-
-func tokens(t testing.TB, s string) int {
-	t.Helper()
-	codec, err := tokenizer.Get(tokenizer.O200kBase)
-	if err != nil {
-		t.Fatal(err)
-	}
-	n, err := codec.Count(s)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return n
-}
 
 func TestEightFileTaskResumesInOneSmallRead(t *testing.T) {
 	p := trial.New(t)
@@ -54,9 +40,9 @@ func TestEightFileTaskResumesInOneSmallRead(t *testing.T) {
 
 	reread := 0
 	for _, file := range strings.Fields("work/trail work/observe work/seen work/packet work/acts work/assess brief/brief brief/work") {
-		reread += tokens(t, p.Read(filepath.Join(trial.Root(), "internal", file+".go")))
+		reread += o200k.Count(t, p.Read(filepath.Join(trial.Root(), "internal", file+".go")))
 	}
-	size := tokens(t, resumed)
+	size := o200k.Count(t, resumed)
 	if t.Logf("%d tokens, against %d for eight files of this repository:\n%s", size, reread, resumed); size > 700 {
 		t.Error("that is over 700")
 	}

@@ -22,7 +22,7 @@ func memoryTools() []tool {
 		run: with(memoryWrite),
 	}, {
 		name:        "memory_read",
-		description: "Read saved rules and notes: all, or by key or type.",
+		description: "Recall saved rules and notes when unsure: all, or by key or type.",
 		schema:      `{"type":"object","properties":{"key":{"type":"string"},"type":{"type":"string"}}}`,
 		readOnly:    true,
 		run:         with(memoryRead),

@@ -16,7 +16,7 @@ func workTools() []tool {
 	const str, list = `{"type":"string"}`, `{"type":"array","items":{"type":"string"}}`
 	return []tool{{
 		name: "work_record",
-		description: "Track a task. open: text, criteria, forbid globs. dispatch: to. " +
+		description: "Track a long task, to resume or delegate it. open: text, criteria, forbid globs. dispatch: to. " +
 			"signal: text, or key and value. return: text, met, evidence, unproven.",
 		schema: `{"type":"object","properties":{"action":{"enum":["open","dispatch","signal","return"]},"packet":` + str +
 			`,"text":` + str + `,"criteria":` + list + `,"forbid":` + list + `,"to":` + str +
