@@ -3,14 +3,11 @@ package history
 import (
 	"bufio"
 	"bytes"
-	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"iter"
 	"os"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/holdfast/holdfast/internal/host"
@@ -27,7 +24,7 @@ func lines(path string) iter.Seq2[jsonl.Line, error] {
 			return
 		}
 		defer func() { _ = file.Close() }() // only read
-		for line, err := range jsonl.Forward(asUTF8(bufio.NewReader(file))) {
+		for line, err := range jsonl.Forward(text.AsUTF8(bufio.NewReader(file))) {
 			if !utf8.Valid(line.Data) {
 				if decoded, err := text.Decode(line.Data); err == nil {
 					line.Data = []byte(decoded)
@@ -38,45 +35,6 @@ func lines(path string) iter.Seq2[jsonl.Line, error] {
 			}
 		}
 	}
-}
-
-// asUTF8 knows UTF-16 by its mark, or by the zero half of the first character.
-func asUTF8(r *bufio.Reader) io.Reader {
-	switch lead, _ := r.Peek(2); {
-	case len(lead) < 2:
-	case string(lead) == "\xff\xfe", lead[0] != 0 && lead[1] == 0:
-		return &utf16Reader{from: r, order: binary.LittleEndian}
-	case string(lead) == "\xfe\xff", lead[0] == 0 && lead[1] != 0:
-		return &utf16Reader{from: r, order: binary.BigEndian}
-	}
-	return r
-}
-
-type utf16Reader struct {
-	from    *bufio.Reader
-	order   binary.ByteOrder
-	decoded bytes.Buffer
-}
-
-func (u *utf16Reader) Read(p []byte) (int, error) {
-	for u.decoded.Len() < len(p) {
-		units, err := u.from.Peek(4)
-		if len(units) < 2 {
-			if u.decoded.Len() == 0 {
-				return 0, err
-			}
-			break
-		}
-		r, size := rune(u.order.Uint16(units)), 2
-		if utf16.IsSurrogate(r) && len(units) == 4 {
-			if pair := utf16.DecodeRune(r, rune(u.order.Uint16(units[2:]))); pair != utf8.RuneError {
-				r, size = pair, 4
-			}
-		}
-		u.decoded.WriteRune(r)
-		_, _ = u.from.Discard(size) // they were peeked
-	}
-	return u.decoded.Read(p)
 }
 
 // leadLines is how far into a file its format and its folder are looked for.

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"bufio"
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
@@ -12,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/jsonl"
+	"github.com/holdfast/holdfast/internal/text"
 )
 
 // Expected is what a reader knows of an export from elsewhere. An empty field asks nothing.
@@ -38,7 +40,7 @@ func VerifyFile(r io.Reader, want Expected) (FileReport, error) {
 // problem. Those events count only if the report is OK.
 func readExport(r io.Reader, want Expected, visit func(Sealed)) (FileReport, error) {
 	f := &fileChecker{checker: newChecker(want.Head), lines: sha256.New(), visit: visit}
-	for line, err := range jsonl.Forward(asUTF8(r)) {
+	for line, err := range jsonl.Forward(text.AsUTF8(bufio.NewReader(r))) {
 		if err != nil {
 			return FileReport{}, err
 		}
