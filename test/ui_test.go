@@ -235,3 +235,28 @@ func TestUIOpensTheBrowserWithALinkForOneUse(t *testing.T) {
 	equal(t, "the printed link's origin", printed.origin, c.origin)
 	equal(t, "whether the tokens are one", printed.token == c.token, false)
 }
+
+// The validator runs after the page has read the entry and before it writes, and stands in for another writer.
+func TestUIRefusesAnEntryThatChangesDuringTheRequest(t *testing.T) {
+	for _, step := range []string{"edit", "keep", "add"} {
+		t.Run(step, func(t *testing.T) {
+			p := trial.New(t)
+			session, path := "", "/entries/new"
+			form := url.Values{"key": {"rule"}, "value": {"Deploy from a fork"}}
+			c := admittedUI(p)
+			if step != "add" {
+				session = "s"
+				entry := trial.Decode[struct{ ID, Event string }](t, p.OK("remember", "rule", "Deploy from main", "--session", session, "--json"))
+				path = strings.TrimSuffix("/entries/"+entry.ID+"/"+step, "/edit")
+				form.Set("event", entry.Event)
+			}
+			p.Write(".git/holdfast/config.toml", "[[validator]]\ncommand = \"rm .git/holdfast/config.toml; holdfast remember rule 'Deploy from a tag' --session '"+session+"'\"\n")
+			body := c.post(http.StatusUnprocessableEntity, path, form)
+			if step != "add" {
+				trial.Contains(t, body, "has changed since you read it", "Deploy from a tag")
+				equal(t, "the project's values", p.Values(""), "")
+			}
+			equal(t, "values", p.Values(session), "Deploy from a tag")
+		})
+	}
+}

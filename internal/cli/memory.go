@@ -104,7 +104,7 @@ func (a *app) keep() *cobra.Command {
 				return err
 			}
 			a.warn(memory.Doubts(p, caller(session)))
-			result, err := memory.Keep(p, session, args[0])
+			result, err := memory.Keep(p, caller(session), args[0])
 			if err != nil {
 				return err
 			}

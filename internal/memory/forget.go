@@ -25,8 +25,7 @@ func Forget(p *project.Project, caller Caller, key string) (Result, error) {
 }
 
 // Keep is a person's act: it gives a session's entry to the project, or accepts one that an agent persisted.
-func Keep(p *project.Project, sessionID, key string) (Result, error) {
-	caller := Caller{Author: record.User, Session: sessionID}
+func Keep(p *project.Project, caller Caller, key string) (Result, error) {
 	return change(p, caller, key, react.Write, func(tx *record.Tx, s *session.Session, e *Entry) (*Entry, error) {
 		return keep(tx, caller, s, e)
 	})
@@ -66,6 +65,9 @@ func change(p *project.Project, caller Caller, key, reaction string,
 }
 
 func locateFor(tx *record.Tx, p *project.Project, caller Caller, key string) (*session.Session, *Entry, error) {
+	if err := caller.Shown.check(tx); err != nil {
+		return nil, nil, err
+	}
 	s, err := session.Find(tx, caller.Session)
 	if err != nil {
 		return nil, nil, err

@@ -40,12 +40,25 @@ func Get(p *project.Project, id string) (found Found, err error) {
 	return found, err
 }
 
-// CheckRead refuses a decision on words other than those that the event wrote.
-func (e *Entry) CheckRead(event string) error {
-	switch {
+// Shown names the words of an entry that a person read before deciding on it.
+type Shown struct {
+	ID    string
+	Event string // that wrote them
+}
+
+// check refuses a decision on other words. With nothing shown there is nothing to refuse.
+func (shown Shown) check(tx *record.Tx) error {
+	if shown.ID == "" {
+		return nil
+	}
+	switch e, err := View.Get(tx, shown.ID); {
+	case err != nil:
+		return err
+	case e == nil:
+		return fmt.Errorf("%w has the id %q", ErrNoEntry, shown.ID)
 	case !e.InForce():
 		return fmt.Errorf("[%s] is no longer in force: it was %s", e.Key, e.Retired.Reason)
-	case e.Event != event:
+	case e.Event != shown.Event:
 		return fmt.Errorf("%w; read what it says now, and try again", ErrChanged)
 	}
 	return nil

@@ -27,6 +27,7 @@ type Caller struct {
 	Author  record.Author
 	Session string // the host's id; empty for none
 	InChat  bool   // the session's model sees the call, and need not be told of it
+	Shown   Shown  // if set, the change is refused unless the entry still says that
 }
 
 func (c Caller) via(s *session.Session) string {
@@ -42,6 +43,7 @@ type Write struct {
 	Value   string
 	Type    Type // if empty, the key keeps its type
 	Persist bool
+	New     bool // refuse a key that is in use
 }
 
 // Result is the outcome of a change to one entry.
@@ -68,6 +70,9 @@ func Remember(p *project.Project, caller Caller, w Write) (result Result, err er
 	}
 	unseen := ""
 	err = p.Record.Write(record.Durable, func(tx *record.Tx) (err error) {
+		if err := caller.Shown.check(tx); err != nil {
+			return err
+		}
 		if !caller.InChat {
 			unseen = session.Unseen(tx, caller.Session)
 		}
@@ -100,6 +105,9 @@ func (r *Result) write(tx *record.Tx, caller Caller, w Write, content Content) (
 		if own, err = find(tx, r.Session, w.Key); err != nil {
 			return err
 		}
+	}
+	if w.New && cmp.Or(projects, own) != nil {
+		return fmt.Errorf("there is an entry [%s] already; choose another key, or edit that one", w.Key)
 	}
 	for _, e := range []*Entry{projects, own} {
 		if e == nil {

@@ -42,10 +42,6 @@ func asTyped(r *http.Request, key string) memory.Write {
 	return memory.Write{Key: key, Value: typed(r, "value"), Type: memory.Type(r.PostFormValue("type"))}
 }
 
-func personIn(e memory.Found) memory.Caller {
-	return memory.Caller{Author: record.User, Session: e.SessionID}
-}
-
 func entryChanged(verb string, result memory.Result) (page, error) {
 	scope := "the project"
 	if !result.Entry.Persisted() {
@@ -59,22 +55,6 @@ func newEntryForm(*http.Request, *project.Project) (page, error) {
 	return entryPage(entryData{Write: memory.Write{Type: memory.Constraint}}, nil)
 }
 
-func addEntry(r *http.Request, p *project.Project) (page, error) {
-	write := asTyped(r, strings.TrimSpace(r.PostFormValue("key")))
-	taken, err := memory.List(p, memory.Query{Key: write.Key})
-	if err == nil && write.Key != "" && len(taken) > 0 {
-		err = fmt.Errorf("the project has an entry [%s] already; choose another key, or edit that one", write.Key)
-	}
-	if err != nil {
-		return entryPage(entryData{Write: write}, err)
-	}
-	result, err := engine.Remember(p, memory.Caller{Author: record.User}, write)
-	if err != nil {
-		return entryPage(entryData{Write: write}, err)
-	}
-	return entryChanged("Saved", result)
-}
-
 func entryForm(r *http.Request, p *project.Project) (page, error) {
 	e, err := entryAt(r, p)
 	if err != nil {
@@ -83,47 +63,56 @@ func entryForm(r *http.Request, p *project.Project) (page, error) {
 	return entryPage(asItIs(e), nil)
 }
 
+func forgetForm(r *http.Request, p *project.Project) (page, error) {
+	e, err := entryAt(r, p)
+	return page{Template: "forget", Title: "Forget an entry", Data: e}, err
+}
+
+func addEntry(r *http.Request, p *project.Project) (page, error) {
+	write := asTyped(r, strings.TrimSpace(r.PostFormValue("key")))
+	write.New = true
+	result, err := engine.Remember(p, memory.Caller{Author: record.User}, write)
+	if err != nil {
+		return entryPage(entryData{Write: write}, err)
+	}
+	return entryChanged("Saved", result)
+}
+
+// readerOf is the person who sent a form, with the words of the entry that it showed them.
+func readerOf(r *http.Request, e memory.Found) memory.Caller {
+	return memory.Caller{Author: record.User, Session: e.SessionID, Shown: memory.Shown{ID: e.ID, Event: r.PostFormValue("event")}}
+}
+
 func editEntry(r *http.Request, p *project.Project) (page, error) {
 	e, err := entryAt(r, p)
 	if err != nil {
 		return page{}, err
 	}
-	data := entryData{Write: asTyped(r, e.Key), Current: e}
-	if err := e.CheckRead(r.PostFormValue("event")); err != nil {
-		return entryPage(data, err)
+	write := asTyped(r, e.Key)
+	result, problem := engine.Remember(p, readerOf(r, e), write)
+	if problem == nil {
+		return entryChanged("Updated", result)
 	}
-	result, err := engine.Remember(p, personIn(e), data.Write)
-	if err != nil {
-		return entryPage(data, err)
-	}
-	return entryChanged("Updated", result)
-}
-
-func keepEntry(r *http.Request, p *project.Project) (page, error) {
-	return changeEntry(r, p, "Kept", func(e memory.Found) (memory.Result, error) { return memory.Keep(p, e.SessionID, e.ID) })
-}
-
-func forgetEntry(r *http.Request, p *project.Project) (page, error) {
-	return changeEntry(r, p, "Forgot", func(e memory.Found) (memory.Result, error) { return memory.Forget(p, personIn(e), e.ID) })
-}
-
-// changeEntry acts only on the words that the person was shown.
-func changeEntry(r *http.Request, p *project.Project, verb string, change func(memory.Found) (memory.Result, error)) (page, error) {
-	e, err := entryAt(r, p)
-	if err != nil {
+	if e, err = entryAt(r, p); err != nil { // as it is now, since a change may be the problem
 		return page{}, err
 	}
-	if err := e.CheckRead(r.PostFormValue("event")); err != nil {
-		return entryPage(asItIs(e), err)
-	}
-	result, err := change(e)
-	if err != nil {
-		return entryPage(asItIs(e), err)
-	}
-	return entryChanged(verb, result)
+	return entryPage(entryData{Write: write, Current: e}, problem)
 }
 
-func forgetForm(r *http.Request, p *project.Project) (page, error) {
-	e, err := entryAt(r, p)
-	return page{Template: "forget", Title: "Forget an entry", Data: e}, err
+// changeEntry is the handler for [memory.Keep] or [memory.Forget].
+func changeEntry(verb string, change func(*project.Project, memory.Caller, string) (memory.Result, error)) handler {
+	return func(r *http.Request, p *project.Project) (page, error) {
+		e, err := entryAt(r, p)
+		if err != nil {
+			return page{}, err
+		}
+		result, problem := change(p, readerOf(r, e), e.ID)
+		if problem == nil {
+			return entryChanged(verb, result)
+		}
+		if e, err = entryAt(r, p); err != nil {
+			return page{}, err
+		}
+		return entryPage(asItIs(e), problem)
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"github.com/holdfast/holdfast/internal/candidate"
+	"github.com/holdfast/holdfast/internal/memory"
 )
 
 func (s *Server) routes() http.Handler {
@@ -18,9 +19,9 @@ func (s *Server) routes() http.Handler {
 	route("POST /entries/new", addEntry)
 	route("GET /entries/{id}", entryForm)
 	route("POST /entries/{id}", editEntry)
-	route("POST /entries/{id}/keep", keepEntry)
+	route("POST /entries/{id}/keep", changeEntry("Kept", memory.Keep))
 	route("GET /entries/{id}/forget", forgetForm)
-	route("POST /entries/{id}/forget", forgetEntry)
+	route("POST /entries/{id}/forget", changeEntry("Forgot", memory.Forget))
 	route("GET /guards/{id}/remove", removeGuardForm)
 	route("POST /guards/{id}/remove", removeGuard)
 	route("/facts/{id}/remove", removeFact)
