@@ -38,6 +38,21 @@ func TestHeld(t *testing.T) {
 	}
 }
 
+func TestARuleAfterACorrectionStandsAlone(t *testing.T) {
+	const correction = "no, the port is 9090, not 8080"
+	for rest, want := range map[string][]string{
+		"From now on always use pnpm. Never run railway variables.": {
+			"correction: " + correction, "constraint: From now on always use pnpm", "constraint: Never run railway variables",
+		},
+		"Don't touch web/.":    {"correction: " + correction, "scope: Don't touch web/"},
+		"Never do that again.": {"correction: " + correction + ". Never do that again"},
+	} {
+		if got := heldTexts(correction + ". " + rest); !slices.Equal(got, want) {
+			t.Errorf("before %q it holds %q, want %q", rest, got, want)
+		}
+	}
+}
+
 func TestBlocksAreNotTheUsersWords(t *testing.T) {
 	for _, tc := range []struct {
 		block   string

@@ -100,6 +100,9 @@ func (s *sentence) continues(before Type) bool {
 	switch {
 	case s.question, len(s.clauses) > 3, s.clauses[len(s.clauses)-1].mood == asking, c.has(filler | polite | chat):
 		return false
+	case before == Correction && c.held != "" && (c.isLasting() || c.held == Scope):
+		// A rule of its own must be kept or forgotten on its own, but "never do that again" is not one.
+		return c.has(deictic|anaphor) || listed("again that this it", c.word(len(c.body)-1))
 	case before == Correction:
 		return c.mood == telling && !c.has(speaker|hedges) || c.held != ""
 	}
