@@ -117,3 +117,17 @@ func TestNewSessionGetsOpenThreadsAndIdentityFiles(t *testing.T) {
 	p.MCP().Call("new", "memory_write", trial.Fields{"key": "docs", "retire": true})
 	trial.Lacks(t, p.Start("newer", "startup"), "update the docs")
 }
+
+func TestAForgottenRuleLeavesTheStateFilesPartOfTheBrief(t *testing.T) {
+	p := trial.New(t)
+	p.Say("s", "never use lodash")
+	p.Write("SESSION-STATE.md", "Never use lodash.\nThe vendor call is on Tuesday.\n")
+	p.OK("state", "--write")
+	p.OK("forget", "never-lodash")
+	for _, brief := range []string{p.Start("s", "compact"), p.Start("next", "startup")} {
+		trial.Contains(t, brief, "vendor call")
+		trial.Lacks(t, brief, "ever use lodash")
+	}
+	p.Say("next", "never use lodash")
+	trial.Contains(t, p.Start("next", "compact"), "Never use lodash.")
+}

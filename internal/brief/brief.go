@@ -113,7 +113,7 @@ func ForSession(tx *record.Tx, p *project.Project, s *session.Session, hostKeeps
 	b.addWork(state)
 	b.add(items[userFacts], items[teamNotes], items[agentNotes])
 	b.addKeyFiles(state.Files)
-	err = b.addFiles(tx, p)
+	err = b.addFiles(tx, p, entries)
 	words.skipKept(s, hostKeeps)
 	b.addHistory(words)
 	return b, err
@@ -156,7 +156,7 @@ func ForNewSession(tx *record.Tx, p *project.Project, s, before *session.Session
 	if before != nil {
 		err = b.addLastSession(tx, before)
 	}
-	return b, errors.Join(err, b.addThreads(tx, p.Worktree, s), b.addFiles(tx, p))
+	return b, errors.Join(err, b.addThreads(tx, p.Worktree, s), b.addFiles(tx, p, entries))
 }
 
 // OfChanges is what the model of s has missed while the brief stayed in its context.

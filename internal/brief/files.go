@@ -5,12 +5,15 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/holdfast/holdfast/internal/memory"
 	"github.com/holdfast/holdfast/internal/mirror"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/redact"
+	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/text"
 )
 
@@ -19,10 +22,12 @@ const (
 
 	identityLimit = 32 << 10
 	pieceLimit    = 3000 // bytes; a long file comes in pieces that each fit a part
+
+	withdrawingSessions = 100 // bounds a brief's work
 )
 
 // addFiles brings the identity files, and what was taken in from a hand-edited state file.
-func (b *Brief) addFiles(tx *record.Tx, p *project.Project) error {
+func (b *Brief) addFiles(tx *record.Tx, p *project.Project, inForce []*memory.Entry) error {
 	for _, name := range p.Settings.IdentityFiles {
 		if content, err := readIdentity(p.Place, name); err == nil {
 			b.addFile(name, content)
@@ -33,9 +38,32 @@ func (b *Brief) addFiles(tx *record.Tx, p *project.Project) error {
 	taken, err := mirror.TakenFrom(tx, p.Worktree, mirror.StateFile)
 	if len(taken) > 2*pieceLimit {
 		taken = fmt.Sprintf("[%d bytes that were added by hand; `holdfast state` has them]", len(taken))
+	} else if taken != "" {
+		taken, err = stillStanding(tx, p.Worktree, taken, inForce)
 	}
 	b.addFile(mirror.StateFile, taken)
 	return err
+}
+
+// stillStanding marks what the user has withdrawn in the state file, which outlives the session in which they did.
+// Nothing tells when a line was typed, so only holding the sentence again brings it back.
+func stillStanding(tx *record.Tx, worktree, taken string, inForce []*memory.Entry) (string, error) {
+	sessions, err := session.Newest(tx, worktree, withdrawingSessions)
+	if err != nil {
+		return "", err
+	}
+	for _, s := range append(sessions, &session.Session{}) { // the one with no subject is the project
+		withdrawals, err := memory.WithdrawnIn(tx, s.Subject)
+		if err != nil {
+			return "", err
+		}
+		for _, gone := range withdrawals {
+			if !slices.ContainsFunc(inForce, func(e *memory.Entry) bool { return strings.EqualFold(e.Value, gone.Text) }) {
+				taken = replaceWords(taken, gone.Text, withdrawnMarker)
+			}
+		}
+	}
+	return taken, nil
 }
 
 func (b *Brief) addFile(name, content string) {
