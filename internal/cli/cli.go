@@ -15,6 +15,7 @@ import (
 	"github.com/holdfast/holdfast/internal/memory"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/text"
 )
 
@@ -92,17 +93,22 @@ func (a *app) run(body func(args []string) error) func(*cobra.Command, []string)
 
 // inProject is run for a command that works on the project around the current folder.
 func (a *app) inProject(body func(p *project.Project, args []string) error) func(*cobra.Command, []string) error {
-	return a.run(func(args []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		a.running = true
 		p, err := engine.Open(".")
 		if err != nil {
 			return err
+		}
+		if flag := cmd.Flag("session"); flag != nil && flag.Changed {
+			// The body reports a store that cannot be read.
+			_ = p.Record.Read(func(tx *record.Tx) error { return flag.Value.Set(session.Expand(tx, flag.Value.String())) })
 		}
 		err = body(p, args)
 		if stale := engine.RefreshFiles(p); stale != nil {
 			a.warn([]string{stale.Error()})
 		}
 		return err
-	})
+	}
 }
 
 // show prints a result as JSON, or for a person.

@@ -3,6 +3,8 @@ package session
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/holdfast/holdfast/internal/record"
@@ -26,9 +28,26 @@ func Find(tx *record.Tx, id string) (*Session, error) {
 	return nil, nil
 }
 
+// shortID is how much of an id the notices and the notes show.
+const shortID = 8
+
+// Expand gives the whole id of the one session that a notice would call id, or else id itself.
+func Expand(tx *record.Tx, id string) string {
+	if len(id) != shortID {
+		return id
+	}
+	all, _ := View.Every(tx) // the step itself reports a store that cannot be read
+	// An id that is only a little longer is another name, as "session10" is beside "session1".
+	all = slices.DeleteFunc(all, func(s *Session) bool { return s.ID != id && (len(s.ID) < 2*shortID || !strings.HasPrefix(s.ID, id)) })
+	if len(all) != 1 {
+		return id
+	}
+	return all[0].ID
+}
+
 // MustFind is Find for an id that a person typed.
 func MustFind(tx *record.Tx, id string) (*Session, error) {
-	s, err := Find(tx, id)
+	s, err := Find(tx, Expand(tx, id))
 	if err == nil && s == nil {
 		err = fmt.Errorf("%w: %q%s; `holdfast status` lists the latest", ErrUnknown, id, suggest(tx, id))
 	}
