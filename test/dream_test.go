@@ -124,3 +124,13 @@ func TestDreamFindsRulesOnTheRecord(t *testing.T) {
 	trial.Lacks(t, p.OK("dream"), "Force-pushing")
 	trial.Contains(t, p.OK("facts"), "Force-pushing")
 }
+
+func TestARuleFromAMemoryFileShowsItsPlaceAndGoesAnywhere(t *testing.T) {
+	p := afterTheIncident(t)
+	ref := dream(p)[0].Ref()
+	trial.Contains(t, p.OK("review", "show", ref), "feedback_railway.md:7", "it happened on Monday")
+	trial.Contains(t, p.Exits(0, "review", "accept", ref).Stderr, "--to instructions|line|wiki")
+	trial.Contains(t, p.OK("status"), ref+" --to instructions")
+	p.Must(os.Remove(memoryFile(p, "feedback_railway.md")))
+	trial.Contains(t, p.OK("review", "show", ref), leakRule)
+}

@@ -51,7 +51,7 @@ func Exact(tx *record.Tx, ref string) (*Candidate, error) {
 	if version, err := strconv.Atoi(number); err != nil {
 		return nil, fmt.Errorf("name the version that you read, as in %s", c.Ref())
 	} else if version != c.Version {
-		return nil, fmt.Errorf("version %d is stale or unknown: the candidate is now %s; read that with `holdfast review`", version, c.Ref())
+		return nil, fmt.Errorf("version %d is stale or unknown: the candidate is now %s; read that version before you decide", version, c.Ref())
 	}
 	return c, nil
 }

@@ -33,6 +33,9 @@ func (a *app) context() *cobra.Command {
 					a.out.line("%s", made.Text)
 				}
 				a.err.line("%s: %s.", made.ID, text.Count(len(made.Items), "item"))
+				if len(made.Items)+len(made.Excluded) == 0 {
+					a.err.line("A pack has only what you reviewed and kept. `holdfast search` looks through everything.")
+				}
 				for _, out := range made.Excluded {
 					a.err.line("Left out %s %s: %s.", out.Kind, out.ID, out.Reason)
 				}

@@ -164,7 +164,8 @@ func (a *app) printEntries(entries []memory.Listed, session string) {
 	switch {
 	case len(rows) > 0:
 	case session == "":
-		a.err.line("The project has no such entries. `holdfast remember` adds one, and `holdfast resume` shows the latest session's.")
+		a.err.line("No such entry is persisted for the whole project. What a session holds is in `holdfast resume`, " +
+			"and `holdfast keep KEY` persists it.")
 	default:
 		a.err.line("Session %s has no such entries. `holdfast status` lists the latest sessions.", session)
 	}

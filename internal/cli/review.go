@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -82,7 +83,7 @@ func (a *app) printDetail(d review.Detail) {
 	}
 	a.field(faint("Title"), d.Title)
 	for _, q := range d.Quotes {
-		origin := "event " + q.Event
+		origin := cmp.Or(q.File, "event "+q.Event)
 		if q.Kind != "" {
 			origin = fmt.Sprintf("%s, %s, %s", q.Author, localTime(q.Time.RFC3339()), origin)
 		}

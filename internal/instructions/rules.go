@@ -27,9 +27,9 @@ func Line(rule string) (string, error) {
 	}
 	switch line := "- " + strings.Join(words, " "); {
 	case len(line) > ruleLimit:
-		return "", fmt.Errorf("the rule has %d bytes and the limit is %d; shorten it with `holdfast review edit`", len(line), ruleLimit)
+		return "", fmt.Errorf("the rule has %d bytes and the limit is %d; reword the candidate to make it shorter", len(line), ruleLimit)
 	case strings.Contains(line, "<!--") || text.Printable(line) != line:
-		return "", errors.New("the rule has an HTML comment or a control character, which could hide it or what follows; reword it with `holdfast review edit`")
+		return "", errors.New("the rule has an HTML comment or a control character, which could hide it or what follows; reword the candidate without it")
 	default:
 		return line, nil
 	}
@@ -52,7 +52,7 @@ func rewrite(path string, edit func(lines []string) []string) (userfile.Change, 
 		change.After, err = block.Set(f.Data, strings.Join(after, "\n"))
 	}
 	if err != nil {
-		return change, fmt.Errorf("%s: %w. Nothing was written; repair or remove the markers, or choose another file with --file", path, err)
+		return change, fmt.Errorf("%s: %w. Nothing was written; repair or remove the markers, or choose another file with `holdfast promote --file`", path, err)
 	}
 	return change, nil
 }

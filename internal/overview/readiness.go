@@ -8,6 +8,7 @@ import (
 	"github.com/holdfast/holdfast/internal/history"
 	"github.com/holdfast/holdfast/internal/kept"
 	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/review"
 	"github.com/holdfast/holdfast/internal/source"
 	"github.com/holdfast/holdfast/internal/workspace"
 )
@@ -69,11 +70,7 @@ func (status *Status) next(tx *record.Tx) (command, why string, err error) {
 		if err != nil {
 			return "", "", err
 		}
-		to := " --to line"
-		if accepted[0].Type == candidate.Page {
-			to = " --to wiki"
-		}
-		return "holdfast promote " + accepted[0].Ref() + to, "it is accepted, and not kept yet", nil
+		return "holdfast promote " + accepted[0].Ref() + " --to " + review.PlacesFor(accepted[0])[0], "it is accepted, and not kept yet", nil
 	case r.Waiting > 0:
 		return "holdfast review", "nothing is kept until you accept it", nil
 	case r.Unfinished > 0:

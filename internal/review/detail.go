@@ -2,6 +2,8 @@ package review
 
 import (
 	"cmp"
+	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -10,6 +12,7 @@ import (
 	"github.com/holdfast/holdfast/internal/guard"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/redact"
 	"github.com/holdfast/holdfast/internal/text"
 )
 
@@ -24,6 +27,7 @@ type Detail struct {
 // Quote is a candidate's evidence: the words as they were found, and some of what stood around them.
 type Quote struct {
 	Event  string        `json:"event"`
+	File   string        `json:"file,omitempty"` // in place of an event: PATH:LINE in a host's memory, as it is now
 	Kind   record.Kind   `json:"kind,omitempty"`
 	Author record.Author `json:"author,omitempty"`
 	Time   record.Time   `json:"time,omitempty"`
@@ -65,6 +69,11 @@ func Show(p *project.Project, ref string) (d Detail, err error) {
 			}
 			d.Quotes = append(d.Quotes, q)
 		}
+		if len(c.Evidence) == 0 {
+			for source := range strings.SplitSeq(c.Source, ", ") {
+				d.Quotes = append(d.Quotes, quoteFromMemory(source, c.Text)...)
+			}
+		}
 		set, err := guard.Active(tx)
 		d.Offers = slices.DeleteFunc(Offers(d.Listed), func(o Offer) bool {
 			return slices.ContainsFunc(set, func(g *guard.Guard) bool { return g.Rule == o.Rule })
@@ -96,7 +105,31 @@ func quote(tx *record.Tx, evidence candidate.Evidence) (Quote, error) {
 	if evidence.Start < 0 || evidence.Start >= evidence.End || evidence.End > len(whole) {
 		return q, nil
 	}
-	q.Before, q.Text, q.After = whole[:evidence.Start], whole[evidence.Start:evidence.End], whole[evidence.End:]
+	return q.of(whole, evidence.Start, evidence.End), nil
+}
+
+// quoteFromMemory finds a candidate in the memory file that it came from, which is not on the record.
+func quoteFromMemory(path, rule string) []Quote {
+	const fileLimit = 1 << 20
+	if !filepath.IsAbs(path) || !strings.EqualFold(filepath.Ext(path), ".md") {
+		return nil
+	}
+	content, err := text.ReadFile(path, fileLimit)
+	if err != nil {
+		return nil // the agent may have removed it since
+	}
+	content = redact.Text(content)
+	start := strings.Index(content, rule)
+	if start < 0 {
+		return nil
+	}
+	q := Quote{File: fmt.Sprintf("%s:%d", path, 1+strings.Count(content[:start], "\n"))}
+	return []Quote{q.of(content, start, start+len(rule))}
+}
+
+// of fills in a range of whole, and its surroundings.
+func (q Quote) of(whole string, start, end int) Quote {
+	q.Before, q.Text, q.After = whole[:start], whole[start:end], whole[end:]
 	if len(q.Before) > surroundings {
 		q.Before = text.Tail(q.Before, surroundings)
 		q.Before = "…" + q.Before[strings.IndexAny(q.Before, " \n")+1:]
@@ -108,5 +141,5 @@ func quote(tx *record.Tx, evidence candidate.Evidence) (Quote, error) {
 		}
 		q.After += "…"
 	}
-	return q, nil
+	return q
 }

@@ -69,7 +69,7 @@ func Promote(p *project.Project, request Promotion) govern.Operation {
 			return plan, err
 		}
 		if c.State != candidate.Accepted && c.State != candidate.Promoted {
-			return nil, fmt.Errorf("%s is %s, and only an accepted version is promoted; see `holdfast review accept --help`", c.Ref(), c.State)
+			return nil, fmt.Errorf("%s is %s, and only an accepted version is promoted; `holdfast review accept %[1]s` accepts it", c.Ref(), c.State)
 		}
 		place, err := request.place(tx, p.Place, c)
 		if err != nil {
@@ -125,7 +125,7 @@ func (request Promotion) place(tx *record.Tx, here project.Place, c *candidate.C
 
 func toLine(tx *record.Tx, c *candidate.Candidate, content kept.Content, supersedes []string) (*placement, error) {
 	if length := utf8.RuneCountInString(c.Text); !fitsLine(c.Text) {
-		return nil, fmt.Errorf("a fact is one line of at most %d characters, and %s has %s and %d; promote it --to wiki, or edit it",
+		return nil, fmt.Errorf("a fact is one line of at most %d characters, and %s has %s and %d; promote it to the wiki, or reword it",
 			lineLimit, c.Ref(), text.Count(strings.Count(c.Text, "\n")+1, "line"), length)
 	}
 	content.Form, content.Text = kept.Fact, unwrapped(c.Text)
@@ -205,12 +205,14 @@ func toWiki(tx *record.Tx, c *candidate.Candidate, content kept.Content, title s
 // Places lists where candidates can go.
 var Places = []string{ToLine, ToWiki, ToInstructions}
 
-// PlacesFor lists where one candidate can go.
+// PlacesFor lists where one candidate can go, the likeliest place first.
 func PlacesFor(c *candidate.Candidate) []string {
-	if c.Assessment.Critical {
-		return []string{ToInstructions}
-	}
-	if !fitsLine(c.Text) || c.Type == candidate.Page {
+	switch long := !fitsLine(c.Text) || c.Type == candidate.Page; {
+	case c.Assessment.Critical && long:
+		return []string{ToInstructions, ToWiki}
+	case c.Assessment.Critical:
+		return []string{ToInstructions, ToLine, ToWiki}
+	case long:
 		return []string{ToWiki}
 	}
 	return Places
