@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -223,10 +224,15 @@ func Propose(tx *record.Tx, by record.Author, p Proposal) (c *Candidate, isNew b
 	return c, true, c.Append(tx, KindPropose, by, p)
 }
 
+// Shared is false for a promotion to a file outside the worktree, which is this person's own affair.
+func (p Promotion) Shared() bool {
+	return !slices.ContainsFunc(p.Files, func(f File) bool { return filepath.IsAbs(f.Path) })
+}
+
 // Append records an event on the candidate, and brings c up to date with it.
 func (c *Candidate) Append(tx *record.Tx, kind record.Kind, by record.Author, body any) error {
 	draft := record.Draft{Kind: kind, Author: by, Subject: c.ID, Body: body}
-	if kind == KindReview || kind == KindPromote {
+	if promotion, promotes := body.(Promotion); kind == KindReview || promotes && promotion.Shared() {
 		draft.Chain = record.Shared
 	}
 	e, err := tx.Append(draft)

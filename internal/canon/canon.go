@@ -88,7 +88,7 @@ func Set(p *project.Project, s Setting) govern.Operation {
 			return nil, err
 		}
 		if known, err := source.Find(tx, s.SourceRef); err == nil {
-			content.Sources = []kept.Source{{Label: known.Path, ID: known.ID}}
+			content.Sources = []kept.Source{{Label: kept.PathLabel(known.Path), ID: known.ID}}
 		}
 		name := s.Target + " " + s.Key
 		plan := &govern.Plan{Preview: govern.Preview{Summary: "Set " + name + ".", Conflicts: kept.Conflicts(content, others)}}

@@ -134,7 +134,7 @@ func (a *app) guardTest() *cobra.Command {
 			return a.show(verdict, func() {
 				for _, m := range verdict.Matches {
 					a.out.line("%s by %s %s, since %s: %s", red(map[string]string{"deny": "Stopped", "remind": "Stopped once"}[verdict.Verdict]),
-						m.Basis, m.ID, m.Why, m.Words)
+						m.Basis, m.ID, m.Why, m.Words+fromTeammate(m.Teammate))
 				}
 				if !verdict.Stopped {
 					a.out.line("%s: no guard matches.", green("Allowed"))

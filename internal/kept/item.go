@@ -4,6 +4,7 @@ package kept
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -52,6 +53,14 @@ type Content struct {
 type Source struct {
 	Label string `json:"label"`        // for a person
 	ID    string `json:"id,omitempty"` // of a source, a session or an entry
+}
+
+// PathLabel names a file as a source. Labels are shared, so one outside the worktree goes without its folders.
+func PathLabel(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Base(path)
+	}
+	return path
 }
 
 // Status says whether an item is current, and if not, why.

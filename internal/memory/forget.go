@@ -125,6 +125,10 @@ func forget(tx *record.Tx, caller Caller, s *session.Session, e *Entry) error {
 		}
 	}
 	if caller.Author == record.Agent && s != nil && (e.Author == record.User || e.Shared) {
+		if e.Teammate != "" {
+			return s.Notify(tx, fmt.Sprintf("the agent retired [%s] %q of the %s, on this machine only.",
+				e.Key, text.Line(e.Value, 120), e.Author.Named(e.Teammate)))
+		}
 		return s.Notify(tx, fmt.Sprintf("the agent retired your [%s] %q. If it still holds, say it again.", e.Key, text.Line(e.Value, 120)))
 	}
 	return nil

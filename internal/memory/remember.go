@@ -114,8 +114,12 @@ func (r *Result) write(tx *record.Tx, caller Caller, w Write, content Content) (
 			continue
 		}
 		if caller.Author == record.Agent && (e.Author == record.User || e.Shared) {
-			return fmt.Errorf("[%s] is the user's, and an agent cannot overwrite it; use another key, "+
-				"or retire it if the user has withdrawn it", w.Key)
+			whose := "the user's"
+			if e.Teammate != "" {
+				whose = "from the " + e.Author.Named(e.Teammate)
+			}
+			return fmt.Errorf("[%s] is %s, and an agent cannot overwrite it; use another key, "+
+				"or retire it if the user has withdrawn it", w.Key, whose)
 		}
 		content.Type, r.Updated = cmp.Or(w.Type, e.Type), true
 	}

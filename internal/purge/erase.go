@@ -5,6 +5,7 @@ import (
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/session"
+	"slices"
 )
 
 // Erase takes the bodies of events off the record. [Finish] must follow the commit.
@@ -12,6 +13,11 @@ func Erase(tx *record.Tx, place project.Place, events []record.Event) error {
 	if err := begin(place); err != nil {
 		return err
 	}
+	receipts, err := receiptsOf(tx, events)
+	if err != nil {
+		return err
+	}
+	events = slices.Concat(events, receipts)
 	refs := make([]record.Ref, len(events))
 	var repairs []func() error
 	for i, e := range events {

@@ -2,7 +2,9 @@ package purge
 
 import (
 	"cmp"
+	"slices"
 
+	"github.com/holdfast/holdfast/internal/kept"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/tombstone"
@@ -10,7 +12,7 @@ import (
 
 // Spread follows a purge from another machine, given the events that it erased
 // here. It erases what holdfast made of them: its quotations, candidates and packs.
-// It never touches this user's own prompts and entries, which are not a teammate's to erase.
+// It never touches this user's own prompts and private entries, which are not a teammate's to erase.
 // [Finish] must follow the commit.
 func Spread(tx *record.Tx, place project.Place, erased []record.Event) error {
 	if len(erased) == 0 {
@@ -21,8 +23,14 @@ func Spread(tx *record.Tx, place project.Place, erased []record.Event) error {
 		t.learn(e, distinctive)
 		t.gone = append(t.gone, e.ID())
 	}
-	err := t.search()
-	var going []record.Event
+	going, err := t.carriedOn(erased)
+	if err != nil {
+		return err
+	}
+	for _, e := range going {
+		t.gone = append(t.gone, e.ID())
+	}
+	err = t.search()
 	for _, h := range t.found() {
 		if made := quotes(h.Event) || family(h.Event) == "candidate" || family(h.Event) == "pack"; made && h.Chain == record.Private {
 			going = append(going, h.Event)
@@ -32,4 +40,20 @@ func Spread(tx *record.Tx, place project.Place, erased []record.Event) error {
 		return err
 	}
 	return Erase(tx, place, going)
+}
+
+// carriedOn lists what this machine wrote to the same things before it heard of the purge, and
+// would bring the text back: a write that holds it, and a page that was revised from an erased one.
+func (t *trace) carriedOn(erased []record.Event) (going []record.Event, err error) {
+	unseen, err := t.tx.Unseen(erased)
+	gone := slices.Clone(t.gone)
+	for _, e := range unseen {
+		var page kept.Content
+		revised := e.Kind == kept.KindWrite && e.Decode(&page) == nil && page.Form == kept.Page &&
+			slices.ContainsFunc(page.Over, func(id string) bool { return slices.Contains(gone, id) })
+		if revised || t.holds(e) {
+			going, gone = append(going, e), append(gone, e.ID())
+		}
+	}
+	return going, err
 }

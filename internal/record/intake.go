@@ -48,6 +48,14 @@ func (in *intake) add(s Sealed) error {
 	if s.Time > endOfTime-clockRoom {
 		return fmt.Errorf("event %s is dated %d, which leaves no time for later events", s.ID(), s.Time.Wall().Year())
 	}
+	if s.Chain == Private && s.Seq == 1 { // it would make the origin one of this store's own
+		if pin, err := in.tx.Pinned(s.Origin); err != nil {
+			return err
+		} else if pin.Origin != "" {
+			return fmt.Errorf("this is the whole record of the %s, whose words would then pass for yours; "+
+				"`holdfast sync` brings what they share, and a backup of your own goes into an empty store", Teammate.Named(pin.Name))
+		}
+	}
 	if in.purged[s.Ref] && s.Kind != KindPurge {
 		s.Salt, s.Body = nil, nil
 	}

@@ -13,7 +13,51 @@ import (
 const KindPurge Kind = "record.purge"
 
 type purge struct {
-	Events []string `json:"events"`
+	Events []string         `json:"events"`
+	Seen   map[string]int64 `json:"seen,omitempty"` // how far each shared chain had come
+}
+
+// Unseen lists this store's own shared events on the subject of an erased event that its purger did not have.
+func (tx *Tx) Unseen(erased []Event) (unseen []Event, err error) {
+	purges, err := tx.Events(Filter{Subject: RecordSubject, Kinds: []Kind{KindPurge}})
+	subjects := map[string]string{}
+	for _, e := range erased {
+		subjects[e.ID()] = e.Subject
+	}
+	for _, e := range purges {
+		var body purge
+		if err := e.Decode(&body); err != nil {
+			return nil, err
+		}
+		read := map[string]bool{"": true}
+		for _, id := range body.Events {
+			if subject := subjects[id]; body.Seen != nil && !read[subject] {
+				events, err := tx.ownAfter(subject, body.Seen)
+				if err != nil {
+					return nil, err
+				}
+				unseen, read[subject] = append(unseen, events...), true
+			}
+		}
+	}
+	return unseen, err
+}
+
+func (tx *Tx) ownAfter(subject string, seen map[string]int64) ([]Event, error) {
+	events, err := tx.Events(Filter{Subject: subject})
+	return slices.DeleteFunc(events, func(e Event) bool {
+		return e.Body == nil || e.Chain != Shared || e.Seq <= seen[e.Origin] || !tx.has(ChainID{e.Origin, Private})
+	}), err
+}
+
+func (tx *Tx) sharedSeqs() map[string]int64 {
+	seqs := map[string]int64{}
+	for _, c := range tx.chains {
+		if c.Chain == Shared && c.Seq > 0 {
+			seqs[c.Origin] = c.Seq
+		}
+	}
+	return seqs
 }
 
 // Erases lists the events that a purge names, and nothing for another kind. A
@@ -79,7 +123,11 @@ func (tx *Tx) Purge(refs []Ref) error {
 	}
 	for _, chain := range []Chain{Private, Shared} {
 		for some := range slices.Chunk(ids[chain], purgeLimit) {
-			if _, err := tx.Append(Draft{Chain: chain, Kind: KindPurge, Author: User, Subject: RecordSubject, Body: purge{some}}); err != nil {
+			body := purge{Events: some}
+			if chain == Shared {
+				body.Seen = tx.sharedSeqs()
+			}
+			if _, err := tx.Append(Draft{Chain: chain, Kind: KindPurge, Author: User, Subject: RecordSubject, Body: body}); err != nil {
 				return err
 			}
 		}

@@ -93,7 +93,7 @@ func Demote(p *project.Project, ref string) govern.Operation {
 		}
 		edits.Summary = fmt.Sprintf("Take %s out of %s.", c.Ref(), done.Item)
 		apply := func(tx *record.Tx, receipt *govern.Receipt) error {
-			receipt.Shared, receipt.Items, receipt.Summary = true, []string{c.ID}, fmt.Sprintf("Took %s out of %s.", c.Ref(), done.Item)
+			receipt.Shared, receipt.Items, receipt.Summary = done.Shared(), []string{c.ID}, fmt.Sprintf("Took %s out of %s.", c.Ref(), done.Item)
 			undone := candidate.Promotion{Version: c.Version, To: ToInstructions, Operation: receipt.OperationID, Undone: true}
 			if err := c.Append(tx, candidate.KindPromote, record.User, undone); err != nil {
 				return err

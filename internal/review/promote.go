@@ -80,9 +80,9 @@ func Promote(p *project.Project, request Promotion) govern.Operation {
 			if err != nil {
 				return err
 			}
-			receipt.Shared, receipt.Items = true, []string{id, c.ID}
 			receipt.Summary = fmt.Sprintf("Promoted %s to %s, as %s.", c.Ref(), request.To, id)
 			done := candidate.Promotion{Version: c.Version, To: request.To, Item: id, Operation: receipt.OperationID, Files: place.files}
+			receipt.Shared, receipt.Items = done.Shared(), []string{id, c.ID}
 			return c.Append(tx, candidate.KindPromote, record.User, done)
 		}
 		return &govern.Plan{Preview: place.Preview, State: append(place.state, c.Event, fmt.Sprint(c.Time)), Apply: apply}, nil
@@ -112,7 +112,7 @@ func (request Promotion) place(tx *record.Tx, here project.Place, c *candidate.C
 	}
 	content := kept.Content{
 		Text: c.Text, Author: c.Author, Reviewer: c.Review.Reviewer, Reason: c.Review.Reason, Candidate: c.Ref(),
-		Sources: []kept.Source{{Label: c.Source}},
+		Sources: []kept.Source{{Label: sourceName(c)}},
 	}
 	if len(c.Evidence) > 0 {
 		content.Sources[0].ID = c.Evidence[0].Subject
@@ -121,6 +121,25 @@ func (request Promotion) place(tx *record.Tx, here project.Place, c *candidate.C
 		return toWiki(tx, c, content, cmp.Or(request.Title, c.Title))
 	}
 	return toLine(tx, c, content, request.Supersedes)
+}
+
+// sourceName is a candidate's source as teammates may read it, without what only this machine should know.
+func sourceName(c *candidate.Candidate) string {
+	if kept.PathLabel(c.Source) != c.Source && len(c.Evidence) > 0 { // one document, whose path may have a comma
+		return kept.PathLabel(c.Source)
+	}
+	names := strings.Split(c.Source, ", ")
+	for i, name := range names {
+		switch {
+		case strings.HasPrefix(name, "session "):
+			names[i] = "a session"
+		case strings.HasPrefix(name, "entry [") && c.Version > 1: // a captured key has words that the edit may have dropped
+			names[i] = "an entry"
+		default:
+			names[i] = kept.PathLabel(name)
+		}
+	}
+	return strings.Join(names, ", ")
 }
 
 func toLine(tx *record.Tx, c *candidate.Candidate, content kept.Content, supersedes []string) (*placement, error) {

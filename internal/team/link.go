@@ -117,8 +117,8 @@ func StandingOf(tx *record.Tx, p *project.Project) (*Standing, error) {
 		return nil, err
 	}
 	known := l.known()
-	ours, _, err := unsent(tx, p.Record, known)
-	for _, tip := range ours {
+	ours, stranded, err := unsent(tx, p.Record, known)
+	for _, tip := range slices.Concat(ours, stranded) {
 		s.Unsent += tip.Seq - known[tip.Origin].Seq
 	}
 	return s, err

@@ -48,9 +48,13 @@ func (r *run) push() error {
 	if err == nil && len(ours) > 0 {
 		err = r.send(batch, ours)
 	}
+	if err == nil && len(stranded) > 0 { // if the lost key is the writer's, what comes next needs another origin
+		err = r.p.Record.Write(record.Durable, func(tx *record.Tx) error { _, err := tx.KeyedOrigin(); return err })
+	}
 	for i := 0; i < len(stranded) && err == nil; i++ {
 		tip := stranded[i]
-		r.warn("%s of origin %s cannot leave, since its key is not on this machine; sync where it was written, or copy %[2]s.key from there to %s",
+		r.warn("%s of origin %s cannot leave, since its key is not on this machine; sync where it was written, or copy %[2]s.key from there to %s. "+
+			"If the key is lost, write again what matters of them; new events do leave",
 			text.Count(int(tip.Seq-r.heads[tip.Origin].Seq), "event"), tip.Origin, r.p.Record.KeyDir)
 	}
 	return err
@@ -63,8 +67,26 @@ func checkOwn(batch *record.Batch) error {
 	return nil
 }
 
+// checkClock keeps back what every teammate would refuse, since the server could not be rid of it again.
+func (r *run) checkClock(batch *record.Batch) error {
+	now, err := r.server.now()
+	if err != nil {
+		return err
+	}
+	return batch.Each(func(e record.Sealed) error {
+		if e.Time.Wall().Sub(now) <= clockLead {
+			return nil
+		}
+		return fmt.Errorf("nothing was sent: event %s is dated %s, over a day ahead of the server's clock. Correct the clock that is wrong; "+
+			"if it was this one, wait for that date, or move %s away and join again", e.ID(), e.Time.RFC3339(), r.p.Store)
+	})
+}
+
 func (r *run) send(batch *record.Batch, tips []record.Tip) error {
 	if err := checkOwn(batch); err != nil {
+		return err
+	}
+	if err := r.checkClock(batch); err != nil {
 		return err
 	}
 	seen := map[string]int64{}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/holdfast/holdfast/internal/postgres"
 	"github.com/holdfast/holdfast/internal/record"
@@ -47,6 +48,11 @@ func (s *server) prepare() error {
 		}
 		return s.Exec(s.ctx, `INSERT INTO holdfast_schema VALUES ($1)`, postgres.Int(schemaVersion))
 	})
+}
+
+func (s *server) now() (now time.Time, err error) {
+	_, err = s.Query(s.ctx, func(row postgres.Row) error { now = time.Unix(row.Int(0), 0); return nil }, `SELECT CAST(extract(epoch FROM now()) AS bigint)`)
+	return now, err
 }
 
 func (s *server) heads() (heads map[string]record.SignedHead, err error) {

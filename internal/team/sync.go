@@ -71,6 +71,7 @@ type run struct {
 	link   link
 	server *server
 	joins  bool
+	left   string          // the project that the store was in, if it joins another
 	heads  map[string]head // what the server has, once that is verified and on the record
 	result Result
 }
@@ -103,6 +104,12 @@ func Sync(ctx context.Context, p *project.Project, request Request) (Result, err
 	if failure == nil {
 		r.server = &server{conn, ctx, postgres.Text(r.link.Project)}
 		failure = r.exchange()
+	}
+	if r.joins && failure == nil && r.result.Pulled == 0 && len(r.heads) == 1 {
+		r.warn("nobody else has joined %q on this server; if a teammate should have, check the spelling and join again", r.link.Project)
+	}
+	if r.left != "" && failure == nil {
+		r.warn("what was sent to the project %q stays on its server, where no purge reaches it now; docs/team.md says how to delete it", r.left)
 	}
 	if r.joins && address.HasPassword() {
 		r.warn("the password is not stored, so later syncs need it in PGPASSWORD, ~/.pgpass or the URL")
@@ -194,7 +201,7 @@ func (r *run) resolve() (address postgres.Address, err error) {
 		err = r.Permit("this kind of sync")
 	}
 	if name != r.link.Project {
-		r.link = link{}
+		r.left, r.link = r.link.Project, link{}
 	}
 	r.link.URL, r.link.Project, r.link.Name = address.URL, name, person
 	return address, err

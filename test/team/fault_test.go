@@ -161,3 +161,36 @@ func TestProjectsInOneSchemaDoNotMix(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAStoreThatLostItsKeyGoesOnSharing(t *testing.T) {
+	_, laptop, cloud := pair(t)
+	laptop.OK("remember", "rebase", "Always rebase.")
+	laptop.Must(os.RemoveAll(laptop.Home + "/.local/state/holdfast/keys"))
+	trial.Contains(t, laptop.Exits(0, "sync").Stderr, "cannot leave", "If the key is lost")
+	trial.Contains(t, laptop.OK("status"), "1 event to send")
+	laptop.OK("remember", "rebase", "Always rebase.")
+	sync(laptop, cloud)
+	trial.Contains(t, cloud.Values(""), "Always rebase.")
+	laptop.OK("verify")
+}
+
+func TestAMistypedProjectIsPointedOut(t *testing.T) {
+	db, laptop, _ := pair(t)
+	laptop.OK("remember", "rebase", "Always rebase.")
+	sync(laptop)
+	late := machine(t, "late")
+	trial.Contains(t, late.Exits(0, "sync", db.URL(), "--project", "biling").Stderr, `nobody else has joined "biling"`)
+	corrected := late.Exits(0, "sync", "--project", "billing").Stderr
+	trial.Contains(t, corrected, `"biling" stays on its server`)
+	trial.Lacks(t, corrected, "nobody else")
+	trial.Contains(t, late.Values(""), "Always rebase.")
+}
+
+func TestAClockThatIsAheadSendsNothing(t *testing.T) {
+	db, laptop, _ := pair(t)
+	db.SQL(`CREATE FUNCTION public.now() RETURNS timestamptz LANGUAGE sql AS $$SELECT pg_catalog.now() - interval '2 days'$$`,
+		"ALTER DATABASE "+db.Name+" SET search_path = public, pg_catalog")
+	laptop.OK("remember", "rebase", "Always rebase.")
+	trial.Contains(t, laptop.Exits(1, "sync").Stderr, "ahead of the server's clock")
+	trial.Lacks(t, db.Dump(), "Always rebase.")
+}

@@ -3,6 +3,7 @@
 package team
 
 import (
+	"os"
 	"testing"
 
 	"github.com/holdfast/holdfast/internal/trial"
@@ -66,4 +67,48 @@ func TestATeammatesPurgeSparesTheUsersOwnWords(t *testing.T) {
 		t.Errorf("the session holds %q", got)
 	}
 	cloud.OK("verify")
+}
+
+func TestAnOfflineRevisionDoesNotBringAPurgedPageBack(t *testing.T) {
+	for name, sentFirst := range map[string]bool{"unsent": false, "sent before the purge": true} {
+		t.Run(name, func(t *testing.T) {
+			db, laptop, cloud := pair(t)
+			laptop.KeepPage("deploys.md", "# Deploys\n\n"+canary+"\nThey go out on Tuesdays.\n")
+			laptop.Must(os.Remove(laptop.Path("deploys.md")))
+			sync(laptop, cloud)
+			laptop.Apply("purge", "--matching", "quetzal")
+			for _, day := range []string{"Mondays", "Fridays"} {
+				cloud.OK("wiki", "edit", "Deploys", "--text", "On "+day+". "+canary)
+			}
+			if sentFirst {
+				sync(cloud)
+			}
+			sync(laptop, cloud, laptop)
+			requireGone(t, db, laptop, cloud)
+		})
+	}
+}
+
+func TestARevisionThatThePurgerSparedStays(t *testing.T) {
+	db, laptop, cloud := pair(t)
+	laptop.KeepPage("deploys.md", "# Deploys\n\n"+canary+"\n")
+	laptop.Must(os.Remove(laptop.Path("deploys.md")))
+	sync(laptop, cloud)
+	cloud.OK("wiki", "edit", "Deploys", "--text", "They go out on Tuesdays.")
+	sync(cloud, laptop)
+	laptop.Apply("purge", "--matching", "quetzal")
+	sync(laptop, cloud, laptop)
+	requireGone(t, db, laptop, cloud)
+	trial.Contains(t, laptop.OK("wiki", "show", "Deploys"), "Tuesdays")
+}
+
+func TestAPurgeLeavesNoDigestToTestAGuessAgainst(t *testing.T) {
+	db, laptop, cloud := pair(t)
+	laptop.KeepFact(canary)
+	setCanon(laptop, "account", "quetzal")
+	sync(laptop, cloud)
+	trial.Contains(t, db.Dump(), `"request":`, `"operation":"promote"`, `"operation":"canon set"`, `"to":"line"`)
+	cloud.Apply("purge", "--matching", "quetzal")
+	sync(cloud)
+	trial.Lacks(t, db.Dump(), `"request":`, `"operation":"promote"`, `"operation":"canon set"`, `"to":"line"`)
 }

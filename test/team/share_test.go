@@ -16,6 +16,7 @@ func TestWhatIsSharedArrivesUnderItsAuthorsName(t *testing.T) {
 	laptop, cloud := machine(t, "laptop"), machine(t, "cloud")
 	laptop.OK("remember", "no-orms", "Never use ORMs.")
 	laptop.KeepFact("The invoice export runs nightly.")
+	laptop.KeepPage("deploys.md", "# Deploys\n\nThey go out on Tuesdays.\n")
 	setCanon(laptop, "database", "PostgreSQL 15")
 	laptop.OK("guard", "add", "--command", "terraform destroy", "--reason", "It took staging down")
 	packet := laptop.OpenWork("Add team seats", "--criterion", "owners can invite")
@@ -35,6 +36,7 @@ func TestWhatIsSharedArrivesUnderItsAuthorsName(t *testing.T) {
 	for _, delivered := range []string{
 		brief, related, denial, cloud.OK("context", "database"), cloud.OK("search", "ORMs"), cloud.OK("list"),
 		cloud.OK("work", "show", packet), cloud.OK("state"), cloud.OK("log", "--kind", "entry.write"),
+		cloud.OK("wiki", "list"), cloud.Run("", "guard", "test", "terraform destroy").Stdout,
 		mcp.Call("", "memory_read", trial.Fields{}), mcp.Call("", "memory_search", trial.Fields{"query": "nightly"}),
 	} {
 		trial.Contains(t, delivered, `teammate "laptop"`)
@@ -43,7 +45,9 @@ func TestWhatIsSharedArrivesUnderItsAuthorsName(t *testing.T) {
 	if e := cloud.Entries("")[0]; e.Author != "teammate" {
 		t.Errorf("a teammate's entry has the author %q", e.Author)
 	}
-	cloud.With("CLAUDECODE=1").Exits(1, "remember", "no-orms", "ORMs are fine", "--persist")
+	trial.Contains(t, cloud.With("CLAUDECODE=1").Exits(1, "remember", "no-orms", "ORMs are fine", "--persist").Stderr, `teammate "laptop"`)
+	cloud.Write("theirs.jsonl", laptop.OK("export"))
+	trial.Contains(t, cloud.Exits(1, "import", "theirs.jsonl").Stderr, `teammate "laptop"`, "pass for yours")
 
 	cloud.OK("work", "return", packet, "Owners can invite now")
 	sync(cloud, laptop)
@@ -93,6 +97,33 @@ func TestNothingPrivateLeaves(t *testing.T) {
 	laptop.OK("review", "accept", laptop.Candidate("ibex").Ref())
 	sync(laptop, cloud)
 	trial.Contains(t, cloud.OK("list"), "the ibex is slow", `agent of teammate "laptop"`)
+}
+
+func TestTheNamesOfSourcesKeepNothingOfTheMachine(t *testing.T) {
+	db, laptop, _ := pair(t)
+	outside := laptop.Home + "/plans.md"
+	laptop.KeepPage(outside, "# Plans\n\nWe bill in arrears.\n")
+	source := trial.JSON[struct{ Sources []struct{ ID string } }](laptop, "sources").Sources[0].ID
+	laptop.Apply("canon", "set", "decision", "billing", "in arrears", "--source-ref", source, "--reason", "agreed")
+	laptop.Say("private-session", "We decided to use Kafka for the invoice queue because it replays.")
+	laptop.OK("sessions", "extract")
+	ref := laptop.Candidate("Kafka").Ref()
+	laptop.OK("review", "accept", ref)
+	laptop.Apply("promote", ref, "--to", "line")
+	laptop.Apply("promote", ref, "--to", "instructions", "--file", laptop.Home+"/CLAUDE.md")
+	laptop.Apply("promote", ref, "--undo")
+	sync(laptop)
+	trial.Contains(t, db.Dump(), "plans.md", "a session")
+	trial.Lacks(t, db.Dump(), laptop.Home, "private-session")
+}
+
+func TestAnAgentThatRetiresATeammatesEntryNamesThem(t *testing.T) {
+	_, laptop, cloud := pair(t)
+	laptop.OK("remember", "rebase", "Always rebase.")
+	sync(laptop, cloud)
+	cloud.Start("s1", "startup")
+	cloud.With("CLAUDECODE=1").OK("forget", "rebase", "--session", "s1")
+	trial.Contains(t, cloud.Say("s1", "Fix the build.").Notice, `teammate "laptop"`, "this machine only")
 }
 
 func TestARunningSessionHearsOfOlderEntries(t *testing.T) {
