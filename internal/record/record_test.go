@@ -86,7 +86,7 @@ func TestErasedBodyVerifiesOnlyWithItsPurgeAndRevivesNothing(t *testing.T) {
 		return errors.Join(tx.exec(`UPDATE events SET body = NULL, salt = NULL WHERE seq = 2`), tx.RebuildViews())
 	}))
 	verifies(t, s, false)
-	add(t, s, Draft{Kind: KindPurge, Author: User, Subject: RecordSubject, Body: purge{[]string{later.ID()}}})
+	add(t, s, Draft{Kind: KindPurge, Author: User, Subject: RecordSubject, Body: purge{Events: []string{later.ID()}}})
 	verifies(t, s, true)
 	if got := read(t, s, "a"); got != "" {
 		t.Fatal(got)
