@@ -134,12 +134,14 @@ func (c *checker) addBody(s Sealed) {
 	case !utf8.Valid(s.Body) || !json.Valid(s.Body):
 		c.fail(Edited, s.ID(), "its body is not JSON in UTF-8")
 	case s.Kind == KindPurge:
-		refs, err := s.Erases()
-		if s.Subject != RecordSubject || err != nil {
+		var body purge
+		if s.Subject != RecordSubject || s.Decode(&body) != nil {
 			c.fail(Edited, s.ID(), "it is not a well-formed purge")
 		}
-		for _, ref := range refs {
-			c.purged[ref] = true
+		for _, id := range body.Events { // on either chain, as the released format has it, though [Event.Erases] reaches less
+			if ref, ok := ParseID(id); ok {
+				c.purged[ref] = true
+			}
 		}
 	}
 }

@@ -42,7 +42,7 @@ func linesOf(file string) []string { return slices.Collect(strings.Lines(file)) 
 
 func purgeEvent(t testing.TB, s *Store, e Event) {
 	t.Helper()
-	add(t, s, Draft{Chain: Shared, Kind: KindPurge, Author: User, Subject: RecordSubject, Body: purge{Events: []string{e.ID()}}})
+	add(t, s, Draft{Chain: e.Chain, Kind: KindPurge, Author: User, Subject: RecordSubject, Body: purge{Events: []string{e.ID()}}})
 	must(t, s.Write(Durable, func(tx *Tx) error {
 		if _, err := tx.erase(e.Ref); err != nil {
 			return err
