@@ -1,11 +1,12 @@
 package purge
 
 import (
+	"slices"
+
 	"github.com/holdfast/holdfast/internal/candidate"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/session"
-	"slices"
 )
 
 // Erase takes the bodies of events off the record. [Finish] must follow the commit.

@@ -5,6 +5,7 @@ package team
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -72,7 +73,7 @@ func TestRacingMachinesMakeOneSchema(t *testing.T) {
 		machines[i].OK("remember", fmt.Sprint("key-", i), "a value")
 	}
 	results := make(chan trial.Result)
-	racers := append(machines, machines[0], machines[1]) // and two syncs of one store
+	racers := slices.Concat(machines, machines[:2]) // and two syncs of one store
 	for _, p := range racers {
 		go func() { results <- p.Run("", "sync", db.URL(), "--project", "billing") }()
 	}
