@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/purge"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/text"
 	"github.com/holdfast/holdfast/internal/workspace"
@@ -33,11 +32,6 @@ func (a *app) importRecord() *cobra.Command {
 				result, err := workspace.Import(p, file, options)
 				if err != nil {
 					return err
-				}
-				if result.Erased > 0 {
-					if err := purge.AfterImport(p); err != nil {
-						return err
-					}
 				}
 				return a.show(result, func() { a.printImported(result) })
 			})

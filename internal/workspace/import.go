@@ -6,12 +6,12 @@ import (
 	"io"
 
 	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/purge"
 	"github.com/holdfast/holdfast/internal/record"
-	"github.com/holdfast/holdfast/internal/search"
 	"github.com/holdfast/holdfast/internal/source"
 )
 
-// Import is [record.Store.Import] for this workspace's exports. What their purges erase leaves the copies and the index too.
+// Import is [record.Store.Import] for this workspace's exports. What their purges erase leaves every other file too.
 func Import(p *project.Project, file io.Reader, options record.ImportOptions) (record.Imported, error) {
 	options.Gate = &gate{}
 	result, err := p.Record.Import(file, options)
@@ -23,10 +23,10 @@ func Import(p *project.Project, file io.Reader, options record.ImportOptions) (r
 	case result.Erased == 0:
 		return result, nil
 	}
-	if err := errors.Join(source.DropErased(p), search.Reset(p)); err != nil {
-		return result, fmt.Errorf("the file was imported, but text that it purges may still be in a file: %w; delete that file", err)
+	if err = source.DropErased(p); err != nil {
+		err = fmt.Errorf("the file was imported, but text that it purges may still be in a file: %w; delete that file", err)
 	}
-	return result, nil
+	return result, errors.Join(err, purge.AfterImport(p))
 }
 
 // gate is a [record.Gate] that keeps another workspace's export out of a store that has events.
