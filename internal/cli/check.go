@@ -27,9 +27,9 @@ func (a *app) check() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			err = a.show(struct {
+			return a.showVerdict(struct {
 				Contradictions []contradict.Contradiction `json:"contradictions"`
-			}{append([]contradict.Contradiction{}, found...)}, func() {
+			}{append([]contradict.Contradiction{}, found...)}, len(found) == 0, func() {
 				if len(found) == 0 {
 					a.out.line("Nothing in the summary contradicts the record.")
 				}
@@ -37,10 +37,6 @@ func (a *app) check() *cobra.Command {
 					a.out.line("%s %s\n%s  %s %s", red("The summary says:"), c.Claim, green("The record has: "), c.Record, faint("(event "+c.Event+")"))
 				}
 			})
-			if len(found) > 0 {
-				return errFinding
-			}
-			return err
 		}),
 	}
 	cmd.Flags().StringVar(&session, "session", "", "the session's id (default: that of the agent's shell, or this worktree's latest)")

@@ -111,22 +111,6 @@ func (a *app) inProject(body func(p *project.Project, args []string) error) func
 	}
 }
 
-// show prints a result as JSON, or for a person.
-func (a *app) show(result any, forPerson func()) error {
-	if a.json {
-		a.out.encode(result)
-	} else {
-		forPerson()
-	}
-	return nil
-}
-
-func (a *app) warn(warnings []string) {
-	for _, warning := range warnings {
-		a.err.line("holdfast: warning: %s.", warning)
-	}
-}
-
 // caller says who runs this command. The session defaults to that of the agent's shell.
 func caller(session string) memory.Caller {
 	c := memory.Caller{Author: record.User, Session: session}

@@ -27,10 +27,7 @@ func (a *app) doctor() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := a.show(report, func() { a.printChecks(report) }); err != nil || report.OK {
-			return err
-		}
-		return errFinding
+		return a.showVerdict(report, report.OK, func() { a.printChecks(report) })
 	})
 	return cmd
 }

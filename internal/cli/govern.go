@@ -1,12 +1,9 @@
 package cli
 
 import (
-	"bufio"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/holdfast/holdfast/internal/govern"
 	"github.com/holdfast/holdfast/internal/project"
@@ -50,8 +47,9 @@ func (a *app) operate(p *project.Project, op govern.Operation, id string) error 
 		if err != nil {
 			return err
 		}
-		if err := a.show(out, func() { a.printPreview(out) }); err != nil || a.json || !out.Needed {
-			return err
+		a.print(out, func() { a.printPreview(out) })
+		if a.json || !out.Needed {
+			return nil
 		}
 		if !a.interactive() {
 			a.out.line("\nNothing was changed. To apply this, add: --confirm --operation-id %s", bold(out.OperationID))
@@ -68,20 +66,6 @@ func (a *app) operate(p *project.Project, op govern.Operation, id string) error 
 		return err
 	}
 	return a.show(out, func() { a.printReceipt(out) })
-}
-
-func (a *app) interactive() bool { return !a.json && a.out.terminal && a.stdinIsTerminal() }
-
-func (a *app) stdinIsTerminal() bool {
-	file, ok := a.stdin.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
-}
-
-func (a *app) agrees(question string) bool {
-	a.out.write("\n" + question + " [y/N] ")
-	answer, _ := bufio.NewReader(a.stdin).ReadString('\n') // no answer is a no
-	answer = strings.ToLower(strings.TrimSpace(answer))
-	return answer == "y" || answer == "yes"
 }
 
 func (a *app) printPreview(out govern.Outcome) {
@@ -111,18 +95,5 @@ func (a *app) printReceipt(out govern.Outcome) {
 	a.out.line("%s %s", out.Receipt.Summary, faint("Receipt "+out.Receipt.ID+"."))
 	for _, note := range out.Receipt.Notes {
 		a.out.line("%s", note)
-	}
-}
-
-func (a *app) printDiff(diff string) {
-	for line := range strings.Lines(diff) {
-		style := plain
-		switch line[0] {
-		case '+':
-			style = green
-		case '-':
-			style = red
-		}
-		a.out.hanging("", 2, a.out.render(style(strings.TrimSuffix(line, "\n"))))
 	}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"github.com/holdfast/holdfast/internal/text"
 )
@@ -82,4 +84,18 @@ func (a *app) readText(name string) (string, error) {
 		return "", fmt.Errorf("cannot use %s: %w; give the text as a file or on stdin", name, err)
 	}
 	return content, nil
+}
+
+func (a *app) interactive() bool { return !a.json && a.out.terminal && a.stdinIsTerminal() }
+
+func (a *app) stdinIsTerminal() bool {
+	file, ok := a.stdin.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+func (a *app) agrees(question string) bool {
+	a.out.write("\n" + question + " [y/N] ")
+	answer, _ := bufio.NewReader(a.stdin).ReadString('\n') // no answer is a no
+	answer = strings.ToLower(strings.TrimSpace(answer))
+	return answer == "y" || answer == "yes"
 }

@@ -43,13 +43,7 @@ func (a *app) sessionsImport() *cobra.Command {
 				return err
 			}
 			a.printImportProblems(report)
-			if err := a.show(report, func() { a.printImportReport(report, len(paths) > 0) }); err != nil {
-				return err
-			}
-			if len(report.Refused) > 0 || report.Skipped > 0 && report.Turns+report.Known+report.Purged == 0 {
-				return errFinding
-			}
-			return nil
+			return a.showVerdict(report, report.OK(), func() { a.printImportReport(report, len(paths) > 0) })
 		}),
 	}
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/holdfast/holdfast/internal/eventlog"
 	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/team"
 	"github.com/holdfast/holdfast/internal/text"
 )
@@ -95,12 +94,4 @@ func (a *app) printSynced(r team.Result) {
 		a.out.line("A purge erased the text of %s here.", text.Count(r.Erased, "event"))
 	}
 	a.printConflicts(r.Conflicts)
-}
-
-// fromTeammate follows a text in a list that has no column for its author.
-func fromTeammate(name string) string {
-	if name == "" {
-		return ""
-	}
-	return " (" + record.Teammate.Named(name) + ")"
 }

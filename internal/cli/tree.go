@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -34,7 +35,7 @@ func (a *app) root() *cobra.Command {
 		}
 	}
 	group("everyday", "Every day:", a.status(), a.review(), a.ui(), a.list(), a.remember(), a.keep(), a.forget(), a.search(), a.resume())
-	group("setup", "Set up:", append(a.setUpCommands(), a.completion())...)
+	group("setup", "Set up:", a.demo(), a.install(), a.doctor(), a.uninstall(), a.completion())
 	group("rules", "Make a rule last, and enforce it:", a.dream(), a.promote(), a.guard())
 	group("team", "Share with a team:", a.sync())
 	group("work", "Follow the work:", a.work(), a.state(), a.notes(), a.check())
@@ -104,4 +105,9 @@ func explainFlag(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w%s", err, text.Suggest("-"+typed, []string{"--" + typed}))
 	}
 	return fmt.Errorf("%w%s", err, strings.NewReplacer("mean ", "mean --", " or ", " or --").Replace(text.Suggest(typed, names)))
+}
+
+// Commands is the command tree, for generating man pages and completions.
+func Commands() *cobra.Command {
+	return (&app{out: newPrinter(io.Discard), err: newPrinter(io.Discard)}).root()
 }

@@ -51,11 +51,9 @@ func (a *app) servePage(port int, open bool) error {
 		return err
 	}
 	link := server.Link()
-	if err := a.show(struct {
+	a.print(struct {
 		URL string `json:"url"`
-	}{link}, func() { a.out.write(link + "\n") }); err != nil {
-		return err
-	}
+	}{link}, func() { a.out.write(link + "\n") })
 	a.err.line("The page is at that link until you press Ctrl-C.")
 	if open {
 		go func() {

@@ -135,13 +135,6 @@ func (a *app) acceptHead(p *project.Project) error {
 	return err
 }
 
-func (a *app) showVerdict(report any, ok bool, forPerson func()) error {
-	if err := a.show(report, forPerson); err != nil || ok {
-		return err
-	}
-	return errFinding
-}
-
 func (a *app) printVerdict(what string, report record.Report) {
 	events := text.Count(int(report.Events), "event")
 	if report.OK {

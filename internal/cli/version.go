@@ -2,11 +2,8 @@ package cli
 
 import (
 	"cmp"
-	"io"
 	"runtime/debug"
 	"strings"
-
-	"github.com/spf13/cobra"
 )
 
 // version is set by the linker in a packaged build.
@@ -19,9 +16,4 @@ func Version() string {
 		module = info.Main.Version
 	}
 	return strings.TrimPrefix(cmp.Or(version, module, "devel"), "v")
-}
-
-// Commands is the command tree, for generating man pages and completions.
-func Commands() *cobra.Command {
-	return (&app{out: newPrinter(io.Discard), err: newPrinter(io.Discard)}).root()
 }

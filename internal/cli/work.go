@@ -173,7 +173,7 @@ func (a *app) workRun() *cobra.Command {
 			} else if err != nil {
 				return fmt.Errorf("the check exited %d, but that could not be recorded: %w", ran.Exit, err)
 			}
-			err = a.show(ran, func() {
+			a.print(ran, func() {
 				for _, c := range ran.Checks {
 					a.err.line("holdfast: recorded for %s: `%s` %s.", ran.Packet, c.Command, c.Outcome)
 				}
@@ -181,7 +181,7 @@ func (a *app) workRun() *cobra.Command {
 			if ran.Exit != 0 {
 				return exitStatus(ran.Exit)
 			}
-			return err
+			return nil
 		}),
 	}
 }

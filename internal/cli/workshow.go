@@ -63,15 +63,6 @@ func (a *app) workShow() *cobra.Command {
 	}
 }
 
-// field prints a labelled line for each value that is not empty.
-func (a *app) field(label styled, values ...string) {
-	for _, value := range values {
-		if value != "" {
-			a.out.labelled(label, plain(value))
-		}
-	}
-}
-
 func (a *app) printPacket(p work.Shown) {
 	a.out.line("%s %s (%s; opened by the %s, %s)", bold(p.ID), p.Objective, standing(p.Listed), p.Author.Named(p.Teammate), localTime(p.Opened))
 	a.field(yellow("Hold"), p.HoldReason)

@@ -35,6 +35,11 @@ type Report struct {
 	Refused  []Problem `json:"refused"`  // whole files
 }
 
+// OK is false if a file was refused, or if there were lines and none could be read.
+func (r Report) OK() bool {
+	return len(r.Refused) == 0 && (r.Skipped == 0 || r.Turns+r.Known+r.Purged > 0)
+}
+
 // Problem is something that could not be read.
 type Problem struct {
 	Path  string `json:"path"`
