@@ -38,7 +38,7 @@ func describe(s *session.Session) string {
 	if s.Host != "" {
 		line += " in " + inline(s.Host)
 	}
-	return line + ", until " + max(s.Spoke, s.Started).Wall().Format("2006-01-02 15:04")
+	return line + ", until " + text.Minute(max(s.Spoke, s.Started).Wall())
 }
 
 // OfRivals lists sessions that ran at the same time, for the user to choose from.

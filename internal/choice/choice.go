@@ -17,6 +17,7 @@ import (
 	"github.com/holdfast/holdfast/internal/rival"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/source"
+	"github.com/holdfast/holdfast/internal/text"
 	"github.com/holdfast/holdfast/internal/wiki"
 	"github.com/holdfast/holdfast/internal/work"
 )
@@ -60,7 +61,7 @@ func Entries(sessionID string, typable func(string) bool) Lister {
 func Sessions(p *project.Project) ([]Choice, error) {
 	list, err := history.List(p, 50)
 	return choices(list.Sessions, err, func(s history.Listed) Choice {
-		return Choice{s.ID, strings.TrimSpace(s.Host + " " + s.Active.Local().Format("2006-01-02 15:04"))}
+		return Choice{s.ID, strings.TrimSpace(s.Host + " " + text.Minute(s.Active))}
 	})
 }
 

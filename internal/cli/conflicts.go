@@ -48,7 +48,7 @@ func (a *app) printConflicts(conflicts []rival.Conflict) {
 func (a *app) printConflict(c rival.Conflict, label func(i int) string) {
 	a.out.line("%s %s %s has %s", yellow("Conflict:"), c.Kind, bold("["+c.Key+"]"), text.Count(len(c.Values), "value"))
 	for i, v := range c.Values {
-		about := v.Author.Named(v.Teammate) + ", " + localTime(v.Time)
+		about := v.Author.Named(v.Teammate) + ", " + text.MinuteOf(v.Time)
 		if i == 0 {
 			about += ", in force"
 		}

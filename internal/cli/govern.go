@@ -8,6 +8,7 @@ import (
 	"github.com/holdfast/holdfast/internal/govern"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/text"
 )
 
 const governedHelp = "It previews first. On a terminal it then asks; otherwise it prints an operation id,\n" +
@@ -90,7 +91,7 @@ func (a *app) printReceipt(out govern.Outcome) {
 		return
 	}
 	if out.Repeated {
-		a.err.line("This was done before, at %s; nothing has changed now.", localTime(out.Receipt.Time))
+		a.err.line("This was done before, at %s; nothing has changed now.", text.MinuteOf(out.Receipt.Time))
 	}
 	a.out.line("%s %s", out.Receipt.Summary, faint("Receipt "+out.Receipt.ID+"."))
 	for _, note := range out.Receipt.Notes {

@@ -126,7 +126,7 @@ func (a *app) printSources(sources []source.Listed) {
 		if s.State == "current" {
 			state = plain(s.State)
 		}
-		rows = append(rows, []styled{plain(s.ID), state, faint(localTime(s.Time)), plain(sourceLabel(s.File))})
+		rows = append(rows, []styled{plain(s.ID), state, faint(text.MinuteOf(s.Time)), plain(sourceLabel(s.File))})
 	}
 	a.out.table(rows)
 }

@@ -85,7 +85,7 @@ func (a *app) printDetail(d review.Detail) {
 	for _, q := range d.Quotes {
 		origin := cmp.Or(q.File, "event "+q.Event)
 		if q.Kind != "" {
-			origin = fmt.Sprintf("%s, %s, %s", q.Author, localTime(q.Time.RFC3339()), origin)
+			origin = fmt.Sprintf("%s, %s, %s", q.Author, text.MinuteOf(q.Time.RFC3339()), origin)
 		}
 		if a.field(faint("Evidence"), origin); q.Text != "" {
 			a.out.labelled(plain(""), faint(`"`+q.Before), plain(q.Text), faint(strings.TrimRight(q.After, "\n")+`"`))

@@ -135,7 +135,7 @@ func (a *app) printSessions(list history.Listing) {
 		if s.Imported {
 			counts = append(counts, text.Count(s.Turns, "turn")+" imported")
 		}
-		rows = append(rows, []styled{bold(s.ID), plain(s.Host), faint(s.Active.Local().Format("2006-01-02 15:04")), plain(strings.Join(counts, ", "))})
+		rows = append(rows, []styled{bold(s.ID), plain(s.Host), faint(text.Minute(s.Active)), plain(strings.Join(counts, ", "))})
 	}
 	a.out.table(rows)
 	if more := list.Total - len(list.Sessions); more > 0 {

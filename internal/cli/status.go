@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -62,7 +61,7 @@ func (a *app) printStatus(s overview.Status) {
 	rows = nil
 	for _, session := range s.Sessions {
 		rows = append(rows, []styled{
-			plain("  " + session.ID), plain(session.Host), faint(localTime(session.Active)),
+			plain("  " + session.ID), plain(session.Host), faint(text.MinuteOf(session.Active)),
 			plain(fmt.Sprintf("%s, %s, %s", text.Count(session.Turns, "turn"), text.Count(session.Entries, "entry"),
 				text.Count(session.Compactions, "compaction"))),
 		})
@@ -95,17 +94,9 @@ func syncRows(s *team.Standing, row func(string, styled)) {
 		row("Sync", plain(s.String()))
 	}
 	if s.Cause != "" {
-		row("Sync failed", yellow(strings.TrimPrefix(localTime(s.Failed)+": "+s.Cause, ": ")))
+		row("Sync failed", yellow(strings.TrimPrefix(text.MinuteOf(s.Failed)+": "+s.Cause, ": ")))
 	}
 	for _, pin := range s.Teammates {
 		row("Teammate", plain(pin.Name+", origin "+pin.Origin))
 	}
-}
-
-func localTime(rfc3339 string) string {
-	t, err := time.Parse(time.RFC3339, rfc3339)
-	if err != nil {
-		return rfc3339
-	}
-	return t.Local().Format("2006-01-02 15:04")
 }

@@ -30,7 +30,7 @@ func (a *app) wikiList() *cobra.Command {
 			}{pages}, func() {
 				var rows [][]styled
 				for _, page := range pages {
-					rows = append(rows, []styled{faint(page.ID), faint(localTime(page.Time)), bold(page.Title + fromTeammate(page.Teammate))})
+					rows = append(rows, []styled{faint(page.ID), faint(text.MinuteOf(page.Time)), bold(page.Title + fromTeammate(page.Teammate))})
 				}
 				if a.out.table(rows); len(rows) == 0 {
 					a.err.line("The wiki has no pages. `holdfast wiki draft SOURCE` proposes one.")

@@ -64,7 +64,7 @@ func (a *app) workShow() *cobra.Command {
 }
 
 func (a *app) printPacket(p work.Shown) {
-	a.out.line("%s %s (%s; opened by the %s, %s)", bold(p.ID), p.Objective, standing(p.Listed), p.Author.Named(p.Teammate), localTime(p.Opened))
+	a.out.line("%s %s (%s; opened by the %s, %s)", bold(p.ID), p.Objective, standing(p.Listed), p.Author.Named(p.Teammate), text.MinuteOf(p.Opened))
 	a.field(yellow("Hold"), p.HoldReason)
 	a.printCriteria(p.Listed)
 	a.field(faint("Forbidden"), strings.Join(p.Forbid, ", "))

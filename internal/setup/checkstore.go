@@ -47,7 +47,7 @@ func checkProject(r *Report, place project.Place, rebuild bool) {
 		r.fail("purge", "a purge was cut short, so its text may still be in a file", "run `holdfast maintain`")
 	}
 	if fault, found := engine.LastFault(place); found && time.Since(fault.Time) < recentFault {
-		r.warn("last fault", fmt.Sprintf("a hook failed at %s: %s", fault.Time.Local().Format("2006-01-02 15:04"), fault.Message),
+		r.warn("last fault", fmt.Sprintf("a hook failed at %s: %s", text.Minute(fault.Time), fault.Message),
 			"if nothing above is broken, it has passed; this note goes after a day")
 	}
 }
