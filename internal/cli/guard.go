@@ -132,9 +132,12 @@ func (a *app) guardTest() *cobra.Command {
 				return err
 			}
 			return a.show(verdict, func() {
+				stopped := red("Stopped")
+				if verdict.Decision == guard.Remind {
+					stopped = red("Stopped once")
+				}
 				for _, m := range verdict.Matches {
-					a.out.line("%s by %s %s, since %s: %s", red(map[string]string{"deny": "Stopped", "remind": "Stopped once"}[verdict.Verdict]),
-						m.Basis, m.ID, m.Why, m.Words+fromTeammate(m.Teammate))
+					a.out.line("%s by %s %s, since %s: %s", stopped, m.Basis, m.ID, m.Why, m.Words+fromTeammate(m.Teammate))
 				}
 				if !verdict.Stopped {
 					a.out.line("%s: no guard matches.", green("Allowed"))

@@ -122,9 +122,9 @@ func (a *app) printSources(sources []source.Listed) {
 	}
 	var rows [][]styled
 	for _, s := range sources {
-		state := yellow(s.State)
-		if s.State == "current" {
-			state = plain(s.State)
+		state := yellow(string(s.State))
+		if s.State == source.StateCurrent {
+			state = plain(string(s.State))
 		}
 		rows = append(rows, []styled{plain(s.ID), state, faint(text.MinuteOf(s.Time)), plain(sourceLabel(s.File))})
 	}

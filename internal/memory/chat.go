@@ -12,15 +12,18 @@ import (
 
 // Order is a line of a prompt that speaks to holdfast, such as `holdfast: forget KEY`.
 type Order struct {
-	Verb string
+	Verb Verb
 	Key  string // or a session's id
 }
 
-// The verbs of an [Order].
+// Verb says what an [Order] asks for.
+type Verb string
+
+// The verbs.
 const (
-	OrderForget = "forget"
-	OrderKeep   = "keep"
-	OrderResume = "resume"
+	OrderForget Verb = "forget"
+	OrderKeep   Verb = "keep"
+	OrderResume Verb = "resume"
 )
 
 // ParseOrder reads one line.
@@ -35,7 +38,7 @@ func ParseOrder(line string) (Order, bool) {
 		return Order{}, false
 	}
 	verb, key, _ := strings.Cut(strings.TrimSpace(rest), " ")
-	order := Order{Verb: strings.ToLower(verb), Key: strings.TrimSpace(key)}
+	order := Order{Verb: Verb(strings.ToLower(verb)), Key: strings.TrimSpace(key)}
 	return order, order.Verb == OrderForget || order.Verb == OrderKeep || order.Verb == OrderResume
 }
 

@@ -31,7 +31,7 @@ func Keep(p *project.Project, caller Caller, key string) (Result, error) {
 	})
 }
 
-func change(p *project.Project, caller Caller, key, reaction string,
+func change(p *project.Project, caller Caller, key string, reaction react.Kind,
 	act func(*record.Tx, *session.Session, *Entry) (*Entry, error),
 ) (result Result, err error) {
 	locate := func(tx *record.Tx) (err error) {

@@ -194,9 +194,9 @@ func (w Write) clean() (Write, error) {
 	return w, w.Type.Check()
 }
 
-func (e *Entry) reaction(event, session string) react.Event {
+func (e *Entry) reaction(kind react.Kind, session string) react.Event {
 	return react.Event{
-		Event: event, ID: e.ID, Key: e.Key, Value: e.Value, Type: string(e.Type),
+		Kind: kind, ID: e.ID, Key: e.Key, Value: e.Value, Type: string(e.Type),
 		Author: e.Author, Session: session, Persist: e.Persisted(),
 	}
 }

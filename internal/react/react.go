@@ -17,8 +17,8 @@ import (
 
 // Event is what a command reads on stdin.
 type Event struct {
-	Event   string        `json:"event"` // "memory.write" or "memory.forget"
-	ID      string        `json:"id"`    // empty for a validator: nothing is written yet
+	Kind    Kind          `json:"event"`
+	ID      string        `json:"id"` // empty for a validator: nothing is written yet
 	Key     string        `json:"key"`
 	Value   string        `json:"value"`
 	Type    string        `json:"type"`
@@ -27,10 +27,13 @@ type Event struct {
 	Persist bool          `json:"persist"`
 }
 
-// The events.
+// Kind says what happens to the entry.
+type Kind string
+
+// The kinds.
 const (
-	Write  = "memory.write"
-	Forget = "memory.forget"
+	Write  Kind = "memory.write"
+	Forget Kind = "memory.forget"
 )
 
 const (

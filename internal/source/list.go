@@ -5,12 +5,24 @@ import (
 	"github.com/holdfast/holdfast/internal/record"
 )
 
+// State says how a source stands to its file.
+type State string
+
+// The states.
+const (
+	StateCurrent    State = "current"
+	StateChanged    State = "changed"
+	StateGone       State = "gone"
+	StateSuperseded State = "superseded"
+	StateUnfinished State = "unfinished"
+)
+
 // Listed is a source as the JSON output gives it.
 type Listed struct {
 	ID string `json:"id"`
 	File
 	Time  string `json:"time"`
-	State string `json:"state"` // current, changed, gone, superseded or unfinished
+	State State  `json:"state"`
 }
 
 // List gives the latest version of each file, with history the earlier ones too, and then what is unfinished.
@@ -23,17 +35,17 @@ func List(p *project.Project, history bool) ([]Listed, error) {
 		return err
 	})
 	listed := []Listed{}
-	add := func(s *Source, state string) { listed = append(listed, Listed{s.ID, s.File, s.Time.RFC3339(), state}) }
-	states := map[string]string{"": "current", Changed: "changed", Gone: "gone"}
+	add := func(s *Source, state State) { listed = append(listed, Listed{s.ID, s.File, s.Time.RFC3339(), state}) }
+	states := map[string]State{"": StateCurrent, Changed: StateChanged, Gone: StateGone}
 	for i, s := range sources {
 		if i == 0 || sources[i-1].Path != s.Path {
 			add(s, states[s.Stale(p.Place)])
 		} else if history {
-			add(s, "superseded")
+			add(s, StateSuperseded)
 		}
 	}
 	for _, s := range unfinished {
-		add(s, "unfinished")
+		add(s, StateUnfinished)
 	}
 	return listed, err
 }
