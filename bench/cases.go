@@ -1,58 +1,91 @@
+//go:build linux
+
 package main
 
 import (
 	"fmt"
 	"os/exec"
+	"path/filepath"
 
 	"github.com/holdfast/holdfast/internal/trial"
 )
 
-// promptSession spreads the rounds, so that no session grows far beyond its first size. The first two serve the other cases.
-func promptSession(round int) string { return liveSession(2 + round%(liveSessions-2)) }
+// promptSession spreads the rounds, so that no session grows far beyond its first size.
+func promptSession(round int) string {
+	return liveSession(spareSessions + round%(liveSessions-spareSessions))
+}
 
-func (s *store) cases() []*subject {
+func rulePrompt(round int) string {
+	return fmt.Sprintf("Never edit schema/file%d.go by hand. Then look into why service%d is slow.", round, round%200)
+}
+
+func shellCall(command string, round int) trial.Fields {
+	return trial.Fields{"tool_name": "Bash", "tool_input": trial.Fields{"command": fmt.Sprintf(command, round)}, "tool_response": trial.Fields{"stdout": "ok"}}
+}
+
+func callBefore(round int) trial.Fields {
+	return shellCall("cd billing && go test -run TestInvoice%d ./... 2>&1 | tail -20", round)
+}
+
+func callAfter(round int) trial.Fields { return shellCall("grep -rn invoice%d . | head", round) }
+
+// hookCases uses a session of its own for the compaction, and numbers its prompts from first.
+func (s *store) hookCases(setting, transcript, compacting string, first int) []*subject {
+	hook := func(event, session string, fields trial.Fields) *exec.Cmd {
+		fields["transcript_path"] = transcript
+		return s.hook(event, session, fields)
+	}
 	cases := []*subject{{
+		name:    "hook before a tool call",
+		command: func(round int) *exec.Cmd { return hook("PreToolUse", liveSession(0), callBefore(round)) },
+	}, {
+		name:    "hook after a tool call",
+		command: func(round int) *exec.Cmd { return hook("PostToolUse", liveSession(0), callAfter(round)) },
+	}, {
 		name: "hook after compaction", want: "Never use ORMs",
-		command: func(int) *exec.Cmd { return s.hook("SessionStart", liveSession(0), trial.Fields{"source": "compact"}) },
+		command: func(int) *exec.Cmd { return hook("SessionStart", compacting, trial.Fields{"source": "compact"}) },
 	}, {
-		name: "prompt hook, holding a rule", want: "held",
+		name: "prompt hook", want: "- kept fact",
 		command: func(round int) *exec.Cmd {
-			prompt := fmt.Sprintf("Never edit generated/file%d.go by hand. Then look into why the invoice export is slow.", round)
-			return s.hook("UserPromptSubmit", promptSession(round), trial.Fields{"prompt": prompt})
-		},
-	}, {
-		name: "prompt hook, holding a rule and bringing a fact", want: "- kept fact",
-		command: func(round int) *exec.Cmd {
-			prompt := fmt.Sprintf("Never edit schema/file%d.go by hand. Then look into why service%d is slow.", round, round%200)
-			return s.hook("UserPromptSubmit", promptSession(round), trial.Fields{"prompt": prompt})
-		},
-	}, {
-		name: "hook before a tool call",
-		command: func(round int) *exec.Cmd {
-			input := trial.Fields{"command": fmt.Sprintf("cd billing && go test -run TestInvoice%d ./... 2>&1 | tail -20", round)}
-			return s.hook("PreToolUse", liveSession(0), trial.Fields{"tool_name": "Bash", "tool_input": input})
-		},
-	}, {
-		name: "hook after a tool call",
-		command: func(round int) *exec.Cmd {
-			input := trial.Fields{"command": fmt.Sprintf("grep -rn invoice%d . | head", round)}
-			return s.hook("PostToolUse", liveSession(1), trial.Fields{"tool_name": "Bash", "tool_input": input})
-		},
-	}, {
-		name: "durable write", want: "note",
-		command: func(round int) *exec.Cmd {
-			return s.command("", "remember", "note", fmt.Sprint("finding ", round), "--session", liveSession(1))
-		},
-	}, {
-		name: "search of imported turns", want: "turn",
-		command: func(int) *exec.Cmd {
-			cmd := s.command("", "search", s.sentence(6)+" bace")
-			cmd.Dir = s.imported
-			return cmd
+			return hook("UserPromptSubmit", promptSession(round), trial.Fields{"prompt": rulePrompt(first + round)})
 		},
 	}}
 	for _, c := range cases {
-		c.events = s.events
+		c.setting, c.hook = setting, true
 	}
 	return cases
+}
+
+func (s *store) cases() []*subject {
+	setting := fmt.Sprint(s.events, " events")
+	query := func() string { return s.sentence(6) + " bace" }
+	inImported := func(cmd *exec.Cmd) *exec.Cmd {
+		cmd.Dir = s.imported
+		return cmd
+	}
+	return append(s.hookCases(setting, s.transcript, liveSession(1), 0), &subject{
+		name: "durable write", setting: setting, want: "note",
+		command: func(round int) *exec.Cmd {
+			return s.command("", "remember", "note", fmt.Sprint("finding ", round), "--session", liveSession(3))
+		},
+	}, &subject{
+		name: "search", setting: setting, want: "turn",
+		command: func(int) *exec.Cmd { return inImported(s.command("", "search", query())) },
+	}, &subject{
+		name: "MCP start to first read", setting: setting, want: "Never use ORMs",
+		command: func(int) *exec.Cmd { return s.command("", "mcp") },
+		call: func(int) string {
+			return `{"name":"memory_read","arguments":{},"_meta":{"sessionId":"` + liveSession(0) + `"}}`
+		},
+	}, &subject{
+		name: "MCP start to first search", setting: setting, want: "- turn",
+		command: func(int) *exec.Cmd { return inImported(s.command("", "mcp")) },
+		call:    func(int) string { return `{"name":"memory_search","arguments":{"query":"` + query() + `"}}` },
+	})
+}
+
+func (s *store) casesWithLongTranscript() ([]*subject, error) {
+	transcript := filepath.Join(s.Home, "long.jsonl")
+	// The prompts name other facts than those of the same round with a short transcript.
+	return s.hookCases(fmt.Sprint(s.events, " events, 1 GB transcript"), transcript, liveSession(2), 100_001), s.writeTranscript(transcript, 1e9)
 }

@@ -1,4 +1,6 @@
-// Command bench times whole holdfast processes against an empty Go program.
+//go:build linux
+
+// Command bench times whole holdfast processes, and its peers', against an empty Go program.
 // All cases run shuffled and interleaved, so the ratios hold on a busy machine.
 package main
 
@@ -10,94 +12,125 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
-	"slices"
+	"path/filepath"
 	"strconv"
 	"strings"
-	"text/tabwriter"
-	"time"
+	"syscall"
 
 	"github.com/holdfast/holdfast/internal/trial"
 )
 
-// subject is one process to time, again and again.
-type subject struct {
-	name    string
-	events  int
-	command func(round int) *exec.Cmd
-	want    string // in its output, so that a failing run cannot pass for a fast one
-	times   []time.Duration
-}
+var (
+	sizes  = flag.String("events", "1000,100000,1000000", "the sizes of the stores; the last is also tried with a transcript of 1 GB")
+	rounds = flag.Int("rounds", 200, "runs of each case")
+	peers  = flag.Bool("peers", true, "install the peers from npm, and run them too")
+	keep   = flag.Bool("keep", false, "leave the stores in place, for profiling")
+)
 
-func (s *subject) run(round int) error {
-	cmd := s.command(round)
-	start := time.Now()
-	result := trial.Finish(cmd)
-	s.times = append(s.times, time.Since(start))
-	if result.Status != 0 || !strings.Contains(result.Stdout, s.want) || strings.Contains(result.Stdout, "holdfast doctor") {
-		return fmt.Errorf("%s did not give %q: %+v", s.name, s.want, result)
-	}
-	return nil
-}
-
-func (s *subject) median() time.Duration {
-	return slices.Sorted(slices.Values(s.times))[len(s.times)/2]
-}
+// dirVariable tells the process that measures where all is prepared.
+const dirVariable = "HOLDFAST_BENCH_DIR"
 
 func main() {
-	sizes := flag.String("events", "1000,100000", "the sizes of the stores")
-	rounds := flag.Int("rounds", 100, "runs of each case")
-	keep := flag.Bool("keep", false, "leave the stores in place, for profiling")
 	flag.Parse()
-	dir, err := os.MkdirTemp("", "holdfast-bench-")
-	if err != nil {
-		log.Fatal(err)
-	}
-	if err = measure(dir, strings.Split(*sizes, ","), max(*rounds, 1)); *keep {
-		fmt.Println("The stores are in", dir)
+	var err error
+	if dir := os.Getenv(dirVariable); dir != "" {
+		err = measure(dir)
 	} else {
-		err = errors.Join(err, os.RemoveAll(dir))
+		err = prepare()
 	}
 	if err != nil {
 		log.Fatal(err)
 	}
 }
 
-func measure(dir string, sizes []string, rounds int) error {
-	holdfast, err := trial.Build(dir, "./cmd/holdfast")
+// prepare does what needs the network, and then measures with none, in an empty environment.
+func prepare() (err error) {
+	dir, err := os.MkdirTemp("", "holdfast-bench-")
 	if err != nil {
 		return err
 	}
-	empty, err := trial.Build(dir, "./bench/empty")
-	if err != nil {
-		return err
+	defer func() {
+		if *keep {
+			fmt.Println("The stores are in", dir)
+		} else {
+			err = errors.Join(err, os.RemoveAll(dir))
+		}
+	}()
+	for _, pkg := range []string{"./cmd/holdfast", "./bench/empty", "./bench/peak"} {
+		if _, err := trial.Build(dir, pkg); err != nil {
+			return err
+		}
 	}
+	self := exec.Command("/proc/self/exe", os.Args[1:]...)
+	self.Env = []string{dirVariable + "=" + dir, "HOME=" + filepath.Join(dir, "home"), "PATH=" + os.Getenv("PATH")}
+	self.Stdout, self.Stderr = os.Stdout, os.Stderr
+	if *peers {
+		if err := installPeers(dir); err != nil {
+			return err
+		}
+		self.SysProcAttr = withoutNetwork()
+	}
+	if err := self.Start(); err != nil {
+		return fmt.Errorf("%w; the peers need a network namespace, so allow that or pass -peers=false", err)
+	}
+	return self.Wait()
+}
+
+func withoutNetwork() *syscall.SysProcAttr {
+	same := func(id int) []syscall.SysProcIDMap {
+		return []syscall.SysProcIDMap{{ContainerID: id, HostID: id, Size: 1}}
+	}
+	return &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWUSER | syscall.CLONE_NEWNET, UidMappings: same(os.Getuid()), GidMappings: same(os.Getgid())}
+}
+
+func measure(dir string) error {
 	subjects := []*subject{{name: "empty Go program", command: func(int) *exec.Cmd {
-		cmd := exec.Command(empty)
-		cmd.Stdin, cmd.Env = strings.NewReader("{}"), []string{}
-		return cmd
+		return command(dir, "{}", filepath.Join(dir, "empty"))
 	}}}
-	for _, size := range sizes {
+	var stores []*store
+	for size := range strings.SplitSeq(*sizes, ",") {
 		events, err := strconv.Atoi(size)
 		if err != nil {
-			return err
+			return fmt.Errorf("-events takes numbers: %w", err)
 		}
-		s, err := newStore(dir, holdfast, events)
+		log.Printf("filling a store with %d events", events)
+		s, err := newStore(dir, events)
 		if err != nil {
 			return err
 		}
-		subjects = append(subjects, s.cases()...)
+		stores, subjects = append(stores, s), append(subjects, s.cases()...)
 	}
-	for round := range rounds {
+	long, err := stores[len(stores)-1].casesWithLongTranscript()
+	if subjects = append(subjects, long...); err == nil && *peers {
+		var theirs []*subject
+		theirs, err = peerCases(dir)
+		subjects = append(subjects, theirs...)
+	}
+	if err != nil {
+		return err
+	}
+	syscall.Sync() // or the flushes that are measured would wait for the filling's
+	log.Printf("running %d cases %d times", len(subjects), *rounds)
+	for round := range max(*rounds, 1) {
 		for _, i := range rand.Perm(len(subjects)) {
 			if err := subjects[i].run(round); err != nil {
 				return err
 			}
 		}
 	}
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "case\tevents\tmedian ms\tratio")
-	for _, s := range subjects {
-		fmt.Fprintf(table, "%s\t%d\t%.2f\t%.1f\n", s.name, s.events, s.median().Seconds()*1000, float64(s.median())/float64(subjects[0].median()))
+	return errors.Join(reportSpeed(dir, subjects), reportStores(stores))
+}
+
+// command runs in this process's environment, which is scrubbed.
+func command(dir, stdin, program string, args ...string) *exec.Cmd {
+	cmd := exec.Command(program, args...)
+	cmd.Dir, cmd.Stdin = dir, strings.NewReader(stdin)
+	return cmd
+}
+
+func mustSucceed(cmd *exec.Cmd) error {
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w: %s", cmd, err, output)
 	}
-	return table.Flush()
+	return nil
 }

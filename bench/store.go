@@ -1,7 +1,9 @@
+//go:build linux
+
 package main
 
 import (
-	"bytes"
+	"bufio"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -10,133 +12,82 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/engine"
-	"github.com/holdfast/holdfast/internal/forbid"
-	"github.com/holdfast/holdfast/internal/guard"
-	"github.com/holdfast/holdfast/internal/kept"
-	"github.com/holdfast/holdfast/internal/memory"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/record"
-	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/trial"
 )
 
-// liveSessions are played through the real hook, and then measured.
-const liveSessions = 22
+// The live sessions are played through the real hook, and then measured. The spare ones get no further prompts.
+const (
+	liveSessions  = 53
+	spareSessions = 4
+)
 
 func liveSession(n int) string { return fmt.Sprint("live-", n) }
 
 // store is a git project with a record of some size.
 type store struct {
 	trial.Project
-	binary string
-	events int
-	random *rand.Rand
+	words
+	events     int
+	transcript string
+	imported   string // a second project, with as many imported turns
 
-	imported string // a second project, with as many imported turns
+	disk      disk
+	importing importing
 }
 
-func newStore(dir, binary string, events int) (*store, error) {
-	s := &store{binary: binary, events: events, random: rand.New(rand.NewPCG(1, 2))}
-	s.Home, s.Dir = filepath.Join(dir, "home"), filepath.Join(dir, fmt.Sprint("project-", events))
-	s.Env = []string{"HOME=" + s.Home, "USERPROFILE=" + s.Home, "PATH=" + os.Getenv("PATH")}
-	os.Clearenv() // this process fills the store, and must not touch the user's files either
-	for _, pair := range s.Env {
-		name, value, _ := strings.Cut(pair, "=")
-		if err := os.Setenv(name, value); err != nil {
+func newStore(dir string, events int) (*store, error) {
+	s := &store{events: events, words: newWords()}
+	s.Base, s.Home, s.Dir = dir, filepath.Join(dir, "home"), filepath.Join(dir, fmt.Sprint("project-", events))
+	s.transcript, s.imported = filepath.Join(s.Home, "short.jsonl"), s.Dir+"-imported"
+	for _, step := range []func() error{
+		func() error { return mustSucceed(exec.Command("git", "init", "-q", s.Dir)) },
+		func() error { return s.writeTranscript(s.transcript, 1e6) },
+		s.fill, s.playLiveSessions, s.importTurns,
+	} {
+		if err := step(); err != nil {
 			return nil, err
 		}
 	}
-	if output, err := exec.Command("git", "init", "-q", s.Dir).CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("git init: %w: %s", err, output)
-	}
-	if err := s.fill(); err != nil {
-		return nil, err
-	}
-	return s, errors.Join(s.playLiveSessions(), s.importTurns())
+	return s, nil
 }
 
 func (s *store) command(stdin string, args ...string) *exec.Cmd {
-	cmd := exec.Command(s.binary, args...)
-	cmd.Dir, cmd.Env, cmd.Stdin = s.Dir, s.Env, strings.NewReader(stdin)
-	return cmd
+	return command(s.Dir, stdin, filepath.Join(s.Base, "holdfast"), args...)
 }
 
 func (s *store) hook(event, session string, fields trial.Fields) *exec.Cmd {
 	return s.command(s.Payload(event, session, fields), "hook", "claude")
 }
 
-// sentence draws made-up words with the long-tailed frequencies of real text.
-func (s *store) sentence(length int) string {
-	syllables := strings.Fields("ba ce di fo gu ha ke li mo nu pa re si to vu wa")
-	zipf := rand.NewZipf(s.random, 1.1, 2, 30_000)
-	words := make([]string, length)
-	for i := range words {
-		for n := zipf.Uint64() + 16; n > 0; n /= 16 {
-			words[i] += syllables[n%16]
+// words draws made-up words with the long-tailed frequencies of real text.
+type words struct{ zipf *rand.Zipf }
+
+func newWords() words { return words{rand.NewZipf(rand.New(rand.NewPCG(1, 2)), 1.1, 2, 30_000)} }
+
+func (w words) sentence(length int) string {
+	const syllables = "bacedifoguhakelimonuparesitovuwa"
+	var said []byte
+	for range length {
+		for n := w.zipf.Uint64() + 16; n > 0; n /= 16 {
+			said = append(said, syllables[n%16*2:][:2]...)
 		}
+		said = append(said, ' ')
 	}
-	return strings.Join(words, " ")
+	return strings.TrimSpace(string(said))
 }
 
-// fill writes past sessions in bulk, through the features' own code.
-func (s *store) fill() error {
-	p, err := engine.Open(s.Dir)
-	if err != nil {
-		return err
+// livePrompt is one of a session's 30 prompts, of which 10 state a rule.
+func (w words) livePrompt(turn int) string {
+	if turn%3 == 0 {
+		return fmt.Sprintf("Never use ORMs in package%d.", turn)
 	}
-	for n, written := 0, int64(0); written < int64(s.events) && err == nil; n++ {
-		err = p.Record.Write(record.Quick, func(tx *record.Tx) error {
-			past, err := session.Ensure(tx, session.Identity{ID: fmt.Sprint("past-", n), Host: "claude", Worktree: p.Worktree})
-			for turn := 0; turn < 50 && err == nil; turn++ {
-				err = s.pastTurn(tx, past, turn)
-			}
-			head, headErr := tx.Head()
-			written = head.Events
-			return errors.Join(err, headErr)
-		})
-	}
-	return errors.Join(err, s.keepKnowledge(p), p.Record.Close())
+	return "Look into why " + w.sentence(15) + " fails."
 }
 
-// keepKnowledge fills the hot set of facts, and sets five guards.
-func (s *store) keepKnowledge(p *project.Project) error {
-	err := p.Record.Write(record.Quick, func(tx *record.Tx) (err error) {
-		for n := 0; n < kept.HotLimit && err == nil; n++ {
-			// Words of its own, so that only a prompt which names the service brings it.
-			fact := fmt.Sprintf("service%d: %s", n, strings.ReplaceAll(s.sentence(10)+" ", " ", "x "))
-			_, err = kept.Write(tx, nil, kept.Content{Form: kept.Fact, Text: fact, Author: record.User})
-		}
-		return err
-	})
-	for _, rule := range []forbid.Rule{
-		{Command: "git push -f|--force"}, {Command: "terraform destroy"}, {Command: "rm -rf"}, {Path: "db/migrations/**"}, {Path: ".env", Reads: true},
-	} {
-		if err == nil {
-			_, err = guard.Add(p, rule, "It has gone wrong before")
-		}
-	}
-	return err
-}
-
-func (s *store) pastTurn(tx *record.Tx, past *session.Session, turn int) error {
-	prompt := s.sentence(25)
-	err := past.Say(tx, record.User, session.Prompt{Text: prompt, Substantive: true, Rest: []session.Range{{End: len(prompt), Weight: 20}}})
-	if err == nil && turn%5 == 0 {
-		_, err = memory.Hold(tx, past, []memory.Content{memory.Captured("Never "+s.sentence(8), memory.Constraint)})
-	}
-	return errors.Join(err, past.Observe(tx, session.KindStop, session.Empty{}))
-}
-
-// playLiveSessions gives each 30 prompts, of which 10 state a rule.
 func (s *store) playLiveSessions() error {
 	for n := range liveSessions {
 		for turn := range 30 {
-			prompt := "Look into why " + s.sentence(15) + " fails."
-			if turn%3 == 0 {
-				prompt = fmt.Sprintf("Never use ORMs in package%d.", turn)
-			}
-			if err := s.hook("UserPromptSubmit", liveSession(n), trial.Fields{"prompt": prompt}).Run(); err != nil {
+			if err := mustSucceed(s.hook("UserPromptSubmit", liveSession(n), trial.Fields{"prompt": s.livePrompt(turn)})); err != nil {
 				return err
 			}
 		}
@@ -144,22 +95,29 @@ func (s *store) playLiveSessions() error {
 	return nil
 }
 
-// importTurns fills a project of its own, where no other case leaves events for a search to catch up with.
-func (s *store) importTurns() error {
-	s.imported = s.Dir + "-imported"
-	var turns bytes.Buffer
-	for n := range s.events {
-		fmt.Fprintf(&turns, `{"id":"t%d","session":"s%d","time":"2026-01-02T03:04:05Z","speaker":"%s","text":"%s"}`+"\n",
-			n, n/50, []string{"Ana", "Ben"}[n%2], s.sentence(25))
-	}
-	file := filepath.Join(s.imported, "turns.jsonl")
-	if err := errors.Join(os.Mkdir(s.imported, 0o700), os.WriteFile(file, turns.Bytes(), 0o600)); err != nil {
+func writeFile(path string, fill func(*bufio.Writer)) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	cmd := s.command("", "sessions", "import", file)
-	cmd.Dir = s.imported
-	if output, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("sessions import: %w: %s", err, output)
+	file, err := os.Create(path)
+	if err != nil {
+		return err
 	}
-	return nil
+	out := bufio.NewWriter(file)
+	fill(out)
+	return errors.Join(out.Flush(), file.Close())
+}
+
+// writeTranscript writes tool results and replies as Claude Code does.
+func (s *store) writeTranscript(path string, size int) error {
+	result, reply := s.sentence(600), s.sentence(80)
+	return writeFile(path, func(out *bufio.Writer) {
+		for n := 0; size > 0; n += 2 {
+			written, _ := fmt.Fprintf(out, // Flush has the error
+				`{"parentUuid":"u%d","isSidechain":false,"type":"user","message":{"role":"user","content":[{"type":"tool_result","content":%q}]},"uuid":"u%d","toolUseResult":{}}
+{"parentUuid":"u%[3]d","isSidechain":false,"type":"assistant","message":{"model":"claude-sonnet-4-5","role":"assistant","content":[{"type":"text","text":%q}],"usage":{"input_tokens":40000}},"uuid":"u%d"}
+`, n, result, n+1, reply, n+2)
+			size -= max(written, 1)
+		}
+	})
 }

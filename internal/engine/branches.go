@@ -10,7 +10,7 @@ import (
 )
 
 // checkedStep is how much transcript is worth an event that only says it was searched.
-const checkedStep = 256 << 10
+const checkedStep = 32 << 10
 
 // followBranches learns from the transcript of forks and rewinds, which no
 // hook announces. Every part of a brief does this, so that all see one state.

@@ -31,7 +31,10 @@ func (s *Store) OpenSidecar(name string, write bool) (*Sidecar, error) {
 		return nil, side.explain(err)
 	}
 	if write {
-		err = side.retry(func() error { return side.conn.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL`) })
+		// Derived data is often rewritten, and would otherwise keep the room of its old pages.
+		err = side.retry(func() error {
+			return side.conn.exec(`PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL`)
+		})
 	}
 	if err != nil {
 		return nil, errors.Join(side.explain(err), side.Close())

@@ -1,0 +1,39 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"text/tabwriter"
+)
+
+func reportSpeed(dir string, subjects []*subject) error {
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "case\twith\tmedian ms\tratio\t90th percentile\tpeak MB")
+	unit := float64(subjects[0].percentile(50))
+	for _, s := range subjects {
+		memory := ""
+		if s.hook {
+			peak, err := s.peakMegabytes(dir)
+			if err != nil {
+				return err
+			}
+			memory = fmt.Sprintf("%.1f", peak)
+		}
+		median := s.percentile(50)
+		fmt.Fprintf(table, "%s\t%s\t%.2f\t%.2f\t%.1f\t%s\n", s.name, s.setting, median.Seconds()*1000, float64(median)/unit, float64(s.percentile(90))/unit, memory)
+	}
+	return table.Flush()
+}
+
+func reportStores(stores []*store) error {
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "\nevents\trecord, bytes an event\tindex\tMB for a million tool calls\timport, µs a turn\tx a bare FTS5 insert\tpeak MB")
+	for _, s := range stores {
+		d, i := s.disk, s.importing
+		fmt.Fprintf(table, "%d\t%d\t%d\t%d\t%.0f\t%.1f\t%.0f\n", s.events, d.record/d.events, d.index/d.events, (d.record+d.index)/d.toolCalls,
+			i.took.Seconds()*1e6/float64(s.events), float64(i.took)/float64(i.bare), i.megabytes)
+	}
+	return table.Flush()
+}
