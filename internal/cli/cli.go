@@ -50,7 +50,7 @@ type app struct {
 // Run runs one command and returns the exit status.
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{stdin: stdin, out: newPrinter(stdout), err: newPrinter(stderr)}
-	root := a.root()
+	root := a.treeFor(args)
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)

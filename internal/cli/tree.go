@@ -14,7 +14,18 @@ import (
 	"github.com/holdfast/holdfast/internal/text"
 )
 
-func (a *app) root() *cobra.Command {
+// treeFor leaves out all other commands for one that is waited on often: building them takes a twentieth of its time.
+func (a *app) treeFor(args []string) *cobra.Command {
+	frequent := map[string]func() *cobra.Command{"remember": a.remember, "search": a.search, "mcp": a.mcp, "statusline": a.statusline}
+	if len(args) == 0 || frequent[args[0]] == nil {
+		return a.root()
+	}
+	root := a.bareRoot()
+	root.AddCommand(frequent[args[0]]())
+	return root
+}
+
+func (a *app) bareRoot() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:           "holdfast",
@@ -27,6 +38,14 @@ func (a *app) root() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON object")
+	root.SetHelpFunc(func(cmd *cobra.Command, _ []string) { a.printHelp(cmd) })
+	root.SetHelpCommand(helpCommand())
+	root.SetFlagErrorFunc(explainFlag)
+	return root
+}
+
+func (a *app) root() *cobra.Command {
+	root := a.bareRoot()
 	group := func(id, title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: id, Title: title})
 		for _, cmd := range commands {
@@ -44,9 +63,6 @@ func (a *app) root() *cobra.Command {
 	group("record", "Check, tidy and move the record:", a.log(), a.verify(), a.maintain(), a.purge(), a.export(), a.importRecord(), a.workspace())
 	group("hosts", "Run by a host:", a.hook(), a.mcp(), a.statusline())
 	addCompletions(root)
-	root.SetHelpFunc(func(cmd *cobra.Command, _ []string) { a.printHelp(cmd) })
-	root.SetHelpCommand(helpCommand())
-	root.SetFlagErrorFunc(explainFlag)
 	return root
 }
 

@@ -55,7 +55,7 @@ type traits struct {
 	position int64 // of its event
 	part     int64
 	length   int64 // in terms
-	thread   int64 // a short hash of its subject, which tells neighbours apart
+	thread   int64 // a hash of its subject
 	speaker  int64 // counted from 1 in [progress.Speakers]
 	day      int64 // since 1970
 	marks    int64
@@ -157,7 +157,7 @@ func (x *index) extend(tx *record.Tx) error {
 			found := p.terms()
 			x.Pieces, x.Terms = x.Pieces+1, x.Terms+int64(len(found))
 			t := traits{
-				position: position, part: int64(part), length: int64(len(found)), thread: int64(crc32.ChecksumIEEE([]byte(e.Subject)) % 1e6),
+				position: position, part: int64(part), length: int64(len(found)), thread: int64(crc32.ChecksumIEEE([]byte(e.Subject))),
 				speaker: x.speaker(p.speaker), day: p.at.Wall().Unix() / secondsADay, marks: p.marks(found),
 			}
 			rows = append(rows, t.String())
