@@ -88,7 +88,7 @@ func Changes(tx *record.Tx, s *session.Session) ([]*Entry, error) {
 // RetiredAfter reports whether an entry of s or of the project went out of force after a time.
 func RetiredAfter(tx *record.Tx, s *session.Session, after record.Time) (bool, error) {
 	for _, scope := range []string{projectScope, s.Subject} {
-		if retired, err := View.Above(tx, retiredScope+scope, int64(after)); err != nil || len(retired) > 0 {
+		if retired, err := View.Above(tx, retiredScope+scope, int64(after), 1); err != nil || len(retired) > 0 {
 			return err == nil, err
 		}
 	}

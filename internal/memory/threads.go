@@ -15,12 +15,12 @@ func Since(tx *record.Tx, worktree string, after record.Time) ([]*Entry, error) 
 	if err != nil {
 		return nil, err
 	}
-	all, err := View.Above(tx, projectScope, int64(after))
+	all, err := View.Above(tx, projectScope, int64(after), record.All)
 	if err != nil {
 		return nil, err
 	}
 	for _, s := range sessions {
-		entries, err := View.Above(tx, s.Subject, int64(after))
+		entries, err := View.Above(tx, s.Subject, int64(after), record.All)
 		if err != nil {
 			return nil, err
 		}

@@ -113,9 +113,9 @@ func (v *View[T]) In(tx *Tx, scope string, limit int) ([]*T, error) {
 	return v.query(tx, `scope = ? ORDER BY rank DESC LIMIT ?`, scope, limit)
 }
 
-// Above returns the states of one scope that rank above rank, highest first.
-func (v *View[T]) Above(tx *Tx, scope string, rank int64) ([]*T, error) {
-	return v.query(tx, `scope = ? AND rank > ? ORDER BY rank DESC`, scope, rank)
+// Above is [View.In] for the states that rank above rank.
+func (v *View[T]) Above(tx *Tx, scope string, rank int64, limit int) ([]*T, error) {
+	return v.query(tx, `scope = ? AND rank > ? ORDER BY rank DESC LIMIT ?`, scope, rank, limit)
 }
 
 // Count says how many states a scope has.

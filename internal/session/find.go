@@ -112,11 +112,11 @@ func Choose(tx *record.Tx, worktree, id string) (*Session, error) {
 func ActiveAfter(tx *record.Tx, worktree string, after record.Time) ([]*Session, error) {
 	// A turn can run on for hours after its prompt.
 	since := after.Wall().AddDate(0, 0, -1).UnixMicro()
-	sessions, err := View.Above(tx, worktree, since)
+	sessions, err := View.Above(tx, worktree, since, record.All)
 	if err != nil {
 		return nil, err
 	}
-	silent, err := View.Above(tx, silentScope+worktree, since)
+	silent, err := View.Above(tx, silentScope+worktree, since, record.All)
 	return append(sessions, silent...), err
 }
 

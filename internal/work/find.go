@@ -17,7 +17,7 @@ func Unreturned(tx *record.Tx, worktree string) ([]*Packet, error) {
 
 // ReturnedAfter lists a worktree's packets that came back after a time, the latest first.
 func ReturnedAfter(tx *record.Tx, worktree string, after record.Time) ([]*Packet, error) {
-	return PacketView.Above(tx, returnedScope+worktree, int64(after))
+	return PacketView.Above(tx, returnedScope+worktree, int64(after), record.All)
 }
 
 // All lists a worktree's packets, those that are out first. A teammate's

@@ -60,7 +60,7 @@ type Span struct {
 
 // Look merges a worktree's trails, and holds each run against the files as they are now.
 func Look(tx *record.Tx, place project.Place, span Span) (seen Seen, err error) {
-	trails, err := TrailView.In(tx, place.Worktree, trailsRead)
+	trails, err := TrailView.Above(tx, place.Worktree, int64(span.After), trailsRead)
 	if err != nil {
 		return seen, err
 	}
@@ -133,7 +133,7 @@ func lastFailure(tx *record.Tx, trail *Trail, after record.Time) (string, error)
 // Happened returns the events of some kinds on a worktree's trails within a
 // stretch of time, oldest first. With a session, only that one's count.
 func Happened(tx *record.Tx, worktree, session string, after, until record.Time, kinds ...record.Kind) ([]record.Event, error) {
-	trails, err := TrailView.Above(tx, worktree, int64(after))
+	trails, err := TrailView.Above(tx, worktree, int64(after), record.All)
 	if err != nil {
 		return nil, err
 	}
