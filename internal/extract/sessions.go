@@ -35,7 +35,7 @@ func Sessions(p *project.Project, by record.Author, id string) (Result, error) {
 			return err
 		}
 		for i, gone := range r.takenBack {
-			r.takenBack[i].Value = words(gone.Value)
+			r.takenBack[i].Text = words(gone.Text)
 		}
 		for _, c := range all {
 			if err := r.conversation(tx, c); err != nil {
@@ -53,7 +53,7 @@ func Sessions(p *project.Project, by record.Author, id string) (Result, error) {
 
 // reader goes through sessions, one at a time.
 type reader struct {
-	takenBack []memory.TakenBack // spelled by words
+	takenBack []memory.Withdrawal // spelled by words
 	read      int
 
 	source  string
@@ -116,8 +116,8 @@ func (r *reader) take(e record.Event, t history.Turn) {
 // wasTakenBack is false for what was said again afterwards.
 func (r *reader) wasTakenBack(said string, at record.Time) bool {
 	said = words(said)
-	return slices.ContainsFunc(r.takenBack, func(gone memory.TakenBack) bool {
-		return at <= gone.Time && (strings.Contains(said, gone.Value) || strings.Contains(gone.Value, said))
+	return slices.ContainsFunc(r.takenBack, func(gone memory.Withdrawal) bool {
+		return at <= gone.Time && (strings.Contains(said, gone.Text) || strings.Contains(gone.Text, said))
 	})
 }
 

@@ -100,3 +100,6 @@ func (c Conversation) Listed(tx *record.Tx) (l Listed, err error) {
 	l.Active = active.Wall().UTC().Truncate(time.Second)
 	return l, err
 }
+
+// Count says how many sessions were imported.
+func Count(tx *record.Tx) (int, error) { return View.Count(tx, scope) }

@@ -79,3 +79,19 @@ func ByUse(tx *record.Tx) (hot, cold []record.Placed, err error) {
 	}
 	return facts[:HotLimit], facts[HotLimit:], err
 }
+
+// UsedAfter names the facts that were delivered after a time, in the hot set or not.
+func UsedAfter(tx *record.Tx, after record.Time) (map[string]bool, error) {
+	events, err := tx.Events(record.Filter{Subject: usageSubject, Kinds: []record.Kind{KindUse}, After: after})
+	used := map[string]bool{}
+	for _, e := range events {
+		var body use
+		if err := e.Decode(&body); err != nil {
+			return nil, err
+		}
+		for _, id := range body.Items {
+			used[id] = true
+		}
+	}
+	return used, err
+}

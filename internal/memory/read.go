@@ -95,49 +95,6 @@ func RetiredAfter(tx *record.Tx, s *session.Session, after record.Time) (bool, e
 	return false, nil
 }
 
-// Withdrawal is a sentence that must not be delivered from any prompt before Time.
-type Withdrawal struct {
-	Text string
-	Time record.Time
-}
-
-// withdrawalLimit bounds a brief's work in a scope with years of retired entries.
-const withdrawalLimit = 500
-
-// Withdrawals lists what was forgotten, reversed or replaced in s, in the
-// sessions that it goes on from, and in the project. inForce is what [InForce] gave.
-func Withdrawals(tx *record.Tx, s *session.Session, inForce []*Entry) ([]Withdrawal, error) {
-	lineage, err := s.Lineage(tx)
-	if err != nil {
-		return nil, err
-	}
-	scopes := []string{projectScope}
-	for _, stretch := range lineage {
-		scopes = append(scopes, stretch.Subject)
-	}
-	entries := slices.Clone(inForce)
-	for _, scope := range scopes {
-		retired, err := View.In(tx, retiredScope+scope, withdrawalLimit)
-		if err != nil {
-			return nil, err
-		}
-		entries = append(entries, retired...)
-	}
-	return withdrawalsOf(entries), nil
-}
-
-func withdrawalsOf(entries []*Entry) (withdrawals []Withdrawal) {
-	for _, e := range entries {
-		if e.Replaced != "" {
-			withdrawals = append(withdrawals, Withdrawal{e.Replaced, e.ReplacedAt})
-		}
-		if (e.Retired.Reason == Forgotten || e.Retired.Reason == Reversed) && e.Author == record.User && e.Value != "" {
-			withdrawals = append(withdrawals, Withdrawal{e.Value, e.Time})
-		}
-	}
-	return withdrawals
-}
-
 // Any reports whether s has an entry of its own in force.
 func Any(tx *record.Tx, s *session.Session) (bool, error) {
 	n, err := View.Count(tx, s.Subject)

@@ -125,3 +125,10 @@ func (tx *Tx) scan(visit func(Sealed) error, clause string, args ...any) error {
 		return visit(s)
 	}, `SELECT chain, seq, time, kind, author, subject, digest, hash, salt, body FROM events `+clause, args...)
 }
+
+// Count says how many events a filter chooses. With a subject it reads only an index.
+func (tx *Tx) Count(f Filter) (n int, err error) {
+	clause, args := f.clause()
+	err = tx.row(`SELECT count(*) FROM (SELECT 1 FROM events `+clause+`)`, args...).Scan(&n)
+	return n, err
+}
