@@ -75,8 +75,7 @@ func lastAsked(tx *record.Tx, s *session.Session) (string, error) {
 }
 
 func (b *Brief) addThreads(tx *record.Tx, worktree string, s *session.Session) error {
-	year, month, day := time.Now().Date()
-	yesterday := record.Time(time.Date(year, month, day-1, 0, 0, 0, 0, time.Local).UnixMicro())
+	yesterday := record.Time(text.Midnight(time.Now(), -1).UnixMicro())
 	open, err := memory.Threads(tx, worktree, s, yesterday)
 	for i, e := range open[:min(len(open), threadsShown)] {
 		line := fmt.Sprintf("- earlier todo [%s] (%s) ", inline(e.Key), e.Author)

@@ -12,6 +12,7 @@ import (
 	"github.com/holdfast/holdfast/internal/notes"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/review"
+	"github.com/holdfast/holdfast/internal/text"
 )
 
 func (a *app) canon() *cobra.Command {
@@ -39,8 +40,7 @@ func (a *app) canonSet() *cobra.Command {
 			return op, usagef("canon set needs --source-ref and --reason")
 		}
 		if err = canon.CheckTarget(s.Target); err == nil && expires != "" {
-			year, month, day := time.Now().Date()
-			s.Expires, err = notes.ParseDate(expires, time.Date(year, month, day, 0, 0, 0, 0, time.Local))
+			s.Expires, err = notes.ParseDate(expires, text.Midnight(time.Now(), 0))
 		}
 		if err != nil {
 			return op, usageError{err}

@@ -34,11 +34,11 @@ func readRecord(tx *record.Tx, worktree string) (notes []*note, err error) {
 			notes = append(notes, entryNote(e))
 		}
 	}
-	facts, err := kept.Of(tx, kept.Fact, kept.Canon)
+	facts, err := kept.InUse(tx, kept.Fact, kept.Canon)
 	if err != nil {
 		return nil, err
 	}
-	for _, it := range slices.DeleteFunc(facts, func(it *kept.Item) bool { return !it.Current() || it.Teammate != "" }) {
+	for _, it := range slices.DeleteFunc(facts, func(it *kept.Item) bool { return it.Teammate != "" }) {
 		notes = append(notes, &note{about: it.Statement(), Proposal: candidate.Proposal{
 			Text: it.Text, Type: string(memory.Constraint), Author: it.Author, Source: fmt.Sprintf("%s %s", it.Form, it.ID),
 			Evidence: []candidate.Evidence{{Event: it.Event, Subject: it.ID, End: len(it.Text)}},

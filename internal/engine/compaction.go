@@ -75,11 +75,7 @@ func (c *call) fetchSummary(tx *record.Tx, s *session.Session) error {
 		return nil
 	}
 	summary := clean(host.Event{Summary: source.LastSummary(c.ctx, c.Event)}).Summary
-	events, err := tx.Events(record.Filter{Subject: s.Subject, Kinds: []record.Kind{session.KindSummary}, Newest: 1})
-	var last session.Summary
-	if err == nil && len(events) > 0 {
-		err = events[0].Decode(&last)
-	}
+	last, err := s.LastSummary(tx)
 	if err != nil || summary == "" || summary == last.Text {
 		return err
 	}

@@ -95,7 +95,7 @@ func (r *run) named(name string) error {
 func (r *run) folder(name, dir string) error {
 	root, excludes := dir, tree.GlobalExcludes()
 	if place, err := project.Find(dir); err == nil && place.GitDir != "" {
-		root, excludes = place.Root, append(excludes, filepath.Join(place.Common, "info", "exclude"))
+		root, excludes = place.Root, append(excludes, place.ExcludeFile())
 	} else if within(r.p.Root, dir) {
 		root = r.p.Root
 	}

@@ -223,6 +223,12 @@ func Of(tx *record.Tx, forms ...Form) (all []*Item, err error) {
 	return all, nil
 }
 
+// InUse is [Of] without the items that are not current.
+func InUse(tx *record.Tx, forms ...Form) ([]*Item, error) {
+	items, err := Of(tx, forms...)
+	return slices.DeleteFunc(items, func(it *Item) bool { return !it.Current() }), err
+}
+
 // Gone lists the items that have a tombstone and still a text, the latest first.
 func Gone(tx *record.Tx) ([]*Item, error) {
 	items, err := View.In(tx, goneScope, record.All)

@@ -79,8 +79,7 @@ type survey struct {
 
 // daysAgo is a midnight, so that a preview holds for the rest of its day.
 func (s survey) daysAgo(days int) time.Time {
-	year, month, day := s.now.Date()
-	return time.Date(year, month, day-days, 0, 0, 0, 0, s.now.Location())
+	return text.Midnight(s.now, -days)
 }
 
 // Operation is the upkeep as of now.

@@ -27,12 +27,9 @@ type day struct {
 func (d *day) has(t record.Time) bool { return d.after < t && t <= d.until }
 
 func dayView(tx *record.Tx, p *project.Project, date time.Time) (string, error) {
-	year, month, n := date.Date()
-	midnight := func(n int) record.Time {
-		return record.Time(time.Date(year, month, n, 0, 0, 0, 0, time.Local).UnixMicro())
-	}
+	midnight := func(days int) record.Time { return record.Time(text.Midnight(date, days).UnixMicro()) }
 	d := &day{
-		Project: p, tx: tx, after: midnight(n) - 1, until: midnight(n+1) - 1,
+		Project: p, tx: tx, after: midnight(0) - 1, until: midnight(1) - 1,
 		decisions: section{heading: "Decisions"}, actions: section{heading: "Action Items"}, threads: section{heading: "Open Threads"},
 		corrections: section{heading: "Corrections"}, handoffs: section{heading: "Hand-offs"},
 	}

@@ -51,8 +51,7 @@ func InForceIn(p *project.Project) (all InForce, err error) {
 		if all.Rules, err = placedRules(tx); err != nil {
 			return err
 		}
-		all.Facts, err = kept.Of(tx, kept.Canon, kept.Fact)
-		all.Facts = slices.DeleteFunc(all.Facts, func(it *kept.Item) bool { return !it.Current() })
+		all.Facts, err = kept.InUse(tx, kept.Canon, kept.Fact)
 		return err
 	})
 	return all, err

@@ -2,7 +2,6 @@ package overview
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/holdfast/holdfast/internal/candidate"
 	"github.com/holdfast/holdfast/internal/history"
@@ -52,8 +51,8 @@ func readinessOf(tx *record.Tx) (r Readiness, err error) {
 
 // currentCanon reads the items, since only they can expire and no index knows the time.
 func currentCanon(tx *record.Tx) (int, error) {
-	items, err := kept.Of(tx, kept.Canon)
-	return len(slices.DeleteFunc(items, func(it *kept.Item) bool { return !it.Current() })), err
+	items, err := kept.InUse(tx, kept.Canon)
+	return len(items), err
 }
 
 // next is the command that does most for the project now, and why.

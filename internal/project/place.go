@@ -44,6 +44,9 @@ func Find(dir string) (Place, error) {
 	return place, err
 }
 
+// ExcludeFile is the repository's own list of what git ignores. Only a place in git has one.
+func (p Place) ExcludeFile() string { return filepath.Join(p.Common, "info", "exclude") }
+
 // MainRoot is the top of the repository's first checkout, or Root where there is none.
 func (p Place) MainRoot() string {
 	if p.Worktree != MainWorktree && filepath.Base(p.Common) == ".git" {

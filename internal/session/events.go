@@ -144,16 +144,21 @@ func (s *Session) TakeNotices(tx *record.Tx) ([]string, error) {
 	return lines, s.Observe(tx, KindTold, Empty{})
 }
 
+// LastSummary returns the latest summary, which is empty if there is none.
+func (s *Session) LastSummary(tx *record.Tx) (last Summary, err error) {
+	events, err := tx.Events(record.Filter{Subject: s.Subject, Kinds: []record.Kind{KindSummary}, Newest: 1})
+	if err == nil && len(events) > 0 {
+		err = events[0].Decode(&last)
+	}
+	return last, err
+}
+
 // SawEarly reports whether this summary is the one that was seen, and checked, ahead of the compaction.
 func (s *Session) SawEarly(tx *record.Tx, summary string) (bool, error) {
 	if !s.Summary.Early {
 		return false, nil
 	}
-	events, err := tx.Events(record.Filter{Subject: s.Subject, Kinds: []record.Kind{KindSummary}, Newest: 1})
-	var last Summary
-	if err == nil && len(events) > 0 {
-		err = events[0].Decode(&last)
-	}
+	last, err := s.LastSummary(tx)
 	return last.Early && strings.TrimSpace(last.Text) == strings.TrimSpace(summary), err
 }
 

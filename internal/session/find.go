@@ -19,13 +19,10 @@ func Find(tx *record.Tx, id string) (*Session, error) {
 		return nil, nil
 	}
 	found, err := View.Named(tx, id)
-	if err != nil {
+	if err != nil || len(found) == 0 {
 		return nil, err
 	}
-	if len(found) > 0 {
-		return found[0], nil
-	}
-	return nil, nil
+	return found[0], nil
 }
 
 // shortID is how much of an id the notices and the notes show.

@@ -26,7 +26,7 @@ func (p *plan) exclusion(place project.Place, path string) (*draft, []string, er
 	if err != nil {
 		return nil, nil, err
 	}
-	d, err := p.open(filepath.Join(place.Common, "info", "exclude"))
+	d, err := p.open(place.ExcludeFile())
 	return d, []string{"# added by holdfast init", "/" + filepath.ToSlash(relative)}, err
 }
 

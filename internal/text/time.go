@@ -13,3 +13,9 @@ func MinuteOf(rfc3339 string) string {
 	}
 	return Minute(t)
 }
+
+// Midnight is the start of a day in the local zone: that of t, or so many days later.
+func Midnight(t time.Time, days int) time.Time {
+	year, month, day := t.Date()
+	return time.Date(year, month, day+days, 0, 0, 0, 0, time.Local)
+}

@@ -75,8 +75,7 @@ type Pages []*kept.Item
 
 // Load reads them all.
 func Load(tx *record.Tx) (Pages, error) {
-	pages, err := kept.Of(tx, kept.Page)
-	pages = slices.DeleteFunc(pages, func(it *kept.Item) bool { return !it.Current() })
+	pages, err := kept.InUse(tx, kept.Page)
 	slices.SortStableFunc(pages, func(a, b *kept.Item) int { return cmp.Compare(kept.Slug(a.Title), kept.Slug(b.Title)) })
 	return pages, err
 }

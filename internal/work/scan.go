@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"path/filepath"
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/mirror"
@@ -36,7 +35,7 @@ var errTooMany = errors.New("too many files")
 func scanTree(place project.Place, after record.Time) (s scan) {
 	excludes := tree.GlobalExcludes()
 	if place.Common != "" {
-		excludes = append(excludes, filepath.Join(place.Common, "info", "exclude"))
+		excludes = append(excludes, place.ExcludeFile())
 	}
 	store, _ := place.Relative(place.Store)
 	h, count := sha256.New(), 0

@@ -124,7 +124,7 @@ func lastFailure(tx *record.Tx, trail *Trail, after record.Time) (string, error)
 		return "", err
 	}
 	var command Command
-	if err := events[0].Decode(&command); err != nil || command.Exit == nil || *command.Exit == 0 {
+	if err := events[0].Decode(&command); err != nil || !command.Failed() {
 		return "", err
 	}
 	return fmt.Sprintf("the last command, `%s`, failed with exit status %d", command.Line, *command.Exit), nil
