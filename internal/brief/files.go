@@ -29,7 +29,7 @@ const (
 // addFiles brings the identity files, and what was taken in from a hand-edited state file.
 func (b *Brief) addFiles(tx *record.Tx, p *project.Project, inForce []*memory.Entry) error {
 	for _, name := range p.Settings.IdentityFiles {
-		if content, err := readIdentity(p.Place, name); err == nil {
+		if content, err := ReadIdentity(p.Place, name); err == nil {
 			b.addFile(name, content)
 		} else if !errors.Is(err, fs.ErrNotExist) { // one list serves projects that lack some of them
 			b.add([]item{{section: files, order: len(b.items), text: fmt.Sprintf("%s%s: nothing, since %s.", fileLead, inline(name), inline(err.Error()))}})
@@ -80,8 +80,8 @@ func (b *Brief) addFile(name, content string) {
 	}
 }
 
-// readIdentity reads one of the files that the settings list, with its secrets masked.
-func readIdentity(place project.Place, name string) (string, error) {
+// ReadIdentity reads one of the files that the settings list, with its secrets masked.
+func ReadIdentity(place project.Place, name string) (string, error) {
 	path := name
 	if rest, found := strings.CutPrefix(name, "~/"); found {
 		path = filepath.Join(project.Home(), rest)

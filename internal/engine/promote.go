@@ -2,7 +2,6 @@ package engine
 
 import (
 	"bytes"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -73,7 +72,6 @@ func isSetUp(h host.Host, place project.Place) bool {
 		if _, inside := project.Under(place.MainRoot(), f.Path); !inside {
 			return false
 		}
-		data, _ := os.ReadFile(f.Path) // one that is missing names nothing
-		return bytes.Contains(data, []byte(host.ServerName))
+		return bytes.Contains(host.ReadSettings(f.Path), []byte(host.ServerName))
 	})
 }

@@ -23,6 +23,14 @@ const cutMarker = "\n[holdfast cut the middle of this text: the limit is 256 KiB
 // limit. Both ends stay, since people type before and after what they paste.
 func clean(e host.Event) host.Event {
 	fit := func(s string) string {
+		// Masking megabytes would outlast the hook. The margin keeps whole any secret that reaches into what is kept.
+		const margin = 2 * promptLimit
+		if len(s) > 2*margin {
+			s = redact.Private(s)
+		}
+		if len(s) > 2*margin {
+			s = text.Head(s, margin) + cutMarker + text.Tail(s, margin)
+		}
 		if s = redact.Text(s); len(s) <= promptLimit {
 			return s
 		}

@@ -60,15 +60,20 @@ type Action struct {
 	call     Call
 	commands []shell.Command
 	parsed   bool
+	unread   error // why the command is not parsed
 	files    *files
 }
 
 // Read prepares a call for matching. It is parsed once, when a rule needs it.
-func Read(call Call) *Action { return &Action{call: call} }
+func Read(call Call) *Action { return &Action{call: call, unread: shell.CheckSize(call.Command)} }
 
 // Breaks reports whether the call breaks a rule, and says how. A malformed
-// rule is never broken.
+// rule is never broken. A command that is too large to read breaks all others,
+// or padding would get anything past them.
 func (a *Action) Breaks(r Rule) (why string, breaks bool) {
+	if a.unread != nil && r.Check() == nil {
+		return a.unread.Error() + ", so it cannot be checked; smaller commands and edit tools can", true
+	}
 	if r.Path != "" {
 		if t, ok := a.touched().match(r); ok {
 			return "it " + a.files.describe(t), true
@@ -103,7 +108,7 @@ func (a *Action) Describe() []string {
 }
 
 func (a *Action) run() []shell.Command {
-	if !a.parsed && a.call.Command != "" {
+	if !a.parsed && a.unread == nil && a.call.Command != "" {
 		a.commands, a.parsed = shell.Commands(a.call.Command), true
 	}
 	return a.commands

@@ -92,6 +92,9 @@ func List(p *project.Project) (guards []*Guard, err error) {
 // reasonLimit, in bytes, leaves a denial room in any host.
 const reasonLimit = 2000
 
+// patternLimit, in bytes, bounds what each tool call pays for a guard.
+const patternLimit = 1000
+
 // Add sets a guard. The same rule again only changes its reason.
 func Add(p *project.Project, rule forbid.Rule, reason string) (g *Guard, err error) {
 	// Within the project a path is relative, so that it holds in every worktree.
@@ -99,6 +102,8 @@ func Add(p *project.Project, rule forbid.Rule, reason string) (g *Guard, err err
 	switch {
 	case len(reason) > reasonLimit:
 		return nil, fmt.Errorf("the reason has %d bytes and the limit is %d; shorten it", len(reason), reasonLimit)
+	case len(rule.Command)+len(rule.Path) > patternLimit:
+		return nil, fmt.Errorf("the pattern is over the limit of %d bytes; shorten it", patternLimit)
 	case redact.Text(rule.Command) != rule.Command:
 		return nil, errors.New("the pattern holds what looks like a secret, which is never stored; put * in its place")
 	}

@@ -3,7 +3,6 @@ package host
 import (
 	"bytes"
 	"encoding/json"
-	"os"
 )
 
 // HasMember reports whether a payload has a member of this name at its top level.
@@ -24,10 +23,7 @@ func (in Installation) Outranked(name, userFile, projectFile string) bool {
 
 // installs reports whether a file has a hook command of ours for the host.
 func installs(path, name string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	data, _ := os.ReadFile(path) // what we cannot read, the host cannot run
+	data := ReadSettings(path)
 	for word := range bytes.SplitSeq(bytes.ReplaceAll(data, []byte(`\"`), nil), []byte(`"`)) {
 		if bytes.Contains(word, []byte(" hook "+name)) && bytes.Contains(bytes.ToLower(word), []byte(ServerName)) {
 			return true

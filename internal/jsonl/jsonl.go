@@ -30,7 +30,13 @@ func clean(data []byte) []byte {
 }
 
 // Forward yields the lines of r in order, and ends with a read error if there is one.
-func Forward(r io.Reader) iter.Seq2[Line, error] {
+func Forward(r io.Reader) iter.Seq2[Line, error] { return forward(r, true) }
+
+// UntilTooLong is [Forward] for a stream that may have no end: a line that
+// passes the limit is yielded at once, and is the last. Blank lines before it count as part of it.
+func UntilTooLong(r io.Reader) iter.Seq2[Line, error] { return forward(r, false) }
+
+func forward(r io.Reader, skipLong bool) iter.Seq2[Line, error] {
 	return func(yield func(Line, error) bool) {
 		reader := bufio.NewReaderSize(r, 64<<10)
 		var line Line
@@ -40,6 +46,10 @@ func Forward(r io.Reader) iter.Seq2[Line, error] {
 			line.End += int64(len(chunk))
 			if line.TooLong = line.End-line.Start > MaxLine; !line.TooLong {
 				buf = append(buf, chunk...)
+			} else if !skipLong {
+				line.Number++
+				yield(line, nil)
+				return
 			}
 			if errors.Is(err, bufio.ErrBufferFull) {
 				continue
@@ -54,7 +64,11 @@ func Forward(r io.Reader) iter.Seq2[Line, error] {
 			if (len(line.Data) > 0 || line.TooLong) && !yield(line, nil) || line.Torn {
 				return
 			}
-			line, buf = Line{Number: line.Number, Start: line.End, End: line.End}, buf[:0]
+			start := line.End
+			if len(line.Data) == 0 && !skipLong {
+				start = line.Start
+			}
+			line, buf = Line{Number: line.Number, Start: start, End: line.End}, buf[:0]
 		}
 	}
 }

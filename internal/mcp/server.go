@@ -28,6 +28,8 @@ import (
 // instructions reach the model in every session, so each word is paid for.
 const instructions = "holdfast restores the user's words after compaction. Save your findings with memory_write; after losing context, call work_resume."
 
+const messageLimit = 16 << 20
+
 // tool is one MCP tool. Schemas are written by hand to keep them short.
 type tool struct {
 	name, description, schema string
@@ -63,11 +65,11 @@ func ServeNothing(ctx context.Context, version string, in io.Reader, out io.Writ
 }
 
 func run(ctx context.Context, server *sdk.Server, in io.Reader, out io.Writer) error {
-	err := server.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: keepOpen{out}})
-	if errors.Is(err, io.EOF) {
+	err := server.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: keepOpen{out}, MaxLineLength: messageLimit})
+	if err == nil || errors.Is(err, io.EOF) {
 		return nil
 	}
-	return err
+	return fmt.Errorf("the MCP server stopped: %w; it takes one JSON-RPC message a line, within the limit of %d MiB", err, messageLimit>>20)
 }
 
 type keepOpen struct{ io.Writer }

@@ -100,15 +100,13 @@ func (p Place) LoadSettings() (Settings, error) {
 	return settings, errors.Join(errs...)
 }
 
+const settingsLimit = 1 << 20
+
 func (s Settings) overlay(file string) (Settings, error) {
-	data, err := os.ReadFile(file)
+	source, err := text.ReadFile(file, settingsLimit)
 	if errors.Is(err, fs.ErrNotExist) {
 		return s, nil
 	} else if err != nil {
-		return s, err
-	}
-	source, err := text.Decode(data)
-	if err != nil {
 		return s, err
 	}
 	// The commands of both files run: a project cannot drop the user's validator by adding its own.

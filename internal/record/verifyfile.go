@@ -40,7 +40,7 @@ func VerifyFile(r io.Reader, want Expected) (FileReport, error) {
 // problem. Those events count only if the report is OK.
 func readExport(r io.Reader, want Expected, visit func(Sealed)) (FileReport, error) {
 	f := &fileChecker{checker: newChecker(want.Head), lines: sha256.New(), visit: visit}
-	for line, err := range jsonl.Forward(text.AsUTF8(bufio.NewReader(r))) {
+	for line, err := range jsonl.UntilTooLong(text.AsUTF8(bufio.NewReader(r))) {
 		if err != nil {
 			return FileReport{}, err
 		}
@@ -91,7 +91,7 @@ func (f *fileChecker) addLine(line jsonl.Line) bool {
 	default:
 		f.addEvent(line.Data)
 	}
-	return true
+	return len(f.report.Problems) < problemLimit
 }
 
 // How an export's first and last lines start, for telling a damaged export from another file.
@@ -180,6 +180,7 @@ func (f *fileChecker) finishFile(wantedKey string) (report FileReport) {
 		f.fail(Unreadable, "", "this is not an export: `holdfast export` writes JSON Lines, one event a line")
 	case f.torn:
 		f.fail(Cut, "", "the file stops in the middle of this line, so its signed end is gone")
+	case len(f.report.Problems) == problemLimit: // the rest was not read
 	case f.end == nil && !slices.ContainsFunc(f.report.Problems, func(p Problem) bool { return p.Fault == Unreadable }):
 		f.fail(Cut, "", "the file stops after this line, with no signed end")
 	}

@@ -31,3 +31,7 @@ func privateBlocks(s string) []Finding {
 	}
 	return found
 }
+
+// Private masks only the private blocks, which is quick. It lets a caller cut a
+// huge text before [Text] without parting a block from its opening tag.
+func Private(s string) string { return apply(s, privateBlocks(s)) }

@@ -3,6 +3,7 @@ package setup
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/holdfast/holdfast/internal/brief"
 	"github.com/holdfast/holdfast/internal/engine"
 	"github.com/holdfast/holdfast/internal/overview"
 	"github.com/holdfast/holdfast/internal/project"
@@ -72,6 +74,7 @@ func checkSettings(r *Report, place project.Place) (readable bool) {
 	if len(settings.Unknown) > 0 {
 		r.warn(name, "this version ignores "+text.List(settings.Unknown, 5), "correct the spelling, or upgrade holdfast")
 	}
+	checkIdentityFiles(r, place, settings.IdentityFiles)
 	if !settings.Enabled {
 		r.warn(name, "enabled = false turns holdfast off here",
 			fmt.Sprintf("set enabled = true in %s", place.SettingsFile()))
@@ -196,5 +199,17 @@ func checkSpool(r *Report, place project.Place) {
 	if failed := spool.Failed(place); len(failed) > 0 {
 		r.warn("spool", fmt.Sprintf("%s could not be read, and had to be set aside", text.Count(len(failed), "write")),
 			fmt.Sprintf("look at the *%s files in %s, then delete them", filepath.Ext(string(failed[0])), filepath.Dir(string(failed[0]))))
+	}
+}
+
+func checkIdentityFiles(r *Report, place project.Place, names []string) {
+	const repair = "correct the file, or its name under identity_files in config.toml"
+	for _, name := range names {
+		switch _, err := brief.ReadIdentity(place, name); {
+		case errors.Is(err, fs.ErrNotExist):
+			r.warn("identity files", "no session gets "+name+", since there is no such file", repair)
+		case err != nil:
+			r.warn("identity files", "no session gets "+name+", since "+err.Error(), repair)
+		}
 	}
 }

@@ -58,6 +58,9 @@ const brokenPipe = 128 + 13
 // failed. If it could be any of several checks, they come back as one Failed
 // check whose Command is the chain.
 func Checks(line string, exit int) []Check {
+	if CheckSize(line) != nil {
+		return nil
+	}
 	steps := parse(line)
 	suspects := slices.DeleteFunc(slices.Clone(steps), func(s step) bool { return s.silent || harmless(s) })
 	var checks []Check

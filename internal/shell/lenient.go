@@ -8,9 +8,6 @@ import (
 	"github.com/holdfast/holdfast/internal/text"
 )
 
-// maxNesting bounds the brackets given to the parser, which recurses on each.
-const maxNesting = 5000
-
 // lenient walks as much of w.src as parses, and the rest as plain words.
 func (w *walker) lenient(sc scope) {
 	src := shallow(w.src)
@@ -41,22 +38,6 @@ func (w *walker) lenient(sc scope) {
 			sub.command(literal(args), "", sc)
 		}
 	}
-}
-
-// shallow returns the start of src in which brackets do not nest too deeply.
-func shallow(src string) string {
-	depth := 0
-	for i := range len(src) {
-		switch src[i] {
-		case '(', '{':
-			if depth++; depth > maxNesting {
-				return src[:i]
-			}
-		case ')', '}':
-			depth = max(depth-1, 0)
-		}
-	}
-	return src
 }
 
 // plainCommands splits text at spaces and operators. It knows only quotes and

@@ -79,16 +79,25 @@ func fromWindows1252(data []byte) string {
 	return b.String()
 }
 
-// ReadFile is [Decode] of a plain file of at most limit bytes.
+// ReadPlain reads a plain file of at most limit bytes. A cloned repository can
+// bring a link to a pipe or a device under any name, and those never end.
+func ReadPlain(path string, limit int64) ([]byte, error) {
+	switch info, err := os.Stat(path); {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is a folder, a pipe or a device, not a plain file")
+	case info.Size() > limit && limit%(1<<20) == 0:
+		return nil, fmt.Errorf("it is over the limit of %d MiB", limit>>20)
+	case info.Size() > limit:
+		return nil, fmt.Errorf("it is over the limit of %d KiB", limit>>10)
+	}
+	return os.ReadFile(path)
+}
+
+// ReadFile is [Decode] of [ReadPlain].
 func ReadFile(path string, limit int64) (string, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return "", err
-	}
-	if !info.Mode().IsRegular() || info.Size() > limit {
-		return "", fmt.Errorf("it is not a plain file of at most %d KiB", limit>>10)
-	}
-	data, err := os.ReadFile(path)
+	data, err := ReadPlain(path, limit)
 	if err != nil {
 		return "", err
 	}

@@ -1,7 +1,6 @@
 package tree
 
 import (
-	"os"
 	"slices"
 	"strings"
 
@@ -51,12 +50,12 @@ func (ig ignores) with(file, base string) ignores {
 	return append(slices.Clip(ig), set)
 }
 
+// ignoreLimit is the size past which git, too, skips a file of patterns.
+const ignoreLimit = 100 << 20
+
 // readRegular reads a text file, but never a pipe, which would block.
 func readRegular(file string) (string, bool) {
-	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
-		return "", false
-	}
-	data, err := os.ReadFile(file)
+	data, err := text.ReadPlain(file, ignoreLimit)
 	return strings.TrimPrefix(string(data), text.BOM), err == nil
 }
 

@@ -15,8 +15,9 @@ import (
 )
 
 const (
-	sizeLimit = 256 << 20
-	linkLimit = 40
+	sizeLimit     = 256 << 20 // a host keeps its history in its settings
+	markdownLimit = 16 << 20
+	linkLimit     = 40
 )
 
 // File is a file as it was when it was read.
@@ -53,6 +54,8 @@ func (f *File) load() error {
 		return err
 	case !info.Mode().IsRegular():
 		return errors.New("it is not a regular file; move it out of the way")
+	case info.Size() > markdownLimit && filepath.Ext(f.Path) == ".md":
+		return errors.New("it is over the limit of 16 MiB; move it out of the way")
 	case info.Size() > sizeLimit:
 		return errors.New("it is over the limit of 256 MiB")
 	}

@@ -88,7 +88,7 @@ func (eye Eye) command(line string, exit *int, packet string) Sighting {
 
 // Shorten keeps what names a command, and drops here-documents, which are files' contents.
 func Shorten(line string) string {
-	line = strings.TrimSpace(redact.Text(line))
+	line = strings.TrimSpace(redact.Text(text.Head(strings.TrimSpace(line), shell.MaxLine)))
 	short := text.Head(line, commandLimit)
 	if start := strings.Index(short, "<<"); start >= 0 {
 		if end := strings.IndexByte(short[start:], '\n'); end >= 0 {

@@ -2,7 +2,6 @@ package claude
 
 import (
 	"cmp"
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
@@ -35,7 +34,7 @@ func (Host) MemoryDir(root, home string) string {
 		var settings struct {
 			Dir string `json:"autoMemoryDirectory"`
 		}
-		if data, err := os.ReadFile(file); err == nil && json.Unmarshal(data, &settings) == nil && settings.Dir != "" {
+		if readJSON(file, &settings); settings.Dir != "" {
 			if rest, found := strings.CutPrefix(settings.Dir, "~/"); found {
 				return filepath.Join(home, rest)
 			}

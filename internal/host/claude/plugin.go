@@ -100,11 +100,4 @@ func gone(path string) bool {
 }
 
 // readJSON fills in what it can: what we cannot read, the client cannot use either.
-func readJSON(path string, into any) {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return
-	}
-	if data, err := os.ReadFile(path); err == nil {
-		_ = json.Unmarshal([]byte(strings.TrimPrefix(string(data), "\ufeff")), into)
-	}
-}
+func readJSON(path string, into any) { _ = json.Unmarshal(host.ReadSettings(path), into) }

@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/text"
 )
 
 // settings is what Codex's config.toml says of whether hooks run. holdfast only ever reads it.
@@ -31,16 +31,14 @@ type settings struct {
 	}
 }
 
-// readFile gives nothing for what is not a plain file: opening a pipe would hang the hook.
-func readFile(path string) (data []byte) {
-	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-		data, _ = os.ReadFile(path)
-	}
+// readHooks keeps a byte order mark, since Codex cannot read the file with one.
+func readHooks(path string) []byte {
+	data, _ := text.ReadPlain(path, host.SettingsLimit)
 	return data
 }
 
 func readSettings(dir string) (s settings) {
-	_ = toml.Unmarshal(readFile(filepath.Join(dir, settingsFile)), &s) // what cannot be read approves nothing
+	_ = toml.Unmarshal(host.ReadSettings(filepath.Join(dir, settingsFile)), &s) // what cannot be read approves nothing
 	return s
 }
 
@@ -69,7 +67,7 @@ func readInstalled(dir string) (ours []installed) {
 		}
 	}
 	path := filepath.Join(dir, hooksFile)
-	if json.Unmarshal(readFile(path), &file) != nil {
+	if json.Unmarshal(readHooks(path), &file) != nil {
 		return nil
 	}
 	for _, hook := range hooks() {

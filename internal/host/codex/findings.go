@@ -63,7 +63,7 @@ func (s settings) unapproved(ours []installed) (events []string) {
 func unknownKeys(dir string) (found []host.Finding) {
 	path := filepath.Join(dir, hooksFile)
 	var members map[string]json.RawMessage
-	if len(readInstalled(dir)) == 0 || json.Unmarshal(readFile(path), &members) != nil {
+	if len(readInstalled(dir)) == 0 || json.Unmarshal(readHooks(path), &members) != nil {
 		return nil
 	}
 	for _, key := range slices.Sorted(maps.Keys(members)) {

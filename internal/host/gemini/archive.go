@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -41,8 +40,8 @@ func (Host) StartedIn(transcript string, line []byte, likely []string) string {
 	chats := string(filepath.Separator) + "chats" + string(filepath.Separator)
 	own := transcript[:max(strings.LastIndex(transcript, chats), 0)]
 	// Either file may be missing; then the likely folders remain.
-	marker, _ := os.ReadFile(filepath.Join(own, ".project_root"))
-	listed, _ := os.ReadFile(filepath.Join(own, "..", "..", "projects.json"))
+	marker := host.ReadSettings(filepath.Join(own, ".project_root"))
+	listed := host.ReadSettings(filepath.Join(own, "..", "..", "projects.json"))
 	var registry struct{ Projects map[string]string }
 	_ = json.Unmarshal(listed, &registry)
 	root := strings.TrimSpace(string(marker))

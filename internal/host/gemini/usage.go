@@ -62,14 +62,11 @@ func threshold(path string) float64 {
 			Threshold float64 `json:"compressionThreshold"`
 		} `json:"model"`
 	}
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+	data := host.ReadSettings(path)
+	if !bytes.Contains(data, []byte("compressionThreshold")) {
 		return 0
 	}
-	data, err := os.ReadFile(path)
-	if err != nil || !bytes.Contains(data, []byte("compressionThreshold")) {
-		return 0
-	}
-	if data, err = hujson.Standardize(data); err != nil || json.Unmarshal(data, &settings) != nil {
+	if data, err := hujson.Standardize(data); err != nil || json.Unmarshal(data, &settings) != nil {
 		return 0
 	}
 	return min(max(settings.Model.Threshold, 0), 1)

@@ -75,7 +75,7 @@ func limit(model string) (tokens, reserve int) {
 			Ratio   float64 `toml:"compaction_trigger_ratio"`
 		} `toml:"loop_control"`
 	}
-	data, _ := os.ReadFile(configFile(ownDir()))
+	data := host.ReadSettings(configFile(ownDir()))
 	_ = toml.Unmarshal(data, &config) // the limit is then learned from the first compaction
 	window, reserve := config.Models[model].Window, cmp.Or(config.Loop.Reserve, 50_000)
 	if tokens = int(float64(window) * cmp.Or(config.Loop.Ratio, 0.85)); reserve < window {
