@@ -2,7 +2,13 @@
 
 package test
 
-import "testing"
+import (
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/holdfast/holdfast/internal/trial"
+)
 
 func TestExportWorksWhereNothingCanBeWritten(t *testing.T) {
 	p, file := withExport(t)
@@ -10,4 +16,21 @@ func TestExportWorksWhereNothingCanBeWritten(t *testing.T) {
 	setWritable(p, p.Base, false)
 	t.Cleanup(func() { setWritable(p, p.Base, true) })
 	equal(t, "export", run("", "export").Stdout, p.Read(file))
+}
+
+func TestAStalledImportLeavesTheStoreWritable(t *testing.T) {
+	p, file := withExport(t)
+	cmd := p.Command("import", "-")
+	pipe, err := cmd.StdinPipe()
+	p.Must(err)
+	p.Must(cmd.Start())
+	// More than a pipe holds, so the import has begun to read when this returns.
+	_, err = io.WriteString(pipe, strings.Repeat("\n", 1<<18))
+	p.Must(err)
+	p.OK("remember", "meanwhile", "this is written")
+	_, err = io.WriteString(pipe, p.Read(file))
+	p.Must(err)
+	p.Must(pipe.Close())
+	p.Must(cmd.Wait())
+	trial.Contains(t, p.OK("list"), "this is written")
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
+	"os"
 
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/purge"
@@ -14,7 +16,7 @@ import (
 // Import is [record.Store.Import] for this workspace's exports. What their purges erase leaves every other file too.
 func Import(p *project.Project, file io.Reader, options record.ImportOptions) (record.Imported, error) {
 	options.Gate = &gate{}
-	result, err := p.Record.Import(file, options)
+	result, err := importWhole(p, file, options)
 	switch {
 	case errors.Is(err, record.ErrSecret):
 		return result, fmt.Errorf("nothing was imported: %w; pass --allow-secrets to store it as it is", err)
@@ -27,6 +29,27 @@ func Import(p *project.Project, file io.Reader, options record.ImportOptions) (r
 		err = fmt.Errorf("the file was imported, but text that it purges may still be in a file: %w; delete that file", err)
 	}
 	return result, errors.Join(err, purge.AfterImport(p))
+}
+
+// importWhole first copies what is not a file, since an import holds the write lock
+// while it reads, and a pipe can stall for as long as its writer likes.
+func importWhole(p *project.Project, in io.Reader, options record.ImportOptions) (record.Imported, error) {
+	if file, ok := in.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			return p.Record.Import(in, options)
+		}
+	}
+	copied, err := os.CreateTemp("", "holdfast-import-")
+	if err != nil {
+		return record.Imported{}, fmt.Errorf("%w; save the export as a file, and import that", err)
+	}
+	_ = os.Remove(copied.Name()) // where that works on an open file, not even a kill leaves the text behind
+	defer func() { _, _ = copied.Close(), os.Remove(copied.Name()) }()
+	// Verifying stops at what is no export, which may have no end. The import then names the same cause.
+	if _, err := record.VerifyFile(io.TeeReader(in, copied), options.Expected); err != nil {
+		return record.Imported{}, err
+	}
+	return p.Record.Import(io.NewSectionReader(copied, 0, math.MaxInt64), options)
 }
 
 // gate is a [record.Gate] that keeps another workspace's export out of a store that has events.
