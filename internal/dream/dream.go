@@ -58,7 +58,7 @@ func Run(p *project.Project, from Sources) (result Result, err error) {
 		if err != nil {
 			return err
 		}
-		purged, err := tombstone.Load(tx, p)
+		purged, err := tombstone.Load(tx)
 		if err != nil {
 			return err
 		}

@@ -35,7 +35,7 @@ func (c *call) summary() error {
 	checkErr := c.p.Record.Read(func(tx *record.Tx) error {
 		s, err := session.Find(tx, e.Session)
 		if err == nil {
-			body.Text, err = c.withoutPurged(tx, e.Summary)
+			body.Text, err = withoutPurged(tx, e.Summary)
 		}
 		if err == nil && s != nil && !body.Early && !c.inSubagent() {
 			known, err = s.SawEarly(tx, body.Text)
@@ -57,7 +57,7 @@ func (c *call) summary() error {
 
 // checkSummary is [call.summary] for a summary that comes with another write.
 func (c *call) checkSummary(tx *record.Tx, s *session.Session, summary string) error {
-	summary, err := c.withoutPurged(tx, summary)
+	summary, err := withoutPurged(tx, summary)
 	if err != nil {
 		return err
 	}
@@ -83,7 +83,7 @@ func (c *call) fetchSummary(tx *record.Tx, s *session.Session) error {
 }
 
 // withoutPurged is needed because a running session still has in its context what was purged here.
-func (c *call) withoutPurged(tx *record.Tx, summary string) (string, error) {
-	purged, err := tombstone.Load(tx, c.p)
+func withoutPurged(tx *record.Tx, summary string) (string, error) {
+	purged, err := tombstone.Load(tx)
 	return purged.Without(summary), err
 }

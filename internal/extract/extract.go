@@ -48,7 +48,7 @@ func propose(p *project.Project, by record.Author, proposals []candidate.Proposa
 	for some := range slices.Chunk(proposals, batch) {
 		var added []*candidate.Candidate
 		err := p.Record.Write(record.Durable, func(tx *record.Tx) error {
-			purged, err := tombstone.Load(tx, p)
+			purged, err := tombstone.Load(tx)
 			if err != nil {
 				return err
 			}

@@ -112,7 +112,7 @@ func (p *pass) flush(durability record.Durability) error {
 				return err
 			}
 		}
-		purged, err = tombstone.Load(tx, p.p)
+		purged, err = tombstone.Load(tx)
 		return err
 	}
 	if err := p.p.Record.Read(sync); err != nil {

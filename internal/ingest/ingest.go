@@ -60,11 +60,8 @@ type run struct {
 
 // Paths takes in files and folders. One that is refused does not stop the rest.
 func Paths(p *project.Project, by record.Author, paths []string, mask bool) (Result, error) {
-	r := run{Result: Result{[]Taken{}, []Left{}, []Left{}}, p: p, by: by, mask: mask, rested: time.Now()}
-	err := p.Record.Read(func(tx *record.Tx) (err error) {
-		r.purged, err = tombstone.Load(tx, p)
-		return err
-	})
+	purged, err := tombstone.Read(p.Record)
+	r := run{Result: Result{[]Taken{}, []Left{}, []Left{}}, p: p, by: by, mask: mask, purged: purged, rested: time.Now()}
 	for _, name := range paths {
 		if err == nil {
 			err = r.named(name)

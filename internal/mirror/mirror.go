@@ -187,7 +187,7 @@ func take(p *project.Project, path, found string, exists bool) (string, error) {
 	var purged *tombstone.Set
 	err := p.Record.Read(func(tx *record.Tx) (err error) {
 		if known, err = View.Find(tx, p.Worktree, path); err == nil && found != "" {
-			purged, err = tombstone.Load(tx, p)
+			purged, err = tombstone.Load(tx)
 		}
 		return err
 	})

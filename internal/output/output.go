@@ -113,7 +113,7 @@ func (c *capture) read() error {
 
 // checked gives the output with each reference looked up.
 func (c *capture) checked(tx *record.Tx) (*Output, error) {
-	purged, err := tombstone.Load(tx, c.p)
+	purged, err := tombstone.Load(tx)
 	switch {
 	case err != nil || c.unread != nil:
 		return nil, errors.Join(err, c.unread)

@@ -36,7 +36,7 @@ func Unfinished(place project.Place) []string { return within(place.Store, markP
 // from the tombstones, so it needs no text, and it is safe to run at any time.
 func Finish(p *project.Project) error {
 	marks := Unfinished(p.Place)
-	purged, err := tombstones(p)
+	purged, err := tombstone.Read(p.Record)
 	if err == nil {
 		// Each step is tried: one that fails is no reason to leave the text elsewhere.
 		err = errors.Join(cleanLoose(p.Place, purged), cleanSources(p, purged), cleanMirrors(p, purged), search.Reset(p), p.Record.Scrub())

@@ -47,7 +47,7 @@ func Operation(p *project.Project, r Request) govern.Operation {
 		Name: "purge", Request: r.String(), Author: record.User, Secret: true,
 		Plan: func(tx *record.Tx) (*govern.Plan, error) { return r.plan(tx, p) },
 		After: func(receipt *govern.Receipt) error {
-			purged, err := tombstones(p)
+			purged, err := tombstone.Read(p.Record)
 			if err != nil {
 				return err
 			}
@@ -61,7 +61,7 @@ func Operation(p *project.Project, r Request) govern.Operation {
 }
 
 func (r Request) plan(tx *record.Tx, p *project.Project) (*govern.Plan, error) {
-	purged, err := tombstone.Load(tx, p)
+	purged, err := tombstone.Load(tx)
 	if err = cmp.Or(r.Check(), err); err != nil {
 		return nil, err
 	}
@@ -186,12 +186,4 @@ func (r Request) erasure(t *trace, p *project.Project, hits []*hit, files []hold
 		return Erase(tx, p.Place, going)
 	}
 	return plan, nil
-}
-
-func tombstones(p *project.Project) (purged *tombstone.Set, err error) {
-	err = p.Record.Read(func(tx *record.Tx) error {
-		purged, err = tombstone.Load(tx, p)
-		return err
-	})
-	return purged, err
 }

@@ -12,7 +12,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/terms"
 )
@@ -129,7 +128,7 @@ type keyed struct {
 }
 
 // Load reads the tombstones whose key this machine has.
-func Load(tx *record.Tx, _ *project.Project) (*Set, error) {
+func Load(tx *record.Tx) (*Set, error) {
 	events, err := tx.Events(record.Filter{Subject: Subject, Kinds: []record.Kind{Kind}})
 	if err != nil {
 		return nil, err
@@ -152,6 +151,15 @@ func Load(tx *record.Tx, _ *project.Project) (*Set, error) {
 		set.keys[at].add(b)
 	}
 	return set, nil
+}
+
+// Read is [Load] on a snapshot of its own.
+func Read(store *record.Store) (set *Set, err error) {
+	err = store.Read(func(tx *record.Tx) error {
+		set, err = Load(tx)
+		return err
+	})
+	return set, err
 }
 
 func (k *keyed) add(b body) {
