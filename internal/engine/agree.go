@@ -23,15 +23,13 @@ type snapshot struct {
 	Taken []int     `json:"taken"`
 }
 
-func snapshotDir(store string) string { return filepath.Join(store, "parts") }
-
 // agree makes the parts of a long brief use one cut. They are separate
 // processes, and a write between two of them would otherwise move an item
 // across a border, into a part that has already gone out without it.
 func (c *call) agree(mine delivery) delivery {
 	room := c.room()
 	name := sha256.Sum256(fmt.Appendf(nil, "%s %s %s %s", c.Event.Session, c.Event.Agent, c.Event.Moment, c.Event.Source))
-	path := filepath.Join(snapshotDir(c.p.Store), fmt.Sprintf("%x", name[:8]))
+	path := filepath.Join(c.p.PartsDir(), fmt.Sprintf("%x", name[:8]))
 	nearlyFull := len(mine.Parts) > 1 || len(mine.Parts) == 1 && room.Measure(mine.Parts[0]) > room.Size*3/4
 	if _, err := os.Stat(path); room.Parts == 1 || err != nil && !nearlyFull {
 		return mine

@@ -24,7 +24,7 @@ var bookkeeping = []record.Kind{
 }
 
 // recovered is the source of a brief that the user asked for.
-const recovered host.Source = "recovery"
+const recovered host.Source = session.Recovery
 
 // delivery is a brief that is cut for a host.
 type delivery struct {

@@ -19,13 +19,9 @@ type Fault struct {
 	Told    []string  `json:"told"` // the sessions in which the person has heard of it
 }
 
-func faultFiles(place project.Place) []string {
-	return []string{filepath.Join(place.StateDir(), "fault.json"), filepath.Join(place.Store, "fault.json")}
-}
-
 // LastFault returns the last failure of a hook in this project, if there was one.
 func LastFault(place project.Place) (fault Fault, found bool) {
-	for _, file := range faultFiles(place) {
+	for _, file := range place.FaultFiles() {
 		if data, err := os.ReadFile(file); err == nil && json.Unmarshal(data, &fault) == nil {
 			return fault, true
 		}
@@ -48,7 +44,7 @@ func (h Hook) once(place project.Place, cause error) (notices []string) {
 	}
 	fault.Time = time.Now()
 	data, _ := record.Encode(fault) // strings and a time always encode
-	for _, file := range faultFiles(place) {
+	for _, file := range place.FaultFiles() {
 		if os.MkdirAll(filepath.Dir(file), 0o700) == nil && os.WriteFile(file, data, 0o600) == nil {
 			break
 		}

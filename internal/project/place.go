@@ -167,3 +167,11 @@ func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
 }
+
+// PartsDir is where the hooks of one boundary share their brief.
+func (p Place) PartsDir() string { return filepath.Join(p.Store, "parts") }
+
+// FaultFiles are where a hook's last failure is kept: in the first that can be written.
+func (p Place) FaultFiles() []string {
+	return []string{filepath.Join(p.StateDir(), "fault.json"), filepath.Join(p.Store, "fault.json")}
+}

@@ -55,7 +55,7 @@ func repairFor(tx *record.Tx, e record.Event) (func() error, error) {
 			if err != nil || s.ID == "" {
 				return err
 			}
-			return s.Observe(tx, session.KindOwe, session.Owed{Source: "recovery"})
+			return s.Observe(tx, session.KindOwe, session.Owed{Source: session.Recovery})
 		}, nil
 	case candidate.KindReview:
 		before, err := candidate.View.Get(tx, e.Subject)

@@ -44,8 +44,7 @@ func below(dir string) (paths []string) {
 
 // passing lists the files that nothing is lost with: they may quote anything, in any shape.
 func passing(place project.Place) []string {
-	return slices.Concat(below(filepath.Join(place.Store, "parts")),
-		within(place.Store, "fault.json"), within(place.StateDir(), "fault.json"))
+	return append(below(place.PartsDir()), place.FaultFiles()...)
 }
 
 // loose lists the files that go if they hold the text: spools, tickets, and what a killed process left.

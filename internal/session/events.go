@@ -60,6 +60,9 @@ type Delivery struct {
 	Standing bool     `json:"standing,omitempty"` // it goes with each request from now on
 }
 
+// Recovery is the source of an [Owed] brief that no boundary caused.
+const Recovery = "recovery"
+
 // Owed is the body of [KindOwe].
 type Owed struct {
 	Source   string `json:"source"` // of the boundary
