@@ -26,7 +26,7 @@ linters:
     depguard:
       rules:
         foundation:
-          files: ["**/internal/{record,redact,text,jsonl,capture,userfile,recovery,contradict,shell,tree,terms,passage,harm,forbid,markdown,postgres,detach}/*.go", "!$test"]
+          files: ["**/internal/{record,redact,text,jsonl,capture,userfile,recovery,contradict,shell,tree,terms,passage,harm,forbid,markdown,postgres,detach,wholefile}/*.go", "!$test"]
           list-mode: lax
           allow:
             - github.com/holdfast/holdfast/internal/passage

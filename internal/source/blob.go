@@ -3,12 +3,12 @@ package source
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"os"
 	"path/filepath"
 
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/userfile"
+	"github.com/holdfast/holdfast/internal/wholefile"
 )
 
 // copyLimit allows for a redacted copy, which is UTF-8 and may be larger than its file.
@@ -48,12 +48,9 @@ func KeepCopy(place project.Place, digest string, data []byte) (written bool, er
 	if err != nil {
 		return false, err
 	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	for _, name := range append(left, file.Name()) {
-		_ = os.Remove(name) // ours is gone already, unless the write failed
+	err = wholefile.Write(file, path, data)
+	for _, name := range left {
+		_ = os.Remove(name) // another process may have been first
 	}
 	if err != nil && userfile.Digest(path, copyLimit) == digest {
 		return false, nil // another process wrote it meanwhile

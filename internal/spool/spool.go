@@ -16,6 +16,7 @@ import (
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/wholefile"
 )
 
 const (
@@ -51,11 +52,7 @@ func write(dir, name string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
-	}
-	return os.Rename(file.Name(), filepath.Join(dir, name))
+	return wholefile.Write(file, filepath.Join(dir, name), data)
 }
 
 // File is the path of one spooled event.

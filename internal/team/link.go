@@ -9,11 +9,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/wholefile"
 )
 
 // link is what a store remembers of its server. It may lag behind the record, and is then only a weaker check.
@@ -62,11 +62,7 @@ func (l link) save(place project.Place) error {
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), linkFile(place))
+	return wholefile.Write(file, linkFile(place), data)
 }
 
 // known reads the heads, which were verified before they were saved.
@@ -94,8 +90,8 @@ type Standing struct {
 // String says where the store syncs, and when that last worked.
 func (s *Standing) String() string {
 	worked := "no sync has worked yet"
-	if at, err := time.Parse(time.RFC3339, s.Worked); err == nil {
-		worked = "last worked " + at.Local().Format("2006-01-02 15:04")
+	if s.Worked != "" {
+		worked = "last worked " + text.MinuteOf(s.Worked)
 	}
 	if s.Unsent > 0 {
 		worked += ", " + text.Count(int(s.Unsent), "event") + " to send"
