@@ -138,10 +138,10 @@ func TestSearchCoversWork(t *testing.T) {
 func TestSearchRanksTurnsByTheirSetting(t *testing.T) {
 	p := trial.New(t)
 	importChat(p,
-		"a|2026-03-02|Ana|Which queue did you pick for billing?", "a|2026-03-02|Ben|NATS, as it is small.",
-		"b|2026-04-10|Ana|I fixed the login.", "c|2026-05-20|Ben|I fixed the export.", "d|2026-06-01|Cy|I fixed the footer.")
+		"a|2026-03-02|Support|Which queue did you pick for billing?", "a|2026-03-02|Architect|NATS, as it is small.",
+		"b|2026-04-10|Support|I fixed the login.", "c|2026-05-20|Architect|I fixed the export.", "d|2026-06-01|Designer|I fixed the footer.")
 	for query, ref := range map[string]string{
-		"Which queue did Ben pick for billing?": "t1", "What did Ben fix?": "t3",
+		"Which queue did Architect pick for billing?": "t1", "What did Architect fix?": "t3",
 		"what was fixed in April": "t2", "fixed on 2026-05-20": "t3",
 	} {
 		equal(t, query, searchHits(p, query)[0].Ref, ref)
@@ -151,9 +151,9 @@ func TestSearchRanksTurnsByTheirSetting(t *testing.T) {
 
 func TestSearchFindsAnOldTurnByCommonWords(t *testing.T) {
 	p := trial.New(t)
-	turns := []string{"old|2026-01-01|Ana|cache timeout"}
+	turns := []string{"old|2026-01-01|Support|cache timeout"}
 	for i := range 3000 {
-		turns = append(turns, fmt.Sprintf("s%d|2026-01-02|Ana|%s number %d", i/50, []string{"cache", "timeout"}[i/50%2], i))
+		turns = append(turns, fmt.Sprintf("s%d|2026-01-02|Support|%s number %d", i/50, []string{"cache", "timeout"}[i/50%2], i))
 	}
 	importChat(p, turns...)
 	equal(t, "the best", searchHits(p, "cache timeout")[0].Ref, "t0")

@@ -314,7 +314,7 @@ func TestTheInstalledHooksDeliverAtEverySource(t *testing.T) {
 }
 
 func TestInstalledCommandsSurviveTheShell(t *testing.T) {
-	for _, path := range []string{"Ana Ruiz/bin/holdfast.exe", `it's "$HOME" ` + "`x`&;/holdfast", `C:\Users\Ana Ruiz\bin/holdfast`, "bin/hf"} {
+	for _, path := range []string{"Some User/bin/holdfast.exe", `it's "$HOME" ` + "`x`&;/holdfast", `C:\Users\Some User\bin/holdfast`, "bin/hf"} {
 		t.Run(path, func(t *testing.T) {
 			p := trial.New(t)
 			before := userFiles(p)

@@ -69,7 +69,7 @@ func TestLookAlikesKeepBoth(t *testing.T) {
 		{"never use ORMs", "ORMs are not fine"},
 		{"never use ORMs", "don't forget what I said about ORMs"},
 		{"never use ORMs", "forget what I said about tabs"},
-		{"never use ORMs", "Bob says ORMs are fine now"},
+		{"never use ORMs", "Marketing says ORMs are fine now"},
 		{"never push to main", "you can push to main this once"},
 		{"never push to main", "ok you can push to main now"},
 		{"don't touch frontend/", "you can touch backend/ now"},
