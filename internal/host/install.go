@@ -98,6 +98,9 @@ type HookStyle struct {
 	MarkUser   bool   // commands have --user; set it in the user's scope only
 }
 
+// HookSeconds is the timeout that a host is given. A hook ends itself within two; the rest is for a loaded machine.
+const HookSeconds = 5
+
 // Hook is one run of `holdfast hook HOST`. New ones go after all that the file has.
 type Hook struct {
 	Event   string

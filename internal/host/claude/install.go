@@ -11,9 +11,6 @@ import (
 	"github.com/holdfast/holdfast/internal/userfile"
 )
 
-// hookTimeout is in seconds. A hook ends itself within two; the rest is for a loaded machine.
-const hookTimeout = 5
-
 // The names of our tools start with one of these.
 const (
 	ownPrefix    = "mcp__" + host.ServerName + "__"
@@ -49,7 +46,7 @@ func (h Host) hooks() (hooks []host.Hook) {
 	} {
 		for part := 1; part <= row.parts; part++ {
 			hooks = append(hooks, host.Hook{
-				Event: row.event, Matcher: row.matcher, Covers: row.covers, Part: part, Timeout: hookTimeout,
+				Event: row.event, Matcher: row.matcher, Covers: row.covers, Part: part, Timeout: host.HookSeconds,
 				Lenient: row.event == "PreToolUse", // Copilot CLI runs it too, and takes any failure for a denial
 			})
 		}

@@ -11,9 +11,7 @@ import (
 )
 
 const (
-	// In seconds. A hook ends itself within two; the rest is for a loaded machine.
-	hookTimeout = 5
-	endTimeout  = 3 // Codex warns of a longer one
+	endTimeout = 3 // Codex warns of a longer one
 
 	hooksFile    = "hooks.json"
 	settingsFile = "config.toml"
@@ -39,7 +37,7 @@ func hooks() []host.Hook {
 	}
 	for i := range all {
 		hook := &all[i]
-		hook.Part, hook.Timeout = 1, cmp.Or(hook.Timeout, hookTimeout)
+		hook.Part, hook.Timeout = 1, cmp.Or(hook.Timeout, host.HookSeconds)
 		if takesContext(hook.Event) { // at any other event, Codex warns of this field
 			hook.Fields = map[string]any{"additionalContextLimit": 0}
 		}

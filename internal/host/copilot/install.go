@@ -10,9 +10,6 @@ import (
 	"github.com/holdfast/holdfast/internal/userfile"
 )
 
-// hookTimeout is in seconds. A hook ends itself within two; the rest is for a loaded machine.
-const hookTimeout = 5
-
 func configDir(home string) string {
 	return cmp.Or(os.Getenv("COPILOT_HOME"), filepath.Join(home, ".copilot"))
 }
@@ -38,7 +35,7 @@ func hooks() []host.Hook {
 		{Event: "sessionEnd"},
 	}
 	for i := range all {
-		all[i].Part, all[i].Timeout = 1, hookTimeout
+		all[i].Part, all[i].Timeout = 1, host.HookSeconds
 	}
 	return all
 }

@@ -8,9 +8,6 @@ import (
 	"github.com/holdfast/holdfast/internal/userfile"
 )
 
-// hookTimeout is in seconds. A hook ends itself within two; the rest is for a loaded machine.
-const hookTimeout = 5
-
 func hooksFile(dir string) string { return filepath.Join(dir, ".cursor", "hooks.json") }
 
 func hooks() []host.Hook {
@@ -28,7 +25,7 @@ func hooks() []host.Hook {
 		{Event: "sessionEnd"},
 	}
 	for i := range all {
-		all[i].Part, all[i].Timeout = 1, hookTimeout
+		all[i].Part, all[i].Timeout = 1, host.HookSeconds
 	}
 	return all
 }

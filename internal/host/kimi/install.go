@@ -11,9 +11,6 @@ import (
 	"github.com/holdfast/holdfast/internal/userfile"
 )
 
-// hookTimeout is in seconds. A hook ends itself within two; the rest is for a loaded machine.
-const hookTimeout = 5
-
 const dirName = ".kimi-code"
 
 func configDir(home string) string {
@@ -39,7 +36,7 @@ func hooks() []host.Hook {
 		{Event: "SessionEnd"},
 	}
 	for i := range all {
-		all[i].Part, all[i].Timeout = 1, hookTimeout
+		all[i].Part, all[i].Timeout = 1, host.HookSeconds
 	}
 	return all
 }
