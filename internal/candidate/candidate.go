@@ -154,17 +154,20 @@ func fold(c *Candidate, e record.Event) (err error) {
 		c.Text, c.Version, c.State, c.Review, c.Event = body.Text, c.Version+1, Pending, Review{}, e.ID()
 	case KindReview:
 		var body Review
-		if err = e.Decode(&body); body.Version == c.Version {
+		err = e.Decode(&body)
+		if body.Version == c.Version {
 			c.State, c.Review = body.Decision, body
 		}
 	case KindPromote:
 		var body Promotion
-		if err = e.Decode(&body); body.Version == c.Version {
+		err = e.Decode(&body)
+		if body.Version == c.Version {
 			c.promote(body)
 		}
 	case KindAssess:
 		c.Assessment = Assessment{}
-		if err = e.Decode(&c.Assessment); e.Body != nil {
+		err = e.Decode(&c.Assessment)
+		if e.Body != nil {
 			c.Score, c.Reasons, c.Source = c.Assessment.Score, c.Assessment.Reasons, c.Assessment.Source
 		}
 		if c.Assessment.Reopen && c.State == Deferred {
@@ -184,7 +187,8 @@ func (c *Candidate) promote(p Promotion) {
 	if !p.Undone {
 		c.Promotions = append(c.Promotions, p)
 	}
-	if c.State = Promoted; len(c.Promotions) == 0 {
+	c.State = Promoted
+	if len(c.Promotions) == 0 {
 		c.State = Accepted
 	}
 }

@@ -103,7 +103,8 @@ func Set(p *project.Project, s Setting) govern.Operation {
 				plan.Conflicts = append(plan.Conflicts, fmt.Sprintf("%s is now %q, set by %s; that value will be superseded", name, it.Text, it.Reviewer))
 			}
 		}
-		if plan.Diff, plan.State = govern.Diff(name, before, s.Value), read; content.Expires != 0 {
+		plan.Diff, plan.State = govern.Diff(name, before, s.Value), read
+		if content.Expires != 0 {
 			plan.Notes = []string{"It expires at " + s.Expires.Format("2006-01-02 15:04 MST") + "."}
 		}
 		plan.Apply = func(tx *record.Tx, receipt *govern.Receipt) error {

@@ -147,7 +147,8 @@ func (g *grammar) match(words []word, opening bool, want cue) (cues cue, length 
 		if spaced && (i == 0 || stemmed) {
 			found |= g.lookUpStems(key, len(w.text), opening)
 		}
-		if cues |= found; found&want != 0 {
+		cues |= found
+		if found&want != 0 {
 			length = i + 1
 		}
 	}

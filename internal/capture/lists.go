@@ -120,7 +120,8 @@ func (r *reader) holdItem(sentences []sentence, under list, bulleted bool) bool 
 		}
 	}
 	if n := len(r.Held); under.binds && item.End-under.start <= maxStatement {
-		if item.Start = under.start; n > 0 && r.Held[n-1].Start == under.start {
+		item.Start = under.start
+		if n > 0 && r.Held[n-1].Start == under.start {
 			r.Held = r.Held[:n-1]
 		}
 	}

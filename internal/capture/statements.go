@@ -208,7 +208,8 @@ func (r *reader) keepRemainder(s sentence, found []Statement) {
 	}
 	weight := 0
 	for _, part := range parts {
-		if weight = max(weight, part.Weight); !whole {
+		weight = max(weight, part.Weight)
+		if !whole {
 			r.keep(part.Span, part.Weight)
 		}
 	}

@@ -93,7 +93,8 @@ func (a *app) listKept(use, short, example string, form kept.Form) *cobra.Comman
 					}
 					rows = append(rows, append(row, plain(it.Text+fromTeammate(it.Teammate))))
 				}
-				if a.out.table(rows); len(rows) == 0 {
+				a.out.table(rows)
+				if len(rows) == 0 {
 					a.err.line("There are none. `holdfast promote` keeps a fact, and `holdfast canon set` one with a key.")
 				}
 			})

@@ -85,7 +85,8 @@ func (a *app) guardList() *cobra.Command {
 				for _, g := range guards {
 					rows = append(rows, []styled{faint(g.ID), bold(shell.Join(ruleFlags(g.Rule))), plain(g.Reason + fromTeammate(g.Teammate))})
 				}
-				if a.out.table(rows); len(rows) == 0 {
+				a.out.table(rows)
+				if len(rows) == 0 {
 					a.err.line("No guard is set. `holdfast guard add --help` shows how.")
 				}
 			})

@@ -21,7 +21,8 @@ func (a *app) purge() *cobra.Command {
 	cmd.Flags().StringVar(&r.Matching, "matching", "", "erase all that holds this text, in any case, spacing and accents; at least 4 letters")
 	cmd.Flags().StringArrayVar(&r.Keep, "keep", nil, "spare the dependent with this id (repeatable)")
 	return a.governed(cmd, func(p *project.Project, args []string) (op govern.Operation, err error) {
-		if r.IDs = args; len(args) > 0 == cmd.Flags().Changed("matching") {
+		r.IDs = args
+		if len(args) > 0 == cmd.Flags().Changed("matching") {
 			return op, usagef("purge takes either ids or --matching TEXT")
 		}
 		if err := r.Check(); err != nil {

@@ -52,7 +52,8 @@ func (a *app) review() *cobra.Command {
 }
 
 func (a *app) printQueue(queue review.Queue) {
-	if a.printConflicts(queue.Conflicts); queue.Total == 0 {
+	a.printConflicts(queue.Conflicts)
+	if queue.Total == 0 {
 		if len(queue.Conflicts) == 0 {
 			a.err.line("Nothing waits for review. `holdfast sessions extract` proposes candidates from your sessions.")
 		}
@@ -78,7 +79,8 @@ func (a *app) printCandidates(candidates []candidate.Listed) {
 
 // printDetail ends with the warnings, which a long text must not push out of sight.
 func (a *app) printDetail(d review.Detail) {
-	if a.printCandidate(d.Listed); d.Harm == "" {
+	a.printCandidate(d.Listed)
+	if d.Harm == "" {
 		a.field(faint("Why"), strings.Join(d.Reasons, "; "))
 	}
 	a.field(faint("Title"), d.Title)
@@ -87,7 +89,8 @@ func (a *app) printDetail(d review.Detail) {
 		if q.Kind != "" {
 			origin = fmt.Sprintf("%s, %s, %s", q.Author, text.MinuteOf(q.Time.RFC3339()), origin)
 		}
-		if a.field(faint("Evidence"), origin); q.Text != "" {
+		a.field(faint("Evidence"), origin)
+		if q.Text != "" {
 			a.out.labelled(plain(""), faint(`"`+q.Before), plain(q.Text), faint(strings.TrimRight(q.After, "\n")+`"`))
 		}
 	}
@@ -138,14 +141,16 @@ func (a *app) decide(verb string, decision candidate.State, short string) *cobra
 				return err
 			}
 			return a.show(c.Listed(), func() {
-				if a.out.line("%s is %s, by %s.", bold(c.Ref()), c.State, c.Review.Reviewer); decision == candidate.Accepted {
+				a.out.line("%s is %s, by %s.", bold(c.Ref()), c.State, c.Review.Reviewer)
+				if decision == candidate.Accepted {
 					a.offerGuards(review.Offers(c.Listed()))
 					a.err.line("Next: holdfast promote %s --to %s", c.Ref(), strings.Join(review.PlacesFor(c), "|"))
 				}
 			})
 		}),
 	}
-	if verdictFlags(cmd, &verdict); decision == candidate.Accepted {
+	verdictFlags(cmd, &verdict)
+	if decision == candidate.Accepted {
 		acknowledgeFlag(cmd, &verdict)
 	}
 	return cmd

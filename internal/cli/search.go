@@ -24,7 +24,8 @@ func (a *app) search() *cobra.Command {
 			return arguments("QUERY")(cmd, args[:min(len(args), 1)])
 		},
 		RunE: a.inProject(func(p *project.Project, args []string) error {
-			if request.Query = strings.Join(args, " "); request.Limit < 1 {
+			request.Query = strings.Join(args, " ")
+			if request.Limit < 1 {
 				return usagef("--limit must be at least 1")
 			}
 			who := caller("")

@@ -39,7 +39,8 @@ func (a *app) sessionsImport() *cobra.Command {
 					a.warn([]string{"the next search will finish the index: " + behind.Error()})
 				}
 			}
-			if a.importProgress(""); err != nil {
+			a.importProgress("")
+			if err != nil {
 				return err
 			}
 			a.printImportProblems(report)

@@ -90,7 +90,8 @@ func (w *walk) candidate(ref, position string) error {
 		if err != nil {
 			return err
 		}
-		if w.out.measure(); shown != ref {
+		w.out.measure()
+		if shown != ref {
 			w.out.line("\n%s", faint(position))
 			w.printDetail(d)
 			shown = ref
@@ -246,7 +247,8 @@ func (w *walk) promoteTo(d review.Detail, place string) (promoted bool, err erro
 	if err != nil {
 		return false, err
 	}
-	if w.printPreview(out); !out.Needed {
+	w.printPreview(out)
+	if !out.Needed {
 		return true, nil
 	}
 	if yes, err := w.keys.agrees("Apply this?"); !yes {

@@ -59,7 +59,8 @@ func wrap(line string, used, indent, width int) string {
 		rest := strings.TrimLeft(line, " ")
 		gap := line[:len(line)-len(rest)]
 		word := rest[:wordEnd(rest, width-indent)]
-		if line = rest[len(word):]; started && used+len(gap)+columns(word) > width {
+		line = rest[len(word):]
+		if started && used+len(gap)+columns(word) > width {
 			if word == "" {
 				break
 			}

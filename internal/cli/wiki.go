@@ -32,7 +32,8 @@ func (a *app) wikiList() *cobra.Command {
 				for _, page := range pages {
 					rows = append(rows, []styled{faint(page.ID), faint(text.MinuteOf(page.Time)), bold(page.Title + fromTeammate(page.Teammate))})
 				}
-				if a.out.table(rows); len(rows) == 0 {
+				a.out.table(rows)
+				if len(rows) == 0 {
 					a.err.line("The wiki has no pages. `holdfast wiki draft SOURCE` proposes one.")
 				}
 			})
@@ -127,7 +128,8 @@ func (a *app) wikiLint() *cobra.Command {
 				for _, f := range findings {
 					rows = append(rows, []styled{yellow(string(f.Problem)), bold(f.Page), plain(f.Detail)})
 				}
-				if a.out.table(rows); len(rows) == 0 {
+				a.out.table(rows)
+				if len(rows) == 0 {
 					a.out.line("The wiki has no problems.")
 				}
 			})

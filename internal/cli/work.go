@@ -81,7 +81,8 @@ func (a *app) workSignal() *cobra.Command {
   holdfast work signal w3k7 "proration needs no change" --kind decision --assumed`,
 		Args: arguments("ID", "TEXT"),
 		RunE: a.atDesk("Signalled on", func(d work.Desk, args []string) (*work.Packet, error) {
-			if signal.Text = args[1]; (signal.Key == "") != (signal.Value == "") {
+			signal.Text = args[1]
+			if (signal.Key == "") != (signal.Value == "") {
 				return nil, usagef("a keyed fact needs both --key and --value")
 			}
 			return d.Signal(args[0], signal, met)
@@ -163,7 +164,8 @@ func (a *app) workRun() *cobra.Command {
 		},
 		RunE: a.inProject(func(p *project.Project, args []string) error {
 			check := exec.Command(args[1], args[2:]...)
-			if check.Stdin, check.Stdout, check.Stderr = a.stdin, a.out.w, a.err.w; a.json {
+			check.Stdin, check.Stdout, check.Stderr = a.stdin, a.out.w, a.err.w
+			if a.json {
 				check.Stdout = a.err.w
 			}
 			who := caller("")

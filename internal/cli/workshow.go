@@ -29,7 +29,8 @@ func (a *app) workList() *cobra.Command {
 				for _, packet := range packets {
 					rows = append(rows, []styled{bold(packet.ID), standing(packet), plain(text.Line(packet.Objective, a.out.room(34)))})
 				}
-				if a.out.table(rows); len(rows) == 0 {
+				a.out.table(rows)
+				if len(rows) == 0 {
 					a.err.line("This worktree has no packets. `holdfast work open OBJECTIVE` starts one.")
 				}
 			})

@@ -95,7 +95,8 @@ func (l *lexicon) readSentence(label, ts []token) []key {
 				}
 			}
 		}
-		if values = append(values, own...); len(own) == 1 {
+		values = append(values, own...)
+		if len(own) == 1 {
 			keys = append(keys, l.newKey(words, own[0]))
 			if len(lead) < len(words) && len(lead) > 0 && (len(lead) > 1 || l.family(&lead[0]) != 0 || lead[0].capital()) &&
 				(own[0].value.kind != number || own[0].value.unit.of != "" || !nounAfter(c, own[0])) {

@@ -240,7 +240,8 @@ func (l *lexicon) subjects(ts []token, offset int) []verdict {
 		if !ok {
 			break
 		}
-		if v.offset = offset; v.kind != "" {
+		v.offset = offset
+		if v.kind != "" {
 			out = append(out, v)
 		} else if len(v.scope) > 0 && c[0].word != "(" {
 			break

@@ -78,7 +78,8 @@ func (r *rule) assess(threshold float64) {
 		if n.session != "" && !slices.Contains(sessions, n.session) {
 			sessions = append(sessions, n.session)
 		}
-		if a.Lines = append(a.Lines, n.Lines...); n.fired {
+		a.Lines = append(a.Lines, n.Lines...)
+		if n.fired {
 			fired, a.Seen = true, a.Seen+1
 		}
 	}

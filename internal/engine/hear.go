@@ -120,7 +120,8 @@ func hearAnswer(a host.Answer) *utterance {
 // demote keeps a statement as history in place of an entry.
 func (u *utterance) demote(i int) {
 	r := u.prompt.Held[i]
-	if r.Weight = 100; !slices.ContainsFunc(u.prompt.Rest, overlaps(r)) {
+	r.Weight = 100
+	if !slices.ContainsFunc(u.prompt.Rest, overlaps(r)) {
 		u.prompt.Rest = append(u.prompt.Rest, r)
 	}
 	u.prompt.Held, u.statements = slices.Delete(u.prompt.Held, i, i+1), slices.Delete(u.statements, i, i+1)

@@ -148,7 +148,8 @@ func (c *call) stop() error {
 	usage := c.usage()
 	return c.record(record.Quick, func(tx *record.Tx, s *session.Session) error {
 		due, err := c.due(tx, s, usage)
-		if due.Threshold = 0; err == nil && due.Any() { // a reminder here would force another turn
+		due.Threshold = 0
+		if err == nil && due.Any() { // a reminder here would force another turn
 			_, err = due.Act(tx, c.p, s)
 		}
 		if err != nil {

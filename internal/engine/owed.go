@@ -40,7 +40,8 @@ func (c *call) settle(tx *record.Tx, s *session.Session) error {
 	if err != nil || strings.ContainsAny(strings.Join(d.Parts, ""), c.Event.Mangles) {
 		return err
 	}
-	if c.said.context = append(c.said.context, d.Parts...); d.Receipt != "" {
+	c.said.context = append(c.said.context, d.Parts...)
+	if d.Receipt != "" {
 		c.tell("%s", d.Receipt)
 	}
 	if err := c.recordDelivery(tx, s, d); err != nil || !owed.Again || c.Event.Moment != host.AfterTool {

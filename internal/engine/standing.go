@@ -102,7 +102,8 @@ func (c *call) renewStanding(tx *record.Tx, s *session.Session) error {
 	if err != nil {
 		return err
 	}
-	if c.said.context = d.Parts; d.Receipt != "" {
+	c.said.context = d.Parts
+	if d.Receipt != "" {
 		c.tell("%s", d.Receipt)
 	}
 	return c.recordDelivery(tx, s, d)

@@ -67,7 +67,8 @@ func (l *labeller) claims(s string, b block) (claims []claim) {
 	case !labelled && b.item:
 		kind = l.over
 	case !labelled:
-		if l.over = ""; b.heading || strings.HasPrefix(line, "**") {
+		l.over = ""
+		if b.heading || strings.HasPrefix(line, "**") {
 			l.over = kindOf(line)
 		}
 		return nil

@@ -39,7 +39,8 @@ func inTurn(said string, author record.Author) (claims []claim) {
 	claims = slices.DeleteFunc(claims, func(c claim) bool { // a claim may quote something, but not be quoted
 		return slices.ContainsFunc(others, func(o capture.Span) bool { return o.Start < c.Start && c.Start < o.End })
 	})
-	if claims = rate(claims, said, score); author != record.User {
+	claims = rate(claims, said, score)
+	if author != record.User {
 		return claims
 	}
 	labelled := claims
@@ -53,7 +54,8 @@ func inTurn(said string, author record.Author) (claims []claim) {
 
 func rate(labelled []claim, said string, score float64) []claim {
 	for i, c := range labelled {
-		if labelled[i].score = score; boundToTask(said[c.Start:c.End]) {
+		labelled[i].score = score
+		if boundToTask(said[c.Start:c.End]) {
 			labelled[i].score = scoreBoundToTask
 		}
 	}
@@ -97,7 +99,8 @@ func (d *document) inPassage(passage string) (claims []claim) {
 	passage = withoutOurs(passage)
 	for _, b := range d.blocks(passage) {
 		labelled := rate(d.claims(passage, b), passage, scoreOtherLabel)
-		if claims = append(claims, labelled...); len(labelled) > 0 || b.heading {
+		claims = append(claims, labelled...)
+		if len(labelled) > 0 || b.heading {
 			continue
 		}
 		// Read whole, a document would pass for a paste; and its lines break inside sentences.

@@ -54,7 +54,8 @@ const scope = "all"
 var View = &record.View[Session]{
 	Name: "history", Kinds: []record.Kind{KindOpen, KindRewind},
 	Fold: func(s *Session, e record.Event) error {
-		if s.Subject, s.Imported = e.Subject, cmp.Or(s.Imported, e.Time); e.Kind == KindOpen {
+		s.Subject, s.Imported = e.Subject, cmp.Or(s.Imported, e.Time)
+		if e.Kind == KindOpen {
 			return e.Decode(&s.Identity)
 		}
 		var body Rewind

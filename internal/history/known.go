@@ -94,7 +94,8 @@ func (k *known) sync(tx *record.Tx, kin []*Session) error {
 func (k *known) notePrompt(e record.Event) error {
 	var p session.Prompt
 	err := e.Decode(&p)
-	if k.synced = max(k.synced, e.Time); e.Body == nil {
+	k.synced = max(k.synced, e.Time)
+	if e.Body == nil {
 		k.erasedSaid = append(k.erasedSaid, e.Time)
 	} else {
 		k.hooked[k.promptKey(p.Text)]++
@@ -105,7 +106,8 @@ func (k *known) notePrompt(e record.Event) error {
 func (k *known) readTurns(tx *record.Tx, subject string, since record.Time) error {
 	var erased record.Time
 	err := Backward(tx, subject, KindTurn, since, func(e record.Event) error {
-		if k.synced = max(k.synced, e.Time); erased != 0 {
+		k.synced = max(k.synced, e.Time)
+		if erased != 0 {
 			k.gaps[e.Time], erased = erased, 0
 		}
 		if e.Body == nil {
@@ -161,7 +163,8 @@ func (k *known) had(h heard) bool {
 
 func (k *known) add(tx *record.Tx, h heard) error {
 	if !k.opened {
-		if k.opened = true; k.subject == "" {
+		k.opened = true
+		if k.subject == "" {
 			k.subject = record.NewSubject('s')
 		}
 		if _, err := tx.Append(record.Draft{Kind: KindOpen, Author: record.Observed, Subject: k.subject, Body: k.Identity}); err != nil {

@@ -81,7 +81,8 @@ func (w *Writer) Step(tx *record.Tx) error {
 			return err
 		}
 	}
-	if w.complete = true; large && !w.copied {
+	w.complete = true
+	if large && !w.copied {
 		return nil // its copy is written without the lock
 	}
 	if err := w.copy(); err != nil {
@@ -95,7 +96,8 @@ func (w *Writer) add(tx *record.Tx) error {
 	if err != nil {
 		return err
 	}
-	if w.State = Added; earlier > 0 {
+	w.State = Added
+	if earlier > 0 {
 		w.State = Updated
 	}
 	_, err = tx.Append(record.Draft{Kind: source.KindAdd, Author: w.By, Subject: w.ID, Body: w.File})
@@ -153,7 +155,8 @@ func (w *Writer) resume(tx *record.Tx) (int, error) {
 	case begun == nil && w.ID != "":
 		return 0, errors.New("it was purged while it was read")
 	case begun == nil:
-		if w.ID = record.NewSubject('d'); len(w.text) > small {
+		w.ID = record.NewSubject('d')
+		if len(w.text) > small {
 			_, err = tx.Append(record.Draft{Kind: source.KindBegin, Author: w.By, Subject: w.ID, Body: w.File})
 		}
 		return 0, err

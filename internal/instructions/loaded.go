@@ -53,7 +53,8 @@ func (r *reader) read(path string, depth int) {
 		return
 	}
 	body = withoutComments(body)
-	if r.files = append(r.files, File{project.Real(path), body}); depth == importDepth {
+	r.files = append(r.files, File{project.Real(path), body})
+	if depth == importDepth {
 		return
 	}
 	for _, target := range imports(body) {

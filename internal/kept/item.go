@@ -180,7 +180,8 @@ func Write(tx *record.Tx, old *Item, content Content) (*Item, error) {
 	if err != nil {
 		return nil, err
 	}
-	if content.Over = rival.Events(offers(seen)); content.Author == record.Teammate { // it is no longer any one author's words
+	content.Over = rival.Events(offers(seen))
+	if content.Author == record.Teammate { // it is no longer any one author's words
 		content.Author = record.Observed
 	}
 	if old == nil {

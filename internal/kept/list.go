@@ -17,7 +17,8 @@ func WithHistory(tx *record.Tx, forms ...Form) (all []*Item, err error) {
 		if !slices.Contains(forms, it.Form) {
 			continue
 		}
-		if all = append(all, it); it.Revision > 1 {
+		all = append(all, it)
+		if it.Revision > 1 {
 			earlier, err := it.Earlier(tx)
 			if err != nil {
 				return nil, err

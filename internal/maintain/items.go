@@ -81,7 +81,8 @@ func (s survey) pages(tx *record.Tx) (actions []action, err error) {
 			return nil, err
 		}
 		a := s.removal(kind, it, "", "- "+f.Detail)
-		if a.judged = true; kind == BrokenLink {
+		a.judged = true
+		if kind == BrokenLink {
 			a.apply = nil
 		}
 		actions = append(actions, a)

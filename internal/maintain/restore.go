@@ -80,7 +80,8 @@ func Restore(id string) govern.Operation {
 			}
 		}
 		plan := summary("Bring back %s, which was %s.", it.ID, it.Removal.Status)
-		if plan.Conflicts = kept.Conflicts(it.Content, facts); it.Expires != 0 && time.Now().After(it.Expires.Wall()) {
+		plan.Conflicts = kept.Conflicts(it.Content, facts)
+		if it.Expires != 0 && time.Now().After(it.Expires.Wall()) {
 			plan.Notes = []string{"It has expired, so it will not be delivered until `holdfast canon set` renews it."}
 		}
 		plan.Apply = func(tx *record.Tx, receipt *govern.Receipt) error {

@@ -65,7 +65,8 @@ func expiring(tx *record.Tx, before record.Time) (old []record.Event, err error)
 			Packet string      // that a run is evidence for
 		}
 		err := e.Decode(&body)
-		if e.Body = nil; cmp.Or(body.At, e.Time) < before && body.Packet == "" {
+		e.Body = nil
+		if cmp.Or(body.At, e.Time) < before && body.Packet == "" {
 			old = append(old, e)
 		}
 		return err

@@ -29,7 +29,8 @@ func List(p *project.Project, q Query) (entries []*Entry, err error) {
 		if err != nil {
 			return err
 		}
-		if entries, err = InForce(tx, s); q.Model {
+		entries, err = InForce(tx, s)
+		if q.Model {
 			entries = Deliverable(entries, s, p.Settings)
 		}
 		return err

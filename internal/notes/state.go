@@ -23,7 +23,8 @@ func stateView(tx *record.Tx, p *project.Project, s *session.Session) (string, e
 		if err != nil {
 			return "", err
 		}
-		if newest = s.Active; said != "" && s.Answered {
+		newest = s.Active
+		if said != "" && s.Answered {
 			task.add("The user asked (turn %d, answered): %s", turn, said)
 		} else if said != "" {
 			task.add("The user asked (turn %d): %s", turn, said)

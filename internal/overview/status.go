@@ -76,7 +76,8 @@ func StatusOf(p *project.Project) (Status, error) {
 			return err
 		}
 		conflicts, err := team.Conflicts(tx)
-		if status.Conflicts = len(conflicts); err != nil {
+		status.Conflicts = len(conflicts)
+		if err != nil {
 			return err
 		}
 		if status.Next, status.Why, err = status.next(tx); err != nil {

@@ -140,7 +140,8 @@ func fill(pieces []kept.Piece, task string, budget int) *Pack {
 			pack.Excluded = append(pack.Excluded, out)
 		}
 	}
-	if pack.ID = fmt.Sprintf("pack-%x", id.Sum(nil)[:8]); len(pack.Items) > 0 {
+	pack.ID = fmt.Sprintf("pack-%x", id.Sum(nil)[:8])
+	if len(pack.Items) > 0 {
 		pack.Text = strings.Join(lines, "\n")
 	}
 	return pack

@@ -64,7 +64,8 @@ func Split(document string, markdown bool) iter.Seq[Passage] {
 			blank := strings.TrimSpace(next) == ""
 			size := at - start
 			if hasBody && (heads || !blank && afterBlank && !fenced && size >= usual) || size > 0 && size+len(next) > longest {
-				if current.Text = document[start:at]; !yield(current) {
+				current.Text = document[start:at]
+				if !yield(current) {
 					return
 				}
 				start, current.Line, hasBody = at, line, false

@@ -115,7 +115,8 @@ func (t *trace) take(subject, why string) (going []record.Event, err error) {
 			continue
 		}
 		h := t.add(e, why)
-		if h.whole = true; !h.kept {
+		h.whole = true
+		if !h.kept {
 			going, t.gone = append(going, e), append(t.gone, e.ID())
 		}
 		if e.Kind == pack.KindMake && !h.kept {
@@ -174,7 +175,8 @@ func (t *trace) learn(e record.Event, telling func(string) bool) {
 		if !slices.Contains([]string{"text", "value", "objective", "criteria", "summary", "command", "task"}, name) {
 			continue
 		}
-		if t.wholes = append(t.wholes, value); telling(value) {
+		t.wholes = append(t.wholes, value)
+		if telling(value) {
 			t.texts.add(value)
 			t.echoes.add(text.Head(tombstone.Fold(value), opening))
 		} else if name == "value" || family(e) == "kept" {
@@ -280,7 +282,8 @@ func (t *trace) searchSource(id string) error {
 	for i, e := range passages {
 		// The brackets keep a space at either end through the folding.
 		folded := tombstone.Fold("[" + field(e.Body, "text") + "]")
-		if folded = folded[1 : len(folded)-1]; spaced {
+		folded = folded[1 : len(folded)-1]
+		if spaced {
 			folded = strings.TrimPrefix(folded, " ")
 		}
 		whole.WriteString(folded)

@@ -39,10 +39,12 @@ func List(p *project.Project, limit int, states ...candidate.State) (q Queue, er
 			facts, err = candidate.In(tx, candidate.Promoted)
 			all = append(all, slices.DeleteFunc(facts, func(c *candidate.Candidate) bool { return !c.AsksForInstructions() })...)
 		}
-		if q.Total = len(all); limit > 0 {
+		q.Total = len(all)
+		if limit > 0 {
 			all = all[:min(len(all), limit)]
 		}
-		if q.Candidates = candidate.List(all); err == nil {
+		q.Candidates = candidate.List(all)
+		if err == nil {
 			q.Conflicts, err = team.Conflicts(tx)
 		}
 		return err

@@ -160,7 +160,8 @@ func (s shelf) keepBest(p *pool, limit int, neighbours bool) error {
 	p.partial = p.partial || len(seeds) > limit
 	var ids []int64
 	for _, c := range seeds[:min(len(seeds), limit)] {
-		if ids = append(ids, c.id); neighbours {
+		ids = append(ids, c.id)
+		if neighbours {
 			ids = append(ids, c.id-2, c.id-1, c.id+1, c.id+2)
 		}
 	}

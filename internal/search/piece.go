@@ -103,7 +103,8 @@ func (p *piece) read(e record.Event) (err error) {
 		err = e.Decode(&body)
 		p.name = (&kept.Item{Content: body}).Name()
 		p.Kind, p.Rung, p.Text, p.Author, p.ID, p.Ref = Kind(body.Form), Kept, body.Text, body.Author, e.Subject, p.name
-		if p.Source = "reviewed by " + body.Reviewer; len(body.Sources) > 0 {
+		p.Source = "reviewed by " + body.Reviewer
+		if len(body.Sources) > 0 {
 			p.Source = body.Sources[0].Label
 		}
 	default:
@@ -129,7 +130,8 @@ func (p *piece) readWork(e record.Event) (err error) {
 	case work.KindCommand, work.KindRun:
 		var body work.Command
 		err = e.Decode(&body)
-		if p.Kind, p.Text, p.Source = Command, body.Line, "the shell"; body.Exit != nil {
+		p.Kind, p.Text, p.Source = Command, body.Line, "the shell"
+		if body.Exit != nil {
 			p.Source = fmt.Sprint("the shell, exit ", *body.Exit)
 		}
 	case work.KindEdit:

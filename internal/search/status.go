@@ -79,7 +79,8 @@ func (r *reader) kept(p *piece) error {
 		p.Status = hidden
 		return err
 	}
-	if p.Status = Status(it.StatusAt(time.Now())); it.Event != p.Event {
+	p.Status = Status(it.StatusAt(time.Now()))
+	if it.Event != p.Event {
 		p.Status = Superseded
 	}
 	// What a fact was made from must not bring it back. A word or two could be part of anything.
@@ -100,7 +101,8 @@ func (r *reader) entry(p *piece) error {
 	if err != nil {
 		return err
 	}
-	if p.Status = cmp.Or(Status(e.Retired.Reason), Current); e.Event != p.Event || outranked {
+	p.Status = cmp.Or(Status(e.Retired.Reason), Current)
+	if e.Event != p.Event || outranked {
 		p.Status = Superseded
 	}
 	if !e.Persisted() {
@@ -108,7 +110,8 @@ func (r *reader) entry(p *piece) error {
 		p.Source = c.name
 		return err
 	}
-	if p.Source = "the project"; r.request.Model && e.Unreviewed() {
+	p.Source = "the project"
+	if r.request.Model && e.Unreviewed() {
 		caller, err := session.Find(r.tx, r.request.Session)
 		if len(memory.Deliverable([]*memory.Entry{e}, caller, r.settings)) == 0 {
 			p.Status = hidden
@@ -143,7 +146,8 @@ func (r *reader) spoken(p *piece, subject string) error {
 	if err != nil {
 		return err
 	}
-	if p.Source = c.name; p.promptID != "" && slices.Contains(c.rewound, p.promptID) {
+	p.Source = c.name
+	if p.promptID != "" && slices.Contains(c.rewound, p.promptID) {
 		p.Status = Status(memory.Rewound)
 	}
 	for _, scope := range []string{"", subject} {

@@ -45,7 +45,8 @@ func (c *Context) fold(e record.Event) error {
 	case e.Kind == KindHandoff && body.Threshold > 0:
 		c.HandedOff = true
 	case e.Kind == KindHandoff:
-		if c.Compacting = 0; body.Automatic {
+		c.Compacting = 0
+		if body.Automatic {
 			c.Compacting = body.Tokens
 		}
 	case e.Kind == KindCompact:

@@ -64,7 +64,8 @@ func (s *Session) LastTyped(tx *record.Tx) (string, error) {
 
 // Say records a prompt. Only the user's own count as turns.
 func (s *Session) Say(tx *record.Tx, author record.Author, p Prompt) error {
-	if p.Turn = s.Turns; author == record.User && p.Question == "" {
+	p.Turn = s.Turns
+	if author == record.User && p.Question == "" {
 		p.Turn++
 	}
 	return s.append(tx, KindPrompt, author, p)
@@ -100,7 +101,8 @@ func (s *Session) Prompts(tx *record.Tx) ([]*Prompt, error) {
 			if err := e.Decode(p); err != nil {
 				return nil, err
 			}
-			if p.Turn += stretch.Parent.Turns; !slices.Contains(rewound, p.ID) {
+			p.Turn += stretch.Parent.Turns
+			if !slices.Contains(rewound, p.ID) {
 				prompts = append(prompts, p)
 			}
 		}

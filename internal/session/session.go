@@ -124,7 +124,8 @@ func fold(s *Session, e record.Event) (err error) {
 		err = s.Context.fold(e)
 	case KindSummary:
 		var body Summary
-		if err = e.Decode(&body); body.Agent == "" {
+		err = e.Decode(&body)
+		if body.Agent == "" {
 			s.Summary = Pending{Contradictions: body.Contradictions, Early: body.Early}
 		}
 	case KindSchedule:
@@ -134,12 +135,14 @@ func fold(s *Session, e record.Event) (err error) {
 	case KindCompact:
 		var body Compaction
 		err = errors.Join(e.Decode(&body), s.Context.fold(e))
-		if s.Briefed, s.Epoch, s.Shown = false, body.Epoch, nil; !body.Known {
+		s.Briefed, s.Epoch, s.Shown = false, body.Epoch, nil
+		if !body.Known {
 			s.Compactions++
 		}
 	case KindOwe:
 		var body Owed
-		if err = e.Decode(&body); e.Body != nil {
+		err = e.Decode(&body)
+		if e.Body != nil {
 			s.Owed = newest(append(s.without(body.Agent), body))
 		}
 	case KindDeliver:
@@ -153,12 +156,14 @@ func fold(s *Session, e record.Event) (err error) {
 		s.Rewound, s.Checked = append(s.Rewound, body.Prompts...), body.Checked
 	case KindNotice:
 		var body notice
-		if err = e.Decode(&body); body.Text != "" {
+		err = e.Decode(&body)
+		if body.Text != "" {
 			s.Notices = newest(append(s.Notices, body.Text))
 		}
 	case KindBehind:
 		var body behind
-		if err = e.Decode(&body); e.Body != nil {
+		err = e.Decode(&body)
+		if e.Body != nil {
 			s.Behind = min(body.Since, cmp.Or(s.Behind, s.Informed))
 		}
 	case KindTold:

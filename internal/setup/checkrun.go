@@ -28,7 +28,8 @@ func (in installation) checkCommands(r *Report) (runnable bool) {
 		if h.Opaque {
 			err = fmt.Errorf("the shell decides what it starts, so %w", errUntrusted)
 		}
-		if runnable = runnable && err == nil; !seen[key] || errors.Is(err, errUntrusted) {
+		runnable = runnable && err == nil
+		if !seen[key] || errors.Is(err, errUntrusted) {
 			in.reportBinary(r, "command", command{Binary: h.Binary, Host: h.Host}.String(), h.Binary, h.file, in.repairOf(h.file), err)
 		}
 		seen[key] = true

@@ -82,7 +82,8 @@ func (d *draft) apply(t target, after []byte, err error) error {
 func (d *draft) install(t target, binary string) error {
 	if isBlank(d.After) {
 		*d.note = *newNote()
-		if d.noteCreation(); d.Exists {
+		d.noteCreation()
+		if d.Exists {
 			d.note.Blank = new(string(d.Data))
 		}
 	}
@@ -112,7 +113,8 @@ func (d *draft) remove(t target) (shared bool, err error) {
 		d.note.Binary = ""
 	}
 	if isBlank(after) && !isBlank(before) {
-		if d.Delete = d.note.Created; d.note.Blank != nil {
+		d.Delete = d.note.Created
+		if d.note.Blank != nil {
 			d.After, d.note.Blank = []byte(*d.note.Blank), nil
 		}
 	}

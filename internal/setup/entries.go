@@ -28,7 +28,8 @@ func editJSON(data []byte, n *note, change func(*userfile.JSON)) ([]byte, error)
 		return nil, err
 	}
 	doc.Emptied = n.Emptied
-	if change(doc); isBlank(data) && len(doc.Children(nil)) == 0 {
+	change(doc)
+	if isBlank(data) && len(doc.Children(nil)) == 0 {
 		return data, doc.Err()
 	}
 	return doc.Bytes()

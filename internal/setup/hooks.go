@@ -85,7 +85,8 @@ func (t target) allHooks(doc *userfile.JSON) (ours, others []installedHook) {
 			for _, at := range entries {
 				h := installedHook{event: event[1], group: group, at: at, file: t.Path}
 				doc.Get(at.Key(t.commandKey()), &h.line)
-				if doc.Get(group.Key("matcher"), &h.matcher); h.recognise(t.hostName) {
+				doc.Get(group.Key("matcher"), &h.matcher)
+				if h.recognise(t.hostName) {
 					ours = append(ours, h)
 				} else {
 					others = append(others, h)

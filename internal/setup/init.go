@@ -67,7 +67,8 @@ func Init(dir string, r Request) (Result, error) {
 	if r.User {
 		return result, nil
 	}
-	if result.Store = place.Store; place.GitDir == "" { // nothing else tells a subfolder where the project starts
+	result.Store = place.Store
+	if place.GitDir == "" { // nothing else tells a subfolder where the project starts
 		if err := os.MkdirAll(place.Store, 0o700); err != nil {
 			return result, fmt.Errorf("cannot create the store: %w; make that folder writable, or set XDG_DATA_HOME", err)
 		}
@@ -93,7 +94,8 @@ func (p *plan) install(place project.Place, h host.Installer, f host.File, binar
 	if err := d.install(t, binary); err != nil {
 		return err
 	}
-	if p.warnOfShift(h, t, d); !f.Personal || place.GitDir == "" {
+	p.warnOfShift(h, t, d)
+	if !f.Personal || place.GitDir == "" {
 		return nil
 	}
 	return p.exclude(place, t, d)

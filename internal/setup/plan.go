@@ -53,7 +53,8 @@ func carryOut(result *Result, build func(*plan) error) error {
 		if err := build(p); err != nil {
 			return err
 		}
-		if p.report(result); result.DryRun {
+		p.report(result)
+		if result.DryRun {
 			return nil
 		}
 		if err := p.commit(); !errors.Is(err, userfile.ErrChanged) || attempt == attempts {

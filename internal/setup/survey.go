@@ -39,7 +39,8 @@ func survey(h host.Installer, place project.Place) installation {
 	var model host.File
 	for i, f := range slices.Concat(in.user.Files, in.setup.Files) {
 		file, readable := in.read(f)
-		if file.user = i < len(in.user.Files); readable {
+		file.user = i < len(in.user.Files)
+		if readable {
 			in.files = append(in.files, file)
 		}
 		if file.server != "" {
@@ -75,7 +76,8 @@ func (in *installation) read(f host.File) (file surveyedFile, readable bool) {
 func (in *installation) readSwitch(file surveyedFile) {
 	var value bool
 	if doc, err := userfile.ParseJSON(file.data); err == nil && doc.Get(in.setup.OffSwitch, &value) {
-		if in.offIn = ""; value != in.setup.OffWhenFalse {
+		in.offIn = ""
+		if value != in.setup.OffWhenFalse {
 			in.offIn = file.Path
 		}
 	}

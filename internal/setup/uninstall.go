@@ -78,7 +78,8 @@ func (p *plan) remove(place project.Place, h host.Installer, f host.File) error 
 	} else if err != nil {
 		return err
 	}
-	if p.warnOfShift(h, t, d); shared || !f.Personal || place.GitDir == "" {
+	p.warnOfShift(h, t, d)
+	if shared || !f.Personal || place.GitDir == "" {
 		return nil
 	}
 	if d.Exists && d.note.Created && !d.Delete && f.Block == "" {

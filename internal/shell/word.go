@@ -84,7 +84,8 @@ func values(words []word) []string {
 func spell(words []word) string {
 	parts := make([]string, len(words))
 	for i, w := range words {
-		if parts[i] = w.typed; w.typed == "" {
+		parts[i] = w.typed
+		if w.typed == "" {
 			parts[i] = quote(w.value)
 		}
 	}

@@ -59,7 +59,8 @@ var View = &record.View[Source]{
 var Unfinished = &record.View[Source]{
 	Name: "source.unfinished", Kinds: []record.Kind{KindBegin, KindAdd},
 	Fold: func(s *Source, e record.Event) error {
-		if *s = (Source{}); e.Kind == KindAdd {
+		*s = (Source{})
+		if e.Kind == KindAdd {
 			return nil
 		}
 		return View.Fold(s, e)

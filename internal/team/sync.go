@@ -139,7 +139,8 @@ func (r *run) exchange() (err error) {
 		}
 		time.Sleep(rand.N(time.Duration(attempt) * 40 * time.Millisecond))
 	}
-	if r.result.Origins = len(r.heads); len(purge.Unfinished(r.p.Place)) > 0 { // also that of a sync which was cut
+	r.result.Origins = len(r.heads)
+	if len(purge.Unfinished(r.p.Place)) > 0 { // also that of a sync which was cut
 		err = errors.Join(err, purge.Finish(r.p))
 	}
 	return err
@@ -151,7 +152,8 @@ func (r *run) remember(failure error) error {
 		return nil
 	}
 	now := time.Now().UTC().Format(time.RFC3339)
-	if r.link.Failed, r.link.Cause = "", ""; failure == nil {
+	r.link.Failed, r.link.Cause = "", ""
+	if failure == nil {
 		r.link.Worked = now
 	} else {
 		r.link.Failed, r.link.Cause = now, failure.Error()

@@ -120,7 +120,8 @@ func (b *builder) addWork(e record.Event) error {
 	if e.Kind == work.KindCommand {
 		var command work.Command
 		err := e.Decode(&command)
-		if w.Commands, b.Totals.Commands = w.Commands+1, b.Totals.Commands+1; e.Body != nil {
+		w.Commands, b.Totals.Commands = w.Commands+1, b.Totals.Commands+1
+		if e.Body != nil {
 			w.Latest = append(w.Latest[max(len(w.Latest)-commandsNamed+1, 0):], command)
 		}
 		return err

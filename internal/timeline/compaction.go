@@ -47,7 +47,8 @@ func (b *builder) addCompaction(e record.Event) error {
 		return err
 	}
 	c, since := cmp.Or(b.next, &Compaction{}), 0
-	if c.Number = 1; b.last != nil {
+	c.Number = 1
+	if b.last != nil {
 		c.Number, since = b.last.Number+1, b.lastStep
 	}
 	if n := len(b.Readings); n > 0 && b.Readings[n-1].After >= since {

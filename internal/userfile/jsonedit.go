@@ -22,7 +22,8 @@ func (d *JSON) Set(path Path, value any) {
 		return
 	}
 	parent, name := path.parent(), path[len(path)-1]
-	if d.Expect(parent, Object); d.Has(parent) {
+	d.Expect(parent, Object)
+	if d.Has(parent) {
 		d.insert(parent, d.encode(name, layout{})+":", value)
 	} else if d.err == nil {
 		delete(d.Emptied, parent.id())
@@ -32,7 +33,8 @@ func (d *JSON) Set(path Path, value any) {
 
 // Append adds a value to the array at path, which it creates if need be.
 func (d *JSON) Append(path Path, value any) {
-	if d.Expect(path, Array); d.Has(path) {
+	d.Expect(path, Array)
+	if d.Has(path) {
 		d.insert(path, "", value)
 	} else {
 		delete(d.Emptied, path.id())

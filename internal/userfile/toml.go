@@ -72,7 +72,8 @@ func (d *TOML) load(data []byte) error {
 	for i, s := range slices.Backward(all) {
 		end := len(bytes.TrimRight(data[:next], space))
 		rest, _, ended := bytes.Cut(data[end:next], []byte("\n"))
-		if all[i].to, next = end+len(rest), s.from; ended {
+		all[i].to, next = end+len(rest), s.from
+		if ended {
 			all[i].to++
 		}
 	}

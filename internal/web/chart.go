@@ -161,7 +161,8 @@ func (p *plotter) plotLanes() {
 			m.X = round(100 * (float64(column) + 0.5) / columns)
 		}
 		cell := &grid[lane][column]
-		if m.count = cell.count + 1; cell.count == 0 || m.weight > cell.weight {
+		m.count = cell.count + 1
+		if cell.count == 0 || m.weight > cell.weight {
 			*cell = m
 		}
 		cell.count = m.count
@@ -171,7 +172,8 @@ func (p *plotter) plotLanes() {
 	}
 	for _, lane := range grid {
 		for _, m := range lane {
-			if m.Title = text.Line(m.Title, 120); m.count > 1 {
+			m.Title = text.Line(m.Title, 120)
+			if m.count > 1 {
 				m.Title += fmt.Sprintf(" (and %d more)", m.count-1)
 			}
 			if m.count > 0 {

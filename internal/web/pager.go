@@ -20,7 +20,8 @@ func pageAsked(r *http.Request) int {
 func pagerOf(number, size, total int) pager {
 	p := pager{Last: max((total+size-1)/size, 1)}
 	p.Number = min(number, p.Last)
-	if p.Previous = p.Number - 1; p.Number < p.Last {
+	p.Previous = p.Number - 1
+	if p.Number < p.Last {
 		p.Next = p.Number + 1
 	}
 	return p

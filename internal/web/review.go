@@ -105,7 +105,8 @@ func rewordWith(r *http.Request, p *project.Project, problem error) (page, error
 	if err != nil {
 		return page{}, err
 	}
-	if data.Rewording, data.Draft = true, data.Open.Text; problem != nil {
+	data.Rewording, data.Draft = true, data.Open.Text
+	if problem != nil {
 		data.Draft = typed(r, "text")
 	}
 	return page{Template: "review", Title: "Reword", Data: data, Problem: problem}, nil

@@ -91,7 +91,8 @@ func choose(document string, wanted []string) (string, error) {
 	for line := range strings.Lines(document) {
 		fenced = fenced != passage.Fence(line)
 		if heading, level := passage.Heading(line); level > 0 && !fenced {
-			if headings = append(headings, heading); level <= inside {
+			headings = append(headings, heading)
+			if level <= inside {
 				inside = 0
 			}
 			if inside == 0 && slices.ContainsFunc(wanted, named(heading)) {

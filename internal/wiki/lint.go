@@ -47,7 +47,8 @@ func Lint(tx *record.Tx, place project.Place) ([]Finding, error) {
 			if err != nil {
 				return nil, err
 			}
-			if traced = traced || cited.ID != ""; s == nil {
+			traced = traced || cited.ID != ""
+			if s == nil {
 				continue
 			}
 			if how := s.Stale(place); how != "" {

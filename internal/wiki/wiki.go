@@ -178,7 +178,8 @@ func (p Page) Markdown() string {
 		page += "\n## Sources\n\n"
 	}
 	for _, s := range p.Sources {
-		if page += "- " + text.Line(s.Label, 300); s.ID != "" {
+		page += "- " + text.Line(s.Label, 300)
+		if s.ID != "" {
 			page += " (" + s.ID + ")"
 		}
 		page += "\n"

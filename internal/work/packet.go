@@ -204,7 +204,8 @@ func foldPacket(p *Packet, e record.Event) (err error) {
 		p.To = append(p.To, body.To)
 	case KindSignal:
 		var body Signal
-		if err = e.Decode(&body); e.Body != nil {
+		err = e.Decode(&body)
+		if e.Body != nil {
 			p.Signals = append(p.Signals, SaidSignal{body, said})
 		}
 	case KindHold, KindRelease:

@@ -146,7 +146,8 @@ func (s *Shown) addHappenings(tx *record.Tx, packet *Packet) error {
 		case e.Kind == KindSubagent:
 			s.Subagents = renew(s.Subagents, body.Subagent, func(a Subagent) string { return a.ID }, len(events))
 		case !slices.Contains(s.Files, body.Path):
-			if s.Files = append(s.Files, body.Path); !body.Outside && packet.Forbids(body.Path) {
+			s.Files = append(s.Files, body.Path)
+			if !body.Outside && packet.Forbids(body.Path) {
 				s.Forbidden = append(s.Forbidden, body.Path)
 			}
 		}

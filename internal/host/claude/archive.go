@@ -89,7 +89,8 @@ func (r *reader) read(line []byte) (host.Message, error) {
 	case a.Type == "assistant":
 		r.noteSchedules(line)
 		r.fired = false
-		if m.Role, m.Text = host.Assistant, a.Message.Content.Text(); a.IsSidechain {
+		m.Role, m.Text = host.Assistant, a.Message.Content.Text()
+		if a.IsSidechain {
 			m.Role = host.Subagent
 		}
 	case a.Type == "user":

@@ -94,7 +94,8 @@ func (h Host) Parse(data []byte) (host.Event, error) {
 		Tool:   tool(p),
 	}
 	if e.Moment == host.SubagentStop && p.AgentType == "" { // one of the client's own helpers
-		if e.Moment = ""; strings.Contains(p.LastWords, "<summary>") {
+		e.Moment = ""
+		if strings.Contains(p.LastWords, "<summary>") {
 			e.Moment, e.Agent, e.Summary = host.Summarized, "", p.LastWords
 		}
 	}

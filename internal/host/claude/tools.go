@@ -24,7 +24,8 @@ func tool(p payload) host.Tool {
 	switch p.ToolName {
 	case "Bash", "PowerShell":
 		_ = json.Unmarshal(p.ToolInput, &input) // what is missing is not observed
-		if t.Command = input.Command; !input.Background {
+		t.Command = input.Command
+		if !input.Background {
 			t.Exit = exitStatus(p)
 		}
 	case "Edit", "Write", "MultiEdit", "NotebookEdit":
@@ -56,7 +57,8 @@ func exitStatus(p payload) *int {
 		}
 	case "PostToolUseFailure":
 		status := 1 // it failed, whether or not the message says how
-		if _, _ = fmt.Sscanf(p.Error, "Exit code %d", &status); !p.Interrupted {
+		_, _ = fmt.Sscanf(p.Error, "Exit code %d", &status)
+		if !p.Interrupted {
 			return &status
 		}
 	}

@@ -76,7 +76,8 @@ func (Host) Usage(ctx context.Context, e host.Event) host.Usage {
 func setLimits(u *host.Usage, window int) {
 	u.ModelLimit = limitOf(window)
 	if set, _ := strconv.Atoi(os.Getenv("CLAUDE_CODE_AUTO_COMPACT_WINDOW")); set > 0 {
-		if u.HostLimit = limitOf(set); window > 0 {
+		u.HostLimit = limitOf(set)
+		if window > 0 {
 			u.HostLimit = min(u.HostLimit, u.ModelLimit)
 		}
 	}

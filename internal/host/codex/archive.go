@@ -56,7 +56,8 @@ func (Host) Reader() host.Reader {
 		}
 		p := a.Payload
 		if a.Type == "session_meta" && thread == "" {
-			if thread = p.ID; bytes.Contains(p.Source, []byte("subagent")) || string(p.Source) == `"mcp"` {
+			thread = p.ID
+			if bytes.Contains(p.Source, []byte("subagent")) || string(p.Source) == `"mcp"` {
 				asks, answers = host.Delegator, host.Subagent
 			}
 		}

@@ -96,7 +96,8 @@ func (h Host) Parse(data []byte) (host.Event, error) {
 	}
 	switch p.Event {
 	case "PostCompact":
-		if e.Source = host.Compact; p.Agent == "" {
+		e.Source = host.Compact
+		if p.Agent == "" {
 			e.Summary = summary(p.Transcript)
 		}
 	case "PreToolUse":
@@ -104,7 +105,8 @@ func (h Host) Parse(data []byte) (host.Event, error) {
 			e.Cwd = host.Folder(p.Cwd, workdir(p.Transcript, p.ToolCall))
 		}
 	case "PostToolUse":
-		if e.Answers = answers(p); e.Tool.Command != "" {
+		e.Answers = answers(p)
+		if e.Tool.Command != "" {
 			run := execution(p.Transcript, p.ToolCall)
 			e.Tool.Exit, e.Cwd = run.Exit, run.folder(p.Cwd)
 		}

@@ -46,7 +46,8 @@ func await(transcript string, wanted func(line []byte) bool) {
 	for ctx.Err() == nil {
 		empty := true
 		for line := range host.Tail(ctx, transcript, tailLimit) {
-			if empty = false; wanted(line.Data) {
+			empty = false
+			if wanted(line.Data) {
 				return
 			}
 		}

@@ -29,7 +29,8 @@ func (Host) Render(e host.Event, reply host.Reply) (_ []byte, err error) {
 	case e.Moment == host.BeforeTool && e.Tool.Own:
 		out.Specific.Input, err = host.WithSession(e.Tool.Input, e.Session)
 	case reply.Context == "" || !e.ReachesModel:
-		if out.Specific = (specific{}); out.Message == "" {
+		out.Specific = (specific{})
+		if out.Message == "" {
 			return nil, nil
 		}
 	case e.Moment == host.Request:

@@ -45,7 +45,8 @@ func tool(p payload) host.Tool {
 	t := host.Tool{Own: host.OwnTool(p.ToolName, ownPrefix), Input: p.ToolInput}
 	switch p.ToolName {
 	case shellTool:
-		if t.Command = p.input().Command; p.ToolResponse.Error == nil {
+		t.Command = p.input().Command
+		if p.ToolResponse.Error == nil {
 			t.Exit = exitStatus(p.result())
 		}
 	case writeTool, editTool:

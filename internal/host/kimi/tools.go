@@ -18,7 +18,8 @@ func tool(p payload) host.Tool {
 	switch p.ToolName {
 	case "Bash":
 		_ = json.Unmarshal(p.ToolInput, &input) // what is missing is not observed
-		if t.Command = input.Command; !input.Background {
+		t.Command = input.Command
+		if !input.Background {
 			t.Exit = exitStatus(p)
 		}
 	case "Write", "Edit":
