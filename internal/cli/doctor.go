@@ -13,12 +13,16 @@ func (a *app) doctor() *cobra.Command {
 		Short: "Try the installed hooks, and name the repair for what is broken",
 		Long: "Run the installed hooks and MCP server against a temporary store, and check the settings and the record.\n" +
 			"It exits 1 if something is broken, and 0 if there are only warnings.",
-		Example: "  holdfast doctor\n  holdfast doctor --host claude --json\n  holdfast doctor --rebuild",
+		Example: "  holdfast doctor\n  holdfast doctor --host claude --json\n  holdfast doctor --rebuild\n  holdfast doctor --salvage",
 		Args:    arguments(),
 	}
 	names := hostFlag(cmd)
 	rebuild := cmd.Flags().Bool("rebuild", false, "first derive the store's views again from the record")
+	salvage := cmd.Flags().Bool("salvage", false, "only recover what can be from a damaged database, keeping the original; a person's step")
 	cmd.RunE = a.run(func([]string) error {
+		if *salvage {
+			return a.salvage()
+		}
 		hosts, err := setup.Hosts(*names)
 		if err != nil {
 			return usageError{err}

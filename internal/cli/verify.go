@@ -120,6 +120,9 @@ func (a *app) verifyStore(head string, accept bool) error {
 	}
 	return a.showVerdict(report, report.OK, func() {
 		a.printVerdict("The record", report)
+		if !report.OnlyViews() && report.Problems[0].Fault != source.DamagedCopy {
+			a.out.line("If the store is damaged, %s.", record.SalvageAdvice)
+		}
 		a.printLimits(report)
 	})
 }

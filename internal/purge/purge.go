@@ -22,6 +22,14 @@ const outOfReach = "Out of reach: the hosts' own transcripts and what a running 
 	"the files that were ingested, exports and wiki exports, backups, and whatever a listener saved. " +
 	"What was shared goes from the server and from each teammate at the next sync."
 
+// originals names the damaged databases that a salvage kept. They are never changed, and may hold the text in any shape.
+func originals(p *project.Project) (notes []string) {
+	for _, dir := range p.Record.Originals() {
+		notes = append(notes, "Also out of reach: the damaged database that a salvage kept in "+dir+". Delete that folder to be rid of what it holds.")
+	}
+	return notes
+}
+
 // Request names things or gives a text.
 type Request struct {
 	IDs      []string
@@ -103,12 +111,12 @@ func (r Request) plan(tx *record.Tx, p *project.Project) (*govern.Plan, error) {
 
 // nothingLeft is the plan for a text that is nowhere, or for a repeat.
 func (r Request) nothingLeft(p *project.Project, earlier []string, kept int) *govern.Plan {
-	plan := &govern.Plan{Preview: govern.Preview{Summary: "Nothing to purge: holdfast does not hold that."}}
+	plan := &govern.Plan{Preview: govern.Preview{Summary: "Nothing to purge: holdfast does not hold that.", Notes: originals(p)}}
 	switch unfinished := Unfinished(p.Place); {
 	case len(unfinished) > 0:
 		plan.Summary, plan.State = "Finish an earlier purge: the record is done, but the clean-up of the files was cut short.", unfinished
 		plan.Apply = func(tx *record.Tx, receipt *govern.Receipt) error {
-			receipt.Summary, receipt.Notes = "Finished an earlier purge.", []string{outOfReach}
+			receipt.Summary, receipt.Notes = "Finished an earlier purge.", append([]string{outOfReach}, originals(p)...)
 			return tombstone.Add(tx, tombstone.Purged{Operation: receipt.OperationID, Request: r.String()})
 		}
 	case len(earlier) > 0:
@@ -173,7 +181,7 @@ func (r Request) erasure(t *trace, p *project.Project, hits []*hit, files []hold
 	if len(stone.Digests) > 0 {
 		notes = append(notes, "This includes the unchanged copy of "+text.Count(len(stone.Digests), "source")+".")
 	}
-	notes = append(notes, outOfReach)
+	notes = append(append(notes, outOfReach), originals(p)...)
 	plan.Summary, plan.State = "Erase "+what+". This cannot be undone.", state.Sum(nil)
 	plan.Notes = append([]string{"Each goes whole, not only the words that match. Entries that are not listed stay. --keep ID spares a dependent."}, notes...)
 	plan.Apply = func(tx *record.Tx, receipt *govern.Receipt) error {

@@ -52,6 +52,11 @@ type Report struct {
 	Notes    []string  `json:"notes,omitempty"` // what could not be checked
 }
 
+// OnlyViews reports whether deriving the views again would mend every problem.
+func (r Report) OnlyViews() bool {
+	return !slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.Fault != StaleView })
+}
+
 // These keep a wrecked record's report readable.
 const (
 	problemLimit = 100

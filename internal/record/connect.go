@@ -19,7 +19,8 @@ import (
 )
 
 const (
-	fileName = "record.db"
+	fileName  = "record.db"
+	newPrefix = "new-"
 
 	// lockWait is how long a command waits for another writer.
 	lockWait = 10 * time.Second
@@ -33,6 +34,7 @@ const (
 type connection struct {
 	db   *sql.DB
 	conn *sql.Conn
+	file fs.FileInfo // that it has open
 }
 
 func (s *Store) file() string { return filepath.Join(s.Dir, cmp.Or(s.name, fileName)) }
@@ -51,7 +53,7 @@ func (s *Store) create() error {
 	if err := os.MkdirAll(s.Dir, 0o700); err != nil {
 		return err
 	}
-	empty, err := os.CreateTemp(s.Dir, "new-*")
+	empty, err := os.CreateTemp(s.Dir, newPrefix+"*")
 	if err != nil {
 		return err
 	}
@@ -60,11 +62,21 @@ func (s *Store) create() error {
 	}
 	// Where the disk has no hard links it has no modes either, and SQLite creates the file.
 	_ = os.Link(empty.Name(), s.file())
-	return os.Remove(empty.Name())
+	// With ours go those of killed processes. A live one no longer needs its own, since the file is there.
+	entries, err := os.ReadDir(s.Dir)
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), newPrefix) {
+			err = errors.Join(err, removeFiles(filepath.Join(s.Dir, entry.Name())))
+		}
+	}
+	return err
 }
 
 // connect opens the file, read-only if that is all the system allows.
 func (s *Store) connect() (*connection, error) {
+	if err := s.closedForSalvage(); err != nil {
+		return nil, err
+	}
 	c, err := s.dial("")
 	if code := sqliteCode(err); code == sqlite3.SQLITE_READONLY_DIRECTORY || code&0xff == sqlite3.SQLITE_CANTOPEN {
 		// Immutable skips the log, and so is right only where there is none.
@@ -82,6 +94,7 @@ func (s *Store) dial(query string) (*connection, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.file, _ = os.Stat(s.file()) // if it is gone, a write finds that out
 	// A reader in a read-only folder needs the log's files, so they outlive each connection.
 	err = c.conn.Raw(func(driver any) error {
 		_, err := driver.(sqlite.FileControl).FileControlPersistWAL("main", 1)
@@ -111,7 +124,7 @@ func dial(name string) (*connection, error) {
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	return &connection{db, conn}, nil
+	return &connection{db: db, conn: conn}, nil
 }
 
 func (c *connection) exec(query string, args ...any) error {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"strings"
 	"syscall"
 
 	"modernc.org/sqlite"
@@ -20,6 +21,9 @@ var (
 	ErrNewer    = errors.New("the store was written by a newer holdfast")
 	ErrOlder    = errors.New("the store has an older format")
 )
+
+// SalvageAdvice ends every message about a damaged store. An agent may read it, so it names nothing that destroys.
+const SalvageAdvice = "leave its files as they are: a person can run `holdfast doctor --salvage`, which keeps the original"
 
 // damaged is for the error of a row that does not scan.
 func damaged(err error) error {
@@ -46,15 +50,29 @@ func (s *Store) explain(err error) error {
 	case sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR:
 		return fmt.Errorf("%w (%s: %w); free some space and try again", ErrFull, s.Dir, err)
 	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
-		return fmt.Errorf("%w (%s: %w); keep its files and run `holdfast doctor`", ErrDamaged, s.Dir, err)
+		return s.damage(err)
+	case sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT: // a table is gone, or the tip of a chain
+		if s.name == "" && s.Dir != "" {
+			return s.damage(err)
+		}
+	}
+	if errors.Is(err, ErrDamaged) && !strings.Contains(err.Error(), "`holdfast doctor --") {
+		return fmt.Errorf("%w; %s", err, SalvageAdvice)
 	}
 	return err
+}
+
+func (s *Store) damage(cause error) error {
+	if errors.Is(cause, ErrDamaged) && strings.Contains(cause.Error(), SalvageAdvice) {
+		return cause
+	}
+	return fmt.Errorf("%w (%s: %w); %s", ErrDamaged, s.Dir, cause, SalvageAdvice)
 }
 
 // explainFile is explain for the store's folder and the files beside the database.
 func explainFile(err error) error {
 	switch {
-	case errors.Is(err, syscall.ENOSPC):
+	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT), errors.Is(err, syscall.EFBIG):
 		return fmt.Errorf("%w (%w); free some space and try again", ErrFull, err)
 	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS), errors.Is(err, syscall.ENOTDIR):
 		return fmt.Errorf("%w (%w); check its permissions, or in a sandboxed shell use the MCP tools", ErrReadOnly, err)

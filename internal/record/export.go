@@ -26,8 +26,7 @@ func (s *Store) Export(w io.Writer, keep func(Event) bool) error {
 			return err
 		}
 		if report := c.finish(); !report.OK {
-			return fmt.Errorf("the record does not verify, so it was not signed (%s); `holdfast verify` lists every problem",
-				report.Problems[0])
+			return fmt.Errorf("the record does not verify, so it was not signed (%s); %s", report.Problems[0], SalvageAdvice)
 		}
 		key, err := s.signingKey(witness)
 		if err != nil {

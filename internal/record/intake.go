@@ -86,8 +86,7 @@ func (in *intake) has(s Sealed) (bool, error) {
 	case err != nil || hash == s.Hash:
 		return true, err
 	case hash == Hash{}:
-		return false, fmt.Errorf("%w: event %s does not fit its chain here; move %s aside and try again",
-			ErrDamaged, s.ID(), in.tx.store.Dir)
+		return false, fmt.Errorf("%w: event %s does not fit its chain here", ErrDamaged, s.ID())
 	}
 	return false, fmt.Errorf("%w: this store has another event as %s; keep them in separate stores, which HOLDFAST_DIR can name",
 		ErrFork, s.ID())

@@ -57,16 +57,22 @@ func (s *Store) newOrigin(keyDirs, witnessDirs []string, tips []Tip) (ed25519.Pr
 	if err != nil {
 		return nil, err
 	}
-	origin := originOf(public)
-	for _, dir := range keyDirs {
-		if err = writeSynced(keyFile(dir, origin), hex.AppendEncode(nil, key.Seed())); err == nil {
-			return key, updateWitnessIn(witnessDirs, func(w *witness) {
-				w.Origin, w.Path = origin, s.Dir
-				w.raise(tips)
-			})
+	if err := keepKey(keyDirs, key); err != nil {
+		return nil, err
+	}
+	return key, updateWitnessIn(witnessDirs, func(w *witness) {
+		w.Origin, w.Path = originOf(public), s.Dir
+		w.raise(tips)
+	})
+}
+
+func keepKey(dirs []string, key ed25519.PrivateKey) (err error) {
+	for _, dir := range dirs {
+		if err = writeSynced(keyFile(dir, originOf(publicKey(key))), hex.AppendEncode(nil, key.Seed())); err == nil {
+			break
 		}
 	}
-	return nil, err
+	return err
 }
 
 // keyOf is nil if this machine does not have an origin's key.
@@ -108,5 +114,8 @@ func writeSynced(path string, data []byte) error {
 		return err
 	}
 	_, err = file.Write(data)
-	return errors.Join(err, file.Sync(), file.Close())
+	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
+		_ = os.Remove(path) // or each try on a full disk would leave one
+	}
+	return err
 }

@@ -111,15 +111,33 @@ func (tx *Tx) erase(ref Ref) (subject string, err error) {
 // Purge erases the bodies of events, names them on the chain that each is on,
 // and folds their subjects again. [Store.Scrub] must follow the commit.
 func (tx *Tx) Purge(refs []Ref) error {
-	ids, stale := map[Chain][]string{}, map[string]bool{}
+	var erased []Ref
+	stale := map[string]bool{}
 	for _, ref := range refs {
 		subject, err := tx.erase(ref)
 		if err != nil {
 			return err
 		}
 		if subject != "" {
-			ids[ref.Chain], stale[subject] = append(ids[ref.Chain], ref.ID()), true
+			erased, stale[subject] = append(erased, ref), true
 		}
+	}
+	if err := tx.nameErased(erased); err != nil {
+		return err
+	}
+	for subject := range stale {
+		if err := tx.refold(subject, tx.saveState); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// nameErased appends the purge events that excuse absent bodies.
+func (tx *Tx) nameErased(refs []Ref) error {
+	ids := map[Chain][]string{}
+	for _, ref := range refs {
+		ids[ref.Chain] = append(ids[ref.Chain], ref.ID())
 	}
 	for _, chain := range []Chain{Private, Shared} {
 		for some := range slices.Chunk(ids[chain], purgeLimit) {
@@ -130,11 +148,6 @@ func (tx *Tx) Purge(refs []Ref) error {
 			if _, err := tx.Append(Draft{Chain: chain, Kind: KindPurge, Author: User, Subject: RecordSubject, Body: body}); err != nil {
 				return err
 			}
-		}
-	}
-	for subject := range stale {
-		if err := tx.refold(subject, tx.saveState); err != nil {
-			return err
 		}
 	}
 	return nil

@@ -4,7 +4,6 @@ import (
 	"database/sql"
 	"errors"
 	"io/fs"
-	"os"
 )
 
 // Sidecar is a database beside the record, for derived data whose schema hooks must not pay for.
@@ -59,10 +58,6 @@ func (c *Sidecar) Explain(err error) error { return c.store.explain(err) }
 
 // RemoveSidecar deletes all the files of a sidecar.
 func (s *Store) RemoveSidecar(name string) error {
-	for _, suffix := range []string{"-wal", "-shm", "-journal", ""} {
-		if err := os.Remove(s.beside(name).file() + suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return explainFile(err)
-		}
-	}
-	return nil
+	file := s.beside(name).file()
+	return explainFile(removeFiles(file+"-wal", file+"-shm", file+"-journal", file))
 }

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"bytes"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -86,6 +87,7 @@ func (tx *Tx) derive(subject string) ([]stateRow, error) {
 		if err != nil {
 			return nil, err
 		}
+		events = slices.CompactFunc(events, twins)
 		for i, view := range tx.store.Views {
 			if states[i], err = view.fold(states[i], events); err != nil {
 				return nil, err
@@ -93,6 +95,11 @@ func (tx *Tx) derive(subject string) ([]stateRow, error) {
 		}
 	}
 	return states, nil
+}
+
+// twins are an event that a salvage wrote again and its original, which an import or a sync has brought back.
+func twins(a, b Event) bool {
+	return a.Time == b.Time && a.Kind == b.Kind && a.Author == b.Author && a.Chain == b.Chain && bytes.Equal(a.Body, b.Body)
 }
 
 // eachSubject visits every subject that has an event or a state.

@@ -136,6 +136,9 @@ func (s *Store) write(durability Durability, fn func(*Tx) error) (err error) {
 	var erased bool
 	begin := fmt.Sprintf(`PRAGMA busy_timeout = %d; PRAGMA synchronous = %s; BEGIN IMMEDIATE`, s.wait().Milliseconds(), durability)
 	err = s.transact(s.conn, begin, func(tx *Tx) error {
+		if err := s.stillInPlace(); err != nil {
+			return err
+		}
 		if err := tx.migrate(); err != nil {
 			return err
 		}

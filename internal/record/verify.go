@@ -3,8 +3,6 @@ package record
 import (
 	"database/sql"
 	"errors"
-
-	sqlite3 "modernc.org/sqlite/lib"
 )
 
 // Verify checks the storage, every chain, every view, and the head that is
@@ -20,7 +18,7 @@ func (s *Store) Verify(head string) (Report, error) {
 		return Report{}, err
 	}
 	err = s.Read(func(tx *Tx) error { return tx.verify(c, w) })
-	if errors.Is(err, ErrDamaged) || sqliteCode(err) == sqlite3.SQLITE_ERROR { // such as a dropped table
+	if errors.Is(err, ErrDamaged) {
 		c.fail(Unreadable, "", "%v", err)
 	} else if err != nil {
 		return Report{}, err

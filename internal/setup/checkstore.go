@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"time"
 
@@ -42,6 +41,9 @@ func checkProject(r *Report, place project.Place, rebuild bool) {
 		}
 		checkRecord(r, p)
 		checkWritable(r, p)
+		for _, dir := range p.Record.Originals() {
+			r.warn("salvage", "a damaged database is kept in "+dir+", where no purge reaches", "a person can delete that folder, once nothing is missed")
+		}
 	}
 	checkModes(r, place)
 	checkSpool(r, place)
@@ -57,7 +59,7 @@ func checkProject(r *Report, place project.Place, rebuild bool) {
 // failWith reports an error. Ours end in their remedy, after a semicolon; for others there is fallback.
 func (r *Report) failWith(name string, err error, fallback string) {
 	detail, repair, found := strings.Cut(err.Error(), "; ")
-	if !found || strings.Contains(repair, "holdfast doctor") {
+	if !found || strings.Contains(repair, "`holdfast doctor`") {
 		repair = fallback
 	}
 	r.fail(name, detail, repair)
@@ -93,22 +95,18 @@ func rebuildViews(r *Report, p *project.Project) {
 	r.pass("rebuild", "the views were derived again from the record")
 }
 
-func restoreAdvice(p *project.Project) string {
-	return "restore " + p.Store + " from a backup, or move it away to start afresh"
-}
-
 func checkRecord(r *Report, p *project.Project) {
 	report, err := source.Verify(p, "")
 	switch {
 	case err != nil:
-		r.failWith("record", err, restoreAdvice(p))
+		r.failWith("record", err, "run `holdfast verify` for more")
 		return
 	case !report.OK && report.Problems[0].Fault == source.DamagedCopy:
 		r.failWith("sources", errors.New(report.Problems[0].Detail), "run `holdfast verify` for more")
 	case !report.OK:
 		repair := "run `holdfast doctor --rebuild`"
-		if slices.ContainsFunc(report.Problems, func(p record.Problem) bool { return p.Fault != record.StaleView }) {
-			repair = restoreAdvice(p) + "; `holdfast verify` lists every problem"
+		if !report.OnlyViews() {
+			repair = record.SalvageAdvice + "; `holdfast verify` lists every problem"
 		}
 		first, _, _ := strings.Cut(report.Problems[0].Detail, "; ")
 		r.fail("record", fmt.Sprintf("%s, the first: %s", text.Count(len(report.Problems), "problem"), first), repair)
@@ -151,7 +149,7 @@ func checkWritable(r *Report, p *project.Project) {
 	}
 	switch {
 	case errors.Is(err, record.ErrDamaged):
-		r.failWith("store", err, restoreAdvice(p))
+		r.failWith("store", err, record.SalvageAdvice)
 	case err != nil:
 		r.failWith("store", err, "make "+p.Store+" a folder that you can write to")
 	default:

@@ -91,6 +91,18 @@ func Join(tx *record.Tx, before Identity) error {
 	return adopt(tx, now.ID, before)
 }
 
+// Outlast keeps a salvaged record's id, which came from an event that may be lost. It is a [record.Mend].
+func Outlast(tx *record.Tx, firstOrigin string) error {
+	adoptions, err := tx.Events(record.Filter{Subject: subject, Newest: 1})
+	if err != nil || len(adoptions) > 0 || firstOrigin == "" {
+		return err
+	}
+	if now, err := tx.FirstOrigin(); err != nil || now == firstOrigin {
+		return err
+	}
+	return adopt(tx, prefix+firstOrigin, Identity{})
+}
+
 func adopt(tx *record.Tx, id string, was Identity) error {
 	body := Identity{id, append(was.Earlier, strings.Fields(was.ID)...)}
 	_, err := tx.Append(record.Draft{Chain: record.Shared, Kind: KindAdopt, Author: record.User, Subject: subject, Body: body})

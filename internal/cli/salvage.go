@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"github.com/holdfast/holdfast/internal/engine"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/text"
+)
+
+func (a *app) salvage() error {
+	if err := personOnly("salvaging a store"); err != nil {
+		return err
+	}
+	result, err := engine.Salvage(".")
+	if err != nil {
+		return err
+	}
+	return a.show(result, func() { a.printSalvaged(result) })
+}
+
+func (a *app) printSalvaged(s record.Salvaged) {
+	if s.Original == "" {
+		a.out.line("The events are whole, so there was nothing to salvage. The views were derived again from them.")
+		return
+	}
+	a.out.line("%s %s.", green("Salvaged"), text.Count(int(s.Kept+s.Carried), "event"))
+	if s.Carried > 0 {
+		a.out.line("%d of them lay past a break in their chain, and are on a new chain with new ids.", s.Carried)
+	}
+	if len(s.Unchecked) > 0 {
+		a.out.line("The time, kind and author of %s could not be checked, since the event before is gone.", text.List(s.Unchecked, 5))
+	}
+	for _, loss := range s.Lost {
+		a.out.line("%s %s", red("Lost:"), describeLoss(loss))
+	}
+	if len(s.Lost) == 0 {
+		a.out.line("No event that is known of was lost.")
+	} else {
+		a.out.line("Look over `holdfast list` and `holdfast guard list`: a rule may be gone, or one that was withdrawn may be back.")
+		a.out.line("`holdfast import` of an export, or `holdfast sync`, brings back what they have.")
+	}
+	a.out.line("The damaged files are kept, byte for byte, in %s", s.Original)
+}
+
+func describeLoss(loss record.Loss) string {
+	what := text.Count(int(loss.Events), "event")
+	switch {
+	case loss.First == "":
+		return what + " of a chain whose name is gone"
+	case loss.Events == 1:
+		what += ", " + loss.First
+	default:
+		what += ", " + loss.First + " to " + loss.Last
+	}
+	if loss.After != "" {
+		what += ", after " + localTime(loss.After)
+	}
+	if loss.Before != "" {
+		what += ", before " + localTime(loss.Before)
+	}
+	return what
+}
