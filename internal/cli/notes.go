@@ -2,7 +2,6 @@ package cli
 
 import (
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -48,7 +47,7 @@ func (a *app) notes() *cobra.Command {
 		Example: "  holdfast notes\n  holdfast notes yesterday\n  holdfast notes 2026-03-09",
 		Args:    cobra.ArbitraryArgs,
 		RunE: a.inProject(func(p *project.Project, args []string) error {
-			date, err := notes.ParseDate(strings.Join(args, " "), time.Now())
+			date, err := notes.ParseDate(strings.Join(args, " "), p.Record.Now())
 			if err != nil {
 				return usageError{err}
 			}

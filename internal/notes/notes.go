@@ -52,7 +52,7 @@ func Write(p *project.Project, sessionID string) (state, today Page, err error) 
 	if state, err = State(p, sessionID); err != nil {
 		return state, today, err
 	}
-	if today, err = Day(p, time.Now()); err != nil {
+	if today, err = Day(p, p.Record.Now()); err != nil {
 		return state, today, err
 	}
 	var stateErr, todayErr error

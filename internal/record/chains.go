@@ -145,3 +145,14 @@ func (tx *Tx) now() Time {
 	}
 	return now
 }
+
+// Now is the date that an event would get. After the clock was set back, it is ahead of the clock.
+func (s *Store) Now() time.Time {
+	now := time.Now()
+	_ = s.Read(func(tx *Tx) error { // the read that follows meets the failure again
+		err := tx.loadChains()
+		now = tx.now().Wall()
+		return err
+	})
+	return now
+}

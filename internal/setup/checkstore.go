@@ -20,6 +20,7 @@ import (
 	"github.com/holdfast/holdfast/internal/spool"
 	"github.com/holdfast/holdfast/internal/team"
 	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/userfile"
 )
 
 const (
@@ -41,6 +42,7 @@ func checkProject(r *Report, place project.Place, rebuild bool) {
 		}
 		checkRecord(r, p)
 		checkWritable(r, p)
+		checkClock(r, p)
 		for _, dir := range p.Record.Originals() {
 			r.warn("salvage", "a damaged database is kept in "+dir+", where no purge reaches", "a person can delete that folder, once nothing is missed")
 		}
@@ -139,6 +141,13 @@ func checkSync(r *Report, s *team.Standing) {
 	}
 }
 
+func checkClock(r *Report, p *project.Project) {
+	if now := p.Record.Now(); time.Until(now) > time.Hour {
+		r.warn("clock", "the record has events up to "+now.Format("2006-01-02 15:04")+", so until then new events and notes get that date",
+			"set the clock, if it is behind; the order of events is right either way")
+	}
+}
+
 func checkWritable(r *Report, p *project.Project) {
 	var err error
 	if p.Record.Exists() {
@@ -162,6 +171,7 @@ func canCreateIn(dir string) error {
 	if _, err := os.Lstat(dir); err != nil && dir != filepath.Dir(dir) {
 		return canCreateIn(filepath.Dir(dir))
 	}
+	userfile.Sweep(dir, ".holdfast-")
 	file, err := os.CreateTemp(dir, ".holdfast-*")
 	if err != nil {
 		return fmt.Errorf("cannot write in %s: %w", dir, errors.Unwrap(err))

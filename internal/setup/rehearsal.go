@@ -17,6 +17,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/userfile"
 )
 
 const (
@@ -28,6 +29,7 @@ const (
 type stage string
 
 func onStage(play func(stage) error) error {
+	userfile.Sweep(os.TempDir(), "holdfast-doctor-")
 	dir, err := os.MkdirTemp("", "holdfast-doctor-")
 	if err != nil {
 		return fmt.Errorf("there is no temporary folder to try it in: %w", err)

@@ -43,6 +43,7 @@ func KeepCopy(place project.Place, digest string, data []byte) (written bool, er
 		return false, err
 	}
 	// What a killed write left behind goes with the next one.
+	userfile.Sweep(BlobDir(place), "*.")
 	left, _ := filepath.Glob(path + ".*")
 	file, err := os.CreateTemp(BlobDir(place), digest+".*")
 	if err != nil {

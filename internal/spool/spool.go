@@ -10,12 +10,14 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/userfile"
 	"github.com/holdfast/holdfast/internal/wholefile"
 )
 
@@ -35,7 +37,12 @@ func Put(place project.Place, e host.Event) error {
 	if err != nil {
 		return err
 	}
-	name := fmt.Sprintf("%020d-%d%s", time.Now().UnixNano(), os.Getpid(), waitingSuffix)
+	var last int64 // it must queue behind the others, even if the clock was set back
+	if waiting := Waiting(place); len(waiting) > 0 {
+		stamp, _, _ := strings.Cut(waiting[len(waiting)-1].ID(), "-")
+		last, _ = strconv.ParseInt(stamp, 10, 64)
+	}
+	name := fmt.Sprintf("%020d-%d%s", max(time.Now().UnixNano(), last+1), os.Getpid(), waitingSuffix)
 	for _, dir := range Dirs(place) {
 		if err = write(dir, name, data); err == nil {
 			break
@@ -48,6 +55,7 @@ func write(dir, name string, data []byte) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
+	userfile.Sweep(dir, "partial-")
 	file, err := os.CreateTemp(dir, "partial-*")
 	if err != nil {
 		return err

@@ -48,7 +48,7 @@ func Claim(place project.Place, arguments json.RawMessage) string {
 	wanted := digest(arguments)
 	for i := len(entries) - 1; i >= 0; i-- {
 		path := filepath.Join(Dir(place), entries[i].Name())
-		if info, err := entries[i].Info(); err != nil || time.Since(info.ModTime()) > life {
+		if info, err := entries[i].Info(); err != nil || time.Since(info.ModTime()).Abs() > life {
 			_ = os.Remove(path)
 		} else if strings.HasPrefix(entries[i].Name(), wanted) {
 			if session, err := os.ReadFile(path); err == nil && os.Remove(path) == nil {

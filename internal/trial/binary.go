@@ -14,11 +14,17 @@ import (
 
 var binary string
 
+// BinaryVariable hands the binary to a test that runs itself again.
+const BinaryVariable = "HOLDFAST_TEST_BINARY"
+
 // atExit ends what the tests of one package share.
 var atExit []func()
 
 // Main builds holdfast, runs the package's tests, and cleans up. Call it from TestMain.
 func Main(m *testing.M) int {
+	if binary = os.Getenv(BinaryVariable); binary != "" {
+		return m.Run()
+	}
 	dir, err := os.MkdirTemp("", "holdfast-bin-")
 	if err == nil {
 		defer func() { _ = os.RemoveAll(dir) }()

@@ -63,6 +63,7 @@ func (c Change) stage() (string, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return "", err
 	}
+	Sweep(dir, ".holdfast-")
 	temp, err := os.CreateTemp(dir, ".holdfast-*")
 	if err != nil {
 		return "", err

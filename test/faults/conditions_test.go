@@ -1,0 +1,247 @@
+//go:build linux
+
+package faults
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/holdfast/holdfast/internal/trial"
+)
+
+func TestMixedWritersAndReadersLoseNothing(t *testing.T) {
+	p := trial.New(t)
+	p.OK("remember", "first", "it was there before")
+	packet, client := p.OpenWork("Add seats"), p.MCP()
+	writers := []func(mark string) step{
+		func(m string) step { return run(m, "remember", m, "value of "+m) },
+		func(m string) step { return run(m, "work", "signal", packet, "found "+m) },
+		func(m string) step { return run(m, "guard", "add", "--command", m, "--reason", "it is unsafe") },
+		func(m string) step { return run(m, "ingest", document(p, m, 3)) },
+		func(m string) step {
+			return hook(p, "UserPromptSubmit", "s", m, trial.Fields{"prompt": "Never edit " + m + ".go."})
+		},
+		func(m string) step {
+			return hook(p, "PostToolUse", "s", m, trial.Fields{"tool_name": "Bash", "tool_input": trial.Fields{"command": "make " + m}})
+		},
+	}
+	readers := [][]string{{"list"}, {"search", "before"}, {"export"}, {"resume"}, {"verify"}, {"status"}, {"context", "seats"}}
+	var wg sync.WaitGroup
+	var marks []string
+	for i := range 32 {
+		var steps []step
+		for j := range 5 {
+			mark := fmt.Sprintf("mark%dx%dx", i, j)
+			if i < 20 {
+				steps, marks = append(steps, writers[i%len(writers)](mark)), append(marks, mark)
+			} else if i < 22 {
+				steps, marks = append(steps, step{lasts: mark}), append(marks, mark)
+			} else {
+				steps = append(steps, run("", readers[(i+j)%len(readers)]...))
+			}
+		}
+		wg.Go(func() {
+			for _, s := range steps {
+				if s.args == nil {
+					if answer, ok := client.Try("memory_write", trial.Fields{"key": s.lasts, "value": "noted", "persist": true}); !ok {
+						t.Error(answer)
+					}
+				} else if result := p.Run(s.stdin, s.args...); result.Status != 0 {
+					t.Errorf("%q: %+v", s.args, result)
+				} else if (s.args[0] == "list" || s.args[0] == "search") && !strings.Contains(result.Stdout, "it was there before") {
+					t.Errorf("%q missed an entry: %+v", s.args, result)
+				}
+			}
+		})
+	}
+	wg.Wait()
+	equal(t, "writes in the spool", p.Status().Spooled, 0)
+	trial.Contains(t, p.OK("export"), marks...)
+	p.OK("verify")
+}
+
+// smallDisk runs the test again in a mount namespace of its own, where it gets a project and a home on 4 MiB.
+// It returns nil to the first run. Without namespaces, a limit on the size of files stands in for the disk.
+func smallDisk(t *testing.T) (p *trial.Project, fill, free func()) {
+	const inside = "HOLDFAST_TEST_MOUNTS"
+	if os.Getenv(inside) == "" {
+		cmd := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
+		cmd.Env = append(os.Environ(), inside+"=1", trial.BinaryVariable+"="+trial.Binary())
+		cmd.SysProcAttr = &syscall.SysProcAttr{
+			Cloneflags: syscall.CLONE_NEWUSER, Unshareflags: syscall.CLONE_NEWNS,
+			UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}}, GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
+		}
+		output, err := cmd.CombinedOutput()
+		if cmd.ProcessState == nil {
+			t.Logf("no namespace (%v), so files are limited instead", err)
+			cmd = exec.Command(os.Args[0], cmd.Args[1:]...)
+			cmd.Env = append(os.Environ(), inside+"=0", trial.BinaryVariable+"="+trial.Binary())
+			output, err = cmd.CombinedOutput()
+		}
+		if err != nil {
+			t.Fatalf("%v\n%s", err, output)
+		}
+		return nil, nil, nil
+	}
+	p = trial.NewFolder(t)
+	if os.Getenv(inside) == "0" || syscall.Mount("tmpfs", p.Base, "tmpfs", 0, "size=4m") != nil {
+		var room syscall.Rlimit
+		p.Must(syscall.Getrlimit(syscall.RLIMIT_FSIZE, &room))
+		fill = func() { p.Must(syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Max: room.Max})) }
+		free = func() { p.Must(syscall.Setrlimit(syscall.RLIMIT_FSIZE, &room)) }
+	} else {
+		t.Cleanup(func() { p.Must(syscall.Unmount(p.Base, syscall.MNT_DETACH)) })
+		p.Must(errors.Join(os.Mkdir(p.Home, 0o700), os.Mkdir(p.Dir, 0o755)))
+		ballast := filepath.Join(p.Base, "ballast")
+		fill = func() {
+			equal(t, "the disk is full", errors.Is(os.WriteFile(ballast, make([]byte, 4<<20), 0o600), syscall.ENOSPC), true)
+		}
+		free = func() { p.Must(os.Remove(ballast)) }
+	}
+	p.Git("init", "-q", "-b", "main")
+	return p, fill, free
+}
+
+func TestFullDiskSaysSoAndLosesNothingThatWasAcknowledged(t *testing.T) {
+	t.Parallel()
+	p, fill, free := smallDisk(t)
+	if p == nil {
+		return
+	}
+	fill()
+	trial.Contains(t, p.Exits(1, "remember", "first", "no store yet").Stderr, "disk is full")
+	free()
+
+	const own = "# The user's own file\n"
+	p.Write("CLAUDE.md", own)
+	p.Say("s", "Never use ORMs.")
+	p.OK("guard", "add", "--command", "git push -f", "--reason", "history is shared")
+	promote := confirm(p, "", "promote", accepted(p, "billing"), "--to", "instructions")
+	path := document(p, "notes", 20)
+	fill()
+	for _, args := range [][]string{{"remember", "refused", "there was no room"}, {"ingest", path}, promote.args} {
+		result := p.Exits(1, args...)
+		trial.Contains(t, result.Stdout+result.Stderr, "space")
+	}
+	trial.Contains(t, p.Say("s", "Never push to main.").Notice, "disk is full", "This write is lost")
+	trial.Contains(t, p.Start("s", "compact"), "Never use ORMs")
+	trial.Contains(t, p.OK("search", "ORMs"), "Never use ORMs")
+	equal(t, "the guard holds", p.BeforeShell("s", "git push -f").Denied(), true)
+	equal(t, "the user's file", p.Read("CLAUDE.md"), own)
+	p.OK("verify")
+	free()
+	p.OK(promote.args...)
+	p.OK("ingest", path)
+
+	// With a little room, a write runs out of it half way.
+	var acknowledged []string
+	refused := 0
+	for pages := 1; pages < 100; pages += 1 + pages/4 {
+		room, mark := filepath.Join(p.Base, "room"), fmt.Sprintf("mark%dx", pages)
+		p.Write(room, strings.Repeat("x", pages*pageSize))
+		fill()
+		p.Must(os.Remove(room))
+		if result := p.Run("", "remember", mark, "value of "+mark); result.Status == 0 {
+			acknowledged = append(acknowledged, "value of "+mark)
+		} else {
+			trial.Contains(t, result.Stderr, "disk is full")
+			refused++
+		}
+		if notice := p.Say(mark, "Never edit "+mark+".go.").Notice; !strings.Contains(notice, "This write is lost") {
+			acknowledged = append(acknowledged, "Never edit "+mark)
+		}
+		free()
+		p.OK("verify")
+	}
+	equal(t, "some writes were refused", refused > 0, true)
+	trial.Contains(t, p.OK("export"), acknowledged...)
+	trial.Lacks(t, p.Values(""), "there was no room")
+
+	overwrite(p, holding("SQLite format 3"))
+	damaged := p.Read(database(p))
+	fill()
+	trial.Contains(t, p.Exits(1, "doctor", "--salvage").Stderr, "disk is full")
+	free()
+	equal(t, "the damaged file is as it was", p.Read(database(p)) == damaged, true)
+	p.OK("doctor", "--salvage")
+	trial.Contains(t, p.OK("export"), acknowledged...)
+}
+
+// A static binary cannot be lied to about the time. But to a store, a clock
+// that was set back is the same as newest events that lie in the future.
+func TestClockSetBackKeepsOrderSessionsAndNotes(t *testing.T) {
+	t.Parallel()
+	p := trial.New(t)
+	p.Start("before", "startup")
+	ahead := time.Now().Add(72 * time.Hour)
+	tamper(p, fmt.Sprint(`UPDATE chains SET time = `, ahead.UnixMicro()))
+	p.Say("before", "Never use ORMs.")
+	p.OK("remember", "branch", "Deploy from main")
+	p.OK("remember", "gone", "It is forgotten later")
+	p.Hook("SessionEnd", "before", trial.Fields{"reason": "other"})
+
+	p.OK("remember", "branch", "Deploy from tags")
+	p.OK("forget", "gone")
+	equal(t, "the values", p.Values(""), "Deploy from tags")
+	p.Start("after", "startup")
+	trial.Contains(t, p.Say("after", "Where were we?").Specific.Context, "Never use ORMs")
+	p.Say("after", "Never push to main.")
+	trial.Contains(t, p.Start("after", "compact"), "Never use ORMs", "Never push to main")
+	trial.Contains(t, p.OK("resume"), "Never push to main")
+	trial.Contains(t, p.OK("notes"), "Never push to main")
+	p.OK("state", "--write")
+	trial.Contains(t, p.Read("memory/"+ahead.UTC().Format(time.DateOnly)+".md"), "Never push to main")
+	trial.Contains(t, p.Run("", "doctor").Stdout, "clock", ahead.UTC().Format(time.DateOnly))
+
+	spooling(p, func() {
+		p.Say("spooled", "Never edit first.go.")
+		waiting, err := filepath.Glob(filepath.Join(store(p), "spool", "*"))
+		p.Must(err)
+		p.Must(os.Rename(waiting[0], filepath.Join(store(p), "spool", fmt.Sprintf("%020d-1.json", ahead.UnixNano()))))
+		p.Say("spooled", "Never edit second.go.")
+	})
+	trial.Contains(t, p.Values("spooled"), "first.go\nNever edit second.go")
+	equal(t, "the status of verifying its export", p.Run(p.OK("export"), "verify", "-").Status, 0)
+	p.OK("verify")
+}
+
+func TestMovedAndCopiedRepositoriesGoOnAndMerge(t *testing.T) {
+	t.Parallel()
+	p := trial.New(t)
+	p.Say("s", "Never use ORMs.")
+	p.OK("remember", "branch", "Deploy from main")
+	p.OK("ingest", document(p, "notes", 2))
+	spooling(p, func() { p.Say("s", "Never push to main.") })
+
+	moved, copied := *p, *p
+	moved.Dir, copied.Dir = filepath.Join(p.Base, "moved"), filepath.Join(p.Base, "copied")
+	p.Must(os.Rename(p.Dir, moved.Dir))
+	trial.Contains(t, moved.Start("s", "compact"), "Never use ORMs", "Never push to main")
+	p.Must(os.CopyFS(copied.Dir, os.DirFS(moved.Dir)))
+	moved.OK("remember", "branch", "Deploy from tags")
+	moved.Say("s", "Never edit moved.go.")
+	copied.OK("remember", "copy", "Written in the copy")
+	copied.Say("s", "Never edit copied.go.")
+	trial.Lacks(t, moved.Values("s"), "copied.go")
+
+	// Back at its first path, the store finds that path's head again.
+	p.Must(os.Rename(moved.Dir, p.Dir))
+	p.OK("remember", "back", "Written after moving back")
+	for _, pair := range [][2]*trial.Project{{p, &copied}, {&copied, p}} {
+		pair[0].OK("verify")
+		equal(t, "the status of the import", pair[0].Run(pair[1].OK("export"), "import", "-").Status, 0)
+		pair[0].OK("verify")
+		trial.Contains(t, pair[0].Values("s"), "Never use ORMs", "moved.go", "copied.go", "from tags", "in the copy", "moving back")
+		trial.Contains(t, pair[0].OK("search", "Mondays"), "notes.md")
+	}
+	equal(t, "the head", copied.Status().Head, p.Status().Head)
+	equal(t, "the values", copied.Values("s"), p.Values("s"))
+}
