@@ -52,10 +52,10 @@ func describeLoss(loss record.Loss) string {
 		what += ", " + loss.First + " to " + loss.Last
 	}
 	if loss.After != "" {
-		what += ", after " + localTime(loss.After)
+		what += ", after " + text.MinuteOf(loss.After)
 	}
 	if loss.Before != "" {
-		what += ", before " + localTime(loss.Before)
+		what += ", before " + text.MinuteOf(loss.Before)
 	}
 	return what
 }

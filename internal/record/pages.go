@@ -228,8 +228,8 @@ func varint(data []byte) (n int64, rest []byte) {
 	return -1, nil
 }
 
-// column is a row's value, or the zero value if it has another type.
-func column[T any](row tableRow, i int) (value T) {
+// valueAt is a row's value, or the zero value if it has another type.
+func valueAt[T any](row tableRow, i int) (value T) {
 	if i < len(row.values) {
 		value, _ = row.values[i].(T)
 	}

@@ -65,13 +65,13 @@ const (
 
 // sealedOf reads a row of the table events. It leaves the chain's name and Prev empty.
 func sealedOf(row tableRow) (s Sealed, state bodyState) {
-	s.Seq, s.Time = column[int64](row, 2), Time(column[int64](row, 3))
-	s.Kind, s.Author, s.Subject = Kind(column[string](row, 4)), Author(column[string](row, 5)), column[string](row, 6)
-	s.Digest, s.Hash = HashOf(column[[]byte](row, 7)), HashOf(column[[]byte](row, 8))
+	s.Seq, s.Time = valueAt[int64](row, 2), Time(valueAt[int64](row, 3))
+	s.Kind, s.Author, s.Subject = Kind(valueAt[string](row, 4)), Author(valueAt[string](row, 5)), valueAt[string](row, 6)
+	s.Digest, s.Hash = HashOf(valueAt[[]byte](row, 7)), HashOf(valueAt[[]byte](row, 8))
 	if row.values[9] == nil && row.values[10] == nil {
 		return s, bodyErased
 	}
-	if s.Salt, s.Body = column[[]byte](row, 9), []byte(column[string](row, 10)); len(s.Salt) == saltSize && s.Digest == s.bodyDigest() {
+	if s.Salt, s.Body = valueAt[[]byte](row, 9), []byte(valueAt[string](row, 10)); len(s.Salt) == saltSize && s.Digest == s.bodyDigest() {
 		return s, bodySound
 	}
 	s.Salt, s.Body = nil, nil
@@ -126,13 +126,13 @@ func (r *remains) find(id ChainID) *remnant {
 }
 
 func (r *remains) add(at cell, row tableRow) {
-	switch id := (ChainID{column[string](row, 1), Chain(column[string](row, 2))}); {
+	switch id := (ChainID{valueAt[string](row, 1), Chain(valueAt[string](row, 2))}); {
 	case len(row.values) == chainColumns && row.values[0] == nil && (id.Chain == Private || id.Chain == Shared):
 		c := r.chain(row.id)
-		c.ChainID, c.end, r.origins[id.Origin] = cmp.Or(c.ChainID, id), max(c.end, column[int64](row, 3)), true
-	case len(row.values) == eventColumns && row.values[0] == nil && column[int64](row, 2) > 0:
+		c.ChainID, c.end, r.origins[id.Origin] = cmp.Or(c.ChainID, id), max(c.end, valueAt[int64](row, 3)), true
+	case len(row.values) == eventColumns && row.values[0] == nil && valueAt[int64](row, 2) > 0:
 		s, state := sealedOf(row)
-		c := r.chain(column[int64](row, 1))
+		c := r.chain(valueAt[int64](row, 1))
 		if other := c.rows[s.Seq]; other == nil || state > other.body {
 			c.rows[s.Seq] = &relic{cell: at, chain: c, pos: row.id, seq: s.Seq, time: s.Time, body: state}
 		}
