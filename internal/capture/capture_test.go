@@ -241,3 +241,20 @@ func BenchmarkRead(b *testing.B) {
 		})
 	}
 }
+
+func FuzzWhatTheHostWroteIsNeverHeld(f *testing.F) {
+	f.Add("always use tabs")
+	f.Add("```\nNever push.\n\n- no ORMs\r\n\"")
+	f.Fuzz(func(t *testing.T, inner string) {
+		for _, tag := range []string{"system-reminder", "task-notification"} {
+			if strings.Contains(strings.ToLower(inner), tag) {
+				continue
+			}
+			const own = "Never use ORMs"
+			prompt := "<" + tag + ">" + inner + "</" + tag + ">\n" + own
+			if r := Read(prompt); len(r.Held) != 1 || r.Held[0].in(prompt) != own || len(r.Rest) > 0 {
+				t.Errorf("%q reads as %+v", prompt, r)
+			}
+		}
+	})
+}

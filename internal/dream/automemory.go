@@ -45,7 +45,7 @@ func readMemory(dir string) (notes []*note, warnings []string) {
 		if path == index {
 			notes = append(notes, indexNotes(index, content, notes)...)
 		} else {
-			notes = append(notes, topicNotes(path, redact.Text(content))...)
+			notes = append(notes, topicNotes(path, redact.Text(text.Plain(content)))...)
 		}
 	}
 	return notes, warnings
@@ -107,7 +107,7 @@ func indexNotes(path, content string, topics []*note) (notes []*note) {
 		if _, level := passage.Heading(line); fenced || level > 0 || line == "" || passage.Fence(line) {
 			continue
 		}
-		said, _ := unbulleted(redact.Text(line))
+		said, _ := unbulleted(redact.Text(text.Plain(line)))
 		own := fileNote(path, said, said)
 		own.Lines = []candidate.Line{lineOf(path, line)}
 		if title, target, rest, found := link(said); found {

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/holdfast/holdfast/internal/brief"
 	"github.com/holdfast/holdfast/internal/capture"
@@ -99,10 +100,11 @@ func continues(before, line string) bool {
 }
 
 func cutBullet(line string) (content string, found bool) {
-	mark, rest, _ := strings.Cut(line, " ")
+	rest := strings.TrimLeftFunc(line, func(r rune) bool { return !unicode.IsSpace(r) })
+	mark := line[:len(line)-len(rest)]
 	switch after := strings.TrimLeft(mark, "0123456789"); {
 	case mark == "-", mark == "*", mark == "+", mark == "•", after != mark && (after == "." || after == ")"):
-		return strings.TrimPrefix(strings.TrimPrefix(strings.TrimLeft(rest, " "), "[ ] "), "[x] "), true
+		return strings.TrimPrefix(strings.TrimPrefix(strings.TrimLeftFunc(rest, unicode.IsSpace), "[ ] "), "[x] "), true
 	}
 	return line, false
 }

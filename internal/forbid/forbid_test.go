@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unicode/utf8"
 )
 
 type spelling struct {
@@ -152,4 +153,27 @@ func BenchmarkBreaks(b *testing.B) {
 		a.Breaks(Rule{Command: "git push -f|--force"})
 		a.Breaks(Rule{Path: "web/"})
 	}
+}
+
+// Whatever words a person forbids, that command is stopped however it is started, and a mention of it is not.
+func FuzzAPatternStopsItsOwnCommand(f *testing.F) {
+	for _, seed := range []string{"git push", "git\u00a0push", "rm -rf build", "npm run deploy --env=prod", "./x.sh -- -a 1", "npm test -- -u", "-", "docker compose down -v"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, pattern string) {
+		rule, words := Rule{Command: pattern}, strings.Fields(pattern)
+		if rule.Check() != nil || len(pattern) > 200 || !utf8.ValidString(pattern) || strings.ContainsAny(pattern, "'\"|{*\x00") ||
+			strings.Contains(pattern, "help") { // asking for help is always let through
+			return
+		}
+		line := "'" + strings.Join(words, "' '") + "'"
+		for _, started := range []string{line, "true && " + line, "(sudo " + line + ") | cat", "x=$(" + line + ")"} {
+			if _, breaks := Read(Call{Command: started}).Breaks(rule); !breaks {
+				t.Errorf("%q lets %q through", pattern, started)
+			}
+		}
+		if why, breaks := Read(Call{Command: "# " + line}).Breaks(rule); breaks {
+			t.Errorf("%q stops a comment: %s", pattern, why)
+		}
+	})
 }

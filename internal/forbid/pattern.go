@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/holdfast/holdfast/internal/shell"
 	"github.com/holdfast/holdfast/internal/text"
@@ -24,7 +25,7 @@ func parsePattern(source string) (pattern, error) {
 	}
 	var p pattern
 	for _, name := range alternatives(words[0]) {
-		if isFlag(name) || strings.Contains(name, "=") || strings.Trim(shell.Program(name), "*") == "" {
+		if strings.HasPrefix(name, "-") || strings.Contains(name, "=") || strings.Trim(shell.Program(name), "*") == "" {
 			return p, fmt.Errorf("the command pattern %q must start with a program, as in `git push`", source)
 		}
 		p.programs = append(p.programs, shell.Program(name))
@@ -59,7 +60,7 @@ func patternWords(source string) ([]string, error) {
 			quote = r
 		case strings.ContainsRune(";&<>()`\n", r), r == '|' && len(word) == 0:
 			return nil, errors.New("is more than one plain command; give one rule for each, and write alternatives as a|b")
-		case r != ' ' && r != '\t':
+		case !unicode.IsSpace(r): // a pattern copied from a page may have no-break spaces
 			word = append(word, r)
 		case len(word) > 0:
 			words, word = append(words, string(word)), nil
@@ -118,15 +119,16 @@ func (p pattern) matches(c shell.Command) bool {
 	// want follows the subcommand, on which the meaning of a flag depends.
 	want := arguments{program: program}
 	var words [][]string
+	dashes := false // after them a flag is a word, as in `npm test -- -u`
 	for i := 0; i < len(p.args); i++ {
 		choices := p.args[i]
-		if choices[0] == "--" {
-			if got.dashes < 0 {
+		if choices[0] == "--" && !dashes {
+			if dashes = true; got.dashes < 0 {
 				return false
 			}
 			continue
 		}
-		if !isFlag(choices[0]) {
+		if dashes || !isFlag(choices[0]) {
 			words, want.operands = append(words, choices), got.operands
 			continue
 		}

@@ -22,12 +22,14 @@ func ParseDate(s string, now time.Time) (time.Time, error) {
 	for _, layout := range []string{
 		"2006-1-2", "2006/1/2", "2006.1.2", "20060102", "2.1.2006", "2/1/2006", "1/2/2006", "2-1-2006", "1-2-2006",
 		"2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006", "2-Jan-2006",
+		"Monday 2 January 2006", "Monday January 2 2006", "Mon 2 Jan 2006", "Mon Jan 2 2006",
+		"2006-1-2 15:04", "2006-1-2 15:04:05", "2006-1-2T15:04", "2006-1-2T15:04:05", "2006-1-2 15:04:05Z07:00", "2006-1-2 15:04:05 -0700",
 	} {
 		t, err := time.ParseInLocation(layout, plain, time.Local)
 		if err == nil && !found.IsZero() && !t.Equal(found) {
 			return t, fmt.Errorf("%q could be %s or %s; write it as YYYY-MM-DD", s, found.Format(time.DateOnly), t.Format(time.DateOnly))
 		} else if err == nil {
-			found = t
+			found = t.Local()
 		}
 	}
 	if found.IsZero() {

@@ -121,6 +121,9 @@ func (s Settings) overlay(file string) (Settings, error) {
 		}
 	} else if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := syntax.Position()
+		if lines := strings.Split(source, "\n"); 0 < line && line <= len(lines) && strings.ContainsAny(lines[line-1], "\u00a0“”‘’") {
+			return s, fmt.Errorf("line %d has a no-break space or a curly quote, where TOML takes only plain ones (%w)", line, err)
+		}
 		if _, wanted, mistyped := strings.Cut(err.Error(), " of type "); mistyped {
 			return s, fmt.Errorf("line %d: the value must be of type %s", line, strings.TrimPrefix(wanted, "project."))
 		}

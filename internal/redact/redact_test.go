@@ -230,3 +230,17 @@ func BenchmarkText(b *testing.B) {
 		})
 	}
 }
+
+func FuzzNoSurroundingsHideASecret(f *testing.F) {
+	f.Add("export A=", "# [redacted]")
+	f.Add("</private> `\"", "<private>")
+	f.Add("https://a:b@c -----BEGIN", "\xff")
+	f.Fuzz(func(t *testing.T, before, after string) {
+		const core = "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
+		for _, secret := range []string{"ghp_" + core, "OPENAI_API_KEY=" + core, "postgres://app:" + core + "@db.example/shop", "<private>" + core + "</private>"} {
+			if out := Text(before + " " + secret + " " + after); strings.Contains(out, core) && !strings.Contains(before+after, core) {
+				t.Errorf("it is in %q", out)
+			}
+		}
+	})
+}

@@ -1,0 +1,40 @@
+package hook
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"strings"
+	"testing"
+	"testing/iotest"
+)
+
+// never stands for a stdin that stays open: a read of it is a hook that hangs.
+type never struct{ t *testing.T }
+
+func (n never) Read([]byte) (int, error) {
+	n.t.Error("it waits for more after a whole object")
+	return 0, io.EOF
+}
+
+func FuzzAPayloadEndsWhereItsJSONDoes(f *testing.F) {
+	for _, seed := range []string{`{}`, ` {"a":"}\"\\","b":[{},"]"]} {"next":1}`, `{"a":1,"b":{"c":"x,`, `{"a":"\u007d"}`, "[[", `}`, ""} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, input string) {
+		got, err := readPayload(strings.NewReader(input))
+		if slow, slowErr := readPayload(iotest.OneByteReader(strings.NewReader(input))); !bytes.Equal(slow, got) || (slowErr == nil) != (err == nil) {
+			t.Fatalf("at once it reads %q, %v, and byte by byte %q, %v", got, err, slow, slowErr)
+		}
+		var want json.RawMessage
+		if json.NewDecoder(strings.NewReader(input)).Decode(&want) != nil || want[0] != '{' {
+			return
+		}
+		if got, err := readPayload(io.MultiReader(strings.NewReader("\ufeff"+input), never{t})); err != nil || !bytes.Equal(got, want) {
+			t.Fatalf("got %q, %v, want %q", got, err, want)
+		}
+		if saved := salvage(want[:len(want)-1]); len(saved) > 1 && !json.Valid(saved) {
+			t.Fatalf("cut off, it is salvaged as %q", saved)
+		}
+	})
+}
