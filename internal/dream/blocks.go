@@ -35,6 +35,7 @@ func blocks(markdown string) (all []block) {
 		switch {
 		case passage.Fence(line):
 			fenced, open = !fenced, false
+		case fenced && strings.TrimSpace(line) == "":
 		case fenced && open:
 			all[last].text += "; " + strings.TrimSpace(line)
 		case fenced:

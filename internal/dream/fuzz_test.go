@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -17,6 +18,8 @@ func addMemorySeeds(f *testing.F) {
 	for _, seed := range []string{
 		"# Memory\n\n- [Keys](note.md) — never print them  \n1. Ask first.\n```\ncode\n```\n",
 		"---\ndescription: \"a rule on keys\"\n---\nNever run:\n- `env`\n  - nested\n\n**Why:** it leaks.\nUse:\n```\nx\ny\n```",
+		"---\ndescription: only the front matter has words\n---",
+		"Use:\n```",
 		"-\u00a0Never\u00a0push.\n\x1b[1m- café\x1b[0m\n",
 	} {
 		f.Add(seed)
@@ -71,12 +74,13 @@ func FuzzATagChangesNothingElseAndComesOff(f *testing.F) {
 			}
 			return string(data)
 		}
+		before, _ := readMemory(dir)
 		once := tagged(lines)
+		if after, _ := readMemory(dir); !reflect.DeepEqual(after, before) {
+			t.Fatalf("%q has other notes than before its tags", once)
+		}
 		if twice, off := tagged(lines), tagged(nil); twice != once || off != content || strings.ReplaceAll(once, tag, "") != content {
 			t.Fatalf("tagged %q, again %q, untagged %q", once, twice, off)
-		}
-		if _, after := notesOf(t, dir, once); len(after) != len(lines) {
-			t.Fatalf("%q has other notes than before its tags", once)
 		}
 	})
 }
