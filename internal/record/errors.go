@@ -40,6 +40,12 @@ func sqliteCode(err error) int {
 	return 0
 }
 
+// noRoomForIndex reports whether the -shm file, which the first process to open a store makes anew, could not grow.
+func noRoomForIndex(err error) bool {
+	code := sqliteCode(err)
+	return code == sqlite3.SQLITE_IOERR_SHMSIZE || code == sqlite3.SQLITE_IOERR_SHMOPEN
+}
+
 // explain turns a storage failure into its cause and the next step.
 func (s *Store) explain(err error) error {
 	switch sqliteCode(err) & 0xff {
@@ -51,7 +57,7 @@ func (s *Store) explain(err error) error {
 		return fmt.Errorf("%w (%s: %w); free some space and try again", ErrFull, s.Dir, err)
 	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
 		return s.damage(err)
-	case sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT: // a table is gone, or the tip of a chain
+	case sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_TOOBIG: // a table is gone, or a chain's tip; a length is wrong
 		if s.name == "" && s.Dir != "" {
 			return s.damage(err)
 		}

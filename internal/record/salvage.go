@@ -91,13 +91,13 @@ func (s *Store) stillInPlace() error {
 // It works from a copy, which it keeps. If it is cut short, the next one starts over from that copy.
 func (s *Store) Salvage(mend Mend) (result Salvaged, err error) {
 	if !s.Exists() {
-		return result, fmt.Errorf("%w: %s has no database", ErrSound, s.Dir)
+		return result, fmt.Errorf("%w: %s has no database; `holdfast import` restores one from an export", ErrSound, s.Dir)
 	}
-	unlock, err := lockedfile.MutexAt(filepath.Join(s.Dir, "salvage.lock")).Lock()
+	lock, err := lockedfile.OpenFile(filepath.Join(s.Dir, "salvage.lock"), os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
 		return result, explainFile(err)
 	}
-	defer unlock()
+	defer func() { _ = lock.Close() }() // it is empty
 	_, err = os.Stat(s.salvaging(fileName))
 	fresh := errors.Is(err, fs.ErrNotExist)
 	if fresh {

@@ -75,7 +75,11 @@ func (s *Store) read(fn func(*Tx) error) (err error) {
 		if !s.Exists() {
 			return s.readEmpty(fn)
 		}
-		if s.conn, err = s.connect(); err != nil {
+		if s.conn, err = s.connect(); noRoomForIndex(err) { // a reader can keep the index in its own memory
+			defer func() { _ = s.Close() }() // so that a write names the true cause
+			s.conn, err = s.dial("mode=ro&readonly_shm=1")
+		}
+		if err != nil {
 			return err
 		}
 	}

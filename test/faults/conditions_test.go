@@ -68,31 +68,31 @@ func TestMixedWritersAndReadersLoseNothing(t *testing.T) {
 	p.OK("verify")
 }
 
-// smallDisk runs the test again in a mount namespace of its own, where it gets a project and a home on 4 MiB.
-// It returns nil to the first run. Without namespaces, a limit on the size of files stands in for the disk.
-func smallDisk(t *testing.T) (p *trial.Project, fill, free func()) {
-	const inside = "HOLDFAST_TEST_MOUNTS"
-	if os.Getenv(inside) == "" {
-		cmd := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
-		cmd.Env = append(os.Environ(), inside+"=1", trial.BinaryVariable+"="+trial.Binary())
+// mounts says, in a test that runs itself again, whether it has a mount namespace.
+const mounts = "HOLDFAST_TEST_MOUNTS"
+
+// runAgain runs a test in a process of its own, so that what it does to mounts and limits reaches no other.
+func runAgain(t *testing.T, namespace bool) {
+	cmd := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
+	cmd.Env = append(os.Environ(), fmt.Sprint(mounts, "=", namespace), trial.BinaryVariable+"="+trial.Binary())
+	if namespace {
 		cmd.SysProcAttr = &syscall.SysProcAttr{
 			Cloneflags: syscall.CLONE_NEWUSER, Unshareflags: syscall.CLONE_NEWNS,
-			UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}}, GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
+			UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}},
+			GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
 		}
-		output, err := cmd.CombinedOutput()
-		if cmd.ProcessState == nil {
-			t.Logf("no namespace (%v), so files are limited instead", err)
-			cmd = exec.Command(os.Args[0], cmd.Args[1:]...)
-			cmd.Env = append(os.Environ(), inside+"=0", trial.BinaryVariable+"="+trial.Binary())
-			output, err = cmd.CombinedOutput()
-		}
-		if err != nil {
-			t.Fatalf("%v\n%s", err, output)
-		}
-		return nil, nil, nil
 	}
+	if output, err := cmd.CombinedOutput(); namespace && cmd.ProcessState == nil {
+		t.Logf("only the limit on files was tried, since there is no mount namespace: %v", err)
+	} else if err != nil {
+		t.Fatalf("with a namespace %v: %v\n%s", namespace, err, output)
+	}
+}
+
+// smallDisk puts a project and its home on 4 MiB. Where it cannot mount that, a limit on the size of files stands in.
+func smallDisk(t *testing.T) (p *trial.Project, fill, free func()) {
 	p = trial.NewFolder(t)
-	if os.Getenv(inside) == "0" || syscall.Mount("tmpfs", p.Base, "tmpfs", 0, "size=4m") != nil {
+	if os.Getenv(mounts) != "true" || syscall.Mount("tmpfs", p.Base, "tmpfs", 0, "size=4m") != nil {
 		var room syscall.Rlimit
 		p.Must(syscall.Getrlimit(syscall.RLIMIT_FSIZE, &room))
 		fill = func() { p.Must(syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Max: room.Max})) }
@@ -112,10 +112,12 @@ func smallDisk(t *testing.T) (p *trial.Project, fill, free func()) {
 
 func TestFullDiskSaysSoAndLosesNothingThatWasAcknowledged(t *testing.T) {
 	t.Parallel()
-	p, fill, free := smallDisk(t)
-	if p == nil {
+	if os.Getenv(mounts) == "" {
+		runAgain(t, true)
+		runAgain(t, false)
 		return
 	}
+	p, fill, free := smallDisk(t)
 	fill()
 	trial.Contains(t, p.Exits(1, "remember", "first", "no store yet").Stderr, "disk is full")
 	free()

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/holdfast/holdfast/internal/trial"
@@ -243,8 +245,41 @@ func TestEveryErrorAboutDamageLeadsToSalvage(t *testing.T) {
 			trial.Contains(t, p.OK("doctor", "--salvage"), "No event", "byte for byte", store(p))
 			trial.Contains(t, p.Values("s"), "Never use ORMs", "Never push to main", "Indent with tabs")
 			p.OK("verify")
+			report := p.Run("", "doctor").Stdout
+			trial.Contains(t, report, "damaged-")
+			trial.Lacks(t, report, "other users")
 		})
 	}
+}
+
+func TestWritersBesideASalvageLoseNothing(t *testing.T) {
+	t.Parallel()
+	p := trial.New(t)
+	p.Say("s", "Never use ORMs.", "Never push to main.")
+	tamper(p, `UPDATE events SET body = replace(body, 'ORMs', 'SQL')`) // such a store can still be written
+	var wg sync.WaitGroup
+	var done atomic.Bool
+	acknowledged := make([][]string, 4)
+	for i := range acknowledged {
+		wg.Go(func() {
+			for n := 0; !done.Load() || n < 3; n++ {
+				mark := fmt.Sprintf("mark%dx%dx", i, n)
+				s := run(mark, "remember", mark, "noted")
+				if i%2 == 0 {
+					s = hook(p, "UserPromptSubmit", "s", mark, trial.Fields{"prompt": "Never edit " + mark + ".go."})
+				}
+				if p.Run(s.stdin, s.args...).Status == 0 {
+					acknowledged[i] = append(acknowledged[i], mark)
+				}
+			}
+		})
+	}
+	result := p.Run("", "doctor", "--salvage")
+	done.Store(true)
+	wg.Wait()
+	trial.Contains(t, result.Stdout+result.Stderr, "Salvaged", "Lost:")
+	trial.Contains(t, p.OK("export"), slices.Concat(acknowledged...)...)
+	p.OK("verify")
 }
 
 func TestSalvageNeverTakesATeammatesWordsForTheUsers(t *testing.T) {
