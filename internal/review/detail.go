@@ -51,6 +51,20 @@ func Offers(c candidate.Listed) []Offer {
 	return offers
 }
 
+// SetOffered sets one of the guards that a candidate offers, with its words as the reason.
+func SetOffered(p *project.Project, ref string, rule forbid.Rule) error {
+	d, err := Show(p, ref)
+	if err != nil {
+		return err
+	}
+	i := slices.IndexFunc(d.Offers, func(offer Offer) bool { return offer.Rule == rule })
+	if i < 0 {
+		return fmt.Errorf("that guard is set already, or %s does not offer it; the overview lists the guards", d.Ref())
+	}
+	_, err = guard.Add(p, rule, d.Offers[i].Reason)
+	return err
+}
+
 // Show reads one exact version with its evidence.
 func Show(p *project.Project, ref string) (d Detail, err error) {
 	err = p.Record.Read(func(tx *record.Tx) error {

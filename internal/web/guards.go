@@ -33,17 +33,10 @@ func removeGuard(r *http.Request, p *project.Project) (page, error) {
 }
 
 func setOfferedGuard(r *http.Request, p *project.Project) (page, error) {
-	d, err := review.Show(p, r.PathValue("ref"))
-	if err != nil {
-		return reviewWith(r, p, err)
-	}
+	ref := r.PathValue("ref")
 	rule := forbid.Rule{Command: r.PostFormValue("command"), Path: r.PostFormValue("path"), Reads: r.PostFormValue("reads") == "true"}
-	i := slices.IndexFunc(d.Offers, func(offer review.Offer) bool { return offer.Rule == rule })
-	if i < 0 {
-		return reviewWith(r, p, fmt.Errorf("that guard is set already, or %s does not offer it; the overview lists the guards", d.Ref()))
-	}
-	if _, err := guard.Add(p, rule, d.Offers[i].Reason); err != nil {
+	if err := review.SetOffered(p, ref, rule); err != nil {
 		return reviewWith(r, p, err)
 	}
-	return page{Redirect: afterStep(p, d.Ref()), Notice: notice{Done: fmt.Sprintf("A guard is set on `%s`.", cmp.Or(rule.Command, rule.Path))}}, nil
+	return page{Redirect: afterStep(p, ref), Notice: notice{Done: fmt.Sprintf("A guard is set on `%s`.", cmp.Or(rule.Command, rule.Path))}}, nil
 }
