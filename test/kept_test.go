@@ -169,7 +169,7 @@ func TestDraftIsMadeOfASourcesOwnSections(t *testing.T) {
 	draft := trial.JSON[trial.Candidate](p, "wiki", "draft", "ops.md", "--section", "rollback")
 	equal(t, "text", draft.Text, "## Rollback\n\nRevert the tag.\n\n### Checks\n\n```sh\n# not a heading\n```")
 	p.OK("review", "accept", draft.Ref())
-	trial.Contains(t, p.Exits(1, "promote", draft.Ref(), "--to", "line").Stderr, "--to wiki")
+	trial.Contains(t, p.Exits(1, "promote", draft.Ref(), "--to", "line").Stderr, "promote it to the wiki")
 	p.Apply("promote", draft.Ref(), "--to", "wiki")
 	trial.Contains(t, p.OK("context", "rollback tag"), "Revert the tag.", "from ops.md")
 	trial.Contains(t, p.OK("wiki", "lint"), "no problems")
