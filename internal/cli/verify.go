@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -120,7 +121,10 @@ func (a *app) verifyStore(head string, accept bool) error {
 	}
 	return a.showVerdict(report, report.OK, func() {
 		a.printVerdict("The record", report)
-		if !report.OnlyViews() && report.Problems[0].Fault != source.DamagedCopy {
+		advised := slices.ContainsFunc(report.Problems, func(p record.Problem) bool {
+			return p.Fault == source.DamagedCopy || strings.Contains(p.Detail, record.SalvageAdvice)
+		})
+		if !report.OnlyViews() && !advised {
 			a.out.line("If the store is damaged, %s.", record.SalvageAdvice)
 		}
 		a.printLimits(report)

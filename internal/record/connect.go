@@ -19,8 +19,7 @@ import (
 )
 
 const (
-	fileName  = "record.db"
-	newPrefix = "new-"
+	fileName = "record.db"
 
 	// lockWait is how long a command waits for another writer.
 	lockWait = 10 * time.Second
@@ -53,7 +52,7 @@ func (s *Store) create() error {
 	if err := os.MkdirAll(s.Dir, 0o700); err != nil {
 		return err
 	}
-	empty, err := os.CreateTemp(s.Dir, newPrefix+"*")
+	empty, err := os.CreateTemp(s.Dir, s.newPrefix()+"*")
 	if err != nil {
 		return err
 	}
@@ -62,15 +61,18 @@ func (s *Store) create() error {
 	}
 	// Where the disk has no hard links it has no modes either, and SQLite creates the file.
 	_ = os.Link(empty.Name(), s.file())
-	// With ours go those of killed processes. A live one no longer needs its own, since the file is there.
+	// With ours go those of killed processes. A live one no longer needs its own once its file is there.
+	record := s.beside("")
 	entries, err := os.ReadDir(s.Dir)
 	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), newPrefix) {
+		if name := entry.Name(); strings.HasPrefix(name, s.newPrefix()) || strings.HasPrefix(name, record.newPrefix()) && record.Exists() {
 			err = errors.Join(err, removeFiles(filepath.Join(s.Dir, entry.Name())))
 		}
 	}
 	return err
 }
+
+func (s *Store) newPrefix() string { return "new-" + filepath.Base(s.file()) + "-" }
 
 // connect opens the file, read-only if that is all the system allows.
 func (s *Store) connect() (*connection, error) {

@@ -11,6 +11,7 @@ import (
 	"github.com/holdfast/holdfast/internal/purge"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/source"
+	"github.com/holdfast/holdfast/internal/userfile"
 )
 
 // Import is [record.Store.Import] for this workspace's exports. What their purges erase leaves every other file too.
@@ -39,6 +40,7 @@ func importWhole(p *project.Project, in io.Reader, options record.ImportOptions)
 			return p.Record.Import(in, options)
 		}
 	}
+	userfile.Sweep(os.TempDir(), "holdfast-import-")
 	copied, err := os.CreateTemp("", "holdfast-import-")
 	if err != nil {
 		return record.Imported{}, fmt.Errorf("%w; save the export as a file, and import that", err)

@@ -40,11 +40,12 @@ func TestMixedWritersAndReadersLoseNothing(t *testing.T) {
 		var steps []step
 		for j := range 5 {
 			mark := fmt.Sprintf("mark%dx%dx", i, j)
-			if i < 20 {
+			switch {
+			case i < 20:
 				steps, marks = append(steps, writers[i%len(writers)](mark)), append(marks, mark)
-			} else if i < 22 {
+			case i < 22: // through MCP
 				steps, marks = append(steps, step{lasts: mark}), append(marks, mark)
-			} else {
+			default:
 				steps = append(steps, run("", readers[(i+j)%len(readers)]...))
 			}
 		}

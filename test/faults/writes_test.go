@@ -268,8 +268,8 @@ func upkeepWrites() []write {
 		kind("store creation", func(p *trial.Project, m string) step {
 			fresh := p.In(filepath.Join(p.Base, m))
 			fresh.Write(".git/HEAD", "ref: refs/heads/main\n")
-			s := run("", "remember", m, "value of "+m).shows(fresh, "value of "+m, "list")
-			s.p = fresh
+			s := run("", "remember", m, "value of "+m)
+			s.p, s.check = fresh, func() { trial.Contains(p.T, fresh.OK("search", m), "value of "+m) }
 			return s
 		}),
 		kind("maintain", func(p *trial.Project, m string) step {
