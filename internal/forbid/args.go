@@ -47,7 +47,7 @@ func readArguments(program string, args []string) arguments {
 				last.value = args[i+1]
 				if a.valued(last.name) {
 					i, maybe = i+1, false
-				} else if !maybe || isFlag(last.value) {
+				} else if !maybe || isFlag(last.value) || last.value == "--" {
 					last.value = ""
 				}
 			}

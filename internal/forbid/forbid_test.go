@@ -157,7 +157,8 @@ func BenchmarkBreaks(b *testing.B) {
 
 // Whatever words a person forbids, that command is stopped however it is started, and a mention of it is not.
 func FuzzAPatternStopsItsOwnCommand(f *testing.F) {
-	for _, seed := range []string{"git push", "git\u00a0push", "rm -rf build", "npm run deploy --env=prod", "./x.sh -- -a 1", "npm test -- -u", "-", "docker compose down -v"} {
+	for _, seed := range []string{"git push", "git\u00a0push", "rm -rf build", "npm run deploy --env=prod", "./x.sh -- -a 1", "npm test -- -u", "-",
+		"cargo test --release -- --ignored", "sed -e -n", "git push origin +main", "git push origin refs/heads/main", "docker compose down -v"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, pattern string) {

@@ -134,8 +134,8 @@ func (p pattern) matches(c shell.Command) bool {
 		}
 		flags := want.split(choices[0])
 		var values []string
-		if last := flags[len(flags)-1]; last.value == "" && i+1 < len(p.args) && !isFlag(p.args[i+1][0]) &&
-			(want.valued(last.name) || got.given(last.name, p.args[i+1])) {
+		if last := flags[len(flags)-1]; last.value == "" && i+1 < len(p.args) &&
+			(want.valued(last.name) && !isFlag(p.args[i+1][0]) || got.given(last.name, p.args[i+1])) {
 			i++
 			values = p.args[i]
 		}
@@ -182,7 +182,7 @@ func (a *arguments) hasWords(words [][]string) bool {
 }
 
 func (a *arguments) sameWord(want, got string) bool {
-	if a.program == "git" && a.verb() == "push" && !strings.Contains(want, ":") {
+	if a.program == "git" && a.verb() == "push" && !strings.ContainsAny(want, ":+") && !strings.HasPrefix(want, "refs/") {
 		// A refspec counts as the branch that it pushes to.
 		got = strings.TrimPrefix(got[strings.LastIndexAny(got, ":+")+1:], "refs/heads/")
 	}

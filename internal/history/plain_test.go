@@ -42,7 +42,10 @@ func FuzzAPlainTurnIsReadAsItWasWritten(f *testing.F) {
 				t.Fatal(err)
 			}
 			turns := 0
-			for line := range lines(path) {
+			for line, err := range lines(path) {
+				if err != nil {
+					t.Fatal(err)
+				}
 				m, err := readPlain(line.Data)
 				if turns++; err != nil || m.Text != said || m.ID != strings.TrimSpace(id) || !m.Time.Equal(when) ||
 					!strings.EqualFold(string(m.Role), strings.TrimSpace(speaker)) {

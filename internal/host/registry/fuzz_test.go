@@ -167,7 +167,10 @@ func readAll(t *testing.T, path, transcript string) string {
 		}
 		if archivist, ok := h.(host.Archivist); ok {
 			next := archivist.Reader()
-			for line := range jsonl.Forward(strings.NewReader(transcript)) {
+			for line, err := range jsonl.Forward(strings.NewReader(transcript)) {
+				if err != nil {
+					t.Fatal(err)
+				}
 				m, err := next(line.Data)
 				if err == nil && m.Text != "" && (m.Role == "" || !utf8.ValidString(m.Text) || !json.Valid(line.Data)) {
 					t.Fatalf("%s reads %q as %+v", h.Name(), line.Data, m)
