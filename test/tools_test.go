@@ -23,3 +23,20 @@ func TestToolsAreFewAndSmall(t *testing.T) {
 		t.Error("that is over 470")
 	}
 }
+
+func TestTheServerAnswersPastABadLineAndTheEndOfItsInput(t *testing.T) {
+	t.Parallel()
+	p := trial.New(t)
+	result := p.Run("\ufeff"+`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"script","version":"1"}}}
+{"jsonrpc":"2.0","method":"notifications/initialized"}
+{"jsonrpc":"2.0","id":
+
+{"hello":"there"}
+{"jsonrpc":"2.0","id":2,"method":"no/such"}
+{"jsonrpc":"2.0","id":3,"method":"tools/call","params":{"name":"memory_write","arguments":{"key":"cache","value":"It is Redis"}}}
+{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":9}}`, "mcp")
+	trial.Contains(t, result.Stdout, `"serverInfo"`, "-32700", "-32600", "-32601", "Saved [cache]")
+	if result.Status != 0 {
+		t.Error(result.Stderr)
+	}
+}

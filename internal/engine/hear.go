@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/holdfast/holdfast/internal/brief"
 	"github.com/holdfast/holdfast/internal/capture"
@@ -22,16 +21,6 @@ type utterance struct {
 	recovery   recovery.Reading
 	resume     string // the session that the user asks to take over
 	own        bool   // some of it was typed or pasted by a person
-}
-
-// hearAhead reads a prompt on another core while this one opens the store.
-func hearAhead(prompt string) func() *utterance {
-	heard := sync.OnceValue(func() *utterance { return hear(prompt) })
-	go func() {
-		defer func() { _ = recover() }() // the caller gets the same panic, where it is handled
-		heard()
-	}()
-	return heard
 }
 
 // resumeCommand is the plugin's way to ask "where were we?". A session's id may follow.

@@ -42,9 +42,8 @@ func (h Hook) Handle(ctx context.Context) host.Reply {
 	}
 	deadline, _ := ctx.Deadline()
 	c := &call{Hook: h, ctx: ctx, p: project.Open(place.At(h.Event.Cwd), settings, views(), deadline)}
-	if c.Event = clean(c.Event); c.Event.Moment == host.Prompt {
-		c.heard = hearAhead(c.Event.Prompt)
-	}
+	c.Event = clean(c.Event)
+	c.readAhead()
 	var drainErr error
 	if c.Event.Moment != host.BeforeTool || c.Event.Tool.Own { // a verdict must not wait behind a lock
 		drainErr = drain(ctx, c.p)
@@ -121,7 +120,9 @@ type call struct {
 	blocked error  // why older events still wait, and this one must queue behind them
 	pending bool   // the event is worth recording and is not on the record
 
-	heard func() *utterance // set if the prompt is being read already
+	// Set by readAhead.
+	heard func() *utterance
+	used  func() host.Usage
 
 	said      speech
 	reactions []react.Event

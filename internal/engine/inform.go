@@ -11,14 +11,6 @@ import (
 	"github.com/holdfast/holdfast/internal/text"
 )
 
-// usage is empty inside a subagent: the transcript is its parent's.
-func (c *call) usage() host.Usage {
-	if meter, ok := c.Host.(host.Meter); ok && !c.inSubagent() {
-		return meter.Usage(c.ctx, c.Event)
-	}
-	return host.Usage{}
-}
-
 func (c *call) reachesMainModel() bool { return c.Event.ReachesModel && !c.inSubagent() }
 
 func (c *call) due(tx *record.Tx, s *session.Session, usage host.Usage) (flush.Due, error) {

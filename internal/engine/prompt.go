@@ -55,7 +55,7 @@ func (c *call) prompt() error {
 		return nil
 	}
 	if c.heard == nil {
-		c.heard = hearAhead(e.Prompt)
+		c.readAhead()
 	}
 	c.p.Record.Connect()
 	u := c.heard()

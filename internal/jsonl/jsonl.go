@@ -83,12 +83,13 @@ func Backward(r io.ReaderAt, end, limit int64) iter.Seq[Line] {
 			newline := bytes.LastIndexByte(buf, '\n')
 			if newline < 0 && start > floor {
 				// Doubling keeps a very long line linear.
-				chunk := make([]byte, min(max(32<<10, int64(len(buf))), start-floor))
-				start -= int64(len(chunk))
-				if _, err := r.ReadAt(chunk, start); err != nil {
+				size, rest := int(min(max(16<<10, int64(len(buf))), start-floor)), len(buf)
+				buf = slices.Grow(buf, size)[:size+rest]
+				copy(buf[size:], buf[:rest])
+				start -= int64(size)
+				if _, err := r.ReadAt(buf[:size], start); err != nil {
 					return
 				}
-				buf = slices.Concat(chunk, buf)
 				continue
 			}
 			if newline < 0 && start > 0 {

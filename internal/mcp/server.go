@@ -28,8 +28,6 @@ import (
 // instructions reach the model in every session, so each word is paid for.
 const instructions = "holdfast restores the user's words after compaction. Save your findings with memory_write; after losing context, call work_resume."
 
-const messageLimit = 16 << 20
-
 // tool is one MCP tool. Schemas are written by hand to keep them short.
 type tool struct {
 	name, description, schema string
@@ -65,16 +63,13 @@ func ServeNothing(ctx context.Context, version string, in io.Reader, out io.Writ
 }
 
 func run(ctx context.Context, server *sdk.Server, in io.Reader, out io.Writer) error {
-	err := server.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: keepOpen{out}, MaxLineLength: messageLimit})
+	s := newStream(in, out)
+	err := server.Run(ctx, &sdk.IOTransport{Reader: s, Writer: s, MaxLineLength: messageLimit})
 	if err == nil || errors.Is(err, io.EOF) {
 		return nil
 	}
 	return fmt.Errorf("the MCP server stopped: %w; it takes one JSON-RPC message a line, within the limit of %d MiB", err, messageLimit>>20)
 }
-
-type keepOpen struct{ io.Writer }
-
-func (keepOpen) Close() error { return nil }
 
 // call opens the project for this call alone, so an idle server holds nothing
 // and follows a store that has moved.

@@ -1,6 +1,6 @@
 // Package postgres is one connection to PostgreSQL, for plain SQL with text,
-// bigint and bytea values. It uses pgx's connection without its type system,
-// which every hook would pay to load, and prepares nothing, which suits a pooler.
+// bigint and bytea values. It uses only pgx's low-level connection,
+// since every hook pays for what is linked, and prepares nothing, which suits a pooler.
 package postgres
 
 import (

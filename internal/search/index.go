@@ -78,6 +78,7 @@ func (t *traits) fields() [7]*int64 {
 type index struct {
 	db *record.Sidecar
 	progress
+	stems terms.Stems
 }
 
 func (x *index) failure(err error) error {
@@ -142,33 +143,47 @@ func (x *index) behind(tx *record.Tx) (int64, error) {
 	return end - now.Position, err
 }
 
-// extend indexes one batch of the events after the cursor.
-func (x *index) extend(tx *record.Tx) error {
-	addWords, err := x.db.PrepareContext(context.Background(), `INSERT INTO words(rowid, terms) VALUES (?, ?)`)
-	if err != nil {
-		return x.failure(err)
+// addWords numbers the texts from first, and takes them all even after a failure.
+func (x *index) addWords(first int64, texts <-chan string) error {
+	add, err := x.db.PrepareContext(context.Background(), `INSERT INTO words(rowid, terms) VALUES (?, ?)`)
+	if err == nil {
+		defer func() { _ = add.Close() }() // it would only repeat the error of its last run
 	}
-	defer func() { _ = addWords.Close() }() // it would only repeat the error of its last run
+	for words := range texts {
+		if err == nil {
+			_, err = add.ExecContext(context.Background(), first, words)
+		}
+		first++
+	}
+	return x.failure(err)
+}
+
+// extend indexes one batch of the events after the cursor. One core finds the terms, while another stores them.
+func (x *index) extend(tx *record.Tx) error {
+	if x.stems == nil {
+		x.stems = terms.Stems{}
+	}
 	first, last, size := x.Pieces+1, x.Cursor.Position, 0
+	texts, added := make(chan string, 1024), make(chan error)
+	go func() { added <- x.addWords(first, texts) }()
 	rows := []string{}
-	err = tx.After(last, func(position int64, e record.Event) (bool, error) {
+	err := tx.After(last, func(position int64, e record.Event) (bool, error) {
 		pieces, _ := piecesOf(e) // one unreadable body must not end all searching; verify reports it
 		for part, p := range pieces {
-			found := p.terms()
+			found := p.terms(x.stems)
 			x.Pieces, x.Terms = x.Pieces+1, x.Terms+int64(len(found))
 			t := traits{
 				position: position, part: int64(part), length: int64(len(found)), thread: int64(crc32.ChecksumIEEE([]byte(e.Subject))),
 				speaker: x.speaker(p.speaker), day: p.at.Wall().Unix() / secondsADay, marks: p.marks(found),
 			}
 			rows = append(rows, t.String())
-			if _, err := addWords.ExecContext(context.Background(), x.Pieces, strings.Join(found, " ")); err != nil {
-				return false, x.failure(err)
-			}
+			texts <- strings.Join(found, " ")
 		}
 		last, size = position, size+len(e.Body)+100
 		return size < batchBytes, nil
 	})
-	if err != nil {
+	close(texts)
+	if err = errors.Join(err, <-added); err != nil {
 		return err
 	}
 	if x.Cursor, err = tx.CursorAt(last); err != nil {
@@ -205,8 +220,8 @@ func (x *index) speaker(name string) int64 {
 	return int64(slices.Index(x.Speakers, words[0]) + 1)
 }
 
-func (p *piece) terms() []string {
-	found := terms.Of(p.name + "\n" + p.Text)
+func (p *piece) terms(stems terms.Stems) []string {
+	found := stems.Of(p.name + "\n" + p.Text)
 	for i, term := range found {
 		found[i] = text.Head(term, termLimit)
 	}

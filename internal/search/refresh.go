@@ -122,7 +122,7 @@ func inMemory(tx *record.Tx, after progress) (*index, error) {
 	if err != nil {
 		return nil, err
 	}
-	x := &index{db, after}
+	x := &index{db: db, progress: after}
 	for err = x.exec(schema + `; BEGIN`); err == nil; err = x.extend(tx) {
 		var behind int64
 		if behind, err = x.behind(tx); err != nil {

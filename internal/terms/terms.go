@@ -20,6 +20,28 @@ func Of(s string) (all []string) {
 	return all
 }
 
+// Stems remembers the stem of each word, which is most of the work of [Of] on many texts.
+type Stems map[string]string
+
+// stemsKept bounds the memory of [Stems].
+const stemsKept = 50_000
+
+// Of is the function of that name.
+func (known Stems) Of(s string) (all []string) {
+	if len(known) > stemsKept {
+		clear(known)
+	}
+	scan(s, false, func(word string) {
+		term, found := known[word]
+		if !found {
+			term = stem(word)
+			known[word] = term
+		}
+		all = append(all, term)
+	})
+	return all
+}
+
 // Content returns the distinct terms that say what a text is about.
 func Content(s string) (distinct []string) {
 	seen := map[string]bool{}

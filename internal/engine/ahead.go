@@ -1,0 +1,45 @@
+package engine
+
+import (
+	"sync"
+
+	"github.com/holdfast/holdfast/internal/host"
+)
+
+// ahead starts work on another core, and returns a function that waits for its result.
+func ahead[T any](work func() T) func() T {
+	result := sync.OnceValue(work)
+	go func() {
+		defer func() { _ = recover() }() // whoever waits gets the same panic, where it is handled
+		result()
+	}()
+	return result
+}
+
+// readAhead has the prompt and the transcript read while this core opens the store.
+func (c *call) readAhead() {
+	e := c.Event
+	if e.Moment == host.Prompt {
+		c.heard = ahead(func() *utterance { return hear(e.Prompt) })
+	}
+	if meter, ok := c.meter(); ok && (e.Moment == host.Prompt || e.Moment == host.AfterTool) {
+		c.used = ahead(func() host.Usage { return meter.Usage(c.ctx, e) })
+	}
+}
+
+// meter is absent inside a subagent: the transcript is its parent's.
+func (c *call) meter() (host.Meter, bool) {
+	meter, ok := c.Host.(host.Meter)
+	return meter, ok && !c.inSubagent()
+}
+
+func (c *call) usage() host.Usage {
+	if c.used != nil {
+		c.p.Record.Connect()
+		return c.used()
+	}
+	if meter, ok := c.meter(); ok {
+		return meter.Usage(c.ctx, c.Event)
+	}
+	return host.Usage{}
+}
