@@ -86,10 +86,12 @@ linters:
             - pkg: modernc.org/sqlite
               desc: features read and write through the record
         product:
-          files: ["**/internal/**", "**/cmd/**", "!$test"]
+          files: ["**/internal/**", "**/cmd/**", "!**/internal/trial/**", "!$test"]
           deny:
             - pkg: github.com/holdfast/holdfast/internal/trial
               desc: only tests use it
+            - pkg: github.com/modelcontextprotocol/go-sdk
+              desc: every hook would pay for its start-up
 
 formatters:
   enable: [gofmt, goimports]

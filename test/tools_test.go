@@ -40,3 +40,26 @@ func TestTheServerAnswersPastABadLineAndTheEndOfItsInput(t *testing.T) {
 		t.Error(result.Stderr)
 	}
 }
+
+func TestTheServerSpeaksEachVersionOfTheProtocol(t *testing.T) {
+	t.Parallel()
+	p := trial.New(t)
+	const call, meta = `{"jsonrpc":"2.0","id":"a","method":`, `"params":{"_meta":{"io.modelcontextprotocol/protocolVersion":`
+	for request, want := range map[string]string{
+		call + `"initialize","params":{"protocolVersion":"2024-11-05"}}`: `"protocolVersion":"2024-11-05"`,
+		call + `"initialize","params":{"protocolVersion":"2026-07-28"}}`: `"protocolVersion":"2025-11-25"`,
+		call + `"initialize","params":{"protocolVersion":"2099-01-01"}}`: `"protocolVersion":"2025-11-25"`,
+		call + `"server/discover",` + meta + `"2026-07-28"}}}`:           `"supportedVersions":["2026-07-28",`,
+		call + `"tools/list",` + meta + `"2026-07-28"}}}`:                `"resultType":"complete","ttlMs":0`,
+		call + `"tools/list",` + meta + `"2099-01-01"}}}`:                `"code":-32022`,
+		call + `"subscriptions/listen",` + meta + `"2026-07-28"}}}`:      `subscriptionId":"a"`,
+		call + `"tools/call","params":{"name":"memory_reed"}}`:           "did you mean memory_read",
+		call + `"tools/call","params":[1]}`:                              `"code":-32602`,
+		"[" + call + `"ping"},{"jsonrpc":"2.0","method":"x"}]`:           `[{"jsonrpc":"2.0","id":"a","result":{}}]`,
+		"[]": `"id":null,"error":{"code":-32600`,
+	} {
+		answer := p.Run(request, "mcp").Stdout
+		trial.Contains(t, answer, want)
+		trial.Decode[json.RawMessage](t, answer)
+	}
+}

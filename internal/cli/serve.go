@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -41,7 +40,7 @@ func (a *app) mcp() *cobra.Command {
 			if plugin && setup.ServerSuperseded() {
 				serve = mcp.ServeNothing
 			}
-			return serve(context.Background(), Version(), a.stdin, a.out.w)
+			return serve(Version(), a.stdin, a.out.w)
 		}),
 	}
 	cmd.Flags().BoolVar(&plugin, "plugin", false, pluginHelp)

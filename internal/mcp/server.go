@@ -1,131 +1,134 @@
 // Package mcp is the door for a model: the MCP server. What it writes is
 // always the agent's, and the steps that need a person are not here.
+//
+// It speaks the little of the protocol that fixed tools on stdio need. Merely linking
+// the official SDK made the shortest hook a seventh slower; the tests use it as the client.
 package mcp
 
 import (
-	"bytes"
-	"cmp"
-	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"io"
-	"os"
 	"slices"
-	"sync"
 
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"github.com/holdfast/holdfast/internal/engine"
 	"github.com/holdfast/holdfast/internal/host"
-	"github.com/holdfast/holdfast/internal/host/registry"
-	"github.com/holdfast/holdfast/internal/memory"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/record"
-	"github.com/holdfast/holdfast/internal/ticket"
+	"github.com/holdfast/holdfast/internal/text"
 )
 
 // instructions reach the model in every session, so each word is paid for.
 const instructions = "holdfast restores the user's words after compaction. Save your findings with memory_write; after losing context, call work_resume."
 
-// tool is one MCP tool. Schemas are written by hand to keep them short.
-type tool struct {
-	name, description, schema string
-	readOnly                  bool
-	run                       func(*project.Project, memory.Caller, json.RawMessage) (string, error)
+// versions are those of the protocol, newest first. The first has no handshake: each request names it.
+var versions = []string{"2026-07-28", "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"}
+
+type server struct {
+	version, instructions string
+	tools                 []tool
 }
 
 // Serve answers one client until it closes its end.
-func Serve(ctx context.Context, version string, in io.Reader, out io.Writer) error {
-	server := sdk.NewServer(&sdk.Implementation{Name: host.ServerName, Version: version}, &sdk.ServerOptions{Instructions: instructions})
-	var oneAtATime sync.Mutex // SQLite has one writer, and waiting here is cheaper than polling its lock
-	for _, t := range slices.Concat(memoryTools(), searchTools(), workTools()) {
-		server.AddTool(&sdk.Tool{
-			Name: t.name, Description: t.description, InputSchema: json.RawMessage(t.schema),
-			Meta:        sdk.Meta{"anthropic/alwaysLoad": true},
-			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: t.readOnly, DestructiveHint: new(false), OpenWorldHint: new(false)},
-		}, func(_ context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-			oneAtATime.Lock()
-			defer oneAtATime.Unlock()
-			answer, err := t.call(request.Params)
-			if err != nil {
-				answer = err.Error()
-			}
-			return &sdk.CallToolResult{IsError: err != nil, Content: []sdk.Content{&sdk.TextContent{Text: answer}}}, nil
-		})
-	}
-	return run(ctx, server, in, out)
+func Serve(version string, in io.Reader, out io.Writer) error {
+	return answerLines(in, out, server{version, instructions, slices.Concat(memoryTools(), searchTools(), workTools())}.answer)
 }
 
 // ServeNothing is [Serve] for a second server in one client: it connects, and has no tools and no instructions.
-func ServeNothing(ctx context.Context, version string, in io.Reader, out io.Writer) error {
-	return run(ctx, sdk.NewServer(&sdk.Implementation{Name: host.ServerName, Version: version}, nil), in, out)
+func ServeNothing(version string, in io.Reader, out io.Writer) error {
+	return answerLines(in, out, server{version: version}.answer)
 }
 
-func run(ctx context.Context, server *sdk.Server, in io.Reader, out io.Writer) error {
-	s := newStream(in, out)
-	err := server.Run(ctx, &sdk.IOTransport{Reader: s, Writer: s, MaxLineLength: messageLimit})
-	if err == nil || errors.Is(err, io.EOF) {
-		return nil
-	}
-	return fmt.Errorf("the MCP server stopped: %w; it takes one JSON-RPC message a line, within the limit of %d MiB", err, messageLimit>>20)
+// params has the fields of all the requests that are served.
+type params struct {
+	Version   string          `json:"protocolVersion"`
+	Name      string          `json:"name"`
+	Arguments json.RawMessage `json:"arguments"`
+	Meta      struct {
+		Version string          `json:"io.modelcontextprotocol/protocolVersion"`
+		Session json.RawMessage `json:"sessionId"` // no standard, so of any type
+	} `json:"_meta"`
 }
 
-// call opens the project for this call alone, so an idle server holds nothing
-// and follows a store that has moved.
-func (t tool) call(params *sdk.CallToolParamsRaw) (string, error) {
-	arguments, hidden, err := splitHidden(params.Arguments)
-	if err != nil {
-		return "", err
-	}
-	p, err := engine.Open(cmp.Or(hidden.project, os.Getenv("CLAUDE_PROJECT_DIR"), "."))
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = p.Record.Close() }() // whatever was written is committed
-	if !p.Settings.Enabled || project.Disabled() {
-		return "", errors.New("the user has turned holdfast off here; nothing is saved or read")
-	}
-	// From our hook, from the client, or last from the environment, which goes stale when a server outlives its session.
-	named, _ := params.Meta["sessionId"].(string)
-	session := cmp.Or(hidden.session, named)
-	if session == "" {
-		inherited, _ := registry.AgentShell()
-		session = cmp.Or(ticket.Claim(p.Place, arguments), inherited)
-	}
-	answer, err := t.run(p, memory.Caller{Author: record.Agent, Session: session, InChat: true}, arguments)
-	_ = engine.RefreshFiles(p) // the next hook meets the same failure, and can tell the person
-	return answer, err
+// result has the fields of all their results.
+type result struct {
+	Version      string          `json:"protocolVersion,omitempty"`
+	Versions     []string        `json:"supportedVersions,omitempty"`
+	Capabilities json.RawMessage `json:"capabilities,omitempty"`
+	Server       identity        `json:"serverInfo,omitzero"`
+	Instructions string          `json:"instructions,omitempty"`
+
+	Tools   []listedTool `json:"tools,omitzero"`
+	Content []content    `json:"content,omitempty"`
+	IsError bool         `json:"isError,omitempty"`
+
+	// Only without the handshake.
+	Type       string `json:"resultType,omitempty"`
+	CacheTime  *int   `json:"ttlMs,omitempty"`
+	CacheScope string `json:"cacheScope,omitempty"`
+	Meta       struct {
+		Server identity `json:"io.modelcontextprotocol/serverInfo"`
+	} `json:"_meta,omitzero"`
 }
 
-// hiddenArguments are added by our hook, and are in no schema.
-type hiddenArguments struct{ session, project string }
-
-func splitHidden(raw json.RawMessage) (arguments json.RawMessage, hidden hiddenArguments, err error) {
-	var fields map[string]json.RawMessage
-	if len(raw) > 0 && json.Unmarshal(raw, &fields) != nil {
-		return nil, hidden, errors.New("the arguments must be a JSON object")
-	}
-	for name, value := range map[string]*string{host.SessionArgument: &hidden.session, host.ProjectArgument: &hidden.project} {
-		_ = json.Unmarshal(fields[name], value) // absent without our hook
-		delete(fields, name)
-	}
-	arguments, err = json.Marshal(fields)
-	return arguments, hidden, err
+type identity struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
 }
 
-// with decodes a tool's arguments. A misspelt one is refused, never dropped in silence.
-func with[T any](run func(*project.Project, memory.Caller, T) (string, error)) func(*project.Project, memory.Caller, json.RawMessage) (string, error) {
-	return func(p *project.Project, caller memory.Caller, raw json.RawMessage) (string, error) {
-		var arguments T
-		decoder := json.NewDecoder(bytes.NewReader(raw))
-		decoder.DisallowUnknownFields()
-		if err := decoder.Decode(&arguments); err != nil {
-			if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-				return "", fmt.Errorf("%s must be a %s, not a %s", wrong.Field, wrong.Type.Kind(), wrong.Value)
-			}
-			return "", fmt.Errorf("the arguments do not fit this tool's schema: %w", err)
+type content struct {
+	Type string `json:"type"`
+	Text string `json:"text"`
+}
+
+const onlyTools = `{"tools":{}}`
+
+func (s server) answer(request message) *message {
+	var p params
+	if request.Params != nil && json.Unmarshal(request.Params, &p) != nil {
+		return refuse(codeInvalidParams, "the params of %s are not an object with the fields of the protocol", request.Method)
+	}
+	if p.Meta.Version != "" && !slices.Contains(versions, p.Meta.Version) {
+		return unsupported(p.Meta.Version)
+	}
+	var r result
+	self := identity{host.ServerName, s.version}
+	switch request.Method {
+	case "initialize":
+		r = result{Version: versions[max(slices.Index(versions, p.Version), 1)], Capabilities: []byte(onlyTools), Server: self, Instructions: s.instructions}
+	case "server/discover":
+		r = result{Versions: versions, Capabilities: []byte(onlyTools), Instructions: s.instructions}
+	case "ping":
+	case "subscriptions/listen": // it stays open, and nothing ever changes
+		return &message{
+			Method: "notifications/subscriptions/acknowledged",
+			Params: []byte(`{"notifications":{},"_meta":{"io.modelcontextprotocol/subscriptionId":` + string(request.ID) + `}}`),
 		}
-		return run(p, caller, arguments)
+	case "tools/list":
+		r.Tools = listed(s.tools)
+	case "tools/call":
+		i := slices.IndexFunc(s.tools, func(t tool) bool { return t.name == p.Name })
+		if i < 0 {
+			return refuse(codeInvalidParams, "unknown tool %q%s", p.Name, text.Suggest(p.Name, text.Names(s.tools, func(t tool) string { return t.name })))
+		}
+		said, err := s.tools[i].call(p)
+		if err != nil {
+			said = err.Error()
+		}
+		r = result{Content: []content{{"text", said}}, IsError: err != nil}
+	default:
+		return refuse(codeNoMethod, "there is no method %q; this server has only tools", request.Method)
 	}
+	if p.Meta.Version == versions[0] {
+		r.Type, r.Meta.Server = "complete", self
+		if r.Content == nil {
+			r.CacheTime, r.CacheScope = new(0), "public"
+		}
+	}
+	return &message{Result: encode(r)}
+}
+
+func unsupported(version string) *message {
+	refusal := refuse(codeVersion, "unsupported protocol version")
+	refusal.Error.Data = encode(struct {
+		Supported []string `json:"supported"`
+		Requested string   `json:"requested"`
+	}{versions, version})
+	return refusal
 }

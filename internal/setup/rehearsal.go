@@ -2,6 +2,7 @@ package setup
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -12,8 +13,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/text"
@@ -158,17 +157,21 @@ func (in installation) checkServer(r *Report) {
 func (s stage) listTools(binary string) (names []string, err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), probeTime)
 	defer cancel()
-	client := sdk.NewClient(&sdk.Implementation{Name: "holdfast-doctor", Version: "1"}, nil)
-	session, err := client.Connect(ctx, &sdk.CommandTransport{Command: s.command(ctx, binary, "mcp")}, nil)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = session.Close() }()
-	for tool, err := range session.Tools(ctx, nil) {
-		if err != nil {
-			return nil, err
+	cmd := s.command(ctx, binary, "mcp")
+	cmd.Stdin = strings.NewReader(
+		`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"doctor","version":"1"}}}
+{"jsonrpc":"2.0","method":"notifications/initialized"}
+{"jsonrpc":"2.0","id":2,"method":"tools/list"}
+`)
+	output, err := cmd.Output()
+	for line := range bytes.Lines(output) {
+		var reply struct {
+			Result struct{ Tools []struct{ Name string } }
 		}
-		names = append(names, tool.Name)
+		err = cmp.Or(err, json.Unmarshal(line, &reply))
+		for _, tool := range reply.Result.Tools {
+			names = append(names, tool.Name)
+		}
 	}
-	return names, nil
+	return names, err
 }

@@ -1,0 +1,110 @@
+package mcp
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/holdfast/holdfast/internal/engine"
+	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/host/registry"
+	"github.com/holdfast/holdfast/internal/memory"
+	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/ticket"
+)
+
+// tool is one MCP tool. Schemas are written by hand to keep them short.
+type tool struct {
+	name, description, schema string
+	readOnly                  bool
+	run                       func(*project.Project, memory.Caller, json.RawMessage) (string, error)
+}
+
+type listedTool struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	Schema      json.RawMessage `json:"inputSchema"`
+	Hints       hints           `json:"annotations"`
+	Meta        json.RawMessage `json:"_meta"`
+}
+
+type hints struct {
+	ReadOnly    bool `json:"readOnlyHint"`
+	Destructive bool `json:"destructiveHint"`
+	OpenWorld   bool `json:"openWorldHint"`
+}
+
+func listed(tools []tool) []listedTool {
+	all := make([]listedTool, len(tools))
+	for i, t := range tools {
+		// Claude Code would otherwise show the model only the names.
+		all[i] = listedTool{t.name, t.description, []byte(t.schema), hints{ReadOnly: t.readOnly}, []byte(`{"anthropic/alwaysLoad":true}`)}
+	}
+	slices.SortFunc(all, func(a, b listedTool) int { return cmp.Compare(a.Name, b.Name) })
+	return all
+}
+
+// call opens the project for this call alone, so an idle server holds nothing
+// and follows a store that has moved.
+func (t tool) call(request params) (string, error) {
+	arguments, hidden, err := splitHidden(request.Arguments)
+	if err != nil {
+		return "", err
+	}
+	p, err := engine.Open(cmp.Or(hidden.project, os.Getenv("CLAUDE_PROJECT_DIR"), "."))
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = p.Record.Close() }() // whatever was written is committed
+	if !p.Settings.Enabled || project.Disabled() {
+		return "", errors.New("the user has turned holdfast off here; nothing is saved or read")
+	}
+	// From our hook, from the client, or last from the environment, which goes stale when a server outlives its session.
+	var named string
+	_ = json.Unmarshal(request.Meta.Session, &named) // most clients send none
+	session := cmp.Or(hidden.session, named)
+	if session == "" {
+		inherited, _ := registry.AgentShell()
+		session = cmp.Or(ticket.Claim(p.Place, arguments), inherited)
+	}
+	answer, err := t.run(p, memory.Caller{Author: record.Agent, Session: session, InChat: true}, arguments)
+	_ = engine.RefreshFiles(p) // the next hook meets the same failure, and can tell the person
+	return answer, err
+}
+
+// hiddenArguments are added by our hook, and are in no schema.
+type hiddenArguments struct{ session, project string }
+
+func splitHidden(raw json.RawMessage) (arguments json.RawMessage, hidden hiddenArguments, err error) {
+	var fields map[string]json.RawMessage
+	if len(raw) > 0 && json.Unmarshal(raw, &fields) != nil {
+		return nil, hidden, errors.New("the arguments must be a JSON object")
+	}
+	for name, value := range map[string]*string{host.SessionArgument: &hidden.session, host.ProjectArgument: &hidden.project} {
+		_ = json.Unmarshal(fields[name], value) // absent without our hook
+		delete(fields, name)
+	}
+	arguments, err = json.Marshal(fields)
+	return arguments, hidden, err
+}
+
+// with decodes a tool's arguments. A misspelt one is refused, never dropped in silence.
+func with[T any](run func(*project.Project, memory.Caller, T) (string, error)) func(*project.Project, memory.Caller, json.RawMessage) (string, error) {
+	return func(p *project.Project, caller memory.Caller, raw json.RawMessage) (string, error) {
+		var arguments T
+		decoder := json.NewDecoder(bytes.NewReader(raw))
+		decoder.DisallowUnknownFields()
+		if err := decoder.Decode(&arguments); err != nil {
+			if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+				return "", fmt.Errorf("%s must be a %s, not a %s", wrong.Field, wrong.Type.Kind(), wrong.Value)
+			}
+			return "", fmt.Errorf("the arguments do not fit this tool's schema: %w", err)
+		}
+		return run(p, caller, arguments)
+	}
+}
