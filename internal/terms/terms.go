@@ -31,6 +31,7 @@ func (known Stems) Of(s string) (all []string) {
 	if len(known) > stemsKept {
 		clear(known)
 	}
+	all = make([]string, 0, len(s)/6)
 	scan(s, false, func(word string) {
 		term, found := known[word]
 		if !found {
@@ -116,7 +117,7 @@ func scan(s string, pairsOnly bool, emit func(string)) {
 	}
 }
 
-func spaced(r rune) bool { return wordy(r) && !unspaced(r) }
+func spaced(r rune) bool { return 'a' <= r && r <= 'z' || wordy(r) && !unspaced(r) }
 
 func joins(runes []rune, i int) bool {
 	if i+1 == len(runes) || !spaced(runes[i+1]) {
@@ -156,9 +157,13 @@ func identifier(word []rune, suffix string, emit func(string)) {
 	if len(word) > 1 {
 		suffix = ""
 	}
-	var whole []byte
+	whole := make([]byte, 0, 32)
 	var cuts []int
 	for i, r := range word {
+		if 'a' <= r && r <= 'z' { // nearly every letter
+			whole = append(whole, byte(r))
+			continue
+		}
 		humps := i > 0 && unicode.IsUpper(r) && (unicode.IsLower(word[i-1]) ||
 			unicode.IsUpper(word[i-1]) && i+2 < len(word) && unicode.IsLower(word[i+1]))
 		if r == '_' || r == '-' || humps {
