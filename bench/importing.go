@@ -4,12 +4,16 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"database/sql"
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"syscall"
 	"time"
 
 	"github.com/holdfast/holdfast/internal/trial"
@@ -20,6 +24,8 @@ type importing struct {
 	took, bare time.Duration
 	megabytes  float64
 }
+
+func (i importing) ratio() float64 { return float64(i.took) / float64(i.bare) }
 
 // importTurns fills a project of its own, where no other case leaves events for a search to catch up with.
 func (s *store) importTurns() error {
@@ -35,19 +41,38 @@ func (s *store) importTurns() error {
 	if err != nil {
 		return err
 	}
+	tries := make([]importing, 3)
+	if s.events > 100_000 { // so long a run evens itself out
+		tries = tries[:1]
+	}
+	for i := range tries {
+		if tries[i], err = s.importOnce(file, turns); err != nil {
+			return err
+		}
+	}
+	slices.SortFunc(tries, func(a, b importing) int { return cmp.Compare(a.ratio(), b.ratio()) })
+	s.importing = tries[len(tries)/2]
+	return os.Remove(file)
+}
+
+func (s *store) importOnce(file string, turns []string) (i importing, err error) {
+	if err := errors.Join(os.RemoveAll(filepath.Join(s.imported, ".git")), mustSucceed(exec.Command("git", "init", "-q", s.imported))); err != nil {
+		return i, err
+	}
+	syscall.Sync()
 	start := time.Now()
 	result := trial.Finish(command(s.imported, "", filepath.Join(s.Base, "peak"), filepath.Join(s.Base, "holdfast"), "sessions", "import", file))
-	s.importing.took = time.Since(start)
+	i.took = time.Since(start)
 	kibibytes, err := strconv.Atoi(result.Stdout)
 	if err != nil {
-		return fmt.Errorf("sessions import: %+v", result)
+		return i, fmt.Errorf("sessions import: %+v", result)
 	}
-	s.importing.megabytes = float64(kibibytes) * 1024 / 1e6
+	i.megabytes = float64(kibibytes) * 1024 / 1e6
 
 	bare, start := filepath.Join(s.imported, "bare.db"), time.Now()
 	err = insertAll(bare, `CREATE VIRTUAL TABLE t USING fts5(id UNINDEXED, text)`, `INSERT INTO t VALUES (?, ?)`, turns)
-	s.importing.bare = time.Since(start)
-	return errors.Join(err, os.Remove(bare), os.Remove(file))
+	i.bare = time.Since(start)
+	return i, errors.Join(err, os.Remove(bare))
 }
 
 // insertAll runs a statement with the number and the text of each row, in one transaction.

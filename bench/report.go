@@ -33,7 +33,7 @@ func reportStores(stores []*store) error {
 	for _, s := range stores {
 		d, i := s.disk, s.importing
 		fmt.Fprintf(table, "%d\t%d\t%d\t%d\t%.0f\t%.1f\t%.0f\n", s.events, d.record/d.events, d.index/d.events, (d.record+d.index)/d.toolCalls,
-			i.took.Seconds()*1e6/float64(s.events), float64(i.took)/float64(i.bare), i.megabytes)
+			i.took.Seconds()*1e6/float64(s.events), i.ratio(), i.megabytes)
 	}
 	return table.Flush()
 }

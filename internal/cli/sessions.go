@@ -27,14 +27,16 @@ func (a *app) sessionsImport() *cobra.Command {
 			`{"id", "session", "time", "speaker", "text"}. It adds only what the record lacks, so run it as often as you like.`,
 		Example: "  holdfast sessions import\n  holdfast sessions import chat.jsonl old-transcripts/",
 		RunE: a.inProject(func(p *project.Project, paths []string) error {
+			stopIndexing := search.Follow(p)
 			report, err := history.Import(p, history.Request{
 				Paths: paths, Hosts: registry.All(), By: caller("").Author,
 				Progress: func(read, total int64, so history.Report) {
 					a.importProgress(fmt.Sprintf("Reading: %d%%, %s", 100*read/max(total, 1), text.Count(so.Turns, "new turn")))
 				},
 			})
+			a.importProgress("Indexing for search")
+			stopIndexing()
 			if err == nil && report.Files > 0 {
-				a.importProgress("Indexing for search")
 				if behind := search.Refresh(p); behind != nil {
 					a.warn([]string{"the next search will finish the index: " + behind.Error()})
 				}

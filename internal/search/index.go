@@ -158,37 +158,53 @@ func (x *index) addWords(first int64, texts <-chan string) error {
 	return x.failure(err)
 }
 
-// extend indexes one batch of the events after the cursor. One core finds the terms, while another stores them.
-func (x *index) extend(tx *record.Tx) error {
+// batch is the next events after an index's cursor.
+type batch struct {
+	events    []record.Event
+	positions []int64
+	end       record.Cursor
+}
+
+// next only reads, so that the record's snapshot is short and a writer can empty its log.
+func (x *index) next(tx *record.Tx) (b batch, err error) {
+	last, size := x.Cursor.Position, 0
+	err = tx.After(last, func(position int64, e record.Event) (bool, error) {
+		b.events, b.positions = append(b.events, e), append(b.positions, position)
+		last, size = position, size+len(e.Body)+100
+		return size < batchBytes, nil
+	})
+	if err == nil {
+		b.end, err = tx.CursorAt(last)
+	}
+	return b, err
+}
+
+// extend indexes a batch. One core finds the terms, while another stores them.
+func (x *index) extend(b batch) error {
 	if x.stems == nil {
 		x.stems = terms.Stems{}
 	}
-	first, last, size := x.Pieces+1, x.Cursor.Position, 0
-	texts, added := make(chan string, 1024), make(chan error)
+	first, texts, added := x.Pieces+1, make(chan string, 1024), make(chan error)
 	go func() { added <- x.addWords(first, texts) }()
 	rows := []string{}
-	err := tx.After(last, func(position int64, e record.Event) (bool, error) {
+	for i, e := range b.events {
 		pieces, _ := piecesOf(e) // one unreadable body must not end all searching; verify reports it
 		for part, p := range pieces {
 			found := p.terms(x.stems)
 			x.Pieces, x.Terms = x.Pieces+1, x.Terms+int64(len(found))
 			t := traits{
-				position: position, part: int64(part), length: int64(len(found)), thread: int64(crc32.ChecksumIEEE([]byte(e.Subject))),
+				position: b.positions[i], part: int64(part), length: int64(len(found)), thread: int64(crc32.ChecksumIEEE([]byte(e.Subject))),
 				speaker: x.speaker(p.speaker), day: p.at.Wall().Unix() / secondsADay, marks: p.marks(found),
 			}
 			rows = append(rows, t.String())
 			texts <- strings.Join(found, " ")
 		}
-		last, size = position, size+len(e.Body)+100
-		return size < batchBytes, nil
-	})
+	}
 	close(texts)
-	if err = errors.Join(err, <-added); err != nil {
+	if err := <-added; err != nil {
 		return err
 	}
-	if x.Cursor, err = tx.CursorAt(last); err != nil {
-		return err
-	}
+	x.Cursor = b.end
 	x.Version = version
 	return errors.Join(
 		x.exec(`INSERT INTO pieces SELECT ? + key, value FROM json_each(?)`, first, asJSON(rows)),

@@ -3,6 +3,7 @@ package search
 import (
 	"errors"
 	"io/fs"
+	"time"
 
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
@@ -13,13 +14,37 @@ func Refresh(p *project.Project) error {
 	if !p.Record.Exists() {
 		return nil
 	}
-	err := refresh(p.Record)
+	err := refresh(p.Record, nil)
 	if useless(err) {
 		if err = Reset(p); err == nil {
-			err = refresh(p.Record)
+			err = refresh(p.Record, nil)
 		}
 	}
 	return err
+}
+
+// Follow indexes on another core what a long write commits, until stop is called. [Refresh] then has little left to do.
+func Follow(p *project.Project) (stop func()) {
+	ending, ended := make(chan struct{}), make(chan struct{})
+	goesOn := func() bool {
+		select {
+		case <-ending:
+			return false
+		case <-time.After(50 * time.Millisecond):
+			return true
+		}
+	}
+	go func() {
+		defer close(ended)
+		store := record.Open(p.Record.Options)
+		for goesOn() {
+			if store.Exists() {
+				_, _ = refresh(store, goesOn), store.Close() // Refresh meets any failure again
+				return
+			}
+		}
+	}()
+	return func() { close(ending); <-ended }
 }
 
 // Reset removes the index's files. The next search or [Refresh] makes them again.
@@ -85,7 +110,8 @@ func (x *index) close() { _ = x.db.Close() } // what was not committed is read a
 // mergeAfter is how many new pieces make it worth merging the index into one run, which is quicker to search.
 const mergeAfter = 5000
 
-func refresh(store *record.Store) error {
+// refresh ends when it has caught up, unless await, which may be nil, reports that more may come.
+func refresh(store *record.Store, await func() bool) error {
 	x, err := openIndex(store, true)
 	if err != nil {
 		return err
@@ -93,22 +119,29 @@ func refresh(store *record.Store) error {
 	defer x.close()
 	for before := x.Pieces; ; {
 		// The record is read after the file is opened, so no text from before a purge can enter a file from after it.
-		var behind int64
+		var next batch
 		err := store.Read(func(tx *record.Tx) (err error) {
-			if behind, err = x.behind(tx); err != nil || behind == 0 && x.Version != 0 {
-				return err
+			if _, err = x.behind(tx); err == nil {
+				next, err = x.next(tx)
 			}
-			return x.extend(tx)
+			return err
 		})
+		caughtUp := len(next.events) == 0
+		if err == nil && (!caughtUp || x.Version == 0) {
+			err = x.extend(next)
+		}
 		// Merging only when the index has doubled keeps the whole cost linear.
-		if added := x.Pieces - before; err == nil && behind == 0 && added >= max(mergeAfter, before) {
+		if added := x.Pieces - before; err == nil && caughtUp && await == nil && added >= max(mergeAfter, before) {
 			err = x.exec(`INSERT INTO words(words) VALUES ('optimize')`)
 		}
 		if err == nil {
 			err = x.exec(`COMMIT`)
 		}
-		if err != nil || behind == 0 {
+		if err != nil || caughtUp && await == nil {
 			return err
+		}
+		if caughtUp && !await() {
+			await = nil
 		}
 		if err := x.begin(true); err != nil {
 			return err
@@ -123,12 +156,15 @@ func inMemory(tx *record.Tx, after progress) (*index, error) {
 		return nil, err
 	}
 	x := &index{db: db, progress: after}
-	for err = x.exec(schema + `; BEGIN`); err == nil; err = x.extend(tx) {
-		var behind int64
-		if behind, err = x.behind(tx); err != nil {
-			break
-		} else if behind == 0 {
+	if err = x.exec(schema + `; BEGIN`); err == nil {
+		_, err = x.behind(tx)
+	}
+	for err == nil {
+		var next batch
+		if next, err = x.next(tx); err == nil && len(next.events) == 0 {
 			return x, nil
+		} else if err == nil {
+			err = x.extend(next)
 		}
 	}
 	x.close()
