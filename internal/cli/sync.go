@@ -37,10 +37,14 @@ func (a *app) sync() *cobra.Command {
 			if len(args) > 0 {
 				request.URL = args[0]
 			}
-			if request.Unattended {
+			ctx := context.Background()
+			if request.Unattended { // it first gets the chance to note its failure
+				var cancel func()
+				ctx, cancel = context.WithTimeout(ctx, team.UnattendedLimit-10*time.Second)
+				defer cancel()
 				time.AfterFunc(team.UnattendedLimit, func() { os.Exit(exitFailure) })
 			}
-			result, err := team.Sync(context.Background(), p, request)
+			result, err := team.Sync(ctx, p, request)
 			if errors.Is(err, team.ErrNotJoined) {
 				return usageError{err}
 			}

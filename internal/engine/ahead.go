@@ -1,9 +1,15 @@
 package engine
 
 import (
+	"encoding/json"
 	"sync"
 
 	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/kept"
+	"github.com/holdfast/holdfast/internal/memory"
+	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/terms"
+	"github.com/holdfast/holdfast/internal/work"
 )
 
 // ahead starts work on another core, and returns a function that waits for its result.
@@ -14,6 +20,19 @@ func ahead[T any](work func() T) func() T {
 		result()
 	}()
 	return result
+}
+
+// warmUp has encoding/json study the types that a hook reads, in that order, on
+// another core while this one opens the database. It saves a twentieth of a hook's time.
+func warmUp(moment host.Moment) {
+	types := []any{&session.Session{}, &memory.Entry{}, &session.Prompt{}, &work.Trail{}, &session.Delivery{}}
+	if moment == host.Prompt {
+		types = []any{&session.Session{}, &session.Prompt{}, &memory.Entry{}, &memory.Content{}, &kept.Item{}, &session.Delivery{}}
+		defer terms.Content("stemming")
+	}
+	for _, v := range types {
+		_, _ = json.Marshal(v)
+	}
 }
 
 // readAhead has the prompt and the transcript read while this core opens the store.

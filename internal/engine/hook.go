@@ -29,7 +29,7 @@ type Hook struct {
 // write that cannot reach the store is spooled, and the person is told once.
 func (h Hook) Handle(ctx context.Context) host.Reply {
 	if h.Event.Moment != host.BeforeTool {
-		go warmUp()
+		go warmUp(h.Event.Moment)
 	}
 	place, err := project.Find(h.Event.Launch)
 	if err != nil {

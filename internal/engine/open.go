@@ -4,7 +4,6 @@ package engine
 
 import (
 	"context"
-	"encoding/json"
 	"time"
 
 	"github.com/holdfast/holdfast/internal/candidate"
@@ -49,14 +48,6 @@ func Open(dir string) (*project.Project, error) {
 	_ = drain(context.Background(), p)
 	p.Record.Patience = 0
 	return p, nil
-}
-
-// warmUp has encoding/json study the types that most hooks read, on another
-// core, while this one opens the database. It saves a twentieth of a hook's time.
-func warmUp() {
-	for _, v := range []any{&session.Session{}, &memory.Entry{}, &session.Prompt{}, &work.Trail{}, &session.Delivery{}} {
-		_, _ = json.Marshal(v)
-	}
 }
 
 // Peek opens a project for a quick read that must leave no trace: unlike [Open]
