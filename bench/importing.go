@@ -12,11 +12,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"syscall"
 	"time"
-
-	"github.com/holdfast/holdfast/internal/trial"
 )
 
 // importing is the cost of `sessions import`, its search index included.
@@ -61,13 +58,10 @@ func (s *store) importOnce(file string, turns []string) (i importing, err error)
 	}
 	syscall.Sync()
 	start := time.Now()
-	result := trial.Finish(command(s.imported, "", filepath.Join(s.Base, "peak"), filepath.Join(s.Base, "holdfast"), "sessions", "import", file))
-	i.took = time.Since(start)
-	kibibytes, err := strconv.Atoi(result.Stdout)
-	if err != nil {
-		return i, fmt.Errorf("sessions import: %+v", result)
+	if i.megabytes, err = peakOf(s.Base, command(s.imported, "", filepath.Join(s.Base, "holdfast"), "sessions", "import", file)); err != nil {
+		return i, err
 	}
-	i.megabytes = float64(kibibytes) * 1024 / 1e6
+	i.took = time.Since(start)
 
 	bare, start := filepath.Join(s.imported, "bare.db"), time.Now()
 	err = insertAll(bare, `CREATE VIRTUAL TABLE t USING fts5(id UNINDEXED, text)`, `INSERT INTO t VALUES (?, ?)`, turns)

@@ -82,13 +82,22 @@ func (s *subject) percentile(p int) time.Duration {
 // peakMegabytes is the most of some further runs.
 func (s *subject) peakMegabytes(dir string) (peak float64, err error) {
 	for round := range 20 {
-		cmd := s.command(len(s.times) + round)
-		cmd.Path, cmd.Args = filepath.Join(dir, "peak"), append([]string{"peak"}, cmd.Args...)
-		kibibytes, err := strconv.Atoi(trial.Finish(cmd).Stdout)
+		megabytes, err := peakOf(dir, s.command(len(s.times)+round))
 		if err != nil {
 			return 0, err
 		}
-		peak = max(peak, float64(kibibytes)*1024/1e6)
+		peak = max(peak, megabytes)
 	}
 	return peak, nil
+}
+
+// peakOf runs a command under the program peak, which is in dir.
+func peakOf(dir string, cmd *exec.Cmd) (megabytes float64, err error) {
+	cmd.Path, cmd.Args = filepath.Join(dir, "peak"), append([]string{"peak"}, cmd.Args...)
+	result := trial.Finish(cmd)
+	kibibytes, err := strconv.Atoi(result.Stdout)
+	if err != nil {
+		return 0, fmt.Errorf("%s: %+v", cmd, result)
+	}
+	return float64(kibibytes) * 1024 / 1e6, nil
 }

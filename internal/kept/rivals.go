@@ -1,7 +1,6 @@
 package kept
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 
@@ -91,12 +90,13 @@ func twins(tx *record.Tx, content Content) (items []*Item, err error) {
 
 func offers(items []*Item) (all []rival.Offer) {
 	for _, it := range items {
-		for _, v := range slices.Backward(append(slices.Clone(it.Rivals), it.value())) {
-			c := v.Content
-			all = append(all, rival.Offer{Event: v.Event, ID: it.ID, Text: c.Text, Author: c.Author, Time: v.Time.RFC3339(), Over: c.Over})
-		}
+		all = append(all, it.Rivals.Offers(it.ID, it.value(), Content.offer)...)
 	}
 	return all
+}
+
+func (c Content) offer() rival.Offer {
+	return rival.Offer{Text: c.Text, Author: c.Author, Over: c.Over}
 }
 
 func (it *Item) value() rival.Value[Content] {

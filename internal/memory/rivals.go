@@ -40,15 +40,15 @@ func Outranked(tx *record.Tx, e *Entry) (bool, error) {
 func offers(tx *record.Tx, key string) (all []rival.Offer, err error) {
 	entries, err := twins(tx, projectScope, key)
 	for _, e := range entries {
-		if !e.Shared {
-			continue
-		}
-		for _, v := range slices.Backward(append(slices.Clone(e.Rivals), e.value())) {
-			c := v.Content
-			all = append(all, rival.Offer{Event: v.Event, ID: e.ID, Text: c.Value, Author: c.Author, Time: v.Time.RFC3339(), Over: c.Over})
+		if e.Shared {
+			all = append(all, e.Rivals.Offers(e.ID, e.value(), Content.offer)...)
 		}
 	}
 	return all, err
+}
+
+func (c Content) offer() rival.Offer {
+	return rival.Offer{Text: c.Value, Author: c.Author, Over: c.Over}
 }
 
 func (e *Entry) value() rival.Value[Content] {

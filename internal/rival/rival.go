@@ -54,6 +54,16 @@ type Offer struct {
 	Over []string `json:"-"` // the events that it settles
 }
 
+// Offers lists a subject's values, the current one first and then the latest. describe gives the fields that lie in the content.
+func (s Set[C]) Offers(id string, current Value[C], describe func(C) Offer) (offers []Offer) {
+	for _, v := range slices.Backward(append(slices.Clone(s), current)) {
+		o := describe(v.Content)
+		o.Event, o.ID, o.Time = v.Event, id, v.Time.RFC3339()
+		offers = append(offers, o)
+	}
+	return offers
+}
+
 // Conflict is a key that has several values. The first is in force.
 type Conflict struct {
 	Kind   string  `json:"kind"` // "entry", "canon" or "page"
