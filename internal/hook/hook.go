@@ -3,7 +3,6 @@
 package hook
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -60,36 +59,40 @@ type run struct {
 	start    time.Time
 	stdout   io.Writer
 	exit     func()
+	sofar    atomic.Pointer[[]byte]      // set while a payload is part of the way in
 	call     atomic.Pointer[engine.Hook] // set once the payload is understood
 	answered sync.Once
 }
 
 func (r *run) left(limit time.Duration) time.Duration { return limit - time.Since(r.start) }
 
-func (r *run) serve(call engine.Hook, stdin io.Reader) {
-	watchdog := time.AfterFunc(inputTime, func() { r.abandon(errors.New("a hook ran out of time")) })
+func (r *run) serve(asked engine.Hook, stdin io.Reader) {
+	watchdog := time.AfterFunc(inputTime, func() { r.abandon(asked, errors.New("a hook ran out of time")) })
 	debug.SetPanicOnFault(true) // SQLite maps a file, which a full disk turns into a fault
 	defer func() {
 		if cause := recover(); cause != nil {
-			r.abandon(fmt.Errorf("a hook failed with a bug in holdfast: %v", cause))
+			r.abandon(asked, fmt.Errorf("a hook failed with a bug in holdfast: %v", cause))
 		}
 	}()
 
-	payload, readErr := readPayload(stdin)
-	if errors.Is(readErr, io.EOF) || !watchdog.Reset(r.left(giveUp)) {
-		return
-	} else if readErr != nil {
-		payload = salvage(payload)
-	}
-	call, err := parse(call, payload)
-	if err = cmp.Or(readErr, err); call.Event.Moment == "" {
-		if err != nil {
-			fmt.Fprintln(os.Stderr, "holdfast hook:", err)
-		}
+	payload, err := readPayload(stdin, func(sofar []byte) { r.sofar.Store(&sofar) })
+	if errors.Is(err, io.EOF) {
 		return
 	}
+	if !watchdog.Stop() {
+		select {} // the watchdog is answering, and ends the process
+	}
+	r.sofar.Store(nil)
+	watchdog.Reset(r.left(giveUp))
 	if err != nil {
-		r.answer(call, call.Complain(err))
+		r.complainOfBroken(asked, payload, err)
+		return
+	}
+	call, err := parse(asked, payload)
+	if err != nil {
+		r.complain(call, err)
+	}
+	if err != nil || call.Event.Moment == "" {
 		return
 	}
 	r.call.Store(&call)
@@ -98,12 +101,28 @@ func (r *run) serve(call engine.Hook, stdin io.Reader) {
 	r.answer(call, call.Handle(ctx))
 }
 
+func (r *run) complainOfBroken(asked engine.Hook, payload []byte, cause error) {
+	call, _ := parse(asked, salvage(payload)) // any error here follows from cause
+	r.complain(call, cause)
+}
+
+// complain tells the person, if the payload says enough to answer it.
+func (r *run) complain(call engine.Hook, cause error) {
+	if call.Event.Moment == "" {
+		fmt.Fprintln(os.Stderr, "holdfast hook:", cause)
+		return
+	}
+	r.answer(call, call.Complain(cause))
+}
+
 // abandon saves what it can in the time that is left, and ends the process.
-func (r *run) abandon(cause error) {
+func (r *run) abandon(asked engine.Hook, cause error) {
 	time.AfterFunc(r.left(lastWord), r.exit)
 	defer r.exit() // also on a second panic
 	if call := r.call.Load(); call != nil {
 		r.answer(*call, call.Abandon(cause))
+	} else if sofar := r.sofar.Load(); sofar != nil && len(*sofar) > 0 {
+		r.complainOfBroken(asked, *sofar, errLate)
 	}
 }
 

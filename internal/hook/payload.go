@@ -12,6 +12,7 @@ const payloadLimit = 64 << 20
 var (
 	errTooLarge = errors.New("a hook's payload is over the limit of 64 MiB, so it was not recorded")
 	errCutOff   = errors.New("a hook's payload was cut off, so it was not recorded")
+	errLate     = errors.New("a hook's payload did not arrive in time, so it was not recorded")
 )
 
 // scanner follows JSON just far enough to see where the outer object ends.
@@ -46,7 +47,8 @@ func (s *scanner) end(data []byte, from int) int {
 
 // readPayload returns as soon as one object is complete, since some hosts never
 // close stdin. With an error it returns what it has, and with no input io.EOF.
-func readPayload(r io.Reader) ([]byte, error) {
+// Before it waits for more, it gives what it has to waiting.
+func readPayload(r io.Reader, waiting func(sofar []byte)) ([]byte, error) {
 	var s scanner
 	data := make([]byte, 0, 8<<10)
 	for {
@@ -66,6 +68,7 @@ func readPayload(r io.Reader) ([]byte, error) {
 		case err != nil:
 			return trimLead(data), errCutOff
 		}
+		waiting(trimLead(data))
 	}
 }
 

@@ -3,6 +3,7 @@ package hook
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"io"
 	"strings"
 	"testing"
@@ -17,20 +18,29 @@ func (n never) Read([]byte) (int, error) {
 	return 0, io.EOF
 }
 
+func read(r io.Reader) ([]byte, error) { return readPayload(r, func([]byte) {}) }
+
+func TestAPayloadOverTheLimitIsRefusedWithItsFirstFields(t *testing.T) {
+	got, err := read(strings.NewReader(`{"session_id":"s","prompt":"` + strings.Repeat("x", payloadLimit) + `"}`))
+	if !errors.Is(err, errTooLarge) || string(salvage(got)) != `{"session_id":"s"}` {
+		t.Errorf("got %.40q, %v", got, err)
+	}
+}
+
 func FuzzAPayloadEndsWhereItsJSONDoes(f *testing.F) {
 	for _, seed := range []string{`{}`, ` {"a":"}\"\\","b":[{},"]"]} {"next":1}`, `{"a":1,"b":{"c":"x,`, `{"a":"\u007d"}`, "[[", `}`, ""} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, input string) {
-		got, err := readPayload(strings.NewReader(input))
-		if slow, slowErr := readPayload(iotest.OneByteReader(strings.NewReader(input))); !bytes.Equal(slow, got) || (slowErr == nil) != (err == nil) {
+		got, err := read(strings.NewReader(input))
+		if slow, slowErr := read(iotest.OneByteReader(strings.NewReader(input))); !bytes.Equal(slow, got) || (slowErr == nil) != (err == nil) {
 			t.Fatalf("at once it reads %q, %v, and byte by byte %q, %v", got, err, slow, slowErr)
 		}
 		var want json.RawMessage
 		if json.NewDecoder(strings.NewReader(input)).Decode(&want) != nil || want[0] != '{' {
 			return
 		}
-		if got, err := readPayload(io.MultiReader(strings.NewReader("\ufeff"+input), never{t})); err != nil || !bytes.Equal(got, want) {
+		if got, err := read(io.MultiReader(strings.NewReader("\ufeff"+input), never{t})); err != nil || !bytes.Equal(got, want) {
 			t.Fatalf("got %q, %v, want %q", got, err, want)
 		}
 		if saved := salvage(want[:len(want)-1]); len(saved) > 1 && !json.Valid(saved) {
