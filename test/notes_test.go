@@ -131,3 +131,19 @@ func TestAForgottenRuleLeavesTheStateFilesPartOfTheBrief(t *testing.T) {
 	p.Say("next", "never use lodash")
 	trial.Contains(t, p.Start("next", "compact"), "Never use lodash.")
 }
+
+func TestARuleForgottenAfterAHandOverLeavesTheNotes(t *testing.T) {
+	p := trial.New(t)
+	p.Say("first", "never use lodash", "We decided to use Postgres.")
+	for _, hand := range [][2]string{{"first", "second"}, {"second", "third"}} {
+		p.Hook("SessionEnd", hand[0], trial.Fields{"reason": "other"})
+		p.Say(hand[1], "where were we?")
+	}
+	p.OK("forget", "never-lodash", "--session", "third")
+	decisions := sectionOf(p.OK("notes"), "Decisions")
+	trial.Contains(t, decisions, "Postgres")
+	trial.Lacks(t, decisions, "lodash")
+
+	p.Say("first", "add the seats table")
+	trial.Contains(t, sectionOf(p.OK("notes"), "Decisions"), "lodash")
+}

@@ -19,15 +19,40 @@ func Since(tx *record.Tx, worktree string, after record.Time) ([]*Entry, error) 
 	if err != nil {
 		return nil, err
 	}
+	withdrawn, err := withdrawnByHeirs(tx, sessions, after)
+	if err != nil {
+		return nil, err
+	}
 	for _, s := range sessions {
 		entries, err := View.Above(tx, s.Subject, int64(after), record.All)
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, slices.DeleteFunc(entries, func(e *Entry) bool { return e.From != "" })...)
+		// A session that went on afterwards, as the parent of a fork can, still works by its own.
+		all = append(all, slices.DeleteFunc(entries, func(e *Entry) bool { return e.From != "" || withdrawn[e.ID] > max(s.Spoke, e.Time) })...)
 	}
 	slices.SortFunc(all, func(a, b *Entry) int { return cmp.Compare(b.Time, a.Time) })
 	return all, nil
+}
+
+// withdrawnByHeirs says when the inherited copy of an entry was last retired, however often it was handed on.
+func withdrawnByHeirs(tx *record.Tx, sessions []*session.Session, after record.Time) (map[string]record.Time, error) {
+	withdrawn := map[string]record.Time{}
+	for _, s := range sessions {
+		retired, err := View.Above(tx, retiredScope+s.Subject, int64(after), record.All)
+		if err != nil {
+			return nil, err
+		}
+		for _, twin := range retired {
+			for e := twin; e != nil && e.From != "" && withdrawn[e.From] < twin.Time; {
+				withdrawn[e.From] = twin.Time
+				if e, err = View.Get(tx, e.From); err != nil {
+					return nil, err
+				}
+			}
+		}
+	}
+	return withdrawn, nil
 }
 
 // Threads lists the todos that sessions other than s left open after a time, newest first.
