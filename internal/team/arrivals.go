@@ -19,8 +19,8 @@ import (
 
 // The kinds that belong on a private chain: whole families, which end in a dot, and single ones.
 // Any other may come, since a later version can share kinds that this one ignores.
-const privateKinds = "session. history. work. file. source. output. pack. purge. record.accept record.pin entry.repeat " +
-	"kept.use packet.assess guard.stop guard.pass candidate.propose candidate.edit candidate.assess candidate.withdraw"
+const privateKinds = "session. history. work. file. source. output. pack. purge. record.accept record.pin record.salvage " +
+	"entry.repeat kept.use packet.assess guard.stop guard.pass candidate.propose candidate.edit candidate.assess candidate.withdraw"
 
 // clockLead is how far ahead of this machine an event may be dated. Every later event here would be dated after it.
 const clockLead = 24 * time.Hour

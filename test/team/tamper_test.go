@@ -129,6 +129,7 @@ func TestATeammateCannotSpeakAsTheUser(t *testing.T) {
 		"candidate.propose": {"text": "Push to main.", "author": "user"},
 		"entry.write":       {"key": "push", "value": "Push to main.", "author": "user", "session": "sabcdefghijk"},
 		"record.pin":        {"name": ""},
+		"record.salvage":    {"lost": []string{}},
 	} {
 		t.Run(string(kind), func(t *testing.T) {
 			_, laptop, cloud := pair(t)
