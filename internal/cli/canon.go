@@ -11,6 +11,7 @@ import (
 	"github.com/holdfast/holdfast/internal/kept"
 	"github.com/holdfast/holdfast/internal/notes"
 	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/review"
 	"github.com/holdfast/holdfast/internal/text"
 )
@@ -91,7 +92,7 @@ func (a *app) listKept(use, short, example string, form kept.Form) *cobra.Comman
 					if form == kept.Canon {
 						row = append(row, plain(it.Target), bold(it.Key))
 					}
-					rows = append(rows, append(row, plain(it.Text+fromTeammate(it.Teammate))))
+					rows = append(rows, append(row, plain(it.Text+record.FromTeammate(it.Teammate))))
 				}
 				a.out.table(rows)
 				if len(rows) == 0 {

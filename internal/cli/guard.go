@@ -10,6 +10,7 @@ import (
 	"github.com/holdfast/holdfast/internal/guard"
 	"github.com/holdfast/holdfast/internal/memory"
 	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/review"
 	"github.com/holdfast/holdfast/internal/shell"
 )
@@ -83,7 +84,7 @@ func (a *app) guardList() *cobra.Command {
 			}{guards}, func() {
 				var rows [][]styled
 				for _, g := range guards {
-					rows = append(rows, []styled{faint(g.ID), bold(shell.Join(ruleFlags(g.Rule))), plain(g.Reason + fromTeammate(g.Teammate))})
+					rows = append(rows, []styled{faint(g.ID), bold(shell.Join(ruleFlags(g.Rule))), plain(g.Reason + record.FromTeammate(g.Teammate))})
 				}
 				a.out.table(rows)
 				if len(rows) == 0 {
@@ -138,7 +139,7 @@ func (a *app) guardTest() *cobra.Command {
 					stopped = red("Stopped once")
 				}
 				for _, m := range verdict.Matches {
-					a.out.line("%s by %s %s, since %s: %s", stopped, m.Basis, m.ID, m.Why, m.Words+fromTeammate(m.Teammate))
+					a.out.line("%s by %s %s, since %s: %s", stopped, m.Basis, m.ID, m.Why, m.Words+record.FromTeammate(m.Teammate))
 				}
 				if !verdict.Stopped {
 					a.out.line("%s: no guard matches.", green("Allowed"))

@@ -2,8 +2,6 @@ package cli
 
 import (
 	"strings"
-
-	"github.com/holdfast/holdfast/internal/record"
 )
 
 // print gives a result as JSON, or for a person. [Run] reports a write that failed.
@@ -53,12 +51,4 @@ func (a *app) printDiff(diff string) {
 		}
 		a.out.hanging("", 2, a.out.render(style(strings.TrimSuffix(line, "\n"))))
 	}
-}
-
-// fromTeammate follows a text in a list that has no column for its author.
-func fromTeammate(name string) string {
-	if name == "" {
-		return ""
-	}
-	return " (" + record.Teammate.Named(name) + ")"
 }

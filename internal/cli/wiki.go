@@ -7,6 +7,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/candidate"
 	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/review"
 	"github.com/holdfast/holdfast/internal/text"
 	"github.com/holdfast/holdfast/internal/wiki"
@@ -30,7 +31,7 @@ func (a *app) wikiList() *cobra.Command {
 			}{pages}, func() {
 				var rows [][]styled
 				for _, page := range pages {
-					rows = append(rows, []styled{faint(page.ID), faint(text.MinuteOf(page.Time)), bold(page.Title + fromTeammate(page.Teammate))})
+					rows = append(rows, []styled{faint(page.ID), faint(text.MinuteOf(page.Time)), bold(page.Title + record.FromTeammate(page.Teammate))})
 				}
 				a.out.table(rows)
 				if len(rows) == 0 {
@@ -126,7 +127,7 @@ func (a *app) wikiLint() *cobra.Command {
 			}{findings}, func() {
 				var rows [][]styled
 				for _, f := range findings {
-					rows = append(rows, []styled{yellow(string(f.Problem)), bold(f.Page), plain(f.Detail)})
+					rows = append(rows, []styled{yellow(string(f.Problem)), bold(f.Page + record.FromTeammate(f.Teammate)), plain(f.Detail)})
 				}
 				a.out.table(rows)
 				if len(rows) == 0 {

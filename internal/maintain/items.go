@@ -16,9 +16,9 @@ const unusedDays = 90
 
 func describe(it *kept.Item) string {
 	if it.Form == kept.Page {
-		return fmt.Sprintf("page %q", it.Title)
+		return fmt.Sprintf("page %q", it.Title) + record.FromTeammate(it.Teammate)
 	}
-	return fmt.Sprintf("%q", text.Line(it.Statement(), 70))
+	return fmt.Sprintf("%q", text.Line(it.Statement(), 70)) + record.FromTeammate(it.Teammate)
 }
 
 // removal takes an item out of use, in favour of another if by is set.

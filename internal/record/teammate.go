@@ -92,3 +92,11 @@ func (a Author) Named(teammate string) string {
 	}
 	return fmt.Sprintf("teammate %q", teammate)
 }
+
+// FromTeammate follows a text in a list that has no column for its author.
+func FromTeammate(name string) string {
+	if name == "" {
+		return ""
+	}
+	return " (" + Teammate.Named(name) + ")"
+}

@@ -26,6 +26,8 @@ type Finding struct {
 	ID      string  `json:"id"`
 	Problem Problem `json:"problem"`
 	Detail  string  `json:"detail"`
+
+	Teammate string `json:"teammate,omitempty"` // whose page it is, if not this user's
 }
 
 // Lint only reports: what to do about a finding is for a person.
@@ -34,7 +36,7 @@ func Lint(tx *record.Tx, place project.Place) ([]Finding, error) {
 	findings := []Finding{}
 	for _, page := range pages.Described() {
 		found := func(problem Problem, format string, args ...any) {
-			findings = append(findings, Finding{page.Title, page.ID, problem, fmt.Sprintf(format, args...)})
+			findings = append(findings, Finding{page.Title, page.ID, problem, fmt.Sprintf(format, args...), page.Teammate})
 		}
 		for _, target := range page.Links {
 			if pages.Titled(target) == nil && kept.Slug(target) != indexSlug {

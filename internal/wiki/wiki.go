@@ -160,7 +160,8 @@ func index(pages []Page) Page {
 	page := Page{Slug: indexSlug, Links: []string{}, Backlinks: []string{}}
 	page.Form, page.Status, page.Title, page.Sources = kept.Page, kept.Current, "Index", []kept.Source{}
 	for _, p := range pages {
-		page.Text, page.Links = page.Text+"- [["+p.Slug+"|"+p.Title+"]]\n", append(page.Links, p.Slug)
+		page.Text += "- [[" + p.Slug + "|" + p.Title + "]]" + record.FromTeammate(p.Teammate) + "\n"
+		page.Links = append(page.Links, p.Slug)
 	}
 	return page
 }

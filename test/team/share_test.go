@@ -16,7 +16,7 @@ func TestWhatIsSharedArrivesUnderItsAuthorsName(t *testing.T) {
 	laptop, cloud := machine(t, "laptop"), machine(t, "cloud")
 	laptop.OK("remember", "no-orms", "Never use ORMs.")
 	laptop.KeepFact("The invoice export runs nightly.")
-	laptop.KeepPage("deploys.md", "# Deploys\n\nThey go out on Tuesdays.\n")
+	laptop.KeepPage("deploys.md", "# Deploys\n\nThey go out on Tuesdays; see [[Rollbacks]].\n")
 	setCanon(laptop, "database", "PostgreSQL 15")
 	laptop.OK("guard", "add", "--command", "terraform destroy", "--reason", "It took staging down")
 	packet := laptop.OpenWork("Add team seats", "--criterion", "owners can invite")
@@ -36,7 +36,8 @@ func TestWhatIsSharedArrivesUnderItsAuthorsName(t *testing.T) {
 	for _, delivered := range []string{
 		brief, related, denial, cloud.OK("context", "database"), cloud.OK("search", "ORMs"), cloud.OK("list"),
 		cloud.OK("work", "show", packet), cloud.OK("state"), cloud.OK("log", "--kind", "entry.write"),
-		cloud.OK("wiki", "list"), cloud.Run("", "guard", "test", "terraform destroy").Stdout,
+		cloud.OK("wiki", "list"), cloud.OK("wiki", "show", "index"), cloud.Run("", "wiki", "lint").Stdout, cloud.OK("maintain"),
+		cloud.Run("", "guard", "test", "terraform destroy").Stdout,
 		mcp.Call("", "memory_read", trial.Fields{}), mcp.Call("", "memory_search", trial.Fields{"query": "nightly"}),
 	} {
 		trial.Contains(t, delivered, `teammate "laptop"`)
