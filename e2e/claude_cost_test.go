@@ -20,6 +20,7 @@ func ordinarySession(p *trial.Project) (session string, last request) {
 	c.say(task, call("Write", file{p.Path("seats.sql"), "create table seats ();"}), claudeBash("cat seats.sql"))
 	c.say("Now check the billing code.", call("Read", file{Path: p.Path("seats.sql")}), claudeBash("false"), claudeBash("true"))
 	end := c.say("Thanks, what is left to do?")
+	c.quit() // the control would otherwise idle past its patience while the subtests wait for their turn
 	last = end.last()
 	// Two runs differ in their commit, their session and their folder, which is also spelled with dashes.
 	dashed := strings.NewReplacer("/", "-", "_", "-", ".", "-").Replace(p.Base)

@@ -65,13 +65,21 @@ func (c *process) quit() {
 	for c.stdout.Decode(new(json.RawMessage)) == nil {
 		continue // a full pipe would keep it from exiting
 	}
-	c.must("ending", c.cmd.Wait())
+	if err := c.cmd.Wait(); err != nil {
+		c.report("ending", err) // not fatal: after parallel subtests, that would fail a cleanup without a word
+	}
 }
 
 func (c *process) must(doing string, err error) {
 	c.t.Helper()
 	if err != nil {
-		stderr, _ := os.ReadFile(c.stderr)
-		c.t.Fatalf("%s the client: %v\n%s", doing, err, stderr)
+		c.report(doing, err)
+		c.t.FailNow()
 	}
+}
+
+func (c *process) report(doing string, err error) {
+	c.t.Helper()
+	stderr, _ := os.ReadFile(c.stderr)
+	c.t.Errorf("%s the client: %v\n%s", doing, err, stderr)
 }
