@@ -77,6 +77,7 @@ var masked = []string{
 	"(with DB_PASSWORD=«hunter2»).",
 	"${DB_PASSWORD:-«hunter2»}",
 	"<password>«abc»</password>",
+	"JWT_SECRET=«/9jK2+QxT0v/Lm8ZpW4aRb==»", "SECRET_KEY=«/x8Kq2+abcDEF/1234ghiJKL»", "SECRET_KEY=«/x8Kq2abcDEF1234ghiJ»",
 	"//registry.npmjs.org/:_authToken=«abc123»",
 
 	"app --password «x» --token=«y» --user z",
@@ -98,6 +99,7 @@ var untouched = []string{
 	"",
 	"revert " + hex + "01234567 and sha256:" + hex + hex,
 	"id 123e4567-e89b-12d3-a456-426614174000",
+	"SECRET=/var/run/k8s/Key1", "PRIVATE_KEY=/opt/c++/Keys/server",
 	"PWD=/home/x", "TOKEN_FILE=/run/secrets/x", "SSH_KEY_PATH=~/.ssh/id", "PRIVATE_KEY=certs/a.pem",
 	"git@github.com:org/repo.git", "ssh://git@example.com:22/repo", "ssh://git@example.com:org/repo@v1",
 	"http://localhost:8080/@me?mail=a@b.c", "http://[::1]:80/a@b", "docker://alpine:3@sha256:" + hex,

@@ -42,12 +42,20 @@ func isReference(v string) bool {
 
 func isPath(v string) bool {
 	if at(v, 0) == '/' {
-		// Base64 may begin with a slash too.
-		return len(v) < 32 || !all(v, isBase64) || !isRandom(v) || !some(v, isUpper)
+		return !readsAsBase64(v)
 	}
 	return strings.HasPrefix(v, "~/") || strings.HasPrefix(v, "./") || strings.HasPrefix(v, "../") ||
 		at(v, 1) == ':' && among(at(v, 2), `\/`) ||
 		oneOf(v[strings.LastIndexByte(v, '.')+1:], "pem", "json", "txt", "yaml", "yml", "p12") && strings.Contains(v, ".")
+}
+
+// readsAsBase64 tells a key that begins with a slash from a path.
+func readsAsBase64(v string) bool {
+	if !all(v, isBase64) || !some(v, isUpper) {
+		return false
+	}
+	unlikePath := len(v) >= 32 || strings.Count(v, "/") == 1 || strings.Contains(v, "+")
+	return strings.HasSuffix(v, "=") || unlikePath && isRandom(v)
 }
 
 func isURL(v string) bool {
