@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/project"
@@ -35,7 +36,7 @@ func change(p *project.Project, caller Caller, key string, reaction react.Kind,
 	act func(*record.Tx, *session.Session, *Entry) (*Entry, error),
 ) (result Result, err error) {
 	locate := func(tx *record.Tx) (err error) {
-		result.Session, result.Entry, err = locateFor(tx, p, caller, key)
+		result.Session, result.Entry, err = locateFor(tx, p, caller, key, reaction)
 		return err
 	}
 	// Looking first means that a mistyped key creates no store.
@@ -64,7 +65,7 @@ func change(p *project.Project, caller Caller, key string, reaction react.Kind,
 	return result, err
 }
 
-func locateFor(tx *record.Tx, p *project.Project, caller Caller, key string) (*session.Session, *Entry, error) {
+func locateFor(tx *record.Tx, p *project.Project, caller Caller, key string, reaction react.Kind) (*session.Session, *Entry, error) {
 	if err := caller.Shown.check(tx); err != nil {
 		return nil, nil, err
 	}
@@ -73,7 +74,8 @@ func locateFor(tx *record.Tx, p *project.Project, caller Caller, key string) (*s
 		return nil, nil, err
 	}
 	e, err := locate(tx, s, key)
-	if !errors.Is(err, ErrNoEntry) || caller.Session != "" {
+	keptAlready := err == nil && reaction == react.Write && e.Shared // so the person may mean the session's
+	if !errors.Is(err, ErrNoEntry) && !keptAlready || caller.Session != "" {
 		return s, e, err
 	}
 	if s, err = session.Latest(tx, p.Worktree); err != nil {
@@ -95,7 +97,7 @@ func locate(tx *record.Tx, s *session.Session, key string) (*Entry, error) {
 		func(e *Entry) bool { return e.Key == key || e.ID == key },
 		func(e *Entry) bool { return e.Key == bare },
 	} {
-		for _, e := range entries {
+		for _, e := range slices.Backward(entries) { // the session's before the project's
 			if matches(e) {
 				return View.Get(tx, e.ID)
 			}
@@ -146,6 +148,13 @@ func keep(tx *record.Tx, caller Caller, s *session.Session, e *Entry) (*Entry, e
 	existing, err := find(tx, nil, e.Key)
 	if err != nil {
 		return nil, err
+	}
+	if existing != nil && !e.overrides(existing) {
+		entries, err := InForce(tx, s)
+		if err != nil {
+			return nil, err
+		}
+		content.Key, existing = newShelf(entries).freeKey(e.Key), nil
 	}
 	if err := retire(tx, e, record.User, Retirement{Reason: Moved, Via: content.Via}); err != nil {
 		return nil, err

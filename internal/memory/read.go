@@ -24,7 +24,7 @@ func Own(tx *record.Tx, s *session.Session) ([]*Entry, error) {
 }
 
 // InForce returns the project's entries and then those of s, which may be nil,
-// oldest first. Within a session its own key hides the project's.
+// oldest first. Within a session its own key hides the project's, unless they share it by chance.
 func InForce(tx *record.Tx, s *session.Session) ([]*Entry, error) {
 	var own []*Entry
 	var err error
@@ -41,11 +41,20 @@ func InForce(tx *record.Tx, s *session.Session) ([]*Entry, error) {
 		}
 	}
 	for _, e := range own {
-		winners[e.Key] = e
+		if projects := winners[e.Key]; projects != nil && e.overrides(projects) {
+			winners[e.Key] = e
+		}
 	}
 	entries = slices.DeleteFunc(entries, func(e *Entry) bool { return winners[e.Key] != e })
 	slices.SortFunc(entries, func(a, b *Entry) int { return precedence(b, a) })
 	return append(entries, own...), err
+}
+
+// overrides reports whether a session's entry takes the place of another with its key. Capture makes
+// up its keys, and an agent may not overwrite a person's words, so theirs can only have met by chance.
+func (e *Entry) overrides(other *Entry) bool {
+	byChance := e.Captured || e.Author == record.Agent && (other.Author != record.Agent || other.Shared)
+	return !byChance || e.Value == other.Value
 }
 
 // Deliverable drops the entries that a setting holds back from s until a person keeps them.
