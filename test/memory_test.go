@@ -173,3 +173,51 @@ func TestWorkingTreeCannotSupplyACommand(t *testing.T) {
 	}
 	p.OK("remember", "k", "v")
 }
+
+func TestRulesThatShareAKeyByChanceBothStand(t *testing.T) {
+	const email, password = "Never log the user email address", "Never log the user password"
+	for name, keep := range map[string]func(p *trial.Project){
+		"in the chat":    func(p *trial.Project) { p.Say("b", "holdfast: keep never-log-user") },
+		"in a terminal":  func(p *trial.Project) { p.OK("keep", "never-log-user") },
+		"with a session": func(p *trial.Project) { p.OK("keep", "never-log-user", "--session", "b") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := trial.New(t)
+			p.Say("a", email)
+			p.Say("b", password)
+			p.OK("keep", "never-log-user", "--session", "a")
+			equal(t, "values", p.Values("b"), email+"\n"+password)
+			keep(p)
+			equal(t, "the project's values", p.Values(""), email+"\n"+password)
+			equal(t, "the second key", p.Entries("")[1].Key, "never-log-user-2")
+		})
+	}
+
+	p := trial.New(t)
+	p.OK("remember", "cache", "Redis")
+	p.OK("remember", "cache", "Valkey", "--session", "s")
+	equal(t, "with a chosen key", p.Values("s"), "Valkey")
+	p.OK("keep", "cache", "--session", "s")
+	equal(t, "once it is kept", p.Values(""), "Valkey")
+}
+
+func TestAWithdrawnRuleLeavesOtherSentencesWhole(t *testing.T) {
+	for _, c := range []struct{ rule, later, want string }{
+		{"Use tabs.", "Find the files that don't use tabs and list them.", "Find the files that don't use tabs and list them."},
+		{"We use Redis.", "List every file where we use Redis and count the calls.", "List every file where we use Redis and count the calls."},
+		{"No mocks.", "No mocks of the database in the suite. Now add a test.", "No mocks of the database in the suite. Now add a test."},
+		{"Never use lodash.", "Add the export endpoint. Never use lodash.", "Add the export endpoint. [withdrawn]."},
+		{"Never use lodash.", "Add the export endpoint, and never use lodash", "[withdrawn]"},
+		{"Never use lodash.", "Add the export endpoint. Please NEVER use lodash!", "[withdrawn]"},
+	} {
+		p := trial.New(t)
+		p.Say("s", c.rule)
+		key := p.Entries("s")[0].Key
+		p.Say("s", c.later)
+		p.OK("forget", key, "--session", "s")
+		brief := p.Start("s", "compact")
+		_, request, _ := strings.Cut(brief, "Current request")
+		trial.Contains(t, request, c.want)
+		trial.Lacks(t, brief, "lodash")
+	}
+}

@@ -70,36 +70,11 @@ func (w *words) spoken(p *session.Prompt, more ...swap) string {
 func (w *words) withoutWithdrawn(p *session.Prompt, s string) string {
 	for _, gone := range w.withdrawals {
 		if gone.Time > p.Time {
-			s = replaceWords(s, gone.Text, withdrawnMarker)
+			s = gone.Mark(s, withdrawnMarker)
 		}
 	}
 	return s
 }
-
-// replaceWords replaces old in any case, except inside a longer Latin word or number.
-func replaceWords(s, old, marker string) string {
-	haystack, needle := strings.ToLower(s), strings.ToLower(old)
-	if len(haystack) != len(s) || len(needle) != len(old) {
-		haystack, needle = s, old
-	}
-	joined := func(i int) bool { return i > 0 && i < len(s) && isLatin(s[i-1]) && isLatin(s[i]) }
-	var b strings.Builder
-	done := 0
-	for at := 0; needle != ""; {
-		i := strings.Index(haystack[at:], needle)
-		if i < 0 {
-			break
-		}
-		start := at + i
-		if at = start + len(needle); !joined(start) && !joined(at) {
-			b.WriteString(s[done:start] + marker)
-			done = at
-		}
-	}
-	return b.String() + s[done:]
-}
-
-func isLatin(c byte) bool { return c < unicode.MaxASCII && isWordy(rune(c)) }
 
 func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 

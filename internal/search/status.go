@@ -165,10 +165,10 @@ func (r *reader) spoken(p *piece, subject string) error {
 // withdrawn. If the query was after one of them, the piece is history instead.
 func (r *reader) withdraw(p *piece, withdrawals []memory.Withdrawal) {
 	for _, w := range withdrawals {
-		if p.Status != Current || w.Time < p.at || !strings.Contains(p.Text, w.Text) {
+		if p.Status != Current || w.Time < p.at {
 			continue
 		}
-		if rest := strings.ReplaceAll(p.Text, w.Text, "[…]"); r.query.count(w.Text) >= max(r.query.count(rest), 1) {
+		if rest := w.Mark(p.Text, "[…]"); rest != p.Text && r.query.count(w.Text) >= max(r.query.count(rest), 1) {
 			p.Status = Withdrawn
 		} else {
 			p.Text = rest
