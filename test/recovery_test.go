@@ -1,6 +1,8 @@
 package test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/holdfast/holdfast/internal/trial"
@@ -137,4 +139,55 @@ func TestSummaryThatIsSeenEarlyIsAnsweredInTheBrief(t *testing.T) {
 	p.Hook("SubagentStop", "s", summarized)
 	p.Hook("SessionStart", "s", trial.Fields{"source": "compact", "agent_id": "a1"})
 	equal(t, "the output after a subagent's compaction", p.Say("s", "ok").Raw, "")
+}
+
+func TestASessionWithOnlyAGreetingIsPassedOver(t *testing.T) {
+	p := afterASession(t)
+	p.Say("greeted", "hi")
+	p.Hook("SessionEnd", "greeted", trial.Fields{"reason": "clear"})
+	trial.Contains(t, p.OK("resume"), "Never use ORMs", "add the seats table")
+	trial.Contains(t, p.Hook("SessionStart", "new", trial.Fields{"source": "startup"}).Notice, "1 rule stayed behind")
+	p.Start("cleared", "clear")
+	trial.Contains(t, p.MCP().Call("new", "work_resume", trial.Fields{}), "Never use ORMs")
+	trial.Contains(t, p.Say("cleared", "where were we?").Specific.Context, "Never use ORMs", "add the seats table")
+}
+
+func TestWorkIsHandedBackToTheSessionThatBeganIt(t *testing.T) {
+	p := afterASession(t)
+	p.Say("old", "Never use lodash.")
+	p.MCP().Call("old", "memory_write", trial.Fields{"key": "plan", "value": "seats first"})
+	for _, prompt := range []string{"where were we?", "Never use mocks. Now add the invoices page.", "holdfast: forget never-lodash"} {
+		codexSay(p, prompt)
+	}
+	p.MCP().Call("s", "memory_write", trial.Fields{"key": "plan", "value": "invoices next"})
+
+	back := p.Say("old", "where were we?")
+	trial.Contains(t, back.Notice, "went on in codex", "adopted 2 entries and retired 2")
+	trial.Contains(t, back.Specific.Context, "Never use mocks", "add the invoices page")
+	equal(t, "values", p.Values("old"), "Never use ORMs\nNever use mocks\ninvoices next")
+	equal(t, "the second time", p.Say("old", "where were we?").Raw, "")
+	trial.Lacks(t, p.Start("old", "compact"), "lodash", "seats first")
+
+	p.Say("old", "Never push to main.")
+	trial.Contains(t, codexSay(p, "where were we?").Specific.Context, "Never push to main")
+	equal(t, "values in Codex", p.Values("s"), "Never use ORMs\nNever use mocks\ninvoices next\nNever push to main")
+	p.OK("verify")
+}
+
+func TestAnotherHostsOwnWorkIsNotTakenOver(t *testing.T) {
+	p := afterASession(t)
+	codexSay(p, "Never use mocks. Now fix the login page.")
+	trial.Lacks(t, p.Say("old", "where were we?").Raw, "mocks", "login")
+}
+
+func TestTheReceiptCountsWhatWasDelivered(t *testing.T) {
+	p := trial.New(t)
+	var rules []string
+	for i := range 200 {
+		rules = append(rules, fmt.Sprintf("Never call the helper named func_%d from any request handler of the billing service in the backend.", i))
+	}
+	p.Say("old", strings.Join(rules, "\n"))
+	answer := p.Say("new", "where were we?")
+	n := strings.Count(answer.Specific.Context, "constraint [")
+	trial.Contains(t, answer.Notice, fmt.Sprintf("restored %d rules", n), fmt.Sprintf("no room for %d entries", 200-n), "`holdfast list --session new`")
 }

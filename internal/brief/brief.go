@@ -6,6 +6,7 @@
 package brief
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -70,6 +71,7 @@ type Brief struct {
 	opening string
 	items   []item // most important first
 	dropped int    // passages of history that were over its limit
+	left    []item // those that the last cut had no room for
 	head    record.Head
 
 	packets, files int // each takes several items
@@ -178,11 +180,14 @@ func (b *Brief) add(lists ...[]item) {
 	}
 }
 
-// Contents says in a few words what the brief holds, for a receipt.
+// Contents says in a few words what the brief holds after its cut, for a receipt.
 func (b *Brief) Contents() string {
 	var counts [sectionCount]int
 	for _, it := range b.items {
 		counts[it.section]++
+	}
+	for _, it := range b.left {
+		counts[it.section]--
 	}
 	var contents []string
 	count := func(n int, noun string) {
@@ -203,5 +208,5 @@ func (b *Brief) Contents() string {
 	if counts[lastSession] > 0 {
 		contents = append(contents, "1 line on the last session")
 	}
-	return strings.Join(contents, ", ")
+	return cmp.Or(strings.Join(contents, ", "), "nothing")
 }

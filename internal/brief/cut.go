@@ -93,6 +93,7 @@ func (b *Brief) Cut(room host.Room) (parts []string, leftOut int) {
 		return nil, 0
 	}
 	l := b.lay(room)
+	b.left = l.left
 	for i, p := range l.parts {
 		lines := append([]string{b.firstLine(i+1, len(l.parts))}, p.lines()...)
 		if i == 0 {

@@ -59,12 +59,13 @@ func (r *Resumed) compose(tx *record.Tx, p *project.Project, ask Ask) (*Brief, e
 }
 
 func (ask Ask) sessions(tx *record.Tx, worktree string) ([]*session.Session, error) {
-	if ask.Session != "" || ask.Caller == "" {
-		s, err := session.Choose(tx, worktree, ask.Session)
-		if s == nil {
-			return nil, err
-		}
+	if ask.Session != "" {
+		s, err := session.MustFind(tx, ask.Session)
 		return []*session.Session{s}, err
+	}
+	if ask.Caller == "" {
+		latest, err := Predecessors(tx, worktree, "")
+		return latest[:min(len(latest), 1)], err
 	}
 	s, err := session.Find(tx, ask.Caller)
 	if err != nil {
@@ -78,7 +79,7 @@ func (ask Ask) sessions(tx *record.Tx, worktree string) ([]*session.Session, err
 		}
 	}
 	if !own {
-		if before, err := session.Predecessors(tx, worktree, s); err != nil || len(before) > 0 || s == nil {
+		if before, err := Adoptable(tx, worktree, s); err != nil || len(before) > 0 || s == nil {
 			return before, err
 		}
 	}

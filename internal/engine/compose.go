@@ -62,17 +62,17 @@ func (c *call) compose(tx *record.Tx, s *session.Session, source host.Source, ro
 	}
 	var leftOut int
 	d.Parts, leftOut = b.Cut(room)
-	d.Receipt = joinSentences(deliveryReceipt(verb, b, leftOut), aside)
+	d.Receipt = joinSentences(c.deliveryReceipt(verb, b, leftOut), aside)
 	return d, err
 }
 
 // composeNew also says how many rules stayed behind in the session before.
 func (c *call) composeNew(tx *record.Tx, s *session.Session, source host.Source) (b *brief.Brief, aside string, err error) {
-	recent, err := session.Recent(tx, c.p.Worktree, 2)
+	recent, err := brief.Predecessors(tx, c.p.Worktree, c.Event.Session)
 	if err != nil {
 		return nil, "", err
 	}
-	recent = slices.DeleteFunc(recent, func(other *session.Session) bool { return other.ID == c.Event.Session })
+	recent = slices.DeleteFunc(recent, func(other *session.Session) bool { return other.Spoke == 0 })
 	if source == host.Clear {
 		if cleared, err := session.Cleared(tx, c.p.Worktree); err != nil {
 			return nil, "", err
@@ -95,13 +95,13 @@ func (c *call) composeNew(tx *record.Tx, s *session.Session, source host.Source)
 	return b, aside, err
 }
 
-func deliveryReceipt(verb string, b *brief.Brief, leftOut int) string {
+func (c *call) deliveryReceipt(verb string, b *brief.Brief, leftOut int) string {
 	if b.Empty() {
 		return ""
 	}
 	receipt := verb + " " + b.Contents() + "."
 	if leftOut > 0 {
-		receipt += fmt.Sprintf(" There was no room for %s; see `holdfast list`.", text.Count(leftOut, "entry"))
+		receipt += fmt.Sprintf(" There was no room for %s; see `holdfast list --session %s`.", text.Count(leftOut, "entry"), c.Event.Session)
 	}
 	return receipt
 }

@@ -86,7 +86,7 @@ func (c *call) bringChanges(tx *record.Tx, s *session.Session) error {
 		return err
 	}
 	leftOut, err := c.deliverNow(tx, s, b, session.Delivery{Reason: "changes"})
-	c.tell("%s", deliveryReceipt("passed on changes:", b, leftOut))
+	c.tell("%s", c.deliveryReceipt("passed on changes:", b, leftOut))
 	return err
 }
 

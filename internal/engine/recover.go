@@ -17,9 +17,14 @@ func (c *call) recoverContext(tx *record.Tx, s *session.Session, u *utterance) e
 	if u.recovery.Cue == recovery.None {
 		return nil
 	}
-	blank, err := isBlank(tx, s)
+	blank, err := brief.Blank(tx, s)
 	if err != nil {
 		return err
+	}
+	if !blank && u.resume == "" && u.recovery.Cue == recovery.Asked {
+		if handed, err := c.takeBack(tx, s); err != nil || handed {
+			return err
+		}
 	}
 	switch {
 	case u.resume != "" && !blank:
@@ -40,23 +45,10 @@ func (c *call) recoverContext(tx *record.Tx, s *session.Session, u *utterance) e
 	return c.owe(tx, s, session.Owed{Source: string(recovered)})
 }
 
-// isBlank reports whether a session has no state of its own. A greeting is none.
-func isBlank(tx *record.Tx, s *session.Session) (bool, error) {
-	if s.Parent.Session != "" || s.Orphan || s.Compactions > 0 {
-		return false, nil
-	}
-	_, task, err := brief.Task(tx, s, 0)
-	if err != nil || task != "" {
-		return false, err
-	}
-	holds, err := memory.Any(tx, s)
-	return !holds, err
-}
-
 // adopt lets s go on from the session before it, or the one that the user
 // named. It reports whether s now has a brief worth giving.
 func (c *call) adopt(tx *record.Tx, s *session.Session, named string) (bool, error) {
-	before, err := session.Predecessors(tx, c.p.Worktree, s)
+	before, err := brief.Adoptable(tx, c.p.Worktree, s)
 	if named != "" {
 		var chosen *session.Session
 		if chosen, err = session.MustFind(tx, named); errors.Is(err, session.ErrUnknown) || err == nil && chosen.Subject == s.Subject {
@@ -80,5 +72,30 @@ func (c *call) adopt(tx *record.Tx, s *session.Session, named string) (bool, err
 	}
 	adopted, err := memory.Inherit(tx, s, before[0], 0)
 	c.tell("picked up session %.8s and adopted %s.", before[0].ID, text.Count(len(adopted), "entry"))
+	return true, err
+}
+
+// takeBack brings s up to date if its work has since gone on in another host, and reports whether it had.
+func (c *call) takeBack(tx *record.Tx, s *session.Session) (bool, error) {
+	others, err := brief.Predecessors(tx, c.p.Worktree, s.ID)
+	if err != nil || len(others) == 0 {
+		return false, err
+	}
+	other := others[0]
+	if other.Host == s.Host || other.Spoke < s.Spoke { // in one host it may be a fork, whose entries are its own
+		return false, nil
+	}
+	if related, err := s.Related(tx, other); err != nil || !related {
+		return false, err
+	}
+	adopted, retired, err := memory.CatchUp(tx, s, other)
+	if err != nil {
+		return false, err
+	}
+	c.tell("the work went on in %s, session %.8s: adopted %s and retired %d.", other.Host, other.ID, text.Count(adopted, "entry"), retired)
+	b, err := brief.ForSession(tx, c.p, other, 0)
+	if err == nil && c.Event.ReachesModel { // otherwise the entries arrive as changes
+		_, err = c.deliverNow(tx, s, b, session.Delivery{Reason: string(recovered), Whole: true})
+	}
 	return true, err
 }

@@ -117,29 +117,8 @@ func ActiveAfter(tx *record.Tx, worktree string, after record.Time) ([]*Session,
 	return append(sessions, silent...), err
 }
 
-// rivalsRead bounds the search for sessions that ran side by side.
-const rivalsRead = 6
-
-// Predecessors returns the session that s would go on from; s may be nil. If
-// several ran at the same time it returns them all, since a guess would give s
-// the wrong rules.
-func Predecessors(tx *record.Tx, worktree string, s *Session) ([]*Session, error) {
-	if s != nil && s.After != "" {
-		if cleared, err := View.Get(tx, s.After); err != nil || cleared != nil {
-			return []*Session{cleared}, err
-		}
-	}
-	recent, err := Newest(tx, worktree, rivalsRead)
-	var found []*Session
-	for _, other := range recent {
-		switch {
-		case s != nil && other.Subject == s.Subject:
-		case len(found) == 0, found[0].Began != 0 && other.Spoke > found[0].Began:
-			found = append(found, other)
-		}
-	}
-	return found, err
-}
+// LookBack is how many of a worktree's sessions are read to find the one before.
+const LookBack = 6
 
 // lineageLimit ends a chain of inherited sessions; what is older no longer fits a brief.
 const lineageLimit = 20
@@ -163,9 +142,19 @@ func (s *Session) Lineage(tx *record.Tx) ([]Stretch, error) {
 	return lineage, nil
 }
 
+// Related reports whether one of two sessions goes on from the other.
+func (s *Session) Related(tx *record.Tx, other *Session) (bool, error) {
+	later, earlier := s, other
+	if s.Started < other.Started {
+		later, earlier = other, s
+	}
+	lineage, err := later.Lineage(tx)
+	return slices.ContainsFunc(lineage, func(stretch Stretch) bool { return stretch.Subject == earlier.Subject }), err
+}
+
 // Cleared returns the session of a worktree that was cleared last, or nil.
 func Cleared(tx *record.Tx, worktree string) (cleared *Session, err error) {
-	recent, err := Recent(tx, worktree, rivalsRead)
+	recent, err := Recent(tx, worktree, LookBack)
 	for _, s := range recent {
 		if s.Cleared && (cleared == nil || s.Active > cleared.Active) {
 			cleared = s
