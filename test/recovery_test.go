@@ -174,6 +174,16 @@ func TestWorkIsHandedBackToTheSessionThatBeganIt(t *testing.T) {
 	p.OK("verify")
 }
 
+func TestSessionsThatTookTurnsAreNoRivals(t *testing.T) {
+	for back, want := range map[string]string{"where were we?": "Never use mocks", "fix the login page": "ran here at the same time"} {
+		p := afterASession(t)
+		codexSay(p, "where were we?")
+		codexSay(p, "Never use mocks.")
+		p.Say("old", back)
+		trial.Contains(t, p.Say("new", "where were we?").Specific.Context, want)
+	}
+}
+
 func TestAnotherHostsOwnWorkIsNotTakenOver(t *testing.T) {
 	p := afterASession(t)
 	codexSay(p, "Never use mocks. Now fix the login page.")

@@ -33,9 +33,13 @@ func Predecessors(tx *record.Tx, worktree, id string) (found []*session.Session,
 		if len(found) > 0 && (found[0].Began == 0 || other.Spoke <= found[0].Began) {
 			break
 		}
-		if blank, err := Blank(tx, other); err != nil {
+		passed, err := Blank(tx, other)
+		if err == nil && !passed && len(found) > 0 {
+			passed, err = found[0].TookBack(tx, other) // then they took turns
+		}
+		if err != nil {
 			return nil, err
-		} else if !blank {
+		} else if !passed {
 			found = append(found, other)
 		}
 	}

@@ -95,7 +95,7 @@ func (c *call) takeBack(tx *record.Tx, s *session.Session) (bool, error) {
 	c.tell("the work went on in %s, session %.8s: adopted %s and retired %d.", other.Host, other.ID, text.Count(adopted, "entry"), retired)
 	b, err := brief.ForSession(tx, c.p, other, 0)
 	if err == nil && c.Event.ReachesModel { // otherwise the entries arrive as changes
-		_, err = c.deliverNow(tx, s, b, session.Delivery{Reason: string(recovered), Whole: true})
+		_, err = c.deliverNow(tx, s, b, session.Delivery{Reason: session.HandedBack, Whole: true})
 	}
 	return true, err
 }

@@ -63,6 +63,9 @@ type Delivery struct {
 // Recovery is the source of an [Owed] brief that no boundary caused.
 const Recovery = "recovery"
 
+// HandedBack is the reason of a [Delivery] that brings a session what another host did with its work.
+const HandedBack = "handed-back"
+
 // Owed is the body of [KindOwe].
 type Owed struct {
 	Source   string `json:"source"` // of the boundary

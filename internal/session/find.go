@@ -120,38 +120,6 @@ func ActiveAfter(tx *record.Tx, worktree string, after record.Time) ([]*Session,
 // LookBack is how many of a worktree's sessions are read to find the one before.
 const LookBack = 6
 
-// lineageLimit ends a chain of inherited sessions; what is older no longer fits a brief.
-const lineageLimit = 20
-
-// Stretch is the part of one session that another goes on from.
-type Stretch struct {
-	*Session
-	Until record.Time // zero for all of it
-}
-
-// Lineage returns s and the sessions that it goes on from, newest first.
-func (s *Session) Lineage(tx *record.Tx) ([]Stretch, error) {
-	lineage := []Stretch{{Session: s}}
-	for s.Parent.Session != "" && len(lineage) < lineageLimit {
-		parent, err := View.Get(tx, s.Parent.Session)
-		if err != nil || parent == nil {
-			return lineage, err
-		}
-		lineage, s = append(lineage, Stretch{parent, s.Parent.Until}), parent
-	}
-	return lineage, nil
-}
-
-// Related reports whether one of two sessions goes on from the other.
-func (s *Session) Related(tx *record.Tx, other *Session) (bool, error) {
-	later, earlier := s, other
-	if s.Started < other.Started {
-		later, earlier = other, s
-	}
-	lineage, err := later.Lineage(tx)
-	return slices.ContainsFunc(lineage, func(stretch Stretch) bool { return stretch.Subject == earlier.Subject }), err
-}
-
 // Cleared returns the session of a worktree that was cleared last, or nil.
 func Cleared(tx *record.Tx, worktree string) (cleared *Session, err error) {
 	recent, err := Recent(tx, worktree, LookBack)
