@@ -23,7 +23,7 @@ const (
 	moves   = "moves"
 	changes = "changes"
 
-	readers = "cat tac bat less more head tail nl wc ls tree stat file du diff cmp cut uniq strings xxd od hexdump " +
+	readers = "cat tac bat less more head tail nl wc file diff cmp cut uniq strings xxd od hexdump " +
 		"base64 source . tar zip md5sum sha256sum shasum"
 )
 
@@ -169,7 +169,11 @@ func (f *files) patch(c shell.Command, patch string) {
 		for _, mark := range [...]string{"*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ", "--- a/", "+++ b/"} {
 			if file, ok := strings.CutPrefix(line, mark); ok {
 				file, _, _ = strings.Cut(file, "\t")
-				f.add(c, effect{verb: writes}, strings.TrimSpace(file))
+				e := effect{verb: writes}
+				if strings.Contains(mark, "Delete") {
+					e.verb = removes
+				}
+				f.add(c, e, strings.TrimSpace(file))
 			}
 		}
 	}

@@ -105,10 +105,8 @@ func (w *walker) started(args []string, dir, input string, from origin) {
 		script, _ = operand(args[1:], "")
 	case name == "su":
 		script = optionValue(args, "-c --command")
-	case text.OneOf(name, "npm pnpm yarn"):
-		if verb, rest := operand(args[1:], "-C --filter --prefix"); text.OneOf(verb, "exec dlx") {
-			run(skipOptions(rest, "-p --package"))
-		}
+	case text.OneOf(name, "npm pnpm yarn bun"):
+		run(packageTool(name, args[1:]))
 	default:
 		run(launched(name, args[1:]))
 		if opts := (options{}); isShell(name) && len(opts.read(args[1:])) == 0 && !opts.noexec {

@@ -83,25 +83,50 @@ func mavenKind(args []string) Kind {
 	return ""
 }
 
-// packageKind classifies a run of npm, pnpm, yarn or bun.
-func packageKind(name string, args []string, depth int) Kind {
+// packageVerb reads a run of npm, pnpm, yarn or bun. After exec, rest is the command, and after run, the script.
+func packageVerb(name string, args []string) (verb string, rest []string) {
 	valued := "--prefix -C --dir --cwd --filter -F --workspace"
 	if name == "npm" {
 		valued += " -w"
 	}
-	verb, rest := operand(args, valued)
+	verb, rest = operand(args, valued)
 	if verb == "workspace" && len(rest) > 0 {
 		verb, rest = operand(rest[1:], valued)
 	}
+	switch verb {
+	case "exec", "dlx", "x":
+		return "exec", skipOptions(rest, valued+" -p --package")
+	case "run", "run-script":
+		return "run", skipOptions(rest, valued)
+	}
+	return verb, rest
+}
+
+// packageTool returns the tool that a package manager may start. All but npm find one by its name alone.
+func packageTool(name string, args []string) []string {
+	const own = "add build config env i init install link ln ls patch publish remove rm set start test unlink update version"
+	switch verb, rest := packageVerb(name, args); {
+	case verb == "exec", verb == "run" && text.OneOf(name, "yarn bun"):
+		return rest
+	case name == "npm", verb == "", verb == "run", text.OneOf(verb, own):
+		return nil
+	default:
+		return append([]string{verb}, rest...)
+	}
+}
+
+// packageKind classifies a run of npm, pnpm, yarn or bun.
+func packageKind(name string, args []string, depth int) Kind {
+	verb, rest := packageVerb(name, args)
 	switch verb {
 	case "t":
 		return Test
 	case "ci":
 		return ""
-	case "exec", "dlx", "x":
-		return classifyAt(skipOptions(rest, valued+" -p --package"), depth+1)
-	case "run", "run-script":
-		verb, rest = operand(rest, valued)
+	case "exec":
+		return classifyAt(rest, depth+1)
+	case "run":
+		verb, rest = operand(rest, "")
 	default:
 		if name == "npm" && verb != "test" {
 			return ""
