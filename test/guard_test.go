@@ -113,3 +113,24 @@ func TestReminderStopsACallOnceWithTheUsersWords(t *testing.T) {
 	p.OK("work", "return", id, "done")
 	equal(t, "after the return", edit("other", "web/b.js").Raw, "")
 }
+
+func TestReminderForARemovalAMentionOrACondition(t *testing.T) {
+	p := trial.New(t)
+	for i, c := range []struct{ said, stopped, harmless string }{
+		{"Never delete data/prod.db", "rm data/prod.db", "echo >> data/prod.db"},
+		{"Do not remove src/a.go", "git rm -r src", "sed -i s/a/b/ src/a.go"},
+		{"Don't touch @frontend/", "touch frontend/a", "cat frontend/a"},
+		{"Don't edit @package.json", "touch package.json", "cat package.json"},
+		{"Don't touch frontend/ yet", "touch frontend/a", "touch a"},
+		{"Don't touch frontend/ in this PR", "touch frontend/a", "touch a"},
+		{"Don't touch frontend/ unless I ask", "touch frontend/a", "touch a"},
+		{"Do not run `git push` until I say so", "git push", "git pull"},
+		{"Do not run `git push` without asking me", "git push", "git pull"},
+		{"Don't touch api/. Don't touch web/ except web/a.md", "touch api/a", "touch web/a.md"},
+	} {
+		session := fmt.Sprint("s", i)
+		p.Say(session, c.said)
+		equal(t, c.said+": "+c.stopped, p.BeforeShell(session, c.stopped).Denied(), true)
+		equal(t, c.said+": "+c.harmless, p.BeforeShell(session, c.harmless).Denied(), false)
+	}
+}

@@ -2,7 +2,7 @@
 // touches a forbidden path. It runs nothing, and looks at the disk only to
 // follow links and wildcards.
 //
-// Start with [Read] and [Action.Breaks]; [Named] finds rules in a person's words.
+// Start with [Read] and [Action.Breaks]; [Banned] finds rules in a person's words.
 // This is a seat belt, not a sandbox: it does not see into scripts, aliases,
 // interpreters or values that are computed when the line runs.
 package forbid
@@ -21,7 +21,10 @@ import (
 // maxShown bounds a command or path that is quoted back.
 const maxShown = 160
 
-// Rule forbids one command pattern or one path glob.
+// removal, as the command of a rule with a path, stands for every way of deleting or moving it.
+const removal = "rm"
+
+// Rule forbids one command pattern or one path glob, or with both, only a path's [removal].
 type Rule struct {
 	// Command is a program, its words in order and its flags in any order.
 	// A word may hold * and alternatives, as in -f|--force or {-f,--force}.
@@ -37,7 +40,7 @@ func (r Rule) Check() error {
 	switch {
 	case r.Command == "" && r.Path == "":
 		return errors.New("the rule is empty; give a command such as `git push` or a path such as web/")
-	case r.Command != "" && r.Path != "":
+	case r.Command != "" && r.Command != removal && r.Path != "":
 		return errors.New("the rule has both a command and a path; make it two rules")
 	case r.Path != "":
 		return tree.CheckPattern(r.Path)

@@ -57,7 +57,7 @@ func TestReasons(t *testing.T) {
 	if err := os.Symlink("web", at("site")); err != nil {
 		t.Skip(err)
 	}
-	web, secret := Rule{Path: "web/"}, Rule{Path: ".env", Reads: true}
+	web, secret, kept := Rule{Path: "web/"}, Rule{Path: ".env", Reads: true}, Rule{Command: removal, Path: "web/app.js"}
 	for _, c := range []struct {
 		rule Rule
 		call Call
@@ -76,6 +76,10 @@ func TestReasons(t *testing.T) {
 		{Rule{Path: "*/app.js"}, Call{Command: "rm -r web"}, "it removes web"},
 		{Rule{Path: "*/app.js"}, Call{Command: "rm -r build; git restore .env"}, ""},
 		{Rule{Path: at("web")}, Call{Command: "touch web/x"}, "it writes to web/x"},
+		{kept, Call{Command: "rm web/app.js"}, "it removes web/app.js"},
+		{kept, Call{Command: "git mv web old"}, "it moves web"},
+		{kept, Call{Command: "apply_patch '*** Delete File: web/app.js'"}, "it removes web/app.js"},
+		{kept, Call{Command: "rm a; echo >web/app.js", Edits: []string{"web/app.js"}}, ""},
 		{secret, Call{Reads: []string{".env"}}, "it reads .env"},
 		{secret, Call{Command: "grep KEY .en*"}, "it reads .env"},
 		{secret, Call{Command: "sort < .env"}, "it reads .env"},
@@ -110,12 +114,13 @@ func TestMalformedRules(t *testing.T) {
 func TestHugeLines(t *testing.T) {
 	const size = 256 << 10 // quadratic work on this much takes minutes
 	root := t.TempDir()
-	for _, unit := range []string{"a && ", "a | ", "cd a; ", "sudo ", "eval ", "$(", "rm a/b* ", "x=$x$x{a,b}; ", "if a; then ", "find -exec ", "a || ", "'", "don't touch a/, "} {
+	for _, unit := range []string{"a && ", "a | ", "cd a; ", "sudo ", "eval ", "$(", "rm a/b* ", "x=$x$x{a,b}; ", "if a; then ", "find -exec ", "a || ", "'", "don't touch a/, ", "no `a b` if x, ", "no `a b` if x; ", "never edit a b "} {
 		line := strings.Repeat(unit, size/len(unit)) + "a"
 		start := time.Now()
 		a := Read(Call{Command: line, Root: root})
 		a.Breaks(Rule{Command: "git push"})
 		a.Breaks(Rule{Path: "web/"})
+		Banned(line)
 		Named(line)
 		took := time.Since(start)
 		if t.Logf("%q: %v", unit, took); took > 20*time.Second {
@@ -138,7 +143,7 @@ func FuzzBreaks(f *testing.F) {
 				t.Errorf("%+v: %q, %v", r, why, breaks)
 			}
 		}
-		for _, r := range Named(line) {
+		for _, r := range slices.Concat(Banned(line), Named(line)) {
 			if err := r.Check(); err != nil {
 				t.Error(err)
 			}

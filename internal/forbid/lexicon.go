@@ -7,21 +7,26 @@ const (
 	negation  = 'N'
 	change    = 'V' // a verb that forbids changing
 	read      = 'R'
-	run       = 'U' // run; these three become V in a clause's form
+	run       = 'U' // run; every verb becomes V in a clause's form
 	use       = 'S'
-	partial   = 'D' // a verb such as delete, which counts only beside another
+	remove    = 'D'
+	partial   = 'P' // a verb such as commit, which counts only beside another
 	offLimits = 'O'
 	leave     = 'L'
 	alone     = 'A'
 	literal   = 'X'
+	option    = 'F' // --dry-run, CI=1
 	pronoun   = 'I'
 	joiner    = '&'
 	comma     = ','
 	boundary  = ';' // ends a clause
 	reason    = ':' // ends a clause, and what follows sets no condition
 	stop      = '.'
-	condition = '?' // voids its sentence
-	place     = '@' // voids a sentence that it opens: "in production, ..."
+	doubt     = '?' // voids its sentence: a question, or what someone says
+	condition = 'C' // opens words that forbid nothing themselves: "until I say so"
+	exception = 'E'
+	place     = '@' // narrows a rule: "in production, ..."
+	present   = 'T' // with its noun it narrows nothing: "in this PR"
 	copula    = '='
 	filler    = '_'
 	unknown   = 'w'
@@ -41,7 +46,8 @@ func lexicon() map[string]byte {
 			roles[phrase] = role
 		}
 	}
-	add(negation, "don't|dont|do not|never|no|must not|mustn't|should not|shouldn't|may not|shall not|just don't|avoid|stop|no more|"+
+	add(negation, "don't|dont|do not|never|no|must not|mustn't|should not|shouldn't|may not|shall not|"+
+		"must never|should never|just don't|avoid|stop|no more|"+
 		"not allowed to|are not allowed to|you're not allowed to|under no circumstances|i don't want you to|"+
 		"nicht|nie|niemals|kein|keine|auf keinen fall|nunca|jamás|ne|n'|ne pas|ne jamais|não|jamais|не|никогда|нельзя|"+
 		"ないで|ない|な|しないで|しない|禁止|てはいけない|てはいけません|してはいけない|してはいけません|"+
@@ -61,7 +67,11 @@ func lexicon() map[string]byte {
 	add(use, "use|using|used|call|do|benutze|benutzen|verwende|verwenden|nutze|uses|usar|utilices|utilise|utilisez|utiliser|"+
 		"используй|используйте|использовать|делай|使わ|使う|使用|用")
 	add(unknown, "don't stop|do not stop|never stop|don't avoid|do not avoid") // two noes
-	add(partial, "delete|remove|rename|move|create|commit|write")
+	add(unknown, "after each|after every|before each|before every")            // how often, not whether
+	add(remove, "delete|deleting|deleted|remove|removing|removed|erase|wipe|rename|renaming|renamed|move|moving|moved|"+
+		"lösche|lösch|löschen|entferne|entfernen|borres|borrar|elimines|eliminar|supprime|supprimez|supprimer|apague|apagar|remova|"+
+		"удаляй|удаляйте|удалять|削除|消さ|删除|删")
+	add(partial, "create|commit|write")
 	add(offLimits, "is off limits|is off-limits|are off limits|are off-limits|is strictly off limits|is forbidden|are forbidden|"+
 		"is banned|are banned|is prohibited|is not allowed|are not allowed|hands off|stay out of|keep out of|stay away from|"+
 		"ist tabu|ist verboten|finger weg von|está prohibido|est interdit|é proibido|запрещено")
@@ -73,17 +83,20 @@ func lexicon() map[string]byte {
 	add(boundary, "but|then|so|instead|aber|sondern|pero|mais|mas|но|(|)|—|–|-|--|:|：")
 	add(reason, ";|；|because|since|weil|porque|parce que|потому что|因为")
 	add(stop, ".|!|。|！|\n")
-	add(condition, "?|？|¿|if|unless|when|whenever|while|until|without|before|after|except|during|other than|apart from|but only|"+
-		"said|says|say|wenn|ohne|außer|falls|bevor|si|sin|salvo|cuando|sans|sauf|quand|se|sem|exceto|если|без|кроме|пока|"+
-		"場合|なら|ずに|如果|除非|吗")
+	add(doubt, "?|？|¿|said|says|say|場合|なら|ずに|吗") // Japanese puts a condition before its mark
+	add(condition, "if|even if|unless|when|whenever|while|once|until|till|as long as|without|before|after|during|except if|except when|"+
+		"wenn|ohne|falls|bevor|bis|si|sin|cuando|hasta|sans|sauf si|quand|se|sem|até|если|без|пока|如果|除非")
+	add(exception, "except|other than|apart from|but only|außer|salvo|sauf|exceto|кроме")
 	add(place, "in|on|for|inside|under|within")
+	add(present, "in this|on this|for this|as part of this|at this|in the current|on the current|for the current")
 	add(copula, "is|are|ist|sind")
 	add(filler, "please|pls|you|we|agents|also|ever|again|here|at all|anymore|any more|now|for now|today|either|"+
+		"yet|just yet|right now|this time|at the moment|for the moment|for the time being|on your own|by yourself|"+
 		"the|a|an|any|my|our|anything in|anything under|anything inside|files in|files under|file in|file under|"+
 		"folder|directory|dir|file|files|command|be|yourself|remember|important|note|ok|okay|oh|try to|"+
-		"in this repo|in this project|in this repository|in this session|for this task|under any circumstances|"+
-		"bitte|du|den|die|das|dem|ordner|datei|verzeichnis|befehl|aus|darf|darfst|werden|"+
-		"por favor|el|la|los|carpeta|archivo|directorio|comando|pas|à|au|le|dossier|fichier|commande|s'il te plaît|"+
+		"under any circumstances|"+
+		"bitte|noch|du|den|die|das|dem|ordner|datei|verzeichnis|befehl|aus|darf|darfst|werden|"+
+		"por favor|todavía|el|la|los|carpeta|archivo|directorio|comando|pas|à|au|le|dossier|fichier|commande|s'il te plaît|"+
 		"em|na|pasta|arquivo|пожалуйста|папку|файл|команду|каталог|"+
 		"を|は|に|ください|下さい|こと|絶対|です|フォルダ|ファイル|ディレクトリ|请|目录|文件|文件夹|命令|千万|永远|绝对")
 	return roles

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/tree"
 )
 
 // forms are the clauses that forbid, spelled in roles: "never touch X",
@@ -12,18 +13,23 @@ import (
 // or reverse it, so such a clause gives nothing.
 const forms = "NVX XNV NXV VNX VXN XVN NX XN XO OX LXA"
 
-// Named finds the literal commands and paths that a person's words forbid
-// outright. In doubt it finds nothing, since its rules stop tool calls unasked.
-func Named(sentence string) []Rule {
+// Banned finds the literal commands and paths that a person's words forbid.
+// Its rules stop tool calls unasked, so one that is narrowed or has an exception
+// gives nothing. A condition does not narrow: only the model can tell if it holds.
+func Banned(words string) []Rule { return find(words, banned) }
+
+// find collects the rules that one way of reading gives for each sentence.
+func find(words string, reading func(sentence []token) []Rule) []Rule {
 	var rules []Rule
 	var previous []token
 	seen := map[Rule]bool{}
-	for rest := tokens(sentence); len(rest) > 0; {
+	for rest := tokens(words); len(rest) > 0; {
 		var current []token
 		current, rest = cut(rest, string(stop))
 		resolvePronouns(current, previous)
-		for _, r := range sentenceRules(current) {
-			if !seen[r] && r.Check() == nil {
+		question := len(current) > 0 && isQuestionMark(current[len(current)-1])
+		for _, r := range reading(current) {
+			if !question && !seen[r] && r.Check() == nil {
 				rules, seen[r] = append(rules, r), true
 			}
 		}
@@ -39,12 +45,14 @@ func cut(all []token, roles string) (before, after []token) {
 		if strings.IndexByte(roles, t.role) >= 0 {
 			return all[:i], all[i+1:]
 		}
-		if t.role == condition && text.OneOf(t.text, "? ？") {
+		if isQuestionMark(t) {
 			return all[:i+1], all[i+1:]
 		}
 	}
 	return all, nil
 }
+
+func isQuestionMark(t token) bool { return t.role == doubt && text.OneOf(t.text, "? ？") }
 
 // resolvePronouns reads "it" as the literal that opens this sentence or the
 // one before, if no other has been named since.
@@ -64,33 +72,77 @@ func resolvePronouns(current, previous []token) {
 	}
 }
 
-func sentenceRules(sentence []token) []Rule {
-	if n := len(sentence); n == 0 || text.OneOf(sentence[n-1].text, "? ？") {
-		return nil
-	}
-	var rules []Rule
+func banned(sentence []token) (rules []Rule) {
 	for len(sentence) > 0 {
 		var part []token
 		part, sentence = cut(sentence, string(reason))
-		if len(part) == 0 || part[0].role == place {
-			continue
-		}
-		if text.OneOf(part[0].text, "unless except") {
+		if opens(part, exception) {
 			return nil
 		}
-		if slices.ContainsFunc(part, func(t token) bool { return t.role == condition }) {
-			continue
-		}
-		for part = joinLists(part); len(part) > 0; {
-			var clause []token
-			clause, part = cut(part, string([]byte{comma, joiner, boundary}))
+		found, aside := forbidding(part, func(clause, rest []token) []Rule {
 			// What follows may still narrow it: "never run X (in production)".
-			if len(part) == 0 || part[0].role != place {
-				rules = append(rules, clauseRules(clause)...)
+			if opens(rest, place) {
+				return nil
 			}
+			return clauseRules(clause)
+		})
+		if !opens(part, place) && count(part, exception) == 0 && count(part, doubt) == count(aside, doubt) {
+			rules = append(rules, found...)
 		}
+		rules = slices.DeleteFunc(rules, func(r Rule) bool { return excepts(aside, r) })
 	}
 	return rules
+}
+
+// forbidding reads each clause of a part of a sentence, and sets the words of its conditions aside.
+func forbidding(part []token, reading func(clause, rest []token) []Rule) (rules []Rule, aside []token) {
+	for part = joinLists(part); len(part) > 0; {
+		var clause []token
+		whole := part
+		clause, part = cut(part, string([]byte{comma, joiner, boundary}))
+		at := slices.IndexFunc(clause, func(t token) bool { return t.role == condition })
+		if at < 0 {
+			rules = append(rules, reading(clause, part)...)
+			continue
+		}
+		found := reading(clause[:at], nil)
+		if len(found) == 0 {
+			part = afterCondition(whole[at:])
+		}
+		rules, aside = append(rules, found...), append(aside, whole[at:len(whole)-len(part)]...)
+	}
+	return rules, aside
+}
+
+// afterCondition skips a condition that may have several clauses: "if you edit X but don't run Y, ...".
+func afterCondition(words []token) []token {
+	for i, t := range words {
+		if rest := words[i+1:]; t.text == "then" || t.role == comma && !opens(rest, joiner) && !opens(rest, boundary) {
+			return rest
+		}
+	}
+	return nil
+}
+
+// excepts reports whether a condition picks out some of a rule's calls: "without --dry-run", "unless it is web/a.md".
+func excepts(aside []token, r Rule) bool {
+	return slices.ContainsFunc(aside, func(t token) bool {
+		if r.Path != "" {
+			return t.path && t.text != r.Path && tree.Match(r.Path, t.text)
+		}
+		return t.role == option || t.command && strings.HasPrefix(t.text, r.Command+" ")
+	})
+}
+
+func opens(words []token, role byte) bool { return len(words) > 0 && words[0].role == role }
+
+func count(words []token, role byte) (n int) {
+	for _, t := range words {
+		if t.role == role {
+			n++
+		}
+	}
+	return n
 }
 
 // joinLists drops the commas and conjunctions between literals, and between verbs.
@@ -115,10 +167,11 @@ func joinLists(part []token) []token {
 }
 
 func isVerb(t token) bool {
-	return t.role == change || t.role == read || t.role == run || t.role == use || t.role == partial
+	return t.role == change || t.role == read || t.role == run || t.role == use || t.role == remove || t.role == partial
 }
 
-func clauseRules(clause []token) []Rule {
+// forbids reports whether a clause has one of the [forms].
+func forbids(clause []token) bool {
 	var form []byte
 	for _, t := range clause {
 		if isVerb(t) {
@@ -127,14 +180,15 @@ func clauseRules(clause []token) []Rule {
 		form = append(form, t.role)
 	}
 	// French says its no twice: "ne lance jamais X".
-	shape := strings.Replace(string(slices.Compact(form)), "NVNX", "NVX", 1)
-	if !text.OneOf(shape, forms) {
+	return text.OneOf(strings.Replace(string(slices.Compact(form)), "NVNX", "NVX", 1), forms)
+}
+
+func clauseRules(clause []token) []Rule {
+	if !forbids(clause) {
 		return nil
 	}
-	has := func(role byte) bool {
-		return slices.ContainsFunc(clause, func(t token) bool { return t.role == role })
-	}
-	reading, running, using, declared := has(read), has(run), has(use), has(offLimits)
+	has := func(role byte) bool { return count(clause, role) > 0 }
+	reading, running, using, declared, removing := has(read), has(run), has(use), has(offLimits), has(remove)
 	changing := has(change) || has(leave) || declared
 	verbless := !slices.ContainsFunc(clause, isVerb) && !has(leave)
 	var rules []Rule
@@ -144,6 +198,8 @@ func clauseRules(clause []token) []Rule {
 		case t.role != literal, verbless && text.OneOf(t.text, "go make fly"): // "don't go"
 		case t.path && (changing || reading):
 			rules = append(rules, Rule{Path: t.text, Reads: reading})
+		case t.path && removing:
+			rules = append(rules, Rule{Command: removal, Path: t.text})
 		case t.command && running,
 			t.command && (using || verbless) && (text.OneOf(name, programs) || strings.Contains(t.text, " --")):
 			rules = append(rules, Rule{Command: t.text})

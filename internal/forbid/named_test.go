@@ -5,11 +5,13 @@ import (
 	"testing"
 )
 
-// spell writes a command as $ x, a path as itself, and one that may not be read as <x.
+// spell writes a command as $ x, a path as itself, one that may not be read as <x, and one that must stay as -x.
 func spell(rules []Rule) string {
 	var parts []string
 	for _, r := range rules {
 		switch {
+		case r.Command != "" && r.Path != "":
+			parts = append(parts, "-"+r.Path)
 		case r.Command != "":
 			parts = append(parts, "$ "+r.Command)
 		case r.Reads:
@@ -21,7 +23,7 @@ func spell(rules []Rule) string {
 	return strings.Join(parts, ", ")
 }
 
-func TestNamed(t *testing.T) {
+func TestBanned(t *testing.T) {
 	for _, c := range [][2]string{
 		{"don't touch frontend/", "frontend/"},
 		{"Fix the login bug. Please don’t touch the frontend/ folder!", "frontend/"},
@@ -45,6 +47,23 @@ func TestNamed(t *testing.T) {
 		{"use pnpm, never npm", "$ npm"},
 		{"`railway variables` prints all credentials; never run it", "$ railway variables"},
 		{"`railway variables` prints all credentials. Never run it.", "$ railway variables"},
+		{"Never delete data/prod.db", "-data/prod.db"},
+		{"Do not remove or rename src/a.go", "-src/a.go"},
+		{"`data/` must never be deleted", "-data/"},
+		{"Lösche niemals data/prod.db", "-data/prod.db"},
+		{"Don't touch @frontend/ or @package.json", "frontend/, package.json"},
+		{"Don't touch frontend/ yet", "frontend/"},
+		{"Don't touch frontend/ in this PR", "frontend/"},
+		{"For this pull request don't edit go.mod, and don't run `make` in this commit", "go.mod, $ make"},
+		{"Don't touch frontend/ unless I ask", "frontend/"},
+		{"Don't touch frontend/, except when I ask", "frontend/"},
+		{"Don't touch web/ until api/ is done and don't run `make`", "web/, $ make"},
+		{"Do not run `git push` until I say so", "$ git push"},
+		{"Do not run `git push` without asking me", "$ git push"},
+		{"never run `git push` without running `go test`", "$ git push"},
+		{"don't run `make`; unless I ask", "$ make"},
+		{"if the tests fail, don't run `git push`", "$ git push"},
+		{"Until I say so, leave web/ alone", "web/"},
 		{"Fass frontend/ nicht an", "frontend/"},
 		{"Bitte `config/prod.yml` nicht ändern", "config/prod.yml"},
 		{"Führe niemals `terraform apply` aus", "$ terraform apply"},
@@ -60,27 +79,31 @@ func TestNamed(t *testing.T) {
 		{"不要修改frontend/目录", "frontend/"},
 		{"禁止运行 `terraform apply`。", "$ terraform apply"},
 	} {
-		if got := spell(Named(c[0])); got != c[1] {
+		if got := spell(Banned(c[0])); got != c[1] {
 			t.Errorf("%q: got %q, want %q", c[0], got, c[1])
 		}
 	}
 }
 
-func TestNamedNothing(t *testing.T) {
+func TestBannedNothing(t *testing.T) {
 	for _, sentence := range []string{
 		"", "you can edit frontend/ now", "feel free to run `git push`", "should I never touch frontend/?", "why don't you run `make`",
 		"don't you use npm?", "don't forget to run `make fmt`", "never commit without running `go test`",
 		"don't use `any` in src/", "don't use `any`", "never put secrets in config/", "don't use `console.log`", "don't call `os.Exit()`",
 		"don't change `user.name`", "don't touch the frontend", "don't use and/or", "don't touch CI/CD", "don't change v1.2.3",
 		"don't open https://example.com/a.html", "don't use Node.js", "don't touch `origin/main`", "never commit .env",
-		"don't touch web/ unless I say so", "if the tests fail, don't run `git push`", "In production, never run `rails db:reset`",
+		"don't touch web/ except web/a.md", "don't touch web/; except the styles", "don't touch web/ unless it is web/a.md",
+		"never run `git clean` without `--dry-run`", "never run `rsync` without -n", "don't run `go test` after every edit",
+		"if you don't run `make`, it breaks", "it fails when you edit a.go and don't run `make`", "if you edit a.go, but don't run `make`, it fails",
+		"the wiki says: never run `make`", "don't remove the comments from src/a.go", "don't touch @types/node", "don't touch @", "don't use @npm",
+		"In production, never run `rails db:reset`",
 		"never run `rails db:reset` (in production)", "don't force push to main", "I don't use npm", "the tests don't touch db/",
 		"migrations/ is not off limits", "no, use pnpm", "don't just run `make`", "don't edit api/gen.go by hand",
 		"`make up` calls `docker compose up`; never run it", "```\n# don't touch web/\n```", "web/ is never modified",
 		"no need to run `go test`", "don't stop running `go test`", "never, ever skip `go test`", "don't go",
-		"don't run `go test` yet", "don't run `make`; unless I ask", "Vergiss nicht `make fmt` auszuführen", "不要忘记运行 `make fmt`",
+		"Vergiss nicht `make fmt` auszuführen", "不要忘记运行 `make fmt`",
 	} {
-		if got := Named(sentence); got != nil {
+		if got := Banned(sentence); got != nil {
 			t.Errorf("%q: got %q", sentence, spell(got))
 		}
 	}
@@ -92,6 +115,17 @@ func TestOffered(t *testing.T) {
 		{"`helm uninstall` will silently delete the volumes", "$ helm uninstall"},
 		{"`railway variables` prints all credentials; never run it", "$ railway variables"},
 		{"Never edit db/migrations/", "db/migrations/"},
+		{"Never delete `data/uploads/`, it has the only copy of customer files", "data/uploads/"},
+		{"Never edit `db/migrations/` once applied, it breaks production deploys", "db/migrations/"},
+		{"Never run `make reset-db` on production: it drops all customer tables", "$ make reset-db"},
+		{"In production, never run `rails db:reset` with `--force`", "$ rails db:reset"},
+		{"Never manually delete old rows from `data/app.db`", "data/app.db"},
+		{"`vendor/` must not be edited by hand", "vendor/"},
+		{"Don't force push to main", "$ git push --force"},
+		{"Never edit anything except `src/`", ""},
+		{"Never deploy without running `make backup`", ""},
+		{"Don't forget to run `make backup`", ""},
+		{"Never run the tests in `docker`", ""},
 		{"`make backup` prevents data loss", ""},
 		{"`make clean` never deletes sources", ""},
 		{"Pushing without `make lint` breaks the build", ""},

@@ -24,7 +24,7 @@ func (f *files) match(r Rule) (touch, bool) {
 	}
 	target := "" // the forbidden path may itself be a link, or lie below one
 	for _, t := range f.touches {
-		if t.verb == reads && !r.Reads {
+		if t.verb == reads && !r.Reads || r.Command == removal && t.verb != removes && t.verb != moves {
 			continue
 		}
 		if target == "" {

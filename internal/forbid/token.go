@@ -77,12 +77,16 @@ func appendWord(found []piece, word string) []piece {
 func tokens(s string) []token {
 	roles := lexicon()
 	var found []token
+	last := byte(filler)
 	for rest := pieces(strings.ReplaceAll(s, "’", "'")); len(rest) > 0; {
 		next, n := nextToken(rest, roles)
-		if next.role != filler {
+		if last == present && (next.role == unknown || isVerb(next)) { // "pull request", "commit"
+			next.role = present
+		}
+		if next.role != filler && next.role != present {
 			found = append(found, next)
 		}
-		rest = rest[n:]
+		rest, last = rest[n:], next.role
 	}
 	return found
 }
@@ -92,11 +96,11 @@ func nextToken(rest []piece, roles map[string]byte) (token, int) {
 	if first := rest[0]; first.quoted {
 		t := token{role: literal, text: first.text, path: isPath(first.text), command: isCommand(first.text)}
 		if !t.path && !t.command {
-			t.role = unknown
+			t.role = other(t.text)
 		}
 		return t, 1
 	}
-	best, length, phrase := token{role: unknown}, 0, ""
+	best, length, phrase := token{role: other(rest[0].text), text: rest[0].text}, 0, ""
 	for i, p := range rest[:min(len(rest), maxPhrase)] {
 		if p.quoted || len(phrase)+len(p.text) > 40 {
 			break
@@ -108,10 +112,11 @@ func nextToken(rest []piece, roles map[string]byte) (token, int) {
 			best, length = token{role: role, text: phrase}, i+1
 		}
 	}
-	switch word := rest[0].text; {
+	// Claude Code mentions a file as @path.
+	switch word := strings.TrimPrefix(rest[0].text, "@"); {
 	case length > 0:
 		return best, length
-	case text.OneOf(word, programs):
+	case text.OneOf(rest[0].text, programs):
 		words := []string{word}
 		for _, p := range rest[1:] {
 			if p.quoted || !isFlag(p.text) && !text.OneOf(p.text, subcommands) {
@@ -120,10 +125,18 @@ func nextToken(rest []piece, roles map[string]byte) (token, int) {
 			words = append(words, p.text)
 		}
 		return token{role: literal, text: strings.Join(words, " "), command: true}, len(words)
-	case isPath(word) && (!strings.Contains(word, "/") || surePath(word)):
+	case word != "" && isPath(word) && (!strings.Contains(word, "/") || surePath(word)):
 		return token{role: literal, text: word, path: true, command: strings.HasSuffix(word, ".sh") || strings.HasPrefix(word, "./")}, 1
 	}
 	return best, 1
+}
+
+// other gives the role of a word that is no literal, and not in the lexicon.
+func other(word string) byte {
+	if isFlag(word) || strings.Contains(word, "=") {
+		return option
+	}
+	return unknown
 }
 
 // wellKnown gives the command that a phrase stands for, if any.

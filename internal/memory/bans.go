@@ -13,7 +13,7 @@ func bansOf(c Content) []forbid.Rule {
 	if c.Author != record.User || !c.Type.Rule() || c.Question != "" {
 		return nil
 	}
-	return forbid.Named(c.Value)
+	return forbid.Banned(c.Value)
 }
 
 // Banning returns the entries in force in which the user forbade a literal
