@@ -13,11 +13,21 @@ import (
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/review"
 	"github.com/holdfast/holdfast/internal/shell"
+	"github.com/holdfast/holdfast/internal/tree"
 )
 
 func (a *app) guard() *cobra.Command {
 	return parent("guard", "Stop tool calls that run a command or change a path", "  holdfast guard list",
 		a.guardAdd(), a.guardList(), a.guardRemove(), a.guardTest())
+}
+
+const globHelp = "A glob with a slash starts at the current folder; a bare name, such as *.lock, matches in the whole project."
+
+// echoPaths says what globs have become that were given in a subfolder.
+func (a *app) echoPaths(p *project.Project, globs ...string) {
+	if all := strings.Join(globs, ", "); all != "" && p.Folder != "." {
+		a.out.line("Forbidden, from the project's top: %s", all)
+	}
 }
 
 // ruleFlags spells a rule as `guard add` takes it.
@@ -33,7 +43,12 @@ func ruleFlags(r forbid.Rule) []string {
 
 // offerGuards shows how to enforce a rule that names a command or a path.
 func (a *app) offerGuards(offers []review.Offer) {
+	if len(offers) == 0 {
+		return
+	}
+	here, _ := project.Find(".") // the project is open, so it is found
 	for _, offer := range offers {
+		offer.Path = tree.InFolder(here.Folder, offer.Path)
 		a.out.verbatim("  %s holdfast guard add %s", faint("To enforce it:"), shell.Join(append(ruleFlags(offer.Rule), "--reason", offer.Reason)))
 	}
 }
@@ -44,7 +59,7 @@ func (a *app) guardAdd() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "add (--command PATTERN | --path GLOB) --reason WHY",
 		Short: "Set a guard",
-		Long:  "Set a guard. It is a seat belt against mistakes, not a sandbox.",
+		Long:  "Set a guard. It is a seat belt against mistakes, not a sandbox.\n" + globHelp,
 		Example: `  holdfast guard add --command 'git push -f|--force' --reason "Never rewrite shared history"
   holdfast guard add --path 'db/migrations/**' --reason "Applied migrations are never edited"`,
 		Args: arguments(),
@@ -55,12 +70,14 @@ func (a *app) guardAdd() *cobra.Command {
 			if err := personOnly("setting a guard"); err != nil {
 				return err
 			}
+			rule.Path = tree.FromFolder(p.Folder, rule.Path)
 			g, err := guard.Add(p, rule, reason)
 			if err != nil {
 				return err
 			}
 			return a.show(g, func() {
 				a.out.line("Guard %s is set: %s. `holdfast guard test` tries it.", bold(g.ID), shell.Join(ruleFlags(g.Rule)))
+				a.echoPaths(p, g.Path)
 			})
 		}),
 	}

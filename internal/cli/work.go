@@ -16,6 +16,8 @@ func (a *app) work() *cobra.Command {
 		a.workOpen(), a.workDispatch(), a.workSignal(), a.workRun(), a.workReturn(), a.workHold(), a.workRelease(), a.workList(), a.workShow())
 }
 
+const opened = "Opened"
+
 // atDesk runs one step on a packet, and prints the packet as it is afterwards.
 func (a *app) atDesk(done string, step func(work.Desk, []string) (*work.Packet, error)) func(*cobra.Command, []string) error {
 	return a.inProject(func(p *project.Project, args []string) error {
@@ -26,6 +28,9 @@ func (a *app) atDesk(done string, step func(work.Desk, []string) (*work.Packet, 
 		listed := packet.Listed()
 		return a.show(listed, func() {
 			a.out.line("%s %s: %s", done, bold(packet.ID), packet.Objective)
+			if done == opened {
+				a.echoPaths(p, packet.Forbid...)
+			}
 			if listed.Return != nil {
 				a.printCriteria(listed)
 				a.printReturn(listed.Return)
@@ -39,9 +44,10 @@ func (a *app) workOpen() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "open OBJECTIVE",
 		Short:   "Open a packet in this worktree",
+		Long:    "Open a packet in this worktree.\n" + globHelp,
 		Example: `  holdfast work open "Add team seats" --criterion "owners can invite" --criterion "tests pass" --forbid 'web/**'`,
 		Args:    arguments("OBJECTIVE"),
-		RunE: a.atDesk("Opened", func(d work.Desk, args []string) (*work.Packet, error) {
+		RunE: a.atDesk(opened, func(d work.Desk, args []string) (*work.Packet, error) {
 			order.Objective = args[0]
 			return d.Open(order)
 		}),

@@ -10,6 +10,7 @@ package forbid
 import (
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -92,6 +93,23 @@ func (a *Action) Breaks(r Rule) (why string, breaks bool) {
 	}
 	if i := slices.IndexFunc(a.run(), p.matches); i >= 0 {
 		return "it " + describe(a.commands[i]), true
+	}
+	return "", false
+}
+
+// BreaksSaid is [Action.Breaks] for a rule from a person's words, whose path
+// starts at the call's folder if the worktree's top has nothing of that name.
+func (a *Action) BreaksSaid(r Rule) (why string, breaks bool) {
+	if why, breaks = a.Breaks(r); breaks || r.Path == "" || a.call.Cwd == a.call.Root {
+		return why, breaks
+	}
+	f, here := a.touched(), r
+	if folder, inside := f.relative(f.cwd); inside {
+		here.Path = tree.FromFolder(folder, r.Path)
+	}
+	first, _, _ := strings.Cut(path.Clean(r.Path), "/")
+	if why, breaks = a.Breaks(here); breaks && !exists(f.root+"/"+first) {
+		return why, true
 	}
 	return "", false
 }

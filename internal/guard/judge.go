@@ -32,8 +32,12 @@ type Match struct {
 // Judge returns the guards that a call goes against, or failing those, the reminders.
 func Judge(tx *record.Tx, worktree, sessionID string, action *forbid.Action) (matches []Match, err error) {
 	try := func(m Match, rules ...forbid.Rule) {
+		judge := action.Breaks
+		if m.Basis == ByEntry {
+			judge = action.BreaksSaid
+		}
 		for _, rule := range rules {
-			if why, breaks := action.Breaks(rule); breaks {
+			if why, breaks := judge(rule); breaks {
 				m.Why = why
 				matches = append(matches, m)
 				return

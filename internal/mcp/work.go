@@ -97,6 +97,9 @@ func workRecord(p *project.Project, caller memory.Caller, args recordArguments) 
 		return "", err
 	}
 	answer := fmt.Sprintf("Recorded. Packet %s is %s.", packet.ID, packet.State())
+	if args.Action == "open" && len(packet.Forbid) > 0 && p.Folder != "." {
+		answer += " Forbidden, from the project's top: " + strings.Join(packet.Forbid, ", ") + "."
+	}
 	for _, mark := range packet.Assessment.Marks {
 		answer += " Marked " + mark + "."
 	}

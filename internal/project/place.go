@@ -16,6 +16,7 @@ const MainWorktree = "."
 // Place says where a project and its files are. Finding it creates nothing.
 type Place struct {
 	Root     string // the top of this worktree, or of a project outside git
+	Folder   string // where [Find] began, from Root and with forward slashes: "." at the top
 	Worktree string // git's own name for it, which survives a move
 	GitDir   string // empty outside git
 	Common   string // the git folder that all worktrees share
@@ -36,6 +37,8 @@ func Find(dir string) (Place, error) {
 	if !inGit {
 		place = findFolder(dir)
 	}
+	folder, _ := Under(place.Root, dir)
+	place.Folder = filepath.ToSlash(folder)
 	if override := os.Getenv("HOLDFAST_DIR"); override != "" {
 		place.destined = ""
 		place.Store, err = filepath.Abs(override)

@@ -40,6 +40,37 @@ func Match(pattern, path string) bool {
 	}
 }
 
+// FromFolder takes a pattern that was written in a folder below the root, and gives it from the root.
+func FromFolder(folder, pattern string) string {
+	if !fromHere(folder, pattern) {
+		return pattern
+	}
+	pattern = strings.ReplaceAll(strings.TrimSpace(pattern), `\`, "/")
+	joined := path.Join(strings.NewReplacer("[", "[[]", "{", "[{]", "}", "[}]", "*", "[*]", "?", "[?]").Replace(folder), pattern)
+	switch {
+	case strings.HasSuffix(pattern, "/"):
+		return joined + "/"
+	case !strings.Contains(joined, "/"): // alone it would match at any depth
+		return "./" + joined
+	}
+	return joined
+}
+
+// InFolder is the reverse of [FromFolder].
+func InFolder(folder, pattern string) string {
+	if !fromHere(folder, pattern) {
+		return pattern
+	}
+	return strings.Repeat("../", strings.Count(folder, "/")+1) + pattern
+}
+
+// fromHere reports whether it matters that a pattern was written in a folder. To a bare name or an absolute path it does not.
+func fromHere(folder, pattern string) bool {
+	pattern = strings.TrimSpace(pattern)
+	absolute := strings.IndexAny(pattern, `/\~$`) == 0 || strings.Index(pattern, ":") == 1
+	return path.Clean(folder) != "." && !absolute && (strings.ContainsAny(pattern, `/\`) || pattern == "." || pattern == "..")
+}
+
 // CheckPattern says what is wrong with a pattern for [Match], if anything.
 func CheckPattern(pattern string) error {
 	cleaned := clean(strings.TrimSpace(pattern))
@@ -49,7 +80,7 @@ func CheckPattern(pattern string) error {
 	case !doublestar.ValidatePattern(cleaned):
 		return fmt.Errorf("the path pattern %q is malformed; check that its [ ] and { } come in pairs", pattern)
 	case slices.Contains(strings.Split(cleaned, "/"), ".."):
-		return fmt.Errorf("the path pattern %q leaves the project; write it from the project's top folder", pattern)
+		return fmt.Errorf("the path pattern %q leaves the project; give one inside it", pattern)
 	}
 	return nil
 }

@@ -49,7 +49,7 @@ func (d Desk) Open(order Order) (packet *Packet, err error) {
 		}
 	}
 	for i, pattern := range order.Forbid {
-		order.Forbid[i] = strings.TrimPrefix(pattern, d.Root+"/")
+		order.Forbid[i] = strings.TrimPrefix(tree.FromFolder(d.Folder, pattern), d.Root+"/")
 		if err := tree.CheckPattern(order.Forbid[i]); err != nil {
 			return nil, err
 		}
