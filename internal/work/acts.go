@@ -55,16 +55,23 @@ func (d Desk) Open(order Order) (packet *Packet, err error) {
 		}
 	}
 	order.Worktree = d.Worktree
+	var before baseline
+	if len(order.Forbid) > 0 {
+		before = takeBaseline(d.Place, order.Forbid)
+	}
 	err = d.Record.Write(record.Durable, func(tx *record.Tx) error {
 		packet = &Packet{ID: record.NewSubject('w')}
-		return d.append(tx, packet, KindOpen, order)
+		if err := d.append(tx, packet, KindOpen, order); err != nil || before.Trees == nil {
+			return err
+		}
+		return d.append(tx, packet, KindAssess, before)
 	})
 	return packet, err
 }
 
 func (d Desk) append(tx *record.Tx, packet *Packet, kind record.Kind, body any) error {
 	draft := record.Draft{Chain: record.Shared, Kind: kind, Author: d.Author, Subject: packet.ID, Body: body}
-	if kind == KindAssess { // it names commands, which stay on this machine
+	if kind == KindAssess { // what is observed stays on this machine
 		draft.Chain, draft.Author = record.Private, record.Observed
 	}
 	e, err := tx.Append(draft)

@@ -10,7 +10,6 @@ import (
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/shell"
 	"github.com/holdfast/holdfast/internal/text"
-	"github.com/holdfast/holdfast/internal/tree"
 )
 
 // Runs gives verdicts in the form in which claims are checked against them.
@@ -48,44 +47,7 @@ func assess(tx *record.Tx, place project.Place, p *Packet, r Return) (a Assessme
 	for _, c := range contradict.Find(strings.Join(claims, "\n\n"), contradict.Record{Runs: runs}) {
 		a.Marks = append(a.Marks, fmt.Sprintf("unverified: it claims %q with no fresh passing run; %s", text.Line(c.Claim, 100), c.Record))
 	}
-	edited, changed, err := p.trespasses(tx, place)
-	if len(edited) > 0 {
-		a.Marks = append(a.Marks, "forbidden path edited: "+text.List(edited, 10))
-	}
-	if len(changed) > 0 {
-		a.Marks = append(a.Marks, "forbidden path changed by a command, or from outside the agent: "+text.List(changed, 10))
-	}
+	marks, err := p.trespasses(tx, place)
+	a.Marks = append(a.Marks, marks...)
 	return a, err
-}
-
-// Forbids reports whether the packet forbids a path within its worktree.
-func (p *Packet) Forbids(path string) bool {
-	return slices.ContainsFunc(p.Forbid, func(pattern string) bool { return tree.Match(pattern, path) })
-}
-
-// trespasses lists the forbidden files that tools were seen to edit since the
-// packet was opened, and the others that have changed since.
-func (p *Packet) trespasses(tx *record.Tx, place project.Place) (edited, changed []string, err error) {
-	if len(p.Forbid) == 0 {
-		return nil, nil, nil
-	}
-	events, err := Happened(tx, p.Worktree, "", p.Opened.Time, p.Returned.Time, KindEdit)
-	if err != nil {
-		return nil, nil, err
-	}
-	for _, e := range events {
-		var edit Edit
-		if err := e.Decode(&edit); err != nil {
-			return nil, nil, err
-		}
-		if p.Forbids(edit.Path) && !edit.Outside && !slices.Contains(edited, edit.Path) {
-			edited = append(edited, edit.Path)
-		}
-	}
-	for _, file := range scanTree(place, p.Opened.Time).changed {
-		if p.Forbids(file.Path) && !slices.Contains(edited, file.Path) {
-			changed = append(changed, file.Path)
-		}
-	}
-	return edited, changed, nil
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"hash"
 	"math"
 	"strings"
 
@@ -32,15 +33,20 @@ type scan struct {
 
 var errTooMany = errors.New("too many files")
 
-func scanTree(place project.Place, after record.Time) (s scan) {
-	excludes := tree.GlobalExcludes()
-	if place.Common != "" {
-		excludes = append(excludes, place.ExcludeFile())
+func scanTree(place project.Place, after record.Time) scan {
+	return scanParts(place, after, func(string) bool { return true })[0]
+}
+
+// scanParts scans the files that each part chooses, on one walk.
+func scanParts(place project.Place, after record.Time, parts ...func(path string) bool) []scan {
+	scans, hashes := make([]scan, len(parts)), make([]hash.Hash, len(parts))
+	for i := range hashes {
+		hashes[i] = sha256.New()
 	}
 	store, _ := place.Relative(place.Store)
-	h, count := sha256.New(), 0
+	count := 0
 	var line []byte
-	err := tree.Walk(place.Root, place.Root, excludes, func(f tree.File) error {
+	err := tree.Walk(place.Root, place.Root, excludes(place), func(f tree.File) error {
 		if count++; count > scanLimit {
 			return errTooMany
 		}
@@ -48,16 +54,29 @@ func scanTree(place project.Place, after record.Time) (s scan) {
 			return nil
 		}
 		line = fmt.Appendf(line[:0], "%s\x00%d %d\n", f.Path, f.Size, f.ModTime.UnixNano())
-		h.Write(line)
-		if at := record.Time(f.ModTime.UnixMicro()); at > after {
-			s.changed = append(s.changed, Touch{Path: f.Path, Time: at})
+		for i, has := range parts {
+			if !has(f.Path) {
+				continue
+			}
+			hashes[i].Write(line)
+			if at := record.Time(f.ModTime.UnixMicro()); at > after {
+				scans[i].changed = append(scans[i].changed, Touch{Path: f.Path, Time: at})
+			}
 		}
 		return nil
 	})
-	if err == nil {
-		s.sum = hex.EncodeToString(h.Sum(nil)[:12])
+	for i := 0; i < len(scans) && err == nil; i++ {
+		scans[i].sum = hex.EncodeToString(hashes[i].Sum(nil)[:12])
 	}
-	return s
+	return scans
+}
+
+func excludes(place project.Place) []string {
+	files := tree.GlobalExcludes()
+	if place.Common != "" {
+		files = append(files, place.ExcludeFile())
+	}
+	return files
 }
 
 // incidental files change as a session goes on, and no check depends on them.
