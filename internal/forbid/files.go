@@ -45,14 +45,7 @@ func newFiles(call Call, commands []shell.Command) *files {
 	f.add(shell.Command{}, effect{verb: writes}, call.Edits...)
 	f.add(shell.Command{}, effect{verb: reads}, call.Reads...)
 	for _, c := range commands {
-		switch {
-		case c.Contained, c.Wraps:
-		case len(c.Args) > 0:
-			f.command(c)
-		default:
-			f.add(c, effect{verb: writes}, c.Writes)
-			f.add(c, effect{verb: reads}, c.Reads)
-		}
+		f.effects(c)
 	}
 	if len(f.touches) > 0 {
 		f.realRoot = f.root
@@ -61,6 +54,17 @@ func newFiles(call Call, commands []shell.Command) *files {
 		}
 	}
 	return f
+}
+
+func (f *files) effects(c shell.Command) {
+	switch {
+	case c.Contained, c.Wraps:
+	case len(c.Args) > 0:
+		f.command(c)
+	default:
+		f.add(c, effect{verb: writes}, c.Writes)
+		f.add(c, effect{verb: reads}, c.Reads)
+	}
 }
 
 // add records each path as written, and what wildcards and links make of it.

@@ -96,6 +96,33 @@ func Checks(line string, exit int) []Check {
 	return checks
 }
 
+// After lists what a line may run after the last run of one of its checks.
+func After(line string, c Check) []Command {
+	if !strings.ContainsAny(line, ";|\n") && !strings.Contains(line, "&&") { // one command needs no second parse
+		return nil
+	}
+	for _, s := range slices.Backward(parse(line)) {
+		if chain(s) != c.Command {
+			continue
+		}
+		args, all := values(s.words), Commands(line)
+		for i, command := range slices.Backward(all) {
+			if command.Dir == s.dir && slices.Equal(command.Args, args) {
+				return skipOwn(all[i+1:], len(command.Via))
+			}
+		}
+	}
+	return nil
+}
+
+// skipOwn drops what is still part of a check: what it starts, and the tee that keeps its output.
+func skipOwn(later []Command, depth int) []Command {
+	for len(later) > 0 && len(later[0].Args) > 0 && (len(later[0].Via) > depth || Program(later[0].Args[0]) == "tee") {
+		later = later[1:]
+	}
+	return later
+}
+
 // failChain puts one failure in place of the checks at the given indexes.
 func failChain(checks []Check, indexes []int, command string) []Check {
 	whole := Check{Command: command, Outcome: Failed}

@@ -56,6 +56,25 @@ func Walk(root, dir string, excludeFiles []string, visit func(File) error) error
 	return walk(dir, prefix, entries, rules, visit)
 }
 
+// Ignored reports whether [Walk] leaves out a path below root, which need not exist any more.
+func Ignored(root, path string, excludeFiles []string) bool {
+	var rules ignores
+	for _, file := range excludeFiles {
+		rules = rules.with(file, "")
+	}
+	prefix := ""
+	for name := range strings.SplitSeq(path, "/") {
+		rules = rules.with(filepath.Join(root, prefix, ignoreFile), prefix)
+		info, err := os.Lstat(filepath.Join(root, prefix, name))
+		// What is gone may have been a folder.
+		if name != "." && (alwaysSkipped(name) || rules.ignore(prefix+name, name, err != nil || info.IsDir())) {
+			return true
+		}
+		prefix += name + "/"
+	}
+	return false
+}
+
 // walk visits the entries of dir, whose path from the root is prefix.
 func walk(dir, prefix string, entries []fs.DirEntry, rules ignores, visit func(File) error) error {
 	// Like git, do not follow an ignore file that is a link.

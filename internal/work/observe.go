@@ -4,11 +4,13 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/holdfast/holdfast/internal/forbid"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/redact"
 	"github.com/holdfast/holdfast/internal/shell"
 	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/tree"
 	"github.com/holdfast/holdfast/internal/userfile"
 )
 
@@ -67,6 +69,9 @@ func (eye Eye) command(line string, exit *int, packet string) Sighting {
 	// A check in some other repository says nothing of this one.
 	if _, inside := eye.Relative(eye.Cwd); inside {
 		for _, c := range shell.Checks(line, status) {
+			if by := eye.changerAfter(line, c); by != "" {
+				c.Outcome, c.Mask = shell.Unknown, "followed by "+by+", which changes files"
+			}
 			command.Checks = append(command.Checks, Check{c.Kind, Shorten(c.Command), c.Outcome, c.Mask})
 		}
 	}
@@ -84,6 +89,19 @@ func (eye Eye) command(line string, exit *int, packet string) Sighting {
 		command.Tree = scanTree(eye.Place, never).sum
 	}
 	return eye.sighting(KindRun, command)
+}
+
+// changerAfter names what changes files later in the line of a check that passed.
+// The fingerprint is taken when the line has ended, so it cannot tell.
+func (eye Eye) changerAfter(line string, c shell.Check) string {
+	later := shell.After(line, c)
+	if len(later) == 0 || c.Outcome != shell.Passed {
+		return ""
+	}
+	call := forbid.Call{Cwd: project.Real(eye.Cwd), Root: eye.Root, Home: project.Home()}
+	return forbid.Changer(call, later, func(path string) bool {
+		return !incidental(path) && !tree.Ignored(eye.Root, path, excludes(eye.Place))
+	})
 }
 
 // Shorten keeps what names a command, and drops here-documents, which are files' contents.
