@@ -4,7 +4,8 @@
 // Start at Read. It sets aside the text that the user did not type (blocks.go,
 // pastes.go), cuts the rest into sentences and clauses, marks each clause with
 // the grammatical cues of its language (grammar.go) and judges it (judge.go).
-// Key names a statement, and Claim compares two of them.
+// An Outline keeps an item with a lead-in that changes its sense, here and for
+// those who read documents. Key names a statement, and Claim compares two of them.
 package capture
 
 // Type is the kind of a statement.

@@ -179,6 +179,7 @@ func TestClaims(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	for _, seed := range []string{
 		"no. it's `a`, not 'b'. fix it, and never push?", "Never:\n- a b\n\n```\nx", "/c <summary>", "不要改。なぜ？", "he said:\n\"a\nb\"\nok, use x",
+		"## Do not\n- a. B:\n  1. use b\n```\nx\n```\n- never c\n\nX\n---\n**y**\n- use z",
 	} {
 		f.Add(seed)
 	}
@@ -232,7 +233,7 @@ func BenchmarkRead(b *testing.B) {
 			Read(prompt)
 		}
 	})
-	for name, unit := range map[string]string{"prose": prompt, "clauses": "never x, ", "lines": "a says:\n", "marks": "<a '“`~ ", "han": "不要改"} {
+	for name, unit := range map[string]string{"prose": prompt, "clauses": "never x, ", "lines": "a says:\n", "marks": "<a '“`~ ", "han": "不要改", "lists": "No:\n- a\n  - b\n"} {
 		long := strings.Repeat(unit, 256<<10/len(unit))
 		b.Run("256KiB/"+name, func(b *testing.B) {
 			for b.Loop() {

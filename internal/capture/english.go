@@ -32,7 +32,7 @@ var english = grammar{refine: refineEnglish, lists: []wordList{
 		^did ^do_you ^do_we ^do_i ^do_they ^can_i ^should_i ^should_we ^should_it ^should_the ^shall ^would ^could_it
 		^could_this ^will ^was ^has ^have_you ^have_we ^am_i ^any_idea* ^any_thoughts ^any_reason ^any_chance ^thoughts
 		^wdyt ^when_did ^when_is ^when_does ^when_should ^when_do ^dont_you ^dont_we ^shouldnt ^wouldnt ^didnt_you
-		^didnt_we ^remember_when`},
+		^didnt_we ^remember_when ^must_i ^must_we ^may_i ^could_i`},
 	{orders, `^add ^adjust ^analyze ^analyse ^answer ^apply ^ask ^audit ^benchmark ^break ^bring ^build ^bump ^call
 		^change ^check ^clean ^clear ^close ^comment ^commit ^compare ^configure ^confirm ^continue ^convert ^copy
 		^count ^create ^cut ^debug ^define ^delete ^deploy ^describe ^dig ^disable ^do ^document ^double_check ^draft

@@ -1,7 +1,7 @@
 //nolint:misspell // The words are French.
 package capture
 
-const frenchSigns = `le la les est et que de des du un une pas ne n l d c j qu pour avec dans sur jamais toujours utilise ce cette ca mais
+const frenchSigns = `regles consignes le la les est et que de des du un une pas ne n l d c j qu pour avec dans sur jamais toujours utilise ce cette ca mais
 	tu je nous en sont au aux il qui peux pourquoi sans doit tous notre plus non merci stp touche on a`
 
 var french = grammar{refine: refineFrench, lists: []wordList{

@@ -1,7 +1,7 @@
 //nolint:misspell // The words are German.
 package capture
 
-const germanSigns = `der die das und ist nicht ich wir du ein eine einen mit fur auf bitte keine kein keinen nie immer nur den
+const germanSigns = `regeln grundregeln der die das und ist nicht ich wir du ein eine einen mit fur auf bitte keine kein keinen nie immer nur den
 	dem zu von im sind auch noch mal wird werden bei aber nein niemals wie warum kannst ab jetzt nach vor lauft unser unsere in an was so`
 
 var german = grammar{capitalsNouns: true, refine: refineGerman, lists: []wordList{

@@ -1,49 +1,107 @@
 package capture
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
-// A list is the state that a lead-in such as "Ground rules:" sets for the lines below it.
+// A list is what a lead-in such as "Ground rules:" makes of the lines below it.
 type list struct {
-	kind     Type
-	lasting  bool
-	items    int
-	bulleted bool
-	binds    bool // the items mean nothing, or the opposite, without it: "Never:"
-	start    int
+	kind    Type
+	lasting bool
+}
+
+// An entry is a line with the lines that it wraps into, and its place in the outline.
+type entry struct {
+	line      // without its marker
+	mark  int // where its marker starts
+	item  bool
+	under list
+	needs bool  // it cannot be parted from a lead-in
+	heads *lead // set if lines stand under it
+	last  int   // the last entry that cannot be parted from it
 }
 
 func (r *reader) readLines(lines []line) {
-	var under list
+	entries := r.outline(lines)
+	for i := 0; i < len(entries); i++ {
+		last := entries[i].last
+		if last <= i || !binds(entries[i:last+1]) {
+			r.readEntry(entries[i])
+			continue
+		}
+		for j := i; j <= last; j++ {
+			last = max(last, entries[j].last)
+		}
+		r.readBound(entries[i : last+1])
+		i = last
+	}
+}
+
+func (r *reader) outline(lines []line) (entries []entry) {
+	var o Outline
+	closing := 0 // where the last section starts
+	for _, l := range lines {
+		if r.prompt[l.Start] == '#' {
+			closing = l.Start
+		}
+	}
 	for i := 0; i < len(lines); i++ {
 		l := lines[i]
 		for ; i+1 < len(lines) && r.wraps(lines[i], lines[i+1], l); i++ {
 			l.End = lines[i+1].End
 		}
-		if l.doubted {
-			r.Substantive, under = true, list{}
-			r.keep(l.Span, weightRemark)
-			continue
-		}
 		text := l.in(r.prompt)
 		marker := markerEnd(text)
-		if l.afterBlock || under.items > 0 && marker == 0 && (under.bulleted || l.afterBlank) {
-			under = list{}
+		b := Block{Text: text[marker:], Start: l.Start + marker, Indent: l.indent, AfterBlank: l.afterBlank}
+		if marker > 0 {
+			b.Heading = len(text) - len(strings.TrimLeft(text, "#"))
+			b.Item, b.Numbered = b.Heading == 0, isDigit(rune(text[0]))
 		}
-		sentences := r.sentences(Span{l.Start + marker, l.End})
-		if len(sentences) == 0 {
-			continue
+		if l.afterBlock {
+			o.Skip()
+			// Only a list that would say the opposite goes on past a paste.
+			o.open = slices.DeleteFunc(o.open, func(l *lead) bool { return !b.Item || l.sense().bearing != reverses })
 		}
-		last := len(sentences) - 1
-		heads := i+1 < len(lines) && !lines[i+1].afterBlock && (endsInColon(text) || text[0] == '#')
-		switch {
-		case heads && (marker == 0 || text[0] == '#' || under.kind == ""):
-			r.readSentences(sentences[:last], false)
-			under = r.readLeadIn(sentences[last])
-		case under.kind != "" && r.holdItem(sentences, under, marker > 0):
-			under.items, under.bulleted = under.items+1, marker > 0
-		default:
-			r.readSentences(sentences, marker > 0)
+		above, needed := o.enter(b)
+		// A prompt's closing words are no part of its last section.
+		if marker == 0 && l.Start > closing && len(above) > 0 && above[len(above)-1].lapsed {
+			o.open, above, needed = o.open[len(above):], nil, 0
 		}
+		e := entry{line: l, mark: l.Start, item: b.Item, needs: needed < len(above)}
+		if e.Start = b.Start; b.Heading == 0 {
+			e.under = listUnder(above, needed)
+		}
+		for at, l := range above {
+			if entries[l.index].heads = l; at >= needed && l.sense().bearing != unrelated {
+				entries[l.index].last = len(entries)
+			}
+		}
+		entries = append(entries, e)
+	}
+	return entries
+}
+
+func (r *reader) readEntry(e entry) {
+	if e.doubted {
+		r.Substantive = true
+		r.keep(Span{e.mark, e.End}, weightRemark)
+		return
+	}
+	sentences := r.sentences(e.Span)
+	last := len(sentences) - 1
+	switch {
+	case last < 0:
+	case e.heads != nil && e.heads.announces():
+		r.readSentences(sentences[:last], false)
+		if s := e.heads.sense(); len(sentences[last].clauses) == 1 && (s.kind != "" || e.under.kind != "" && e.item) {
+			r.Substantive = true
+			r.keep(sentences[last].Span, weightRequest)
+		} else {
+			r.readSentences(sentences[last:], false)
+		}
+	case e.under.kind == "" || !r.holdItem(sentences, e.under, e.item):
+		r.readSentences(sentences, e.item)
 	}
 }
 
@@ -53,7 +111,7 @@ func (r *reader) wraps(before, next, first line) bool {
 	if next.afterBlank || next.afterBlock || markerEnd(next.in(r.prompt)) > 0 || endsInColon(text) {
 		return false
 	}
-	return next.indented && !first.indented && markerEnd(first.in(r.prompt)) > 0 ||
+	return next.indent > first.indent+1 && markerEnd(first.in(r.prompt)) > 0 ||
 		listed("the an of and or that is are be must should not never always your our with into unless", text[strings.LastIndexByte(text, ' ')+1:])
 }
 
@@ -66,41 +124,12 @@ func markerEnd(text string) int {
 	switch {
 	case strings.HasPrefix(text, "・"):
 		rest = text[len("・"):]
-	case rest == "", !numbered && !listed("- * + • – — ◦ # ## ### ####", marker):
+	case rest == "", !numbered && !listed("- * + • – — ◦ # ## ### #### ##### ######", marker):
 		return 0
 	}
 	rest = strings.TrimLeft(rest, " \t")
 	rest = strings.TrimPrefix(strings.TrimPrefix(rest, "[ ] "), "[x] ")
 	return len(text) - len(rest)
-}
-
-// readLeadIn reads the sentence that heads a list.
-func (r *reader) readLeadIn(s sentence) list {
-	var cues cue
-	for _, c := range s.clauses {
-		cues |= c.cues
-	}
-	last := s.clauses[len(s.clauses)-1]
-	under := list{lasting: cues&lasting != 0}
-	switch {
-	case last.has(orders) && !last.has(lasting|scopes|notes):
-	case last.has(scopes) || last.word(0) == "scope":
-		under.kind = Scope
-	case last.has(decides) || strings.HasPrefix(last.word(len(last.body)-1), "decision"):
-		under.kind = Premise
-	case last.has(ruleList | lasting | forbids | obliges | prefers | forever):
-		under.kind = Constraint
-	case last.has(factList | notes):
-		under.kind = Context
-	}
-	under.binds, under.start = under.kind == Scope || under.kind == Constraint && last.has(forbids|forever) && !last.has(ruleList), s.Start
-	if under.kind != "" && len(s.clauses) == 1 || under.binds {
-		r.Substantive = true
-		r.keep(s.Span, weightRequest)
-		return under
-	}
-	r.readSentences([]sentence{s}, false)
-	return under
 }
 
 // holdItem holds a line under a lead-in whole, unless it plainly is no item.
@@ -117,12 +146,6 @@ func (r *reader) holdItem(sentences []sentence, under list, bulleted bool) bool 
 		item.weigh(c)
 		if under.kind == Context && c.held != "" {
 			item.Type = c.held
-		}
-	}
-	if n := len(r.Held); under.binds && item.End-under.start <= maxStatement {
-		item.Start = under.start
-		if n > 0 && r.Held[n-1].Start == under.start {
-			r.Held = r.Held[:n-1]
 		}
 	}
 	r.hold(item)

@@ -10,7 +10,7 @@ import (
 // A line is a trimmed line of the prompt that is not blank.
 type line struct {
 	Span
-	indented   bool
+	indent     int
 	afterBlank bool
 	afterBlock bool // a tagged or fenced block stands before it
 	pasted     bool
@@ -46,7 +46,7 @@ func splitLines(p string, region Span) (lines []line) {
 		start := at + len(raw) - len(body)
 		if body != "" {
 			span := Span{start, start + len(strings.TrimRightFunc(body, isBlank))}
-			lines = append(lines, line{Span: span, indented: start-at > 1 || raw[0] == '\t', afterBlank: blank})
+			lines = append(lines, line{Span: span, indent: Indent(raw), afterBlank: blank})
 		}
 		at, blank = at+len(raw), body == ""
 	}
@@ -63,7 +63,10 @@ func markMachineLines(p string, lines []line) {
 		follows := i > 0 && lines[i-1].pasted && !l.afterBlank
 		inDiff = hasAnyPrefix(text, "@@ ", "diff --git", "+++ ") ||
 			inDiff && !l.afterBlank && (text[0] == '+' || text[0] == '-' || p[l.Start-1] != '\n')
-		l.pasted = inDiff || isMachineText(text) || follows && (l.indented && markerEnd(text) == 0 || isComment(text))
+		l.pasted = inDiff || isMachineText(text) || follows && (l.indent > 1 && markerEnd(text) == 0 || isComment(text))
+		if l.pasted && text[0] == '<' && !strings.ContainsAny(text, " /") && i+1 < len(lines) && markerEnd(lines[i+1].in(p)) > 0 {
+			l.pasted = senseOf(Block{Text: text}).bearing != reverses // <avoid> is a lead-in
+		}
 	}
 	// People also paste a message and type on in the same line.
 	if len(lines) == 1 {
@@ -219,7 +222,7 @@ func (r *reader) paragraphEnd(lines []line, i int) int {
 	for ; i+1 < len(lines) && !lines[i+1].afterBlank; i++ {
 		next := lines[i+1].in(r.prompt)
 		bulleted := markerEnd(next) > 0
-		if markerEnd(opening) > 0 && !bulleted || i+2 == len(lines) && !bulleted && !lines[i+1].indented {
+		if markerEnd(opening) > 0 && !bulleted || i+2 == len(lines) && !bulleted && lines[i+1].indent <= 1 {
 			break
 		}
 	}
@@ -233,11 +236,12 @@ func (r *reader) introducesQuotation(l Span) (likely, sure bool) {
 	}
 	clauses := sentences[len(sentences)-1].clauses
 	last := clauses[len(clauses)-1]
-	likely = last.has(reports|artefact) && !last.has(ruleList|lasting|forbids|notes|directs|corrects) && last.word(0) != "do"
+	likely = last.has(reports|artefact) && !last.has(ruleList|lasting|forbids|notes|directs|corrects) && last.word(0) != "do" &&
+		(last.word(0) != "you" || !last.has(obliges))
 	return likely, last.has(reports) && !last.has(speaker|orders) || last.has(artefact) && last.has(trouble)
 }
 
 func endsInColon(text string) bool {
-	text = strings.TrimRight(text, "*")
+	text = strings.TrimRight(text, "*_")
 	return strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
 }

@@ -1,7 +1,7 @@
 //nolint:misspell // The words are Portuguese.
 package capture
 
-const portugueseSigns = `o os as é e que de em nao um uma por para pra com do da dos das no na nunca sempre usa use esta isso esse essa mas
+const portugueseSigns = `regras o os as é e que de em nao um uma por para pra com do da dos das no na nunca sempre usa use esta isso esse essa mas
 	voce estamos usamos so sem agora pode como muito ja nada favor sao deve tem vamos todos nosso nossa gente ao fica mexa a me`
 
 var portuguese = grammar{refine: refinePortuguese, lists: []wordList{

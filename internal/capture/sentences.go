@@ -109,7 +109,8 @@ func (r *reader) sentence(span Span, words []word) sentence {
 		end = w.End + len(strings.TrimRight(r.prompt[w.End:end], ".,;:!?…。，、；：！？—– \t"))
 		c := clause{Span: Span{start, end}, labels: strings.ContainsAny(gap, ":：")}
 		g.mark(&c, words[first:i+1])
-		if strings.HasPrefix(c.in(r.prompt), "¿") {
+		opens := len(s.clauses) == 0 || len(s.clauses) == 1 && len(s.clauses[0].body) == 0
+		if strings.HasPrefix(c.in(r.prompt), "¿") || opens && c.opensQuestion(r.prompt) {
 			c.cues |= asks
 		}
 		if c.labels && hasAnySuffix(w.text, "error", "exception", "warning") && w.literal {
@@ -119,6 +120,23 @@ func (r *reader) sentence(span Span, words []word) sentence {
 		start, first = next, i+1
 	}
 	return s
+}
+
+// opensQuestion finds the question words that later in a sentence would start a relative clause or a condition.
+func (c *clause) opensQuestion(prompt string) bool {
+	at := 0
+	if listed("in on at to from for with of by under en de a", c.word(0)) {
+		at++
+	}
+	switch next := c.word(at + 1); c.word(at) {
+	case "which", "whose", "what", "whom":
+		return next != "" && !listed("is was means makes reminds case point", next)
+	case "when":
+		return listed("can must will would shall are was were has have", next)
+	case "que", "como", "cuando": // Spanish marks the question with an accent
+		return strings.ContainsAny(c.body[at].in(prompt), "éóáÉÓÁ")
+	}
+	return false
 }
 
 func endsClause(gap string) bool {

@@ -1,7 +1,7 @@
 //nolint:misspell // The words are Spanish.
 package capture
 
-const spanishSigns = `el la los las es y que de en no un una por para con del al lo se nunca siempre usa uses esta este esto pero
+const spanishSigns = `reglas el la los las es y que de en no un una por para con del al lo se nunca siempre usa uses esta este esto pero
 	hay estamos usamos solo sin ahora puedes como muy ya nada favor son debe tiene vamos todo todos nuestro toques a me`
 
 var spanish = grammar{refine: refineSpanish, lists: []wordList{
