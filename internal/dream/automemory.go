@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/candidate"
+	"github.com/holdfast/holdfast/internal/capture"
 	"github.com/holdfast/holdfast/internal/passage"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/redact"
@@ -55,6 +56,17 @@ func fileNote(path, rule, about string) *note {
 	return &note{about: about, Proposal: candidate.Proposal{Text: rule, Type: "constraint", Author: record.Agent, Source: path}}
 }
 
+// note puts the block's lead before a rule. A mere subject does not count toward the score.
+func (b block) note(path, rule, about string) *note {
+	if b.lead != "" && rule != "" {
+		rule = b.lead + " " + rule
+	}
+	if b.lead != "" && !b.topic {
+		about = b.lead + " " + about
+	}
+	return fileNote(path, rule, about)
+}
+
 // topicNotes gives a note for each paragraph and list item. What explains one counts toward its score.
 func topicNotes(path, content string) (notes []*note) {
 	front, body := passage.FrontMatter(content)
@@ -67,10 +79,7 @@ func topicNotes(path, content string) (notes []*note) {
 			notes[last].Text += " `" + b.text + "`"
 			notes[last].about += " `" + b.text + "`"
 		case !b.code:
-			notes = append(notes, fileNote(path, b.text, strings.TrimSpace(b.lead+" "+b.text)))
-			if b.lead != "" {
-				notes[last+1].Text = notes[last+1].about
-			}
+			notes = append(notes, b.note(path, b.text, b.text))
 		}
 	}
 	if described := description(front); len(notes) == 0 && described != "" {
@@ -98,29 +107,33 @@ func explains(paragraph string) bool {
 		strings.Trim(label, "*_ "))
 }
 
-// indexNotes ties each line of the index to the notes of the file that it links to. Its own words are a note too.
+// indexNotes ties each entry of the index to the notes of the file that it links to. Its own words are a note too.
 func indexNotes(path, content string, topics []*note) (notes []*note) {
-	fenced := false
-	for line := range strings.Lines(content) {
-		fenced = fenced != passage.Fence(line)
-		line = untagged(line)
-		if _, level := passage.Heading(line); fenced || level > 0 || line == "" || passage.Fence(line) {
+	lines := strings.Split(content, "\n")
+	var clean strings.Builder
+	for _, line := range lines {
+		said := strings.ReplaceAll(redact.Text(text.Plain(untagged(line))), "\n", " ")
+		clean.WriteString(strings.Repeat(" ", capture.Indent(line)) + said + "\n")
+	}
+	for _, b := range withLeads(pieces(clean.String(), true)) {
+		if b.code {
 			continue
 		}
-		said, _ := unbulleted(redact.Text(text.Plain(line)))
-		own := fileNote(path, said, said)
-		own.Lines = []candidate.Line{lineOf(path, line)}
-		if title, target, rest, found := link(said); found {
+		rule, about, tagged := b.text, b.text, lineOf(path, lines[b.line])
+		var linked []*note
+		if title, target, rest, found := link(b.text); found {
 			for _, topic := range topics {
 				if topic.Source == filepath.Join(filepath.Dir(path), filepath.FromSlash(target)) {
-					topic.Lines, own.topics = append(topic.Lines, own.Lines[0]), append(own.topics, topic)
+					topic.Lines, linked = append(topic.Lines, tagged), append(linked, topic)
 				}
 			}
-			own.Text, own.about = rest, title+": "+rest
+			rule, about = rest, title+": "+rest
 			if len(strings.Fields(title)) > len(strings.Fields(rest))/2 {
-				own.Text = strings.TrimSuffix(own.about, ": ")
+				rule = strings.TrimSuffix(about, ": ")
 			}
 		}
+		own := b.note(path, rule, about)
+		own.Lines, own.topics = []candidate.Line{tagged}, linked
 		notes = append(notes, own)
 	}
 	return notes

@@ -1,61 +1,119 @@
 package dream
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/holdfast/holdfast/internal/capture"
 	"github.com/holdfast/holdfast/internal/passage"
 )
 
 // block is a paragraph, a list item or a piece of code, on one line.
 type block struct {
 	text   string
-	lead   string // of its list, such as "Never run:", without which an item says nothing
-	nested bool
+	lead   string // such as "Never run:", without which it would say something else
+	topic  bool   // the lead may only name a subject
+	nested bool   // it explains the block before it
 	code   bool
+	line   int // its last, from 0
 }
 
-func unbulleted(line string) (rest string, bulleted bool) {
-	line = strings.TrimSpace(line)
-	marker, rest, _ := strings.Cut(line, " ")
-	numbered := len(marker) > 1 && strings.Trim(marker, "0123456789") == "." && marker[0] != '.'
-	if marker == "-" || marker == "*" || marker == "+" || numbered {
-		return strings.TrimSpace(rest), true
-	}
-	return line, false
+// A piece is a block or a heading as it stands in the file.
+type piece struct {
+	capture.Block
+	code bool
+	line int
 }
 
-// blocks splits Markdown, and leaves out its headings.
-func blocks(markdown string) (all []block) {
-	var lead string
-	var open, fenced, explaining bool // open: the next plain line goes on with the last block
-	for line := range strings.Lines(markdown) {
-		words, bulleted := unbulleted(line)
+// pieces joins wrapped lines. In an index, a line stands alone unless it plainly goes on with the one before.
+func pieces(markdown string, index bool) (all []piece) {
+	var before string // the last line, if the next may go on with it
+	fenced, afterBlank := false, false
+	for n, line := range strings.Split(markdown, "\n") {
+		bare, indent, last := strings.TrimSpace(line), capture.Indent(line), len(all)-1
+		words, item, numbered := passage.Bullet(bare)
 		heading, level := passage.Heading(line)
-		last := len(all) - 1
+		_, _, _, links := link(words)
+		next := piece{capture.Block{Text: words, Indent: indent, Item: item, Numbered: numbered, AfterBlank: afterBlank, Labelled: links}, false, n}
 		switch {
 		case passage.Fence(line):
-			fenced, open = !fenced, false
-		case fenced && strings.TrimSpace(line) == "":
-		case fenced && open:
-			all[last].text += "; " + strings.TrimSpace(line)
+			fenced, before = !fenced, ""
+		case fenced && bare == "":
+		case fenced && before != "":
+			all[last].Text += "; " + bare
 		case fenced:
-			all, open = append(all, block{text: strings.TrimSpace(line), code: true}), true
+			all, before = append(all, piece{capture.Block{Text: bare}, true, n}), bare
+		case bare == "", strings.HasPrefix(bare, "<!--") && strings.HasSuffix(bare, "-->"):
+			before = ""
 		case level > 0:
-			lead, open, explaining = "", false, explains(strings.TrimSpace(heading)+":")
-		case strings.Trim(words, "-=*_|: ") == "":
-			open = false
-		case bulleted:
-			nested := explaining || strings.HasPrefix(line, "  ") || strings.HasPrefix(line, "\t")
-			if last >= 0 && lead == "" && !nested && strings.HasSuffix(all[last].text, ":") && len(all[last].text) < 80 {
-				lead, all = all[last].text, all[:last]
-			}
-			all, open = append(all, block{text: words, lead: lead, nested: nested}), true
-		case open && !explains(words):
-			all[last].text += " " + words
+			next.Text, next.Heading = heading, level
+			all, before = append(all, next), ""
+		case isRule(words):
+			all, before = append(all, next), ""
+		case before != "" && !item && !explains(words) && all[last].goesOn(before, next, index):
+			all[last].Text, all[last].line, before = all[last].Text+" "+words, n, bare
 		default:
-			all, open, lead = append(all, block{text: words, nested: explaining}), true, ""
-			explaining = explaining || explains(words) && strings.HasSuffix(strings.TrimRight(words, "*_"), ":")
+			all, before = append(all, next), bare
 		}
+		afterBlank = bare == ""
 	}
 	return all
+}
+
+func (p piece) goesOn(before string, next piece, index bool) bool {
+	switch {
+	case p.Item && next.Indent > p.Indent:
+		return true
+	case p.Item || index:
+		return !next.Labelled && passage.Wraps(before, next.Text)
+	}
+	return !strings.HasSuffix(strings.TrimRight(before, "*_"), ":") || passage.Wraps(before, next.Text)
+}
+
+func isRule(line string) bool { return strings.Trim(line, "-=*_|: ") == "" }
+
+// blocks splits Markdown. It leaves out headings, and lead-ins that stand before each of their items.
+func blocks(markdown string) []block { return withLeads(pieces(markdown, false)) }
+
+func withLeads(all []piece) (found []block) {
+	var outline capture.Outline
+	var starts []int // of each piece, as if they stood end to end
+	found = make([]block, len(all))
+	at, explaining := 0, false
+	for i, p := range all {
+		p.Start, starts, at = at, append(starts, at), at+len(p.Text)+1
+		if p.code {
+			outline.Skip()
+			found[i] = block{text: p.Text, code: true}
+			continue
+		}
+		lead := outline.Next(p.Block)
+		if p.Heading > 0 {
+			explaining = explains(p.Text + ":")
+		}
+		if p.Heading > 0 || isRule(p.Text) {
+			continue
+		}
+		found[i] = block{text: p.Text, lead: lead.Text, topic: lead.Topic, nested: explaining || p.Item && p.Indent > 1, line: p.line}
+		for _, s := range lead.Spans {
+			j, exact := slices.BinarySearch(starts, s.Start)
+			if !exact {
+				j--
+			}
+			if from := s.Start - starts[j]; !explaining && isLeadIn(all[j], from) {
+				found[j].text = strings.TrimSpace(found[j].text[:min(from, len(found[j].text))])
+				found[i].nested = found[i].nested && all[j].Heading > 0
+			} else {
+				found[i].nested = found[i].nested || all[j].Item && all[j].Indent < p.Indent
+			}
+		}
+		explaining = explaining || !p.Item && explains(p.Text) && strings.HasSuffix(strings.TrimRight(p.Text, "*_"), ":")
+	}
+	return slices.DeleteFunc(found, func(b block) bool { return b.text == "" })
+}
+
+// isLeadIn tells "Never:" from an item that is a rule itself, and has its reasons below it.
+func isLeadIn(p piece, from int) bool {
+	words := strings.TrimRight(p.Text[from:], "*_")
+	return !explains(words) && (!p.Item || strings.HasSuffix(words, ":") || !strings.HasSuffix(words, ".") && len(strings.Fields(words)) <= 4)
 }

@@ -20,6 +20,7 @@ func addMemorySeeds(f *testing.F) {
 		"---\ndescription: \"a rule on keys\"\n---\nNever run:\n- `env`\n  - nested\n\n**Why:** it leaks.\nUse:\n```\nx\ny\n```",
 		"---\ndescription: only the front matter has words\n---",
 		"Use:\n```",
+		"## Never\n- push,\n  ever\n- Do not:\n  - drop it\n\nA. Avoid\n---\n- b\n",
 		"-\u00a0Never\u00a0push.\n\x1b[1m- café\x1b[0m\n",
 	} {
 		f.Add(seed)

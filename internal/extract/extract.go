@@ -29,11 +29,13 @@ type claim struct {
 	kind   string
 	score  float64
 	reason string
+	lead   capture.Lead // without which it would say something else
 }
 
 func (c claim) proposal(e record.Event, text, source string, author record.Author) candidate.Proposal {
 	return candidate.Proposal{
-		Text: text[c.Start:c.End], Type: c.kind, Author: author, Source: source, Score: c.score, Reasons: []string{c.reason},
+		Text: strings.TrimPrefix(c.lead.Text+" "+text[c.Start:c.End], " "), Type: c.kind,
+		Author: author, Source: source, Score: c.score, Reasons: []string{c.reason},
 		Evidence: []candidate.Evidence{{Event: e.ID(), Subject: e.Subject, Start: c.Start, End: c.End}},
 	}
 }
@@ -80,6 +82,27 @@ func propose(p *project.Project, by record.Author, proposals []candidate.Proposa
 func words(s string) string {
 	apart := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	return " " + strings.Join(strings.FieldsFunc(strings.ToLower(s), apart), " ") + " "
+}
+
+// leadIns is where the lead-ins stand that are proposed with their items, and so not alone.
+type leadIns []capture.Span
+
+func (all *leadIns) add(c claim) {
+	for _, s := range c.lead.Spans {
+		if at, found := all.search(s.End); !found {
+			*all = slices.Insert(*all, at, s)
+		}
+	}
+}
+
+// cover reports whether a claim that ends at this offset is one of them.
+func (all leadIns) cover(offset int) bool {
+	at, _ := all.search(offset)
+	return at < len(all) && all[at].Start < offset
+}
+
+func (all leadIns) search(end int) (int, bool) {
+	return slices.BinarySearchFunc(all, end, func(s capture.Span, end int) int { return cmp.Compare(s.End, end) })
 }
 
 func overlaps(s capture.Span) func(claim) bool {

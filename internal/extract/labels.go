@@ -82,7 +82,7 @@ func (l *labeller) claims(s string, b block) (claims []claim) {
 			own = strings.TrimSuffix(own, "**")
 		}
 		if saysSomething(own) {
-			claims = append(claims, claim{Span: capture.Span{Start: start, End: start + len(own)}, kind: kind, reason: "it is labelled as a " + kind})
+			claims = append(claims, claim{Span: capture.Span{Start: start, End: start + len(own)}, kind: kind, lead: b.lead, reason: "it is labelled as a " + kind})
 		}
 		kind, rest = nextKind, next
 	}

@@ -2,7 +2,6 @@ package extract
 
 import (
 	"strings"
-	"unicode"
 
 	"github.com/holdfast/holdfast/internal/brief"
 	"github.com/holdfast/holdfast/internal/capture"
@@ -35,39 +34,62 @@ func withoutOurs(s string) string {
 	return string(b)
 }
 
-// markdown cuts a text into blocks. It may come in pieces, and a fence may span them.
+// markdown cuts a text into blocks. It may come in pieces, and a fence or a list may span them.
 type markdown struct {
-	fence string // that opened the code which we are in
+	fence      string // that opened the code which we are in
+	outline    capture.Outline
+	read       int // bytes of the earlier pieces
+	afterBlank bool
 }
 
 // block is a paragraph, a heading or an item of a list, without its marks.
 type block struct {
 	capture.Span
 	heading, item bool
+	lead          capture.Lead
 }
 
 // blocks leaves out code, quotations and tables.
 func (m *markdown) blocks(s string) (blocks []block) {
-	at, open := 0, false
+	var open *capture.Block // may go on in the next line
+	flush := func() {
+		if open != nil {
+			start := open.Start - m.read
+			blocks = append(blocks, block{capture.Span{Start: start, End: start + len(open.Text)}, open.Heading > 0, open.Item, m.outline.Next(*open)})
+		}
+		open = nil
+	}
+	at := 0
 	for line := range strings.Lines(s) {
 		start := at
 		at += len(line)
 		line = strings.TrimRight(line, " \t\r\n")
 		bare := strings.TrimLeft(line, " \t")
 		_, level := passage.Heading(bare)
-		content, item := cutBullet(bare)
-		indented := strings.HasPrefix(line, "    ") || strings.HasPrefix(line, "\t")
-		end := start + len(line)
+		content, item, numbered := passage.Bullet(bare)
+		_, _, labelled := cutLabel(content)
+		indent, end := capture.Indent(line), start+len(line)
+		inText := open != nil && open.Heading == 0 && open.Text != ""
 		switch {
-		case m.inCode(content), bare == "", bare[0] == '>', bare[0] == '|', indented && !item && !open:
-			open = false
-		case open && !item && level == 0 && continues(s[:blocks[len(blocks)-1].End], bare):
-			blocks[len(blocks)-1].End = end
+		case bare == "":
+			flush()
+		case m.inCode(content), bare[0] == '>', bare[0] == '|', indent >= 4 && !item && !inText:
+			flush()
+			m.outline.Skip()
+		case inText && !item && level == 0 && !labelled && passage.Wraps(open.Text[strings.LastIndexByte(open.Text, '\n')+1:], bare):
+			open.Text = s[open.Start-m.read : end]
 		default:
+			flush()
 			content = strings.TrimLeft(content[level:], " ")
-			blocks, open = append(blocks, block{capture.Span{Start: end - len(content), End: end}, level > 0, item}), level == 0
+			open = &capture.Block{
+				Text: content, Start: m.read + end - len(content), Indent: indent, Heading: level,
+				Item: item, Numbered: numbered, AfterBlank: m.afterBlank, Labelled: labelled,
+			}
 		}
+		m.afterBlank = bare == ""
 	}
+	flush()
+	m.read += len(s)
 	return blocks
 }
 
@@ -86,25 +108,4 @@ func (m *markdown) inCode(line string) bool {
 		return true
 	}
 	return false
-}
-
-// wrapWidth is the least length at which a line may have been broken only to fit.
-const wrapWidth = 60
-
-// continues reports whether a line goes on with the sentence before it.
-func continues(before, line string) bool {
-	if _, _, labelled := cutLabel(line); labelled || strings.ContainsAny(before[len(before)-1:], ".!?:") {
-		return false
-	}
-	return 'a' <= line[0] && line[0] <= 'z' || len(before)-strings.LastIndexByte(before, '\n') > wrapWidth
-}
-
-func cutBullet(line string) (content string, found bool) {
-	rest := strings.TrimLeftFunc(line, func(r rune) bool { return !unicode.IsSpace(r) })
-	mark := line[:len(line)-len(rest)]
-	switch after := strings.TrimLeft(mark, "0123456789"); {
-	case mark == "-", mark == "*", mark == "+", mark == "•", after != mark && (after == "." || after == ")"):
-		return strings.TrimPrefix(strings.TrimPrefix(strings.TrimLeftFunc(rest, unicode.IsSpace), "[ ] "), "[x] "), true
-	}
-	return line, false
 }

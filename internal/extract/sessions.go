@@ -107,7 +107,7 @@ func (r *reader) take(e record.Event, t history.Turn) {
 		return
 	}
 	for _, c := range inTurn(t.Text, e.Author) {
-		if p := c.proposal(e, t.Text, r.source, e.Author); !r.wasTakenBack(p.Text, t.At) {
+		if p := c.proposal(e, t.Text, r.source, e.Author); !r.wasTakenBack(t.Text[c.Start:c.End], t.At) {
 			r.found = append(r.found, finding{p, t.At, e.Time})
 		}
 	}

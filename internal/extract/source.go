@@ -22,15 +22,26 @@ func Source(p *project.Project, by record.Author, name string) (Result, error) {
 		events, err := tx.Events(record.Filter{Subject: s.ID, Kinds: []record.Kind{source.KindPassage}})
 		read = len(events)
 		var d document
+		var joined leadIns
+		var found []candidate.Proposal
+		var ends []int // of each of them, in the whole document
 		for _, e := range events {
 			var passage source.Passage
 			if err := e.Decode(&passage); err != nil {
 				return err
 			}
+			from := d.read
 			for _, c := range d.inPassage(passage.Text) {
+				joined.add(c)
+				ends = append(ends, from+c.End)
 				where := fmt.Sprintf("%s:%d", s.Path, passage.Line+strings.Count(passage.Text[:c.Start], "\n"))
 				// Whoever ingested it need not have written it.
-				proposals = append(proposals, c.proposal(e, passage.Text, where, record.Observed))
+				found = append(found, c.proposal(e, passage.Text, where, record.Observed))
+			}
+		}
+		for i, proposal := range found {
+			if !joined.cover(ends[i]) {
+				proposals = append(proposals, proposal)
 			}
 		}
 		return err

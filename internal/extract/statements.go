@@ -28,6 +28,11 @@ func inTurn(said string, author record.Author) (claims []claim) {
 	for _, b := range new(markdown).blocks(said) {
 		claims = append(claims, l.claims(said, b)...)
 	}
+	var joined leadIns
+	for _, c := range claims {
+		joined.add(c)
+	}
+	claims = slices.DeleteFunc(claims, func(c claim) bool { return joined.cover(c.End) })
 	if author != record.User && (len(claims) == 0 || !strings.Contains(said, "<")) {
 		return rate(claims, said, scoreOtherLabel)
 	}
@@ -105,12 +110,18 @@ func (d *document) inPassage(passage string) (claims []claim) {
 		}
 		// Read whole, a document would pass for a paste; and its lines break inside sentences.
 		unwrapped := strings.ReplaceAll(passage[b.Start:b.End], "\n", " ")
-		for _, s := range capture.Read(unwrapped).Held {
-			if (s.Type == capture.Constraint || s.Type == capture.Premise) && saysSomething(unwrapped[s.Start:s.End]) {
+		held := capture.Read(unwrapped).Held
+		if b.item && isRule(b.lead.Type) {
+			held = []capture.Statement{{Span: capture.Span{End: len(unwrapped)}, Type: b.lead.Type}}
+		}
+		for _, s := range held {
+			if isRule(s.Type) && saysSomething(unwrapped[s.Start:s.End]) {
 				span := capture.Span{Start: b.Start + s.Start, End: b.Start + s.End}
-				claims = append(claims, claim{span, string(s.Type), scoreInDocument, "the document states a rule or a decision"})
+				claims = append(claims, claim{span, string(s.Type), scoreInDocument, "the document states a rule or a decision", b.lead})
 			}
 		}
 	}
 	return claims
 }
+
+func isRule(t capture.Type) bool { return t == capture.Constraint || t == capture.Premise }

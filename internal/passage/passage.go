@@ -4,6 +4,8 @@ package passage
 import (
 	"iter"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/holdfast/holdfast/internal/text"
 )
@@ -39,6 +41,31 @@ func Fence(line string) bool {
 // TableRule reports whether a line is the one of dashes under a table's head.
 func TableRule(line string) bool {
 	return strings.Contains(line, "--") && strings.Trim(line, "|-: \t\r") == ""
+}
+
+// Bullet cuts the marker, and any check box, off an item of a list.
+func Bullet(line string) (content string, item, numbered bool) {
+	rest := strings.TrimLeftFunc(line, func(r rune) bool { return !unicode.IsSpace(r) })
+	mark := line[:len(line)-len(rest)]
+	after := strings.TrimLeft(mark, "0123456789")
+	if numbered = after != mark && (after == "." || after == ")"); !numbered && mark != "-" && mark != "*" && mark != "+" && mark != "•" {
+		return line, false, false
+	}
+	return strings.TrimPrefix(strings.TrimPrefix(strings.TrimLeftFunc(rest, unicode.IsSpace), "[ ] "), "[x] "), true, numbered
+}
+
+// Wraps reports whether a line goes on with the sentence of the one before. Both are trimmed, and not empty.
+func Wraps(before, line string) bool {
+	const width = 60 // the least at which a line may have been broken only to fit
+	first, _ := utf8.DecodeRuneInString(line)
+	switch {
+	case strings.ContainsAny(before[len(before)-1:], ".!?:"), strings.HasSuffix(before, ":**"):
+		return false
+	case unicode.IsLower(first), strings.HasSuffix(before, ","):
+		return true
+	}
+	leadIn := strings.HasSuffix(line, ":") || strings.HasPrefix(line, "**") && strings.HasSuffix(line, "**")
+	return len(before) >= width && !leadIn
 }
 
 // FrontMatter splits off the block between two lines of dashes at a document's start, if it has one.

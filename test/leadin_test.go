@@ -1,0 +1,84 @@
+package test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/holdfast/holdfast/internal/trial"
+)
+
+// proposedTexts gives the candidates of a command, sorted and one on each line.
+func proposedTexts(p *trial.Project, args ...string) string {
+	p.T.Helper()
+	var texts []string
+	for _, c := range trial.JSON[struct{ Candidates []struct{ Text string } }](p, args...).Candidates {
+		texts = append(texts, c.Text)
+	}
+	slices.Sort(texts)
+	return strings.Join(texts, "\n")
+}
+
+func TestTheBriefHasNoItemWithoutItsLeadIn(t *testing.T) {
+	t.Parallel()
+	p := trial.New(t)
+	const list = "Do not:\n- use lodash\n- change the schema"
+	p.Say("s", "Add the export endpoint.\n\n"+list, "Now write the docs.")
+	equal(t, "entries", p.Values("s"), list)
+	equal(t, "mentions", strings.Count(p.Start("s", "compact"), "change the schema"), 1)
+	equal(t, "candidates", proposedTexts(p, "sessions", "extract"), list)
+}
+
+func TestDreamKeepsAnItemWithItsLeadIn(t *testing.T) {
+	t.Parallel()
+	const items = "- force-push to main\n- print the production credentials\n"
+	nested := strings.ReplaceAll(items, "- ", "  - ")
+	for _, tc := range []struct{ memory, lead string }{
+		{"Never:\n" + items, "Never:"},
+		{"# Memory\n\n## Never do this\n\n" + items, "Never do this:"},
+		{"- tabs\n**Do not**\n" + items, "Do not:"},
+		{"Rules:\n- Never:\n" + nested, "Never:"},
+		{"## Never\n### On Fridays\n" + items, "Never: On Fridays:"},
+	} {
+		for _, file := range []string{"MEMORY.md", "topic.md"} {
+			p := trial.New(t)
+			p.Write(memoryFile(p, file), tc.memory)
+			equal(t, file+" "+tc.memory, proposedTexts(p, "dream"), tc.lead+" force-push to main\n"+tc.lead+" print the production credentials")
+			p.Write("CLAUDE.md", tc.memory)
+			equal(t, "once CLAUDE.md has the list", proposedTexts(p, "dream"), "")
+		}
+	}
+}
+
+func TestDreamJoinsAWrappedLineOfTheIndex(t *testing.T) {
+	t.Parallel()
+	p := trial.New(t)
+	const bullet = "## Jobs\n- Never run the backfill script twice,\n  it deletes the customer rows\n  that it already moved."
+	p.Write(memoryFile(p, "MEMORY.md"), bullet+"\n- tabs\n")
+	equal(t, "rules", proposedTexts(p, "dream"), "Never run the backfill script twice, it deletes the customer rows that it already moved.")
+	equal(t, "the index", p.Read(memoryFile(p, "MEMORY.md")), bullet+leakTag+"\n- tabs\n")
+}
+
+func TestExtractKeepsAnItemWithItsLeadIn(t *testing.T) {
+	t.Parallel()
+	filler := strings.Repeat("Some words. ", 40)
+	for document, want := range map[string]string{
+		"## Rules\n\n- Do not:\n  - push to main\n  - edit vendored code\n- tabs": "Do not: edit vendored code\nDo not: push to main\ntabs",
+		"### Don't\n- use default exports\n\nAlways run the linter.":              "Always run the linter\nDon't: use default exports",
+		"## Rules\n\nNever:\n- push to main":                                      "Never: push to main",
+		filler + "\nNever:\n\n- push to main":                                     "Never: push to main",
+		"## Decisions\n- use Kafka\n- Rejected alternatives:\n  - use RabbitMQ":   "Rejected alternatives: use RabbitMQ\nuse Kafka",
+		"## Rejected\n\nUse RabbitMQ for events.\n\n## Rules\n- tabs":             "Rejected: Use RabbitMQ for events\ntabs",
+		"## Footguns\n- use default exports\n- Never edit gen/":                   "Footguns: use default exports\nNever edit gen/",
+		"Never run:\n```\nenv\n```\n- use pnpm":                                   "Never run\nuse pnpm",
+	} {
+		p := trial.New(t)
+		p.Write("doc.md", document)
+		p.OK("ingest", "doc.md")
+		equal(t, document, proposedTexts(p, "extract", "doc.md"), want)
+	}
+	p := trial.New(t)
+	p.Write("c.jsonl", plainChat("user|Rules:\n- Do not\n  - push to main", "assistant|## Decisions\n- Rejected:\n  - use RabbitMQ"))
+	importSessions(p, "c.jsonl")
+	equal(t, "from a session", proposedTexts(p, "sessions", "extract"), "Do not: push to main\nRejected: use RabbitMQ")
+}
