@@ -3,6 +3,7 @@ package brief
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/holdfast/holdfast/internal/memory"
@@ -53,9 +54,22 @@ func (w *words) restore(p *session.Prompt) string {
 	if w.shown[p] = len(s) <= requestLimit; w.shown[p] {
 		return s
 	}
-	start, end := text.Head(s, requestLimit/2), text.Tail(s, requestLimit/4)
+	start, end := text.Head(s, requestLimit/2), tailOutsideLists(p, s)
 	return fmt.Sprintf("%s [… %d characters are only in `holdfast log` …] %s",
 		start, utf8.RuneCountInString(s[len(start):len(s)-len(end)]), end)
+}
+
+// tailOutsideLists is the end of s. It skips the rest of a list whose lead-in, which may say "do not", is cut away.
+func tailOutsideLists(p *session.Prompt, s string) string {
+	cut := len(s) - len(text.Tail(s, requestLimit/4))
+	for _, r := range p.Rest {
+		if list := p.Slice(r); strings.Contains(list, "\n") {
+			if at := strings.LastIndex(s, list); at >= 0 && at < cut {
+				cut = max(cut, at+len(list))
+			}
+		}
+	}
+	return strings.TrimSpace(s[cut:])
 }
 
 func (b *Brief) addRequest(w *words, answered bool) {
