@@ -220,3 +220,10 @@ func TestAPurgedSourceLeavesNoCopyAndDoesNotComeBack(t *testing.T) {
 	equal(t, "files", strings.Join(other.FilesWith("kept for 90"), " "), "")
 	other.OK("verify")
 }
+
+func TestASmallKeyFileIsNotText(t *testing.T) {
+	t.Parallel()
+	p := trial.New(t)
+	p.Write("key.bin", "\x9c\x41\xe2\x17\x7a\xd3\xb1\x55\xf0\x2c\x6e\xc8\x39\xa7\x4b\xee")
+	trial.Contains(t, p.Exits(1, "ingest", "key.bin").Stderr, "binary")
+}

@@ -64,6 +64,9 @@ func readText(path string) (data []byte, decoded string, err error) {
 	if start, err := text.Decode(data); err != nil || binary(start) {
 		return nil, "", text.ErrBinary
 	}
+	if text.Garbled(data) {
+		return nil, "", fmt.Errorf("%w in UTF-8, UTF-16 or Windows-1252", text.ErrBinary)
+	}
 	start := len(data)
 	data = append(data, make([]byte, int(size)-start)...)
 	if _, err := io.ReadFull(file, data[start:]); err != nil {

@@ -79,6 +79,25 @@ func fromWindows1252(data []byte) string {
 	return b.String()
 }
 
+// Garbled reports whether bytes that [Decode] would read as Windows-1252 are no text in it.
+// That is mostly ASCII, and where it is not, it has letters and punctuation; half of all random bytes are above ASCII.
+func Garbled(data []byte) bool {
+	if utf16Order(data) != nil {
+		return false
+	}
+	const unlikely = "\x81\x8d\x8f\x90\x9d" + "\x83\x87\x88\x98\xa4\xa6\xa8\xac\xaf\xb8" // unassigned; lone accents and rare signs
+	strays, odd := 0, false
+	for rest := bytes.TrimSuffix(data, []byte("\x1a")); len(rest) > 0; { // DOS ends a text so
+		r, size := utf8.DecodeRune(rest)
+		if r == utf8.RuneError && size == 1 {
+			strays, odd = strays+1, odd || strings.IndexByte(unlikely, rest[0]) >= 0
+		}
+		odd = odd || r == 0x7f || r < ' ' && !strings.ContainsRune("\t\n\f\r", r)
+		rest = rest[size:]
+	}
+	return strays > len(data)/3+2 || odd && strays > len(data)/8
+}
+
 // ReadPlain reads a plain file of at most limit bytes. A cloned repository can
 // bring a link to a pipe or a device under any name, and those never end.
 func ReadPlain(path string, limit int64) ([]byte, error) {
