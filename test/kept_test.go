@@ -152,7 +152,7 @@ func TestWikiPagesLinkLintEditAndExport(t *testing.T) {
 	for range 2 {
 		p.OK("wiki", "export", "out")
 	}
-	trial.Contains(t, p.Read("out/rolling-back.md"), "# Rolling back", "[[Releases]]", "on-call", "## Sources", "entry [k]")
+	trial.Contains(t, p.Read("out/rolling-back.md"), "# Rolling back", "[[releases|Releases]]", "on-call", "## Sources", "entry [k]")
 	trial.Contains(t, p.Read("out/index.md"), "releases")
 	p.Write("out/releases.md", "my notes\n"+p.Read("out/releases.md"))
 	trial.Contains(t, p.Exits(1, "wiki", "export", "out").Stderr, "releases.md", "edited")
@@ -218,4 +218,15 @@ func TestOutputOfOurCommandsIsNotTheUserSpeaking(t *testing.T) {
 	}
 	equal(t, "values", p.Values("s"), p.Values(""))
 	trial.Lacks(t, p.Start("s", "compact"), "fork first", "Always tag")
+}
+
+func TestExportedLinksNameTheFiles(t *testing.T) {
+	t.Parallel()
+	p := trial.New(t)
+	keepPage(p, "Release process", "Tag it.")
+	keepPage(p, "Start", "[[Release process]], [[release Process|how]], [[Gone]], `[[Release process]]`\n\n| [[Release process]] |")
+	p.OK("wiki", "export", "out")
+	trial.Contains(t, p.Read("out/start.md"),
+		"[[release-process|Release process]], [[release-process|how]], [[Gone]], `[[Release process]]`", `| [[release-process\|Release process]] |`)
+	p.OK("wiki", "export", "out")
 }

@@ -1,6 +1,7 @@
 package wiki
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"os"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/holdfast/holdfast/internal/kept"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/text"
 	"github.com/holdfast/holdfast/internal/userfile"
@@ -27,6 +29,22 @@ func untouched(f userfile.File) bool {
 	return end >= 0 && stamped(content[:end]) == content
 }
 
+// linkedByFile makes each link to a page name that page's file, and keeps the words that it shows.
+func linkedByFile(markdown string, pages []Page) string {
+	return relink(markdown, func(link, line string) string {
+		target, label, _ := strings.Cut(link, "|")
+		slug := kept.Slug(target)
+		if slug == target || !slices.ContainsFunc(pages, func(p Page) bool { return p.Slug == slug }) {
+			return link
+		}
+		bar := "|"
+		if strings.HasPrefix(strings.TrimSpace(line), "|") || strings.HasSuffix(target, `\`) { // in a table a bare one ends the cell
+			bar = `\|`
+		}
+		return slug + bar + cmp.Or(label, target)
+	})
+}
+
 // Exported is what an export did.
 type Exported struct {
 	Files   []string `json:"files"`
@@ -42,7 +60,8 @@ func Export(p *project.Project, dir string) (Exported, error) {
 		return done, err
 	}
 	var changes []userfile.Change
-	for _, page := range append(pages, index(pages)) {
+	pages = append(pages, index(pages))
+	for _, page := range pages {
 		path := filepath.Join(dir, page.Slug+".md")
 		if slices.Contains(done.Files, path) { // two origins each made a page of this title
 			path = filepath.Join(dir, page.Slug+"-"+page.ID+".md")
@@ -54,7 +73,8 @@ func Export(p *project.Project, dir string) (Exported, error) {
 		if f.Exists && !untouched(f) {
 			return done, fmt.Errorf("%s is not an export of holdfast's, or was edited since; nothing was written, so move it or choose another folder", path)
 		}
-		changes, done.Files = append(changes, userfile.Change{File: f, After: []byte(stamped(page.Markdown()))}), append(done.Files, path)
+		content := stamped(linkedByFile(page.Markdown(), pages))
+		changes, done.Files = append(changes, userfile.Change{File: f, After: []byte(content)}), append(done.Files, path)
 	}
 	entries, _ := os.ReadDir(dir) // it may not be there yet
 	for _, entry := range entries {

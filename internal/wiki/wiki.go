@@ -51,22 +51,35 @@ func Merge(sources, more []kept.Source) []kept.Source {
 	return append(slices.Clone(sources), slices.DeleteFunc(slices.Clone(more), func(s kept.Source) bool { return slices.Contains(sources, s) })...)
 }
 
-// Links returns the targets of a text's [[links]] and [[target|label]] links, outside code.
-func Links(s string) (targets []string) {
+// relink gives a text with each [[link]] outside code as change has it. That gets what is between the brackets, and its line.
+func relink(s string, change func(link, line string) string) string {
+	var b strings.Builder
 	fenced := false
 	for line := range strings.Lines(s) {
-		if fenced = fenced != passage.Fence(line); fenced {
-			continue
-		}
-		for i, stretch := range strings.Split(line, "`") {
-			for _, rest := range strings.Split(stretch, "[[")[1:] {
-				link, _, closed := strings.Cut(rest, "]]")
-				if target, _, _ := strings.Cut(link, "|"); closed && i%2 == 0 && kept.Slug(target) != "" && !slices.Contains(targets, target) {
-					targets = append(targets, target)
+		fenced = fenced != passage.Fence(line)
+		stretches := strings.Split(line, "`")
+		for i := 0; i < len(stretches) && !fenced; i += 2 {
+			pieces := strings.Split(stretches[i], "[[")
+			for j, piece := range pieces[1:] {
+				if link, rest, closed := strings.Cut(piece, "]]"); closed {
+					pieces[j+1] = change(link, line) + "]]" + rest
 				}
 			}
+			stretches[i] = strings.Join(pieces, "[[")
 		}
+		b.WriteString(strings.Join(stretches, "`"))
 	}
+	return b.String()
+}
+
+// Links returns the targets of a text's [[links]] and [[target|label]] links, outside code.
+func Links(s string) (targets []string) {
+	relink(s, func(link, _ string) string {
+		if target, _, _ := strings.Cut(link, "|"); kept.Slug(target) != "" && !slices.Contains(targets, target) {
+			targets = append(targets, target)
+		}
+		return link
+	})
 	return targets
 }
 
