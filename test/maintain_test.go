@@ -41,3 +41,16 @@ func TestRestoreGivesNoKeyTwoValues(t *testing.T) {
 	p.Apply("maintain", "--restore", old)
 	trial.Contains(t, p.OK("canon", "list"), "Deploy from main")
 }
+
+func TestErasedTurnsDoNotDateASessionToday(t *testing.T) {
+	t.Parallel()
+	p := trial.New(t)
+	p.Write("chat.jsonl", plainChat("Ann|Pelicans nest here.", "Bo|So do herons."))
+	p.OK("sessions", "import", "chat.jsonl")
+	p.Apply("purge", "--matching", "herons")
+	trial.Contains(t, p.OK("sessions", "list"), "2024-05-0")
+	p.Write(".git/holdfast/config.toml", "retention_days = 30\n")
+	p.Apply("maintain")
+	trial.Contains(t, p.OK("sessions", "list"), "erased")
+	trial.Lacks(t, p.OK("sessions", "list", "--json"), "active")
+}

@@ -138,7 +138,11 @@ func (a *app) printSessions(list history.Listing) {
 		if s.Imported {
 			counts = append(counts, text.Count(s.Turns, "turn")+" imported")
 		}
-		rows = append(rows, []styled{bold(s.ID), plain(s.Host), faint(text.Minute(s.Active)), plain(strings.Join(counts, ", "))})
+		active := "erased"
+		if !s.Active.IsZero() {
+			active = text.Minute(s.Active)
+		}
+		rows = append(rows, []styled{bold(s.ID), plain(s.Host), faint(active), plain(strings.Join(counts, ", "))})
 	}
 	a.out.table(rows)
 	if more := list.Total - len(list.Sessions); more > 0 {

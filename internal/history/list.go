@@ -44,7 +44,7 @@ func Conversations(tx *record.Tx) (all []Conversation, err error) {
 type Listed struct {
 	ID       string    `json:"id"`
 	Host     string    `json:"host"`
-	Active   time.Time `json:"active"` // when it last was, not when it was imported
+	Active   time.Time `json:"active,omitzero"` // when it last was, not when it was imported; zero if that was erased
 	Hooked   bool      `json:"hooked"`
 	Imported bool      `json:"imported"`
 	Prompts  int       `json:"prompts"` // of the user, from the hooks
@@ -89,16 +89,35 @@ func (c Conversation) Listed(tx *record.Tx) (l Listed, err error) {
 		if l.Turns, err = tx.Count(turns); err != nil {
 			return l, err
 		}
-		turns.Newest = 1
-		var events []record.Event
 		var last Turn
-		if events, err = tx.Events(turns); len(events) > 0 {
-			err = events[0].Decode(&last)
+		var erased bool
+		last, erased, err = lastTurn(tx, turns)
+		l.Host, active = cmp.Or(l.Host, c.Imported.Host, "plain"), max(active, last.At)
+		if active == 0 && !erased {
+			active = c.Imported.Imported
 		}
-		l.Host, active = cmp.Or(l.Host, c.Imported.Host, "plain"), cmp.Or(max(active, last.At), c.Imported.Imported)
 	}
-	l.Active = active.Wall().UTC().Truncate(time.Second)
+	if active != 0 {
+		l.Active = active.Wall().UTC().Truncate(time.Second)
+	}
 	return l, err
+}
+
+// lastTurn is the latest that is left. When a turn was said goes with its text, so erased means that no date is known.
+func lastTurn(tx *record.Tx, turns record.Filter) (last Turn, erased bool, err error) {
+	turns.Newest = 1
+	events, err := tx.Events(turns)
+	if len(events) > 0 && events[0].Body == nil {
+		turns.Newest = 0
+		events, err = tx.Events(turns)
+	}
+	for _, e := range slices.Backward(events) {
+		if e.Body != nil {
+			err = e.Decode(&last)
+			return last, false, err
+		}
+	}
+	return last, len(events) > 0, err
 }
 
 // Count says how many sessions were imported.
