@@ -193,10 +193,18 @@ func (c *Candidate) promote(p Promotion) {
 	}
 }
 
+// Placed returns the promotion that put the rule in the instruction files.
+func (c *Candidate) Placed() (done Promotion, placed bool) {
+	if i := slices.IndexFunc(c.Promotions, func(p Promotion) bool { return p.To == Instructions }); i >= 0 {
+		return c.Promotions[i], true
+	}
+	return done, false
+}
+
 // AsksForInstructions reports whether a dream has put the rule forward for
 // CLAUDE.md, and the person has neither placed it there nor turned it down.
 func (c *Candidate) AsksForInstructions() bool {
-	placed := slices.ContainsFunc(c.Promotions, func(p Promotion) bool { return p.To == Instructions })
+	_, placed := c.Placed()
 	return c.Assessment.Seen > 0 && !placed && c.State != Rejected
 }
 
@@ -246,10 +254,15 @@ func (c *Candidate) Append(tx *record.Tx, kind record.Kind, by record.Author, bo
 	return fold(c, e)
 }
 
+// Untouched reports whether no person has accepted, rejected or reworded the candidate.
+func (c *Candidate) Untouched() bool {
+	return c.Version == 1 && (c.State == Pending || c.State == Deferred)
+}
+
 // Withdraw takes an undecided candidate off the queue when the thing that it came from is gone.
 func Withdraw(tx *record.Tx, s, subject string) error {
 	c, err := Known(tx, s)
-	if c == nil || c.State != Pending && c.State != Deferred || c.Version > 1 || !c.From(subject) {
+	if c == nil || !c.Untouched() || !c.From(subject) {
 		return err
 	}
 	return c.Append(tx, KindWithdraw, record.Observed, struct{}{})

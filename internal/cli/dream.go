@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -38,6 +39,14 @@ func (a *app) dream() *cobra.Command {
 			a.warn(result.Warnings)
 			return a.show(result, func() {
 				a.printCandidates(result.Candidates)
+				for _, m := range result.Missing {
+					a.out.line("%s  %s", bold(m.Ref), yellow("promoted, but no longer in "+strings.Join(m.Files, ", ")))
+					a.out.line("  %s", text.Line(m.Text, 500))
+					a.out.line("  `holdfast promote %s --to instructions` puts it back; with --undo it stays out.", m.Ref)
+				}
+				if len(result.Candidates) == 0 && len(result.Missing) > 0 {
+					return
+				}
 				if len(result.Candidates) == 0 {
 					a.out.line("Read %s; no rule waits for a place in CLAUDE.md.", text.Count(result.Notes, "note"))
 					return

@@ -27,19 +27,32 @@ type Sources struct {
 	Hosts      []host.InstructionFiles
 }
 
+// Files lists the memory and instruction files. Some may not exist.
+func (from Sources) Files() (paths []string) {
+	for _, f := range instructions.Loaded(from.Hosts) {
+		paths = append(paths, f.Path)
+	}
+	for _, dir := range from.MemoryDirs {
+		paths = append(paths, memoryFiles(dir)...)
+	}
+	return paths
+}
+
 // Result is every rule that waits for a person, new or not.
 type Result struct {
 	Candidates []candidate.Listed `json:"candidates"`
+	Missing    []Missing          `json:"missing"`
 	New        int                `json:"new"`
 	Notes      int                `json:"notes_read"`
 	Warnings   []string           `json:"warnings"`
 }
 
-// step is one change to the queue: a new candidate, or a new assessment of a known one.
+// step is one change to the queue: a new candidate, or a new assessment or the withdrawal of a known one.
 type step struct {
 	known    *candidate.Candidate
 	proposal candidate.Proposal
 	candidate.Assessment
+	withdraw bool
 }
 
 // Run reads everything, and writes only what has changed.
@@ -76,6 +89,9 @@ func Run(p *project.Project, from Sources) (result Result, err error) {
 	if err := retag(p, indexes); err != nil {
 		result.Warnings = append(result.Warnings, "the tags were not updated: "+err.Error())
 	}
+	if result.Missing, err = missing(p, from); err != nil {
+		return result, err
+	}
 	waiting, err := Waiting(p)
 	result.Candidates = candidate.List(waiting)
 	return result, err
@@ -110,13 +126,36 @@ func plan(tx *record.Tx, rules []*rule, from Sources) (steps []step, err error) 
 	}
 	// A rule that the person has since written into CLAUDE.md, or whose note is gone or harmless now, stops asking.
 	for i, c := range known {
-		if c.AsksForInstructions() && !met[c] && (saidBy(loaded, c.Text, gists[i]) || from.cover(c)) {
-			quiet := c.Assessment
-			quiet.Critical, quiet.Seen, quiet.Lines = false, 0, nil
-			steps = append(steps, step{known: c, Assessment: quiet})
+		if !c.AsksForInstructions() || met[c] {
+			continue
+		}
+		if said := saidBy(loaded, c.Text, gists[i]); said || from.cover(c) {
+			s, err := quieten(tx, c, said)
+			if err != nil {
+				return nil, err
+			}
+			steps = append(steps, s)
 		}
 	}
 	return steps, nil
+}
+
+// quieten withdraws what only a dream had put in the queue. Any other candidate gets back its own score, and the reason why.
+func quieten(tx *record.Tx, c *candidate.Candidate, said bool) (step, error) {
+	var first candidate.Proposal
+	events, err := tx.Events(record.Filter{Subject: c.ID, Kinds: []record.Kind{candidate.KindPropose}})
+	if len(events) > 0 {
+		err = events[0].Decode(&first)
+	}
+	why := "a dream no longer finds it among the rules that must never be missed"
+	if said {
+		why = "the instruction files already say it"
+	}
+	dreamt := first.Score == 0 // a dream scores in its assessment
+	return step{
+		known: c, withdraw: dreamt && c.Untouched() && (said || len(c.Evidence) == 0),
+		Assessment: candidate.Assessment{Score: first.Score, Harm: c.Assessment.Harm, Reasons: []string{why}, Source: c.Source},
+	}, err
 }
 
 // cover reports whether this dream has read all that a candidate came from.
@@ -142,6 +181,17 @@ func revise(c *candidate.Candidate, a candidate.Assessment) []step {
 
 func (r *Result) apply(tx *record.Tx, steps []step) (err error) {
 	for _, s := range steps {
+		if s.withdraw {
+			// A person may have decided since the plan was made.
+			c, err := candidate.View.Get(tx, s.known.ID)
+			if c != nil && c.Untouched() {
+				err = c.Append(tx, candidate.KindWithdraw, record.Observed, struct{}{})
+			}
+			if err != nil {
+				return err
+			}
+			continue
+		}
 		c, isNew := s.known, false
 		if c == nil {
 			if c, isNew, err = candidate.Propose(tx, record.Observed, s.proposal); err != nil {
@@ -158,11 +208,33 @@ func (r *Result) apply(tx *record.Tx, steps []step) (err error) {
 	return nil
 }
 
-// Waiting lists the rules that a dream found and that a person has yet to place or turn down.
+// Waiting lists the rules that a dream found and that a person has yet to place, take back or turn down.
 func Waiting(p *project.Project) (waiting []*candidate.Candidate, err error) {
 	err = p.Record.Read(func(tx *record.Tx) error {
-		waiting, err = candidate.In(tx, candidate.Pending, candidate.Accepted, candidate.Promoted)
+		all, err := candidate.In(tx, candidate.Pending, candidate.Accepted, candidate.Promoted)
+		for _, c := range all {
+			if !c.AsksForInstructions() {
+				continue
+			}
+			if undone, err := takenBack(tx, c); err != nil {
+				return err
+			} else if !undone {
+				waiting = append(waiting, c)
+			}
+		}
 		return err
 	})
-	return slices.DeleteFunc(waiting, func(c *candidate.Candidate) bool { return !c.AsksForInstructions() }), err
+	return waiting, err
+}
+
+// takenBack reports whether the person has undone this version's promotion to the instruction files.
+func takenBack(tx *record.Tx, c *candidate.Candidate) (bool, error) {
+	if c.State == candidate.Pending {
+		return false, nil
+	}
+	events, err := tx.Events(record.Filter{Subject: c.ID, Kinds: []record.Kind{candidate.KindPromote}})
+	return slices.ContainsFunc(events, func(e record.Event) bool {
+		var done candidate.Promotion
+		return e.Decode(&done) == nil && done.Undone && done.Version == c.Version
+	}), err
 }

@@ -31,11 +31,21 @@ func (c *call) dream() error {
 	if !c.p.Settings.Dream.Unasked {
 		return nil
 	}
-	critical, err := dream.Unasked(c.p, DreamSources(c.p.Place, ""))
-	if err != nil || critical == 0 || e.Moment == host.End {
+	from := DreamSources(c.p.Place, "")
+	critical, err := dream.Unasked(c.p, from)
+	if err != nil || e.Moment == host.End {
 		return err
 	}
-	c.tell("%s may belong in CLAUDE.md, which every session loads. Run `holdfast review` in a terminal of your own.", text.Count(critical, "rule"))
+	missing, err := dream.NewlyMissing(c.p, from)
+	if err != nil || critical+missing == 0 {
+		return err
+	}
+	if critical > 0 {
+		c.tell("%s may belong in CLAUDE.md, which every session loads. Run `holdfast review` in a terminal of your own.", text.Count(critical, "rule"))
+	}
+	if missing > 0 {
+		c.tell("The instruction files here lack %s that you promoted. Run `holdfast dream` to see which.", text.Count(missing, "rule"))
+	}
 	if e.ReachesPerson {
 		return nil
 	}

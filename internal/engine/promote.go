@@ -30,27 +30,33 @@ func Promote(p *project.Project, request review.Promotion) (op govern.Operation,
 			return op, err
 		}
 	}
-	if request.To == review.ToInstructions && len(files) == 0 {
-		files, err = instructionTargets(p)
+	if request.To == review.ToInstructions {
+		if request.Hosts, err = instructedHosts(p, len(files) > 0); len(files) == 0 {
+			files = instructions.Targets(request.Hosts)
+		}
 	}
 	request.Files = files
 	return review.Promote(p, request), err
 }
 
-// instructionTargets is the files that a promoted rule must be in for the hosts of this
-// project: those that ran a recent session here, or are set up for it. With none, it is the first host.
-func instructionTargets(p *project.Project) ([]string, error) {
+// instructedHosts is the hosts of this project that load instruction files: those that ran a recent
+// session here, or are set up for it. The first host is among them if there is no other, or withFirst.
+func instructedHosts(p *project.Project, withFirst bool) ([]instructions.Host, error) {
 	var recent []*session.Session
 	err := p.Record.Read(func(tx *record.Tx) (err error) {
 		recent, err = session.Newest(tx, p.Worktree, 50)
 		return err
 	})
-	var all, used []host.InstructionFiles
+	var all, used []instructions.Host
 	for _, h := range registry.All() {
 		if instructed, ok := h.(host.Instructed); ok {
-			files := instructed.InstructionFiles(p.Root, project.Home())
-			ran := slices.ContainsFunc(recent, func(s *session.Session) bool { return s.Host == h.Name() })
-			if all = append(all, files); ran || isSetUp(h, p.Place) {
+			files := instructions.Host{Name: h.Name(), InstructionFiles: instructed.InstructionFiles(p.Root, project.Home())}
+			inUse := slices.ContainsFunc(recent, func(s *session.Session) bool { return s.Host == h.Name() })
+			if installer, ok := h.(host.Installer); ok {
+				setup := installer.Setup(host.Scope{Root: p.MainRoot(), Worktree: p.Root, Home: project.Home()})
+				files.Name, inUse = setup.Title, inUse || isSetUp(setup.Files, p.Place)
+			}
+			if all = append(all, files); inUse || withFirst && len(all) == 1 {
 				used = append(used, files)
 			}
 		}
@@ -58,16 +64,11 @@ func instructionTargets(p *project.Project) ([]string, error) {
 	if len(used) == 0 {
 		used = all[:1]
 	}
-	return instructions.Targets(used), err
+	return used, err
 }
 
 // isSetUp reports whether one of the host's files in the project names holdfast.
-func isSetUp(h host.Host, place project.Place) bool {
-	installer, ok := h.(host.Installer)
-	if !ok {
-		return false
-	}
-	files := installer.Setup(host.Scope{Root: place.MainRoot(), Worktree: place.Root, Home: project.Home()}).Files
+func isSetUp(files []host.File, place project.Place) bool {
 	return slices.ContainsFunc(files, func(f host.File) bool {
 		if _, inside := project.Under(place.MainRoot(), f.Path); !inside {
 			return false

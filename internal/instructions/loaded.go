@@ -4,7 +4,6 @@ package instructions
 
 import (
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -96,16 +95,13 @@ func imports(s string) (targets []string) {
 
 // Targets chooses the fewest files by which each of these hosts gets a rule.
 // It names a new file only for a host that has none, and one that the others can share first.
-func Targets(hosts []host.InstructionFiles) (targets []string) {
-	exists := func(path string) bool {
-		_, err := os.Lstat(path)
-		return err == nil || slices.Contains(targets, path)
-	}
+func Targets(hosts []Host) (targets []string) {
+	there := func(path string) bool { return exists(path) || slices.Contains(targets, path) }
 	hosts = slices.Clone(hosts)
-	slices.SortStableFunc(hosts, func(a, b host.InstructionFiles) int { return len(a.Choices) - len(b.Choices) })
+	slices.SortStableFunc(hosts, func(a, b Host) int { return len(a.Choices) - len(b.Choices) })
 	for _, h := range hosts {
 		target := h.New
-		if i := slices.IndexFunc(h.Choices, exists); i >= 0 {
+		if i := slices.IndexFunc(h.Choices, there); i >= 0 {
 			target = h.Choices[i]
 		}
 		var loads reader // a link or an import may bring a file that already has the rule

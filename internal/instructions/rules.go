@@ -3,6 +3,7 @@ package instructions
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -67,9 +68,30 @@ func Add(path, line string) (userfile.Change, error) {
 	})
 }
 
-// Remove is the reverse of [Add].
-func Remove(path, line string) (userfile.Change, error) {
-	return rewrite(path, func(lines []string) []string {
-		return slices.DeleteFunc(lines, func(other string) bool { return other == line })
+// Has reports whether a file's block has a rule, in the words that it was promoted in.
+func Has(path, rule string) bool {
+	line, err := Line(rule)
+	if err != nil {
+		return false
+	}
+	change, err := Add(path, line)
+	return err == nil && !change.Needed()
+}
+
+// Remove is the reverse of [Add]. A file that was created for a rule goes if nothing else is in it.
+func Remove(path string, created bool, gone ...string) (userfile.Change, error) {
+	change, err := rewrite(path, func(lines []string) []string {
+		return slices.DeleteFunc(lines, func(line string) bool { return slices.Contains(gone, line) })
 	})
+	change.Delete = created && change.Needed() && len(change.After) == 0
+	return change, err
+}
+
+// CheckFile refuses a file of a kind that Markdown would break. Files such as .cursorrules are prose too.
+func CheckFile(path string) error {
+	ext := strings.ToLower(filepath.Ext(path))
+	if slices.Contains([]string{".md", ".markdown", ".mdc", ".mdx", ".txt"}, ext) || ext == filepath.Base(path) && strings.HasSuffix(ext, "rules") {
+		return nil
+	}
+	return fmt.Errorf("%s is not a Markdown or text file, and a rule could break it; --file takes one such as CLAUDE.md", path)
 }

@@ -74,7 +74,7 @@ func Show(p *project.Project, ref string) (d Detail, err error) {
 		}
 		d = Detail{Listed: c.Listed(), Quotes: []Quote{}}
 		d.Places = slices.DeleteFunc(slices.Clone(PlacesFor(c)), func(to string) bool {
-			return slices.ContainsFunc(c.Promotions, func(done candidate.Promotion) bool { return done.To == to })
+			return slices.ContainsFunc(c.Promotions, func(done candidate.Promotion) bool { return done.To == to && stands(p.Place, c, done) })
 		})
 		for _, evidence := range c.Evidence {
 			q, err := quote(tx, evidence)

@@ -33,7 +33,7 @@ func (f *fileEdits) add(place project.Place, action, line string, change userfil
 	}
 }
 
-func toInstructions(place project.Place, c *candidate.Candidate, files []string) (*placement, error) {
+func toInstructions(place project.Place, c *candidate.Candidate, files []string, hosts []instructions.Host) (*placement, error) {
 	line, err := instructions.Line(c.Text)
 	if err != nil {
 		return nil, err
@@ -41,6 +41,8 @@ func toInstructions(place project.Place, c *candidate.Candidate, files []string)
 	var edits fileEdits
 	var placed []candidate.File
 	var names []string
+	loaded := ", which every session loads"
+	earlier, _ := c.Placed()
 	for _, path := range files {
 		change, err := instructions.Add(path, line)
 		if err != nil {
@@ -51,16 +53,36 @@ func toInstructions(place project.Place, c *candidate.Candidate, files []string)
 		if relative, inside := project.Under(place.Root, path); inside {
 			name = filepath.ToSlash(relative)
 		}
-		placed, names = append(placed, candidate.File{Path: name, Created: !change.Exists}), append(names, name)
+		created := !change.Exists || slices.Contains(earlier.Files, candidate.File{Path: name, Created: true})
+		placed, names = append(placed, candidate.File{Path: name, Created: created}), append(names, name)
+		if !slices.ContainsFunc(hosts, func(h instructions.Host) bool { return h.Loads(path) }) {
+			loaded, edits.Notes = "", append(edits.Notes, "No host of this project is known to load "+name+" in every session.")
+		}
+		for _, h := range hosts {
+			if off := h.SwitchesOff(path); off != "" {
+				off = filepath.Base(off)
+				edits.Conflicts = append(edits.Conflicts, fmt.Sprintf("creating %s switches %s off in %s; --file %[2]s keeps it loading.", name, off, h.Name))
+			}
+		}
 		if _, inside := place.Relative(change.Target); !inside && change.Target != path {
 			edits.Notes = append(edits.Notes, fmt.Sprintf("%s is a link to %s, outside this worktree.", name, change.Target))
 		}
 	}
+	edits.Summary = fmt.Sprintf("Add %s to %s%s.", c.Ref(), strings.Join(names, ", "), loaded)
+	for _, file := range earlier.Files { // so that --undo still finds it there
+		if !slices.Contains(names, file.Path) && instructions.Has(place.Absolute(file.Path), c.Text) {
+			placed, names = append(placed, file), append(names, file.Path)
+		}
+	}
 	item := strings.Join(names, ", ")
-	edits.Summary = fmt.Sprintf("Add %s to %s, which every session loads.", c.Ref(), item)
 	return &placement{Preview: edits.Preview, state: edits.state, files: placed, put: func(*record.Tx) (string, error) {
 		return item, userfile.Commit(edits.changes)
 	}}, nil
+}
+
+// stands reports whether each file that a promotion wrote to still has the rule.
+func stands(place project.Place, c *candidate.Candidate, done candidate.Promotion) bool {
+	return !slices.ContainsFunc(done.Files, func(f candidate.File) bool { return !instructions.Has(place.Absolute(f.Path), c.Text) })
 }
 
 // Demote takes a rule out of the files that it was promoted to. The candidate is then accepted again.
@@ -70,25 +92,23 @@ func Demote(p *project.Project, ref string) govern.Operation {
 		if err != nil {
 			return nil, err
 		}
-		i := slices.IndexFunc(c.Promotions, func(done candidate.Promotion) bool { return done.To == ToInstructions })
-		if i < 0 {
+		done, placed := c.Placed()
+		if !placed {
 			return nil, fmt.Errorf("%s is not promoted to instructions, so there is nothing to undo", c.Ref())
 		}
-		done := c.Promotions[i]
 		line, err := instructions.Line(c.Text)
 		if err != nil {
 			return nil, err
 		}
 		var edits fileEdits
 		for _, file := range done.Files {
-			change, err := instructions.Remove(p.Absolute(file.Path), line)
+			change, err := instructions.Remove(p.Absolute(file.Path), file.Created, line)
 			if err != nil {
 				return nil, err
 			}
 			if !change.Needed() {
 				edits.Notes = append(edits.Notes, file.Path+" no longer has the rule in these words; if you reworded it there, remove it by hand.")
 			}
-			change.Delete = file.Created && change.Exists && len(change.After) == 0
 			edits.add(p.Place, "remove", line, change)
 		}
 		edits.Summary = fmt.Sprintf("Take %s out of %s.", c.Ref(), done.Item)

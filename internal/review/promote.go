@@ -11,6 +11,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/candidate"
 	"github.com/holdfast/holdfast/internal/govern"
+	"github.com/holdfast/holdfast/internal/instructions"
 	"github.com/holdfast/holdfast/internal/kept"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
@@ -36,6 +37,8 @@ type Promotion struct {
 	Files      []string // the instruction files
 	Supersedes []string // the facts that it takes the place of
 	Undo       bool     // take the rule out of the instruction files again
+
+	Hosts []instructions.Host `json:"-"` // whose loading of the files the preview speaks of
 }
 
 // Check says what is wrong with a request, whatever its candidate.
@@ -46,6 +49,11 @@ func (request Promotion) Check() error {
 		return fmt.Errorf("promote needs --to %s%s", strings.Join(Places, "|"), text.Suggest(request.To, Places))
 	case request.To != ToInstructions && (request.Undo || len(request.Files) > 0):
 		return errors.New("--file and --undo go with --to instructions; `holdfast maintain --remove ID` takes a fact or page out of use")
+	}
+	for _, file := range request.Files {
+		if err := instructions.CheckFile(file); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -65,7 +73,7 @@ func Promote(p *project.Project, request Promotion) govern.Operation {
 		if err != nil {
 			return nil, err
 		}
-		if plan, err := alreadyPromoted(tx, c, request.To); plan != nil || err != nil {
+		if plan, err := alreadyPromoted(tx, p.Place, c, request.To); plan != nil || err != nil {
 			return plan, err
 		}
 		if c.State != candidate.Accepted && c.State != candidate.Promoted {
@@ -89,10 +97,10 @@ func Promote(p *project.Project, request Promotion) govern.Operation {
 	}}
 }
 
-// alreadyPromoted is nil if the version has yet to go to that place, or if what it became was purged.
-func alreadyPromoted(tx *record.Tx, c *candidate.Candidate, to string) (*govern.Plan, error) {
+// alreadyPromoted is nil if the version has yet to go to that place, or if what it became was purged or has left its file.
+func alreadyPromoted(tx *record.Tx, place project.Place, c *candidate.Candidate, to string) (*govern.Plan, error) {
 	i := slices.IndexFunc(c.Promotions, func(p candidate.Promotion) bool { return p.To == to })
-	if i < 0 {
+	if i < 0 || !stands(place, c, c.Promotions[i]) {
 		return nil, nil
 	}
 	done := c.Promotions[i]
@@ -108,7 +116,7 @@ func alreadyPromoted(tx *record.Tx, c *candidate.Candidate, to string) (*govern.
 
 func (request Promotion) place(tx *record.Tx, here project.Place, c *candidate.Candidate) (*placement, error) {
 	if request.To == ToInstructions {
-		return toInstructions(here, c, request.Files)
+		return toInstructions(here, c, request.Files, request.Hosts)
 	}
 	content := kept.Content{
 		Text: c.Text, Author: c.Author, Reviewer: c.Review.Reviewer, Reason: c.Review.Reason, Candidate: c.Ref(),
