@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/holdfast/holdfast/internal/engine"
 	"github.com/holdfast/holdfast/internal/govern"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/purge"
@@ -14,7 +15,7 @@ func (a *app) purge() *cobra.Command {
 		Use:   "purge {ID... | --matching TEXT}",
 		Short: "Erase something for good, with all its copies",
 		Long: "Erase something for good, with what was made from it and every copy in holdfast's files.\n" +
-			"ID is that of an entry, candidate, fact, page, source, packet, session or event, or an entry's key.\n" +
+			"ID is that of an entry, candidate, fact, page, guard, source, packet, session or event, or an entry's key.\n" +
 			"To take something out of use and keep its history, use forget or maintain --remove instead.",
 		Example: "  holdfast purge staging-host\n  holdfast purge --matching \"Project Nightjar\"\n  holdfast purge e5mq2xk7tw4a --keep k7hd3vz6pq2n",
 	}
@@ -28,6 +29,6 @@ func (a *app) purge() *cobra.Command {
 		if err := r.Check(); err != nil {
 			return op, usageError{err}
 		}
-		return purge.Operation(p, r), nil
+		return engine.Purge(p, r), nil
 	})
 }

@@ -66,6 +66,10 @@ func fileHolds(path string, holds func(string) bool) bool {
 		return false
 	}
 	data, _ := os.ReadFile(path) // one that is gone holds nothing
+	return dataHolds(data, holds)
+}
+
+func dataHolds(data []byte, holds func(string) bool) bool {
 	decoded, err := text.Decode(data)
 	if err != nil {
 		decoded = string(data)

@@ -16,6 +16,7 @@ import (
 	"github.com/holdfast/holdfast/internal/source"
 	"github.com/holdfast/holdfast/internal/text"
 	"github.com/holdfast/holdfast/internal/tombstone"
+	"github.com/holdfast/holdfast/internal/userfile"
 )
 
 const outOfReach = "Out of reach: the hosts' own transcripts and what a running session has in its context, git history, " +
@@ -35,6 +36,8 @@ type Request struct {
 	IDs      []string
 	Matching string
 	Keep     []string // dependents to leave as they are
+
+	HostFiles []string // the hosts' instruction and memory files, to name those that have the text
 }
 
 // Check refuses a text that would match nearly everything.
@@ -99,7 +102,9 @@ func (r Request) plan(tx *record.Tx, p *project.Project) (*govern.Plan, error) {
 		files = holders(p, &t.texts)
 	}
 	if len(files) == 0 && !slices.ContainsFunc(hits, func(h *hit) bool { return !h.kept }) {
-		return r.nothingLeft(p, earlier, len(hits)), nil
+		plan := r.nothingLeft(p, earlier, len(hits))
+		plan.Notes = append(plan.Notes, beyondReach(t.stillIn(p.Place, r.HostFiles, nil))...)
+		return plan, nil
 	}
 	for _, id := range r.Keep {
 		if !slices.ContainsFunc(hits, func(h *hit) bool { return h.kept && (h.Subject == id || h.ID() == id) }) {
@@ -154,7 +159,11 @@ func (r Request) erasure(t *trace, p *project.Project, hits []*hit, files []hold
 	}
 	plan := &govern.Plan{}
 	var ids, stillHeld []string
-	for _, row := range t.rows(hits) {
+	rows, err := t.rows(hits)
+	if err != nil {
+		return nil, err
+	}
+	for _, row := range rows {
 		if plan.Changes = append(plan.Changes, row.Change); row.Action == eraseAction {
 			ids = append(ids, row.ID)
 		} else if row.holds {
@@ -167,11 +176,21 @@ func (r Request) erasure(t *trace, p *project.Project, hits []*hit, files []hold
 			state.Write([]byte(file.changed.String()))
 		}
 	}
+	rules, err := t.placedRules(p.Place, going)
+	if err != nil {
+		return nil, err
+	}
+	for _, line := range rules.lines {
+		plan.Changes = append(plan.Changes, line.Change)
+	}
 	what := fmt.Sprintf("%s (%s)", text.Count(len(ids), "item"), text.Count(len(going), "event"))
 	if len(files) > 0 {
 		what += " and the text in " + text.Count(len(files), "file")
 	}
-	var notes []string
+	notes, advice, err := t.effects(hits)
+	if err != nil {
+		return nil, err
+	}
 	if len(stillHeld) > 0 {
 		notes = append(notes, "Kept, and still holding the text: "+strings.Join(stillHeld, ", ")+".")
 	}
@@ -182,8 +201,10 @@ func (r Request) erasure(t *trace, p *project.Project, hits []*hit, files []hold
 		notes = append(notes, "This includes the unchanged copy of "+text.Count(len(stone.Digests), "source")+".")
 	}
 	notes = append(append(notes, outOfReach), originals(p)...)
+	theirs := t.stillIn(p.Place, append(rules.files, r.HostFiles...), rules.lines)
 	plan.Summary, plan.State = "Erase "+what+". This cannot be undone.", state.Sum(nil)
-	plan.Notes = append([]string{"Each goes whole, not only the words that match. Entries that are not listed stay. --keep ID spares a dependent."}, notes...)
+	const whole = "Each goes whole, not only the words that match. Entries that are not listed stay. --keep ID spares a dependent."
+	plan.Notes = slices.Concat([]string{whole}, advice, notes, beyondReach(theirs))
 	plan.Apply = func(tx *record.Tx, receipt *govern.Receipt) error {
 		receipt.Summary, receipt.Items, receipt.Notes = "Erased "+what+".", append(receipt.Items, ids...), notes
 		receipt.Shared = slices.ContainsFunc(going, func(e record.Event) bool { return e.Chain == record.Shared })
@@ -191,7 +212,22 @@ func (r Request) erasure(t *trace, p *project.Project, hits []*hit, files []hold
 		if err := tombstone.Add(tx, stone); err != nil {
 			return err
 		}
-		return Erase(tx, p.Place, going)
+		if err := Erase(tx, p.Place, going); err != nil {
+			return err
+		}
+		var cleaned []string
+		for _, line := range rules.lines {
+			if userfile.Commit([]userfile.Change{line.edit}) == nil {
+				cleaned = append(cleaned, line.ID)
+			} else { // a file that cannot be written is no reason to keep the text on the record
+				theirs = append(theirs, line.ID)
+			}
+		}
+		if len(cleaned) > 0 {
+			receipt.Summary += " Took the rule out of " + strings.Join(t.labels(cleaned), ", ") + "."
+		}
+		receipt.Notes = append(receipt.Notes, beyondReach(t.labels(theirs))...)
+		return nil
 	}
 	return plan, nil
 }

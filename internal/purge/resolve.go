@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/candidate"
+	"github.com/holdfast/holdfast/internal/guard"
 	"github.com/holdfast/holdfast/internal/history"
 	"github.com/holdfast/holdfast/internal/kept"
 	"github.com/holdfast/holdfast/internal/memory"
@@ -86,6 +87,7 @@ func meanings(tx *record.Tx, name, prefix string) (ids []string, err error) {
 		byPrefix(tx, candidate.View, prefix, &ids, func(c *candidate.Candidate) string { return c.ID }),
 		byPrefix(tx, kept.View, prefix, &ids, func(it *kept.Item) string { return it.ID }),
 		byPrefix(tx, source.View, prefix, &ids, func(s *source.Source) string { return s.ID }),
+		byPrefix(tx, guard.View, prefix, &ids, func(g *guard.Guard) string { return g.ID }),
 		byPrefix(tx, work.PacketView, prefix, &ids, func(p *work.Packet) string { return p.ID }),
 	)
 	return ids, err

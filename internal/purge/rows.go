@@ -6,7 +6,14 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/govern"
+	"github.com/holdfast/holdfast/internal/guard"
+	"github.com/holdfast/holdfast/internal/history"
+	"github.com/holdfast/holdfast/internal/kept"
+	"github.com/holdfast/holdfast/internal/mirror"
+	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/source"
 	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/work"
 )
 
 // The dispositions.
@@ -19,12 +26,13 @@ const (
 type row struct {
 	govern.Change
 	why     string
+	where   string
 	excerpt string
 	holds   bool
 }
 
 // rows groups the hits by the id that a person knows them by, those that were named first.
-func (t *trace) rows(hits []*hit) (rows []*row) {
+func (t *trace) rows(hits []*hit) (rows []*row, err error) {
 	byID := map[[2]string]*row{}
 	for _, h := range hits {
 		id, kind := identify(h)
@@ -36,10 +44,13 @@ func (t *trace) rows(hits []*hit) (rows []*row) {
 		if r == nil {
 			r = &row{Change: govern.Change{Action: action, ID: id, Kind: kind}, why: h.why}
 			byID[[2]string{action, id}], rows = r, append(rows, r)
+			if err := t.describe(r, h); err != nil {
+				return nil, err
+			}
 		}
-		r.excerpt = cmp.Or(r.excerpt, field(h.Body, "title", "value", "path", "text", "objective", "summary", "command", "task", "reason", "id"))
+		r.excerpt = cmp.Or(r.excerpt, field(h.Body, "title", "value", "path", "text", "objective", "summary", "command", "task", "reason", "branch", "to", "id"))
 		r.holds = r.holds || h.kept && (h.why == holds || h.why == captured || t.holds(h.Event))
-		r.Text = strings.TrimSuffix(r.why+": "+text.Line(r.excerpt, 70), ": ")
+		r.Text = strings.TrimSuffix(r.why+r.where+": "+text.Line(r.excerpt, 70), ": ")
 	}
 	slices.SortStableFunc(rows, func(a, b *row) int {
 		switch {
@@ -50,20 +61,61 @@ func (t *trace) rows(hits []*hit) (rows []*row) {
 		}
 		return 1
 	})
-	return rows
+	return rows, nil
 }
 
+// describe says what a row is part of, and whether the thing itself stays.
+func (t *trace) describe(r *row, h *hit) error {
+	it, err := t.thingOf(h.Event)
+	switch {
+	case r.ID != h.Subject && it.name != "":
+		r.where = ", in " + text.Line(it.name, 60)
+	case r.ID != h.Subject && family(h.Event) == "packet":
+		r.where = ", in packet " + h.Subject
+	case it.event != "" && !h.kept && !t.goes(it.event):
+		r.Kind, r.where = it.kind, ", in its history, and only that goes"
+	case it.event != "":
+		r.Kind, r.excerpt = it.kind, it.name
+	}
+	return err
+}
+
+// identify gives the id of a thing that goes whole or has revisions, and otherwise that of the event.
 func identify(h *hit) (id, kind string) {
-	switch name := family(h.Event); {
-	case name == "kept":
-		return h.Subject, cmp.Or(field(h.Body, "form"), "fact")
+	name, verb, _ := strings.Cut(string(h.Kind), ".")
+	switch {
+	case h.Kind == kept.KindUse:
+		return h.ID(), "use of facts"
+	case h.whole && (h.Kind == guard.KindStop || h.Kind == guard.KindPass):
+		return h.Subject, "session"
+	case h.Kind == guard.KindStop:
+		return h.ID(), "stopped call"
+	case h.Kind == guard.KindPass:
+		return h.ID(), "repeated call"
 	case name == "work" && h.whole:
 		return h.Subject, "observations"
 	case name == "history" && h.whole:
 		return h.Subject, "session"
-	case h.whole, name == "entry", name == "candidate", name == "output", name == "pack":
+	case h.whole, slices.Contains([]string{"entry", "candidate", "kept", "guard", "output", "pack"}, name):
 		return h.Subject, name
 	}
-	_, kind, _ = strings.Cut(string(h.Kind), ".")
-	return h.ID(), cmp.Or(map[string]string{"deliver": "delivery", "take": "taken-in text"}[kind], kind)
+	switch h.Kind {
+	case session.KindPrompt, session.KindSummary, session.KindNotice, history.KindTurn, source.KindPassage, work.KindEdit, work.KindCommand, work.KindSubagent:
+		kind = verb
+	case session.KindDeliver:
+		kind = "delivery"
+	case session.KindSchedule:
+		kind = "scheduled prompt"
+	case work.KindRun:
+		kind = "command"
+	case work.KindCheckout:
+		kind = "branch"
+	case work.KindDispatch, work.KindSignal, work.KindHold, work.KindReturn:
+		kind = "packet " + verb
+	case mirror.KindTake:
+		kind = "taken-in text"
+	default:
+		kind = string(h.Kind) + " event" // as `log` has it
+	}
+	return h.ID(), kind
 }

@@ -25,6 +25,7 @@ const (
 	captured = "captured from it"
 	derived  = "made from it"
 	origin   = "it was promoted from this"
+	older    = "an earlier version of it"
 )
 
 const (
@@ -259,6 +260,9 @@ func (t *trace) holds(e record.Event) bool {
 
 func (t *trace) follow(linked map[string][]record.Event) (err error) {
 	for ; len(t.gone) > 0 && err == nil; t.gone = t.gone[1:] {
+		if err := t.takeOlder(t.gone[0]); err != nil {
+			return err
+		}
 		for _, e := range linked[t.gone[0]] {
 			if e.Kind != session.KindDeliver {
 				_, err = t.take(e.Subject, derived)
@@ -268,6 +272,28 @@ func (t *trace) follow(linked map[string][]record.Event) (err error) {
 			if err != nil {
 				return err
 			}
+		}
+	}
+	return err
+}
+
+// takeOlder takes the earlier versions of a source that goes, or the last of them would be current again.
+func (t *trace) takeOlder(id string) error {
+	if !t.taken[id] {
+		return nil
+	}
+	s, err := source.View.Get(t.tx, id)
+	if s == nil || s.Path == "" {
+		return err
+	}
+	versions, err := source.View.In(t.tx, s.Path, record.All)
+	for _, version := range versions {
+		if version.Time < s.Time {
+			going, takeErr := t.take(version.ID, older)
+			for _, e := range going {
+				t.hits[e.Ref].why = older // also where it holds the text
+			}
+			err = cmp.Or(err, takeErr)
 		}
 	}
 	return err
