@@ -13,6 +13,9 @@ import (
 
 var block = userfile.Block{Begin: "<!-- holdfast:rules:begin -->", End: "<!-- holdfast:rules:end -->"}
 
+// heading opens the block, which would otherwise stand under the file's last heading, even "Never do this".
+const heading = "## Rules\n"
+
 // ruleLimit is in bytes. Each rule here costs every request of every session.
 const ruleLimit = 2000
 
@@ -47,7 +50,7 @@ func rewrite(path string, edit func(lines []string) []string) (userfile.Change, 
 	}
 	change := userfile.Change{File: f, After: f.Data}
 	switch after := edit(slices.Clone(before)); {
-	case len(after) == 0:
+	case len(after) == 0, strings.Join(after, "\n") == heading:
 		change.After, err = block.Remove(f.Data)
 	case !slices.Equal(after, before):
 		change.After, err = block.Set(f.Data, strings.Join(after, "\n"))
@@ -63,6 +66,9 @@ func Add(path, line string) (userfile.Change, error) {
 	return rewrite(path, func(lines []string) []string {
 		if slices.Contains(lines, line) {
 			return lines
+		}
+		if len(lines) == 0 {
+			return []string{heading, line}
 		}
 		return append(lines, line)
 	})

@@ -7,6 +7,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/candidate"
 	"github.com/holdfast/holdfast/internal/guard"
+	"github.com/holdfast/holdfast/internal/instructions"
 	"github.com/holdfast/holdfast/internal/kept"
 	"github.com/holdfast/holdfast/internal/memory"
 	"github.com/holdfast/holdfast/internal/project"
@@ -48,7 +49,7 @@ func InForceIn(p *project.Project) (all InForce, err error) {
 		if all.Guards, err = guard.Attributed(tx); err != nil {
 			return err
 		}
-		if all.Rules, err = placedRules(tx); err != nil {
+		if all.Rules, err = placedRules(tx, p.Place); err != nil {
 			return err
 		}
 		all.Facts, err = kept.InUse(tx, kept.Canon, kept.Fact)
@@ -86,13 +87,13 @@ func liveSessions(tx *record.Tx, here project.Place) (live []LiveSession, err er
 	return live, nil
 }
 
-func placedRules(tx *record.Tx) (rules []PlacedRule, err error) {
+// placedRules leaves out a rule that is in none of its files any more.
+func placedRules(tx *record.Tx, place project.Place) (rules []PlacedRule, err error) {
 	promoted, err := candidate.In(tx, candidate.Promoted)
 	for _, c := range promoted {
-		for _, done := range c.Promotions {
-			if done.To == candidate.Instructions {
-				rules = append(rules, PlacedRule{c.Ref(), c.Text, done.Item})
-			}
+		done, _ := c.Placed()
+		if slices.ContainsFunc(done.Files, func(f candidate.File) bool { return instructions.Has(place.Absolute(f.Path), c.Text) }) {
+			rules = append(rules, PlacedRule{c.Ref(), c.Text, done.Item})
 		}
 	}
 	return rules, err
