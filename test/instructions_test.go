@@ -100,9 +100,9 @@ func TestDamagedMarkersAreRefusedByLine(t *testing.T) {
 	lines := strings.Split(p.Read("CLAUDE.md"), "\n")
 	promote := toInstructions(p, "Never skip the tests")
 	for damaged, line := range map[string]string{
-		"# Mine\n" + lines[0] + "\nMy own text.\n":        "line 2",
-		"# Mine\n\n" + lines[2] + "\n":                    "line 3",
-		strings.Repeat(strings.Join(lines, "\n"), 2) + "": "line 4",
+		"# Mine\n" + lines[0] + "\nMy own text.\n":   "line 2",
+		"# Mine\n\n" + lines[len(lines)-2] + "\n":    "line 3",
+		strings.Repeat(strings.Join(lines, "\n"), 2): "line 6",
 	} {
 		p.Write("CLAUDE.md", damaged)
 		for range 2 {
