@@ -33,6 +33,38 @@ func propose(tx *record.Tx, by record.Author, old, e *Entry) error {
 	return err
 }
 
+// WithdrawOutdated takes out of the queue what came from a shared entry whose value has since been
+// replaced or forgotten on another machine, or has lost a conflict.
+func WithdrawOutdated(tx *record.Tx) error {
+	pending, err := candidate.In(tx, candidate.Pending)
+	for _, c := range pending {
+		if len(c.Evidence) == 0 {
+			continue
+		}
+		subject := c.Evidence[0].Subject
+		outdated, err := isOutdated(tx, subject, c)
+		if outdated && err == nil {
+			err = candidate.Withdraw(tx, c.Text, subject)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+func isOutdated(tx *record.Tx, id string, c *candidate.Candidate) (bool, error) {
+	e, err := View.Get(tx, id)
+	if e == nil || !e.Shared {
+		return false, err
+	}
+	if conflict, err := ConflictOf(tx, id); conflict != nil || err != nil { // it may still win
+		return false, err
+	}
+	winner, err := find(tx, nil, e.Key)
+	return winner == nil || !c.WasWorded(winner.Value), err
+}
+
 // Settle carries a person's decision over to the unreviewed entry that a
 // candidate came from: accepted, it is theirs to share; rejected, it goes.
 func Settle(tx *record.Tx, c *candidate.Candidate) error {

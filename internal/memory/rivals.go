@@ -88,5 +88,8 @@ func Choose(tx *record.Tx, key string, chosen rival.Offer) error {
 		choice := rival.Choice{Event: chosen.Event, Over: rival.Events(all)}
 		_, err = tx.Append(record.Draft{Chain: record.Shared, Kind: KindChoose, Author: record.User, Subject: chosen.ID, Body: choice})
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return WithdrawOutdated(tx)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/holdfast/holdfast/internal/guard"
 	"github.com/holdfast/holdfast/internal/kept"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
@@ -13,19 +14,22 @@ import (
 // Spread follows a purge from another machine, given the events that it erased
 // here. It erases what holdfast made of them: its quotations, candidates and packs.
 // It never touches this user's own prompts and private entries, which are not a teammate's to erase.
-// [Finish] must follow the commit.
-func Spread(tx *record.Tx, place project.Place, erased []record.Event) error {
+// Nor does it edit their files: it returns what the person should know. [Finish] must follow the commit.
+func Spread(tx *record.Tx, place project.Place, erased []record.Event) (warnings []string, err error) {
 	if len(erased) == 0 {
-		return nil
+		return nil, nil
 	}
 	t := newTrace(tx, nil)
 	for _, e := range erased {
 		t.learn(e, distinctive)
 		t.gone = append(t.gone, e.ID())
+		if e.Kind == guard.KindAdd {
+			warnings = append(warnings, "a teammate's purge took the guard "+e.Subject+", which stops nothing now")
+		}
 	}
 	going, err := t.carriedOn(erased)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for _, e := range going {
 		t.gone = append(t.gone, e.ID())
@@ -37,9 +41,16 @@ func Spread(tx *record.Tx, place project.Place, erased []record.Event) error {
 		}
 	}
 	if err = cmp.Or(err, tombstone.Add(tx, tombstone.Purged{Parts: t.texts.all, Wholes: t.wholes})); err != nil {
-		return err
+		return nil, err
 	}
-	return Erase(tx, place, going)
+	rules, err := t.placedRules(place, going)
+	if err != nil {
+		return nil, err
+	}
+	for _, line := range rules.lines {
+		warnings = append(warnings, "a teammate purged a rule that you promoted; its line stays in "+line.ID+" until you delete it")
+	}
+	return warnings, Erase(tx, place, going)
 }
 
 // carriedOn lists what this machine wrote to the same things before it heard of the purge, and

@@ -71,8 +71,12 @@ func (r *run) apply(batch *record.Batch, heads map[string]head, arrived *arrival
 		if err == nil && r.joins {
 			err = workspace.Join(tx, before)
 		}
+		var warnings []string
 		if err == nil {
-			err = purge.Spread(tx, r.p.Place, erased)
+			warnings, err = purge.Spread(tx, r.p.Place, erased)
+		}
+		if err == nil && arrived.since != 0 {
+			err = memory.WithdrawOutdated(tx)
 		}
 		if err != nil {
 			return err
@@ -83,7 +87,8 @@ func (r *run) apply(batch *record.Batch, heads map[string]head, arrived *arrival
 		}
 		result.Pulled, result.Erased = result.Pulled+added, result.Erased+len(erased)
 		result.NewOrigins, result.Conflicts = append(result.NewOrigins, pins...), append(result.Conflicts, conflicts...)
-		return r.tellSessions(tx, arrived.since, pins, len(conflicts))
+		result.Warnings = append(result.Warnings, warnings...)
+		return r.tellSessions(tx, arrived.since, pins, len(conflicts), warnings)
 	})
 	if errors.Is(err, record.ErrSecret) {
 		return fmt.Errorf("nothing was applied: %w; have its author purge it, or pass --allow-secrets to store it as it is", err)
@@ -112,8 +117,8 @@ func (r *run) pinNew(tx *record.Tx, heads map[string]head) (pins []record.Pin, e
 }
 
 // tellSessions has each running session hear of the entries at its next hook, and after an unattended sync, its person of the news.
-func (r *run) tellSessions(tx *record.Tx, since record.Time, pins []record.Pin, conflicts int) error {
-	var news []string
+func (r *run) tellSessions(tx *record.Tx, since record.Time, pins []record.Pin, conflicts int, warnings []string) error {
+	news := text.Names(warnings, func(warning string) string { return warning + "." })
 	for _, pin := range pins {
 		news = append(news, fmt.Sprintf("pinned a new teammate, %q, with the key %s.", pin.Name, pin.Key))
 	}
