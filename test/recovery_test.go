@@ -161,12 +161,15 @@ func TestWorkIsHandedBackToTheSessionThatBeganIt(t *testing.T) {
 	}
 	p.MCP().Call("s", "memory_write", trial.Fields{"key": "plan", "value": "invoices next"})
 
-	back := p.Say("old", "where were we?")
+	back := p.Say("old", "hi", "where were we?")
 	trial.Contains(t, back.Notice, "went on in codex", "adopted 2 entries and retired 2")
 	trial.Contains(t, back.Specific.Context, "Never use mocks", "add the invoices page")
 	equal(t, "values", p.Values("old"), "Never use ORMs\nNever use mocks\ninvoices next")
 	equal(t, "the second time", p.Say("old", "where were we?").Raw, "")
-	trial.Lacks(t, p.Start("old", "compact"), "lodash", "seats first")
+	p.Say("old", "ok, go on")
+	brief := p.Start("old", "compact")
+	trial.Contains(t, brief, `Current request (t5): "Never use mocks. Now add the invoices page."`, `- t2 "add the seats table"`)
+	trial.Lacks(t, brief, "lodash", "seats first")
 
 	p.Say("old", "Never push to main.")
 	trial.Contains(t, codexSay(p, "where were we?").Specific.Context, "Never push to main")
@@ -188,6 +191,11 @@ func TestAnotherHostsOwnWorkIsNotTakenOver(t *testing.T) {
 	p := afterASession(t)
 	codexSay(p, "Never use mocks. Now fix the login page.")
 	trial.Lacks(t, p.Say("old", "where were we?").Raw, "mocks", "login")
+
+	p = afterASession(t)
+	codexSay(p, "where were we?")
+	codexSay(p, "Never use mocks. Now fix the login page.")
+	trial.Lacks(t, p.Say("old", "add the invoices page", "where were we?").Raw, "mocks", "login")
 }
 
 func TestTheReceiptCountsWhatWasDelivered(t *testing.T) {

@@ -35,7 +35,7 @@ func Predecessors(tx *record.Tx, worktree, id string) (found []*session.Session,
 		}
 		passed, err := Blank(tx, other)
 		if err == nil && !passed && len(found) > 0 {
-			passed, err = found[0].TookBack(tx, other) // then they took turns
+			passed, err = found[0].HasHeard(tx, other) // then they took turns
 		}
 		if err != nil {
 			return nil, err

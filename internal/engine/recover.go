@@ -21,12 +21,14 @@ func (c *call) recoverContext(tx *record.Tx, s *session.Session, u *utterance) e
 	if err != nil {
 		return err
 	}
+	tookBack := false
 	if !blank && u.resume == "" && u.recovery.Cue == recovery.Asked {
-		if handed, err := c.takeBack(tx, s); err != nil || handed {
+		if tookBack, err = c.takeBack(tx, s); err != nil {
 			return err
 		}
 	}
 	switch {
+	case tookBack:
 	case u.resume != "" && !blank:
 		c.tell("nothing changed: this session has a history of its own. `holdfast resume --session %s` shows the other.", u.resume)
 		return nil
@@ -78,24 +80,21 @@ func (c *call) adopt(tx *record.Tx, s *session.Session, named string) (bool, err
 // takeBack brings s up to date if its work has since gone on in another host, and reports whether it had.
 func (c *call) takeBack(tx *record.Tx, s *session.Session) (bool, error) {
 	others, err := brief.Predecessors(tx, c.p.Worktree, s.ID)
-	if err != nil || len(others) == 0 {
+	if err != nil || len(others) == 0 || others[0].Host == s.Host { // in one host it may be a fork, whose entries are its own
 		return false, err
 	}
 	other := others[0]
-	if other.Host == s.Host || other.Spoke < s.Spoke { // in one host it may be a fork, whose entries are its own
-		return false, nil
-	}
 	if related, err := s.Related(tx, other); err != nil || !related {
 		return false, err
 	}
-	adopted, retired, err := memory.CatchUp(tx, s, other)
-	if err != nil {
+	if heard, err := s.HasHeard(tx, other); err != nil || heard {
 		return false, err
 	}
-	c.tell("the work went on in %s, session %.8s: adopted %s and retired %d.", other.Host, other.ID, text.Count(adopted, "entry"), retired)
-	b, err := brief.ForSession(tx, c.p, other, 0)
-	if err == nil && c.Event.ReachesModel { // otherwise the entries arrive as changes
-		_, err = c.deliverNow(tx, s, b, session.Delivery{Reason: session.HandedBack, Whole: true})
+	left, err := s.LastBusy(tx)
+	if err != nil || other.Spoke < left { // they ran side by side
+		return false, err
 	}
+	adopted, retired, err := memory.CatchUp(tx, s, other, left)
+	c.tell("the work went on in %s, session %.8s: adopted %s and retired %d.", other.Host, other.ID, text.Count(adopted, "entry"), retired)
 	return true, err
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/holdfast/holdfast/internal/session"
 )
 
-// CatchUp repeats in s what has been held and withdrawn in other since the user last spoke in s.
-func CatchUp(tx *record.Tx, s, other *session.Session) (adopted, retired int, err error) {
+// CatchUp lets s go on from other, and repeats in it what has been held and withdrawn there since a time.
+func CatchUp(tx *record.Tx, s, other *session.Session, since record.Time) (adopted, retired int, err error) {
 	own, err := Own(tx, s)
 	if err != nil {
 		return 0, 0, err
@@ -17,14 +17,14 @@ func CatchUp(tx *record.Tx, s, other *session.Session) (adopted, retired int, er
 	if err != nil {
 		return 0, 0, err
 	}
-	gone, err := retiredInLineage(tx, other, s.Spoke)
+	gone, err := retiredInLineage(tx, other, since)
 	if err != nil {
 		return 0, 0, err
 	}
 	taken := newShelf(own)
 	for _, e := range own {
 		if reason := e.fate(theirs, gone); reason != "" {
-			if err := retire(tx, e, record.Observed, Retirement{Reason: reason}); err != nil {
+			if err := retire(tx, e, record.Observed, Retirement{Reason: reason, Via: s.Subject}); err != nil {
 				return 0, 0, err
 			}
 			retired, taken.keys[e.Key] = retired+1, false
@@ -32,17 +32,18 @@ func CatchUp(tx *record.Tx, s, other *session.Session) (adopted, retired int, er
 	}
 	for _, e := range theirs {
 		known := func(mine *Entry) bool { return mine.ID == e.From || mine.sameWords(e) }
-		if e.Time <= s.Spoke || slices.ContainsFunc(own, known) || e.From != "" && slices.ContainsFunc(gone, e.sameWords) {
+		if e.Time <= since || slices.ContainsFunc(own, known) || e.From != "" && slices.ContainsFunc(gone, e.sameWords) {
 			continue
 		}
 		c := e.Content
-		c.Key, c.Session, c.Via, c.From, c.Turn = taken.freeKey(c.Key), s.Subject, other.Subject, e.ID, s.Turn()+1
+		c.Key, c.Session, c.Via, c.From = taken.freeKey(c.Key), s.Subject, s.Subject, e.ID
 		if _, err := put(tx, "", record.Observed, c); err != nil {
 			return 0, 0, err
 		}
 		adopted, taken.keys[c.Key] = adopted+1, true
 	}
-	return adopted, retired, nil
+	link := session.Inherit{Session: other.Subject, Until: other.Active, Turns: other.Turn(), Answered: other.Answered, Back: true}
+	return adopted, retired, s.Observe(tx, session.KindInherit, link)
 }
 
 func retiredInLineage(tx *record.Tx, s *session.Session, after record.Time) (gone []*Entry, err error) {

@@ -63,9 +63,6 @@ type Delivery struct {
 // Recovery is the source of an [Owed] brief that no boundary caused.
 const Recovery = "recovery"
 
-// HandedBack is the reason of a [Delivery] that brings a session what another host did with its work.
-const HandedBack = "handed-back"
-
 // Owed is the body of [KindOwe].
 type Owed struct {
 	Source   string `json:"source"` // of the boundary
@@ -87,6 +84,7 @@ type Inherit struct {
 	Turns   int         `json:"turns"`
 
 	Answered bool `json:"answered,omitempty"`
+	Back     bool `json:"back,omitempty"` // it takes its own work back, and keeps its parent
 }
 
 // Rewind is the body of [KindRewind].

@@ -15,17 +15,50 @@ type Stretch struct {
 	Until record.Time // zero for all of it
 }
 
-// Lineage returns s and the sessions that it goes on from, newest first.
+func (s *Session) foldInherit(e record.Event) error {
+	var link Inherit
+	err := e.Decode(&link)
+	if link.Back {
+		earlier := slices.DeleteFunc(slices.Clone(s.TakenBack), func(old Inherit) bool { return old.Session == link.Session })
+		s.TakenBack = newest(append(earlier, link))
+		s.Turns, s.Answered = max(s.Turns, link.Turns-s.Parent.Turns), link.Answered // the count of turns goes on
+	} else if e.Body != nil {
+		s.Parent, s.Answered = link, s.Answered || s.Turns == 0 && link.Answered
+	}
+	s.Orphan = s.Orphan && link.Back
+	return err
+}
+
+// Lineage returns s and the sessions that it goes on from or took its work back from, the nearest first.
 func (s *Session) Lineage(tx *record.Tx) ([]Stretch, error) {
 	lineage := []Stretch{{Session: s}}
-	for s.Parent.Session != "" && len(lineage) < lineageLimit {
-		parent, err := View.Get(tx, s.Parent.Session)
-		if err != nil || parent == nil {
-			return lineage, err
+	for i := 0; i < len(lineage); i++ {
+		from := lineage[i]
+		for _, link := range append(slices.Clone(from.TakenBack), from.Parent) {
+			later := link.Back && from.Until != 0 && link.Until > from.Until
+			if link.Session == "" || later || len(lineage) == lineageLimit {
+				continue
+			}
+			if known := indexOf(lineage, link.Session); known >= 0 {
+				if known > 0 {
+					lineage[known].Until = max(lineage[known].Until, link.Until)
+				}
+				continue
+			}
+			other, err := View.Get(tx, link.Session)
+			if err != nil {
+				return lineage, err
+			}
+			if other != nil {
+				lineage = append(lineage, Stretch{other, link.Until})
+			}
 		}
-		lineage, s = append(lineage, Stretch{parent, s.Parent.Until}), parent
 	}
 	return lineage, nil
+}
+
+func indexOf(lineage []Stretch, subject string) int {
+	return slices.IndexFunc(lineage, func(stretch Stretch) bool { return stretch.Subject == subject })
 }
 
 // Related reports whether one of two sessions goes on from the other.
@@ -35,20 +68,12 @@ func (s *Session) Related(tx *record.Tx, other *Session) (bool, error) {
 		later, earlier = other, s
 	}
 	lineage, err := later.Lineage(tx)
-	return slices.ContainsFunc(lineage, func(stretch Stretch) bool { return stretch.Subject == earlier.Subject }), err
+	return indexOf(lineage, earlier.Subject) >= 0, err
 }
 
-// TookBack reports whether s has been handed back its work since the user last spoke in other.
-func (s *Session) TookBack(tx *record.Tx, other *Session) (bool, error) {
-	if related, err := s.Related(tx, other); err != nil || !related || s.Host == other.Host {
-		return false, err
-	}
-	events, err := tx.Events(record.Filter{Subject: s.Subject, Kinds: []record.Kind{KindDeliver}, After: other.Spoke})
-	for _, e := range events {
-		var body Delivery
-		if err := e.Decode(&body); err != nil || body.Reason == HandedBack {
-			return err == nil, err
-		}
-	}
-	return false, err
+// HasHeard reports whether s goes on from all that the user said in other.
+func (s *Session) HasHeard(tx *record.Tx, other *Session) (bool, error) {
+	lineage, err := s.Lineage(tx)
+	i := indexOf(lineage, other.Subject)
+	return i > 0 && lineage[i].Until >= other.Spoke, err
 }

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -108,5 +109,17 @@ func (s *Session) Prompts(tx *record.Tx) ([]*Prompt, error) {
 		}
 	}
 	slices.Reverse(prompts)
+	slices.SortStableFunc(prompts, func(a, b *Prompt) int { return cmp.Compare(a.Time, b.Time) }) // two hosts may have taken turns
 	return prompts, nil
+}
+
+// LastBusy is when the user last said something of substance in s, or in a session that it goes on from.
+func (s *Session) LastBusy(tx *record.Tx) (record.Time, error) {
+	prompts, err := s.Prompts(tx)
+	for _, p := range slices.Backward(prompts) {
+		if p.Substantive {
+			return p.Time, err
+		}
+	}
+	return 0, err
 }

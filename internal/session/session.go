@@ -68,6 +68,8 @@ type Session struct {
 	Orphan bool    `json:"orphan,omitempty"`
 	Parent Inherit `json:"parent,omitzero"`
 	After  string  `json:"after,omitempty"` // the session that was cleared to start this one
+	// TakenBack has the sessions of other hosts that went on with its work for a while.
+	TakenBack []Inherit `json:"taken_back,omitempty"`
 
 	Context Context `json:"context,omitzero"`
 	Summary Pending `json:"summary,omitzero"`
@@ -148,8 +150,7 @@ func fold(s *Session, e record.Event) (err error) {
 	case KindDeliver:
 		err = s.foldDelivery(e)
 	case KindInherit:
-		s.Orphan, err = false, e.Decode(&s.Parent)
-		s.Answered = s.Answered || s.Turns == 0 && s.Parent.Answered
+		err = s.foldInherit(e)
 	case KindRewind:
 		var body Rewind
 		err = e.Decode(&body)

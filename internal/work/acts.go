@@ -213,6 +213,7 @@ func (d Desk) Return(id string, r Return, met []string) (*Packet, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.Marked = kindsOf(assessment.Marks)
 	return d.step(packet, KindReturn, r, assessment)
 }
 

@@ -12,6 +12,22 @@ import (
 	"github.com/holdfast/holdfast/internal/text"
 )
 
+// Each mark starts with its kind. Only that goes with a return to a teammate, since the rest names commands and files.
+const (
+	unverifiedMark = "unverified"
+	forbiddenMark  = "forbidden path"
+)
+
+// kindsOf also serves for what a teammate sent, so that no other words can pose as holdfast's.
+func kindsOf(marks []string) (kinds []string) {
+	for _, kind := range []string{unverifiedMark, forbiddenMark} {
+		if slices.ContainsFunc(marks, func(mark string) bool { return strings.HasPrefix(mark, kind) }) {
+			kinds = append(kinds, kind)
+		}
+	}
+	return kinds
+}
+
 // Runs gives verdicts in the form in which claims are checked against them.
 func Runs(verdicts []Verdict) (runs []contradict.Run) {
 	for _, v := range verdicts {
@@ -45,7 +61,7 @@ func assess(tx *record.Tx, place project.Place, p *Packet, r Return) (a Assessme
 		claims = append(claims, strings.NewReplacer(" must ", " ", " should ", " ").Replace(p.Criteria[n-1]))
 	}
 	for _, c := range contradict.Find(strings.Join(claims, "\n\n"), contradict.Record{Runs: runs}) {
-		a.Marks = append(a.Marks, fmt.Sprintf("unverified: it claims %q with no fresh passing run; %s", text.Line(c.Claim, 100), c.Record))
+		a.Marks = append(a.Marks, fmt.Sprintf("%s: it claims %q with no fresh passing run; %s", unverifiedMark, text.Line(c.Claim, 100), c.Record))
 	}
 	marks, err := p.trespasses(tx, place)
 	a.Marks = append(a.Marks, marks...)

@@ -45,6 +45,17 @@ func (p *Packet) baseline(tx *record.Tx) (b baseline, err error) {
 	return b, err
 }
 
+// watchedSince is when the packet was opened, or when this machine first met
+// the teammate who opened it: in a clone made in between, every file is newer than the packet.
+func (p *Packet) watchedSince(tx *record.Tx) (record.Time, error) {
+	opened, _ := record.ParseID(p.Opened.Event)
+	pins, err := tx.Events(record.Filter{Subject: opened.Origin, Kinds: []record.Kind{record.KindPin}, Newest: 1})
+	if len(pins) == 0 {
+		return p.Opened.Time, err
+	}
+	return max(p.Opened.Time, pins[0].Time), err
+}
+
 // trespasses marks the forbidden files that tools were seen to edit since the
 // packet was opened, and what else has changed there.
 func (p *Packet) trespasses(tx *record.Tx, place project.Place) (marks []string, err error) {
@@ -59,8 +70,12 @@ func (p *Packet) trespasses(tx *record.Tx, place project.Place) (marks []string,
 	if err != nil {
 		return nil, err
 	}
+	since, err := p.watchedSince(tx)
+	if err != nil {
+		return nil, err
+	}
 	var changed, moved []string
-	for i, now := range scanForbidden(place, p.Forbid, p.Opened.Time) {
+	for i, now := range scanForbidden(place, p.Forbid, since) {
 		for _, file := range now.changed {
 			if !slices.Contains(edited, file.Path) {
 				changed = append(changed, file.Path)
@@ -73,7 +88,7 @@ func (p *Packet) trespasses(tx *record.Tx, place project.Place) (marks []string,
 	slices.Sort(changed)
 	mark := func(how string, paths []string) {
 		if len(paths) > 0 {
-			marks = append(marks, "forbidden path "+how+": "+text.List(paths, 10))
+			marks = append(marks, forbiddenMark+" "+how+": "+text.List(paths, 10))
 		}
 	}
 	mark("edited", edited)

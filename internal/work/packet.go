@@ -58,6 +58,7 @@ type Return struct {
 	Met      []int    `json:"met"`
 	Evidence []string `json:"evidence,omitempty"`
 	Unproven []string `json:"unproven,omitempty"`
+	Marked   []string `json:"marked,omitempty"` // the kinds of holdfast's marks
 }
 
 // Assessment is the body of [KindAssess]: what holdfast saw when the packet came back.
@@ -186,10 +187,16 @@ func attribute(tx *record.Tx, p *Packet) (err error) {
 	}
 	for _, said := range claims {
 		if said.Teammate, err = tx.Attribute(said.Event, &said.Author); err != nil {
-			break
+			return err
 		}
 	}
-	return err
+	if p.Returned.Teammate != "" {
+		p.Assessment = Assessment{}
+		for _, kind := range kindsOf(p.Return.Marked) {
+			p.Assessment.Marks = append(p.Assessment.Marks, kind+", as seen on the machine that returned it")
+		}
+	}
+	return nil
 }
 
 func foldPacket(p *Packet, e record.Event) (err error) {

@@ -31,7 +31,7 @@ func StateOf(tx *record.Tx, place project.Place, s *session.Session) (state Stan
 			return state, err
 		}
 		for _, stretch := range lineage {
-			span.After, span.Sessions = stretch.Started, append(span.Sessions, stretch.Subject)
+			span.After, span.Sessions = min(cmp.Or(span.After, never), stretch.Started), append(span.Sessions, stretch.Subject)
 		}
 	}
 	if state.Open, err = Unreturned(tx, place.Worktree); err != nil {
