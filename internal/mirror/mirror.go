@@ -156,24 +156,6 @@ func write(p *project.Project, path, view, copyPath string) (string, error) {
 	return content, os.WriteFile(copyPath, []byte(view), 0o600)
 }
 
-// foreign returns the lines of a file that are not among ours, and all that is under our heading for them.
-func foreign(found, ours string) string {
-	known := map[string]bool{}
-	for line := range strings.Lines(ours) {
-		known[strings.TrimSpace(line)] = true
-	}
-	above, below, _ := strings.Cut(found, "\n"+takenHeading+"\n")
-	var added strings.Builder
-	inRun := false
-	for line := range strings.Lines(above) {
-		bare := strings.TrimSpace(line)
-		if inRun = !known[bare] || bare == "" && inRun; inRun {
-			added.WriteString(line)
-		}
-	}
-	return strings.Trim(strings.Trim(below, "\n")+"\n"+added.String(), "\n")
-}
-
 // take puts a file's foreign text on the record if it is new, and returns the
 // text to keep in the file. A file that was deleted gets back what it had.
 func take(p *project.Project, path, found string, exists bool) (string, error) {
