@@ -12,6 +12,7 @@ func isToken(c byte) bool  { return isIdent(c) || c == '-' }
 func isName(c byte) bool   { return isToken(c) || c == '.' }
 func isBase64(c byte) bool { return isAlnum(c) || c == '+' || c == '/' || c == '=' }
 func isBlank(c byte) bool  { return c == ' ' || c == '\t' }
+func isSpace(c byte) bool  { return isBlank(c) || c == '\n' || c == '\r' }
 func isQuote(c byte) bool  { return c == '"' || c == '\'' || c == '`' }
 func isEscape(c byte) bool { return c == 'n' || c == 'r' || c == 't' }
 

@@ -9,6 +9,7 @@ type binding struct {
 	before byte // the byte before the name
 	colon  bool // the separator is a colon
 	spaced bool // a blank follows the separator
+	label  bool // the name is in emphasis with its colon, or is two words
 }
 
 // assignment masks the value after the = or : at sep if its name is a secret's.
@@ -27,9 +28,15 @@ func (sc *scanner) assignment(sep int) int {
 	}
 	b := binding{name: s[start:end], before: at(s, start-1), colon: s[sep] == ':'}
 	if b.class = classify(b.name, b.inQuery()); b.class == plainName {
-		return 0
+		if !isKeyPhrase(s, start, end) {
+			return 0
+		}
+		b.class, b.label = secretName, true
 	}
 	i := sep + 1
+	if next := afterMarks(s, i); b.colon && next > i {
+		i, b.label = next, true
+	}
 	switch op := head(s[sep:], 2); {
 	case op == "==", op == "::", op == ":?", op == ":+":
 		return 0
@@ -52,7 +59,7 @@ func (sc *scanner) assignment(sep int) int {
 	if !v.quoted && b.before == ';' && b.class == passwordName && !b.spaced {
 		v = connectionValue(s, v)
 	}
-	if !b.holdsSecret(s, v) {
+	if b.label && !b.labelsSecret(s, v) || !b.label && !b.holdsSecret(s, v) {
 		return 0
 	}
 	return sc.addValue(v, kindOf(s, v, b.class))
@@ -69,6 +76,14 @@ func nameBefore(s string, sep int) (start, end int) {
 		start++
 	}
 	return start, end
+}
+
+// isKeyPhrase reports whether the name at [start, end) ends a phrase such as "API key".
+func isKeyPhrase(s string, start, end int) bool {
+	if at(s, start-1) != ' ' || !oneOf(strings.TrimRight(s[start:end], "_"), "key") {
+		return false
+	}
+	return classifyKey(s[skipBack(s, start-1, isLetter):start-1], false) == secretName
 }
 
 // connectionValue extends v over the blanks in ";Password=two words;".

@@ -80,6 +80,16 @@ var masked = []string{
 	"JWT_SECRET=«/9jK2+QxT0v/Lm8ZpW4aRb==»", "SECRET_KEY=«/x8Kq2+abcDEF/1234ghiJKL»", "SECRET_KEY=«/x8Kq2abcDEF1234ghiJ»",
 	"//registry.npmjs.org/:_authToken=«abc123»",
 
+	"- **Password:** «S3cretPw99»", "- **API key**: «Ab3dEf6hIj9kLm2n»", "API key: «Ab3dEf6hIj9k»", "**Password:** «swordfish»\n",
+	"*Token:* «Ab3dEf6hIj9k», then", "__Secret Access Key:__ `«" + random + "»`", "_API key_: «" + hex + "»",
+	"`DB_PASSWORD:` «S3cretPw99»", "**`DB_PASSWORD`**: «S3cretPw99»", "**DB password:** `«my_pw_1»` (staging)",
+	"**Authorization:** Basic «dXNlcjpwYXNz»",
+	"| Password | «S3cretPw99» |", "a\n  | prod | **API key** | `«" + hex + "»` | ours |\r\n|DB_PASS|«p@ssw0rd»|",
+	"| User | Password |\n|:--|--:|\n| admin1 | «S3cretPw99» |\n| ann | none |\n\n| x | build42 |",
+	"define('DB_PASSWORD', '«Wp5cretPw11»');", "define( 'DB_PASSWORD', '«swordfish»' );", `setenv("API_KEY", "«abc»", 1)`,
+	`props.put("password","«my_pw_1»")`, `req.header("X-Api-Key", "«abc123»")`, `h.Set("Authorization", "Basic «dXNlcjpwYXNz»")`,
+	`store(ctx, "token", "«Ab3dEf6hIj9k»")`, "f(\n  'password',\n  '«MySecret123»',\n)", `put(\"password\", \"«S3cretPw99»\")`,
+
 	"app --password «x» --token=«y» --user z",
 	`curl -H "A: b; c" -u admin:«pass» example.com`,
 	"curl example.com/login \\\n  --user 'a:«b c»' && docker run -u 1:1 x",
@@ -119,6 +129,17 @@ var untouched = []string{
 	"Authorization: Bearer <token>", "authorization: admins only", "cookie: we need a banner",
 	"add a --password flag", "docker login --password-stdin", "mysql -u root -p shop", "mkdir -p a/b",
 	"docker run --name mysql -p3306:3306 mysql", "ssh -p 22 host", `curl -u "$USER:$PASS" example.com`,
+	"**Password:** must be 12 characters", "**Token:** `src/auth/v2/token.go`", "**Secret:** `AWS_S3_KEY`", "**Token:** opaque",
+	"fill in `password:` first", "**Password:** `bcrypt` with a salt", "**Password:** docs/login2.md", "API key: pending",
+	"**SSH key:** id_ed25519", "**Cache key:** " + hex, "**Commit:** " + hex + "01234567", "password:*** done",
+	"| password | VARCHAR(255) |", "| Password | Notes |\n|---|---|\n| required | Build42x |", "| Reset password | 3f2a9c1 |",
+	"| Fix token | " + hex + "01234567 |", "| Expired token | 123e4567-e89b-12d3-a456-426614174000 |",
+	"| Reset password | 2026-01-02 |", "| Reset password | PROJ-123 |", "| token | v1.22.333 |", "| API_KEY | S3_BUCKET |",
+	"| password | the user's, 8 or more |", "| token | internal/k8s/v1beta1/s3.go |", "cat f | grep token | sha256sum | head",
+	"| a | password |\n| b | build42 |",
+	"['DB_PASSWORD', 'API_KEY']", "need('DB_PASSWORD', 'S3_BUCKET')", `pick("password", "email")`, `same("password", "password2")`,
+	`["user", "password", "address1"]`, `in ("Authorization", "X-B3-TraceId")`, `os.getenv("TOKEN", "")`, `put("password", pw)`,
+	`put("password", "Enter a password")`, `setenv("PRIVATE_KEY", "certs/a.key")`, `define('DB_PASSWORD', '${PW}')`,
 	"it starts with " + begin + " and goes on", "a stray </private> tag", "[redacted] and [private]",
 }
 
@@ -221,6 +242,7 @@ func BenchmarkText(b *testing.B) {
 	for _, c := range []struct{ name, unit string }{
 		{"prose", "We keep uploads in the customer's bucket, so the thumbnail job needs its own token. See docs/jobs.md: it has the plan.\n"},
 		{"secrets", "DB_PASSWORD=hunter2 postgres://app:pw@db/shop\n"},
+		{"tables and calls", "| token | f('token', 'a') | **API key:** b "},
 		{"near misses", "sk-token=$(a://eyJ-"},
 	} {
 		b.Run(c.name, func(b *testing.B) {

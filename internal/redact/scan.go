@@ -9,6 +9,8 @@ type scanner struct {
 	program program // the program whose arguments are being read
 	quote   byte    // the quote open among those arguments
 	jwtFrom int     // no JWT starts before this offset
+
+	tableFrom int // nor a table
 }
 
 func scan(s string) []Finding {
@@ -83,6 +85,10 @@ func (sc *scanner) punctuation(i int) int {
 		return sc.assignment(i)
 	case '=':
 		return sc.assignment(i)
+	case ',':
+		return sc.argument(i)
+	case '|':
+		sc.table(i)
 	case '>':
 		return sc.element(i)
 	case '@':

@@ -134,3 +134,30 @@ func isRandom(v string) bool {
 	}
 	return changes*4 >= len(v)
 }
+
+// standsOut reports whether v reads as a secret of its class in a place where
+// other things are as usual: a description, another name, a version or a date.
+func standsOut(v string, class nameClass) bool {
+	switch {
+	case len(v) < 6, strings.Contains(v, " "), isHarmless(v), isCode(v), isNameOrPath(v):
+		return false
+	case isRandom(v):
+		return true
+	case class != passwordName && (class != secretName || len(v) < 8):
+		return false
+	}
+	joinsWords := strings.ContainsAny(v, "-_.") && (!some(v, isUpper) || !some(v, isLower) || longestRun(v) < 6)
+	return isCredential(v) && some(v, isLetter) && !joinsWords
+}
+
+// isNameOrPath reports whether v is the name of a variable, or a relative path.
+func isNameOrPath(v string) bool {
+	if strings.Contains(v, "/") {
+		return all(v, func(c byte) bool { return isName(c) || c == '/' }) && (strings.Contains(v, ".") || !isRandom(v))
+	}
+	return isEnvName(v) && strings.Contains(v, "_") || all(v, isName) && !some(v, isDigit) && namesSecret(v)
+}
+
+func isCommitOrUUID(v string) bool {
+	return all(v, func(c byte) bool { return isDigit(c) || among(c, "abcdefABCDEF-") }) && (len(v) <= 12 || len(v) == 36 || len(v) == 40)
+}
