@@ -2,8 +2,9 @@
 // after the turn. It calls no model and does no I/O.
 //
 // Start at Read. It sets aside the text that the user did not type (blocks.go,
-// pastes.go), cuts the rest into sentences and clauses, marks each clause with
-// the grammatical cues of its language (grammar.go) and judges it (judge.go).
+// pastes.go), mends the line breaks of the rest (wraps.go), cuts it into
+// sentences and clauses, marks each clause with the grammatical cues of its
+// language (grammar.go) and judges it (judge.go).
 // An Outline keeps an item with a lead-in that changes its sense, here and for
 // those who read documents. Key names a statement, and Claim compares two of them.
 package capture
@@ -49,8 +50,8 @@ type Reading struct {
 	Pasted []Span
 	// Foreign has the text that the host wrote.
 	Foreign []Span
-	// Substantive is false for a bare follow-up such as "ok go ahead", and when
-	// no words are the user's.
+	// Substantive is false for a bare follow-up such as "ok go ahead", for a greeting,
+	// and when no words are the user's.
 	Substantive bool
 }
 

@@ -85,12 +85,14 @@ func TestSubstantive(t *testing.T) {
 	for _, prompt := range []string{
 		"", "yes", "ok go ahead", "thanks!", "continue", "do it", "2", "ja, mach weiter", "sí, dale", "oui, vas-y", "sim, pode seguir",
 		"да, продолжай", "はい、お願いします", "好的，继续", "<system-reminder>always use tabs",
+		"Hi Claude!", "hi there", "hey there", "good morning Claude", "hi, how are you?", "hello, are you there?", "morning", "hola",
+		"thanks Claude", "Guten Morgen!", "hola, ¿qué tal?", "salut, ça va ?", "bom dia", "привет, как дела?", "おはようございます", "你好，在吗？",
 	} {
 		if r := Read(prompt); r.Substantive || len(r.Held)+len(r.Rest) > 0 {
 			t.Errorf("%q: %+v", prompt, r)
 		}
 	}
-	for _, prompt := range []string{"run the tests", "why?", "yes, and add a test", "修一下"} {
+	for _, prompt := range []string{"run the tests", "why?", "yes, and add a test", "hey, deploy", "hi Claude, how are you caching this?", "hello world", "修一下"} {
 		if !Read(prompt).Substantive {
 			t.Errorf("%q is not substantive", prompt)
 		}
@@ -180,6 +182,7 @@ func FuzzRead(f *testing.F) {
 	for _, seed := range []string{
 		"no. it's `a`, not 'b'. fix it, and never push?", "Never:\n- a b\n\n```\nx", "/c <summary>", "不要改。なぜ？", "he said:\n\"a\nb\"\nok, use x",
 		"## Do not\n- a. B:\n  1. use b\n```\nx\n```\n- never c\n\nX\n---\n**y**\n- use z",
+		"Do not: 1. a (2) b\nnever, ever\nuse c\nAvoid the following. D.\ne", "No：a。b\nNot\n x\n y",
 	} {
 		f.Add(seed)
 	}
@@ -233,7 +236,7 @@ func BenchmarkRead(b *testing.B) {
 			Read(prompt)
 		}
 	})
-	for name, unit := range map[string]string{"prose": prompt, "clauses": "never x, ", "lines": "a says:\n", "marks": "<a '“`~ ", "han": "不要改", "lists": "No:\n- a\n  - b\n"} {
+	for name, unit := range map[string]string{"prose": prompt, "clauses": "never x, ", "lines": "a says:\n", "marks": "<a '“`~ ", "han": "不要改", "wraps": "never use a\n", "open": "a is not in b\n", "colons": "not a: b. ", "lists": "No:\n- a\n  - b\n"} {
 		long := strings.Repeat(unit, 256<<10/len(unit))
 		b.Run("256KiB/"+name, func(b *testing.B) {
 			for b.Loop() {

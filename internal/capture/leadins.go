@@ -27,6 +27,9 @@ const (
 	reverses                 // "Do not:", "Rejected", "Out of scope:"
 )
 
+// turns are the cues of leadInWords that reverse what follows.
+const turns = forbids | scopes | decides | negates
+
 // leadInWords has all languages at once, since a lead-in is too short to show its own.
 var leadInWords = grammar{lists: []wordList{
 	{forbids, `donts do_nots not_to never_do avoid avoided avoiding forbidden prohibited banned disallowed not_allowed no_go no_gos
@@ -39,6 +42,7 @@ var leadInWords = grammar{lists: []wordList{
 		outdated superseded retired revoked verworfen* abgelehnt* veraltet* alternativen rechazad* descartad* obsolet*
 		alternativas rejet* ecarte* abandonn* rejeitad* отклон* отверг* устарев* устаревш* альтернатив* 却下 不採用 非推奨 廃止 否决 拒绝 弃用 废弃`},
 	{negates, `not no never none nothing neither nor without except dont doesnt didnt cant cannot wont wouldnt shouldnt mustnt isnt arent
+		nobody noone niemand* nadie ningun* nenhum* ninguem никто ни_в_коем_случае
 		nicht nie niemals nichts kein* ohne nunca jamas nada ni sin ne n pas jamais rien aucun* sans nao nem sem
 		не нет ни никогда никаких без ない ません 不 勿`},
 	{condition, `^in ^for ^on ^inside ^within ^during ^under ^with ^im ^bei ^fur ^en ^para ^dans ^pour ^em ^в ^для`},
@@ -94,7 +98,6 @@ func senseOf(b Block) *sense {
 		}
 	}
 	last := sentences[len(sentences)-1].clauses
-	const turns = forbids | scopes | decides | negates
 	s.points = found&anaphor != 0 || leadInCues(words[len(words)-1:])&turns != 0
 	s.compound, s.lasting = len(last) > 1, said&lasting != 0
 	if b.announces() {

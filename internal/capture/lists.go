@@ -3,6 +3,8 @@ package capture
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // A list is what a lead-in such as "Ground rules:" makes of the lines below it.
@@ -23,7 +25,7 @@ type entry struct {
 }
 
 func (r *reader) readLines(lines []line) {
-	entries := r.outline(lines)
+	entries := r.outline(r.reflow(lines))
 	for i := 0; i < len(entries); i++ {
 		last := entries[i].last
 		if last <= i || !binds(entries[i:last+1]) {
@@ -46,17 +48,23 @@ func (r *reader) outline(lines []line) (entries []entry) {
 			closing = l.Start
 		}
 	}
-	for i := 0; i < len(lines); i++ {
-		l := lines[i]
-		for ; i+1 < len(lines) && r.wraps(lines[i], lines[i+1], l); i++ {
-			l.End = lines[i+1].End
-		}
+	for _, l := range lines {
 		text := l.in(r.prompt)
 		marker := markerEnd(text)
 		b := Block{Text: text[marker:], Start: l.Start + marker, Indent: l.indent, AfterBlank: l.afterBlank}
+		if l.leads && !b.announces() {
+			b.Text += ":"
+		}
 		if marker > 0 {
 			b.Heading = len(text) - len(strings.TrimLeft(text, "#"))
 			b.Item, b.Numbered = b.Heading == 0, isDigit(rune(text[0]))
+		}
+		if n := len(entries) - 1; n >= 0 && r.hangsFrom(entries[n], l) {
+			l.indent = entries[n].indent
+			if entries[n].item {
+				l.indent += 2
+			}
+			b.Indent = l.indent
 		}
 		if l.afterBlock {
 			o.Skip()
@@ -82,6 +90,23 @@ func (r *reader) outline(lines []line) (entries []entry) {
 	return entries
 }
 
+// hangsFrom reports whether l, for all that it is not indented, belongs under the item before it or under that one's lead-in.
+func (r *reader) hangsFrom(before entry, l line) bool {
+	text := before.in(r.prompt)
+	if !r.adjoins(l) || l.indent > before.indent || l.leads || endsInColon(l.in(r.prompt)) {
+		return false
+	}
+	if before.item && (before.leads || endsInColon(text)) {
+		return true
+	}
+	first, _ := utf8.DecodeRuneInString(l.in(r.prompt))
+	if !before.needs || before.item && (isFinished(text) || unicode.IsUpper(first)) || !before.item && l.indent == before.indent {
+		return false
+	}
+	sentences := r.probe(l.Span)
+	return len(sentences) > 0 && !r.movesOn(sentences[0]) && !takesItsSide(l.in(r.prompt), true)
+}
+
 func (r *reader) readEntry(e entry) {
 	if e.doubted {
 		r.Substantive = true
@@ -103,16 +128,6 @@ func (r *reader) readEntry(e entry) {
 	case e.under.kind == "" || !r.holdItem(sentences, e.under, e.item):
 		r.readSentences(sentences, e.item)
 	}
-}
-
-// wraps reports whether next goes on with the sentence of the line before it.
-func (r *reader) wraps(before, next, first line) bool {
-	text := before.in(r.prompt)
-	if next.afterBlank || next.afterBlock || markerEnd(next.in(r.prompt)) > 0 || endsInColon(text) {
-		return false
-	}
-	return next.indent > first.indent+1 && markerEnd(first.in(r.prompt)) > 0 ||
-		listed("the an of and or that is are be must should not never always your our with into unless", text[strings.LastIndexByte(text, ' ')+1:])
 }
 
 // markerEnd returns the length of the bullet, number, check box or heading mark that opens text.

@@ -13,6 +13,8 @@ type line struct {
 	indent     int
 	afterBlank bool
 	afterBlock bool // a tagged or fenced block stands before it
+	leads      bool // it is a lead-in, with or without a colon
+	inline     bool // it is an item that was typed on the line of its lead-in
 	pasted     bool
 	doubted    bool // may be a quotation, so it is history and never held
 }

@@ -192,10 +192,11 @@ func (g *grammar) mark(c *clause, words []word) {
 	}
 }
 
-// isAssent reports whether words are only an acknowledgement, or the number or letter of an option.
+// isAssent reports whether words are only an acknowledgement, a greeting, or the number or letter of an option.
 func (g *grammar) isAssent(words []word) bool {
 	for len(words) > 0 {
 		_, length := g.match(words, true, assents|filler|softens|denies)
+		length = max(length, greetingLen(words))
 		if text := words[0].text; length == 0 {
 			if !listed(assentAnywhere, text) && (len(text) > 2 || len(text) == 2 && !isDigit(rune(text[0]))) {
 				return false

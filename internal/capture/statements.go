@@ -161,11 +161,17 @@ func (c *clause) introduces(next *clause) bool {
 	case leading:
 		return c.has(objects | denies | softens)
 	case telling:
-		return !c.has(quoted) && (c.has(condition) || next.has(anaphor) || !c.has(chat|idiom|trouble|speaker|hedges))
+		return !c.has(quoted) && (c.has(condition) || next.has(anaphor) || !c.has(chat|idiom|trouble|speaker|hedges) || c.breaksOff())
 	case requesting:
-		return next.has(anaphor) && len(c.body) <= 6
+		return next.has(anaphor) && len(c.body) <= 6 || c.breaksOff()
 	}
 	return false
+}
+
+// breaksOff finds the start of "I would not, for any reason, use it".
+func (c *clause) breaksOff() bool {
+	last := len(c.body) - 1
+	return !c.has(idiom) && (listed("to ever", c.word(last)) || leadInCues(c.body[last:])&negates != 0)
 }
 
 // extends reports whether c belongs to the statement before it.

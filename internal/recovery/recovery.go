@@ -40,6 +40,7 @@ func Read(typed, prompt string) Reading {
 	for clause := range strings.FieldsFuncSeq(opening, func(c rune) bool { return strings.ContainsRune(".,;:!?\n。，、！？—", c) }) {
 		words := strings.FieldsFunc(clause, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
 		words = slices.DeleteFunc(words, func(word string) bool { return has(fillers, word) })
+		words = afterGreeting(words)
 		cue := cueOf(words)
 		opens := r.Only && r.Cue == None
 		r.Only = r.Only && (cue != None || len(words) == 0)
@@ -52,6 +53,16 @@ func Read(typed, prompt string) Reading {
 	}
 	r.Only = r.Only && r.Cue != None
 	return r
+}
+
+// afterGreeting drops what the fillers leave of a greeting: the "there" of "hi there", or "how are you".
+func afterGreeting(words []string) []string {
+	for n := min(len(words), 4); n > 0; n-- {
+		if has(greetings, strings.Join(words[:n], "_")) {
+			return afterGreeting(words[n:])
+		}
+	}
+	return words
 }
 
 // summaryIn skips the tag where it is HTML, or part of a host's notification.
@@ -71,6 +82,10 @@ func summaryIn(prompt string) string {
 const (
 	fillers = " ok okay so hey hi hello please pls sorry alright right well um hmm now again then just and good morning " +
 		"claude codex gemini yes yeah thanks lets let us can could would exactly bitte alors bon vale bueno então итак "
+	greetings = " there hiya howdy yo afternoon evening everyone buddy mate im_back how_are_you how_are_you_doing hows_it_going " +
+		"are_you_there you_there are_you_still_there hallo moin servus guten_morgen guten_tag guten_abend wie_gehts " +
+		"hola buenas buenos_días buenos_dias buenas_tardes qué_tal salut bonjour bonsoir ça_va oi olá bom_dia boa_tarde tudo_bem " +
+		"привет здравствуйте доброе_утро добрый_день как_дела こんにちは おはよう おはようございます 你好 您好 早上好 在吗 "
 	// vague words name no task, so a clause of only these can only point back.
 	vague = " the a an our your my this that it we you i me to at on with from of up in back off where what were was are am " +
 		"did had have been do doing done work working task tasks job thing things stuff left leave stop stopped get got last previous " +

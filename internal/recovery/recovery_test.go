@@ -33,6 +33,11 @@ func TestCues(t *testing.T) {
 			}
 		}
 	}
+	for _, greeting := range []string{"hi Claude,", "hey there", "Hi there, how are you?", "good evening!", "hola,", "Guten Morgen Claude.", "你好，"} {
+		if r := read(greeting + " where were we?"); r.Cue != Asked || !r.Only {
+			t.Errorf("after %q: %+v", greeting, r)
+		}
+	}
 	if !read("Hi. Where were we?").Only || read("Where were we? Also, never use ORMs.").Only {
 		t.Error("Only does not tell a bare question from one with more to say")
 	}

@@ -1,0 +1,17 @@
+package test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/holdfast/holdfast/internal/trial"
+)
+
+func TestAGreetingHidesNoEarlierWork(t *testing.T) {
+	t.Parallel()
+	p := trial.New(t)
+	p.Say("work", "Add the seats table to billing.")
+	p.Say("idle", "Hi Claude!", "hello, are you there?")
+	brief := p.Say("new", "hey there, where were we?").Specific.Context
+	equal(t, "has the last real request", strings.Contains(brief, "Add the seats table"), true)
+}
