@@ -72,7 +72,7 @@ func lexicon() map[string]byte {
 		"lösche|lösch|löschen|entferne|entfernen|borres|borrar|elimines|eliminar|supprime|supprimez|supprimer|apague|apagar|remova|"+
 		"удаляй|удаляйте|удалять|削除|消さ|删除|删")
 	add(partial, "create|commit|write")
-	add(offLimits, "is off limits|is off-limits|are off limits|are off-limits|is strictly off limits|is forbidden|are forbidden|"+
+	add(offLimits, "off limits|off-limits|is off limits|is off-limits|are off limits|are off-limits|is strictly off limits|is forbidden|are forbidden|"+
 		"is banned|are banned|is prohibited|is not allowed|are not allowed|hands off|stay out of|keep out of|stay away from|"+
 		"ist tabu|ist verboten|finger weg von|está prohibido|est interdit|é proibido|запрещено")
 	add(leave, "leave|keep|lass|lasse|deja|laisse|deixe")

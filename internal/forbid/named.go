@@ -52,6 +52,8 @@ func cut(all []token, roles string) (before, after []token) {
 	return all, nil
 }
 
+func (t token) isColon() bool { return t.role == boundary && text.OneOf(t.text, ": ：") }
+
 func isQuestionMark(t token) bool { return t.role == doubt && text.OneOf(t.text, "? ？") }
 
 // resolvePronouns reads "it" as the literal that opens this sentence or the
@@ -96,7 +98,7 @@ func banned(sentence []token) (rules []Rule) {
 
 // forbidding reads each clause of a part of a sentence, and sets the words of its conditions aside.
 func forbidding(part []token, reading func(clause, rest []token) []Rule) (rules []Rule, aside []token) {
-	for part = joinLists(part); len(part) > 0; {
+	for part = repeatNegation(joinLeadIns(joinLists(part))); len(part) > 0; {
 		var clause []token
 		whole := part
 		clause, part = cut(part, string([]byte{comma, joiner, boundary}))
@@ -117,7 +119,7 @@ func forbidding(part []token, reading func(clause, rest []token) []Rule) (rules 
 // afterCondition skips a condition that may have several clauses: "if you edit X but don't run Y, ...".
 func afterCondition(words []token) []token {
 	for i, t := range words {
-		if rest := words[i+1:]; t.text == "then" || t.role == comma && !opens(rest, joiner) && !opens(rest, boundary) {
+		if rest := words[i+1:]; t.text == "then" || t.isColon() || t.role == comma && !opens(rest, joiner) && !opens(rest, boundary) {
 			return rest
 		}
 	}

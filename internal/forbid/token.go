@@ -105,6 +105,9 @@ func nextToken(rest []piece, roles map[string]byte) (token, int) {
 		if p.quoted || len(phrase)+len(p.text) > 40 {
 			break
 		}
+		if p.text == ":" && best.role == negation { // "Never: stop running X" has two noes
+			continue
+		}
 		phrase += strings.ToLower(p.text)
 		if command := wellKnown(phrase); command != "" {
 			best, length = token{role: literal, text: command, command: true}, i+1
