@@ -33,6 +33,7 @@ type Outline struct {
 // Lead is what a block needs before it to keep its sense. It is zero if the block stands alone.
 type Lead struct {
 	Text  string // such as "Never:", to be followed by a space and the block
+	Firm  string // those of its parts that are known to reverse or narrow the block
 	Spans []Span // where its parts stand
 	Type  Type   // of the statement that it makes of the block, if any
 	Topic bool   // it comes from a heading that may only name a subject
@@ -41,17 +42,56 @@ type Lead struct {
 // Next takes the next block, and returns what it needs.
 func (o *Outline) Next(b Block) (needs Lead) {
 	above, needed := o.enter(b)
-	var parts []string
+	var parts, firm []string
 	for _, l := range above[needed:] {
 		if s := l.sense(); s.bearing != unrelated {
 			words := strings.Join(strings.Fields(strings.ReplaceAll(l.Text[s.from:], "**", "")), " ")
 			parts = append(parts, strings.TrimRight(words, ".:：# ")+":")
+			if s.bearing >= qualifies {
+				firm = append(firm, parts[len(parts)-1])
+			}
 			needs.Spans = append(needs.Spans, Span{l.Start + s.from, l.Start + len(l.Text)})
 			needs.Topic = len(parts) == 1 && l.Heading > 0 && s.bearing == unclear
 		}
 	}
-	needs.Text, needs.Type = strings.Join(parts, " "), listUnder(above[needed:], 0).kind
+	needs.Text, needs.Firm, needs.Type = strings.Join(parts, " "), strings.Join(firm, " "), listUnder(above[needed:], 0).kind
 	return needs
+}
+
+// Unfold puts before each line of a list what reverses or narrows it, so that it can be read alone: "Do not: push".
+func Unfold(statement string) string {
+	if !strings.Contains(statement, "\n") {
+		return statement
+	}
+	var o Outline
+	var unfolded strings.Builder
+	fenced, afterBlank := false, false
+	for line := range strings.Lines(statement) {
+		bare := strings.TrimSpace(line)
+		switch fence := strings.Count(bare, "```")%2 == 1; {
+		case fence || fenced:
+			fenced = fenced != fence
+			o.Skip()
+		case bare != "":
+			b := marked(bare)
+			b.Indent, b.AfterBlank = Indent(line), afterBlank
+			bare = strings.TrimPrefix(o.Next(b).Firm+" "+b.Text, " ")
+		}
+		unfolded.WriteString(bare + "\n")
+		afterBlank = bare == ""
+	}
+	return unfolded.String()
+}
+
+// marked reads the marker of a trimmed line.
+func marked(line string) Block {
+	marker := markerEnd(line)
+	b := Block{Text: line[marker:], Start: marker}
+	if marker > 0 {
+		b.Heading = len(line) - len(strings.TrimLeft(line, "#"))
+		b.Item, b.Numbered = b.Heading == 0, isDigit(rune(line[0]))
+	}
+	return b
 }
 
 // Skip tells of code or a quotation, which is what a lead-in just before it announced.
@@ -162,6 +202,12 @@ func (l *lead) sense() *sense {
 	}
 	return l.read
 }
+
+// Points reports whether b ends in a negation, or speaks of what follows: "Never do this".
+func (b Block) Points() bool { return senseOf(b).points }
+
+// Forbids reports whether b is a prohibition in its own words.
+func (b Block) Forbids() bool { return takesItsSide(b.Text, false) }
 
 // announces reports whether b has the form of a lead-in.
 func (b Block) announces() bool {

@@ -3,6 +3,7 @@ package memory
 import (
 	"slices"
 
+	"github.com/holdfast/holdfast/internal/capture"
 	"github.com/holdfast/holdfast/internal/forbid"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/session"
@@ -13,7 +14,7 @@ func bansOf(c Content) []forbid.Rule {
 	if c.Author != record.User || !c.Type.Rule() || c.Question != "" {
 		return nil
 	}
-	return forbid.Banned(c.Value)
+	return forbid.Banned(capture.Unfold(c.Value))
 }
 
 // Banning returns the entries in force in which the user forbade a literal
