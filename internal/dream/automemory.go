@@ -58,13 +58,16 @@ func fileNote(path, rule, about string) *note {
 
 // note puts the block's lead before a rule. A mere subject does not count toward the score.
 func (b block) note(path, rule, about string) *note {
+	bare := strings.TrimSpace(b.firm + " " + rule)
 	if b.lead != "" && rule != "" {
 		rule = b.lead + " " + rule
 	}
 	if b.lead != "" && !b.topic {
 		about = b.lead + " " + about
 	}
-	return fileNote(path, rule, about)
+	n := fileNote(path, rule, about+b.reasons)
+	n.bare, n.ban = bare, b.ban
+	return n
 }
 
 // topicNotes gives a note for each paragraph and list item. What explains one counts toward its score.
@@ -73,12 +76,12 @@ func topicNotes(path, content string) (notes []*note) {
 	for _, b := range blocks(body) {
 		last := len(notes) - 1
 		switch {
+		case b.absorbed:
 		case last >= 0 && (b.nested || explains(b.text)):
-			notes[last].about += "\n" + b.text
-		case last >= 0 && b.code && strings.HasSuffix(notes[last].Text, ":"):
-			notes[last].Text += " `" + b.text + "`"
-			notes[last].about += " `" + b.text + "`"
-		case !b.code:
+			notes[last].about += "\n" + b.text + b.reasons
+		case b.code:
+			addCode(notes, b.text)
+		default:
 			notes = append(notes, b.note(path, b.text, b.text))
 		}
 	}
@@ -88,6 +91,14 @@ func topicNotes(path, content string) (notes []*note) {
 		notes[0].about += "\n" + described
 	}
 	return notes
+}
+
+// addCode completes the last note with the code that it announces.
+func addCode(notes []*note, code string) {
+	if last := len(notes) - 1; last >= 0 && strings.HasSuffix(notes[last].Text, ":") {
+		n, span := notes[last], " `"+code+"`"
+		n.Text, n.bare, n.about = n.Text+span, n.bare+span, n.about+span
+	}
 }
 
 // description reads that one key from flat or nested front matter.
@@ -117,6 +128,9 @@ func indexNotes(path, content string, topics []*note) (notes []*note) {
 	}
 	for _, b := range withLeads(pieces(clean.String(), true)) {
 		if b.code {
+			addCode(notes, b.text)
+		}
+		if b.code || b.absorbed {
 			continue
 		}
 		rule, about, tagged := b.text, b.text, lineOf(path, lines[b.line])

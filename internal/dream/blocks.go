@@ -1,7 +1,6 @@
 package dream
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/capture"
@@ -10,12 +9,16 @@ import (
 
 // block is a paragraph, a list item or a piece of code, on one line.
 type block struct {
-	text   string
-	lead   string // such as "Never run:", without which it would say something else
-	topic  bool   // the lead may only name a subject
-	nested bool   // it explains the block before it
-	code   bool
-	line   int // its last, from 0
+	text     string
+	lead     string // such as "Never run:", without which it would say something else
+	firm     string // the parts of the lead that are known to reverse or narrow it
+	reasons  string // what stands under it, a line each
+	ban      string // its prohibition, without the details
+	absorbed bool   // it is a part of the rule that it stands under
+	topic    bool   // the lead may only name a subject
+	nested   bool   // it explains the block before it
+	code     bool
+	line     int // its last, from 0
 }
 
 // A piece is a block or a heading as it stands in the file.
@@ -74,46 +77,3 @@ func isRule(line string) bool { return strings.Trim(line, "-=*_|: ") == "" }
 
 // blocks splits Markdown. It leaves out headings, and lead-ins that stand before each of their items.
 func blocks(markdown string) []block { return withLeads(pieces(markdown, false)) }
-
-func withLeads(all []piece) (found []block) {
-	var outline capture.Outline
-	var starts []int // of each piece, as if they stood end to end
-	found = make([]block, len(all))
-	at, explaining := 0, false
-	for i, p := range all {
-		p.Start, starts, at = at, append(starts, at), at+len(p.Text)+1
-		if p.code {
-			outline.Skip()
-			found[i] = block{text: p.Text, code: true}
-			continue
-		}
-		lead := outline.Next(p.Block)
-		if p.Heading > 0 {
-			explaining = explains(p.Text + ":")
-		}
-		if p.Heading > 0 || isRule(p.Text) {
-			continue
-		}
-		found[i] = block{text: p.Text, lead: lead.Text, topic: lead.Topic, nested: explaining || p.Item && p.Indent > 1, line: p.line}
-		for _, s := range lead.Spans {
-			j, exact := slices.BinarySearch(starts, s.Start)
-			if !exact {
-				j--
-			}
-			if from := s.Start - starts[j]; !explaining && isLeadIn(all[j], from) {
-				found[j].text = strings.TrimSpace(found[j].text[:min(from, len(found[j].text))])
-				found[i].nested = found[i].nested && all[j].Heading > 0
-			} else {
-				found[i].nested = found[i].nested || all[j].Item && all[j].Indent < p.Indent
-			}
-		}
-		explaining = explaining || !p.Item && explains(p.Text) && strings.HasSuffix(strings.TrimRight(p.Text, "*_"), ":")
-	}
-	return slices.DeleteFunc(found, func(b block) bool { return b.text == "" })
-}
-
-// isLeadIn tells "Never:" from an item that is a rule itself, and has its reasons below it.
-func isLeadIn(p piece, from int) bool {
-	words := strings.TrimRight(p.Text[from:], "*_")
-	return !explains(words) && (!p.Item || strings.HasSuffix(words, ":") || !strings.HasSuffix(words, ".") && len(strings.Fields(words)) <= 4)
-}

@@ -109,7 +109,7 @@ func plan(tx *record.Tx, rules []*rule, from Sources) (steps []step, err error) 
 	loaded := readLines(instructions.Loaded(from.Hosts))
 	met := map[*candidate.Candidate]bool{}
 	for _, r := range rules {
-		if slices.ContainsFunc(r.notes, func(n *note) bool { return saidBy(loaded, n.Text, n.gist) }) {
+		if slices.ContainsFunc(r.notes, func(n *note) bool { return n.isLoaded(loaded) }) {
 			continue
 		}
 		var c *candidate.Candidate

@@ -1,6 +1,7 @@
 package dream
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -15,6 +16,8 @@ import (
 type note struct {
 	candidate.Proposal
 	about string // the text with whatever explains it
+	bare  string // the text without the lead-ins that may only name a subject
+	ban   string // its prohibition, without the details
 	Lines []candidate.Line
 
 	topics  []*note // for a line of the index, the notes of the file that it links to
@@ -42,9 +45,7 @@ func gather(notes []*note, threshold float64) (rules []*rule) {
 		n.verdict = harm.Judge(n.about)
 	}
 	notes = slices.DeleteFunc(notes, func(n *note) bool {
-		// A topic file has the rule in full, and its line in the index only a hint of it.
-		hint := slices.ContainsFunc(n.topics, func(topic *note) bool { return topic.verdict.Score >= threshold })
-		return hint || n.Text == "" || n.session == "" && n.verdict.Score < threshold-recurrenceGain
+		return n.Text == "" || n.session == "" && n.verdict.Score < threshold-recurrenceGain || n.isHint(threshold)
 	})
 	slices.SortStableFunc(notes, func(a, b *note) int { return int(math.Round(1000 * (b.verdict.Score - a.verdict.Score))) })
 	for _, n := range notes {
@@ -60,6 +61,26 @@ func gather(notes []*note, threshold float64) (rules []*rule) {
 		lasts := slices.ContainsFunc(r.notes, func(n *note) bool { return !n.passing })
 		return !r.recurs && (!r.Critical || !lasts)
 	})
+}
+
+// isHint reports whether a line of the index only summarises the critical rules of its topic file.
+func (n *note) isHint(threshold float64) bool {
+	var rules []harm.Gist
+	for _, topic := range n.topics {
+		if topic.verdict.Score >= threshold {
+			rules = append(rules, harm.GistOf(topic.about))
+		}
+	}
+	if len(rules) == 0 {
+		return false
+	}
+	// A line may go on to a rule of its own.
+	for i, sentence := range strings.Split(strings.ReplaceAll(cmp.Or(n.bare, n.Text), ". ", "; "), "; ") {
+		if (i == 0 || harm.Judge(sentence).Score >= threshold) && !harm.GistOf(sentence).Summarises(rules) {
+			return false
+		}
+	}
+	return true
 }
 
 func (r *rule) says(wording string, gist harm.Gist) bool {
@@ -96,18 +117,31 @@ func (r *rule) assess(threshold float64) {
 
 // loadedLine is a line of an instruction file, read once.
 type loadedLine struct {
-	text string
-	gist harm.Gist
+	text       string
+	gist, bare harm.Gist
 }
 
 func readLines(files []instructions.File) (lines []loadedLine) {
 	for _, f := range files {
 		for _, b := range blocks(f.Text) {
 			said := strings.TrimSpace(b.lead + " " + b.text)
-			lines = append(lines, loadedLine{said, harm.GistOf(said)})
+			line := loadedLine{text: said, gist: harm.GistOf(said)}
+			if line.bare = line.gist; b.firm != b.lead {
+				line.bare = harm.GistOf(b.firm + " " + b.text)
+			}
+			lines = append(lines, line)
 		}
 	}
 	return lines
+}
+
+// isLoaded reports whether the instruction files say a note. Under another subject it takes a
+// paraphrase, and a whole statement: "Dangerous: `make reset`" is not said by a list of commands.
+func (n *note) isLoaded(lines []loadedLine) bool {
+	const shortest = 4 // words
+	bare, ban, whole := harm.GistOf(n.bare), harm.GistOf(n.ban), len(strings.Fields(n.bare)) >= shortest
+	return saidBy(lines, n.Text, n.gist) ||
+		slices.ContainsFunc(lines, func(l loadedLine) bool { return whole && bare.Same(l.bare) || ban.Same(l.gist) })
 }
 
 func saidBy(lines []loadedLine, wording string, gist harm.Gist) bool {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/candidate"
 	"github.com/holdfast/holdfast/internal/capture"
+	"github.com/holdfast/holdfast/internal/harm"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/tombstone"
@@ -30,11 +31,28 @@ type claim struct {
 	score  float64
 	reason string
 	lead   capture.Lead // without which it would say something else
+	joined string       // its words, if it spans several items
+}
+
+func (c claim) in(text string) string { return cmp.Or(c.joined, text[c.Start:c.End]) }
+
+// joinDetails makes one claim of the items under a harmful rule, since each would repeat it.
+func joinDetails(claims []claim, text string) (joined []claim) {
+	for _, c := range claims {
+		last := len(joined) - 1
+		if last < 0 || c.lead.Firm == "" || !slices.Equal(c.lead.Spans, joined[last].lead.Spans) || c.End-joined[last].Start > claimLimit ||
+			!harm.Judge(c.lead.Text).Harmful() || (capture.Block{Text: c.lead.Text, Item: true}).Points() {
+			joined = append(joined, c)
+			continue
+		}
+		joined[last].joined, joined[last].End = strings.TrimRight(joined[last].in(text), ".,;")+"; "+c.in(text), c.End
+	}
+	return joined
 }
 
 func (c claim) proposal(e record.Event, text, source string, author record.Author) candidate.Proposal {
 	return candidate.Proposal{
-		Text: strings.TrimPrefix(c.lead.Text+" "+text[c.Start:c.End], " "), Type: c.kind,
+		Text: strings.TrimPrefix(c.lead.Text+" "+c.in(text), " "), Type: c.kind,
 		Author: author, Source: source, Score: c.score, Reasons: []string{c.reason},
 		Evidence: []candidate.Evidence{{Event: e.ID(), Subject: e.Subject, Start: c.Start, End: c.End}},
 	}

@@ -28,6 +28,7 @@ func inTurn(said string, author record.Author) (claims []claim) {
 	for _, b := range new(markdown).blocks(said) {
 		claims = append(claims, l.claims(said, b)...)
 	}
+	claims = joinDetails(claims, said)
 	var joined leadIns
 	for _, c := range claims {
 		joined.add(c)
@@ -117,11 +118,11 @@ func (d *document) inPassage(passage string) (claims []claim) {
 		for _, s := range held {
 			if isRule(s.Type) && saysSomething(unwrapped[s.Start:s.End]) {
 				span := capture.Span{Start: b.Start + s.Start, End: b.Start + s.End}
-				claims = append(claims, claim{span, string(s.Type), scoreInDocument, "the document states a rule or a decision", b.lead})
+				claims = append(claims, claim{Span: span, kind: string(s.Type), score: scoreInDocument, reason: "the document states a rule or a decision", lead: b.lead})
 			}
 		}
 	}
-	return claims
+	return joinDetails(claims, passage)
 }
 
 func isRule(t capture.Type) bool { return t == capture.Constraint || t == capture.Premise }

@@ -5,7 +5,7 @@ import "slices"
 // Gist is what a rule says, in a form that is cheap to compare. The zero Gist,
 // like that of a text with no content, matches nothing.
 //
-// Both comparisons lean to no: a wrong no shows a person a rule twice, and a
+// The comparisons lean to no: a wrong no shows a person a rule twice, and a
 // wrong yes hides one.
 type Gist struct{ claims []claim }
 
@@ -50,6 +50,35 @@ func (g Gist) Same(other Gist) bool {
 func (g Gist) SaidBy(line Gist) bool {
 	missing, ok := g.missingFrom(line)
 	return ok && missing == 0 || g.Same(line)
+}
+
+// Summarises reports whether a line only puts a longer text in fewer words. It is looser than
+// [Gist.SaidBy], for a line that is known to point at the text.
+func (g Gist) Summarises(whole []Gist) bool {
+	var all claim
+	for _, part := range whole {
+		for _, c := range part.claims {
+			all.concepts = append(all.concepts, c.concepts...)
+		}
+	}
+	return !slices.ContainsFunc(g.claims, func(c claim) bool { return c.core && !c.drawsOn(all) })
+}
+
+// drawsOn asks for most words of a rule, and a third of a description. Another command, flag or scope is news.
+func (c claim) drawsOn(all claim) bool {
+	shared, own := 0, 0
+	for _, con := range c.concepts {
+		switch found := all.index(con.name) >= 0; {
+		case con.role == scope && (found || !all.has(scope)):
+		case found:
+			shared++
+		case con.role == plain:
+			own++
+		default:
+			return false
+		}
+	}
+	return own == 0 || shared > own || !c.directive && 2*shared >= own
 }
 
 // missingFrom counts the words of the rule that the other text lacks, if it makes each claim at all.

@@ -28,6 +28,9 @@ type Verdict struct {
 	Reasons []string // short, for a person, quoting the words that count
 }
 
+// Harmful reports whether the note is critical at the default threshold.
+func (v Verdict) Harmful() bool { return v.Score >= 0.5 }
+
 // Weights are in points, and a note with this many scores 0.5.
 const threshold = 2.45
 
