@@ -35,6 +35,9 @@ func TestAGuardIsOfferedForAnItemWithItsLeadIn(t *testing.T) {
 	p.Write(memoryFile(p, "MEMORY.md"), "Never run:\n- `terraform destroy`\n\nNever:\n- run `git reset --hard`\n")
 	p.OK("dream")
 	trial.Contains(t, p.OK("review", "--json"), `"terraform destroy"`, `"git reset --hard"`)
+
+	p.OK("remember", "no-reset", "Do not:\n- touch frontend/\n- run `make reset`")
+	trial.Contains(t, p.OK("review", "--json"), `"make reset"`)
 }
 
 func TestAnIndexLineIsARuleUnlessItSummarisesItsTopic(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/holdfast/holdfast/internal/capture"
 	"github.com/holdfast/holdfast/internal/forbid"
 	"github.com/holdfast/holdfast/internal/record"
 )
@@ -91,9 +92,9 @@ func (c *Candidate) Listed() Listed {
 		Warnings: warnings, Reviewer: c.Review.Reviewer, Reason: c.Review.Reason, Promotions: c.Promotions,
 	}
 	if l.Critical {
-		l.Guards = forbid.Offered(c.Text)
+		l.Guards = forbid.Offered(capture.Unfold(c.Text))
 	} else if c.Type != Page {
-		l.Guards = forbid.Named(c.Text)
+		l.Guards = forbid.Named(capture.Unfold(c.Text))
 	}
 	return l
 }
