@@ -5,6 +5,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/text"
 )
 
 // CatchUp lets s go on from other, and repeats in it what has been held and withdrawn there since a time.
@@ -17,7 +18,11 @@ func CatchUp(tx *record.Tx, s, other *session.Session, since record.Time) (adopt
 	if err != nil {
 		return 0, 0, err
 	}
-	gone, err := retiredInLineage(tx, other, since)
+	lineage, err := other.Lineage(tx)
+	if err != nil {
+		return 0, 0, err
+	}
+	gone, err := retiredIn(tx, text.Names(lineage, func(s session.Stretch) string { return s.Subject }), since)
 	if err != nil {
 		return 0, 0, err
 	}
@@ -44,18 +49,6 @@ func CatchUp(tx *record.Tx, s, other *session.Session, since record.Time) (adopt
 	}
 	link := session.Inherit{Session: other.Subject, Until: other.Active, Turns: other.Turn(), Answered: other.Answered, Back: true}
 	return adopted, retired, s.Observe(tx, session.KindInherit, link)
-}
-
-func retiredInLineage(tx *record.Tx, s *session.Session, after record.Time) (gone []*Entry, err error) {
-	lineage, err := s.Lineage(tx)
-	for _, stretch := range lineage {
-		retired, err := View.Above(tx, retiredScope+stretch.Subject, int64(after), record.All)
-		if err != nil {
-			return nil, err
-		}
-		gone = append(gone, retired...)
-	}
-	return gone, err
 }
 
 // fate says why e is out of force in a session that has theirs and has retired gone, or is empty.

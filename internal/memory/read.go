@@ -104,6 +104,18 @@ func RetiredAfter(tx *record.Tx, s *session.Session, after record.Time) (bool, e
 	return false, nil
 }
 
+// retiredIn lists the entries of some sessions, given by their subjects, that went out of force after a time.
+func retiredIn(tx *record.Tx, sessions []string, after record.Time) (all []*Entry, err error) {
+	for _, subject := range sessions {
+		retired, err := View.Above(tx, retiredScope+subject, int64(after), record.All)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, retired...)
+	}
+	return all, nil
+}
+
 // Any reports whether s has an entry of its own in force.
 func Any(tx *record.Tx, s *session.Session) (bool, error) {
 	n, err := View.Count(tx, s.Subject)

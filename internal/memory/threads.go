@@ -6,6 +6,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/text"
 )
 
 // Since lists the entries in force that a worktree's sessions or the project
@@ -37,18 +38,16 @@ func Since(tx *record.Tx, worktree string, after record.Time) ([]*Entry, error) 
 
 // withdrawnByHeirs says when the inherited copy of an entry was last retired, however often it was handed on.
 func withdrawnByHeirs(tx *record.Tx, sessions []*session.Session, after record.Time) (map[string]record.Time, error) {
+	retired, err := retiredIn(tx, text.Names(sessions, subjectOf), after)
+	if err != nil {
+		return nil, err
+	}
 	withdrawn := map[string]record.Time{}
-	for _, s := range sessions {
-		retired, err := View.Above(tx, retiredScope+s.Subject, int64(after), record.All)
-		if err != nil {
-			return nil, err
-		}
-		for _, twin := range retired {
-			for e := twin; e != nil && e.From != "" && withdrawn[e.From] < twin.Time; {
-				withdrawn[e.From] = twin.Time
-				if e, err = View.Get(tx, e.From); err != nil {
-					return nil, err
-				}
+	for _, twin := range retired {
+		for e := twin; e != nil && e.From != "" && withdrawn[e.From] < twin.Time; {
+			withdrawn[e.From] = twin.Time
+			if e, err = View.Get(tx, e.From); err != nil {
+				return nil, err
 			}
 		}
 	}
