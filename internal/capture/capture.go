@@ -53,6 +53,10 @@ type Reading struct {
 	// Substantive is false for a bare follow-up such as "ok go ahead", for a greeting,
 	// and when no words are the user's.
 	Substantive bool
+	// Routine marks a prompt that only moves the work along, such as "ok" or "commit and push".
+	Routine bool
+	// Weight, from 0 to 100, is how likely the typed words are to matter many turns later.
+	Weight int
 }
 
 // Read sorts the words of a prompt, in time linear in its length.
@@ -60,6 +64,10 @@ func Read(prompt string) Reading {
 	r := reader{prompt: prompt}
 	typed := r.setBlocksAside()
 	r.readLines(r.setPastesAside(typed))
+	r.Routine = !r.Substantive
+	for _, rest := range r.Rest {
+		r.Weight = max(r.Weight, rest.Weight)
+	}
 	return r.Reading
 }
 

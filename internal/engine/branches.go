@@ -32,10 +32,12 @@ func (c *call) followBranches() error {
 		}
 	}
 	// The transcript lags, so a rewind shows only once the next turn is under way.
-	if s == nil || s.Turn() == 0 || e.Moment == host.Prompt || e.Summary != "" {
+	follower, ok := c.Host.(host.Follower)
+	if !ok || s == nil || s.Turn() == 0 || e.Moment == host.Prompt || e.Summary != "" {
 		return nil
 	}
-	prompts, checked := brancher.Rewound(c.ctx, e.Transcript, s.Checked)
+	found := follower.Follow(c.ctx, e.Transcript, s.Checked)
+	prompts, checked := found.Rewound, found.Next
 	prompts = slices.DeleteFunc(prompts, func(id string) bool { return slices.Contains(s.Rewound, id) })
 	if len(prompts) == 0 && (c.Part > 1 || checked-s.Checked < checkedStep) {
 		return nil

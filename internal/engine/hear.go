@@ -89,7 +89,7 @@ func (u *utterance) withCode(r session.Range) session.Range {
 }
 
 // hearAnswer holds a whole answer: picking an option is a decision, however short.
-func hearAnswer(a host.Answer) *utterance {
+func hearAnswer(a host.Remark) *utterance {
 	if strings.TrimSpace(a.Text) == "" {
 		return nil
 	}
@@ -97,9 +97,9 @@ func hearAnswer(a host.Answer) *utterance {
 	if held := capture.Read(a.Text).Held; len(held) > 0 && held[0].Type != capture.Context {
 		statement.Type = memory.Type(held[0].Type)
 	} else {
-		statement.Key = capture.Key(cmp.Or(a.Question, a.Text))
+		statement.Key = capture.Key(cmp.Or(a.About, a.Text))
 	}
-	statement.Question = cmp.Or(a.Question, "?")
+	statement.Question = cmp.Or(a.About, "?")
 	return &utterance{
 		prompt:     session.Prompt{Text: a.Text, Question: statement.Question, Held: []session.Range{{End: len(a.Text)}}},
 		statements: []memory.Content{statement},

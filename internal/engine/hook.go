@@ -73,7 +73,7 @@ func (h Hook) superseded(place project.Place) bool {
 // words, at the small risk that they are on the record already.
 func (h Hook) Abandon(cause error) host.Reply {
 	place, err := project.Find(h.Event.Launch)
-	if err == nil && h.Part == 1 && (h.Event.Prompt != "" || len(h.Event.Answers) > 0) && len(h.Event.Prompt) <= promptLimit {
+	if err == nil && h.Part == 1 && (h.Event.Prompt != "" || len(h.Event.Remarks) > 0) && len(h.Event.Prompt) <= promptLimit {
 		cause = h.park(place, h.Event, cause)
 	}
 	return h.Complain(cause)

@@ -38,9 +38,9 @@ func clean(e host.Event) host.Event {
 		return redact.Text(text.Head(s, promptLimit-tail-len(cutMarker)) + cutMarker + text.Tail(s, tail))
 	}
 	e.Prompt, e.Summary = fit(e.Prompt), fit(e.Summary)
-	e.Answers, e.Scheduled = slices.Clone(e.Answers), slices.Clone(e.Scheduled)
-	for i, a := range e.Answers {
-		e.Answers[i] = host.Answer{Question: fit(a.Question), Text: fit(a.Text)}
+	e.Remarks, e.Scheduled = slices.Clone(e.Remarks), slices.Clone(e.Scheduled)
+	for i, a := range e.Remarks {
+		e.Remarks[i] = host.Remark{About: fit(a.About), Text: fit(a.Text)}
 	}
 	for i, prompt := range e.Scheduled {
 		e.Scheduled[i] = fit(prompt)

@@ -159,11 +159,11 @@ func (p *pass) store(tx *record.Tx, h heard, purged *tombstone.Set) error {
 
 // noteRewinds records the prompts that were taken back. Their turns stay as evidence.
 func (p *pass) noteRewinds() error {
-	brancher, ok := p.writer.(host.Brancher)
+	follower, ok := p.writer.(host.Follower)
 	if !ok || len(p.sessions) == 0 {
 		return nil
 	}
-	prompts, _ := brancher.Rewound(context.Background(), p.in.path, 0)
+	prompts := follower.Follow(context.Background(), p.in.path, 0).Rewound
 	if len(prompts) == 0 {
 		return nil
 	}

@@ -1,6 +1,9 @@
 package host
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"time"
+)
 
 // Moment is a point in a session at which a host calls a hook.
 type Moment string
@@ -58,8 +61,12 @@ type Event struct {
 	PromptID string `json:"prompt_id,omitempty"`
 	Nested   bool   `json:"nested,omitempty"` // another agent started this host, and so writes its prompts
 
+	// LastWords is the agent's last text of a turn, at a [Stop].
+	LastWords   string `json:"last_words,omitempty"`
+	Interrupted bool   `json:"interrupted,omitempty"` // the person ended the turn, at a [Stop]
+
 	Tool      Tool     `json:"tool,omitzero"`
-	Answers   []Answer `json:"answers,omitempty"`
+	Remarks   []Remark `json:"answers,omitempty"`
 	Scheduled []string `json:"scheduled,omitempty"` // prompts that the model wrote and the host will send later
 	Summary   string   `json:"summary,omitempty"`
 	Automatic bool     `json:"automatic,omitempty"` // the host chose to compact
@@ -103,10 +110,27 @@ type Tool struct {
 	Unbound bool `json:"-"`
 }
 
-// Answer is the user's reply to a question that the model asked in a dialog.
-type Answer struct {
-	Question string `json:"question"`
-	Text     string `json:"text"`
+// Occasion says where a person typed a [Remark].
+type Occasion string
+
+// The occasions.
+const (
+	Menu       Occasion = ""         // an answer to the model's question in a dialog
+	Refusal    Occasion = "refused"  // a comment on a call or a plan that they turned down
+	Approval   Occasion = "approved" // a comment on one that they let through
+	Compaction Occasion = "compact"  // the text after /compact
+)
+
+// Remark is what a person typed anywhere but at the prompt.
+type Remark struct {
+	Occasion Occasion `json:"occasion,omitempty"`
+	About    string   `json:"question"` // the model's question, or in a few words the call
+	Text     string   `json:"text"`
+	// ID and Time are set on one from a transcript, which is read late and may be read twice.
+	ID   string    `json:"id,omitempty"`
+	Time time.Time `json:"time,omitzero"`
+	// Prompt is the hooks' id of the turn in which it was typed, if known.
+	Prompt string `json:"prompt,omitempty"`
 }
 
 // Reply is what holdfast has to say at one event.

@@ -4,6 +4,7 @@ package host
 
 import (
 	"context"
+	"time"
 
 	"github.com/holdfast/holdfast/internal/text"
 )
@@ -27,14 +28,31 @@ type Host interface {
 	Shell() (session string, inside bool)
 }
 
-// Brancher is a host whose transcript shows forks and rewinds.
+// Brancher is a host whose transcript shows forks.
 type Brancher interface {
 	// Parent returns the session that the transcript was forked from, or "".
 	Parent(ctx context.Context, transcript, session string) string
+}
 
-	// Rewound lists the ids of the prompts that the user took back. The part
-	// before offset was checked earlier; next is the offset to pass next time.
-	Rewound(ctx context.Context, transcript string, offset int64) (prompts []string, next int64)
+// Follower is a host whose transcript shows things that a person did and no hook reports.
+type Follower interface {
+	// Follow reads on from offset; the part before it was read earlier.
+	Follow(ctx context.Context, transcript string, offset int64) Unreported
+}
+
+// Unreported is what a stretch of a transcript adds to the hooks' account.
+type Unreported struct {
+	Remarks     []Remark
+	Rewound     []string // the ids of the prompts that were undone
+	Unsent      []Unsent
+	Interrupted []string // the ids of the prompts whose turn the person ended
+	Next        int64    // the offset to pass next time
+}
+
+// Unsent is a queued message that the person took back before the model saw it.
+type Unsent struct {
+	Text string
+	Time time.Time // when they took it back
 }
 
 // Meter is a host that shows how full its context is.

@@ -47,9 +47,9 @@ func (Host) Parent(ctx context.Context, transcript, session string) string {
 	return ""
 }
 
-// Rewound implements [host.Brancher]. It follows the parents of the last
+// rewound follows the parents of the last
 // record; a prompt that the walk steps over is on a branch that was left.
-func (Host) Rewound(ctx context.Context, transcript string, offset int64) (prompts []string, next int64) {
+func rewound(ctx context.Context, transcript string, offset int64) (prompts []string, next int64) {
 	var wanted string
 	var rooted bool
 	var skipped []string
@@ -84,4 +84,10 @@ func (Host) Rewound(ctx context.Context, transcript string, offset int64) (promp
 func notIn(live map[string]bool, prompts []string) []string {
 	slices.Sort(prompts)
 	return slices.DeleteFunc(slices.Compact(prompts), func(id string) bool { return live[id] })
+}
+
+// Follow implements [host.Follower].
+func (Host) Follow(ctx context.Context, transcript string, offset int64) (u host.Unreported) {
+	u.Rewound, u.Next = rewound(ctx, transcript, offset)
+	return u
 }

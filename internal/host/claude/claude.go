@@ -110,7 +110,7 @@ func (h Host) Parse(data []byte) (host.Event, error) {
 		e.Scheduled = append(e.Scheduled, cron.Prompt)
 	}
 	if p.Event == "PostToolUse" {
-		e.Answers, e.Scheduled = answers(p), scheduled(p)
+		e.Remarks, e.Scheduled = answers(p), scheduled(p)
 	}
 	if err != nil {
 		return e, fmt.Errorf("the hook's payload is not what Claude Code sends: %w", err)

@@ -66,16 +66,16 @@ func exitStatus(p payload) *int {
 }
 
 // answers reads only the response: the model writes the input, and could put answers there.
-func answers(p payload) []host.Answer {
+func answers(p payload) []host.Remark {
 	var response struct {
 		Answers map[string]string `json:"answers"`
 	}
 	if p.ToolName != "AskUserQuestion" || json.Unmarshal(p.ToolResponse, &response) != nil {
 		return nil
 	}
-	var all []host.Answer
+	var all []host.Remark
 	for _, question := range slices.Sorted(maps.Keys(response.Answers)) {
-		all = append(all, host.Answer{Question: question, Text: response.Answers[question]})
+		all = append(all, host.Remark{About: question, Text: response.Answers[question]})
 	}
 	return all
 }

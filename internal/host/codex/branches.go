@@ -31,10 +31,10 @@ func (Host) Parent(ctx context.Context, transcript, _ string) string {
 	return readOrigin(ctx, transcript).Payload.ForkedFrom
 }
 
-// Rewound implements [host.Brancher]. When turns are taken back, a thread goes on in a
+// rewound When turns are taken back, a thread goes on in a
 // new file, whose lines are numbered from the point of return. So the turns that its
 // other files have from that number on are the ones that were left.
-func (Host) Rewound(ctx context.Context, transcript string, offset int64) (prompts []string, next int64) {
+func rewound(ctx context.Context, transcript string, offset int64) (prompts []string, next int64) {
 	if reverted, _ := filepath.Match("rollout-*_*.jsonl", filepath.Base(transcript)); !reverted {
 		return nil, offset
 	}
@@ -65,4 +65,10 @@ func turnsFrom(ctx context.Context, transcript string, ordinal int64) (turns []s
 		}
 	}
 	return turns
+}
+
+// Follow implements [host.Follower].
+func (Host) Follow(ctx context.Context, transcript string, offset int64) (u host.Unreported) {
+	u.Rewound, u.Next = rewound(ctx, transcript, offset)
+	return u
 }

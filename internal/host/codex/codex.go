@@ -105,7 +105,7 @@ func (h Host) Parse(data []byte) (host.Event, error) {
 			e.Cwd = host.Folder(p.Cwd, workdir(p.Transcript, p.ToolCall))
 		}
 	case "PostToolUse":
-		e.Answers = answers(p)
+		e.Remarks = answers(p)
 		if e.Tool.Command != "" {
 			run := execution(p.Transcript, p.ToolCall)
 			e.Tool.Exit, e.Cwd = run.Exit, run.folder(p.Cwd)

@@ -25,7 +25,7 @@ func tool(p payload) host.Tool {
 }
 
 // answers takes only the questions from the input, which the model writes.
-func answers(p payload) (all []host.Answer) {
+func answers(p payload) (all []host.Remark) {
 	var input struct {
 		Questions []struct{ ID, Question string }
 	}
@@ -38,7 +38,7 @@ func answers(p payload) (all []host.Answer) {
 		return nil
 	}
 	for _, q := range input.Questions {
-		all = append(all, host.Answer{Question: q.Question, Text: strings.Join(response.Answers[q.ID].Answers, "; ")})
+		all = append(all, host.Remark{About: q.Question, Text: strings.Join(response.Answers[q.ID].Answers, "; ")})
 	}
 	return all
 }

@@ -75,7 +75,7 @@ func (h Host) Parse(data []byte) (host.Event, error) {
 	case "BeforeTool":
 		e.Moment, e.Tool, e.Cwd = host.BeforeTool, tool(p), toolDir(p)
 	case "AfterTool":
-		e.Moment, e.Tool, e.Answers, e.Cwd, e.ReachesModel = host.AfterTool, tool(p), answers(p), toolDir(p), true
+		e.Moment, e.Tool, e.Remarks, e.Cwd, e.ReachesModel = host.AfterTool, tool(p), answers(p), toolDir(p), true
 		if p.ToolName != agentTool && subagentRuns(p.Transcript, p.Session) {
 			e.Agent = subagent
 		}

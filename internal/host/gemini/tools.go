@@ -95,7 +95,7 @@ func exitStatus(result string) *int {
 }
 
 // answers takes the replies from the result, where each has its question's number.
-func answers(p payload) (all []host.Answer) {
+func answers(p payload) (all []host.Remark) {
 	var result struct {
 		Answers map[int]string `json:"answers"`
 	}
@@ -104,7 +104,7 @@ func answers(p payload) (all []host.Answer) {
 	}
 	for i, asked := range p.input().Questions {
 		if text := result.Answers[i]; text != "" {
-			all = append(all, host.Answer{Question: asked.Question, Text: text})
+			all = append(all, host.Remark{About: asked.Question, Text: text})
 		}
 	}
 	return all

@@ -43,7 +43,7 @@ func readTool(p relay.Payload, e *host.Event) {
 	case "question":
 		for i, chosen := range outcome.Answers {
 			if i < len(args.Questions) && len(chosen) > 0 {
-				e.Answers = append(e.Answers, host.Answer{Question: args.Questions[i].Question, Text: strings.Join(chosen, ", ")})
+				e.Remarks = append(e.Remarks, host.Remark{About: args.Questions[i].Question, Text: strings.Join(chosen, ", ")})
 			}
 		}
 	}

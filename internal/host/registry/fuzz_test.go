@@ -158,12 +158,15 @@ func readAll(t *testing.T, path, transcript string) string {
 			fmt.Fprintln(&read, summarizing.LastSummary(t.Context(), e))
 		}
 		if brancher, ok := h.(host.Brancher); ok {
-			rewound, next := brancher.Rewound(t.Context(), path, 0)
-			if next < 0 || next > int64(len(transcript)) {
-				t.Fatalf("%s goes on at %d of %d", h.Name(), next, len(transcript))
+			fmt.Fprintln(&read, brancher.Parent(t.Context(), path, "s"))
+		}
+		if follower, ok := h.(host.Follower); ok {
+			found := follower.Follow(t.Context(), path, 0)
+			if found.Next < 0 || found.Next > int64(len(transcript)) {
+				t.Fatalf("%s goes on at %d of %d", h.Name(), found.Next, len(transcript))
 			}
-			slices.Sort(rewound)
-			fmt.Fprintln(&read, rewound, brancher.Parent(t.Context(), path, "s"))
+			slices.Sort(found.Rewound)
+			fmt.Fprintln(&read, found.Rewound, found.Remarks)
 		}
 		if archivist, ok := h.(host.Archivist); ok {
 			next := archivist.Reader()

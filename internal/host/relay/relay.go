@@ -101,11 +101,6 @@ func (Plugin) Room() host.Room { return host.Room{Parts: 1, Size: 60_000} }
 // Parent implements [host.Brancher]. There is no transcript: in its place is the parent that the plugin found.
 func (Plugin) Parent(_ context.Context, parent, _ string) string { return parent }
 
-// Rewound implements [host.Brancher]. No plugin reports an undo.
-func (Plugin) Rewound(_ context.Context, _ string, offset int64) ([]string, int64) {
-	return nil, offset
-}
-
 // Render implements [host.Host]. One server may serve many folders, so our tools are told the project too.
 func (Plugin) Render(e host.Event, reply host.Reply) (_ []byte, err error) {
 	out := answer{Context: reply.Context, Notice: reply.Notice, Denial: reply.Denial}
