@@ -1,10 +1,14 @@
 package host
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"io"
 	"iter"
+	"math"
 	"os"
+	"slices"
 
 	"github.com/holdfast/holdfast/internal/jsonl"
 )
@@ -25,13 +29,18 @@ func openTranscript(path string) (*os.File, int64) {
 // Tail yields the lines in the last limit bytes of a transcript, last first,
 // until ctx ends. A missing file has no lines: transcripts lag the hooks.
 func Tail(ctx context.Context, path string, limit int64) iter.Seq[jsonl.Line] {
+	return Before(ctx, path, math.MaxInt64, limit)
+}
+
+// Before is [Tail] for the lines that precede an offset.
+func Before(ctx context.Context, path string, offset, limit int64) iter.Seq[jsonl.Line] {
 	return func(yield func(jsonl.Line) bool) {
 		file, size := openTranscript(path)
 		if file == nil {
 			return
 		}
 		defer func() { _ = file.Close() }() // only read
-		for line := range jsonl.Backward(file, size, limit) {
+		for line := range jsonl.Backward(file, min(size, offset), limit) {
 			if ctx.Err() != nil || !yield(line) {
 				return
 			}
@@ -53,4 +62,32 @@ func Lead(ctx context.Context, path string, limit int64) iter.Seq[jsonl.Line] {
 			}
 		}
 	}
+}
+
+// ReadOn gives visit the lines from offset on, in order, and returns the offset for next time.
+// It reads only the last limit bytes, and leaves a line that is still being written.
+func ReadOn(ctx context.Context, path string, offset, limit int64, visit func(jsonl.Line)) (next int64) {
+	file, size := openTranscript(path)
+	if file == nil {
+		return offset
+	}
+	defer func() { _ = file.Close() }() // only read
+	if offset > size {
+		offset = 0 // another file has taken its place
+	}
+	start := max(offset, size-limit)
+	for line, err := range jsonl.Forward(io.NewSectionReader(file, start, size-start)) {
+		if err != nil || ctx.Err() != nil || line.Torn && !json.Valid(line.Data) {
+			break
+		}
+		line.Start, line.End = start+line.Start, start+line.End
+		visit(line)
+		offset = line.End
+	}
+	return offset
+}
+
+// Mentions reports whether a line has one of these strings. It is far cheaper than parsing the line.
+func Mentions(line []byte, marks ...string) bool {
+	return slices.ContainsFunc(marks, func(mark string) bool { return bytes.Contains(line, []byte(mark)) })
 }

@@ -21,6 +21,7 @@ type node struct {
 	LogicalParent string `json:"logicalParentUuid"` // across a compaction
 	Sidechain     bool   `json:"isSidechain"`
 	PromptID      string `json:"promptId"`
+	PromptSource  string `json:"promptSource"`
 
 	ToolResult json.RawMessage `json:"toolUseResult"`
 	Requested  string          `json:"requestSessionId"`
@@ -47,47 +48,46 @@ func (Host) Parent(ctx context.Context, transcript, session string) string {
 	return ""
 }
 
-// rewound follows the parents of the last
-// record; a prompt that the walk steps over is on a branch that was left.
-func rewound(ctx context.Context, transcript string, offset int64) (prompts []string, next int64) {
+// rewound follows the parents of the last record before end, and returns the prompts
+// that the walk steps over: they are on a branch that was left.
+func rewound(ctx context.Context, transcript string, offset, end int64) (left []leftPrompt) {
 	var wanted string
 	var rooted bool
-	var skipped []string
+	var skipped []leftPrompt
 	live := map[string]bool{}
-	for line := range host.Tail(ctx, transcript, scanLimit) {
-		if next = max(next, line.End); next == offset {
-			break
-		} else if next < offset {
-			offset = 0 // another file has taken its place
-		}
+	for line := range host.Before(ctx, transcript, end, scanLimit) {
 		n, ok := readNode(line.Data)
-		switch {
-		case !ok:
-		case len(live) == 0 || n.UUID == wanted:
+		if !ok {
+			continue
+		}
+		if len(live) == 0 || n.UUID == wanted {
 			// Only now is it certain: with a parent that never turns up, nothing counts as taken back.
-			prompts, skipped = append(prompts, skipped...), nil
+			left, skipped = append(left, skipped...), nil
 			live[n.PromptID], wanted = true, cmp.Or(n.Parent, n.LogicalParent)
 			rooted = wanted == "" && n.Type != "system"
 			if line.End <= offset {
-				return notIn(live, prompts), next
+				break
 			}
-		case n.Type == "user" && n.PromptID != "" && n.ToolResult == nil:
-			skipped = append(skipped, n.PromptID)
+		} else if n.Type == "user" && n.PromptID != "" && n.ToolResult == nil {
+			skipped = append(skipped, leftPrompt{n.PromptID, queued(n, line.Data)})
 		}
 	}
 	if rooted { // the very first prompt was taken back, and the conversation began anew
-		prompts = append(prompts, skipped...)
+		left = append(left, skipped...)
 	}
-	return notIn(live, prompts), cmp.Or(next, offset)
+	return slices.DeleteFunc(left, func(p leftPrompt) bool { return live[p.id] })
 }
 
-func notIn(live map[string]bool, prompts []string) []string {
-	slices.Sort(prompts)
-	return slices.DeleteFunc(slices.Compact(prompts), func(id string) bool { return live[id] })
+type leftPrompt struct {
+	id string
+	// A prompt that waited in the queue had the id of the turn before when its hook ran, so only its text tells it.
+	queued host.Unsent
 }
 
-// Follow implements [host.Follower].
-func (Host) Follow(ctx context.Context, transcript string, offset int64) (u host.Unreported) {
-	u.Rewound, u.Next = rewound(ctx, transcript, offset)
-	return u
+func queued(n node, line []byte) host.Unsent {
+	var a archived
+	if n.PromptSource != "queued" || json.Unmarshal(line, &a) != nil {
+		return host.Unsent{}
+	}
+	return host.Unsent{Text: a.Message.Content.Text(), Time: host.Timestamp(a.Timestamp)}
 }

@@ -40,6 +40,7 @@ type payload struct {
 	PromptID   string `json:"prompt_id"`
 	Summary    string `json:"compact_summary"`
 	Trigger    string `json:"trigger"`
+	Directions string `json:"custom_instructions"`
 	LastWords  string `json:"last_assistant_message"`
 
 	ToolName     string          `json:"tool_name"`
@@ -103,14 +104,17 @@ func (h Host) Parse(data []byte) (host.Event, error) {
 	case host.Start, host.Prompt, host.BeforeTool, host.AfterTool, host.SubagentStart:
 		e.ReachesModel, e.ReachesPerson = true, true
 	case host.Stop: // context here would force another turn
-		e.ReachesPerson = true
+		e.ReachesPerson, e.LastWords = true, p.LastWords
 	default: // output around a compaction goes to the summarizer, or stays in the context
 	}
 	for _, cron := range p.Crons {
 		e.Scheduled = append(e.Scheduled, cron.Prompt)
 	}
 	if p.Event == "PostToolUse" {
-		e.Remarks, e.Scheduled = answers(p), scheduled(p)
+		e.Remarks, e.Scheduled = answers(p.ToolName, p.ToolResponse), scheduled(p)
+	}
+	if e.Moment == host.BeforeCompact && p.Trigger == "manual" {
+		e.Remarks = directions(p.Directions)
 	}
 	if err != nil {
 		return e, fmt.Errorf("the hook's payload is not what Claude Code sends: %w", err)

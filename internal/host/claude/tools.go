@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/holdfast/holdfast/internal/host"
 )
@@ -63,21 +61,6 @@ func exitStatus(p payload) *int {
 		}
 	}
 	return nil
-}
-
-// answers reads only the response: the model writes the input, and could put answers there.
-func answers(p payload) []host.Remark {
-	var response struct {
-		Answers map[string]string `json:"answers"`
-	}
-	if p.ToolName != "AskUserQuestion" || json.Unmarshal(p.ToolResponse, &response) != nil {
-		return nil
-	}
-	var all []host.Remark
-	for _, question := range slices.Sorted(maps.Keys(response.Answers)) {
-		all = append(all, host.Remark{About: question, Text: response.Answers[question]})
-	}
-	return all
 }
 
 func scheduled(p payload) []string {

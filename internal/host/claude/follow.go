@@ -1,0 +1,116 @@
+package claude
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/jsonl"
+)
+
+const (
+	// lookBack is how far a call may stand before its result, and a dated record before an offset.
+	lookBack = 4 << 20
+
+	interruption = "[Request interrupted by user"
+)
+
+// Follow implements [host.Follower].
+func (Host) Follow(ctx context.Context, transcript string, offset int64) (u host.Unreported) {
+	u.Next = host.ReadOn(ctx, transcript, offset, scanLimit, func(line jsonl.Line) {
+		u.Remarks = append(u.Remarks, commentsAt(ctx, transcript, line)...)
+		noteTakenBack(&u, line.Data)
+	})
+	if u.Next < offset {
+		offset = 0
+	}
+	if u.Next > offset {
+		for _, prompt := range rewound(ctx, transcript, offset, u.Next) {
+			if u.Rewound = append(u.Rewound, prompt.id); prompt.queued.Text != "" {
+				u.Unsent = append(u.Unsent, prompt.queued)
+			}
+		}
+		slices.Sort(u.Rewound)
+		u.Rewound = slices.Compact(u.Rewound)
+	}
+	u.Remarks = append(u.Remarks, subagentComments(ctx, transcript, offset)...)
+	if ctx.Err() != nil { // what was cut short is read again
+		u.Next = offset
+	}
+	return u
+}
+
+// noteTakenBack adds a message that left the queue for the editor, or a turn that the person ended.
+func noteTakenBack(u *host.Unreported, line []byte) {
+	var r struct {
+		archived
+		Operation, Content string
+	}
+	if !host.Mentions(line, `"popAll"`, `"popOne"`, interruption) || json.Unmarshal(line, &r) != nil || r.IsSidechain {
+		return
+	}
+	interrupts := func(p host.Part) bool {
+		return p.Text == interruption+"]" || p.Text == interruption+" for tool use]"
+	}
+	switch {
+	case r.Type == "queue-operation" && strings.HasPrefix(r.Operation, "pop") && r.Content != "":
+		u.Unsent = append(u.Unsent, host.Unsent{Text: r.Content, Time: host.Timestamp(r.Timestamp)})
+	case r.Type == "user" && r.PromptID != "" && slices.ContainsFunc(r.Message.Content, interrupts):
+		u.Interrupted = append(u.Interrupted, r.PromptID)
+	}
+}
+
+func commentsAt(ctx context.Context, transcript string, result jsonl.Line) []host.Remark {
+	return comments(result.Data, func(id string) call {
+		for line := range host.Before(ctx, transcript, result.Start, lookBack) {
+			if host.Mentions(line.Data, id) {
+				if found := callWith(id, calls(line.Data)); found.ID != "" {
+					return found
+				}
+			}
+		}
+		return call{}
+	})
+}
+
+// subagentComments reads the dialogs of subagents' calls, which are in transcripts of their own.
+// Those have no offset, so each is read whole if it has changed since the record at offset was written.
+func subagentComments(ctx context.Context, transcript string, offset int64) (all []host.Remark) {
+	dir := filepath.Join(strings.TrimSuffix(transcript, ".jsonl"), "subagents")
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return nil
+	}
+	entries, _ := os.ReadDir(dir) // without it there is nothing to add
+	var files []os.FileInfo
+	since := writtenAt(ctx, transcript, offset).Add(-2 * time.Second) // some file systems round their times
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && filepath.Ext(entry.Name()) == ".jsonl" && info.ModTime().After(since) {
+			files = append(files, info)
+		}
+	}
+	slices.SortFunc(files, func(a, b os.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	left := int64(scanLimit)
+	for _, file := range files {
+		path := filepath.Join(dir, file.Name())
+		host.ReadOn(ctx, path, 0, left, func(line jsonl.Line) { all = append(all, commentsAt(ctx, path, line)...) })
+		if left -= file.Size(); left <= 0 {
+			break
+		}
+	}
+	return all
+}
+
+func writtenAt(ctx context.Context, transcript string, offset int64) time.Time {
+	for line := range host.Before(ctx, transcript, offset, lookBack) {
+		var r struct{ Timestamp string }
+		if json.Unmarshal(line.Data, &r) == nil && r.Timestamp != "" {
+			return host.Timestamp(r.Timestamp)
+		}
+	}
+	return time.Time{}
+}
