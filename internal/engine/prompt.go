@@ -38,6 +38,7 @@ func clean(e host.Event) host.Event {
 		return redact.Text(text.Head(s, promptLimit-tail-len(cutMarker)) + cutMarker + text.Tail(s, tail))
 	}
 	e.Prompt, e.Summary = fit(e.Prompt), fit(e.Summary)
+	e.Tool = readOutput(e.Tool)
 	e.Remarks, e.Scheduled = slices.Clone(e.Remarks), slices.Clone(e.Scheduled)
 	for i, a := range e.Remarks {
 		e.Remarks[i] = host.Remark{About: fit(a.About), Text: fit(a.Text)}

@@ -15,6 +15,14 @@ func (c *call) eye() work.Eye {
 	return eye
 }
 
+// readOutput keeps of a command's output only what it says of the checks.
+func readOutput(t host.Tool) host.Tool {
+	if t.Output != "" {
+		t.Checks, t.Output = work.ChecksOf(t.Command, t.Exit, t.Output), ""
+	}
+	return t
+}
+
 func (c *call) sightings() (seen []work.Sighting) {
 	e, eye := c.Event, c.eye()
 	if e.Moment == host.SubagentStart || e.Moment == host.SubagentStop {
@@ -24,7 +32,7 @@ func (c *call) sightings() (seen []work.Sighting) {
 		seen = append(seen, eye.Edit(path))
 	}
 	if e.Tool.Command != "" {
-		seen = append(seen, eye.Command(e.Tool.Command, e.Tool.Exit))
+		seen = append(seen, eye.Command(e.Tool.Command, e.Tool.Exit, e.Tool.Checks))
 	}
 	return seen
 }

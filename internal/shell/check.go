@@ -4,7 +4,8 @@
 // [Checks] is the place to start. It rests on three layers: walk.go lists a
 // line's simple commands and what its exit status says about each, unwrap.go
 // sees through the programs that only start another, and toolchain.go knows
-// which commands are checks. Where they cannot tell, they claim nothing.
+// which commands are checks. Where the status does not tell, output.go reads
+// what the tools in signs.go print. Where neither tells, nothing is claimed.
 //
 // [Commands] takes the same walk to list everything that a line may run.
 package shell
@@ -26,10 +27,10 @@ const (
 	Lint  Kind = "lint"
 )
 
-// Outcome is what a line's exit status proves about a check.
+// Outcome is what a line's exit status or its output proves about a check.
 type Outcome string
 
-// The outcomes. Unknown means that the status was masked and proves nothing.
+// The outcomes. Unknown means that the status was masked, and the output did not tell.
 const (
 	Passed  Outcome = "passed"
 	Failed  Outcome = "failed"
@@ -46,24 +47,28 @@ type Check struct {
 	Outcome Outcome
 	// Mask says in a few words why the outcome is Unknown: "piped into tail".
 	Mask string
+	// Failing names what failed, as far as the output does: "TestSeats, TestInvoice".
+	Failing string
 }
 
 // brokenPipe is the status of a command whose reader, such as head, has left.
 const brokenPipe = 128 + 13
 
 // Checks finds the checks in a line that ended with the status exit, which is
-// negative if it is not known. A line that does not parse has none.
+// negative if it is not known, and printed output, which may be empty. A line
+// that does not parse has none.
 //
 // A failure counts against a check only if nothing else is likely to have
 // failed. If it could be any of several checks, they come back as one Failed
 // check whose Command is the chain.
-func Checks(line string, exit int) []Check {
+func Checks(line string, exit int, output string) []Check {
 	if CheckSize(line) != nil {
 		return nil
 	}
 	steps := parse(line)
 	suspects := slices.DeleteFunc(slices.Clone(steps), func(s step) bool { return s.silent || harmless(s) })
 	var checks []Check
+	var ran []step    // the step of each
 	var exposed []int // the checks that the status speaks for
 	for _, s := range steps {
 		args := values(s.words)
@@ -77,7 +82,7 @@ func Checks(line string, exit int) []Check {
 		case exit < 0:
 			c.Mask = "no exit status"
 		case exit == brokenPipe:
-			c.Mask = "cut off by a closed pipe"
+			c.Mask, s.gaps = "cut off by a closed pipe", true
 		case exit == 0:
 			if c.Mask = alwaysZero(args); c.Mask == "" {
 				c.Outcome = Passed
@@ -88,10 +93,14 @@ func Checks(line string, exit int) []Check {
 			c.Mask = "another command may have failed"
 			exposed = append(exposed, len(checks))
 		}
-		checks = append(checks, c)
+		checks, ran = append(checks, c), append(ran, s)
 	}
-	if len(exposed) > 1 {
-		return failChain(checks, exposed, chain(suspects...))
+	failing := applyOutput(checks, ran, output)
+	if slices.ContainsFunc(exposed, func(i int) bool { return checks[i].Outcome == Failed }) {
+		return checks
+	}
+	if exposed = slices.DeleteFunc(exposed, func(i int) bool { return checks[i].Outcome == Passed }); len(exposed) > 1 {
+		return failChain(checks, exposed, Check{Command: chain(suspects...), Outcome: Failed, Failing: failing})
 	}
 	return checks
 }
@@ -124,8 +133,7 @@ func skipOwn(later []Command, depth int) []Command {
 }
 
 // failChain puts one failure in place of the checks at the given indexes.
-func failChain(checks []Check, indexes []int, command string) []Check {
-	whole := Check{Command: command, Outcome: Failed}
+func failChain(checks []Check, indexes []int, whole Check) []Check {
 	for _, i := range indexes {
 		whole.Kind = stronger(whole.Kind, checks[i].Kind)
 		checks[i] = Check{}

@@ -44,7 +44,7 @@ func TestKinds(t *testing.T) {
 			if kind != "" {
 				want = []Check{{Kind: kind, Command: line, Outcome: Passed}}
 			}
-			if got := Checks(line, 0); !slices.Equal(got, want) {
+			if got := Checks(line, 0, ""); !slices.Equal(got, want) {
 				t.Errorf("%s: got %v, want %v", line, got, want)
 			}
 		}
@@ -66,7 +66,7 @@ func TestWrappers(t *testing.T) {
 		"(cd web) && \\\n go test # all",
 		"cat >f <<'EOF'\npytest\nEOF\ngo test",
 	} {
-		if got, want := describe(Checks(line, 0)), "test passed: go test"; got != want {
+		if got, want := describe(Checks(line, 0, "")), "test passed: go test"; got != want {
 			t.Errorf("%s: got %q, want %q", line, got, want)
 		}
 	}
@@ -113,7 +113,7 @@ func TestOutcomes(t *testing.T) {
 		{"(cd a && make) && cd b && mypy", 2, "build failed: cd a && make && cd ../b && mypy"},
 		{"go vet; go test", 1, "lint unknown: go vet (followed by go); test failed: go test"},
 	} {
-		if got := describe(Checks(c.line, c.exit)); got != c.want {
+		if got := describe(Checks(c.line, c.exit, "")); got != c.want {
 			t.Errorf("%s, exit %d:\n got %s\nwant %s", c.line, c.exit, got, c.want)
 		}
 	}
@@ -159,7 +159,7 @@ func TestOutcomesAgainstBash(t *testing.T) {
 		}
 		for i, result := range results {
 			did, status, _ := strings.Cut(result, "=")
-			for _, c := range Checks(lines[i], int(status[0]-'0')) {
+			for _, c := range Checks(lines[i], int(status[0]-'0'), "") {
 				if c.Outcome == Passed && did != "0" || c.Outcome == Failed && did != "1" {
 					t.Errorf("%s: %s, but the check gave %q and the line %s", lines[i], c.Outcome, did, status)
 				}
@@ -187,7 +187,7 @@ func FuzzChecks(f *testing.F) {
 		f.Add(line, 1)
 	}
 	f.Fuzz(func(t *testing.T, line string, exit int) {
-		for _, c := range Checks(line, exit) {
+		for _, c := range Checks(line, exit, "") {
 			if c.Kind == "" || c.Command == "" || (c.Outcome == Unknown) != (c.Mask != "") ||
 				c.Outcome == Passed && exit != 0 || c.Outcome == Failed && exit <= 0 {
 				t.Errorf("exit %d gives %+v", exit, c)

@@ -18,6 +18,7 @@ type scope struct {
 	fate        // of the statement's own status
 	exit   fate // of a status with which it ends its shell
 	tested bool // something tests the status, which suspends set -e
+	sight       // of the statement's output
 }
 
 // hidden is the scope of a statement whose status is thrown away.

@@ -17,6 +17,7 @@ type step struct {
 	words []word // never empty
 	dir   string
 	fate
+	sight
 }
 
 // walker follows one shell. A subshell works on a copy.
@@ -90,9 +91,11 @@ func (w *walker) stmt(s *syntax.Stmt, sc scope) {
 	for _, r := range s.Redirs {
 		w.substitutions(r, sc.hidden(""))
 		w.noteRedirection(r)
+		sc.sight = sc.redirected(r)
 	}
 	if s.Background {
 		foreground := *s
+		sc.blind = true
 		foreground.Background, foreground.Redirs = false, nil
 		w.subshell([]*syntax.Stmt{&foreground}, sc.hidden(inBackground))
 		return
@@ -135,11 +138,13 @@ func (w *walker) stmt(s *syntax.Stmt, sc scope) {
 		}
 	case *syntax.WhileClause:
 		sc = sc.unsure("in a loop")
+		sc.among = true
 		w.list(c.Cond, sc.hidden(sc.mask).testing())
 		w.list(c.Do, sc)
 	case *syntax.ForClause:
 		w.substitutions(c.Loop, sc.hidden(""))
 		w.noteLoop(c.Loop)
+		sc.among = true
 		w.list(c.Do, sc.unsure("in a loop"))
 	case *syntax.CaseClause:
 		w.substitutions(c.Word, sc.hidden(""))
@@ -164,6 +169,7 @@ func (w *walker) binary(c *syntax.BinaryCmd, sc scope) {
 		if !w.pipefail {
 			left = sc.hidden("piped into " + w.name(c.Y))
 		}
+		left.sight = w.piped(sc.sight, c)
 		w.subshell([]*syntax.Stmt{c.X}, left)
 		w.subshell([]*syntax.Stmt{c.Y}, sc)
 	}
@@ -191,6 +197,7 @@ func (w *walker) or(c *syntax.BinaryCmd, sc scope) {
 
 // substitutions walks the commands inside a node's words.
 func (w *walker) substitutions(n syntax.Node, sc scope) {
+	sc.blind = true
 	syntax.Walk(n, func(n syntax.Node) bool {
 		switch n := n.(type) {
 		case *syntax.CmdSubst:
@@ -209,12 +216,15 @@ func (w *walker) command(words []word, input string, sc scope) {
 	if inner.mask != "" {
 		sc = sc.unsure(inner.mask)
 	}
+	for _, outer := range inner.outer {
+		sc.gaps = sc.gaps || text.OneOf(program(outer[0].value), "timeout gtimeout")
+	}
 	args, dir := values(inner.words), enter(w.dir, inner.dir)
 	from := w.note(inner, dir, input)
 	if script, opts, ok := inlineScript(args); ok && w.depth < maxDepth {
 		sub := w.child(script, dir, from)
 		sub.options = opts
-		if sub.script(scope{fate: sc.fate}) {
+		if sub.script(scope{fate: sc.fate, sight: sc.sight}) {
 			return
 		}
 	}
@@ -234,7 +244,7 @@ func (w *walker) add(words []word, dir string, sc scope) {
 	if w.mayHaveLeft {
 		sc.mask = cmp.Or(sc.mask, "after an exit that may come first")
 	}
-	*w.steps = append(*w.steps, step{words: words, dir: dir, fate: sc.fate})
+	*w.steps = append(*w.steps, step{words: words, dir: dir, fate: sc.fate, sight: sc.sight})
 }
 
 // builtin applies a command that changes the shell itself.

@@ -56,28 +56,36 @@ func (eye Eye) Edit(path string) Sighting {
 }
 
 // Command sees that a shell command ended, with a status that may be unknown.
-func (eye Eye) Command(line string, exit *int) Sighting {
-	return eye.command(line, exit, "")
+// The checks are those of [ChecksOf], or nil if there was no output to read.
+func (eye Eye) Command(line string, exit *int, checks []shell.Check) Sighting {
+	return eye.command(line, exit, checks, "")
 }
 
-func (eye Eye) command(line string, exit *int, packet string) Sighting {
+// ChecksOf finds the checks in a command, and how each ended.
+func ChecksOf(line string, exit *int, output string) []shell.Check {
+	if exit == nil {
+		return shell.Checks(line, -1, output)
+	}
+	return shell.Checks(line, *exit, output)
+}
+
+func (eye Eye) command(line string, exit *int, checks []shell.Check, packet string) Sighting {
 	command := Command{Line: Shorten(line), Exit: exit, Packet: packet}
-	status := -1
-	if exit != nil {
-		status = *exit
+	if checks == nil {
+		checks = ChecksOf(line, exit, "")
 	}
 	// A check in some other repository says nothing of this one.
 	if _, inside := eye.Relative(eye.Cwd); inside {
-		for _, c := range shell.Checks(line, status) {
+		for _, c := range checks {
 			if by := eye.changerAfter(line, c); by != "" {
 				c.Outcome, c.Mask = shell.Unknown, "followed by "+by+", which changes files"
 			}
-			command.Checks = append(command.Checks, Check{c.Kind, Shorten(c.Command), c.Outcome, c.Mask})
+			command.Checks = append(command.Checks, Check{c.Kind, Shorten(c.Command), c.Outcome, c.Mask, Shorten(c.Failing)})
 		}
 	}
 	if packet != "" && len(command.Checks) == 0 {
 		check := Check{Kind: AnyCheck, Command: command.Line, Outcome: shell.Failed}
-		if status == 0 {
+		if !command.Failed() {
 			check.Outcome = shell.Passed
 		}
 		command.Checks = []Check{check}

@@ -43,7 +43,7 @@ func (d Desk) Run(id, sessionID string, cmd *exec.Cmd) (*Ran, error) {
 	if exit < 0 {
 		exit = signalled
 	}
-	sighting := Eye{Place: d.Place, Cwd: cwd}.command(shell.Join(cmd.Args), &exit, packet.ID)
+	sighting := Eye{Place: d.Place, Cwd: cwd}.command(shell.Join(cmd.Args), &exit, nil, packet.ID)
 	command, _ := sighting.body.(Command)
 	err = d.Record.Write(record.Durable, func(tx *record.Tx) error {
 		s, err := session.Find(tx, sessionID)

@@ -28,6 +28,9 @@ func (v Verdict) Proves() bool { return v.Outcome == shell.Passed && !v.Stale }
 // String says the verdict in a sentence.
 func (v Verdict) String() string {
 	said := fmt.Sprintf("`%s` %s", v.Command, v.Outcome)
+	if v.Failing != "" {
+		said += " in " + v.Failing
+	}
 	switch {
 	case v.Outcome == shell.Unknown:
 		return fmt.Sprintf("`%s` ran, but proves nothing: its result is masked or unknown (%s)", v.Command, v.Mask)

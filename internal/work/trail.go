@@ -51,6 +51,7 @@ type Check struct {
 	Command string        `json:"command"`
 	Outcome shell.Outcome `json:"outcome"`
 	Mask    string        `json:"mask,omitempty"`
+	Failing string        `json:"failing,omitempty"` // the tests or files that the output names
 }
 
 // AnyCheck is the kind of a command that `work run` calls a check, and no toolchain is known for.

@@ -24,7 +24,7 @@ func tool(p payload) host.Tool {
 		_ = json.Unmarshal(p.ToolInput, &input) // what is missing is not observed
 		t.Command = input.Command
 		if !input.Background {
-			t.Exit = exitStatus(p)
+			t.Exit, t.Output = ending(p)
 		}
 	case "Edit", "Write", "MultiEdit", "NotebookEdit":
 		_ = json.Unmarshal(p.ToolInput, &input)
@@ -39,9 +39,11 @@ func tool(p payload) host.Tool {
 	return t
 }
 
-// exitStatus is nil for a command that has not ended by itself.
-func exitStatus(p payload) *int {
+// ending has neither status nor output for a command that has not ended by itself.
+func ending(p payload) (exit *int, output string) {
 	var response struct {
+		Stdout      string `json:"stdout"`
+		Stderr      string `json:"stderr"`
 		Interrupted bool   `json:"interrupted"`
 		Task        string `json:"backgroundTaskId"`
 		// The client takes some non-zero statuses, such as grep's, for an answer and not a failure.
@@ -50,17 +52,21 @@ func exitStatus(p payload) *int {
 	switch p.Event {
 	case "PostToolUse":
 		_ = json.Unmarshal(p.ToolResponse, &response)
-		if !response.Interrupted && response.Task == "" && response.Interpreted == "" {
-			return new(0)
+		if response.Interrupted || response.Task != "" {
+			return nil, ""
 		}
+		if response.Interpreted == "" {
+			exit = new(0)
+		}
+		return exit, response.Stderr + "\n" + response.Stdout
 	case "PostToolUseFailure":
 		status := 1 // it failed, whether or not the message says how
 		_, _ = fmt.Sscanf(p.Error, "Exit code %d", &status)
 		if !p.Interrupted {
-			return &status
+			return &status, p.Error
 		}
 	}
-	return nil
+	return nil, ""
 }
 
 func scheduled(p payload) []string {

@@ -17,6 +17,7 @@ func tool(p payload) host.Tool {
 	case "Bash":
 		_ = json.Unmarshal(p.ToolInput, &input) // what is missing is not observed
 		t.Command = input.Command
+		_ = json.Unmarshal(p.ToolResponse, &t.Output)
 	case "apply_patch":
 		_ = json.Unmarshal(p.ToolInput, &input)
 		t.Edits = host.PatchPaths(input.Command)

@@ -27,6 +27,9 @@ func (p payload) tool() host.Tool {
 	switch p.ToolName {
 	case "bash", "powershell", "Bash":
 		t.Command, t.Exit = input.Command, exitStatus(p.Result.Text)
+		if t.Exit != nil {
+			t.Output = p.Result.Text[:max(strings.LastIndex(p.Result.Text, "\n<"), 0)]
+		}
 	case "create", "edit", "str_replace_editor", "apply_patch", "Write", "Edit":
 		switch {
 		case input.Path == "":

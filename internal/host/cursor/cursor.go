@@ -56,6 +56,7 @@ type payload struct {
 	ToolInput   json.RawMessage `json:"tool_input"`
 	ToolOutput  json.RawMessage `json:"tool_output"`
 	Failure     string          `json:"failure_type"`
+	Error       string          `json:"error_message"`
 	Interrupted bool            `json:"is_interrupt"`
 }
 

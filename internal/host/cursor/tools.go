@@ -20,7 +20,8 @@ func tool(p payload) host.Tool {
 	case "Shell":
 		_ = json.Unmarshal(t.Input, &input) // what is missing is not observed
 		if p.Failure != "permission_denied" {
-			t.Command, t.Exit = input.Command, exitStatus(p)
+			t.Command = input.Command
+			t.Exit, t.Output = ending(p)
 		}
 	case "Write", "Delete":
 		_ = json.Unmarshal(t.Input, &input)
@@ -51,16 +52,19 @@ func toolDir(p payload) string {
 	return cmp.Or(p.Cwd, p.workspace())
 }
 
-// exitStatus is nil for a command that has not ended by itself.
-func exitStatus(p payload) *int {
+// ending has neither status nor output for a command that has not ended by itself.
+func ending(p payload) (exit *int, output string) {
 	if p.Failure == "error" && !p.Interrupted {
-		return new(1)
+		return new(1), p.Error
 	}
 	var result struct {
-		Exit *int `json:"exitCode"`
+		Exit   *int   `json:"exitCode"`
+		Stdout string `json:"stdout"`
+		Stderr string `json:"stderr"`
+		Output string `json:"output"`
 	}
-	if json.Unmarshal(host.Unquoted(p.ToolOutput), &result) != nil {
-		return nil
+	if json.Unmarshal(host.Unquoted(p.ToolOutput), &result) != nil || result.Exit == nil {
+		return nil, ""
 	}
-	return result.Exit
+	return result.Exit, cmp.Or(result.Output, result.Stderr+"\n"+result.Stdout)
 }

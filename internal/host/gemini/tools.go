@@ -2,7 +2,6 @@ package gemini
 
 import (
 	"encoding/json"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -47,7 +46,7 @@ func tool(p payload) host.Tool {
 	case shellTool:
 		t.Command = p.input().Command
 		if p.ToolResponse.Error == nil {
-			t.Exit = exitStatus(p.result())
+			t.Exit, t.Output = ending(p.result())
 		}
 	case writeTool, editTool:
 		if path := p.input().File; path != "" && p.ToolResponse.Error == nil {
@@ -71,27 +70,32 @@ func toolDir(p payload) string {
 	return host.Folder(p.Cwd, p.input().Dir)
 }
 
-// exitStatus is nil for a command that has not ended by itself. It reads only
-// the lines that the client adds after the output, which name no status of 0.
-func exitStatus(result string) *int {
+// ending has neither status nor output for a command that has not ended by itself. The
+// status is in the lines that the client adds after the output, which name no status of 0.
+func ending(result string) (exit *int, output string) {
 	result, _, _ = strings.Cut(strings.TrimPrefix(result, "<untrusted_context>\n"), "\n</untrusted_context>")
-	if !strings.HasPrefix(result, "Output: ") { // cancelled, in the background, or not run
-		return nil
+	output, ran := strings.CutPrefix(result, "Output: ")
+	if !ran { // cancelled, in the background, or not run
+		return nil, ""
 	}
-	for _, line := range slices.Backward(strings.Split(result, "\n")) {
-		switch label, value, _ := strings.Cut(line, ": "); label {
+	for {
+		end := strings.LastIndexByte(output, '\n')
+		if end < 0 {
+			return new(0), output
+		}
+		switch label, value, _ := strings.Cut(output[end+1:], ": "); label {
 		case "Process Group PGID", "Background PIDs":
+			output = output[:end]
 			continue
 		case "Signal":
-			return nil
+			return nil, ""
 		case "Exit Code":
 			if status, err := strconv.Atoi(value); err == nil {
-				return &status
+				return &status, output[:end]
 			}
 		}
-		break
+		return new(0), output
 	}
-	return new(0)
 }
 
 // answers takes the replies from the result, where each has its question's number.

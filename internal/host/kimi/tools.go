@@ -20,7 +20,7 @@ func tool(p payload) host.Tool {
 		_ = json.Unmarshal(p.ToolInput, &input) // what is missing is not observed
 		t.Command = input.Command
 		if !input.Background {
-			t.Exit = exitStatus(p)
+			t.Exit, t.Output = ending(p)
 		}
 	case "Write", "Edit":
 		_ = json.Unmarshal(p.ToolInput, &input)
@@ -46,10 +46,10 @@ func toolDir(p payload) string {
 	return host.Folder(p.Cwd, input.Cwd)
 }
 
-// exitStatus is nil for a command that was refused, stopped or moved to the background.
-func exitStatus(p payload) *int {
+// ending has neither status nor output for a command that was refused, stopped or moved to the background.
+func ending(p payload) (exit *int, output string) {
 	if p.Event == "PostToolUse" && !strings.HasPrefix(p.ToolOutput, "task_id: ") {
-		return new(0)
+		return new(0), p.ToolOutput
 	}
 	var failure struct {
 		Message string `json:"message"`
@@ -58,9 +58,9 @@ func exitStatus(p payload) *int {
 	const lead = "Command failed with exit code: "
 	var status int
 	if at := strings.LastIndex(failure.Message, lead); at < 0 {
-		return nil
+		return nil, ""
 	} else if _, err := fmt.Sscanf(failure.Message[at:], lead+"%d", &status); err != nil {
-		return nil
+		return nil, ""
 	}
-	return &status
+	return &status, failure.Message
 }

@@ -43,8 +43,9 @@ func readTool(p relay.Payload, e *host.Event) {
 		Patch   string `json:"input"`
 	}
 	var outcome struct {
-		Exit   *int `json:"exit"` // missing while it runs in the background
-		Failed bool `json:"failed"`
+		Exit   *int   `json:"exit"` // missing while it runs in the background
+		Output string `json:"output"`
+		Failed bool   `json:"failed"`
 	}
 	_ = json.Unmarshal(p.Args, &args) // what is missing is not observed
 	_ = json.Unmarshal(p.Outcome, &outcome)
@@ -53,6 +54,9 @@ func readTool(p relay.Payload, e *host.Event) {
 	switch path := cmp.Or(args.Path, args.File); {
 	case p.Tool == "exec":
 		e.Tool.Command, e.Tool.Exit, e.Cwd = args.Command, outcome.Exit, host.Folder(p.Dir, args.Workdir)
+		if outcome.Exit != nil {
+			e.Tool.Output = outcome.Output
+		}
 	case outcome.Failed:
 	case p.Tool == "apply_patch":
 		e.Tool.Edits = host.PatchPaths(args.Patch)

@@ -68,7 +68,8 @@ function register(api) {
   // Unlike after_tool_call, this can add to what the model reads.
   const afterTool = harmless(async ({ toolName, args, result, isError }, ctx) => {
     const { exitCode, status } = result.details ?? {};
-    const outcome = { exit: exitCode, failed: isError || status === "error" };
+    const output = toolName === "exec" ? result.content?.find((part) => part.type === "text")?.text : undefined;
+    const outcome = { exit: exitCode, output, failed: isError || status === "error" };
     const { context } = await send(ctx.sessionKey, "after-tool", { tool: toolName, args, outcome });
     return context && { result: { ...result, content: [...result.content, { type: "text", text: context }] } };
   });

@@ -111,7 +111,8 @@ export const Holdfast = async (instance) => {
 
     async "tool.execute.after"({ sessionID, tool, args }, result) {
       const { exit, answers } = result?.metadata ?? {};
-      const { context } = await send(sessionID, "after-tool", { tool, args, outcome: { exit, answers } });
+      const output = tool === "bash" ? result?.output : undefined;
+      const { context } = await send(sessionID, "after-tool", { tool, args, outcome: { exit, answers, output } });
       if (!context) return;
       if (Array.isArray(result.content)) result.content.push({ type: "text", text: context }); // from an MCP server
       else result.output += `\n\n${context}`;

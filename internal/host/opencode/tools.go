@@ -21,6 +21,7 @@ func readTool(p relay.Payload, e *host.Event) {
 	}
 	var outcome struct {
 		Exit    *int       `json:"exit"` // null after a timeout or an interruption
+		Output  string     `json:"output"`
 		Answers [][]string `json:"answers"`
 	}
 	_ = json.Unmarshal(p.Args, &args) // what is missing is not observed
@@ -30,6 +31,9 @@ func readTool(p relay.Payload, e *host.Event) {
 	switch p.Tool {
 	case "bash":
 		e.Tool.Command, e.Tool.Exit, e.Cwd = args.Command, outcome.Exit, host.Folder(p.Dir, args.Workdir)
+		if outcome.Exit != nil {
+			e.Tool.Output = outcome.Output
+		}
 	case "edit", "write":
 		if args.File != "" {
 			e.Tool.Edits = []string{args.File}
