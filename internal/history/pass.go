@@ -51,8 +51,10 @@ func (p *pass) run() error {
 			p.skip(Problem{p.in.path, line.Number, cause(line, err)})
 			continue
 		}
-		if h := hear(m, trusted); h.Text != "" {
-			p.queue(h)
+		for _, said := range append([]host.Message{m}, remarksIn(m)...) {
+			if h := hear(said, trusted); h.Text != "" {
+				p.queue(h)
+			}
 		}
 		if len(p.batch) >= batchTurns || len(p.touched) >= batchSessions || p.bytes >= batchBytes {
 			if err := p.flush(record.Quick); err != nil {
@@ -66,6 +68,14 @@ func (p *pass) run() error {
 	}
 	p.Progress(p.read+p.in.info.Size(), p.total, p.report)
 	return p.noteRewinds()
+}
+
+// remarksIn gives what a person typed in a dialog as turns of theirs.
+func remarksIn(m host.Message) (turns []host.Message) {
+	for _, r := range m.Remarks {
+		turns = append(turns, host.Message{Session: m.Session, ID: r.ID, Prompt: m.Prompt, Role: host.Person, Text: r.Text, Time: r.Time})
+	}
+	return turns
 }
 
 // unnamed is the session of the lines that name none. A file's name would not do: a copy has another.

@@ -46,6 +46,8 @@ type Message struct {
 	Role    Role
 	Text    string
 	Time    time.Time
+
+	Remarks []Remark // what the person typed in a dialog; each has its own ID
 }
 
 // Parts is a message's content, which hosts give as a string or as a list of blocks.

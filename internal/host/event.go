@@ -57,6 +57,8 @@ type Event struct {
 	Prompt   string `json:"prompt,omitempty"`
 	PromptID string `json:"prompt_id,omitempty"`
 	Nested   bool   `json:"nested,omitempty"` // another agent started this host, and so writes its prompts
+	// Ephemeral marks a session that the host itself does not keep, such as one of its background tasks.
+	Ephemeral bool `json:"ephemeral,omitempty"`
 
 	// LastWords is the agent's last text of a turn, at a [Stop].
 	LastWords   string `json:"last_words,omitempty"`

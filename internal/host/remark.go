@@ -1,8 +1,11 @@
 package host
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/holdfast/holdfast/internal/text"
 )
@@ -45,5 +48,21 @@ func Call(tool, command, file string) string {
 	if command != "" {
 		return text.Line(command, 80)
 	}
-	return strings.TrimSpace(tool + " " + text.Tail(file, 80))
+	return strings.TrimSpace(cmp.Or(tool, "a call") + " " + text.Tail(file, 80))
+}
+
+// Directions gives the remark of a person who typed this after /compact, or none if it is blank.
+func Directions(typed string) []Remark {
+	if typed = strings.TrimSpace(typed); typed == "" {
+		return nil
+	}
+	return []Remark{{Occasion: Compaction, Text: typed}}
+}
+
+// Stamp gives the remarks of one transcript record their ids, time and turn.
+func Stamp(remarks []Remark, record string, at time.Time, prompt string) []Remark {
+	for i := range remarks {
+		remarks[i].ID, remarks[i].Time, remarks[i].Prompt = record+"/"+strconv.Itoa(i), at, prompt
+	}
+	return remarks
 }

@@ -9,6 +9,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/holdfast/holdfast/internal/jsonl"
 )
@@ -90,4 +91,24 @@ func ReadOn(ctx context.Context, path string, offset, limit int64, visit func(js
 // Mentions reports whether a line has one of these strings. It is far cheaper than parsing the line.
 func Mentions(line []byte, marks ...string) bool {
 	return slices.ContainsFunc(marks, func(mark string) bool { return bytes.Contains(line, []byte(mark)) })
+}
+
+// FollowLimit bounds a [Follower]'s look at a transcript; one context window is well within it.
+const FollowLimit = 32 << 20
+
+// LookBack is how far a line may stand before one that refers to it.
+const LookBack = 4 << 20
+
+// LastWords finds the agent's last text in a transcript, for a host whose hook is not told it.
+// speaker reads a line; the search ends at the person's last prompt.
+func LastWords(transcript string, speaker func(line []byte) (Role, string)) string {
+	for line := range Tail(context.Background(), transcript, LookBack) {
+		switch role, said := speaker(line.Data); {
+		case role == Person:
+			return ""
+		case role == Assistant && strings.TrimSpace(said) != "":
+			return said
+		}
+	}
+	return ""
 }

@@ -67,11 +67,13 @@ type reader struct {
 	prompt    string   // the id of the running turn
 	scheduled []string // prompts that the model wrote for later
 	fired     bool     // the next prompt is such a one
+	calls     []call   // the latest, for the results that follow
 }
 
 func (r *reader) read(line []byte) (host.Message, error) {
+	remarks := r.remarks(line)
 	// Tool results are most of a transcript's bytes, and never a message.
-	if bytes.Contains(line, []byte(`,"toolUseResult":`)) && line[len(line)-1] == '}' {
+	if remarks == nil && bytes.Contains(line, []byte(`,"toolUseResult":`)) && line[len(line)-1] == '}' {
 		return host.Message{}, nil
 	}
 	var a archived
@@ -81,13 +83,13 @@ func (r *reader) read(line []byte) (host.Message, error) {
 		}
 		return host.Message{}, err
 	}
-	m := host.Message{Session: cmp.Or(a.ForkedFrom.SessionID, a.SessionID), ID: a.UUID, Time: host.Timestamp(a.Timestamp)}
+	m := host.Message{Session: cmp.Or(a.ForkedFrom.SessionID, a.SessionID), ID: a.UUID, Time: host.Timestamp(a.Timestamp), Remarks: remarks}
 	switch {
 	case a.Subtype == "scheduled_task_fire":
 		r.fired = true
 	case a.IsCompactSummary, a.IsVisibleInTranscriptOnly, a.IsAPIErrorMessage, a.Message.Model == "<synthetic>":
 	case a.Type == "assistant":
-		r.noteSchedules(line)
+		r.noteCalls(line)
 		r.fired = false
 		m.Role, m.Text = host.Assistant, a.Message.Content.Text()
 		if a.IsSidechain {
@@ -96,6 +98,7 @@ func (r *reader) read(line []byte) (host.Message, error) {
 	case a.Type == "user":
 		r.prompt = cmp.Or(a.PromptID, r.prompt)
 		m.Role, m.Text = r.prompted(a.marks, a.Message.Content, a.IsSidechain)
+		m.Remarks = append(m.Remarks, host.Stamp(compactDirections(a.Message.Content.Text()), a.UUID, m.Time, r.prompt)...)
 	case a.Attachment.Type == "queued_command":
 		m.Role, m.Text = r.prompted(a.Attachment.marks, a.Attachment.Prompt, a.IsSidechain)
 	}
@@ -128,22 +131,37 @@ func fromClient(p host.Part) bool {
 	}, func(lead string) bool { return strings.HasPrefix(strings.TrimSpace(p.Text), lead) })
 }
 
-func (r *reader) noteSchedules(line []byte) {
-	if !bytes.Contains(line, []byte("CronCreate")) && !bytes.Contains(line, []byte("ScheduleWakeup")) {
-		return
-	}
-	var a struct {
-		Message struct {
-			Content []struct {
-				Name  string
-				Input json.RawMessage
-			}
+// keptCalls is more than a model makes at once.
+const keptCalls = 100
+
+func (r *reader) noteCalls(line []byte) {
+	for _, c := range calls(line) {
+		r.calls = append(r.calls[max(len(r.calls)-keptCalls, 0):], c)
+		if c.Name == "CronCreate" || c.Name == "ScheduleWakeup" {
+			r.scheduled = append(r.scheduled, strings.TrimSpace(c.Input.Prompt))
 		}
 	}
-	_ = json.Unmarshal(line, &a) // content that is a string calls no tool
-	for _, call := range a.Message.Content {
-		for _, prompt := range scheduled(payload{ToolName: call.Name, ToolInput: call.Input}) {
-			r.scheduled = append(r.scheduled, strings.TrimSpace(prompt))
-		}
+}
+
+// remarks gives a result's comments, and the answers that a live session has from its hook.
+func (r *reader) remarks(line []byte) []host.Remark {
+	find := func(id string) call { return callWith(id, r.calls) }
+	all := comments(line, find)
+	if !host.Mentions(line, `"answers"`) {
+		return all
 	}
+	if answered, ok := readResult(line); ok {
+		tool := find(answered.Message.Content[0].Call).Name
+		all = answered.stamp(append(all, answers(tool, answered.ToolUseResult)...))
+	}
+	return all
+}
+
+// compactDirections reads the record of a /compact command.
+func compactDirections(said string) []host.Remark {
+	_, arguments, _ := strings.Cut(said, "<command-args>")
+	if !strings.HasPrefix(said, "<command-name>/compact</command-name>") {
+		return nil
+	}
+	return host.Directions(strings.TrimSuffix(strings.TrimSpace(arguments), "</command-args>"))
 }

@@ -10,9 +10,6 @@ import (
 	"github.com/holdfast/holdfast/internal/host"
 )
 
-// scanLimit bounds a look at the transcript; one context window is well within it.
-const scanLimit = 32 << 20
-
 // node is what places a transcript record in the conversation's tree.
 type node struct {
 	Type          string `json:"type"`
@@ -38,7 +35,7 @@ func readNode(line []byte) (n node, ok bool) {
 // Parent implements [host.Brancher]. A fork of a fork has records of both
 // ancestors, and the nearest comes last.
 func (Host) Parent(ctx context.Context, transcript, session string) string {
-	for line := range host.Tail(ctx, transcript, scanLimit) {
+	for line := range host.Tail(ctx, transcript, host.FollowLimit) {
 		if n, ok := readNode(line.Data); ok {
 			if parent := cmp.Or(n.ForkedFrom.Session, n.Requested); parent != "" && parent != session {
 				return parent
@@ -55,7 +52,7 @@ func rewound(ctx context.Context, transcript string, offset, end int64) (left []
 	var rooted bool
 	var skipped []leftPrompt
 	live := map[string]bool{}
-	for line := range host.Before(ctx, transcript, end, scanLimit) {
+	for line := range host.Before(ctx, transcript, end, host.FollowLimit) {
 		n, ok := readNode(line.Data)
 		if !ok {
 			continue

@@ -114,7 +114,7 @@ func (h Host) Parse(data []byte) (host.Event, error) {
 		e.Remarks, e.Scheduled = answers(p.ToolName, p.ToolResponse), scheduled(p)
 	}
 	if e.Moment == host.BeforeCompact && p.Trigger == "manual" {
-		e.Remarks = directions(p.Directions)
+		e.Remarks = host.Directions(p.Directions)
 	}
 	if err != nil {
 		return e, fmt.Errorf("the hook's payload is not what Claude Code sends: %w", err)

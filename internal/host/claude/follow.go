@@ -13,16 +13,11 @@ import (
 	"github.com/holdfast/holdfast/internal/jsonl"
 )
 
-const (
-	// lookBack is how far a call may stand before its result, and a dated record before an offset.
-	lookBack = 4 << 20
-
-	interruption = "[Request interrupted by user"
-)
+const interruption = "[Request interrupted by user"
 
 // Follow implements [host.Follower].
 func (Host) Follow(ctx context.Context, transcript string, offset int64) (u host.Unreported) {
-	u.Next = host.ReadOn(ctx, transcript, offset, scanLimit, func(line jsonl.Line) {
+	u.Next = host.ReadOn(ctx, transcript, offset, host.FollowLimit, func(line jsonl.Line) {
 		u.Remarks = append(u.Remarks, commentsAt(ctx, transcript, line)...)
 		noteTakenBack(&u, line.Data)
 	})
@@ -67,7 +62,7 @@ func noteTakenBack(u *host.Unreported, line []byte) {
 
 func commentsAt(ctx context.Context, transcript string, result jsonl.Line) []host.Remark {
 	return comments(result.Data, func(id string) call {
-		for line := range host.Before(ctx, transcript, result.Start, lookBack) {
+		for line := range host.Before(ctx, transcript, result.Start, host.LookBack) {
 			if host.Mentions(line.Data, id) {
 				if found := callWith(id, calls(line.Data)); found.ID != "" {
 					return found
@@ -94,7 +89,7 @@ func subagentComments(ctx context.Context, transcript string, offset int64) (all
 		}
 	}
 	slices.SortFunc(files, func(a, b os.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
-	left := int64(scanLimit)
+	left := int64(host.FollowLimit)
 	for _, file := range files {
 		path := filepath.Join(dir, file.Name())
 		host.ReadOn(ctx, path, 0, left, func(line jsonl.Line) { all = append(all, commentsAt(ctx, path, line)...) })
@@ -106,7 +101,7 @@ func subagentComments(ctx context.Context, transcript string, offset int64) (all
 }
 
 func writtenAt(ctx context.Context, transcript string, offset int64) time.Time {
-	for line := range host.Before(ctx, transcript, offset, lookBack) {
+	for line := range host.Before(ctx, transcript, offset, host.LookBack) {
 		var r struct{ Timestamp string }
 		if json.Unmarshal(line.Data, &r) == nil && r.Timestamp != "" {
 			return host.Timestamp(r.Timestamp)

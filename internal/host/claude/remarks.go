@@ -6,7 +6,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/host"
@@ -50,13 +49,14 @@ func (c call) about(cwd string) string {
 	if inside, err := filepath.Rel(cwd, file); err == nil && filepath.IsLocal(inside) {
 		file = filepath.ToSlash(inside)
 	}
-	return host.Call(cmp.Or(c.Name, "a call"), c.Input.Command, file)
+	return host.Call(c.Name, c.Input.Command, file)
 }
 
 // result is the record of a call's outcome.
 type result struct {
 	Type, UUID, PromptID, Timestamp, Cwd string
 
+	ToolUseResult      json.RawMessage
 	UserFeedback       string
 	PermissionDecision struct{ Decision, Source string }
 	Message            struct {
@@ -74,11 +74,7 @@ func readResult(line []byte) (r result, ok bool) {
 
 // stamp gives remarks the record's place in the conversation.
 func (r result) stamp(remarks []host.Remark) []host.Remark {
-	for i := range remarks {
-		remarks[i].ID = cmp.Or(r.UUID, r.Message.Content[0].Call) + "/" + strconv.Itoa(i)
-		remarks[i].Time, remarks[i].Prompt = host.Timestamp(r.Timestamp), r.PromptID
-	}
-	return remarks
+	return host.Stamp(remarks, cmp.Or(r.UUID, r.Message.Content[0].Call), host.Timestamp(r.Timestamp), r.PromptID)
 }
 
 // comments gives what the person typed in the permission dialog of a call. It reads the
@@ -152,12 +148,4 @@ func answers(tool string, response json.RawMessage) (all []host.Remark) {
 		all = append(all, q.Answered(answer, r.Annotations[q.Question].Notes)...)
 	}
 	return all
-}
-
-// directions gives the text after /compact.
-func directions(typed string) []host.Remark {
-	if typed = strings.TrimSpace(typed); typed == "" {
-		return nil
-	}
-	return []host.Remark{{Occasion: host.Compaction, Text: typed}}
 }

@@ -32,12 +32,15 @@ func (Host) StartedIn(_ string, line []byte, _ []string) string {
 type archived struct {
 	Type, Timestamp string
 	Payload         struct {
-		Type, ID string
-		Thread   string `json:"thread_id"`
-		Turn     string `json:"turn_id"`
-		Source   json.RawMessage
-		Message  host.Parts
-		Item     struct {
+		Type, ID          string
+		Thread            string `json:"thread_id"`
+		Turn              string `json:"turn_id"`
+		Source            json.RawMessage
+		Name              string
+		Call              string `json:"call_id"`
+		Arguments, Output json.RawMessage
+		Message           host.Parts
+		Item              struct {
 			Type, ID string
 			Content  host.Parts
 		}
@@ -48,7 +51,8 @@ type archived struct {
 // messages of role "user" also hold text from the host.
 func (Host) Reader() host.Reader {
 	var thread, turn string
-	asks, answers := host.Person, host.Assistant
+	var question archived // the last call that asked the person something
+	asks, replies := host.Person, host.Assistant
 	return func(line []byte) (host.Message, error) {
 		var a archived
 		if err := json.Unmarshal(line, &a); err != nil && a.Type == "" {
@@ -58,23 +62,27 @@ func (Host) Reader() host.Reader {
 		if a.Type == "session_meta" && thread == "" {
 			thread = p.ID
 			if bytes.Contains(p.Source, []byte("subagent")) || string(p.Source) == `"mcp"` {
-				asks, answers = host.Delegator, host.Subagent
+				asks, replies = host.Delegator, host.Subagent
 			}
 		}
-		if a.Type != "event_msg" {
-			return host.Message{}, nil
+		if a.Type == "event_msg" {
+			turn = cmp.Or(p.Turn, turn)
 		}
-		turn = cmp.Or(p.Turn, turn)
 		m := host.Message{Session: cmp.Or(p.Thread, thread), ID: p.Item.ID, Prompt: turn, Time: host.Timestamp(a.Timestamp)}
-		switch {
+		switch q := question.Payload; {
+		case p.Type == "function_call" && p.Name == askTool:
+			question = a
+		case p.Type == "function_call_output" && p.Call == q.Call:
+			m.Remarks = host.Stamp(answers(q.Name, q.Arguments, p.Output), p.Call, m.Time, turn)
+		case a.Type != "event_msg":
 		case p.Type == "item_completed" && p.Item.Type == "UserMessage":
 			m.Role, m.Text = asks, p.Item.Content.Text()
 		case p.Type == "item_completed" && p.Item.Type == "AgentMessage":
-			m.Role, m.Text = answers, p.Item.Content.Text()
+			m.Role, m.Text = replies, p.Item.Content.Text()
 		case p.Type == "user_message": // older versions
 			m.Role, m.Text = asks, p.Message.Text()
 		case p.Type == "agent_message":
-			m.Role, m.Text = answers, p.Message.Text()
+			m.Role, m.Text = replies, p.Message.Text()
 		}
 		return m, nil
 	}

@@ -7,10 +7,8 @@ import (
 	"path/filepath"
 
 	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/jsonl"
 )
-
-// scanLimit bounds a look at a transcript that was left.
-const scanLimit = 32 << 20
 
 // origin is the first line of a transcript.
 type origin struct {
@@ -31,16 +29,16 @@ func (Host) Parent(ctx context.Context, transcript, _ string) string {
 	return readOrigin(ctx, transcript).Payload.ForkedFrom
 }
 
-// rewound When turns are taken back, a thread goes on in a
+// rewound gives the turns that were taken back. When turns are taken back, a thread goes on in a
 // new file, whose lines are numbered from the point of return. So the turns that its
 // other files have from that number on are the ones that were left.
-func rewound(ctx context.Context, transcript string, offset int64) (prompts []string, next int64) {
+func rewound(ctx context.Context, transcript string) (prompts []string) {
 	if reverted, _ := filepath.Match("rollout-*_*.jsonl", filepath.Base(transcript)); !reverted {
-		return nil, offset
+		return nil
 	}
 	from := readOrigin(ctx, transcript)
 	if from.Payload.Thread == "" {
-		return nil, offset
+		return nil
 	}
 	sessions := filepath.Join(transcript, "..", "..", "..", "..")
 	files, _ := fs.Glob(os.DirFS(sessions), "*/*/*/rollout-*-"+from.Payload.Thread+"*.jsonl")
@@ -49,14 +47,14 @@ func rewound(ctx context.Context, transcript string, offset int64) (prompts []st
 			prompts = append(prompts, turnsFrom(ctx, filepath.Join(sessions, file), from.Ordinal)...)
 		}
 	}
-	return prompts, offset
+	return prompts
 }
 
 func turnsFrom(ctx context.Context, transcript string, ordinal int64) (turns []string) {
 	type turn struct {
 		ID string `json:"turn_id"`
 	}
-	for line := range host.Tail(ctx, transcript, scanLimit) {
+	for line := range host.Tail(ctx, transcript, host.FollowLimit) {
 		if e, ok := read[turn](line.Data, "task_started"); ok {
 			if e.Ordinal < ordinal {
 				break
@@ -69,6 +67,15 @@ func turnsFrom(ctx context.Context, transcript string, ordinal int64) (turns []s
 
 // Follow implements [host.Follower].
 func (Host) Follow(ctx context.Context, transcript string, offset int64) (u host.Unreported) {
-	u.Rewound, u.Next = rewound(ctx, transcript, offset)
+	type aborted struct {
+		Turn   string `json:"turn_id"`
+		Reason string
+	}
+	u.Next = host.ReadOn(ctx, transcript, offset, host.FollowLimit, func(line jsonl.Line) {
+		if e, ok := read[aborted](line.Data, "turn_aborted"); ok && e.Payload.Turn != "" && e.Payload.Reason == "interrupted" {
+			u.Interrupted = append(u.Interrupted, e.Payload.Turn)
+		}
+	})
+	u.Rewound = rewound(ctx, transcript)
 	return u
 }

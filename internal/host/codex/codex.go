@@ -5,8 +5,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/text"
 )
 
 // Host is Codex.
@@ -35,6 +38,7 @@ type payload struct {
 	Source     string `json:"source"`
 	Prompt     string `json:"prompt"`
 	Trigger    string `json:"trigger"`
+	LastWords  string `json:"last_assistant_message"`
 
 	ToolName     string          `json:"tool_name"`
 	ToolCall     string          `json:"tool_use_id"`
@@ -77,6 +81,20 @@ func takesContext(event string) bool {
 	return false
 }
 
+// backgroundTask knows the prompts with which Codex and its app have a model write titles,
+// suggestions and memories. Those run in the project, and fire the hooks as a person's prompts do.
+func backgroundTask(prompt string) bool {
+	opening := strings.Join(strings.Fields(strings.ReplaceAll(text.Head(prompt, 200), "#", "")), " ")
+	return slices.ContainsFunc([]string{
+		"You are a helpful assistant. You will be presented with a user prompt, and your job is to provide a short title",
+		"You write the one-line activity update displayed beneath",
+		"Overview Generate 0 to 3 hyperpersonalized suggestions",
+		"You are an expert at upholding safety and compliance standards for Codex ambient suggestions",
+		"This is an app-generated request",
+		"Memory Writing Agent: Phase",
+	}, func(lead string) bool { return strings.HasPrefix(opening, lead) })
+}
+
 // Parse implements [host.Host].
 func (h Host) Parse(data []byte) (host.Event, error) {
 	var p payload
@@ -87,14 +105,16 @@ func (h Host) Parse(data []byte) (host.Event, error) {
 		Session: p.Session, Agent: p.Agent, AgentType: p.AgentType, Source: host.Source(p.Source),
 		Launch: p.Cwd, Cwd: p.Cwd, Transcript: p.Transcript,
 		Prompt: p.Prompt, PromptID: p.Turn, Automatic: p.Trigger == "auto",
-		Nested: inShell || host.AnySet(host.ShellMarker),
-		Tool:   tool(p),
+		Nested: inShell || host.AnySet(host.ShellMarker) || backgroundTask(p.Prompt), Ephemeral: p.Transcript == "",
+		Tool: tool(p),
 
 		ReachesModel: takesContext(p.Event),
 		// A subagent's messages go to its own thread, which the person seldom watches.
 		ReachesPerson: p.Agent == "" && p.Event != "SessionEnd",
 	}
 	switch p.Event {
+	case "Stop":
+		e.LastWords = p.LastWords
 	case "PostCompact":
 		e.Source = host.Compact
 		if p.Agent == "" {
@@ -105,7 +125,7 @@ func (h Host) Parse(data []byte) (host.Event, error) {
 			e.Cwd = host.Folder(p.Cwd, workdir(p.Transcript, p.ToolCall))
 		}
 	case "PostToolUse":
-		e.Remarks = answers(p)
+		e.Remarks = answers(p.ToolName, p.ToolInput, p.ToolResponse)
 		if e.Tool.Command != "" {
 			run := execution(p.Transcript, p.ToolCall)
 			e.Tool.Exit, e.Cwd = run.Exit, run.folder(p.Cwd)

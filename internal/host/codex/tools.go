@@ -2,7 +2,6 @@ package codex
 
 import (
 	"encoding/json"
-	"strings"
 
 	"github.com/holdfast/holdfast/internal/host"
 )
@@ -23,23 +22,4 @@ func tool(p payload) host.Tool {
 		t.Edits = host.PatchPaths(input.Command)
 	}
 	return t
-}
-
-// answers takes only the questions from the input, which the model writes.
-func answers(p payload) (all []host.Remark) {
-	var input struct {
-		Questions []struct{ ID, Question string }
-	}
-	var response struct {
-		Answers map[string]struct{ Answers []string }
-	}
-	var encoded string
-	if p.ToolName != "request_user_input" || json.Unmarshal(p.ToolInput, &input) != nil ||
-		json.Unmarshal(p.ToolResponse, &encoded) != nil || json.Unmarshal([]byte(encoded), &response) != nil {
-		return nil
-	}
-	for _, q := range input.Questions {
-		all = append(all, host.Remark{About: q.Question, Text: strings.Join(response.Answers[q.ID].Answers, "; ")})
-	}
-	return all
 }

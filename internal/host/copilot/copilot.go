@@ -91,16 +91,20 @@ func (p payload) describe(e *host.Event) {
 		e.Moment, e.Tool, e.ReachesPerson = host.BeforeTool, p.tool(), main
 	case "PostToolUse", "PostToolUseFailure":
 		e.Moment, e.Tool, e.ReachesModel, e.ReachesPerson, e.Size = host.AfterTool, p.tool(), true, main, toolRoom
+		e.Remarks = p.answers()
 	case "PreCompact": // no event follows, and an automatic compaction runs in the background
 		e.Moment, e.Source, e.Ahead = host.Start, host.Compact, true
 		e.Automatic, e.Unsettled = p.Trigger == "auto", p.Trigger == "auto" && main
+		if !e.Automatic {
+			e.Remarks = host.Directions(p.Directions)
+		}
 	case "SubagentStart":
 		e.Moment, e.ReachesModel = host.SubagentStart, true
 	case "SubagentStop":
 		e.Moment = host.SubagentStop
 	case "Stop":
 		if main {
-			e.Moment = host.Stop
+			e.Moment, e.LastWords = host.Stop, host.LastWords(e.Transcript, speaker)
 		}
 	case "SessionEnd":
 		e.Moment = host.End

@@ -15,6 +15,7 @@ type payload struct {
 	Reason      string  `json:"reason"`
 	StopReason  string  `json:"stopReason"`
 	Trigger     string  `json:"trigger"`
+	Directions  string  `json:"customInstructions"`
 	Prompt      string  `json:"prompt"`
 	Transformed *string `json:"transformedPrompt"`
 
@@ -45,6 +46,7 @@ func readPayload(data []byte) (payload, error) {
 		AgentType  string          `json:"agent_type"`
 		Parent     string          `json:"parent_agent_id"`
 		ToolName   string          `json:"tool_name"`
+		Directions string          `json:"custom_instructions"`
 		ToolInput  json.RawMessage `json:"tool_input"`
 		Result     struct {
 			Type string `json:"result_type"`
@@ -56,6 +58,7 @@ func readPayload(data []byte) (payload, error) {
 	p.Session, p.Transcript = cmp.Or(p.Session, both.Session), cmp.Or(p.Transcript, both.Transcript)
 	p.Agent, p.AgentName = cmp.Or(p.Agent, both.Agent), cmp.Or(p.AgentName, both.AgentName)
 	p.AgentType, p.Parent = cmp.Or(p.AgentType, both.AgentType), cmp.Or(p.Parent, both.Parent)
+	p.Directions = cmp.Or(p.Directions, both.Directions)
 	if both.ToolName != "" {
 		p.ToolName, p.ToolArgs, p.Result = both.ToolName, both.ToolInput, result(both.Result)
 	}

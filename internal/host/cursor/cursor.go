@@ -47,6 +47,7 @@ type payload struct {
 	Transcript string   `json:"transcript_path"`
 	Prompt     string   `json:"prompt"`
 	Trigger    string   `json:"trigger"`
+	Status     string   `json:"status"`
 
 	Agent     string `json:"subagent_id"`
 	AgentType string `json:"subagent_type"`
@@ -87,7 +88,7 @@ func (h Host) Parse(data []byte) (host.Event, error) {
 	case "subagentStop":
 		e.Moment, e.Session, e.Agent, e.AgentType = host.SubagentStop, cmp.Or(p.Parent, p.Session), p.Agent, p.AgentType
 	case "stop":
-		e.Moment = host.Stop
+		e.Moment, e.Interrupted, e.LastWords = host.Stop, p.Status == "aborted", host.LastWords(p.Transcript, speaker)
 	case "sessionEnd":
 		e.Moment = host.End
 	}
@@ -98,6 +99,16 @@ func (h Host) Parse(data []byte) (host.Event, error) {
 		e.Moment = ""
 	}
 	return e, nil
+}
+
+// speaker reads a line of the transcript.
+func speaker(line []byte) (host.Role, string) {
+	var r struct {
+		Role    host.Role
+		Message struct{ Content host.Parts }
+	}
+	_ = json.Unmarshal(line, &r) // nobody speaks in a line of another shape
+	return r.Role, r.Message.Content.Text()
 }
 
 // workspace is not the hook's own folder, which for the user's hooks is ~/.cursor.

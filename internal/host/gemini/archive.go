@@ -2,6 +2,7 @@ package gemini
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -23,6 +24,30 @@ type archived struct {
 
 	ID, Type, Timestamp     string
 	Content, DisplayContent host.Parts
+
+	ToolCalls []struct {
+		ID, Name, Timestamp string
+		Args                json.RawMessage
+		Result              []struct {
+			FunctionResponse struct {
+				Response struct{ Output json.RawMessage }
+			}
+		}
+	}
+}
+
+// remarks gives those of a message's tool calls.
+func (a archived) remarks() (all []host.Remark) {
+	for _, call := range a.ToolCalls {
+		for _, part := range call.Result {
+			var result string
+			_ = json.Unmarshal(part.FunctionResponse.Response.Output, &result) // a dialog's result is text
+			// Hooks add their context to it.
+			result, _, _ = strings.Cut(result, "\n\n<hook_context>")
+			all = append(all, host.Stamp(remarks(call.Name, call.Args, result), call.ID, host.Timestamp(cmp.Or(call.Timestamp, a.Timestamp)), "")...)
+		}
+	}
+	return all
 }
 
 // Wrote implements [host.Archivist].
@@ -60,7 +85,7 @@ func (Host) Reader() host.Reader {
 	asks, answers := host.Person, host.Assistant
 	return func(line []byte) (host.Message, error) {
 		var a archived
-		if err := json.Unmarshal(line, &a); err != nil {
+		if err := json.Unmarshal(line, &a); err != nil && a.ToolCalls == nil { // a result may have another shape
 			return host.Message{}, err
 		}
 		if a.SessionID != "" {
@@ -68,7 +93,7 @@ func (Host) Reader() host.Reader {
 				asks, answers = host.Delegator, host.Subagent
 			}
 		}
-		m := host.Message{Session: session, ID: a.ID, Time: host.Timestamp(a.Timestamp)}
+		m := host.Message{Session: session, ID: a.ID, Time: host.Timestamp(a.Timestamp), Remarks: a.remarks()}
 		switch {
 		case a.Type == "gemini":
 			m.Role, m.Text = answers, a.Content.Text()
@@ -80,7 +105,7 @@ func (Host) Reader() host.Reader {
 		}
 		if m.Text == "" || m.Text == acknowledgement || strings.HasPrefix(m.Text, snapshotTag) ||
 			m.Text == "System: Please continue." || m.ID == last.ID && m.Text == last.Text {
-			return host.Message{}, nil
+			return host.Message{Session: session, Remarks: m.Remarks}, nil
 		}
 		last = m
 		return m, nil

@@ -43,6 +43,7 @@ type payload struct {
 	Reason     string `json:"reason"`
 	Prompt     string `json:"prompt"`
 	Trigger    string `json:"trigger"`
+	Response   string `json:"prompt_response"`
 
 	ToolName     string          `json:"tool_name"`
 	ToolInput    json.RawMessage `json:"tool_input"`
@@ -75,7 +76,7 @@ func (h Host) Parse(data []byte) (host.Event, error) {
 	case "BeforeTool":
 		e.Moment, e.Tool, e.Cwd = host.BeforeTool, tool(p), toolDir(p)
 	case "AfterTool":
-		e.Moment, e.Tool, e.Remarks, e.Cwd, e.ReachesModel = host.AfterTool, tool(p), answers(p), toolDir(p), true
+		e.Moment, e.Tool, e.Remarks, e.Cwd, e.ReachesModel = host.AfterTool, tool(p), remarks(p.ToolName, p.ToolInput, p.result()), toolDir(p), true
 		if p.ToolName != agentTool && subagentRuns(p.Transcript, p.Session) {
 			e.Agent = subagent
 		}
@@ -84,7 +85,7 @@ func (h Host) Parse(data []byte) (host.Event, error) {
 			e.Moment = host.BeforeCompact
 		}
 	case "AfterAgent":
-		e.Moment = host.Stop
+		e.Moment, e.LastWords = host.Stop, strings.TrimPrefix(p.Response, "[no response text]")
 	case "SessionEnd":
 		e.Moment, e.Source, e.ReachesPerson = host.End, host.Source(p.Reason), false
 	}

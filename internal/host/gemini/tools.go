@@ -20,13 +20,10 @@ const (
 )
 
 type toolInput struct {
-	Command   string   `json:"command"`
-	Dir       string   `json:"dir_path"`
-	File      string   `json:"file_path"`
-	Include   []string `json:"include"`
-	Questions []struct {
-		Question string `json:"question"`
-	} `json:"questions"`
+	Command string   `json:"command"`
+	Dir     string   `json:"dir_path"`
+	File    string   `json:"file_path"`
+	Include []string `json:"include"`
 }
 
 func (p payload) input() (input toolInput) {
@@ -96,20 +93,4 @@ func ending(result string) (exit *int, output string) {
 		}
 		return new(0), output
 	}
-}
-
-// answers takes the replies from the result, where each has its question's number.
-func answers(p payload) (all []host.Remark) {
-	var result struct {
-		Answers map[int]string `json:"answers"`
-	}
-	if p.ToolName != askTool || json.Unmarshal([]byte(p.result()), &result) != nil {
-		return nil
-	}
-	for i, asked := range p.input().Questions {
-		if text := result.Answers[i]; text != "" {
-			all = append(all, host.Remark{About: asked.Question, Text: text})
-		}
-	}
-	return all
 }

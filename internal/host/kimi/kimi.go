@@ -66,6 +66,12 @@ func (h Host) Parse(data []byte) (host.Event, error) {
 	case "SessionEnd":
 		e.Moment = host.End
 	}
+	if e.Tool.Own || e.Moment != host.BeforeTool && e.Moment != host.AfterTool { // other calls do not pay for the search
+		e.Transcript = transcript(p.Session)
+	}
+	if e.Moment == host.Stop {
+		e.LastWords = host.LastWords(e.Transcript, speaker)
+	}
 	if err != nil {
 		return e, fmt.Errorf("the hook's payload is not what Kimi Code sends: %w", err)
 	}

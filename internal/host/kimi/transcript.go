@@ -52,7 +52,7 @@ func (Host) Usage(ctx context.Context, e host.Event) (u host.Usage) {
 	if e.Moment == host.AfterTool { // no reminder can go out here
 		return u
 	}
-	for line := range host.Tail(ctx, transcript(e.Session), tailLimit) {
+	for line := range host.Tail(ctx, e.Transcript, tailLimit) {
 		if r, ok := readRecord(line.Data, "token_counting."); ok && u.Tokens == 0 {
 			u.Tokens, u.Mark = r.Tokens, line.Start
 		} else if r, ok := readRecord(line.Data, "usage.record"); ok && u.Tokens > 0 {
@@ -86,7 +86,7 @@ func limit(model string) (tokens, reserve int) {
 
 // LastSummary implements [host.Summarizing].
 func (Host) LastSummary(ctx context.Context, e host.Event) string {
-	for line := range host.Tail(ctx, transcript(e.Session), tailLimit) {
+	for line := range host.Tail(ctx, e.Transcript, tailLimit) {
 		if r, ok := readRecord(line.Data, "context.apply_compaction"); ok {
 			return r.Summary
 		}

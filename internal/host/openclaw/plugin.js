@@ -90,7 +90,13 @@ function register(api) {
     Object.assign(seen(ctx.sessionKey), { usage: undefined, moved: Boolean(previousSessionId) });
     if (!seen(ctx.sessionKey).who?.agent) await send(ctx.sessionKey, "start", { source: "compact" });
   });
-  on("agent_end", async (_, ctx) => void (await send(ctx.sessionKey, seen(ctx.sessionKey).who?.agent ? "subagent-stop" : "stop")));
+  on("agent_end", async (event, ctx) => {
+    if (seen(ctx.sessionKey).who?.agent) return void (await send(ctx.sessionKey, "subagent-stop"));
+    const last = event?.messages?.at(-1);
+    const said = last?.role === "assistant" && Array.isArray(last.content) ? last.content : [];
+    const last_words = said.findLast((part) => part.type === "text")?.text;
+    await send(ctx.sessionKey, "stop", { last_words, interrupted: last?.stopReason === "aborted" });
+  });
 }
 
 export default { id: "holdfast", name: "holdfast", register };

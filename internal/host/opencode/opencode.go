@@ -4,6 +4,7 @@ package opencode
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"os"
 	"strings"
 
@@ -27,11 +28,36 @@ func (Host) Shell() (string, bool) {
 func (h Host) Parse(data []byte) (host.Event, error) {
 	p, e, err := relay.Read(h.Name(), data)
 	e.Prompt = unquote(p.Prompt)
-	readTool(p, &e)
+	if e.Remarks = remarks(p); p.Refusal == "" {
+		readTool(p, &e)
+	} else {
+		e.ReachesModel = false // the call never ran, and has no result to add to
+	}
 	if e.Moment == host.Prompt && e.Prompt == "" { // a synthetic message, or only a file
 		e.Moment = host.Opening
 	}
 	return e, err
+}
+
+// remarks gives what the person typed in a call's dialog.
+func remarks(p relay.Payload) (all []host.Remark) {
+	var args struct {
+		Command, FilePath string
+		Questions         []host.Question
+	}
+	var outcome struct{ Answers [][]string }
+	if p.Refusal == "" && p.Tool != "question" {
+		return nil
+	}
+	_ = json.Unmarshal(p.Args, &args) // what is missing is not observed
+	_ = json.Unmarshal(p.Outcome, &outcome)
+	if p.Refusal != "" {
+		return []host.Remark{{Occasion: host.Refusal, About: host.Call(p.Tool, args.Command, args.FilePath), Text: p.Refusal}}
+	}
+	for i, chosen := range outcome.Answers[:min(len(outcome.Answers), len(args.Questions))] {
+		all = append(all, args.Questions[i].Answered(chosen...)...)
+	}
+	return all
 }
 
 // unquote takes off the quotes that `opencode run` puts round an argument with spaces.

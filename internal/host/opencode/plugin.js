@@ -4,6 +4,8 @@ const owners = (globalThis[Symbol.for("holdfast.owners")] ??= new WeakMap());
 const textOf = (parts) =>
   parts.filter((part) => part.type === "text" && !part.synthetic && !part.ignored).map((part) => part.text).join("\n");
 
+const refusalLead = "The user rejected permission to use this specific tool call with the following feedback: ";
+
 export const Holdfast = async (instance) => {
   const { client, directory } = instance;
   const sessions = new Map(); // what OpenCode has shown of each, for the hooks that are not told
@@ -11,7 +13,8 @@ export const Holdfast = async (instance) => {
   const info = async (id) => (seen(id).info ??= (await client.session.get({ path: { id } })).data);
   const toast = harmless((message) => client.tui.showToast({ body: { message, variant: "info" } }));
   let chores; // the prompts of OpenCode's own title and summary requests
-  let stopping; // OpenCode does not wait for an event's handler
+  let pending; // OpenCode does not wait for an event's handler
+  const inOrder = (work) => (pending = Promise.resolve(pending).then(harmless(work)).then(() => {}));
 
   async function root(id) {
     const parent = (await info(id))?.parentID;
@@ -45,26 +48,45 @@ export const Holdfast = async (instance) => {
     return send(id, "start", { parent, source: parent ? "fork" : seen(id).created ? "startup" : "resume" });
   }
 
+  // A call's error could be any text, so it counts as a comment only if the person did refuse that call.
+  function notePart({ sessionID, messageID, callID, type, auto, text, tool, state: call }) {
+    const state = seen(sessionID);
+    if (type === "compaction") state.automatic = auto;
+    if (type === "text" && messageID === state.replying && text) state.lastWords = text;
+    if (type === "tool" && call.status === "error" && state.refused?.delete(callID) && call.error.startsWith(refusalLead)) {
+      inOrder(() => send(sessionID, "after-tool", { tool, args: call.input, refusal: call.error.slice(refusalLead.length) }));
+    }
+  }
+
   const handlers = {
     async event({ event: { type, properties } }) {
       if (type === "session.created") {
         Object.assign(seen(properties.info.id), { info: properties.info, created: true });
       } else if (type === "session.deleted") {
         sessions.delete(properties.info.id);
-      } else if (type === "message.part.updated" && properties.part.type === "compaction") {
-        seen(properties.part.sessionID).automatic = properties.part.auto;
+      } else if (type === "message.part.updated") {
+        notePart(properties.part);
+      } else if (type === "permission.asked") {
+        (seen(properties.sessionID).asked ??= new Map()).set(properties.id, properties.tool?.callID);
+      } else if (type === "permission.replied") {
+        const state = seen(properties.sessionID);
+        if (properties.reply === "reject") (state.refused ??= new Set()).add(state.asked.get(properties.requestID));
+        state.asked.delete(properties.requestID);
+      } else if (type === "session.error" && properties.error?.name === "MessageAbortedError") {
+        seen(properties.sessionID).interrupted = true;
       } else if (type === "message.updated" && properties.info.role === "assistant") {
-        const { sessionID, summary, tokens, time } = properties.info;
+        const { id, sessionID, summary, tokens, time } = properties.info;
+        seen(sessionID).replying = summary ? undefined : id;
         const used = tokens.total || tokens.input + tokens.output + tokens.cache.read + tokens.cache.write;
         if (summary || used) seen(sessionID).usage = summary ? undefined : { tokens: used, at: time.created };
       } else if (type === "session.idle" && seen(properties.sessionID).started) {
         const id = properties.sessionID;
-        const stop = harmless(async () => send(id, (await info(id))?.parentID ? "subagent-stop" : "stop"));
-        stopping = Promise.all([stopping, stop()]).then(() => {});
+        const { lastWords: last_words, interrupted } = seen(id);
+        inOrder(async () => ((await info(id))?.parentID ? send(id, "subagent-stop") : send(id, "stop", { last_words, interrupted })));
       }
     },
 
-    dispose: () => stopping,
+    dispose: () => pending,
 
     // What the person typed is the command, and not its template.
     "command.execute.before"({ sessionID, command, arguments: rest }) {
@@ -75,8 +97,8 @@ export const Holdfast = async (instance) => {
       const state = seen(sessionID);
       const prompt = state.typed ?? textOf(parts);
       const first = !state.started;
-      Object.assign(state, { typed: undefined, started: true, agentType: message.agent });
-      await stopping;
+      Object.assign(state, { typed: undefined, lastWords: undefined, interrupted: undefined, started: true, agentType: message.agent });
+      await pending;
       if (first) await start(sessionID);
       const { context: text } = await send(sessionID, "prompt", { prompt, prompt_id: message.id });
       // Parts are ordered by their ids.
@@ -85,6 +107,7 @@ export const Holdfast = async (instance) => {
     },
 
     async "experimental.session.compacting"({ sessionID }) {
+      await pending;
       await send(sessionID, "before-compact", { automatic: seen(sessionID).automatic });
     },
 

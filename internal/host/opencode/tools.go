@@ -2,7 +2,6 @@ package opencode
 
 import (
 	"encoding/json"
-	"strings"
 
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/host/relay"
@@ -11,18 +10,14 @@ import (
 // readTool need not look for failed edits: OpenCode has no hook after a tool that throws.
 func readTool(p relay.Payload, e *host.Event) {
 	var args struct {
-		Command   string `json:"command"`
-		Workdir   string `json:"workdir"`
-		File      string `json:"filePath"`
-		Patch     string `json:"patchText"`
-		Questions []struct {
-			Question string `json:"question"`
-		} `json:"questions"`
+		Command string `json:"command"`
+		Workdir string `json:"workdir"`
+		File    string `json:"filePath"`
+		Patch   string `json:"patchText"`
 	}
 	var outcome struct {
-		Exit    *int       `json:"exit"` // null after a timeout or an interruption
-		Output  string     `json:"output"`
-		Answers [][]string `json:"answers"`
+		Exit   *int   `json:"exit"` // null after a timeout or an interruption
+		Output string `json:"output"`
 	}
 	_ = json.Unmarshal(p.Args, &args) // what is missing is not observed
 	_ = json.Unmarshal(p.Outcome, &outcome)
@@ -44,11 +39,5 @@ func readTool(p relay.Payload, e *host.Event) {
 		}
 	case "apply_patch":
 		e.Tool.Edits = host.PatchPaths(args.Patch)
-	case "question":
-		for i, chosen := range outcome.Answers {
-			if i < len(args.Questions) && len(chosen) > 0 {
-				e.Remarks = append(e.Remarks, host.Remark{About: args.Questions[i].Question, Text: strings.Join(chosen, ", ")})
-			}
-		}
 	}
 }

@@ -27,9 +27,13 @@ type Payload struct {
 	Origin   string `json:"origin,omitempty"`  // the host's word for who wrote the prompt
 	Trigger  string `json:"trigger,omitempty"` // and for what started the turn
 
+	LastWords   string `json:"last_words,omitempty"`
+	Interrupted bool   `json:"interrupted,omitempty"`
+
 	Tool    string          `json:"tool,omitempty"`
 	Args    json.RawMessage `json:"args,omitempty"`
 	Outcome json.RawMessage `json:"outcome,omitempty"`
+	Refusal string          `json:"refusal,omitempty"` // the comment with which the person turned the call down
 
 	Epoch     string `json:"epoch,omitempty"`
 	Summary   string `json:"summary,omitempty"`
@@ -59,6 +63,7 @@ func Read(name string, data []byte) (p Payload, e host.Event, err error) {
 		Session: p.Session, Agent: p.Agent, AgentType: p.AgentType, Source: p.Source,
 		Launch: p.Dir, Cwd: p.Dir, Transcript: p.Parent,
 		Prompt: p.Prompt, PromptID: p.PromptID, Nested: host.AnySet(host.ShellMarker),
+		LastWords: p.LastWords, Interrupted: p.Interrupted,
 		Epoch: p.Epoch, Summary: p.Summary, Automatic: p.Automatic,
 		Tool:          host.Tool{Input: p.Args},
 		ReachesPerson: true,
