@@ -2,113 +2,136 @@ package capture
 
 import "strings"
 
-const pasteTag = "pasted_content"
+// A source is where a line came from.
+type source int
 
-// setBlocksAside records the tagged and fenced blocks, and returns the spans between them.
-func (r *reader) setBlocksAside() (between []Span) {
-	p := r.prompt
+const (
+	typed    source = iota
+	client          // a wrapper
+	enclosed        // a paste in tags or a fence
+	machine         // a paste by its shape
+	document        // a long paste of prose, whose end is a guess
+)
+
+// A line is a trimmed line of the prompt that is not blank, or a whole tagged or fenced block.
+type line struct {
+	Span
+	text       string
+	source     source
+	indent     int
+	afterBlank bool
+}
+
+func (l line) pasted() bool { return l.source > client }
+
+// clientTags are the elements in which known clients add text of their own.
+const clientTags = `task-notification system-reminder system_reminder system_instruction system-instruction hook_context session_context
+	environment_context user_instructions user-prompt-submit-hook turn_aborted user_shell_command subagent_notification
+	teammate-message agent-message cross-session-message persisted-output tool_use_error state_snapshot INSTRUCTIONS
+	command-name command-message command-args command-contents local-command-stdout local-command-stderr local-command-caveat
+	bash-input bash-stdout bash-stderr`
+
+func splitLines(p string) (lines []line) {
+	ends := elementEnds(p)
 	from := commandEnd(p)
-	r.Substantive = from > 0 && strings.TrimSpace(p[from:]) != ""
-	for at := from; at < len(p); {
-		next := strings.IndexAny(p[at:], "<`~")
-		if next < 0 {
-			break
+	for at := from; at < len(p); at++ {
+		end, source := blockAt(p, at, ends)
+		if end > at {
+			lines = append(appendLines(lines, p, Span{from, at}), line{Span: Span{at, end}, text: p[at:end], source: source})
+			from, at = end, end-1
 		}
-		at += next
-		block := Span{Start: at}
-		switch name := tagAt(p, at); {
-		case name != "":
-			block.End = elementEnd(p, at, name)
-			if name == pasteTag {
-				r.Pasted = append(r.Pasted, block)
-			} else {
-				r.Foreign = append(r.Foreign, block)
-			}
-		case opensFence(p, at):
-			block.End = fenceEnd(p, at)
-			r.Pasted = append(r.Pasted, block)
-		default:
-			at++
-			continue
-		}
-		between = append(between, Span{from, at})
-		from, at = block.End, block.End
 	}
-	return append(between, Span{from, len(p)})
+	return appendLines(lines, p, Span{from, len(p)})
 }
 
-// commandEnd returns where the arguments of a slash command start, or 0.
-func commandEnd(p string) int {
-	name, found := strings.CutPrefix(strings.TrimLeft(p, " \t\r\n"), "/")
-	if !found {
-		return 0
+func appendLines(lines []line, p string, region Span) []line {
+	at, blank := region.Start, false
+	for raw := range strings.Lines(region.in(p)) {
+		start := at + len(raw) - len(strings.TrimLeftFunc(raw, isBlank))
+		text := strings.TrimFunc(raw, isBlank)
+		if text != "" {
+			lines = append(lines, line{Span: Span{start, start + len(text)}, text: text, indent: Indent(raw), afterBlank: blank})
+		}
+		at, blank = at+len(raw), text == "" && (at == 0 || p[at-1] == '\n')
 	}
-	args := strings.TrimLeftFunc(name, func(c rune) bool { return isNameRune(c) || c == ':' })
-	if len(args) == len(name) || args != "" && !isBlank(rune(args[0])) ||
-		listed("tmp etc usr var opt home srv mnt bin api src app lib", name[:len(name)-len(args)]) {
-		return 0
-	}
-	return len(p) - len(args)
+	return lines
 }
 
-// tagAt returns the name of the host's tag that opens at p[at], or "".
-func tagAt(p string, at int) string {
-	if p[at] != '<' || at > 0 && p[at-1] == '`' {
+// blockAt returns the end of the wrapper or marked paste that opens at p[at], or 0.
+func blockAt(p string, at int, elementEnds map[int]int) (int, source) {
+	switch {
+	case p[at] == '<' && isClientTag(tagName(p[at+1:])):
+		return elementEnds[at], client
+	case p[at] == '<':
+		return elementEnds[at], enclosed
+	case (p[at] == '`' || p[at] == '~') && opensFence(p, at):
+		return fenceEnd(p, at), enclosed
+	case at == 0 || p[at-1] == '\n':
+		if length := untaggedWrapper(p[at:], at == 0 || at < 200 && strings.TrimSpace(p[:at]) == ""); length > 0 {
+			return at + length, client
+		}
+	}
+	return 0, typed
+}
+
+// untaggedWrapper returns the length of the client's text that a line starts, or 0.
+func untaggedWrapper(text string, opensPrompt bool) int {
+	const request = "## My request for Codex:"
+	switch {
+	case opensPrompt && hasAnyPrefix(text, "# Context from my IDE setup:", "# Files mentioned by the user:"):
+		if at := strings.Index(text, "\n"+request); at >= 0 {
+			return at + 1 + len(request)
+		}
+	case opensPrompt && strings.HasPrefix(text, "This session is being continued from a previous conversation that ran out of context."):
+		return len(text)
+	case strings.HasPrefix(text, "[Request interrupted by user"):
+		return strings.IndexByte(text[:min(len(text), 50)], ']') + 1
+	case hasAnyPrefix(text, "[holdfast cut the middle of this text", "If you need specific details from before exiting plan mode (",
+		"If this plan can be broken down into multiple independent tasks, consider using the TeamCreate tool"):
+		first, _, _ := strings.Cut(text, "\n")
+		return len(first)
+	}
+	return 0
+}
+
+func isClientTag(name string) bool {
+	return listed(clientTags, name) || strings.HasPrefix(name, "ide_")
+}
+
+// tagName returns the name of the tag whose "<" or "</" stands before text, or "".
+func tagName(text string) string {
+	rest := strings.TrimLeftFunc(text, isNameRune)
+	if rest == "" || !strings.ContainsAny(rest[:1], "> \t\r\n") {
 		return ""
 	}
-	rest := strings.TrimLeftFunc(p[at+1:], isNameRune)
-	if rest != "" && !strings.ContainsAny(rest[:1], "> \t\r\n/") {
-		return ""
-	}
-	name := p[at+1 : len(p)-len(rest)]
-	switch name {
-	case pasteTag, "task-notification", "system-reminder", "system_reminder", "hook_context", "session_context",
-		"environment_context", "user_instructions", "user-prompt-submit-hook", "turn_aborted", "user_shell_command",
-		"subagent_notification", "teammate-message", "persisted-output", "tool_use_error", "state_snapshot", "INSTRUCTIONS":
-		return name
-	case "summary": // also an HTML element that people talk about
-		if startsLine(p, at) {
-			return name
-		}
-	}
-	for prefix := range strings.FieldsSeq("command- local-command- bash- ide_") {
-		if strings.HasPrefix(name, prefix) && !isPlaceholder(p, at, name) {
-			return name
-		}
-	}
-	return ""
+	return text[:len(text)-len(rest)]
 }
 
-// isPlaceholder tells "run tool <command-name> first" from a tag, whose content follows at once.
-func isPlaceholder(p string, at int, name string) bool {
-	return strings.HasPrefix(name, "command-") && !startsLine(p, at) && strings.HasPrefix(p[at+1+len(name):], "> ")
-}
-
-// elementEnd returns the end of the element that opens at p[at]. An unclosed one runs to the end.
-func elementEnd(p string, at int, name string) int {
-	for depth := 0; ; {
-		next := strings.Index(p[at:], name)
-		if next < 0 {
-			return len(p)
-		}
-		before := p[:at+next]
-		at += next + len(name)
-		closes := strings.HasSuffix(before, "</")
-		switch {
-		case closes:
-			depth--
-		case strings.HasSuffix(before, "<"):
-			depth++
-		default:
+// elementEnds maps the start of each closed element to its end. A tag that is only mentioned opens none.
+func elementEnds(p string) map[int]int {
+	ends, open := map[int]int{}, map[string][]int{}
+	for at := range len(p) {
+		if p[at] != '<' || at > 0 && p[at-1] == '`' && !strings.HasPrefix(p[at:], "</") {
 			continue
 		}
-		if depth == 0 {
-			if end := strings.IndexByte(p[at:], '>'); end >= 0 {
-				return at + end + 1
+		rest, closes := strings.CutPrefix(p[at+1:], "/")
+		name := tagName(rest)
+		rest = rest[len(name):]
+		switch starts := open[name]; {
+		case name == "":
+		case !closes:
+			// In mid-line, a wrapper's content follows at once, and a sentence goes on after a space.
+			known := isClientTag(name) || name == "pasted_content"
+			if startsLine(p, at) || known && (p[at-1] == '>' || !hasAnyPrefix(rest, "> ", ">,", ">.", ">…")) {
+				open[name] = append(starts, at)
 			}
-			return len(p)
+		case len(starts) > 0 && !(p[at-1] == '`' && strings.HasPrefix(rest, ">`")):
+			if end := strings.IndexByte(rest[:min(len(rest), 100)], '>'); end >= 0 {
+				ends[starts[len(starts)-1]], open[name] = len(p)-len(rest)+end+1, starts[:len(starts)-1]
+			}
 		}
 	}
+	return ends
 }
 
 func opensFence(p string, at int) bool {
@@ -143,8 +166,16 @@ func startsLine(p string, at int) bool {
 	return before == "" || strings.HasSuffix(before, "\n")
 }
 
-func isNameRune(c rune) bool {
-	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || isDigit(c) || c == '-' || c == '_'
+// commandEnd returns where the arguments of a slash command start, or 0.
+func commandEnd(p string) int {
+	name, found := strings.CutPrefix(strings.TrimLeft(p, " \t\r\n"), "/")
+	if !found {
+		return 0
+	}
+	args := strings.TrimLeftFunc(name, func(c rune) bool { return isNameRune(c) || c == ':' })
+	if len(args) == len(name) || args != "" && !isBlank(rune(args[0])) ||
+		listed("tmp etc usr var opt home srv mnt bin api src app lib", name[:len(name)-len(args)]) {
+		return 0
+	}
+	return len(p) - len(args)
 }
-
-func isDigit(c rune) bool { return '0' <= c && c <= '9' }

@@ -1,249 +1,231 @@
 package capture
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"unicode"
 )
 
-// A line is a trimmed line of the prompt that is not blank.
-type line struct {
-	Span
-	indent     int
-	afterBlank bool
-	afterBlock bool // a tagged or fenced block stands before it
-	leads      bool // it is a lead-in, with or without a colon
-	inline     bool // it is an item that was typed on the line of its lead-in
-	pasted     bool
-	doubted    bool // may be a quotation, so it is history and never held
-}
+const (
+	documentBytes    = 2500 // with as many headings, a text this long is a document
+	documentHeadings = 3
+	typedBytes       = 12 << 10 // nobody types more than this in one go, but for a list of rules
+	remarkBytes      = 700      // the most that is taken for a remark at the edge of a document
+)
 
-// setPastesAside records the pastes that have no marker, and returns the lines that the user typed.
-func (r *reader) setPastesAside(regions []Span) (typed []line) {
-	for _, region := range regions {
-		lines := splitLines(r.prompt, region)
-		markMachineLines(r.prompt, lines)
-		r.markQuotations(lines)
-		for i, l := range lines {
-			switch {
-			case !l.pasted:
-				l.afterBlock = i == 0 || lines[i-1].pasted
-				typed = append(typed, l)
-			case i > 0 && lines[i-1].pasted:
-				r.Pasted[len(r.Pasted)-1].End = l.End
-			default:
-				r.Pasted = append(r.Pasted, l.Span)
-			}
-		}
+// markPastes finds the pastes that have no marker.
+func markPastes(lines []line) {
+	markMachineLines(lines)
+	markQuotations(lines)
+	for _, own := range runs(lines, func(l line) bool { return l.source != client }) {
+		markHeadedDocument(own)
+		joinPastes(own)
 	}
-	slices.SortFunc(r.Pasted, func(a, b Span) int { return cmp.Compare(a.Start, b.Start) })
-	return typed
-}
-
-func splitLines(p string, region Span) (lines []line) {
-	at, blank := region.Start, false
-	for raw := range strings.Lines(region.in(p)) {
-		body := strings.TrimLeftFunc(raw, isBlank)
-		start := at + len(raw) - len(body)
-		if body != "" {
-			span := Span{start, start + len(strings.TrimRightFunc(body, isBlank))}
-			lines = append(lines, line{Span: span, indent: Indent(raw), afterBlank: blank})
-		}
-		at, blank = at+len(raw), body == ""
+	for _, rest := range runs(lines, func(l line) bool { return l.source == typed }) {
+		markLongText(rest)
 	}
-	return lines
 }
 
-func isBlank(c rune) bool { return unicode.IsSpace(c) || c == '\ufeff' }
+// runs returns the longest stretches of lines that all pass a test.
+func runs(lines []line, passes func(line) bool) (all [][]line) {
+	start := 0
+	for i := range len(lines) + 1 {
+		if i < len(lines) && passes(lines[i]) {
+			continue
+		}
+		if i > start {
+			all = append(all, lines[start:i])
+		}
+		start = i + 1
+	}
+	return all
+}
+
+func mark(lines []line, as source) {
+	for i := range lines {
+		lines[i].source = as
+	}
+}
+
+func size(lines []line) int { return lines[len(lines)-1].End - lines[0].Start }
 
 // markMachineLines marks code, logs, traces and diffs.
-func markMachineLines(p string, lines []line) {
+func markMachineLines(lines []line) {
 	inDiff := false
-	for i := range lines {
-		l, text := &lines[i], lines[i].in(p)
-		follows := i > 0 && lines[i-1].pasted && !l.afterBlank
-		inDiff = hasAnyPrefix(text, "@@ ", "diff --git", "+++ ") ||
-			inDiff && !l.afterBlank && (text[0] == '+' || text[0] == '-' || p[l.Start-1] != '\n')
-		l.pasted = inDiff || isMachineText(text) || follows && (l.indent > 1 && markerEnd(text) == 0 || isComment(text))
-		if l.pasted && text[0] == '<' && !strings.ContainsAny(text, " /") && i+1 < len(lines) && markerEnd(lines[i+1].in(p)) > 0 {
-			l.pasted = senseOf(Block{Text: text}).bearing != reverses // <avoid> is a lead-in
+	for i, l := range lines {
+		if l.source != typed {
+			continue
+		}
+		follows := i > 0 && lines[i-1].source == machine && !l.afterBlank
+		inDiff = hasAnyPrefix(l.text, "@@ ", "diff --git", "+++ ") ||
+			inDiff && !l.afterBlank && (l.text[0] == '+' || l.text[0] == '-' || l.indent > 0)
+		// People also paste a message and type on in the same line.
+		typedOn := len(lines) == 1 && len(l.text) < typedBytes && !hasAnyPrefix(l.text, ">", "//") && isProse(l.text) && hasAnyOf(l.text, ". ", "?", " -- ", " - ")
+		if inDiff || isMachineText(l.text) && !typedOn || follows && (l.indent > 1 || isComment(l.text)) {
+			lines[i].source = machine
 		}
 	}
-	// People also paste a message and type on in the same line.
-	if len(lines) == 1 {
-		text := lines[0].in(p)
-		typedOn := text[0] != '>' && isProse(text) && hasAnyOf(text, ". ", "?", " -- ", " - ")
-		lines[0].pasted = lines[0].pasted && !typedOn
+	// A terminal indents what it shows. People indent only the items of a list, and the lines that these wrap into.
+	for _, run := range runs(lines, func(l line) bool { return l.source == machine || l.source == typed && l.indent > 1 }) {
+		from := slices.IndexFunc(run, func(l line) bool { return l.source == machine || l.afterBlank && markerEnd(l.text) == 0 })
+		if from >= 0 && size(run[from:]) > documentBytes {
+			mark(run[from:], machine)
+		}
 	}
-	// A comment belongs to the code below it, and a scrap between two machine lines to both.
-	for i := len(lines) - 2; i >= 0; i-- {
-		if text := lines[i].in(p); lines[i+1].pasted && !lines[i+1].afterBlank && !lines[i].pasted {
-			between := i > 0 && lines[i-1].pasted && !lines[i].afterBlank
-			lines[i].pasted = isComment(text) || between && (text[0] < 'a' || !isProse(text)) && !strings.HasSuffix(text, ":")
+	// Output of a form that we do not know: line after line that is no prose.
+	for _, run := range runs(lines, func(l line) bool { return l.source == machine || l.source == typed && isTechnical(l.text) }) {
+		if len(run) >= 5 || size(run) > documentBytes {
+			mark(run, machine)
 		}
 	}
 }
 
-func isComment(text string) bool { return hasAnyPrefix(text, "# ", "-- ", "* ", "*/", "| ", "= ") }
-
-// isMachineText needs a shape that people do not type in a sentence.
-func isMachineText(text string) bool {
-	if hasAnyPrefix(text, ">", "$ ", "//", "/*", "#!", "#include", "Traceback (", "File \"", "Caused by:", "npm ERR!",
-		"npm WARN", "npm error", "npm warn", "--- FAIL", "--- PASS", "--- a/", "=== RUN", "FAIL ", "FAIL\t", "FAILED ", "PASS ",
-		"ok  ", "E   ", "panic: ", "fatal: ", "remote: ", "hint: ", "error: ", "error[", "error TS", "Error: ",
-		"warning: ", "Uncaught ", "Exception in ", "Segmentation fault", "✕", "●", "⎿") {
-		return true
-	}
-	first, rest, _ := strings.Cut(text, " ")
-	label := strings.HasSuffix(first, ":")
-	switch {
-	case label && (strings.HasSuffix(first, "Error:") || strings.HasSuffix(first, "Exception:")),
-		label && len(first) > len("Warning:") && strings.HasSuffix(first, "Warning:"),
-		label && strings.Count(first, ":") > 1 && strings.ContainsAny(first, "0123456789"), // file:line:
-		listed("ERROR FATAL WARN INFO DEBUG", strings.TrimSuffix(first, ":")) && (label || strings.HasPrefix(rest, " ") || !isProse(rest)),
-		isLogLine(first, rest):
-		return true
-	case listed("SELECT FROM WHERE JOIN GROUP ORDER INSERT UPDATE CREATE ALTER", first) &&
-		strings.ToUpper(rest) != rest && strings.ContainsAny(rest, "_*=(;") && !isProse(rest), strings.HasPrefix(text, "SELECT ") && strings.Contains(rest, " FROM "):
-		return true
-	case isProse(text):
+// isTechnical reports whether a line is made of names, numbers and symbols more than of words.
+func isTechnical(text string) bool {
+	if len(text) < remarkBytes && (markerEnd(text) > 0 || takesItsSide(text, true)) {
 		return false
-	case first == "at":
-		return strings.ContainsAny(rest, "(/") && strings.Contains(rest, ":")
 	}
-	last := text[len(text)-1]
-	return strings.IndexByte("{}[(", last) >= 0 && !strings.HasSuffix(text, ":(") ||
-		last == ';' && strings.ContainsAny(text, "=()") ||
-		text[0] == '<' && last == '>' || text[0] == '"' && strings.HasSuffix(first, `":`) ||
-		strings.HasPrefix(rest, "= ") && strings.ContainsAny(rest, "([\"'") || strings.HasPrefix(rest, ":= ") ||
-		listed("def func fn function class const let var import package return SELECT", first) && strings.ContainsAny(rest, "(=\"'*") ||
-		rest == "" && strings.Contains(text, "(") && last == ')' && text[0] != '('
-}
-
-// isLogLine looks for a time of day or a level among the first fields.
-func isLogLine(first, rest string) bool {
-	second, rest, _ := strings.Cut(rest, " ")
-	third, _, _ := strings.Cut(rest, " ")
-	clock := func(s string) bool {
-		return strings.Count(s, ":") >= 2 && strings.IndexFunc(strings.TrimPrefix(s, "["), isDigit) == 0
-	}
-	level := func(s string) bool {
-		return listed("ERROR WARN WARNING INFO DEBUG FATAL TRACE error warn info debug", strings.Trim(s, "[]:"))
-	}
-	dated := strings.IndexFunc(strings.TrimPrefix(first, "["), isDigit) == 0
-	month := listed("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec", first)
-	return clock(first) || dated && clock(second) || month && clock(third) ||
-		first[0] == '[' && level(first) || dated && strings.ToUpper(second) == second && level(second) ||
-		hasAnyPrefix(first, "level=", "time=", "ts=")
-}
-
-// isProse reports whether a line has a run of ordinary words, or opens like a rule.
-func isProse(text string) bool {
-	text = text[markerEnd(text):]
-	first, _, _ := strings.Cut(text, " ")
-	if listed("never always don't dont no only use avoid prefer please keep rule", strings.ToLower(first)) ||
-		strings.IndexFunc(first, isIdeograph) >= 0 && !strings.ContainsAny(first, "\"'=") {
-		return true
-	}
-	run, quoted := 0, false
+	plain := 0
 	for field := range strings.FieldsSeq(text) {
-		if strings.Count(field, `"`)%2 == 1 {
-			quoted = !quoted
-		}
-		if field == "//" || field == "#" || field == "--" {
-			break
-		}
-		run++
-		if quoted || strings.TrimFunc(strings.TrimRight(field, ",."), func(c rune) bool { return unicode.IsLetter(c) || c == '\'' }) != "" {
-			run = 0
-		}
-		if run == 4 {
-			return true
+		letters := strings.TrimFunc(field, unicode.IsPunct)
+		isWord := len(letters) < 40 && !strings.ContainsFunc(letters, func(c rune) bool { return !unicode.IsLetter(c) && c != '\'' && c != '’' })
+		if isWord && letters != "" || strings.ContainsFunc(field, isIdeograph) {
+			plain += len(field) + 1
 		}
 	}
-	return false
+	return plain*2 < len(text)
 }
 
-// markQuotations marks lines that stand in quotation marks, and the paragraph
-// that follows a lead-in such as "the ticket says:".
-func (r *reader) markQuotations(lines []line) {
+// markQuotations marks lines that stand in quotation marks.
+func markQuotations(lines []line) {
+	const maxLines = 60
 	for i := 0; i < len(lines); i++ {
-		if lines[i].pasted {
-			continue
-		}
-		first, last, sure := i, -1, true
-		if i == 0 || !endsInColon(lines[i-1].in(r.prompt)) {
-			last = r.quotationEnd(lines, i)
-		}
-		if last < 0 && endsInColon(lines[i].in(r.prompt)) && i+1 < len(lines) && !lines[i+1].pasted {
-			var likely bool
-			if likely, sure = r.introducesQuotation(lines[i].Span); !likely {
-				continue
-			}
-			first = i + 1
-			if last = r.quotationEnd(lines, first); last >= 0 {
-				sure = true
-			} else {
-				last = r.paragraphEnd(lines, first)
-			}
-		}
-		for ; first <= last; first++ {
-			lines[first].pasted, lines[first].doubted, i = lines[first].pasted || sure, !sure, first
-		}
-	}
-}
-
-// quotationEnd returns the line that closes a quotation opened by lines[i], or -1.
-func (r *reader) quotationEnd(lines []line, i int) int {
-	const maxLines = 40
-	for _, marks := range [...][2]string{{`"""`, `"""`}, {`"`, `"`}, {"“", "”"}, {"«", "»"}, {"„", "“"}, {"「", "」"}, {"---", "---"}} {
-		text, opens := strings.CutPrefix(lines[i].in(r.prompt), marks[0])
-		if !opens || marks[0] == "---" && (i == 0 || !endsInColon(lines[i-1].in(r.prompt))) {
-			continue
-		}
-		for j := i; j < min(len(lines), i+maxLines); j++ {
-			if j > i {
-				text = lines[j].in(r.prompt)
-			}
-			if _, after, closes := strings.Cut(text, marks[1]); closes {
-				if strings.Trim(after, ".-") != "" {
-					return -1
+		for _, marks := range [...][2]string{{`"""`, `"""`}, {`"`, `"`}, {"“", "”"}, {"«", "»"}, {"„", "“"}, {"「", "」"}} {
+			text, opens := strings.CutPrefix(lines[i].text, marks[0])
+			for j := i; opens && j < min(len(lines), i+maxLines) && lines[j].source != client; j++ {
+				if j > i {
+					text = lines[j].text
 				}
-				return j
+				if _, after, closes := strings.Cut(text, marks[1]); closes {
+					if strings.Trim(after, ".-") == "" && lines[i].source == typed && len(lines) > 1 {
+						mark(lines[i:j+1], enclosed)
+					}
+					break
+				}
 			}
 		}
 	}
-	return -1
 }
 
-// paragraphEnd returns the last line of the quoted paragraph at lines[i]. People
-// type their own words straight below a paste, so a change of style ends it.
-func (r *reader) paragraphEnd(lines []line, i int) int {
-	opening := lines[i].in(r.prompt)
-	for ; i+1 < len(lines) && !lines[i+1].afterBlank; i++ {
-		next := lines[i+1].in(r.prompt)
-		bulleted := markerEnd(next) > 0
-		if markerEnd(opening) > 0 && !bulleted || i+2 == len(lines) && !bulleted && lines[i+1].indent <= 1 {
-			break
+// markHeadedDocument marks a long text with headings, from the first of them to the remarks that follow it.
+func markHeadedDocument(lines []line) {
+	var headings []int
+	rules := 0
+	for i, l := range lines {
+		if l.source == typed && l.text[0] == '#' && markerEnd(l.text) > 0 {
+			if headings = append(headings, i); len(l.text) < remarkBytes && senseOf(marked(l.text)).kind == Constraint {
+				rules++
+			}
 		}
 	}
-	return i
-}
-
-func (r *reader) introducesQuotation(l Span) (likely, sure bool) {
-	sentences := r.sentences(l)
-	if len(sentences) == 0 {
-		return false, false
+	long := len(headings) >= documentHeadings && size(lines[headings[0]:]) >= documentBytes && rules*2 <= len(headings)
+	if !long && (len(headings) == 0 || !announcesPlan(lines)) {
+		return
 	}
-	clauses := sentences[len(sentences)-1].clauses
-	last := clauses[len(clauses)-1]
-	likely = last.has(reports|artefact) && !last.has(ruleList|lasting|forbids|notes|directs|corrects) && last.word(0) != "do" &&
-		(last.word(0) != "you" || !last.has(obliges))
-	return likely, last.has(reports) && !last.has(speaker|orders) || last.has(artefact) && last.has(trouble)
+	// The last section has a body, and a remark is a paragraph of its own.
+	end, body := len(lines), headings[len(headings)-1]+1
+	for i := end - 1; i > body && size(lines[i:]) < 2*remarkBytes && !announcesPlan(lines); i-- {
+		if l := lines[i]; l.source != typed || l.indent > 0 || hasAnyPrefix(l.text, "|", "**") {
+			break
+		} else if l.afterBlank && markerEnd(l.text) == 0 {
+			end = i
+		}
+	}
+	start := headings[0]
+	for i := start + 1; i < end; i++ {
+		// Between two documents, each with its title, the person may speak.
+		if strings.HasPrefix(lines[i].text, "# ") && lines[i-1].afterBlank && speaks(lines[i-1]) {
+			mark(lines[start:i-1], document)
+			start = i
+		}
+	}
+	mark(lines[start:end], document)
 }
 
-func endsInColon(text string) bool {
-	text = strings.TrimRight(text, "*_")
-	return strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
+// announcesPlan finds the words with which Claude Code hands the agent's own plan to a fresh context.
+func announcesPlan(lines []line) bool { return lines[0].text == "Implement the following plan:" }
+
+// speaks reports whether a line sounds like one person writing to another.
+func speaks(l line) bool {
+	if l.source != typed || l.indent > 1 || len(l.text) > documentBytes || isTechnical(l.text) {
+		return false
+	}
+	said := spell(l.text)
+	return strings.ContainsAny(l.text, "?？") || personal.in(said) || tasks.in(fillers.trim(said)) || henceforth.in(said) || takesItsSide(l.text, true)
+}
+
+// joinPastes makes one paste of two, unless the person speaks between them.
+func joinPastes(lines []line) {
+	const few = 3 // with more gaps than this, it is the paste that has lines of prose
+	first := slices.IndexFunc(lines, line.pasted)
+	if first < 0 {
+		return
+	}
+	gaps := runs(lines[first:], func(l line) bool { return l.source == typed })
+	at, seen := first, map[string]int{}
+	for _, gap := range gaps {
+		seen[opening(gap[0].text)]++
+	}
+	for _, gap := range gaps {
+		for lines[at].Start < gap[0].Start {
+			at++
+		}
+		next := at + len(gap)
+		if next == len(lines) || lines[at-1].source != machine || lines[next].source != machine {
+			continue
+		}
+		apart := gap[0].afterBlank && gap[0].indent <= 1
+		own := func(l line) bool {
+			return speaks(l) || l.indent <= 1 && !isTechnical(l.text) && (apart && len(gap) <= few || len(gaps) <= few && (apart || endsInColon(l.text) || isProse(l.text)))
+		}
+		from := slices.IndexFunc(gap, own)
+		if from < 0 || !apart && seen[opening(gap[0].text)] > 3 {
+			from = len(gap)
+		}
+		for from > 0 && from < len(gap) && apart && !gap[from].afterBlank {
+			from--
+		}
+		mark(gap[:from], machine)
+	}
+}
+
+// opening is enough of a line to tell that a program has printed it again.
+func opening(text string) string { return text[:min(len(text), 12)] }
+
+// markLongText marks what is too long to have been typed, but for a remark at each end.
+func markLongText(lines []line) {
+	const listBytes = 256 << 10
+	if size(lines) < typedBytes {
+		return
+	}
+	if size(lines) < listBytes {
+		listed := 0
+		for _, l := range lines {
+			if len(l.text) < documentBytes && (markerEnd(l.text) > 0 || takesItsSide(l.text, true)) {
+				listed += len(l.text)
+			}
+		}
+		if listed*4 > size(lines)*3 {
+			return
+		}
+	}
+	edge := func(remark []line) bool { return size(remark) < remarkBytes }
+	start, end := 0, len(lines)
+	for edge(lines[:start+1]) && (start == 0 || !lines[start].afterBlank && speaks(lines[start])) {
+		start++
+	}
+	for edge(lines[end-1:]) && (end == len(lines) || !lines[end].afterBlank && speaks(lines[end-1])) {
+		end--
+	}
+	mark(lines[start:max(start, end)], document)
 }

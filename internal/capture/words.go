@@ -13,7 +13,6 @@ type word struct {
 	Span
 	text    string // folded; opaque for a quotation or code
 	literal bool   // a number, path, identifier or piece of code
-	capital bool
 }
 
 const (
@@ -37,7 +36,7 @@ func splitWords(p string, s Span) []word {
 			size = wordLen(rest)
 			raw := rest[:size]
 			literal := strings.ContainsAny(raw, "0123456789./_@=:\\") && !isAbbreviation(raw) || isMixedCase(raw)
-			words = append(words, word{Span{at, at + size}, fold(raw), literal, unicode.IsUpper(c)})
+			words = append(words, word{Span{at, at + size}, fold(raw), literal})
 		}
 		at += size
 	}
@@ -122,12 +121,6 @@ func isAbbreviation(raw string) bool {
 // fold spells a word the way the word lists do: in lower case, without accents
 // or apostrophes, since people leave those out, and with "_" for a hyphen.
 func fold(raw string) string {
-	if raw == "é" || raw == "É" { // Portuguese "is", not "and"
-		return "é"
-	}
-	if strings.EqualFold(raw, "we'll") || strings.EqualFold(raw, "we’ll") { // not the filler "well"
-		return "we_will"
-	}
 	return strings.Map(func(c rune) rune {
 		switch c = unicode.ToLower(c); c {
 		case '\'', '’':
@@ -181,3 +174,11 @@ func hasAnySuffix(text string, suffixes ...string) bool {
 func hasAnyOf(text string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
+
+func isNameRune(c rune) bool {
+	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || isDigit(c) || c == '-' || c == '_'
+}
+
+func isDigit(c rune) bool { return '0' <= c && c <= '9' }
+
+func isBlank(c rune) bool { return unicode.IsSpace(c) || c == '\ufeff' }

@@ -35,7 +35,7 @@ func hear(prompt string) *utterance {
 		ours = append(ours, o.Range)
 	}
 	reading := capture.Read(blank(prompt, ours))
-	u.prompt.Substantive, u.prompt.Pasted, u.prompt.Foreign = reading.Substantive, ranges(reading.Pasted), ranges(reading.Foreign)
+	u.prompt.Substantive, u.prompt.Pasted, u.prompt.Foreign = !reading.Routine, ranges(reading.Pasted), ranges(reading.Foreign)
 	u.recovery = recovery.Read(strings.TrimSpace(blank(prompt, slices.Concat(ours, u.prompt.Pasted, u.prompt.Foreign))), prompt)
 	u.own = strings.TrimSpace(blank(prompt, u.prompt.Foreign)) != ""
 	for _, o := range orders {
@@ -64,8 +64,9 @@ func hear(prompt string) *utterance {
 			u.prompt.Held, u.statements = append(u.prompt.Held, r), append(u.statements, statement)
 		}
 	}
-	for _, rest := range reading.Rest {
-		if r := (session.Range{Start: rest.Start, End: rest.End, Weight: rest.Weight}); !slices.ContainsFunc(ours, overlaps(r)) {
+	for _, rest := range capture.Sentences(blank(prompt, slices.Concat(u.prompt.Pasted, u.prompt.Foreign))) {
+		r := session.Range{Start: rest.Start, End: rest.End, Weight: reading.Weight}
+		if !reading.Routine && !slices.ContainsFunc(u.prompt.Held, overlaps(r)) {
 			u.prompt.Rest = append(u.prompt.Rest, r)
 		}
 	}

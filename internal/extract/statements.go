@@ -15,7 +15,6 @@ const (
 	scoreRule        = 0.7
 	scoreDecision    = 0.65
 	scoreOtherLabel  = 0.55
-	scoreCorrection  = 0.5
 	scoreInDocument  = 0.45
 	scoreBackground  = 0.35
 	scoreBoundToTask = 0.2
@@ -79,8 +78,6 @@ func stated(s capture.Statement, said string) claim {
 		c.score, c.reason = scoreRule, "the user stated a rule"
 	case s.Type == capture.Premise:
 		c.score, c.reason = scoreDecision, "the user stated a decision"
-	case s.Type == capture.Correction:
-		c.score, c.reason = scoreCorrection, "the user put something right"
 	default:
 		c.score, c.reason = scoreBackground, "the user gave it as background"
 	}

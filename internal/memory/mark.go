@@ -35,19 +35,22 @@ func (w Withdrawal) Mark(s, marker string) string {
 	return b.String() + s[done:]
 }
 
-// isStatement reports whether some words say all that their clause says.
+// isStatement reports whether some words say all that their sentence or clause says.
 func isStatement(before, words, after string) bool {
-	before = text.Tail(before, markReach)
-	before = before[strings.LastIndexByte(before, '\n')+1:]
-	after, _, _ = strings.Cut(text.Head(after, markReach), "\n")
-	line, start, end := before+words+after, len(before), len(before)+len(words)
-	for _, held := range capture.Read(line).Held {
-		if held.Start < end && start < held.End {
-			within := start <= held.Start && held.End <= end
-			return within || capture.Parse(line[held.Start:held.End]).Repeats(capture.Parse(words))
+	before, after = text.Tail(before, markReach), text.Head(after, markReach)
+	around := before + words + after
+	for _, s := range capture.Sentences(around) {
+		if s.Start <= len(before) && len(before) < s.End && capture.Parse(around[s.Start:s.End]).Repeats(capture.Parse(words)) {
+			return true
 		}
 	}
-	last, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(before))
-	next, _ := utf8.DecodeRuneInString(strings.TrimSpace(after))
-	return !unicode.In(last, unicode.Letter, unicode.Digit) && !unicode.In(next, unicode.Letter, unicode.Digit)
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(before, " \t"))
+	next, _ := utf8.DecodeRuneInString(strings.TrimLeft(after, " \t"))
+	// "v1.2" and "web/app" go on after their punctuation.
+	_, size := utf8.DecodeRuneInString(after)
+	second, _ := utf8.DecodeRuneInString(after[size:])
+	goesOn := strings.ContainsAny(after[:size], "./-_") && isWordRune(second)
+	return !isWordRune(last) && !isWordRune(next) && !goesOn
 }
+
+func isWordRune(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) }

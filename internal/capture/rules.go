@@ -1,0 +1,285 @@
+package capture
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+const (
+	maxSentence  = 8000 // bytes; a longer one is no statement
+	maxStatement = 8000 // characters of a list with its lead-in
+)
+
+// A doubt is a reason to take the next sentences for something other than the person's rules.
+type doubt int
+
+const (
+	noDoubt     doubt = iota
+	inParagraph       // they may be reported speech
+	inNext            // so may the next paragraph or list
+	toTheEnd          // they may be a text to work on
+)
+
+// holder reads the paragraphs of a prompt in order.
+type holder struct {
+	prompt  string
+	outline Outline
+	held    []Statement
+	doubt   doubt
+	turned  bool // a negation has announced what follows, so a plain order may be one of the things not to do
+	trails  bool // a document may go on here
+}
+
+func held(prompt string, all []paragraph) []Statement {
+	h := holder{prompt: prompt}
+	for _, p := range all {
+		h.read(p)
+	}
+	return slices.DeleteFunc(h.held, func(s Statement) bool { return utf8.RuneCountInString(s.in(prompt)) > maxStatement })
+}
+
+func (h *holder) read(p paragraph) {
+	if p.follows != typed {
+		h.outline.Skip()
+		h.trails = h.trails || p.follows == document
+		if p.follows == client {
+			h.outline = Outline{}
+		}
+	}
+	switch {
+	case h.doubt == toTheEnd:
+	case p.follows != typed, h.doubt == inParagraph && p.AfterBlank && !p.Item:
+		h.doubt = noDoubt
+	case h.doubt == inNext:
+		h.doubt = inParagraph
+	}
+	above, needed := h.outline.enter(p.Block)
+	under, doubted := listUnder(above, needed), h.doubt != noDoubt || h.trails
+	own := h.sentences(p)
+	if p.Heading > 0 || strings.Trim(p.Text, "-=_* ") == "" {
+		return
+	}
+	whole := h.statement(Span{p.Start, p.end()}, under.kind)
+	whole.Lasting = under.lasting
+	listed := under.kind != "" && !doubted && (p.Item || !p.AfterBlank) && !strings.HasSuffix(p.Text, "?")
+	bound := slices.IndexFunc(above[needed:], func(l *lead) bool { return l.sense().bearing >= qualifies })
+	switch {
+	case bound >= 0 && (listed || len(own) > 0 && p.Item):
+		l := above[needed+bound]
+		if whole.Start = l.Start + l.sense().from; whole.Type == "" {
+			whole.Type = own[0].Type
+		}
+		if l.sense().bearing == qualifies || l.sense().kind != "" {
+			h.add(whole)
+		}
+	case bound >= 0:
+	case listed && !p.announces() && !passing.in(spell(p.Text)):
+		for _, s := range own {
+			whole.Lasting, whole.Henceforth = whole.Lasting || s.Lasting, whole.Henceforth || s.Henceforth
+		}
+		h.add(whole)
+	case needed == len(above) || takesItsSide(p.Text, true) || above[needed].sense().bearing == unrelated:
+		h.held = append(h.held, own...)
+	}
+}
+
+// add holds s in the place of the statements that it takes in.
+func (h *holder) add(s Statement) {
+	for n := len(h.held) - 1; n >= 0 && h.held[n].End > s.Start; n-- {
+		s.Start, s.Lasting, h.held = min(s.Start, h.held[n].Start), s.Lasting || h.held[n].Lasting, h.held[:n]
+	}
+	h.held = append(h.held, s)
+}
+
+func (h *holder) statement(s Span, kind Type) Statement {
+	s.End = s.Start + len(strings.TrimRight(s.in(h.prompt), ".,;:!。！： "))
+	return Statement{Span: s, Type: kind}
+}
+
+// sentences returns the statements that p makes in its own words.
+func (h *holder) sentences(p paragraph) (found []Statement) {
+	for _, s := range p.sentences() {
+		text := s.in(p.Text)
+		if len(text) > maxSentence || strings.HasPrefix(text, "//") {
+			continue
+		}
+		said := spell(text)
+		v := judge(text)
+		opens := endsInColon(text) || pointing.in(said)
+		announces := turning.in(insisting.without(said)) && (endsInColon(text) || announcing.in(said) || strings.Contains(text, ": ")) || bareNegation(said)
+		switch {
+		case h.doubt != noDoubt, v.kind == "", v.plain && h.turned, h.trails && !v.marked, bareNegation(said):
+		case announces && s.End < len(p.Text): // the list goes on in the same line
+			found = append(found, h.statement(Span{p.Start + s.Start, p.end()}, v.kind))
+			h.turned = true
+			return found
+		case announcing.in(said) && !strings.Contains(text, ": "), endsInColon(text) && !strings.HasPrefix(strings.TrimSpace(h.prompt[p.end():]), "```"):
+		default:
+			statement := h.statement(Span{p.Start + s.Start, p.Start + s.End}, v.kind)
+			statement.Henceforth = henceforth.in(said)
+			statement.Lasting = statement.Henceforth || forever.in(said) && !allSession.in(said)
+			found = append(found, statement)
+		}
+		h.turned = h.turned || announces
+		switch ends := s.End == len(p.Text); {
+		case v.kind != "":
+		case rewording.in(fillers.trim(said)) && (opens || ends || strings.Contains(text, ":")):
+			h.doubt = toTheEnd
+		case ends && opens && quoting.in(said), ends && reporting.in(said) && particular.in(said):
+			h.doubt = max(h.doubt, inNext)
+		case reporting.in(said), strings.Contains(text, ": ") && texts.in(said), opens && texts.in(said) && !tasks.in(said):
+			h.doubt = max(h.doubt, inParagraph)
+		}
+	}
+	return found
+}
+
+// announcing words, unlike "this", seldom point back.
+const announcing phrases = `following these_things any_of_these any_of_this folgende* siguiente* suivant* seguinte* следующ* 以下の 以下を 下列`
+
+// bareNegation finds "Please do not" and "Things to avoid", whose object is still to come.
+func bareNegation(said string) bool {
+	return said != "no" && said != "" && (turning + " " + fillers + " do you ever under circumstances things to i want must should").cover(said) && turning.in(said)
+}
+
+// A verdict is what a sentence is, by its own words.
+type verdict struct {
+	kind   Type // empty unless it is meant to stand
+	marked bool // the person says that it lasts
+	plain  bool // an order with neither "always" nor "never"
+}
+
+func judge(sentence string) (v verdict) {
+	all, said := clauses(sentence), spell(sentence)
+	if slices.ContainsFunc(all, func(c clause) bool { return politely.in(c.said) }) && !reporting.in(said) {
+		v.kind = Constraint
+	} else if isQuestion(sentence, all) && !henceforth.in(said) {
+		return v
+	}
+	for i, c := range all {
+		if reporting.in(c.said) && !c.forbids() && !c.directs() && !isReminder(c.said) || rewording.in(c.said) && c.labels {
+			break
+		}
+		if kind := c.marks(i+1 < len(all)); kind != "" && !hedging.in(said) && !asking.in(all[0].said) {
+			if kind == Context && slices.ContainsFunc(all, clause.ordersAfterMark) {
+				kind = Constraint
+			}
+			return verdict{kind: kind, marked: true}
+		}
+		switch {
+		case v.kind != "" || idioms.in(c.said), c.joined && i > 0 && c.goesOnFrom(all[i-1]):
+		case c.forbids() && c.hasObject(len(all) > 1), always.in(c.said), obliging.in(c.said) && !particular.in(c.said), c.bansThing(i, all):
+			v.kind = Constraint
+		case c.directs() && c.isGeneral() && (i == 0 || all[i-1].said == "" || all[i-1].labels || conditions.in(all[i-1].said)), c.isHabit():
+			v.kind, v.plain = Constraint, true
+		}
+		if v.kind == Constraint && excludes.in(c.said) && !forever.in(c.said) || c.excludes() {
+			v.kind = Scope
+		}
+		// What follows an unknown label may be anything: a title, a quotation, a text to work on.
+		if c.labels && c.said != "" && !narrowing.in(c.said) && !neutralWords.cover(c.said) && !isReminder(c.said) {
+			break
+		}
+	}
+	if passing.in(said) || hedging.in(said) {
+		return verdict{}
+	}
+	return v
+}
+
+func isQuestion(sentence string, all []clause) bool {
+	first := slices.IndexFunc(all, func(c clause) bool { return c.said != "" })
+	return first < 0 || hasAnySuffix(strings.TrimRight(sentence, "!)*"), "?", "？") || asking.in(all[first].said)
+}
+
+func isReminder(said string) bool {
+	return phrases("^i_said ^i_told_you ^as_i_said ^like_i_said ^reminder").in(said)
+}
+
+// marks returns the type of what c marks as lasting. With more, another clause follows.
+func (c clause) marks(more bool) Type {
+	label := c.labels && more && (neutralWords + " " + ruleWords + " " + decisionWords).cover(c.said)
+	const marks = henceforth + " " + allSession + " " + remembering
+	switch {
+	case label && decisionWords.in(c.said), decided.in(c.said):
+		return Premise
+	case label && ruleWords.in(c.said):
+		return Constraint
+	case idioms.in(c.said) && !strings.HasPrefix(c.said, "dont_forget_that"), !marks.in(c.said):
+	case remembering.in(c.said) && !strings.HasPrefix(c.said, "remember_to"):
+		return Context
+	default:
+		return Constraint
+	}
+	return ""
+}
+
+func (c clause) ordersAfterMark() bool {
+	c.said = (remembering + " that").trim(c.said)
+	return c.forbids() || c.directs() || always.in(c.said) || obliging.in(c.said)
+}
+
+func (c clause) forbids() bool {
+	return forbidding.in(c.said) && !idioms.in(c.said)
+}
+
+func (c clause) directs() bool { return directing.in(c.said) }
+
+func (c clause) excludes() bool {
+	return phrases("is_out_of_scope are_out_of_scope").in(c.said) || strings.HasPrefix(c.said, "leave_") && phrases("alone untouched").in(c.said) && !c.isParticular()
+}
+
+// isParticular finds "don't do that" and "use the second one", which mean nothing later.
+func (c clause) isParticular() bool {
+	words := strings.SplitN(strings.TrimPrefix(c.said, "do_"), "_", 4)
+	return !forever.in(c.said) && !strings.HasPrefix(c.said, "make_sure") && particular.in(strings.Join(words[:min(len(words), 3)], "_"))
+}
+
+// bansThing finds "no ORMs", and not "no errors so far" or "no I meant the other".
+func (c clause) bansThing(i int, all []clause) bool {
+	thing, found := strings.CutPrefix(c.said, "no_")
+	opens := i == 0 || all[i-1].said == "" || all[i-1].labels || tasks.in(all[0].said)
+	return found && opens && strings.Count(thing, "_") < 6 && !notThings.in(thing) && !strings.HasSuffix(thing, "ed")
+}
+
+// goesOnFrom finds a verb whose subject is in the clause before: "it is defined but never called".
+func (c clause) goesOnFrom(before clause) bool {
+	switch {
+	case subjects.in(c.said):
+		return false
+	case phrases("^dont ^do_not").in(c.said):
+		return phrases("i we they").in(before.said) && !phrases("^can_we ^i_want ^i_need ^id_like").in(before.said)
+	}
+	return subjects.in(before.said) || phrases("is are was were would will").in(before.said) && !tasks.in(before.said)
+}
+
+// hasObject tells "don't commit secrets" from "don't commit" and "don't change anything", which are about this moment.
+// With other clauses beside it, "it" may name one too.
+func (c clause) hasObject(beside bool) bool {
+	rest := phrases("dont do_not").trim(c.said)
+	if _, object, _ := strings.Cut(rest, "_"); rest != c.said && phrases("anything anymore again any changes code").cover(object) {
+		return false
+	}
+	_, verb, _ := strings.Cut(c.said, "never_")
+	verb, _, _ = strings.Cut(verb, "_")
+	past := strings.HasPrefix(c.said, "never_") && strings.HasSuffix(verb, "ed") && !hasAnySuffix(verb, "eed", "embed")
+	return !past && (!c.isParticular() || beside && phrases("it them").in(rest) && !strings.HasPrefix(rest, "do_"))
+}
+
+// isGeneral tells "use pnpm" and "keep commits small" from "use the script to find out why" and "keep the second one".
+func (c clause) isGeneral() bool {
+	_, object, _ := strings.Cut(c.said, "_")
+	definite := phrases("^use ^keep").in(c.said) && phrases("^the ^a ^an ^my ^your to").in(object) && !manner.in(object)
+	return !c.isParticular() && !definite && !strings.HasSuffix(c.said, "prefer")
+}
+
+// isHabit finds an order that says when it applies: "lint before committing", "whenever you add a route, …".
+func (c clause) isHabit() bool {
+	if subjects.in(c.said) || conditions.in(c.said) || phrases("^every_time ^each_time ^let ^lets").in(c.said) {
+		return phrases("^whenever_you ^every_time_you ^each_time_you ^before_every ^before_each ^after_every ^after_each").in(c.said)
+	}
+	_, after, _ := strings.Cut(c.said, "_before_")
+	verb, _, _ := strings.Cut(after, "_")
+	return habits.in(c.said) || strings.HasSuffix(verb, "ing") && !strings.HasSuffix(verb, "thing")
+}

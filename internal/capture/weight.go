@@ -1,0 +1,74 @@
+//nolint:misspell // The words are in eight languages.
+package capture
+
+import "strings"
+
+// The weights of a sentence. What no list knows ranks above what is known to pass.
+const (
+	weightHeld        = 100
+	weightInstruction = 80
+	weightDecision    = 70
+	weightRemark      = 45
+	weightRequest     = 30
+	weightPassing     = 15 // a question or a bug report
+)
+
+const (
+	// routine is all that a prompt which only moves the work along is made of.
+	routine = fillers + ` k yep yup sure right alright cool great nice good perfect awesome fine done thanks thank_you thx ty lgtm looks_good sounds_good
+		go go_ahead go_on carry_on keep_going continue proceed resume next do_it lets_do_it lets try_again retry now it this that them the all
+		commit push run rerun tests test lint changes can_you could_you create_a_pr open_a_pr brb
+		hi hello hey there morning good_morning good_afternoon good_evening bye how_are_you are_you_there claude codex gemini
+		ja danke weiter mach_weiter passt gut hallo moin guten_morgen guten_tag si vale dale gracias sigue adelante continua hola buenos_dias buenas
+		oui merci vas_y d_accord parfait salut bonjour sim obrigado obrigada valeu beleza oi ola bom_dia
+		да ок спасибо давай продолжай дальше хорошо привет здравствуй* はい 了解 ありがとう ございます 続けて ください お願いします こんにちは おはよう
+		好 好的 是的 继续 谢谢 可以 吧 你好 您好`
+	subjects phrases = `^i ^im ^ive ^id ^ill ^we ^were ^weve ^you ^youre ^it ^its ^this ^that ^thats ^these ^those ^the ^a ^an ^there ^theres ^here ^heres ^they ^he ^she
+		^my ^our ^your ^some ^still ^same ^looks ^got ^not ^nothing ^§ ^ich ^wir ^es ^das ^der ^die ^el ^la ^le ^je ^o ^я ^мы ^это`
+	choosing phrases = `lets_use lets_keep lets_go lets_not lets_stick lets_leave lets_drop lets_skip lets_call go_with going_with we_use well_use we_will we_want
+		we_dont we_only we_are_not were_not i_want i_dont_want id_rather prefer* instead rather should shouldnt must only never always dont_need no_need
+		decided chose agreed i_meant i_said ^no ^nope ^not actually wrong not_the by_design on_purpose intentional* fyi statt lieber nein mejor plutot
+		вместо лучше решили ではなく にします 而不是 决定`
+	trouble phrases = `error* fail* crash* broke* bug bugs doesnt_work not_working hangs getting seeing still exception fehler* falla erreur erro ошибк* пада* エラー 报错`
+	manner  phrases = `replies reply answers responses explanations messages comments commits spelling units language tone style convention conventions format words sentences when whenever before
+		every each all any`
+)
+
+// weigh returns the weight of the weightiest sentence.
+func weigh(all []paragraph) (weight int) {
+	for _, p := range all {
+		for _, s := range p.sentences() {
+			if weight = max(weight, weighSentence(s.in(p.Text), p.Item)); weight == weightInstruction {
+				return weight
+			}
+		}
+	}
+	return weight
+}
+
+func weighSentence(sentence string, item bool) int {
+	const short = 14 // words
+	if len(sentence) > maxSentence {
+		return weightRemark
+	}
+	whole := spell(sentence)
+	said := phrases("can_you could_you would_you").trim(fillers.trim(whole))
+	words := strings.Count(said, "_") + 1
+	asked := strings.HasSuffix(sentence, "?") || strings.HasSuffix(sentence, "？")
+	switch {
+	case routine.trim(whole) == "" && !listed("e all", whole): // alone, these two are a choice
+		return 0
+	case asking.in(said), asked && said == fillers.trim(whole) && !choosing.in(said):
+		return weightPassing
+	case trouble.in(said) && !choosing.in(said) && !manner.in(said):
+		return weightPassing
+	case !item && words > 1 && words <= short && !subjects.in(said) && !passing.in(said) && !endsInColon(sentence) && !strings.HasPrefix(said, "let") &&
+		(manner.in(said) && !asked || !tasks.in(said) && !particular.in(said)):
+		return weightInstruction
+	case choosing.in(whole), words == 1, personal.in(said) && manner.in(said) && !tasks.in(said) && words <= short:
+		return weightDecision
+	case tasks.in(said), strings.HasPrefix(said, "let"):
+		return weightRequest
+	}
+	return weightRemark
+}
