@@ -70,11 +70,64 @@ func TestWindowComesFromASettingTheModelOrACompaction(t *testing.T) {
 	equal(t, "at a threshold that is off", afterReply(p, "claude-opus-5-5", 75_000), "")
 
 	p = started()
-	equal(t, "an unknown model", afterReply(p, "mystery", 100_000), "")
-	p.Hook("Stop", "s", nil)
-	p.OK("init")
-	trial.Contains(t, p.OK("doctor"), `"mystery" is unknown`, "[flush]")
+	trial.Contains(t, afterReply(p, "mystery", 100_000), "59%")
 	p.Hook("PreCompact", "s", trial.Fields{"trigger": "auto"})
 	p.Start("s", "compact")
 	trial.Contains(t, afterReply(p, "mystery", 60_000), "60%")
+}
+
+func TestDoctorNamesAWindowThatNobodyKnows(t *testing.T) {
+	p := trial.New(t)
+	p.OK("init", "--host", "opencode")
+	for _, moment := range []string{"prompt", "stop"} {
+		p.Run(jsonLines(trial.Fields{
+			"moment": moment, "session": "s", "dir": p.Dir, "prompt": "add the seats table",
+			"usage": trial.Fields{"tokens": 100_000, "model": "mystery"},
+		}), "hook", "opencode")
+	}
+	trial.Contains(t, p.Run("", "doctor").Stdout, `"mystery" is unknown`, "[flush]")
+}
+
+func TestAReminderComesBeforeClaudeCodesFirstCompaction(t *testing.T) {
+	const large, perModel = "claude-sonnet-5-5", `{"autoCompactWindow": 900000, "modelSettings": {
+		"claude-sonnet-5": {"autoCompactWindow": "auto"}, "claude-sonnet-5-5": {"autoCompactWindow": 300000}}}`
+	for name, c := range map[string]struct {
+		model, env, file, settings string
+		limit                      int
+	}{
+		"the user's setting":    {large, "", "~/.claude/settings.json", `{"autoCompactWindow": 200000}`, 167_000},
+		"the project's setting": {large, "", ".claude/settings.json", `{"autoCompactWindow": 200000}`, 167_000},
+		"a model's setting":     {large, "", ".claude/settings.local.json", perModel, 267_000},
+		"a setting too large":   {"claude-haiku-4-5-20251001", "", ".claude/settings.json", `{"autoCompactWindow": 500000}`, 167_000},
+		"no large window":       {large, "CLAUDE_CODE_DISABLE_1M_CONTEXT=1", "", "", 167_000},
+		"a percentage":          {large, "CLAUDE_AUTOCOMPACT_PCT_OVERRIDE=20", "", "", 196_000},
+		"a percentage of less":  {large, "CLAUDE_AUTOCOMPACT_PCT_OVERRIDE=50", ".claude/settings.json", `{"autoCompactWindow": 200000}`, 90_000},
+		"an earlier model":      {"us.anthropic.claude-sonnet-4-6-v1:0", "", "", "", 167_000},
+		"a later model":         {"claude-opus-4-8", "", "", "", 967_000},
+		"a future model":        {"claude-sonata-7", "", "", "", 967_000},
+		"another vendor's":      {"mystery-9", "", "", "", 167_000},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := trial.New(t)
+			if c.env != "" {
+				p = p.With(c.env)
+			}
+			if c.file != "" {
+				p.Write(strings.Replace(c.file, "~", p.Home, 1), c.settings)
+			}
+			p.Say("s", "add the seats table")
+			equal(t, "at 49%", afterReply(p, c.model, c.limit*49/100), "")
+			trial.Contains(t, afterReply(p, c.model, c.limit*90/100), "90%", "hand-off")
+		})
+	}
+}
+
+func TestRemindersStartOverInAWindowThatTurnsOutLarger(t *testing.T) {
+	p := trial.New(t)
+	p.Say("s", "add the seats table")
+	trial.Contains(t, afterReply(p, "mystery", 160_000), "hand-off")
+	equal(t, "past the small window", afterReply(p, "mystery", 300_000), "")
+	trial.Contains(t, afterReply(p, "mystery", 500_000), "51%", "Key findings")
+	equal(t, "once more", afterReply(p, "mystery", 510_000), "")
+	trial.Contains(t, afterReply(p, "mystery", 900_000), "93%", "hand-off")
 }

@@ -223,3 +223,29 @@ func TestImportOfFilesAsPeopleSaveThem(t *testing.T) {
 	trial.Contains(t, p.Exits(1, "sessions", "import", "notes.md").Stderr, "notes.md was not imported", "line 1")
 	trial.Contains(t, p.Exits(1, "sessions", "import", "nowhere").Stderr, "does not exist")
 }
+
+func TestImportTakesWhatWasTypedInDialogs(t *testing.T) {
+	p := trial.New(t)
+	result := func(id, call string, more trial.Fields) trial.Fields {
+		return claudeSays("user", id, []trial.Fields{{"type": "tool_result", "tool_use_id": call, "content": "the user said:\nPush."}}, more)
+	}
+	answers := trial.Fields{"toolUseResult": trial.Fields{"answers": trial.Fields{"Which store?": "SQLite"}}}
+	p.Write("claude.jsonl", jsonLines(
+		claudeSays("assistant", "1", []trial.Fields{
+			{"type": "tool_use", "id": "a", "name": "AskUserQuestion"}, {"type": "tool_use", "id": "b", "name": "mcp__web__fetch"},
+		}),
+		result("2", "a", answers), result("3", "b", answers),
+		result("4", "c", trial.Fields{"userFeedback": "no new deps", "toolUseResult": "Error"}),
+		claudeSays("user", "5", "<command-name>/compact</command-name>\n<command-args>keep the notes</command-args>"),
+	))
+	p.Write("codex.jsonl", `{"type":"session_meta","payload":{"id":"s2"}}
+{"type":"response_item","payload":{"type":"function_call","name":"request_user_input","call_id":"a","arguments":"{\"questions\":[{\"id\":\"q\",\"question\":\"Port?\"}]}"}}
+{"type":"response_item","payload":{"type":"function_call_output","call_id":"a","output":"{\"answers\":{\"q\":{\"answers\":[\"6432\"]}}}"}}
+`)
+	plan := `{"id":"m","type":"gemini","content":"","toolCalls":[{"id":"a","name":"exit_plan_mode","result":[{"functionResponse":{"response":{"output":"Plan rejected. User feedback: raw SQL\n\nThe plan is stored at: p.md"}}}]}]}`
+	p.Write("gemini.jsonl", `{"sessionId":"s3","projectHash":"h"}`+"\n"+plan+"\n"+plan+"\n")
+	files := []string{"claude.jsonl", "codex.jsonl", "gemini.jsonl"}
+	equal(t, "turns", importSessions(p, files...).Turns, 5)
+	trial.Contains(t, importedTurns(p), "user: SQLite", "user: no new deps", "user: keep the notes", "user: 6432", "user: raw SQL")
+	equal(t, "turns of a second import", importSessions(p, files...).Turns, 0)
+}

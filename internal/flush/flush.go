@@ -43,6 +43,7 @@ func Read(tx *record.Tx, p *project.Project, s *session.Session, u host.Usage) (
 			r.Limit = cmp.Or(r.Limit, plausible(other.Context.Learned))
 		}
 	}
+	r.Limit = cmp.Or(r.Limit, u.AssumedLimit)
 	return r, err
 }
 
@@ -58,14 +59,14 @@ func (d Due) Any() bool { return d.Threshold > 0 || d.Handoff }
 
 // Check gives each threshold once between two compactions. After a jump over several, only the highest speaks.
 func Check(settings project.Flush, s *session.Session, r session.Reading) Due {
-	due := Due{Reading: r}
+	due, given := Due{Reading: r}, s.Context.At(r)
 	crossed := func(threshold int) bool { return threshold > 0 && r.Limit > 0 && r.Tokens*100 >= threshold*r.Limit }
 	for _, threshold := range []int{settings.Findings, settings.Everything, settings.Handoff} {
-		if crossed(threshold) && threshold > s.Context.Reminded {
+		if crossed(threshold) && threshold > given.Reminded {
 			due.Threshold = max(due.Threshold, threshold)
 		}
 	}
-	due.Handoff = crossed(settings.Notes) && !s.Context.HandedOff
+	due.Handoff = crossed(settings.Notes) && !given.HandedOff
 	return due
 }
 

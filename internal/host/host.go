@@ -77,6 +77,7 @@ type Usage struct {
 	HostLimit    int // by the host's own variables or report
 	EarlierLimit int // at an earlier automatic compaction
 	ModelLimit   int // by the model's name
+	AssumedLimit int // for a model whose name says nothing
 	Reserve      int // how far below a window's size the host compacts
 }
 

@@ -33,11 +33,20 @@ type Context struct {
 	Learned    int `json:"learned,omitempty"`    // the same, once one has followed
 }
 
+// At is the context at a later reading. If the limit has turned out higher, the reminders start over.
+func (c Context) At(r Reading) Context {
+	if c.Last.Limit > 0 && r.Limit > c.Last.Limit {
+		c.Reminded, c.HandedOff = 0, false
+	}
+	c.Last = r
+	return c
+}
+
 func (c *Context) fold(e record.Event) error {
 	var body Pressure
 	err := e.Decode(&body)
 	if body.Tokens > 0 {
-		c.Last = body.Reading
+		*c = c.At(body.Reading)
 	}
 	switch {
 	case e.Kind == KindRemind:

@@ -97,8 +97,8 @@ func (r *reader) read(line []byte) (host.Message, error) {
 		}
 	case a.Type == "user":
 		r.prompt = cmp.Or(a.PromptID, r.prompt)
-		m.Role, m.Text = r.prompted(a.marks, a.Message.Content, a.IsSidechain)
 		m.Remarks = append(m.Remarks, host.Stamp(compactDirections(a.Message.Content.Text()), a.UUID, m.Time, r.prompt)...)
+		m.Role, m.Text = r.prompted(a.marks, a.Message.Content, a.IsSidechain)
 	case a.Attachment.Type == "queued_command":
 		m.Role, m.Text = r.prompted(a.Attachment.marks, a.Attachment.Prompt, a.IsSidechain)
 	}

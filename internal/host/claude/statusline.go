@@ -32,6 +32,6 @@ func ReadGlance(r io.Reader) host.Glance {
 		Usage: host.Usage{Tokens: in.Context.Usage.total(), Model: in.Model.ID, Reserve: reserve},
 	}
 	g.Launch = cmp.Or(in.Workspace.Launch, g.Cwd)
-	setLimits(&g.Usage, g.Window)
+	setLimits(&g.Usage, g.Window, g.Launch)
 	return g
 }

@@ -4,17 +4,11 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"os"
-	"strconv"
-	"strings"
 
 	"github.com/holdfast/holdfast/internal/host"
 )
 
 const (
-	// reserve is what the client keeps free for the reply and the summary.
-	reserve = 33_000
-
 	// How far back each tool hook looks: for the last reply, and from there for a compaction.
 	usageLimit    = 4 << 20
 	boundaryLimit = 128 << 10
@@ -65,42 +59,6 @@ func (Host) Usage(ctx context.Context, e host.Event) host.Usage {
 			u.Tokens, u.Mark, u.Model = r.Message.Usage.total(), line.Start, r.Message.Model
 		}
 	}
-	window := modelWindow(u.Model)
-	if u.Tokens > window { // the model runs with a larger one
-		window = 0
-	}
-	setLimits(&u, window)
+	setLimits(&u, modelWindow(u.Model), e.Launch)
 	return u
-}
-
-func setLimits(u *host.Usage, window int) {
-	u.ModelLimit = limitOf(window)
-	if set, _ := strconv.Atoi(os.Getenv("CLAUDE_CODE_AUTO_COMPACT_WINDOW")); set > 0 {
-		u.HostLimit = limitOf(set)
-		if window > 0 {
-			u.HostLimit = min(u.HostLimit, u.ModelLimit)
-		}
-	}
-}
-
-func limitOf(window int) int {
-	if window <= 2*reserve {
-		return window
-	}
-	return window - reserve
-}
-
-// modelWindow knows only the models whose window is certain from the name.
-func modelWindow(model string) int {
-	for _, large := range []string{"[1m]", "sonnet-5-5", "opus-5-5"} {
-		if strings.Contains(model, large) {
-			return 1_000_000
-		}
-	}
-	for _, small := range []string{"claude-3", "-4-20", "-4-1", "-4-5"} {
-		if strings.Contains(model, "claude") && strings.Contains(model, small) {
-			return 200_000
-		}
-	}
-	return 0
 }
