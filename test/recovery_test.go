@@ -107,6 +107,26 @@ func TestCheckCitesTheEvent(t *testing.T) {
 	trial.Contains(t, p.Exits(1, "check").Stderr, "empty")
 }
 
+func TestCheckFollowsTheRecordAsItMovesOn(t *testing.T) {
+	p := trial.New(t)
+	status := func(summary string) int { return p.Run(summary, "check", "--session", "s").Status }
+	p.Say("s", "Decision: the port is 5432")
+	equal(t, "a port that nobody gave", status("The port is 6432."), 1)
+	p.Say("s", "sorry 6432")
+	equal(t, "the corrected port", status("The port is 6432."), 0)
+
+	p.OK("remember", "bundler", "webpack")
+	p.Ran("s", "npm test", 0)
+	for _, summary := range []string{"The bundler is webpack.", "The test suite is green."} {
+		equal(t, summary, status(summary), 0)
+	}
+	p.OK("remember", "bundler", "vite")
+	p.Ran("s", "npm test", 1)
+	for _, summary := range []string{"The bundler is webpack.", "The test suite is green."} {
+		equal(t, summary, status(summary), 1)
+	}
+}
+
 func TestContradictionReachesModelAndPersonOnceAtTheFirstChance(t *testing.T) {
 	for _, next := range []func(*trial.Project) trial.Answer{
 		func(p *trial.Project) trial.Answer { return p.Say("s", "ok") },

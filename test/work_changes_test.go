@@ -49,7 +49,7 @@ func TestAChangeLaterInTheLineUndoesAPass(t *testing.T) {
 	} {
 		for _, line := range strings.FieldsFunc(lines, func(r rune) bool { return r == '¦' || r == '\n' }) {
 			p.Ran("s", line, 0)
-			equal(t, line, p.Run("All tests pass.", "check", "--session", "s").Status == 0, proves)
+			equal(t, line, marks(p, p.OpenWork("T"), "All tests pass.") == "", proves)
 		}
 	}
 	id := p.OpenWork("T")

@@ -92,7 +92,8 @@ func TestRunIsStaleOnceAnyoneChangesAFile(t *testing.T) {
 			p.Ran("s", "go test ./... 2>&1", 0)
 			c.change(p)
 			trial.Contains(t, p.OK("resume", "--session", "s"), "`go test ./...` passed", c.says)
-			equal(t, "a contradiction", p.Run("All tests pass.", "check", "--session", "s").Status == 1, strings.Contains(c.says, "stale"))
+			equal(t, "the status of a claim of success", p.Run("All tests pass.", "check", "--session", "s").Status, 0)
+			equal(t, "a claim of failure stands", p.Run("The tests fail.", "check", "--session", "s").Status == 0, strings.Contains(c.says, "stale"))
 		})
 	}
 }

@@ -38,41 +38,42 @@ func Against(tx *record.Tx, p *project.Project, s *session.Session, summary stri
 	if err != nil {
 		return nil, err
 	}
-	known := knowledge{Record: contradict.Record{Runs: work.Runs(state.Verdicts)}}
+	known := knowledge{Runs: work.Runs(state.Verdicts)}
 	for _, e := range memory.Deliverable(entries, s, p.Settings) {
-		known.addEntry(e)
+		if err := known.addEntry(tx, e); err != nil {
+			return nil, err
+		}
 	}
 	for _, packet := range slices.Concat(state.Open, state.Returned) {
 		known.addPacket(packet)
 	}
-	slices.SortStableFunc(known.facts, func(a, b timedFact) int { return cmp.Compare(a.time, b.time) })
-	for _, fact := range known.facts {
-		known.Facts = append(known.Facts, fact.Fact)
+	if s != nil && len(known.Facts) > 0 {
+		prompts, err := s.Prompts(tx)
+		if err != nil {
+			return nil, err
+		}
+		for _, prompt := range prompts {
+			known.Turns = append(known.Turns, contradict.Turn{Text: prompt.Text, Time: int64(prompt.Time)})
+		}
 	}
-	return contradict.Find(summary, known.Record), nil
+	return contradict.Find(summary, contradict.Record(known)), nil
 }
 
-type timedFact struct {
-	contradict.Fact
-	time record.Time
-}
-
-type knowledge struct {
-	contradict.Record
-	facts []timedFact
-}
+type knowledge contradict.Record
 
 // quoted is how much of a long value a finding repeats; its event has the rest.
 const quoted = 200
 
-func (k *knowledge) addEntry(e *memory.Entry) {
+func (k *knowledge) addEntry(tx *record.Tx, e *memory.Entry) error {
 	value := text.Line(e.Value, quoted)
 	if e.Type == memory.Todo {
 		k.Open = append(k.Open, contradict.Task{Text: e.Value, Says: fmt.Sprintf("the todo [%s] %q still open", e.Key, value), Event: e.Event})
-		return
+		return nil
 	}
-	fact := contradict.Fact{Key: e.Key, Value: e.Value, Says: fmt.Sprintf("[%s] %q, from the %s", e.Key, value, e.Author.Named(e.Teammate)), Event: e.Event}
-	k.facts = append(k.facts, timedFact{fact, e.Time})
+	earlier, err := e.Earlier(tx)
+	says := fmt.Sprintf("[%s] %q, from the %s", e.Key, value, e.Author.Named(e.Teammate))
+	k.Facts = append(k.Facts, contradict.Fact{Key: e.Key, Value: e.Value, Earlier: earlier, Time: int64(e.Time), Says: says, Event: e.Event})
+	return err
 }
 
 func (k *knowledge) addPacket(p *work.Packet) {
@@ -83,13 +84,13 @@ func (k *knowledge) addPacket(p *work.Packet) {
 				earlier[s.Key] = append(earlier[s.Key], old.Value)
 			}
 		}
-		fact := contradict.Fact{Key: s.Key, Value: s.Value, Earlier: earlier[s.Key], Event: s.Event}
+		fact := contradict.Fact{Key: s.Key, Value: s.Value, Earlier: earlier[s.Key], Time: int64(s.Time), Event: s.Event}
 		fact.Says = fmt.Sprintf("%s = %s, %s by the %s", s.Key, text.Line(s.Value, quoted), s.Basis(), s.Who())
 		if s.Key == "" {
 			fact.Value, fact.Says = s.Text, fmt.Sprintf("%q, %s by the %s", text.Line(s.Text, quoted), s.Basis(), s.Who())
 		}
 		if s.Key != "" || s.Kind == work.Decision || s.Kind == work.Fact { // progress is overtaken all the time
-			k.facts = append(k.facts, timedFact{fact, s.Time})
+			k.Facts = append(k.Facts, fact)
 		}
 	}
 	open := func(what, says, event string) {

@@ -1,36 +1,46 @@
 // Package contradict finds where a summary disagrees with the record. It calls
 // no model and does no I/O. Start at [Find].
 //
-// A false alarm is worse than a miss, so only a plain statement about the
-// present counts: history, plans, conditions, questions and quotations do not.
+// A false alarm is worse than a miss. So only a plain statement about the present
+// counts, the summary's last word on a matter stands, and not knowing is no contradiction.
 package contradict
 
 import (
 	"slices"
 	"strings"
+
+	"github.com/holdfast/holdfast/internal/shell"
 )
 
-// Record is what is known. In each list later items are newer, and the newer stands.
+// Record is what is known.
 type Record struct {
 	Facts []Fact
-	Runs  []Run  // the latest run of each check command
-	Open  []Task // open packets' objectives, their unmet criteria, unproven claims, todo entries
+	Turns []Turn
+	Runs  []Run // the latest run of each check command, oldest first
+	Open  []Task
 }
 
-// Fact is a keyed signal (Key "feed version", "feed_version" or "api.port",
-// Value "2.7.1") or a memory entry, whose Value may be a whole sentence.
+// Fact is a signal or a memory entry. Its Value is a value alone ("2.7.1") or whole sentences.
 type Fact struct {
 	Key, Value string
-	Earlier    []string // former values of this key, if known
-	Says       string   // how to quote the record in a finding
+	Earlier    []string // the values that it replaced
+	Time       int64
+	Says       string // how to quote the record in a finding
 	Event      string
+}
+
+// Turn is something that the user said. It can overtake a fact, and contradicts nothing itself.
+type Turn struct {
+	Text string
+	Time int64
 }
 
 // Run is the latest run of one check command.
 type Run struct {
-	Kind    string // "test", "build", "lint", or "check" (unknown kind; may be any)
+	Kind    shell.Kind // one that shell does not know may be any
 	Command string
-	Passed  bool // exit 0, not masked, and still fresh
+	Outcome shell.Outcome
+	Stale   bool // files have changed since
 	Says    string
 	Event   string
 }
@@ -52,35 +62,45 @@ type Contradiction struct {
 // Find returns the summary's claims that the record contradicts, in the order
 // of the summary and at most one for each record item.
 func Find(summary string, r Record) []Contradiction {
-	lex := sharedLexicon()
-	sentences := lex.read(summary)
-	all := slices.Concat(
-		staleFacts(lex, sentences, r.Facts),
-		falsePasses(lex, sentences, r.Runs),
-		earlyFinishes(lex, sentences, r.Open),
-	)
-	slices.SortStableFunc(all, func(a, b finding) int { return a.sentence - b.sentence })
-	var out []Contradiction
-	for _, f := range all {
-		out = append(out, Contradiction{excerpt(sentences[f.sentence].text, f.offset), f.says, f.event})
+	sentences := read(summary, plain)
+	return report(sentences, staleFacts(sentences, r.Facts, r.Turns), wrongResults(sentences, r.Runs), earlyFinishes(sentences, r.Open))
+}
+
+// Unproven returns the claims of success whose run is anything but a fresh pass.
+func Unproven(claims string, runs []Run) []Contradiction {
+	runs = slices.Clone(runs)
+	for i, r := range runs {
+		if r.Outcome != shell.Passed || r.Stale {
+			runs[i].Outcome, runs[i].Stale = shell.Failed, false
+		} else {
+			runs[i].Outcome = shell.Unknown // so that a claim of failure is let be
+		}
 	}
-	return out
+	sentences := read(claims, plain)
+	return report(sentences, wrongResults(sentences, runs))
 }
 
 // A finding ties a record item to a byte offset in a sentence.
 type finding struct {
 	sentence, offset int
 	says, event      string
-	narrated         bool // told in the past tense, so a later sentence may take it back
 }
 
-// collect drops the record items that have no finding.
-func collect(byItem []*finding) []finding {
-	var out []finding
-	for _, f := range byItem {
-		if f != nil {
-			out = append(out, *f)
-		}
+// findings has a place for each item of one of the record's lists.
+type findings []*finding
+
+// note keeps the first finding against an item.
+func (fs findings) note(item int, f finding) {
+	if fs[item] == nil {
+		fs[item] = &f
+	}
+}
+
+func report(sentences []sentence, lists ...findings) (out []Contradiction) {
+	all := slices.DeleteFunc(slices.Concat(lists...), func(f *finding) bool { return f == nil })
+	slices.SortStableFunc(all, func(a, b *finding) int { return a.sentence - b.sentence })
+	for _, f := range all {
+		out = append(out, Contradiction{excerpt(sentences[f.sentence].text, f.offset), f.says, f.event})
 	}
 	return out
 }

@@ -1,188 +1,209 @@
 package contradict
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strings"
 )
 
-// staleFacts finds keyed values that differ from the record's.
-func staleFacts(l *lexicon, sentences []sentence, facts []Fact) []finding {
-	keys := l.keys(facts)
-	words := make([][]string, len(keys))
-	for i, k := range keys {
-		words[i] = k.words
-	}
-	index := indexByRarest(words)
-	found := make([]*finding, len(facts))
-	for n := range sentences {
-		s := &sentences[n]
-		claims := map[int][]int{} // the facts that each token contradicts
-		right := map[int]bool{}   // the tokens that some fact bears out
-		for _, i := range candidates(index, s.tokens, s.topic) {
-			k := &keys[i]
-			wrong, agreed := l.compare(s, k)
-			if agreed >= 0 {
-				right[agreed] = right[agreed] || l.binds(s, agreed, k)
-				if f := found[k.fact]; f != nil && f.narrated {
-					found[k.fact] = nil
-				}
-			} else if wrong >= 0 {
-				claims[wrong] = append(claims[wrong], k.fact)
-			}
-		}
-		for j := range s.tokens {
-			for _, i := range claims[j] {
-				if found[i] == nil && !right[j] {
-					found[i] = &finding{n, s.tokens[j].offset, facts[i].Says, facts[i].Event, s.narrated()}
-				}
-			}
-		}
-	}
-	return collect(found)
+const (
+	// These give a thing its value, and are no part of its name.
+	linking = copulas + " lives live located stored uses use using runs run running listens listen listening"
+	unkeyed = linking + " set pinned configured fixed bumped raised lowered increased reduced changed moved switched upgraded updated default " +
+		"current currently still already actually decision decided fact note remember service server project app"
+	// The stems of what a value's own shape can say.
+	implied = "version count number path file dir directori folder url date name port size limit max maximum"
+	// The number after one of these is not exact.
+	inexact = "about around approximately roughly nearly over above below under least most than by ~ > <"
+)
+
+// A setting is a name with a value: "the API listens on port 8080". Both the
+// record and the summary are read into these, and only equal names are compared.
+type setting struct {
+	key    []string // terms, sorted
+	value  value
+	offset int
 }
 
-// indexByRarest files each item under its least shared word, so that a word
-// that hundreds of keys have in common does not make each a candidate.
-func indexByRarest(items [][]string) map[string][]int {
-	count := map[string]int{}
-	for _, words := range items {
-		for _, w := range words {
-			count[w]++
-		}
+// core is the key without the words that may go unsaid.
+func (s setting) core() string {
+	core := slices.DeleteFunc(slices.Clone(s.key), func(term string) bool { return in(term, implied) })
+	if len(core) == 0 {
+		core = s.key
 	}
-	index := map[string][]int{}
-	for i, words := range items {
-		w := slices.MinFunc(words, func(a, b string) int { return count[a] - count[b] })
-		index[w] = append(index[w], i)
-	}
-	return index
+	return strings.Join(core, " ")
 }
 
-func candidates(index map[string][]int, lists ...[]token) []int {
-	var out []int
-	for _, ts := range lists {
-		for i := range ts {
-			for _, s := range ts[i].stems {
-				out = append(out, index[s]...)
+// contradicts compares two settings of one core. Where a word is unsaid, the values must look
+// alike to be of the same thing: "Postgres listens on 5432" gives no version.
+func (s setting) contradicts(o setting) bool {
+	a, b := s.value, o.value
+	alike := a.unit.of != "" || digits(a.text) == digits(b.text) && (a.shape != file || path.Ext(a.text) == path.Ext(b.text))
+	return a.differs(b) && (alike || slices.Equal(s.key, o.key))
+}
+
+// A known setting is one that a fact gives.
+type known struct {
+	setting
+	fact int
+}
+
+// staleFacts finds values that differ from the record's, and values that it has replaced.
+func staleFacts(sentences []sentence, facts []Fact, turns []Turn) findings {
+	found := make(findings, len(facts))
+	if len(facts) == 0 {
+		return found
+	}
+	facts = slices.Clone(facts)
+	slices.SortStableFunc(facts, func(a, b Fact) int { return cmp.Compare(b.Time, a.Time) })
+	byKey := map[string][]known{} // newest first
+	var changes []change
+	for i, f := range facts {
+		for _, s := range f.settings() {
+			byKey[s.core()] = append(byKey[s.core()], known{s, i})
+		}
+		changes = append(changes, f.changes(i)...)
+	}
+	for n, s := range sentences {
+		alarm := func(i, offset int, userSaid func(words) bool) {
+			if found[i] == nil && !slices.ContainsFunc(turns, func(t Turn) bool { return t.Time > facts[i].Time && userSaid(split(t.Text)) }) {
+				found[i] = &finding{n, offset, facts[i].Says, facts[i].Event}
+			}
+		}
+		for _, said := range s.settings() {
+			rivals := byKey[said.core()]
+			i := slices.IndexFunc(rivals, func(k known) bool { return subset(k.key, said.key) || subset(said.key, k.key) })
+			switch {
+			case i < 0:
+			case mentions(s.words, rivals[i].value):
+				found[rivals[i].fact] = nil
+			case said.contradicts(rivals[i].setting):
+				alarm(rivals[i].fact, said.offset, func(turn words) bool { return mentions(turn, said.value) })
+			}
+		}
+		if len(changes) == 0 {
+			continue
+		}
+		all := s.words.terms("")
+		for _, c := range changes {
+			switch {
+			case len(c.come) > 0 && subset(c.come, all) && subset(c.topic, all):
+				found[c.fact] = nil
+			case subset(c.gone, all) && c.repeatedIn(s):
+				alarm(c.fact, 0, func(turn words) bool { return subset(c.gone, turn.terms("")) })
 			}
 		}
 	}
-	slices.Sort(out)
-	return slices.Compact(out)
+	return found
 }
 
-// compare returns the token that gives the key another value and the token
-// that has the record's value; each is -1 if there is none.
-func (l *lexicon) compare(s *sentence, k *key) (wrong, agreed int) {
-	wrong, agreed = -1, -1
-	for i := range s.tokens {
-		t := &s.tokens[i]
+func mentions(ws words, v value) bool {
+	for i := range ws {
+		if other, _ := valueAt(ws, i); other.agrees(v) {
+			return true
+		}
+	}
+	return false
+}
+
+// settings reads what a fact's sentences set. If that is one value, the fact's key names it too.
+func (f Fact) settings() (all []setting) {
+	key, ws := split(f.Key).terms(unkeyed), split(f.Value)
+	if len(ws) > 0 && len(key) > 0 {
+		if v, n := valueAt(ws, 0); n == len(ws) {
+			return []setting{{key: key, value: v}}
+		}
+	}
+	for _, s := range read(f.Value, binding) {
+		all = append(all, s.settings()...)
+	}
+	if len(all) > 0 && len(key) > 1 && !slices.ContainsFunc(all, func(s setting) bool { return s.value != all[0].value }) {
+		all = append(all, setting{key: key, value: all[0].value})
+	}
+	return all
+}
+
+func (s sentence) settings() (all []setting) {
+	for _, claim := range s.claims {
+		for _, clause := range clauses(claim) {
+			all = append(all, settingsOf(clause)...)
+		}
+	}
+	return all
+}
+
+// settingsOf reads a clause that has one value. All its other words are the key. A second reading
+// leaves out the verb and what is counted: "the batch size is capped at 500 rows".
+func settingsOf(clause words) (readings []setting) {
+	var key, bare words
+	var found *setting
+	for i := 0; i < len(clause); i++ {
+		w, before := clause[i], clause.at(i-1)
+		v, length := valueAt(clause, i)
+		after := clause.at(i + length)
 		switch {
-		case k.agrees(t):
-			// "It is 5 for now and will be 6" knows the record's value too.
-			if !t.negated && !leftBehind(s.tokens, i) && (agreed < 0 || l.binds(s, i, k)) {
-				agreed = i
+		case v.shape == name && (found != nil || after.text != "" || !before.is(copulas) || !looksNamed(w)):
+			if w.is(articles) && found == nil && clause[0].is("at") {
+				key, bare = nil, nil // "at the moment the feed version is"
 			}
-		case wrong < 0 && t.live() && l.fits(s.tokens, i, k) && l.binds(s, i, k):
-			wrong = i
+			key = append(key, w)
+			verb := found == nil && before.is("is are") && after.is("at on to in under for")
+			counted := found != nil && found.offset == before.offset && after.text == "" && key.has(copulas)
+			if !verb && !counted {
+				bare = append(bare, w)
+			}
+		case before.is("from") && clause[i:].has("to"), after.is("→"): // the value left behind
+		case found != nil, before.is(inexact), after.is("+"), (v.shape == file || v.shape == url) && !clause[:i].has(linking):
+			return nil
+		default:
+			found = &setting{value: v, offset: w.offset}
+		}
+		i += length - 1
+	}
+	if found == nil {
+		return nil
+	}
+	for _, ws := range slices.CompactFunc([]words{key, bare}, slices.Equal) {
+		if found.key = ws.terms(unkeyed); len(found.key) > 0 {
+			readings = append(readings, *found)
 		}
 	}
-	// A small number may belong to something else in the sentence.
-	if wrong >= 0 && agreed >= 0 && s.tokens[agreed].live() && k.value.kind == number &&
-		s.tokens[agreed].clause != s.tokens[wrong].clause && at(s.tokens, agreed+1).topical() && !l.binds(s, agreed, k) {
-		agreed = -1
-	}
-	return wrong, agreed
+	return readings
 }
 
-func leftBehind(ts []token, i int) bool {
-	return ts[i].void && (at(ts, i-1).word == "from" || at(ts, i+1).word == "→")
+// A change is the difference between a fact and a value that it replaced, in terms.
+type change struct {
+	fact              int
+	topic, gone, come []string
 }
 
-func (k *key) agrees(t *token) bool {
-	if k.value.kind == name {
-		return t.word == k.value.text || len(t.stems) > 0 && slices.Equal(t.stems, k.model.stems)
+func (f Fact) changes(fact int) (all []change) {
+	for _, earlier := range f.Earlier {
+		old, now := split(earlier).terms(unkeyed), split(f.Value).terms(unkeyed)
+		c := change{fact: fact, gone: without(old, now), come: without(now, old)}
+		if c.topic = without(old, c.gone); len(c.topic) == 0 {
+			c.topic = split(f.Key).terms(unkeyed)
+		}
+		// Figures are compared by what they mean, as settings.
+		if len(c.topic) > 0 && slices.ContainsFunc(c.gone, func(term string) bool { return digits(strings.TrimPrefix(term, "v")) == 0 }) {
+			all = append(all, c)
+		}
 	}
-	v := k.reading(t)
-	return v.kind == k.value.kind && k.value.agrees(v)
+	return all
 }
 
-// reading takes a token's value as the key's kind where it can be either.
-func (k *key) reading(t *token) value {
-	v := t.value
-	switch {
-	case k.value.kind == version && v.kind == number && v.unit.of == "" && digit(t.word[0]):
-		v.kind = version
-	case k.value.kind == number && v.kind == url && k.has("port"):
-		host, _, _ := strings.Cut(v.text, "/")
-		_, port, _ := strings.Cut(host, ":")
-		return parseValue(port)
-	}
-	return v
+// repeatedIn reports a clause that says the replaced value, and nothing more.
+func (c change) repeatedIn(s sentence) bool {
+	old := slices.Concat(c.topic, c.gone)
+	return slices.ContainsFunc(s.claims, func(claim words) bool {
+		return slices.ContainsFunc(append(clauses(claim), claim.before(negations)), func(clause words) bool {
+			said := clause.terms(unkeyed)
+			return subset(said, old) && (subset(old, said) || subset(c.gone, said) && clause.has("use uses using"))
+		})
+	})
 }
 
-// fits reports whether token i has the shape of a value of the key.
-func (l *lexicon) fits(ts []token, i int, k *key) bool {
-	t, prev, next := &ts[i], at(ts, i-1), at(ts, i+1)
-	if k.value.kind == name {
-		return l.rivalName(ts, i, k)
-	}
-	v := k.reading(t)
-	if v.kind != k.value.kind || next.word == "+" || oneOf(next.word, "and or") && oneOf(at(ts, i+2).word, "later newer up above higher more") {
-		return false
-	}
-	if v.kind != number && v.kind != version {
-		return true
-	}
-	if prev.is(vague) && !k.names(prev) || oneOf(prev.word, "by all") || prev.word == "=" && at(ts, i-2).is(vague) ||
-		next.word == "of" && v.kind == number || prev.word == "of" && typed(*at(ts, i-2)) {
-		return false
-	}
-	// "12 entries" counts something else, but "the size is 12 entries" does not.
-	stated := v.kind == number && !k.has("port") && (prev.is(copula) || oneOf(prev.word, "to of at")) && (k.measured || len(k.optional) > 0)
-	if !stated && t.value.kind == number && v.unit.of == "" && !strings.Contains(v.text, ".") && len(next.stems) > 0 &&
-		!next.is(function|generic|verb|negative|unreal|condition) && !k.names(next) &&
-		(!k.names(prev) || strings.HasSuffix(next.word, "s")) && !oneOf(next.word, "attempts tries requests req rps") {
-		return false
-	}
-	switch {
-	case v.kind == version:
-		return t.value.kind == version || strings.Contains(v.text, ".") || k.names(prev) || !strings.Contains(k.value.text, ".")
-	case k.has("count") && k.names(prev) && !prev.is(implied) && !strings.HasSuffix(prev.word, "s"):
-		return false // "thread 2" is one of the threads
-	case k.has("port"):
-		return v.unit.of == "" && v.amount >= 22 && !strings.Contains(v.text, ".")
-	case k.value.unit.of == "":
-		return v.unit.of == "" || k.measured
-	}
-	return v.unit.of == k.value.unit.of || v.unit.of == "" && prev.is(copula)
-}
-
-// rivalName reports whether token i is a name that could take the place of the key's.
-func (l *lexicon) rivalName(ts []token, i int, k *key) bool {
-	t, prev, next := &ts[i], at(ts, i-1), at(ts, i+1)
-	if k.has("branch") && (t.value.kind == path || t.code || oneOf(t.word, "main master develop")) && !k.names(t) {
-		return k.names(prev) || k.names(next) || prev.is(copula)
-	}
-	if len(t.stems) == 0 || t.is(function) || len(t.stems) == 1 && k.names(t) {
-		return false
-	}
-	family := l.family(&k.model)
-	if slices.Contains(k.earlier, t.word) || family != 0 && l.family(t) == family {
-		return !next.topical() || k.names(next)
-	}
-	if prev.word == `"` {
-		prev = at(ts, i-2)
-	}
-	if k.words[0] == "use" || l.family(t) != 0 && family != 0 || t.past() || t.is(passing|failing|finished|partial|unreal) {
-		return false
-	}
-	introduced := prev.is(copula) || oneOf(prev.word, "named called to")
-	switch {
-	case t.code && (len(k.model.stems) == 1 || prev.is(mark)) || len(t.stems) > 1 && len(k.model.stems) > 1:
-		return (introduced || k.names(prev) || k.names(next) && len(k.model.stems) > 1 || oneOf(prev.word, "in on") && len(k.model.stems) > 1) && (!next.topical() || k.names(next))
-	case t.capital():
-		return introduced && (k.model.capital() || prev.word == "is") && (!next.topical() || next.capital())
-	}
-	return oneOf(prev.word, "named called")
+func without(all, some []string) []string {
+	return slices.DeleteFunc(slices.Clone(all), func(s string) bool { return slices.Contains(some, s) })
 }

@@ -3,290 +3,273 @@ package contradict
 import (
 	"slices"
 	"strings"
+
+	"github.com/holdfast/holdfast/internal/shell"
 )
 
-// A verdict is a claim that some checks succeeded.
-type verdict struct {
-	kind   string   // as in Run, or "check" for all of them
-	scope  []string // stems that narrow it: a suite, a package, a tool
-	offset int
-}
+const (
+	passing = "pass passes passed passing green succeed succeeds succeeded successful successfully clean cleanly ok fine ✅ ✓ ✔"
+	failing = "fail fails failing red broken ❌ ✗"
+	failed  = failing + " failed failure failures error errors"
+	// These stand beside the name of a check and narrow nothing.
+	unscoped = "full whole entire complete existing current currently still already finally final status result results case cases " +
+		"run runs ran reran re-ran reports reported found shows comes came back remains remain stays verified confirmed locally " +
+		"expected continue continues completes project app crate code codebase repo everything total " + passing
+)
 
-// A command is a run with its command line taken apart.
-type command struct {
-	Run
-	args  []string
-	stems []string
-}
+// anyKind is what "CI" and "everything" speak of.
+const anyKind shell.Kind = "any"
 
-// falsePasses finds claims of success that the latest runs do not bear out.
-func falsePasses(l *lexicon, sentences []sentence, runs []Run) []finding {
-	commands := l.commands(runs)
-	if !slices.ContainsFunc(commands, func(c command) bool { return !c.Passed }) {
-		return nil
-	}
-	found := make([]*finding, len(commands))
-	for n := range sentences {
-		s := &sentences[n]
-		admitted := admissions(s.tokens)
-		for i, f := range found {
-			if f != nil && f.narrated && slices.Contains(admitted, commands[i].Kind) {
-				found[i] = nil
-			}
-		}
-		for _, v := range l.verdicts(s) {
-			if slices.Contains(admitted, "") || slices.Contains(admitted, v.kind) || v.kind == "check" && len(admitted) > 0 {
-				continue
-			}
-			if i := refuting(commands, v); i >= 0 && found[i] == nil {
-				found[i] = &finding{n, v.offset, commands[i].Says, commands[i].Event, s.narrated()}
-			}
-		}
-	}
-	return collect(found)
-}
-
-// commands leaves out each run that a newer one covers.
-func (l *lexicon) commands(runs []Run) []command {
-	var out []command
-	for _, r := range runs {
-		c := command{Run: r}
-		line, _, _ := strings.Cut(r.Command, "|")
-		for arg := range strings.FieldsSeq(line) {
-			for _, p := range parts(arg) {
-				c.stems = append(c.stems, l.stem(p))
-			}
-			arg = strings.Trim(arg, `./"'`)
-			if narrows(arg) || arg != "" && arg[0] != '-' && !strings.ContainsAny(arg, ">=") && !oneOf(arg, "run npx uv poetry python python3 exec") {
-				c.args = append(c.args, arg)
-			}
-		}
-		out = append(slices.DeleteFunc(out, func(old command) bool {
-			return c.Passed && c.covers(old) || old.Command == c.Command && old.Kind == c.Kind
-		}), c)
-	}
-	return out
-}
-
-// narrows reports a flag that makes a tool run only some of its checks.
-func narrows(arg string) bool {
-	flag, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
-	return strings.HasPrefix(arg, "-") && oneOf(flag, "run skip short filter grep tests ignore deselect exclude lf last-failed "+
-		"only-failures onlyFailures onlyChanged changed testNamePattern testPathPattern shard lib doc Dtest")
-}
-
-// covers reports whether c runs the same tool as o, on at least as much.
-func (c command) covers(o command) bool {
-	return c.Kind == o.Kind && !slices.ContainsFunc(c.args, func(arg string) bool {
-		return !slices.ContainsFunc(o.args, func(a string) bool { return strings.HasPrefix(a+"/", arg+"/") })
-	})
-}
-
-// refuting returns the newest run that did not pass and that the verdict takes in, or -1.
-func refuting(commands []command, v verdict) int {
-	// Unit tests are what a plain test command runs.
-	unit := slices.Equal(v.scope, []string{"unit"})
-	passed := slices.ContainsFunc(commands, func(c command) bool { return c.Passed && c.Kind == v.kind })
-	for i, c := range slices.Backward(commands) {
-		named := len(v.scope) > 0 && !slices.ContainsFunc(v.scope, func(w string) bool { return !slices.Contains(c.stems, w) })
-		switch {
-		case c.Kind != v.kind && v.kind != "check" && !named && (c.Kind != "check" || passed):
-		case c.Passed:
-			if named && (c.Kind == v.kind || c.Kind == "check" || v.kind == "check") {
-				return -1
-			}
-		case named && (c.Kind == v.kind || c.Kind == "check" || v.kind == "check" || !passed), len(v.scope) == 0,
-			unit && !passed && !slices.Contains(c.stems, "e2e") && !slices.Contains(c.stems, stem("integration")):
-			return i
-		}
-	}
-	return -1
-}
-
-// checkKind gives the kind of check that a word names, and whether it names one tool.
-func checkKind(t *token) (kind string, tool bool) {
-	switch t.word {
+// kindOf gives the kind of check that a word names, and whether it names one tool.
+func kindOf(w word) (kind shell.Kind, tool bool) {
+	switch w.text {
 	case "test", "tests", "suite", "suites", "specs", "testing":
-		return "test", false
+		return shell.Test, false
 	case "pytest", "jest", "vitest", "rspec", "mocha", "phpunit", "playwright":
-		return "test", true
+		return shell.Test, true
 	case "build", "builds", "built", "compiles", "compiled", "compilation":
-		return "build", false
-	case "lint", "linter", "linters", "linting", "lints":
-		return "lint", false
-	case "eslint", "ruff", "clippy", "vet", "golangci-lint", "flake8", "rubocop":
-		return "lint", true
-	case "tsc", "mypy", "typecheck":
-		return "check", true
-	case "check", "checks", "everything", "ci":
-		return "check", false
+		return shell.Build, false
+	case "lint", "linter", "linters", "linting":
+		return shell.Lint, false
+	case "eslint", "ruff", "clippy", "vet", "golangci-lint", "flake8", "rubocop", "tsc", "mypy", "typecheck":
+		return shell.Lint, true
+	case "check", "checks", "everything", "ci", "pipeline":
+		return anyKind, false
+	}
+	if w.literal && strings.HasPrefix(w.text, "test:") {
+		return shell.Test, true
 	}
 	return "", false
 }
 
-// admissions lists the kinds of check that a sentence owns to be failing or
-// not rerun. An empty kind means that it does not say which.
-func admissions(ts []token) []string {
-	var out []string
-	for _, c := range clauses(ts) {
-		kind, admits, mended := "", false, false
-		for i := range c {
-			t, prev := &c[i], at(c, i-1)
-			if k, _ := checkKind(t); k != "" {
-				kind = k
-			}
-			mended = mended || oneOf(t.word, "fixed fixing fix resolved resolving after corrected addressed")
-			admits = admits || t.is(failing) && t.live() && !t.code && prev.value.text != "0" && at(c, i+2).value.text != "0" ||
-				t.negated && (t.is(passing) || oneOf(t.word, "rerun re-run run verified")) ||
-				oneOf(t.word, "except apart besides excluding stale")
-		}
-		if admits && !mended {
-			out = append(out, kind)
-		}
-	}
-	return out
+// A result is a claim that some checks pass, or that they fail.
+type result struct {
+	kind   shell.Kind
+	scope  []string // terms that narrow it: a suite, a package, a tool
+	passes bool
+	offset int
 }
 
-func (l *lexicon) verdicts(s *sentence) []verdict {
-	var out []verdict
-	ts := s.tokens
-	for i := range ts {
-		t, prev, next := &ts[i], at(ts, i-1), at(ts, i+1)
-		noFailure := (oneOf(t.word, "no without") || t.value.text == "0") && (next.is(failing) || at(ts, i+2).is(failing))
-		if oneOf(t.word, "compiles builds") && t.live() && i > 0 && !t.code && (next.is(mark|joins) && next.word != ":" || next.word == "again") {
-			out = append(out, l.subjects(ts[:i+1], t.offset)...)
+// wrongResults finds claims of success over a failed run, and of failure over a fresh pass.
+func wrongResults(sentences []sentence, runs []Run) findings {
+	found := make(findings, len(runs))
+	if len(runs) == 0 {
+		return found
+	}
+	for n, s := range sentences {
+		for _, r := range results(s) {
+			switch i := deciding(runs, r); {
+			case i < 0:
+			case r.passes && runs[i].Outcome == shell.Failed, !r.passes && provesAll(runs, i):
+				found.note(i, finding{n, r.offset, runs[i].Says, runs[i].Event})
+			default:
+				found[i] = nil
+			}
 		}
-		if t.void || t.code || !noFailure && (!t.is(passing) || t.negated || prev.is(article)) {
+		for i, run := range runs {
+			if found[i] != nil && run.Outcome == shell.Failed && admitsFailure(s, run.Kind) {
+				found[i] = nil
+			}
+		}
+	}
+	return found
+}
+
+// deciding returns the latest run that a claim speaks of, or -1. A later run of
+// only a part leaves a failure standing, as long as no file has changed.
+func deciding(runs []Run, r result) int {
+	if r.kind == anyKind && len(r.scope) == 0 && r.passes {
+		for _, kind := range []shell.Kind{shell.Test, shell.Build, shell.Lint} {
+			if i := deciding(runs, result{kind: kind, passes: true}); i >= 0 && runs[i].Outcome == shell.Failed {
+				return i
+			}
+		}
+	}
+	latest := -1
+	for i, run := range slices.Backward(runs) {
+		switch {
+		case !r.takesIn(run):
+		case latest < 0 && (run.Outcome == shell.Failed || whole(run.Command)):
+			return i
+		case latest < 0:
+			latest = i
+		case whole(run.Command) && run.Outcome == shell.Failed && !run.Stale && program(run.Command) == program(runs[latest].Command):
+			return i
+		case whole(run.Command):
+			return latest
+		}
+	}
+	return latest
+}
+
+func (r result) takesIn(run Run) bool {
+	known := run.Kind == shell.Test || run.Kind == shell.Build || run.Kind == shell.Lint
+	if known && r.kind != run.Kind && (r.kind != anyKind || len(r.scope) == 0) {
+		return false
+	}
+	named := split(run.Command).terms("")
+	if whole(run.Command) && !slices.Contains(named, "e2e") && !strings.Contains(run.Command, "integration") {
+		named = append(named, "unit") // which is what a plain test command runs
+	}
+	return subset(r.scope, named)
+}
+
+// provesAll reports a fresh pass of a whole check, where no other of its kind may be the one that fails.
+func provesAll(runs []Run, i int) bool {
+	run := runs[i]
+	return run.Outcome == shell.Passed && !run.Stale && whole(run.Command) &&
+		!slices.ContainsFunc(runs, func(o Run) bool { return o.Kind == run.Kind && o.Outcome != shell.Passed && !o.Stale })
+}
+
+func program(command string) string {
+	name, _, _ := strings.Cut(command, " ")
+	return name
+}
+
+// whole reports a command that picks no file, folder, suite or test.
+func whole(command string) bool {
+	const picking = "run k t skip short filter grep tests ignore exclude lf last-failed only-failures changed testNamePattern shard lib Dtest"
+	return !slices.ContainsFunc(strings.Fields(strings.TrimPrefix(command, program(command))), func(arg string) bool {
+		if flag, _, _ := strings.Cut(arg, "="); strings.HasPrefix(flag, "-") {
+			return in(strings.TrimLeft(flag, "-"), picking)
+		}
+		return strings.ContainsAny(strings.Trim(arg, "./"), "/.:") || strings.HasPrefix(arg, "./") && strings.Trim(arg, "./") != ""
+	})
+}
+
+// admitsFailure reports a sentence that knows of a failure which is not mended, if only as work to come.
+func admitsFailure(s sentence, kind shell.Kind) bool {
+	if s.mode == history || s.words.has("fixed resolved after "+former) {
+		return false
+	}
+	return slices.ContainsFunc(s.words.cut("; but while and , ( )"), func(clause words) bool {
+		if !clause.has(failed) && (!clause.has(negations) || !clause.has(passing+" run rerun re-run")) {
+			return false
+		}
+		named, _ := subject(clause)
+		testName := slices.ContainsFunc(clause, func(w word) bool { return strings.HasPrefix(w.text, "test") })
+		if named.kind == "" && !testName { // "3 failed", beside the claim itself
+			return len(results(s)) > 0
+		}
+		return named.kind == kind || named.kind == anyKind || testName && kind == shell.Test
+	})
+}
+
+// results reads a sentence's claims about checks.
+func results(s sentence) []result {
+	if s.words.has(hedges) || fraction(s.words) {
+		return nil
+	}
+	var withAsides, withoutAsides []words
+	for _, claim := range s.claims {
+		withAsides = append(withAsides, clauses(claim)...)
+		if open, end := claim.index("("), claim.index(")"); 0 <= open && open < end {
+			claim = slices.Concat(claim[:open], claim[end+1:])
+		}
+		withoutAsides = append(withoutAsides, clauses(claim)...)
+	}
+	all := resultsOf(withoutAsides)
+	if len(all) == 0 {
+		all = resultsOf(withAsides)
+	}
+	// "They fail without the fix" says nothing of how they are with it.
+	return slices.DeleteFunc(all, func(r result) bool { return !r.passes && s.words.has("without") })
+}
+
+// resultsOf pairs names with verbs. In "build, lint and tests pass" the names wait for theirs.
+func resultsOf(clauses []words) (all []result) {
+	var waiting []result
+	for _, clause := range clauses {
+		verb := predicate(clause)
+		if verb < 0 {
+			if r, ok := subject(clause); ok {
+				waiting = append(waiting, r)
+			} else if len(r.scope) > 0 {
+				waiting = nil
+			}
 			continue
 		}
-		object := i + 1
-		for at(ts, object).is(article) || oneOf(at(ts, object).word, "all full whole") || at(ts, object).value.kind == number {
-			object++
+		head, tail := clause[:verb+1], clause[verb+1:].before("with including :")
+		r, ok := subject(head)
+		switch object, _ := subject(tail); {
+		case !ok && object.kind != "" && clause[verb].is("passes passed"): // "it passes all tests"
+			waiting, tail = []result{object}, nil
+		case tail.at(0).is(articles) || len(tail[:min(1, len(tail))].terms(unscoped)) > 0: // "tests pass a context", "a clean tree"
+			waiting = nil
+		case head.has("everything") && head.has("clean"): // as often said of a working tree
+			waiting = nil
+		case ok && (r.kind != anyKind || len(waiting) == 0):
+			waiting = append(waiting, r)
+		case len(r.scope) > 0:
+			waiting = nil
+		case len(waiting) == 0 && head.has("all") && head.has("green"):
+			waiting = []result{{kind: anyKind}}
 		}
-		kind, _ := checkKind(at(ts, object))
+		for _, r := range waiting {
+			r.scope, r.passes, r.offset = append(r.scope, scopeOf(tail)...), !clause[verb].is(failing), clause[verb].offset
+			all = append(all, r)
+		}
+		waiting = nil
+	}
+	return all
+}
+
+// predicate finds the word that gives a clause's result, or -1.
+func predicate(clause words) int {
+	for i, w := range clause {
+		if w.is(passing+" "+failing) && i > 0 && !clause[i-1].is(articles) || w.is(passing) && len(clause) == 1 {
+			return i
+		}
+	}
+	if last := len(clause) - 1; last > 0 && clause[last-1].is("code project app crate everything") && clause[last].is("compiles builds") {
+		return last
+	}
+	return -1
+}
+
+// subject reads which checks some words name.
+func subject(ws words) (r result, ok bool) {
+	from := 0
+	for i, w := range ws {
+		if kind, _ := kindOf(w); kind != "" && (r.kind == "" || r.kind == anyKind) {
+			r.kind = kind
+		} else if r.kind == "" && (w.is(": that all") || w.is("with") && ws.at(i+1).literal) {
+			from = i + 1 // what came before only leads up to it
+		}
+	}
+	if r.kind == "" {
+		from = 0
+	}
+	r.scope = scopeOf(ws[from:])
+	return r, r.kind != ""
+}
+
+func scopeOf(ws words) (scope []string) {
+	for i, w := range ws {
+		kind, tool := kindOf(w)
 		switch {
-		case t.is(mark) && i == 0:
-		case kind != "" && (noFailure || oneOf(t.word, "passes passed pass")): // "passes all tests", "no lint errors"
-			v := verdict{kind: kind, offset: t.offset}
-			if _, tool := checkKind(&ts[object]); tool {
-				v.scope = ts[object].stems
-			}
-			out = append(out, v)
-		case noFailure && next.word == "failing" && at(ts, i+2).word == "tests":
-			out = append(out, verdict{kind: "test", offset: t.offset})
-		case !noFailure && !t.is(mark) && (next.is(article) || next.topical() && !next.is(passing) && !strings.HasSuffix(next.word, "ly")):
-			// "The tests pass a context" and "clean up" are other verbs.
-		case t.word == "clean" && next.word == "up", t.word == "successfully" && next.past():
-		default:
-			vs := l.subjects(ts[:i], t.offset)
-			if j := slices.IndexFunc(ts[:i], func(t token) bool { return t.word == "everything" }); j > 1 && ts[j-1].is(joins|breaks) {
-				// In "ran pytest and everything passed", it means what was run.
-				if named := l.subjects(ts[:j-1], t.offset); len(named) > 0 {
-					vs = named
-				}
-			}
-			if len(vs) == 0 && !slices.ContainsFunc(ts[:i], func(t token) bool { return t.topical() }) {
-				vs = l.subjects(s.topic, t.offset)
-				if len(vs) == 0 && t.word == "green" && prev.word == "all" {
-					vs = []verdict{{kind: "check", offset: t.offset}}
-				}
-			}
-			if scope, whole := l.restriction(ts, i); whole {
-				for _, v := range vs {
-					v.scope = append(v.scope, scope...)
-					out = append(out, v)
-				}
-			}
+		case w.is("this these those one"), w.is("test") && ws.at(i+1).is("is now still passes passed fails"), w.is("ci") && ws.at(i-1).is("in on"):
+			scope = append(scope, "elsewhere") // which no command names
+		case (kind == "" || tool) && !w.is(unscoped+" "+failing) && digits(w.text) == 0:
+			scope = append(scope, w.terms()...)
 		}
 	}
-	return out
+	return scope
 }
 
-// restriction reads "for the parser" and "(41/42)" after a predicate.
-func (l *lexicon) restriction(ts []token, i int) (scope []string, whole bool) {
-	for j := i + 1; j < min(len(ts), i+5) && ts[j].segment == ts[i].segment; j++ {
-		if fraction(ts, j) || oneOf(ts[j].word, "only individually isolation alone intermittently sometimes") {
-			return nil, false
-		}
-		if oneOf(ts[i+1].word, "for in") && ts[j].clause == ts[i].clause && !ts[j].is(variant) {
-			scope = append(scope, l.scopeOf(&ts[j])...)
-		}
-	}
-	return scope, true
-}
-
-// fraction reports a count that falls short of its total.
-func fraction(ts []token, i int) bool {
-	if a, b, _ := strings.Cut(ts[i].value.text, "/"); ts[i].value.kind == ratio {
-		return a != b
-	}
-	j := i + 1
-	for oneOf(at(ts, j).word, "out of the") {
-		j++
-	}
-	return ts[i].value.kind == number && j > i+1 && at(ts, j).value.kind == number && at(ts, j).value != ts[i].value
-}
-
-// subjects reads the checks named before a predicate, back through "build,
-// lint and tests" as far as the last clause with a verb of its own.
-func (l *lexicon) subjects(ts []token, offset int) []verdict {
-	var out []verdict
-	cs := clauses(ts)
-	for n, c := range slices.Backward(cs) {
-		if len(cs)-n > 6 || len(out) > 0 && hasVerb(c) {
-			break
-		}
-		v, ok := l.subjectOf(c)
-		if !ok {
-			break
-		}
-		v.offset = offset
-		if v.kind != "" {
-			out = append(out, v)
-		} else if len(v.scope) > 0 && c[0].word != "(" {
-			break
-		}
-		if c[0].is(breaks) && len(out) > 0 {
-			break
-		}
-	}
-	return out
-}
-
-// subjectOf reports false for a clause that speaks of only some of the checks.
-func (l *lexicon) subjectOf(c []token) (v verdict, ok bool) {
-	for i := range c {
-		t := &c[i]
-		kind, tool := checkKind(t)
-		switch {
-		case t.void, t.negated, t.is(partial), fraction(c, i), oneOf(t.word, "new added only these those") && v.kind == "" && !t.past(),
-			oneOf(t.word, "this that one") && at(c, i+1).word == "test":
-			return v, false
-		case kind != "":
-			if v.kind == "" || kind != "check" {
-				v.kind = kind
+// fraction reports a count that falls short of its total: "41/42", "41 of 42".
+func fraction(ws words) bool {
+	for i, w := range ws {
+		part, total, _ := strings.Cut(w.text, "/")
+		if ws.at(i + 1).is("of out") {
+			total = ws.at(i + 2).text
+			if in(total, "of the") {
+				total = ws.at(i + 3).text
 			}
-			if tool {
-				v.scope = append(v.scope, t.stems...)
-			}
-		case v.kind == "" && (t.past() || t.word == ":" || t.word == "all"):
-			v.scope = nil // what came before is no part of the subject
-		case oneOf(t.word, "existing cases case results result reports shows comes came exits verification completes finishes works looks production"):
-		default:
-			v.scope = append(v.scope, l.scopeOf(t)...)
+		}
+		if digits(part) > 0 && digits(total) > 0 && part != total {
+			return true
 		}
 	}
-	return v, true
-}
-
-func (l *lexicon) scopeOf(t *token) []string {
-	var out []string
-	if t.value.kind == path {
-		for _, p := range parts(t.value.text) {
-			out = append(out, l.stem(p))
-		}
-	} else if t.topical() && !t.is(passing|failing) && !t.past() && !strings.HasSuffix(t.word, "ly") {
-		out = t.stems
-	}
-	return out
+	return false
 }

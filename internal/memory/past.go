@@ -31,6 +31,21 @@ func InForceAt(tx *record.Tx, s *session.Session, times []record.Time) ([][]*Ent
 	return past, nil
 }
 
+// Earlier returns the other values that an entry has had, oldest first.
+func (e *Entry) Earlier(tx *record.Tx) (values []string, err error) {
+	events, err := tx.Events(record.Filter{Subject: e.ID, Kinds: View.Kinds})
+	var then Entry
+	for _, event := range events {
+		if err := fold(&then, event); err != nil {
+			return nil, err
+		}
+		if then.Value != "" && then.Value != e.Value {
+			values = append(values, then.Value)
+		}
+	}
+	return values, err
+}
+
 func eventsOf(tx *record.Tx, scopes ...string) (all []record.Event, err error) {
 	for _, scope := range scopes {
 		places, err := View.Places(tx, scope)

@@ -31,7 +31,7 @@ func kindsOf(marks []string) (kinds []string) {
 // Runs gives verdicts in the form in which claims are checked against them.
 func Runs(verdicts []Verdict) (runs []contradict.Run) {
 	for _, v := range verdicts {
-		runs = append(runs, contradict.Run{Kind: string(v.Kind), Command: v.Command, Passed: v.Proves(), Says: v.String(), Event: v.Event})
+		runs = append(runs, contradict.Run{Kind: v.Kind, Command: v.Command, Outcome: v.Outcome, Stale: v.Stale, Says: v.String(), Event: v.Event})
 	}
 	return runs
 }
@@ -53,14 +53,14 @@ func assess(tx *record.Tx, place project.Place, p *Packet, r Return) (a Assessme
 	runs := Runs(seen.Verdicts)
 	for _, kind := range []shell.Kind{shell.Test, shell.Build, shell.Lint} {
 		if !slices.ContainsFunc(seen.Verdicts, func(v Verdict) bool { return v.Kind == kind || v.Kind == AnyCheck }) {
-			runs = append(runs, contradict.Run{Kind: string(kind), Says: fmt.Sprintf("no %s run was observed", kind)})
+			runs = append(runs, contradict.Run{Kind: kind, Says: fmt.Sprintf("no %s run was observed", kind)})
 		}
 	}
 	claims := slices.Concat([]string{r.Summary}, r.Evidence)
 	for _, n := range r.Met { // once it is met, "tests must pass" says that they do
 		claims = append(claims, strings.NewReplacer(" must ", " ", " should ", " ").Replace(p.Criteria[n-1]))
 	}
-	for _, c := range contradict.Find(strings.Join(claims, "\n\n"), contradict.Record{Runs: runs}) {
+	for _, c := range contradict.Unproven(strings.Join(claims, "\n\n"), runs) {
 		a.Marks = append(a.Marks, fmt.Sprintf("%s: it claims %q with no fresh passing run; %s", unverifiedMark, text.Line(c.Claim, 100), c.Record))
 	}
 	marks, err := p.trespasses(tx, place)
