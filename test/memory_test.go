@@ -204,7 +204,7 @@ func TestRulesThatShareAKeyByChanceBothStand(t *testing.T) {
 func TestAWithdrawnRuleLeavesOtherSentencesWhole(t *testing.T) {
 	for _, c := range []struct{ rule, later, want string }{
 		{"Use tabs.", "Find the files that don't use tabs and list them.", "Find the files that don't use tabs and list them."},
-		{"We use Redis.", "List every file where we use Redis and count the calls.", "List every file where we use Redis and count the calls."},
+		{"Use Redis.", "List every file where we use Redis and count the calls.", "List every file where we use Redis and count the calls."},
 		{"No mocks.", "No mocks of the database in the suite. Now add a test.", "No mocks of the database in the suite. Now add a test."},
 		{"Never use lodash.", "Add the export endpoint. Never use lodash.", "Add the export endpoint. [withdrawn]."},
 		{"Never use lodash.", "Add the export endpoint, and never use lodash", "[withdrawn]"},

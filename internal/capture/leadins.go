@@ -85,16 +85,16 @@ func senseOf(b Block) *sense {
 	s := &sense{from: sentences[first].Start}
 	text := b.Text[s.from:]
 	said := insisting.without(spell(text))
-	crossed, forbids := strings.ContainsAny(text, "❌🚫⛔✗✘👎"), takesItsSide(text, false) && said == spell(text)
-	s.points = pointing.in(said) || turning.in(said[strings.LastIndexByte(said, '_')+1:]) && !forbidsLast.in(said) || crossed && said == ""
+	forbids := takesItsSide(text, false) && said == spell(text)
+	s.points = pointing.in(said) || turning.in(said[strings.LastIndexByte(said, '_')+1:]) && !forbidsLast.in(said)
 	s.lasting = henceforth.in(said) || forever.in(said)
 	if b.announces() {
 		s.kind = announced(said)
 	}
 	switch {
 	case !b.announces() && !b.Item && isFinished(text) && !s.points, strings.HasPrefix(b.Text, "<!--"):
-	case crossed, forbids, turning.in(said):
-		s.bearing, s.kind = reverses, turnedKind(said, crossed || forbids)
+	case forbids, turning.in(said):
+		s.bearing, s.kind = reverses, turnedKind(said, forbids)
 	case (neutralWords + " " + ruleWords + " " + henceforth + " " + fillers).cover(said):
 		s.bearing = neutral
 	case narrowing.in(said), conditions.in(said), forever.in(said), said == "only":

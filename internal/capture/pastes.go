@@ -82,9 +82,6 @@ func markMachineLines(lines []line) {
 
 // isTechnical reports whether a line is made of names, numbers and symbols more than of words.
 func isTechnical(text string) bool {
-	if len(text) < remarkBytes && (markerEnd(text) > 0 || takesItsSide(text, true)) {
-		return false
-	}
 	plain := 0
 	for field := range strings.FieldsSeq(text) {
 		letters := strings.TrimFunc(field, unicode.IsPunct)
@@ -93,7 +90,7 @@ func isTechnical(text string) bool {
 			plain += len(field) + 1
 		}
 	}
-	return plain*2 < len(text)
+	return plain*2 < len(text) && (len(text) > remarkBytes || markerEnd(text) == 0 && !takesItsSide(text, true))
 }
 
 // markQuotations marks lines that stand in quotation marks.

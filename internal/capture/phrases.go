@@ -2,6 +2,7 @@ package capture
 
 import (
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -28,52 +29,76 @@ func startsIdeographic(s string) bool {
 	return isIdeograph(c)
 }
 
-func (p phrases) in(said string) bool {
-	for phrase := range strings.FieldsSeq(string(p)) {
-		if find(said, phrase).End > 0 {
-			return true
+// A phrase is one of a list, without its signs.
+type phrase struct {
+	words               string
+	opens, closes, stem bool
+}
+
+// indexes holds each list that has been used, by the first byte of its phrases.
+var indexes sync.Map
+
+func (p phrases) index() map[byte][]phrase {
+	if known, ok := indexes.Load(p); ok {
+		if index, ok := known.(map[byte][]phrase); ok {
+			return index
 		}
 	}
-	return false
+	index := map[byte][]phrase{}
+	for words := range strings.FieldsSeq(string(p)) {
+		var one phrase
+		words, one.opens = strings.CutPrefix(words, "^")
+		words, one.closes = strings.CutSuffix(words, "$")
+		one.words, one.stem = strings.CutSuffix(words, "*")
+		index[words[0]] = append(index[words[0]], one)
+	}
+	indexes.Store(p, index)
+	return index
+}
+
+// longestAt returns the end of the longest phrase that starts at said[at], or 0.
+func longestAt(index map[byte][]phrase, said string, at int) (longest int) {
+	for _, p := range index[said[at]] {
+		if p.opens && at > 0 || !strings.HasPrefix(said[at:], p.words) {
+			continue
+		}
+		end := at + len(p.words)
+		for p.stem && end < len(said) && said[end] != '_' {
+			end++
+		}
+		last, _ := utf8.DecodeLastRuneInString(p.words)
+		if end == len(said) || !p.closes && (said[end] == '_' || isIdeograph(last)) {
+			longest = max(longest, end)
+		}
+	}
+	return longest
 }
 
 // find returns where a phrase first stands, or the zero Span.
-func find(said, phrase string) Span {
-	phrase, opens := strings.CutPrefix(phrase, "^")
-	phrase, closes := strings.CutSuffix(phrase, "$")
-	phrase, stem := strings.CutSuffix(phrase, "*")
-	for at := 0; !opens || at == 0 && strings.HasPrefix(said, phrase); at++ {
-		next := strings.Index(said[at:], phrase)
-		if next < 0 {
-			break
-		}
-		at += next
-		end := at + len(phrase)
-		for stem && end < len(said) && said[end] != '_' {
-			end++
-		}
-		last, _ := utf8.DecodeLastRuneInString(phrase)
-		if (at == 0 || said[at-1] == '_' || startsIdeographic(phrase)) && (end == len(said) || !closes && (said[end] == '_' || isIdeograph(last))) {
-			return Span{at, end}
+func (p phrases) find(said string) Span {
+	index := p.index()
+	for at, c := range said {
+		if at == 0 || said[at-1] == '_' || isIdeograph(c) {
+			if end := longestAt(index, said, at); end > 0 {
+				return Span{at, end}
+			}
 		}
 	}
 	return Span{}
 }
 
-// trim takes the phrases off the start of said, the longest first.
+func (p phrases) in(said string) bool { return p.find(said).End > 0 }
+
+// trim takes the phrases off the start of said.
 func (p phrases) trim(said string) string {
-	for {
-		longest := 0
-		for phrase := range strings.FieldsSeq(string(p)) {
-			if phrase = strings.TrimPrefix(phrase, "^"); said != "" && phrase[0] == said[0] {
-				longest = max(longest, find(said, "^"+phrase).End)
-			}
+	for index := p.index(); said != ""; {
+		end := longestAt(index, said, 0)
+		if end == 0 {
+			break
 		}
-		if longest == 0 {
-			return said
-		}
-		said = strings.TrimPrefix(said[longest:], "_")
+		said = strings.TrimPrefix(said[end:], "_")
 	}
+	return said
 }
 
 // cover reports whether said has nothing but these phrases, and numbers.
@@ -88,12 +113,8 @@ func (p phrases) cover(said string) bool {
 	}
 }
 
-// without takes the first of each phrase out of said.
+// without takes the first phrase out of said.
 func (p phrases) without(said string) string {
-	for phrase := range strings.FieldsSeq(string(p)) {
-		if s := find(said, phrase); s.End > 0 {
-			said = strings.Trim(said[:s.Start]+strings.TrimPrefix(said[s.End:], "_"), "_")
-		}
-	}
-	return said
+	s := p.find(said)
+	return strings.Trim(said[:s.Start]+strings.TrimPrefix(said[s.End:], "_"), "_")
 }

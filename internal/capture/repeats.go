@@ -4,6 +4,7 @@ package capture
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Claim is a statement prepared for comparison. The zero Claim matches nothing.
@@ -23,8 +24,8 @@ func Parse(text string) (c Claim) {
 	var terms []string
 	for field := range strings.FieldsSeq(text) {
 		term := strings.TrimRight(field, ".,;:!。")
-		// The case of a flag, a path or a name in code counts.
-		if letters := strings.NewReplacer("'", "", "’", "").Replace(term); !strings.ContainsFunc(letters, func(c rune) bool { return !isWordRune(c) }) {
+		// The case of a flag or a path counts.
+		if !strings.ContainsFunc(term, func(c rune) bool { return !unicode.IsLetter(c) && c != '\'' && c != '’' }) {
 			term = fold(term)
 		}
 		if term != "" && term != "please" && (len(terms) > 0 || !listed(string(fillers)+" remember reminder", term)) {

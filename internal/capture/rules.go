@@ -107,7 +107,7 @@ func (h *holder) sentences(p paragraph) (found []Statement) {
 		said := spell(text)
 		v := judge(text)
 		opens := endsInColon(text) || pointing.in(said)
-		announces := turning.in(insisting.without(said)) && (endsInColon(text) || announcing.in(said) || strings.Contains(text, ": ")) || bareNegation(said)
+		announces := announcesBans(text)
 		switch {
 		case h.doubt != noDoubt, v.kind == "", v.plain && h.turned, h.trails && !v.marked, bareNegation(said):
 		case announces && s.End < len(p.Text): // the list goes on in the same line
@@ -121,12 +121,12 @@ func (h *holder) sentences(p paragraph) (found []Statement) {
 			statement.Lasting = statement.Henceforth || forever.in(said) && !allSession.in(said)
 			found = append(found, statement)
 		}
-		h.turned = h.turned || announces
+		h.turned = h.turned || announces || v.kind == "" && !isFinished(text) && turning.in(said)
 		switch ends := s.End == len(p.Text); {
 		case v.kind != "":
 		case rewording.in(fillers.trim(said)) && (opens || ends || strings.Contains(text, ":")):
 			h.doubt = toTheEnd
-		case ends && opens && quoting.in(said), ends && reporting.in(said) && particular.in(said):
+		case ends && opens && quoting.in(said), ends && reporting.in(said) && phrases("that$ dies* das$ esto$ ceci$ isto$ это$").in(said):
 			h.doubt = max(h.doubt, inNext)
 		case reporting.in(said), strings.Contains(text, ": ") && texts.in(said), opens && texts.in(said) && !tasks.in(said):
 			h.doubt = max(h.doubt, inParagraph)
@@ -138,9 +138,19 @@ func (h *holder) sentences(p paragraph) (found []Statement) {
 // announcing words, unlike "this", seldom point back.
 const announcing phrases = `following these_things any_of_these any_of_this folgende* siguiente* suivant* seguinte* следующ* 以下の 以下を 下列`
 
+// announcesBans reports whether a sentence opens with a negation of what follows it: "Never do this: …".
+func announcesBans(sentence string) bool {
+	head, _, _ := strings.Cut(sentence, "\n")
+	head, _, labels := strings.Cut(head, ":")
+	said := insisting.without(spell(head))
+	points := announcing.in(said) || pointing.in(said) && (labels || !isFinished(head))
+	return bareNegation(said) || turning.in(said) && (points || labels && (endsInColon(sentence) || !takesItsSide(head, false)))
+}
+
 // bareNegation finds "Please do not" and "Things to avoid", whose object is still to come.
 func bareNegation(said string) bool {
-	return said != "no" && said != "" && (turning + " " + fillers + " do you ever under circumstances things to i want must should").cover(said) && turning.in(said)
+	const empty = turning + " " + forbidding + " " + fillers + " do you ever under circumstances things what to i want must should esto 事項"
+	return said != "no" && (turning + " " + forbidding).in(said) && empty.cover(said)
 }
 
 // A verdict is what a sentence is, by its own words.
@@ -217,7 +227,7 @@ func (c clause) marks(more bool) Type {
 
 func (c clause) ordersAfterMark() bool {
 	c.said = (remembering + " that").trim(c.said)
-	return c.forbids() || c.directs() || always.in(c.said) || obliging.in(c.said)
+	return c.forbids() || c.directs() || strings.HasPrefix(c.said, "no_") || always.in(c.said) || obliging.in(c.said)
 }
 
 func (c clause) forbids() bool {

@@ -31,7 +31,8 @@ const (
 		вместо лучше решили ではなく にします 而不是 决定`
 	trouble phrases = `error* fail* crash* broke* bug bugs doesnt_work not_working hangs getting seeing still exception fehler* falla erreur erro ошибк* пада* エラー 报错`
 	manner  phrases = `replies reply answers responses explanations messages comments commits spelling units language tone style convention conventions format words sentences when whenever before
-		every each all any`
+		every each any`
+	inAWay phrases = `as like things`
 )
 
 // weigh returns the weight of the weightiest sentence.
@@ -60,10 +61,10 @@ func weighSentence(sentence string, item bool) int {
 		return 0
 	case asking.in(said), asked && said == fillers.trim(whole) && !choosing.in(said):
 		return weightPassing
-	case trouble.in(said) && !choosing.in(said) && !manner.in(said):
+	case trouble.in(said) && !choosing.in(said) && !manner.in(said) && !inAWay.in(said):
 		return weightPassing
-	case !item && words > 1 && words <= short && !subjects.in(said) && !passing.in(said) && !endsInColon(sentence) && !strings.HasPrefix(said, "let") &&
-		(manner.in(said) && !asked || !tasks.in(said) && !particular.in(said)):
+	case !item && words > 1 && words <= short && !subjects.in(said) && !strings.HasPrefix(said, "http") && !passing.in(said) && !endsInColon(sentence) && !strings.HasPrefix(said, "let") &&
+		((manner.in(said) || inAWay.in(said) || directing.in(said)) && !asked || !tasks.in(said) && !particular.in(said)):
 		return weightInstruction
 	case choosing.in(whole), words == 1, personal.in(said) && manner.in(said) && !tasks.in(said) && words <= short:
 		return weightDecision

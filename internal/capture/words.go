@@ -11,8 +11,7 @@ import (
 // inline quotation or piece of code.
 type word struct {
 	Span
-	text    string // folded; opaque for a quotation or code
-	literal bool   // a number, path, identifier or piece of code
+	text string // folded; opaque for a quotation or code
 }
 
 const (
@@ -29,14 +28,14 @@ func splitWords(p string, s Span) []word {
 		switch quoted := quotationLen(rest, c, glued); {
 		case quoted > 0:
 			size = quoted
-			words = append(words, word{Span: Span{at, at + size}, text: opaque, literal: c == '`' || strings.Count(rest[:size], " ") < 2})
+			words = append(words, word{Span: Span{at, at + size}, text: opaque})
+		case c > unicode.MaxLatin1 && strings.ContainsRune("❌🚫⛔✗✘👎", c):
+			words = append(words, word{Span: Span{at, at + size}, text: "not"})
 		case isIdeograph(c):
 			words = append(words, word{Span: Span{at, at + size}, text: rest[:size]})
 		case isWordRune(c):
 			size = wordLen(rest)
-			raw := rest[:size]
-			literal := strings.ContainsAny(raw, "0123456789./_@=:\\") && !isAbbreviation(raw) || isMixedCase(raw)
-			words = append(words, word{Span{at, at + size}, fold(raw), literal})
+			words = append(words, word{Span{at, at + size}, fold(rest[:size])})
 		}
 		at += size
 	}
@@ -108,11 +107,6 @@ func isWordRune(c rune) bool {
 func isIdeograph(c rune) bool { return isKana(c) || 0x3400 <= c && c <= 0x9fff }
 
 func isKana(c rune) bool { return 0x3041 <= c && c <= 0x30ff && c != '・' }
-
-func isMixedCase(raw string) bool {
-	_, size := utf8.DecodeRuneInString(raw)
-	return strings.IndexFunc(raw[size:], unicode.IsUpper) >= 0 && strings.IndexFunc(raw, unicode.IsLower) >= 0
-}
 
 func isAbbreviation(raw string) bool {
 	return len(raw) <= 6 && listed("e.g i.e eg ie vs cf approx incl z.b bzw ca ggf d.h p.ej mr mrs dr т.е т.к", strings.ToLower(raw))
