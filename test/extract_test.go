@@ -52,7 +52,6 @@ agent decision: keep Redis
 agent fix: retry on 502.
 agent risk: it may loop.
 observed preference: short names
-user scope: Don't touch the README for now
 `)
 	equal(t, "second run", extracted(p, "sessions", "extract"), "")
 	trial.Contains(t, p.Exits(1, "sessions", "extract", "--session", "other").Stderr, "sessions list")

@@ -70,7 +70,8 @@ func TestExtractKeepsAnItemWithItsLeadIn(t *testing.T) {
 		"## Decisions\n- use Kafka\n- Rejected alternatives:\n  - use RabbitMQ":   "Rejected alternatives: use RabbitMQ\nuse Kafka",
 		"## Rejected\n\nUse RabbitMQ for events.\n\n## Rules\n- tabs":             "Rejected: Use RabbitMQ for events\ntabs",
 		"## Footguns\n- use default exports\n- Never edit gen/":                   "Footguns: use default exports\nNever edit gen/",
-		"Never run:\n```\nenv\n```\n- use pnpm":                                   "Never run\nuse pnpm",
+		"It is a shop. We use Postgres. Handlers should validate input.":          "Handlers should validate input\nWe use Postgres",
+		"Never run:\n```\nenv\n```\n- use pnpm":                                   "use pnpm",
 	} {
 		p := trial.New(t)
 		p.Write("doc.md", document)

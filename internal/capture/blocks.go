@@ -125,7 +125,7 @@ func elementEnds(p string) map[int]int {
 			if startsLine(p, at) || known && (p[at-1] == '>' || !hasAnyPrefix(rest, "> ", ">,", ">.", ">…")) {
 				open[name] = append(starts, at)
 			}
-		case len(starts) > 0 && !(p[at-1] == '`' && strings.HasPrefix(rest, ">`")):
+		case len(starts) > 0 && (p[at-1] != '`' || !strings.HasPrefix(rest, ">`")):
 			if end := strings.IndexByte(rest[:min(len(rest), 100)], '>'); end >= 0 {
 				ends[starts[len(starts)-1]], open[name] = len(p)-len(rest)+end+1, starts[:len(starts)-1]
 			}

@@ -117,36 +117,48 @@ func markQuotations(lines []line) {
 // markHeadedDocument marks a long text with headings, from the first of them to the remarks that follow it.
 func markHeadedDocument(lines []line) {
 	var headings []int
-	rules := 0
+	rules, sections := 0, false // a script's comments look like titles, but not like sections
 	for i, l := range lines {
-		if l.source == typed && l.text[0] == '#' && markerEnd(l.text) > 0 {
-			if headings = append(headings, i); len(l.text) < remarkBytes && senseOf(marked(l.text)).kind == Constraint {
-				rules++
-			}
+		if l.source != typed || l.text[0] != '#' || markerEnd(l.text) == 0 {
+			continue
+		}
+		headings, sections = append(headings, i), sections || strings.HasPrefix(l.text, "##")
+		if len(l.text) < remarkBytes && senseOf(marked(l.text)).kind == Constraint {
+			rules++
 		}
 	}
-	long := len(headings) >= documentHeadings && size(lines[headings[0]:]) >= documentBytes && rules*2 <= len(headings)
+	long := sections && len(headings) >= documentHeadings && size(lines[headings[0]:]) >= documentBytes && rules*2 <= len(headings)
 	if !long && (len(headings) == 0 || !announcesPlan(lines)) {
 		return
 	}
-	// The last section has a body, and a remark is a paragraph of its own.
-	end, body := len(lines), headings[len(headings)-1]+1
-	for i := end - 1; i > body && size(lines[i:]) < 2*remarkBytes && !announcesPlan(lines); i-- {
-		if l := lines[i]; l.source != typed || l.indent > 0 || hasAnyPrefix(l.text, "|", "**") {
-			break
-		} else if l.afterBlank && markerEnd(l.text) == 0 {
-			end = i
-		}
-	}
-	start := headings[0]
-	for i := start + 1; i < end; i++ {
+	start, end := headings[0], documentEnd(lines, headings[len(headings)-1]+2)
+	for i := start + 2; i < end; i++ {
 		// Between two documents, each with its title, the person may speak.
-		if strings.HasPrefix(lines[i].text, "# ") && lines[i-1].afterBlank && speaks(lines[i-1]) {
+		if strings.HasPrefix(lines[i].text, "# ") && isRemark(lines[i-1]) && (speaks(lines[i-1]) || endsInColon(lines[i-1].text)) {
 			mark(lines[start:i-1], document)
 			start = i
 		}
 	}
 	mark(lines[start:end], document)
+}
+
+// documentEnd returns the line, from a given one on, at which the person may go on in their own words.
+func documentEnd(lines []line, from int) int {
+	end, closing := len(lines), true
+	for i := end - 1; i >= from; i-- {
+		l := lines[i]
+		closing = closing && l.source == typed && size(lines[i:]) < 2*remarkBytes
+		addresses := isRemark(l) && (strings.Contains(l.text, "?") || phrases("i im my me please here heres").in(spell(l.text)))
+		if addresses || closing && isRemark(l) && (speaks(l) || !announcesPlan(lines)) {
+			end = i
+		}
+	}
+	return end
+}
+
+// isRemark reports whether a line opens a plain paragraph.
+func isRemark(l line) bool {
+	return l.source == typed && l.afterBlank && l.indent == 0 && markerEnd(l.text) == 0 && !hasAnyPrefix(l.text, "|", "**", "---")
 }
 
 // announcesPlan finds the words with which Claude Code hands the agent's own plan to a fresh context.
@@ -178,7 +190,8 @@ func joinPastes(lines []line) {
 			at++
 		}
 		next := at + len(gap)
-		if next == len(lines) || lines[at-1].source != machine || lines[next].source != machine {
+		// What follows a "> " quotation is the answer to it.
+		if next == len(lines) || lines[at-1].source != machine || lines[next].source != machine || lines[at-1].text[0] == '>' {
 			continue
 		}
 		apart := gap[0].afterBlank && gap[0].indent <= 1

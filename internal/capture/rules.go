@@ -110,7 +110,7 @@ func (h *holder) sentences(p paragraph) (found []Statement) {
 		announces := announcesBans(text)
 		switch {
 		case h.doubt != noDoubt, v.kind == "", v.plain && h.turned, h.trails && !v.marked, bareNegation(said):
-		case announces && s.End < len(p.Text): // the list goes on in the same line
+		case announces && s.End < len(p.Text) && (strings.Contains(text, ":") || !strings.Contains(text, "\n")): // the list goes on in the same line
 			found = append(found, h.statement(Span{p.Start + s.Start, p.end()}, v.kind))
 			h.turned = true
 			return found

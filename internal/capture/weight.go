@@ -64,7 +64,7 @@ func weighSentence(sentence string, item bool) int {
 	case trouble.in(said) && !choosing.in(said) && !manner.in(said) && !inAWay.in(said):
 		return weightPassing
 	case !item && words > 1 && words <= short && !subjects.in(said) && !strings.HasPrefix(said, "http") && !passing.in(said) && !endsInColon(sentence) && !strings.HasPrefix(said, "let") &&
-		((manner.in(said) || inAWay.in(said) || directing.in(said)) && !asked || !tasks.in(said) && !particular.in(said)):
+		((manner.in(said) || inAWay.in(said) || directing.in(said)) && !asked || !particular.in(said) && (!tasks.in(said) || isGeneric(said))):
 		return weightInstruction
 	case choosing.in(whole), words == 1, personal.in(said) && manner.in(said) && !tasks.in(said) && words <= short:
 		return weightDecision
@@ -72,4 +72,9 @@ func weighSentence(sentence string, item bool) int {
 		return weightRequest
 	}
 	return weightRemark
+}
+
+// isGeneric tells "show prices in euros" from "fix the typo in the header".
+func isGeneric(said string) bool {
+	return phrases("in with without using").in(said) && !phrases("the a an").in(said)
 }

@@ -108,7 +108,7 @@ func (d *document) inPassage(passage string) (claims []claim) {
 		}
 		// Read whole, a document would pass for a paste; and its lines break inside sentences.
 		unwrapped := strings.ReplaceAll(passage[b.Start:b.End], "\n", " ")
-		held := capture.Read(unwrapped).Held
+		held := documented(unwrapped)
 		if b.item && isRule(b.lead.Type) {
 			held = []capture.Statement{{Span: capture.Span{End: len(unwrapped)}, Type: b.lead.Type}}
 		}
@@ -120,6 +120,29 @@ func (d *document) inPassage(passage string) (claims []claim) {
 		}
 	}
 	return joinDetails(claims, passage)
+}
+
+// documented finds the rules of a paragraph. "Should" and "we use" are chatter in a prompt, but a document means them.
+func documented(paragraph string) []capture.Statement {
+	held := capture.Read(paragraph).Held
+	for _, s := range capture.Sentences(paragraph) {
+		sentence := strings.TrimRight(paragraph[s.Start:s.End], ".!")
+		said := words(sentence)
+		has := func(cues ...string) bool {
+			return slices.ContainsFunc(cues, func(cue string) bool { return strings.Contains(said, " "+cue+" ") })
+		}
+		s.End = s.Start + len(sentence)
+		switch {
+		case strings.HasSuffix(sentence, "?"), strings.HasSuffix(sentence, ":"):
+		case slices.ContainsFunc(held, func(h capture.Statement) bool { return h.Start < s.End && s.Start < h.End }):
+		case has("must", "should", "shall", "is never", "are never", "is required", "are required", "not allowed"), has("only") && has("may"):
+			held = append(held, capture.Statement{Span: s, Type: capture.Constraint})
+		case has("we use", "we chose", "we picked", "we agreed", "we decided"):
+			held = append(held, capture.Statement{Span: s, Type: capture.Premise})
+		}
+	}
+	slices.SortFunc(held, func(a, b capture.Statement) int { return a.Start - b.Start })
+	return held
 }
 
 func isRule(t capture.Type) bool { return t == capture.Constraint || t == capture.Premise }
