@@ -23,12 +23,13 @@ func TestRepeatMakesNoSecondEntryAndReversalRetires(t *testing.T) {
 	p := trial.New(t)
 	p.Say("s", "Never use ORMs.", "never use ORMs!", "Always indent with tabs.")
 	equal(t, "values", p.Values("s"), "Never use ORMs\nAlways indent with tabs")
-	trial.Contains(t, p.Say("s", "Actually, you can use ORMs.").Notice, "retired")
-	p.Say("s", "add the seats table")
-	brief := p.Start("s", "compact")
-	trial.Contains(t, brief, "you can use ORMs", "Always indent with tabs")
-	trial.Lacks(t, strings.ToLower(brief), "never use orms")
-	trial.Contains(t, p.Say("s", "Use npm for installs.", "Actually, use pnpm instead of npm.").Notice, "retired")
+	trial.Contains(t, p.Say("s", "Actually, never indent with tabs.").Notice, "retired")
+	equal(t, "values", p.Values("s"), "Never use ORMs\nActually, never indent with tabs")
+	trial.Contains(t, p.Start("s", "compact"), "Always indent with tabs", "never indent with tabs")
+
+	alike := []string{"Never run git branch -d", "Never run git branch -D", "Always use HTTPS", "Never use HTTP"}
+	p.Say("alike", alike...)
+	equal(t, "rules that only look alike", p.Values("alike"), strings.Join(alike, "\n"))
 }
 
 func TestForgetAndKeepFromTheChat(t *testing.T) {

@@ -2,6 +2,7 @@
 package capture
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -32,7 +33,7 @@ func Parse(text string) (c Claim) {
 			terms = append(terms, term)
 		}
 	}
-	c.wording = strings.Join(terms, " ")
+	c.wording = cmp.Or(strings.Join(terms, " "), strings.TrimSpace(text))
 	// Only the words that open a statement take its side.
 	topic := slices.IndexFunc(terms, func(t string) bool { return !listed(negations, t) && !listed(sideWords, t) })
 	for _, t := range terms[:max(topic, 0)] {

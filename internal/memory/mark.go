@@ -3,7 +3,6 @@ package memory
 import (
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/holdfast/holdfast/internal/capture"
 	"github.com/holdfast/holdfast/internal/text"
@@ -12,7 +11,7 @@ import (
 // markReach is how many bytes on each side of a sentence are read to judge it.
 const markReach = 400
 
-// Mark puts marker wherever s says the withdrawn sentence, in any case. The same
+// Mark puts marker wherever s says the withdrawn sentence, in any case but that of its flags and paths. The same
 // words stay where they are part of something else, as in "list the files that use tabs".
 func (w Withdrawal) Mark(s, marker string) string {
 	haystack, needle := strings.ToLower(s), strings.ToLower(w.Text)
@@ -27,7 +26,7 @@ func (w Withdrawal) Mark(s, marker string) string {
 			break
 		}
 		start := at + i
-		if at = start + len(needle); isStatement(s[:start], s[start:at], s[at:]) {
+		if at = start + len(needle); capture.Parse(s[start:at]).Repeats(capture.Parse(w.Text)) && isStatement(s[:start], s[start:at], s[at:]) {
 			b.WriteString(s[done:start] + marker)
 			done = at
 		}
@@ -35,22 +34,23 @@ func (w Withdrawal) Mark(s, marker string) string {
 	return b.String() + s[done:]
 }
 
-// isStatement reports whether some words say all that their sentence or clause says.
+// isStatement reports whether some words say all that their clause says, but for a "please" or an "and".
 func isStatement(before, words, after string) bool {
 	before, after = text.Tail(before, markReach), text.Head(after, markReach)
-	around := before + words + after
-	for _, s := range capture.Sentences(around) {
-		if s.Start <= len(before) && len(before) < s.End && capture.Parse(around[s.Start:s.End]).Repeats(capture.Parse(words)) {
-			return true
-		}
-	}
-	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(before, " \t"))
-	next, _ := utf8.DecodeRuneInString(strings.TrimLeft(after, " \t"))
+	lead := before[len(strings.TrimRightFunc(before, inClause)):]
+	rest := after[:len(after)-len(strings.TrimLeftFunc(after, inClause))]
 	// "v1.2" and "web/app" go on after their punctuation.
-	_, size := utf8.DecodeRuneInString(after)
-	second, _ := utf8.DecodeRuneInString(after[size:])
-	goesOn := strings.ContainsAny(after[:size], "./-_") && isWordRune(second)
-	return !isWordRune(last) && !isWordRune(next) && !goesOn
+	if len(after) > 1 && strings.ContainsAny(after[:1], "./-_") && after[1] > ' ' && inClause(rune(after[1])) {
+		return false
+	}
+	// A prohibition needs no comma before it.
+	if (strings.HasSuffix(lead, " and ") || strings.HasSuffix(lead, " but ")) && (capture.Block{Text: words}).Forbids() {
+		lead = ""
+	}
+	alone := strings.Trim(lead+rest, " '’") == ""
+	return alone || capture.Parse(lead+words+rest).Repeats(capture.Parse(words))
 }
 
-func isWordRune(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) }
+func inClause(c rune) bool {
+	return unicode.IsLetter(c) || unicode.IsDigit(c) || strings.ContainsRune(" '’", c)
+}
