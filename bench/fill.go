@@ -70,7 +70,7 @@ func (s *store) pastSession(tx *record.Tx, id string) error {
 	observe(work.KindTrail, work.Owner{Session: past.Subject, Worktree: project.MainWorktree})
 	for turn := 0; turn < 20 && err == nil; turn++ {
 		prompt := s.sentence(25)
-		err = past.Say(tx, record.User, session.Prompt{Text: prompt, ID: id, Host: "claude", Substantive: true, Rest: []session.Range{{End: len(prompt), Weight: 20}}})
+		err = past.Say(tx, record.User, session.Prompt{Text: prompt, ID: id, Host: "claude", Weight: 20})
 		if err == nil && turn%5 == 0 {
 			_, err = memory.Hold(tx, past, []memory.Content{memory.Captured("Never "+s.sentence(8), memory.Constraint)})
 		}

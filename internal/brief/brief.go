@@ -1,8 +1,9 @@
 // Package brief composes what a boundary delivers to the model.
 //
-// A brief is a list of items, most important first, that is cut into parts
-// which each fit a host's cap. It states facts and gives no orders, says whose
-// words each item holds, and gives the same bytes for the same state.
+// A brief is the user's turns, whole and in order, with the entries and the work
+// around them. It is cut into parts which each fit a host's cap. It states facts
+// and gives no orders, says whose words each line holds, and gives the same bytes
+// for the same state.
 package brief
 
 import (
@@ -25,36 +26,38 @@ type section int
 
 const (
 	userRules section = iota
+	userFacts
 	teamRules
-	agentRules
-	request
+	teamNotes
+	userTurns
+	background
 	contradictions
+	reply
+	agentRules
+	agentNotes
 	packets
 	observed
-	userFacts
-	teamNotes
-	agentNotes
 	withdrawn
 	related
 	threads
 	keyFiles
 	files
-	history
 	lastSession
 	sectionCount
 )
 
 var headings = [sectionCount]string{
 	userRules:      "The user said:",
+	userFacts:      "The user also said:",
 	teamRules:      "Teammates set as rules for the project:",
 	teamNotes:      "Teammates noted for the project:",
-	agentRules:     "The agent noted as rules:",
+	userTurns:      "The user's turns, in order. Later ones override earlier ones. Unless marked, a turn has been answered, and what it allowed or asked for once is spent:",
+	background:     "Background, and not this subagent's task: what the user said to the main agent, in order. Later turns override earlier ones:",
 	contradictions: "The summary contradicts the record:",
-	threads:        "Open threads from today's and yesterday's sessions:",
-	userFacts:      "The user also said:",
+	agentRules:     "The agent noted as rules:",
 	agentNotes:     "The agent noted:",
+	threads:        "Open threads from today's and yesterday's sessions:",
 	withdrawn:      "No longer in force:",
-	history:        "Earlier words of the user (history, not requests):",
 }
 
 // item is delivered whole or not at all.
@@ -62,62 +65,73 @@ type item struct {
 	section section
 	order   int // within its section
 	text    string
-	name    string // how it is named if it is left out; history is only counted
+	name    string // how it is named if it is left out
 	entry   bool
+
+	turn   *session.Turn
+	holds  int  // entries that are shown within this turn
+	urgent bool // the turn is the one in progress
+
+	pieces []string // its text, in lines that may go to different parts
+	sizes  []int
 }
 
 // Brief is everything that there is to say at one boundary.
 type Brief struct {
-	opening string
-	items   []item // most important first
-	dropped int    // passages of history that were over its limit
-	left    []item // those that the last cut had no room for
-	head    record.Head
+	opening    string
+	entries    []*memory.Entry // oldest first
+	said       session.Conversation
+	background bool   // the turns were not said to the reader
+	items      []item // all the rest, most important first
+	dropped    int    // items that were over a limit of their own
+	head       record.Head
+	cut        layout // the last one
 
 	packets, files int // each takes several items
 }
 
 const (
-	keptOpening    = "kept outside the summary, word for word. Of two that disagree, the later stands."
+	keptOpening    = "kept outside the summary, word for word."
 	summaryOpening = "checked the summary against the record, which is kept word for word."
 	changesOpening = "changed outside this chat, word for word."
 )
 
 // Empty reports whether there is nothing to say.
-func (b *Brief) Empty() bool { return len(b.items) == 0 }
+func (b *Brief) Empty() bool {
+	return len(b.items)+len(b.entries) == 0 && !slices.ContainsFunc(b.said.Turns, func(t *session.Turn) bool { return !t.Empty() })
+}
 
 // Sign ends the brief with the record's head.
 func (b *Brief) Sign(head record.Head) { b.head = head }
 
 // ForSession is all that a session needs after a loss. With none, it is the project and its work.
-// hostKeeps is how many bytes of the newest prompts the model still has.
-func ForSession(tx *record.Tx, p *project.Project, s *session.Session, hostKeeps int) (*Brief, error) {
-	entries, err := memory.InForce(tx, s)
+func ForSession(tx *record.Tx, p *project.Project, s *session.Session) (*Brief, error) {
+	b, err := ofSession(tx, p, s)
 	if err != nil {
 		return nil, err
 	}
-	words, err := readWords(tx, s, entries)
-	if err != nil {
-		return nil, err
-	}
-	b := &Brief{opening: keptOpening}
-	items := entryItems(memory.Deliverable(entries, s, p.Settings))
-	b.add(items[userRules])
 	if s != nil {
-		b.addRequest(words, s.Answered)
 		b.addContradictions(s.Summary.Contradictions)
 	}
-	b.add(items[teamRules], items[agentRules])
 	state, err := work.StateOf(tx, p.Place, s)
 	if err != nil {
 		return nil, err
 	}
 	b.addWork(state)
-	b.add(items[userFacts], items[teamNotes], items[agentNotes])
+	if b.said.LastReply != "" {
+		b.add([]item{{section: reply, text: lastReply(b.said), name: "the last reply"}})
+	}
 	b.addKeyFiles(state.Files)
-	err = b.addFiles(tx, p, entries)
-	words.skipKept(s, hostKeeps)
-	b.addHistory(words)
+	return b, b.addFiles(tx, p, b.entries)
+}
+
+func ofSession(tx *record.Tx, p *project.Project, s *session.Session) (*Brief, error) {
+	entries, err := memory.InForce(tx, s)
+	if err != nil {
+		return nil, err
+	}
+	b := ofEntries(keptOpening, memory.Deliverable(entries, s, p.Settings))
+	b.said, err = memory.Conversation(tx, s)
 	return b, err
 }
 
@@ -128,15 +142,14 @@ func OfContradictions(found []contradict.Contradiction) *Brief {
 	return b
 }
 
-// ForSubagent is the rules of a session, which may be nil, and the paths that open work forbids.
+// ForSubagent is the entries of a session, which may be nil, the paths that open work forbids, and the turns as background.
 func ForSubagent(tx *record.Tx, p *project.Project, s *session.Session) (*Brief, error) {
-	entries, err := memory.InForce(tx, s)
-	entries = slices.DeleteFunc(entries, func(e *memory.Entry) bool { return !e.Type.Rule() })
-	b := ofEntries(keptOpening, memory.Deliverable(entries, s, p.Settings))
-	if err == nil {
-		err = b.addForbidden(tx, p.Worktree)
+	b, err := ofSession(tx, p, s)
+	if err != nil {
+		return nil, err
 	}
-	return b, err
+	b.background = true
+	return b, b.addForbidden(tx, p.Worktree)
 }
 
 // ForNewSession is the project's entries, open work and threads, the identity
@@ -150,15 +163,12 @@ func ForNewSession(tx *record.Tx, p *project.Project, s, before *session.Session
 	if err != nil {
 		return nil, err
 	}
-	b := &Brief{opening: keptOpening}
-	items := entryItems(memory.Deliverable(entries, s, p.Settings))
-	b.add(items[userRules], items[teamRules], items[agentRules])
+	b := ofEntries(keptOpening, memory.Deliverable(entries, s, p.Settings))
 	b.addWork(state)
-	b.add(items[userFacts], items[teamNotes], items[agentNotes])
 	if before != nil {
 		err = b.addLastSession(tx, before)
 	}
-	return b, errors.Join(err, b.addThreads(tx, p.Worktree, s), b.addFiles(tx, p, entries))
+	return b, errors.Join(err, b.addThreads(tx, p.Worktree, s), b.addFiles(tx, p, b.entries))
 }
 
 // OfChanges is what the model of s has missed while the brief stayed in its context.
@@ -168,10 +178,7 @@ func OfChanges(tx *record.Tx, p *project.Project, s *session.Session) (*Brief, e
 }
 
 func ofEntries(opening string, entries []*memory.Entry) *Brief {
-	b := &Brief{opening: opening}
-	items := entryItems(entries)
-	b.add(items[:]...)
-	return b
+	return &Brief{opening: opening, entries: entries}
 }
 
 func (b *Brief) add(lists ...[]item) {
@@ -183,11 +190,9 @@ func (b *Brief) add(lists ...[]item) {
 // Contents says in a few words what the brief holds after its cut, for a receipt.
 func (b *Brief) Contents() string {
 	var counts [sectionCount]int
-	for _, it := range b.items {
+	for _, it := range b.cut.shown {
 		counts[it.section]++
-	}
-	for _, it := range b.left {
-		counts[it.section]--
+		counts[userRules] += it.holds
 	}
 	var contents []string
 	count := func(n int, noun string) {
@@ -195,16 +200,15 @@ func (b *Brief) Contents() string {
 			contents = append(contents, text.Count(n, noun))
 		}
 	}
+	count(counts[userTurns]+counts[background], "turn")
 	count(counts[userRules]+counts[teamRules]+counts[agentRules], "rule")
 	count(counts[userFacts]+counts[teamNotes]+counts[agentNotes], "note")
 	count(counts[withdrawn], "withdrawal")
-	count(min(counts[request], 1), "current request")
 	count(counts[contradictions], "contradiction")
 	count(b.packets, "work packet")
 	count(counts[observed]+counts[keyFiles], "observation")
 	count(counts[threads], "open thread")
 	count(b.files, "file")
-	count(counts[history], "earlier remark")
 	if counts[lastSession] > 0 {
 		contents = append(contents, "1 line on the last session")
 	}

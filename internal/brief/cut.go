@@ -20,63 +20,140 @@ const Unlimited = math.MaxInt32
 // MinSize is the least room in which a brief can still say what it left out.
 const MinSize = 300
 
-const (
-	headRoom    = len("\nRecord 1000000000 events, head 9f2c41d0.")
-	pointerRoom = len("\nThe other parts hold 10000 more entries; memory_read gives them all.")
-	countsRoom  = len("\nLeft out for lack of room: 10000 entries, 10000 other items; memory_read or `holdfast resume` gives more.")
-)
-
-type part struct {
-	items []item
-	used  int
-	has   [sectionCount]bool
-}
-
+// layout is a brief as it fits a room.
 type layout struct {
-	parts []*part
+	shown []item // in the order of reading
 	left  []item
 }
 
-// lay gives each item, most important first, to the first part with room for it.
+// lay shows each entry within its turn. Where such a turn does not fit, the entries stand alone and go first.
 func (b *Brief) lay(room host.Room) layout {
-	footer := headRoom
-	if b.dropped > 0 {
-		footer += countsRoom
-	}
-	l := b.layWith(host.Room{Parts: 1, Size: room.Size, Bytes: room.Bytes}, footer)
-	if len(l.left) > 0 && room.Parts > 1 {
-		l = b.layWith(room, footer+pointerRoom)
-	}
-	if len(l.left) > 0 {
-		l = b.layWith(room, headRoom+min(room.Parts-1, 1)*pointerRoom+countsRoom+min(room.Size/8, 2000))
+	l := b.fit(room, b.ranked(room, true))
+	if slices.ContainsFunc(l.left, func(it item) bool { return it.holds > 0 }) {
+		return b.fit(room, b.ranked(room, false))
 	}
 	return l
 }
 
-func (b *Brief) layWith(room host.Room, footer int) (l layout) {
-	opening := room.Measure(b.firstLine(room.Parts, room.Parts))
-	l.parts = []*part{{used: opening + footer}}
-	for _, it := range b.items {
-		size, heading := 1+room.Measure(it.text), 1+len(headings[it.section])
-		cost := func(p *part) int {
-			if p.has[it.section] {
-				return size
+// ranked lists all items, most important first: the entries, the turn in progress, the work, and the other turns.
+func (b *Brief) ranked(room host.Room, paired bool) layout {
+	turns, alone := pairEntries(b.said.Turns, b.entries)
+	if !paired {
+		alone = b.entries
+	}
+	budget, in := turnsRoom, userTurns
+	if b.background {
+		budget, in = backgroundRoom, background
+	}
+	said, left := turnItems(turns, budget, room, in)
+	var holding, urgent, others []item
+	for _, it := range said {
+		if !paired {
+			it.holds = 0
+		}
+		switch it.pieces = split(it, room); {
+		case it.holds > 0:
+			holding = append(holding, it)
+		case it.urgent:
+			urgent = append(urgent, it)
+		default:
+			others = append(others, it)
+		}
+	}
+	entries := entryItems(alone)
+	rules := slices.Concat(entries[userRules], holding, entries[teamRules], entries[agentRules])
+	notes := slices.Concat(entries[userFacts], entries[teamNotes], entries[agentNotes], entries[withdrawn])
+	// Files come last: the model can read those itself.
+	work := slices.DeleteFunc(slices.Clone(b.items), func(it item) bool { return it.section == files })
+	read := slices.DeleteFunc(slices.Clone(b.items), func(it item) bool { return it.section != files })
+	recent := min(len(others), recentTurns)
+	return layout{slices.Concat(rules, urgent, notes, others[:recent], work, others[recent:], read), left}
+}
+
+// split cuts a long turn into lines that can go into different parts.
+func split(it item, room host.Room) (pieces []string) {
+	const size = 3000
+	rest := it.text
+	for room.Parts > 1 && len(rest) > size*3/2 {
+		piece := text.Head(rest, size)
+		for _, border := range []string{"\n" + continuation, ". ", "。", " "} {
+			if i := strings.LastIndex(piece, border); i > size/2 {
+				piece = piece[:i+len(border)]
+				break
 			}
-			return size + heading
 		}
-		i := slices.IndexFunc(l.parts, func(p *part) bool { return p.used+cost(p) <= room.Size })
-		if i < 0 && len(l.parts) < room.Parts && opening+size+heading <= room.Size {
-			i, l.parts = len(l.parts), append(l.parts, &part{used: opening})
+		rest = rest[len(piece):]
+		if len(rest) < size/2 || !strings.Contains(strings.SplitN(rest, "\n"+aside, 2)[0], `"`) {
+			rest = piece + rest // that border is past the user's words
+			break
 		}
-		if i < 0 {
-			l.left = append(l.left, it)
-			continue
+		pieces = append(pieces, strings.TrimRight(strings.TrimSuffix(piece, "\n"+continuation), " ")+`"`)
+		rest = it.turn.Name() + `, continued: "` + rest
+	}
+	return append(pieces, rest)
+}
+
+// fit takes all of the wanted items if it can, and otherwise each that still fits beside those before it.
+func (b *Brief) fit(room host.Room, wanted layout) layout {
+	all := slices.SortedStableFunc(slices.Values(wanted.shown), inOrder)
+	for i := range all {
+		all[i].measure(room)
+	}
+	footer := headRoom
+	if len(wanted.left) > 0 || b.said.Earlier > 0 || b.dropped > 0 {
+		footer += leftOutRoom(room)
+	}
+	if _, fits := b.pack(all, room, footer); fits {
+		return layout{all, wanted.left}
+	}
+	l := layout{left: wanted.left}
+	for _, it := range wanted.shown {
+		it.measure(room)
+		at, _ := slices.BinarySearchFunc(l.shown, it, inOrder)
+		l.shown = slices.Insert(l.shown, at, it)
+		if _, fits := b.pack(l.shown, room, headRoom+leftOutRoom(room)); !fits {
+			l.shown, l.left = slices.Delete(l.shown, at, at+1), append(l.left, it)
 		}
-		p := l.parts[i]
-		p.used += cost(p)
-		p.items, p.has[it.section] = append(p.items, it), true
 	}
 	return l
+}
+
+func inOrder(a, b item) int {
+	return cmp.Or(cmp.Compare(a.section, b.section), cmp.Compare(a.order, b.order))
+}
+
+func (it *item) measure(room host.Room) {
+	if it.pieces == nil {
+		it.pieces = []string{it.text}
+	}
+	it.sizes = make([]int, len(it.pieces))
+	for i, piece := range it.pieces {
+		it.sizes[i] = 1 + room.Measure(piece)
+	}
+}
+
+// pack fills the parts one after the other, so that each reads in order. It gives the count of pieces before each border.
+func (b *Brief) pack(items []item, room host.Room, footer int) (borders []int, fits bool) {
+	opening := room.Measure(b.firstLine(room.Parts, room.Parts))
+	used, last, count := opening+footer, sectionCount, 0
+	for i := range items {
+		it := &items[i]
+		for _, size := range it.sizes {
+			heading := 1 + len(headings[it.section])
+			cost := size
+			if it.section != last {
+				cost += heading
+			}
+			if used += cost; used > room.Size {
+				borders, used = append(borders, count), opening+heading+size
+			}
+			if used > room.Size || len(borders) == room.Parts {
+				return nil, false
+			}
+			last, count = it.section, count+1
+		}
+	}
+	return borders, true
 }
 
 func (b *Brief) firstLine(number, of int) string {
@@ -86,103 +163,37 @@ func (b *Brief) firstLine(number, of int) string {
 	return fmt.Sprintf("%s%s Part %d of %d.", Voice, b.opening, number, of)
 }
 
-// Cut returns the parts that are needed, at most room.Parts. Each stands alone,
-// since a host delivers them in any order. The first names what none could hold.
+// Cut returns the parts that are needed, at most room.Parts, and how many entries had no room. Each
+// part stands alone, since a host delivers them in any order. The first names what none could hold.
 func (b *Brief) Cut(room host.Room) (parts []string, leftOut int) {
 	if b.Empty() {
 		return nil, 0
 	}
-	l := b.lay(room)
-	b.left = l.left
-	for i, p := range l.parts {
-		lines := append([]string{b.firstLine(i+1, len(l.parts))}, p.lines()...)
-		if i == 0 {
-			lines = append(lines, b.footer(l, room, room.Size-room.Measure(strings.Join(lines, "\n")))...)
-		}
-		parts = append(parts, strings.Join(lines, "\n"))
+	b.cut = b.lay(room)
+	footer := b.footer(room)
+	borders, _ := b.pack(b.cut.shown, room, room.Measure(footer))
+	lines, last, count := []string{b.firstLine(1, len(borders)+1)}, sectionCount, 0
+	finish := func() {
+		parts, footer = append(parts, strings.Join(lines, "\n")+footer), ""
+		lines, last = []string{b.firstLine(len(parts)+1, len(borders)+1)}, sectionCount
 	}
-	return parts, countEntries(l.left)
+	for _, it := range b.cut.shown {
+		for _, piece := range it.pieces {
+			if slices.Contains(borders, count) {
+				finish()
+			}
+			if heading := headings[it.section]; heading != "" && it.section != last {
+				lines = append(lines, heading)
+			}
+			lines, last, count = append(lines, piece), it.section, count+1
+		}
+	}
+	finish()
+	return parts, countEntries(b.cut.left)
 }
 
 // Whole is the brief as one text of at most size characters.
 func (b *Brief) Whole(size int) string {
 	parts, _ := b.Cut(host.Room{Parts: 1, Size: size})
 	return strings.Join(parts, "")
-}
-
-func (p *part) lines() (lines []string) {
-	slices.SortStableFunc(p.items, func(a, b item) int {
-		return cmp.Or(cmp.Compare(a.section, b.section), cmp.Compare(a.order, b.order))
-	})
-	for i, it := range p.items {
-		if heading := headings[it.section]; heading != "" && (i == 0 || p.items[i-1].section != it.section) {
-			lines = append(lines, heading)
-		}
-		lines = append(lines, it.text)
-	}
-	return lines
-}
-
-const (
-	pointerLead = "The other parts hold "
-	leftOutLead = "Left out for lack of room: "
-	headLead    = "Record "
-)
-
-func (b *Brief) footer(l layout, room host.Room, free int) (lines []string) {
-	elsewhere := 0
-	for _, p := range l.parts[1:] {
-		elsewhere += countEntries(p.items)
-	}
-	if elsewhere > 0 {
-		more := strings.Replace(text.Count(elsewhere, "entry"), " ", " more ", 1)
-		lines, free = append(lines, pointerLead+more+"; memory_read gives them all."), free-pointerRoom
-	}
-	if len(l.left) > 0 || b.dropped > 0 {
-		lines = append(lines, b.leftOut(l.left, room, free-headRoom-countsRoom))
-	}
-	if b.head.Events > 0 {
-		lines = append(lines, fmt.Sprintf("%s%s, head %s.", headLead, text.Count(int(b.head.Events), "event"), b.head.Hash.Short()))
-	}
-	return lines
-}
-
-// leftOut counts what did not fit, and names as much of it as free allows.
-func (b *Brief) leftOut(left []item, room host.Room, free int) string {
-	var counts []string
-	entries := countEntries(left)
-	reader := "`holdfast log` has them"
-	if entries > 0 {
-		counts, reader = append(counts, text.Count(entries, "entry")), "memory_read gives them by key"
-	}
-	if others := len(left) - entries + b.dropped; others > 0 {
-		counts = append(counts, text.Count(others, "other item"))
-	}
-	all, fit := names(left), 0
-	for free -= len(" () and 10000 more"); fit < len(all) && room.Measure(all[fit])+2 <= free; fit++ {
-		free -= room.Measure(all[fit]) + 2
-	}
-	line := leftOutLead + strings.Join(counts, ", ")
-	if fit > 0 {
-		line += " (" + text.List(all, fit) + ")"
-	}
-	return line + "; " + reader + "."
-}
-
-func countEntries(items []item) (n int) {
-	for _, it := range items {
-		if it.entry {
-			n++
-		}
-	}
-	return n
-}
-
-func names(items []item) (names []string) {
-	for _, it := range items {
-		if it.name != "" && (it.entry || !slices.Contains(names, it.name)) {
-			names = append(names, it.name)
-		}
-	}
-	return names
 }

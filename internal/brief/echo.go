@@ -14,7 +14,7 @@ const Voice = "holdfast: "
 
 // blockLeads start the lines that are ours only when they follow another of ours.
 var blockLeads = []string{
-	strings.TrimSpace(continuation), requestLead, lastSessionLead, pointerLead, leftOutLead, headLead,
+	strings.TrimSpace(continuation), replyLead, "answering the agent's \"", "the agent's call was \"", lastSessionLead, leftOutLead, headLead,
 	keptLead, workLead, keyFilesLead, fileLead, "- checked ", "- assumed ", "- returned ", "- holdfast ", "- the summary says ", "- session ", "- observed: ",
 }
 
@@ -56,15 +56,17 @@ func voiceIn(line string) int {
 	return -1
 }
 
-// isItem knows `- t4 scope [key] "…"` and `- t2 "…"` wherever they stand.
+// isItem knows `- t4 scope [key] "…"`, `t2 "…"` and `t6, in progress: "…"` wherever they stand.
 func isItem(line string) bool {
 	when, rest, _ := strings.Cut(strings.TrimPrefix(line, "- "), " ")
-	turn := isTurn(when)
+	if number, marked := strings.CutSuffix(when, ","); marked && isTurn(number) {
+		mark, _, quoted := strings.Cut(rest, `: "`)
+		return quoted && len(mark) <= len("refusing a call")
+	}
 	kind, rest, _ := strings.Cut(rest, " ")
 	entry := slices.Contains(memory.TypeNames(), kind) && strings.HasPrefix(rest, "[")
-	return entry && (turn || when == "project" || when == "earlier") ||
-		turn && (strings.HasPrefix(kind, `"`) || kind == "then" && strings.HasPrefix(rest, "the user said") ||
-			kind == "this" && strings.HasPrefix(rest, "came during"))
+	return entry && (isTurn(when) || when == "project" || when == "earlier") ||
+		isTurn(when) && (strings.HasPrefix(kind, `"`) || kind == memory.RemovedMarker)
 }
 
 // isListed knows the lines with which our commands list things: they have one of our ids, or the columns of `list`.
@@ -89,4 +91,14 @@ func isTurn(word string) bool {
 func isFrame(line string) bool {
 	return line != "" && (slices.Contains(headings[:], line) ||
 		slices.ContainsFunc(blockLeads, func(lead string) bool { return strings.HasPrefix(line, lead) }))
+}
+
+// HasOpening reports whether a text has the first line of something that we gave a model, which makes its [Echoes] certain.
+func HasOpening(s string) bool {
+	for line := range strings.Lines(s) {
+		if _, said, found := strings.Cut(line, Voice); found && strings.Contains(said, "word for word.") {
+			return true
+		}
+	}
+	return false
 }

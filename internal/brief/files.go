@@ -59,7 +59,7 @@ func stillStanding(tx *record.Tx, worktree, taken string, inForce []*memory.Entr
 		}
 		for _, gone := range withdrawals {
 			if !slices.ContainsFunc(inForce, func(e *memory.Entry) bool { return strings.EqualFold(e.Value, gone.Text) }) {
-				taken = gone.Mark(taken, withdrawnMarker)
+				taken = gone.Mark(taken, memory.RemovedMarker)
 			}
 		}
 	}

@@ -2,7 +2,6 @@ package brief
 
 import (
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/holdfast/holdfast/internal/memory"
@@ -19,59 +18,39 @@ const (
 	threadLimit  = 400
 )
 
-// addLastSession quotes a request only from a session that has ended.
 func (b *Brief) addLastSession(tx *record.Tx, s *session.Session) error {
-	line := lastSessionLead + describe(s)
-	if s.Ended {
-		asked, err := lastAsked(tx, s)
-		if err != nil {
-			return err
-		}
-		line += asked
-	}
-	b.add([]item{{section: lastSession, text: line + ". work_resume gives its brief."}})
-	return nil
+	line, err := describe(tx, s)
+	b.add([]item{{section: lastSession, text: lastSessionLead + line + ". work_resume gives its brief."}})
+	return err
 }
 
-func describe(s *session.Session) string {
+func describe(tx *record.Tx, s *session.Session) (string, error) {
+	title, err := Title(tx, s)
 	line := text.Count(s.Turn(), "turn")
+	if title != "" {
+		line = Quote(title) + ", " + line
+	}
 	if s.Host != "" {
 		line += " in " + inline(s.Host)
 	}
-	return line + ", until " + text.Minute(max(s.Spoke, s.Started).Wall())
+	if s.Folder != "" {
+		line += ", started in " + inline(s.Folder)
+	}
+	return line + ", until " + text.Minute(max(s.Spoke, s.Started).Wall()), err
 }
 
-// OfRivals lists sessions that ran at the same time, for the user to choose from.
-func OfRivals(tx *record.Tx, rivals []*session.Session) (*Brief, error) {
-	b := &Brief{opening: fmt.Sprintf("%d sessions ran here at the same time, so none was taken over. "+
-		"work_resume reads one; the user can take one over with `holdfast: resume ID`.", len(rivals))}
-	for i, s := range rivals {
-		line := fmt.Sprintf("- session %s: %s", inline(s.ID), describe(s))
-		asked, err := lastAsked(tx, s)
+// OfChoices lists the sessions that the user may mean to go on from.
+func OfChoices(tx *record.Tx, sessions []*session.Session) (*Brief, error) {
+	b := &Brief{opening: "no earlier session was taken over, since it is not plain which is meant, if any. " +
+		"work_resume reads one; the user can take one over with `holdfast: resume ID`."}
+	for i, s := range sessions {
+		line, err := describe(tx, s)
 		if err != nil {
 			return nil, err
 		}
-		b.add([]item{{section: lastSession, order: i, text: line + asked}})
+		b.add([]item{{section: lastSession, order: i, text: "- session " + inline(s.ID) + ": " + line}})
 	}
 	return b, nil
-}
-
-// lastAsked is a preview of a session's request without its rules, which were meant for that session alone.
-func lastAsked(tx *record.Tx, s *session.Session) (string, error) {
-	entries, err := memory.InForce(tx, s)
-	if err != nil {
-		return "", err
-	}
-	w, err := readWords(tx, s, entries)
-	if err != nil {
-		return "", err
-	}
-	if asked, _ := w.current(); asked != nil {
-		if said := w.spoken(asked, swaps(asked.Held, gapMarker)...); hasWords(said) {
-			return "; the user last asked " + Quote(text.Line(strings.TrimLeft(strings.TrimPrefix(said, gapMarker), ".,; "), 120)), nil
-		}
-	}
-	return "", nil
 }
 
 func (b *Brief) addThreads(tx *record.Tx, worktree string, s *session.Session) error {

@@ -14,8 +14,11 @@ const continuation = "  | "
 var hostTags = []string{"system-reminder", "hook_context", "task-notification", "session_context", "untrusted_context", "system>"}
 
 // Quote gives stored text so that it stays text in what a model reads.
-func Quote(s string) string {
-	return `"` + strings.ReplaceAll(defuse(text.Printable(s)), "\n", "\n"+continuation) + `"`
+func Quote(s string) string { return `"` + Escape(s) + `"` }
+
+// Escape is how a text reads within a quotation.
+func Escape(s string) string {
+	return strings.ReplaceAll(defuse(text.Printable(s)), "\n", "\n"+continuation)
 }
 
 // inline is for a stored name that stands outside quotation marks.

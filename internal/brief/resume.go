@@ -45,45 +45,46 @@ func (r *Resumed) compose(tx *record.Tx, p *project.Project, ask Ask) (*Brief, e
 	if ask.Packet != "" {
 		return forPacket(tx, p, ask.Packet)
 	}
-	sessions, err := ask.sessions(tx, p.Worktree)
+	whose, err := ask.whose(tx, p.Place)
 	switch {
 	case err != nil:
 		return nil, err
-	case len(sessions) > 1:
-		return OfRivals(tx, sessions)
-	case len(sessions) == 0:
-		return ForSession(tx, p, nil, 0)
+	case len(whose.Sessions) == 0:
+		return ForSession(tx, p, nil)
+	case !whose.Sure:
+		return OfChoices(tx, whose.Sessions)
 	}
-	r.Session = sessions[0].ID
-	return ForSession(tx, p, sessions[0], 0)
+	r.Session = whose.Sessions[0].ID
+	return ForSession(tx, p, whose.Sessions[0])
 }
 
-func (ask Ask) sessions(tx *record.Tx, worktree string) ([]*session.Session, error) {
+func (ask Ask) whose(tx *record.Tx, place project.Place) (Before, error) {
 	if ask.Session != "" {
 		s, err := session.MustFind(tx, ask.Session)
-		return []*session.Session{s}, err
+		return Before{[]*session.Session{s}, true}, err
 	}
-	if ask.Caller == "" {
-		latest, err := Predecessors(tx, worktree, "")
-		return latest[:min(len(latest), 1)], err
+	if ask.Caller == "" { // a person only reads, and sees whose it is
+		latest, err := Predecessors(tx, place, "")
+		latest.Sure = true
+		return latest, err
 	}
 	s, err := session.Find(tx, ask.Caller)
 	if err != nil {
-		return nil, err
+		return Before{}, err
 	}
 	// A session that is on its first prompt and holds nothing has nothing of its own to resume.
 	own := s != nil && (s.Turn() > 1 || s.Compactions > 0)
 	if s != nil && !own {
 		if own, err = memory.Any(tx, s); err != nil {
-			return nil, err
+			return Before{}, err
 		}
 	}
 	if !own {
-		if before, err := Adoptable(tx, worktree, s); err != nil || len(before) > 0 || s == nil {
+		if before, err := Adoptable(tx, place, s); err != nil || len(before.Sessions) > 0 || s == nil {
 			return before, err
 		}
 	}
-	return []*session.Session{s}, nil
+	return Before{[]*session.Session{s}, true}, nil
 }
 
 func forPacket(tx *record.Tx, p *project.Project, id string) (*Brief, error) {

@@ -48,12 +48,12 @@ func Against(tx *record.Tx, p *project.Project, s *session.Session, summary stri
 		known.addPacket(packet)
 	}
 	if s != nil && len(known.Facts) > 0 {
-		prompts, err := s.Prompts(tx)
+		said, err := s.Conversation(tx)
 		if err != nil {
 			return nil, err
 		}
-		for _, prompt := range prompts {
-			known.Turns = append(known.Turns, contradict.Turn{Text: prompt.Text, Time: int64(prompt.Time)})
+		for _, t := range said.Turns {
+			known.Turns = append(known.Turns, contradict.Turn{Text: t.Text(), Time: int64(t.Time)})
 		}
 	}
 	return contradict.Find(summary, contradict.Record(known)), nil

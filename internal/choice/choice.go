@@ -59,7 +59,7 @@ func Entries(sessionID string, typable func(string) bool) Lister {
 
 // Sessions lists the latest sessions.
 func Sessions(p *project.Project) ([]Choice, error) {
-	list, err := history.List(p, 50)
+	list, err := history.List(p, 0, 50)
 	return choices(list.Sessions, err, func(s history.Listed) Choice {
 		return Choice{s.ID, strings.TrimSpace(s.Host + " " + text.Minute(s.Active))}
 	})

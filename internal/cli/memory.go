@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/holdfast/holdfast/internal/engine"
 	"github.com/holdfast/holdfast/internal/memory"
 	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/session"
 )
 
 const sessionHelp = "the session's id (default: that of the agent's shell)"
@@ -71,24 +73,27 @@ func (a *app) remember() *cobra.Command {
 }
 
 func (a *app) forget() *cobra.Command {
-	var session string
+	var sessionID string
 	cmd := &cobra.Command{
 		Use:   "forget KEY",
-		Short: "Stop delivering an entry",
-		Long: "Stop delivering an entry. Its old value stays in the record.\n" +
+		Short: "Stop delivering an entry, or a whole turn",
+		Long: "Stop delivering an entry, or with a number such as t4 a whole turn. Its words stay in the record.\n" +
 			"With no session it looks in the project, and then in this worktree's latest session.",
-		Example: "  holdfast forget no-orms",
+		Example: "  holdfast forget no-orms\n  holdfast forget t4",
 		Args:    arguments("KEY"),
 		RunE: a.inProject(func(p *project.Project, args []string) error {
-			a.warn(memory.Doubts(p, caller(session)))
-			result, err := memory.Forget(p, caller(session), args[0])
+			a.warn(memory.Doubts(p, caller(sessionID)))
+			result, err := memory.Forget(p, caller(sessionID), args[0])
+			if number, named := session.ParseTurn(args[0]); named && errors.Is(err, memory.ErrNoEntry) {
+				return a.forgetTurn(p, sessionID, number)
+			}
 			if err != nil {
 				return err
 			}
 			return a.showChange("Forgot", result)
 		}),
 	}
-	cmd.Flags().StringVar(&session, "session", "", sessionHelp)
+	cmd.Flags().StringVar(&sessionID, "session", "", sessionHelp)
 	return cmd
 }
 

@@ -12,7 +12,7 @@ func (a *app) resume() *cobra.Command {
 	var budget int
 	cmd := &cobra.Command{
 		Use:     "resume",
-		Short:   "Print the brief: rules, the current request and open work",
+		Short:   "Print the brief: your turns, the rules and open work",
 		Example: "  holdfast resume\n  holdfast resume --session SESSION_ID --budget 2000",
 		Args:    arguments(),
 		RunE: a.inProject(func(p *project.Project, _ []string) error {

@@ -114,7 +114,7 @@ func (a *app) sessionsList() *cobra.Command {
 		Example: "  holdfast sessions list\n  holdfast sessions list --limit 0 --json",
 		Args:    arguments(),
 		RunE: a.inProject(func(p *project.Project, _ []string) error {
-			list, err := history.List(p, limit)
+			list, err := history.List(p, 0, max(limit, 0))
 			if err != nil {
 				return err
 			}
@@ -142,7 +142,7 @@ func (a *app) printSessions(list history.Listing) {
 		if !s.Active.IsZero() {
 			active = text.Minute(s.Active)
 		}
-		rows = append(rows, []styled{bold(s.ID), plain(s.Host), faint(active), plain(strings.Join(counts, ", "))})
+		rows = append(rows, []styled{bold(s.ID), plain(s.Host), faint(active), faint(strings.Join(counts, ", ")), plain(s.Title)})
 	}
 	a.out.table(rows)
 	if more := list.Total - len(list.Sessions); more > 0 {

@@ -14,8 +14,13 @@ func (c *call) beforeCompact() error {
 	if c.inSubagent() {
 		return nil
 	}
-	usage := c.usage()
-	return c.record(record.Quick, func(tx *record.Tx, s *session.Session) error { return c.handOff(tx, s, usage) })
+	remarks, usage := c.hearRemarks(c.Event.Remarks), c.usage()
+	return c.record(durabilityOf(remarks), func(tx *record.Tx, s *session.Session) error {
+		if err := c.takeAll(tx, s, remarks); err != nil {
+			return err
+		}
+		return c.handOff(tx, s, usage)
+	})
 }
 
 func (c *call) handOff(tx *record.Tx, s *session.Session, usage host.Usage) error {

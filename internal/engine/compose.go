@@ -19,7 +19,8 @@ import (
 // out, so that the same state gives the same bytes.
 var bookkeeping = []record.Kind{
 	session.KindOpen, session.KindStart, session.KindCompact, session.KindSummary,
-	session.KindDeliver, session.KindRewind, session.KindTold, session.KindHandoff, session.KindOwe,
+	session.KindDeliver, session.KindRewind, session.KindTold, session.KindHandoff, session.KindOwe, session.KindExplain,
+	session.KindDequeue, session.KindInterrupt,
 	work.KindTrail, work.KindCheckout, work.KindSubagent,
 }
 
@@ -48,7 +49,7 @@ func (c *call) compose(tx *record.Tx, s *session.Session, source host.Source, ro
 		b, err = brief.OfChanges(tx, c.p, s)
 	case s != nil && (source == host.Compact || source == host.Resume || source == recovered || source == host.Fork && s.Turn() > 0):
 		verb, d.Whole, aside = "restored", true, contradictionNotice(s)
-		b, err = brief.ForSession(tx, c.p, s, room.Keeps)
+		b, err = brief.ForSession(tx, c.p, s)
 	default:
 		verb = "loaded"
 		b, aside, err = c.composeNew(tx, s, source)
@@ -68,11 +69,11 @@ func (c *call) compose(tx *record.Tx, s *session.Session, source host.Source, ro
 
 // composeNew also says how many rules stayed behind in the session before.
 func (c *call) composeNew(tx *record.Tx, s *session.Session, source host.Source) (b *brief.Brief, aside string, err error) {
-	recent, err := brief.Predecessors(tx, c.p.Worktree, c.Event.Session)
+	before, err := brief.Predecessors(tx, c.p.Place, c.Event.Session)
 	if err != nil {
 		return nil, "", err
 	}
-	recent = slices.DeleteFunc(recent, func(other *session.Session) bool { return other.Spoke == 0 })
+	recent := slices.DeleteFunc(before.Sessions, func(other *session.Session) bool { return other.Spoke == 0 || !other.RanIn(c.p.Place) })
 	if source == host.Clear {
 		if cleared, err := session.Cleared(tx, c.p.Worktree); err != nil {
 			return nil, "", err

@@ -134,7 +134,7 @@ func (c *call) run() error {
 	if c.Part > 1 && !boundary {
 		return nil
 	}
-	branchErr := c.followBranches()
+	branchErr := errors.Join(c.followFork(), c.followTranscript())
 	var err error
 	switch e.Moment {
 	case host.Start, host.SubagentStart:
@@ -210,7 +210,7 @@ func (c *call) record(durability record.Durability, fn func(*record.Tx, *session
 }
 
 func (c *call) session(tx *record.Tx) (*session.Session, error) {
-	return session.Ensure(tx, session.Identity{ID: c.Event.Session, Host: c.Event.Host, Worktree: c.p.Worktree})
+	return session.Ensure(tx, session.Identity{ID: c.Event.Session, Host: c.Event.Host, Worktree: c.p.Worktree, Folder: c.p.Subfolder()})
 }
 
 // passNotices shows the lines that were waiting for the person, or where this

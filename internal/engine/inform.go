@@ -97,7 +97,7 @@ func (c *call) opening() error {
 		if err := c.settle(tx, s); err != nil {
 			return err
 		}
-		typed, err := s.LastTyped(tx)
+		typed, err := s.LastTopic(tx)
 		if err != nil {
 			return err
 		}
@@ -147,6 +147,13 @@ func (c *call) stop() error {
 		if err != nil {
 			return err
 		}
-		return s.Observe(tx, session.KindStop, due.Reading)
+		if c.Event.Interrupted {
+			return s.Observe(tx, session.KindInterrupt, session.Mark{})
+		}
+		reply, err := withoutPurged(tx, c.Event.LastWords)
+		if err != nil {
+			return err
+		}
+		return s.Observe(tx, session.KindStop, session.Stop{Reading: due.Reading, Prompt: c.Event.PromptID, Text: reply})
 	})
 }

@@ -19,34 +19,37 @@ const promptLimit = 256 << 10
 
 const cutMarker = "\n[holdfast cut the middle of this text: the limit is 256 KiB]\n"
 
-// clean masks an event's texts before anything reads them, and cuts them to the
-// limit. Both ends stay, since people type before and after what they paste.
+// clean masks an event's texts before anything reads them, and cuts them to the limit.
 func clean(e host.Event) host.Event {
-	fit := func(s string) string {
-		// Masking megabytes would outlast the hook. The margin keeps whole any secret that reaches into what is kept.
-		const margin = 2 * promptLimit
-		if len(s) > 2*margin {
-			s = redact.Private(s)
-		}
-		if len(s) > 2*margin {
-			s = text.Head(s, margin) + cutMarker + text.Tail(s, margin)
-		}
-		if s = redact.Text(s); len(s) <= promptLimit {
-			return s
-		}
-		const tail = promptLimit / 4
-		return redact.Text(text.Head(s, promptLimit-tail-len(cutMarker)) + cutMarker + text.Tail(s, tail))
-	}
-	e.Prompt, e.Summary = fit(e.Prompt), fit(e.Summary)
+	e.Prompt, e.Summary, e.LastWords = fit(e.Prompt), fit(e.Summary), fit(e.LastWords)
 	e.Tool = readOutput(e.Tool)
-	e.Remarks, e.Scheduled = slices.Clone(e.Remarks), slices.Clone(e.Scheduled)
-	for i, a := range e.Remarks {
-		e.Remarks[i] = host.Remark{About: fit(a.About), Text: fit(a.Text)}
-	}
-	for i, prompt := range e.Scheduled {
-		e.Scheduled[i] = fit(prompt)
-	}
+	e.Remarks, e.Scheduled = cleanRemarks(e.Remarks), text.Names(e.Scheduled, fit)
 	return e
+}
+
+func cleanRemarks(remarks []host.Remark) []host.Remark {
+	remarks = slices.Clone(remarks)
+	for i, r := range remarks {
+		remarks[i].About, remarks[i].Text = fit(r.About), fit(r.Text)
+	}
+	return remarks
+}
+
+// fit keeps both ends of a long text, since people type before and after what they paste.
+func fit(s string) string {
+	// Masking megabytes would outlast the hook. The margin keeps whole any secret that reaches into what is kept.
+	const margin = 2 * promptLimit
+	if len(s) > 2*margin {
+		s = redact.Private(s)
+	}
+	if len(s) > 2*margin {
+		s = text.Head(s, margin) + cutMarker + text.Tail(s, margin)
+	}
+	if s = redact.Text(s); len(s) <= promptLimit {
+		return s
+	}
+	const tail = promptLimit / 4
+	return redact.Text(text.Head(s, promptLimit-tail-len(cutMarker)) + cutMarker + text.Tail(s, tail))
 }
 
 // prompt is the write-ahead: the words are on disk before the model sees them.
@@ -85,11 +88,11 @@ func (c *call) prompt() error {
 		if err := c.take(tx, s, u); err != nil {
 			return err
 		}
-		return c.informAtPrompt(tx, s, usage, u.prompt.Typed())
+		return c.informAtPrompt(tx, s, usage, u.prompt.Topic())
 	})
 }
 
-// admit turns the statements that a validator refuses into plain history.
+// admit turns the statements that a validator refuses into plain words of their turn.
 func (c *call) admit(u *utterance) {
 	for i := 0; i < len(u.statements); {
 		if err := memory.Admit(c.p, c.Event.Session, u.statements[i]); err != nil {
@@ -113,7 +116,7 @@ func (c *call) take(tx *record.Tx, s *session.Session, u *utterance) error {
 		}
 		c.tell("%s", done.Receipt)
 		c.reactions = append(c.reactions, done.Reactions...)
-		if order.Verb == memory.OrderForget && len(done.Reactions) > 0 { // the rule is still in the model's context
+		if done.Forgot { // the rule is still in the model's context
 			c.said.context = append(c.said.context, brief.Voice+done.Receipt)
 		}
 	}
@@ -122,29 +125,31 @@ func (c *call) take(tx *record.Tx, s *session.Session, u *utterance) error {
 	}
 	holding, err := memory.Hold(tx, s, u.statements)
 	c.reactions = append(c.reactions, holding.Reactions...)
-	if receipt := holdingReceipt(holding); receipt != "" {
-		c.tell("%s", receipt)
+	if err != nil || len(holding.Added)+len(holding.Retired) == 0 {
+		return err
 	}
-	return err
+	return c.tellHolding(tx, s, holding)
 }
 
-func holdingReceipt(h memory.Holding) string {
+// tellHolding shows the person which of their words became rules, and once in a session, what they can do about it.
+func (c *call) tellHolding(tx *record.Tx, s *session.Session, h memory.Holding) error {
+	quote := func(e *memory.Entry) string { return fmt.Sprintf("“%s” [%s]", text.Line(e.Value, 70), e.Key) }
 	var done []string
 	if len(h.Added) > 0 {
-		done = append(done, "held "+text.List(memory.Keys(h.Added), 6))
+		done = append(done, "held "+text.List(text.Names(h.Added, quote), 4))
 	}
 	if len(h.Retired) > 0 {
-		done = append(done, "retired "+text.List(memory.Keys(h.Retired), 6))
-	}
-	if len(done) == 0 {
-		return ""
+		done = append(done, "no longer a rule: "+text.List(text.Names(h.Retired, quote), 4))
 	}
 	receipt := strings.Join(done, "; ") + "."
-	if warning := brief.Overflow(h.InForce, brief.UsualRoom); warning != "" {
-		return fmt.Sprintf("%s But %s.", receipt, warning)
+	switch warning := brief.Overflow(h.InForce, brief.UsualRoom); {
+	case warning != "":
+		c.tell("%s But %s.", receipt, warning)
+	case s.Explained || len(h.Added) == 0:
+		c.tell("%s", receipt)
+	default:
+		c.tell("%s Say `holdfast: forget %s` to drop it, or `holdfast: keep %[2]s` to keep it for the project.", receipt, h.Added[0].Key)
+		return s.Observe(tx, session.KindExplain, session.Empty{})
 	}
-	if len(h.Added) > 0 {
-		receipt += " `holdfast: forget KEY` undoes, `holdfast: keep KEY` persists."
-	}
-	return receipt
+	return nil
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/holdfast/holdfast/internal/brief"
 	"github.com/holdfast/holdfast/internal/memory"
@@ -22,18 +23,18 @@ func (c *call) recoverContext(tx *record.Tx, s *session.Session, u *utterance) e
 		return err
 	}
 	tookBack := false
-	if !blank && u.resume == "" && u.recovery.Cue == recovery.Asked {
+	if !blank && u.resume == "" && u.recovery.Cue == recovery.Asked && u.recovery.Only {
 		if tookBack, err = c.takeBack(tx, s); err != nil {
 			return err
 		}
 	}
 	switch {
 	case tookBack:
-	case u.resume != "" && !blank:
+	case u.resume != "" && !blank && !onlyOpened(s):
 		c.tell("nothing changed: this session has a history of its own. `holdfast resume --session %s` shows the other.", u.resume)
 		return nil
-	case blank:
-		if adopted, err := c.adopt(tx, s, u.resume); err != nil || !adopted {
+	case blank, u.resume != "":
+		if adopted, err := c.adopt(tx, s, u); err != nil || !adopted {
 			return err
 		}
 	case s.Briefed, u.recovery.Cue == recovery.GoOn, u.recovery.Cue == recovery.Loss && s.Turns > 0:
@@ -47,39 +48,55 @@ func (c *call) recoverContext(tx *record.Tx, s *session.Session, u *utterance) e
 	return c.owe(tx, s, session.Owed{Source: string(recovered)})
 }
 
-// adopt lets s go on from the session before it, or the one that the user
-// named. It reports whether s now has a brief worth giving.
-func (c *call) adopt(tx *record.Tx, s *session.Session, named string) (bool, error) {
-	before, err := brief.Adoptable(tx, c.p.Worktree, s)
-	if named != "" {
+// adopt lets s go on from the session before it, or the one that the user named. If the prompt asks
+// for more than that, it only lists them. It reports whether s now has a brief worth giving.
+func (c *call) adopt(tx *record.Tx, s *session.Session, u *utterance) (bool, error) {
+	before, err := brief.Adoptable(tx, c.p.Place, s)
+	if u.resume != "" {
 		var chosen *session.Session
-		if chosen, err = session.MustFind(tx, named); errors.Is(err, session.ErrUnknown) || err == nil && chosen.Subject == s.Subject {
-			c.tell("nothing changed: there is no other session %q; `holdfast status` lists the latest.", named)
+		if chosen, err = session.MustFind(tx, u.resume); errors.Is(err, session.ErrUnknown) || err == nil && chosen.Subject == s.Subject {
+			c.tell("nothing changed: there is no other session %q; `holdfast sessions list` shows them.", u.resume)
 			return false, nil
 		}
-		before = []*session.Session{chosen}
+		before = brief.Before{Sessions: []*session.Session{chosen}, Sure: true}
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return false, err
-	case len(before) == 0: // there may still be open work, unless the session's start brought that
+	}
+	if len(before.Sessions) == 0 { // there may still be open work, unless the session's start brought that
 		return s.Informed == s.Started, nil
-	case len(before) > 1:
-		b, err := brief.OfRivals(tx, before)
-		if err == nil && c.Event.ReachesModel {
-			_, err = c.deliverNow(tx, s, b, session.Delivery{Reason: "rivals"})
-		}
-		c.tell("%d sessions ran here at the same time, so none was taken over. `holdfast: resume %s` takes the latest.", len(before), before[0].ID)
+	}
+	likeliest := before.Sessions[0]
+	name, err := nameOf(tx, likeliest)
+	if err != nil {
 		return false, err
 	}
-	adopted, err := memory.Inherit(tx, s, before[0], 0)
-	c.tell("picked up session %.8s and adopted %s.", before[0].ID, text.Count(len(adopted), "entry"))
-	return true, err
+	if before.Sure && u.recovery.Only {
+		adopted, err := memory.Inherit(tx, s, likeliest, 0)
+		c.tell("picked up %s and adopted %s.", name, text.Count(len(adopted), "entry"))
+		return true, err
+	}
+	b, err := brief.OfChoices(tx, before.Sessions)
+	if err == nil && c.Event.ReachesModel {
+		_, err = c.deliverNow(tx, s, b, session.Delivery{Reason: "rivals"})
+	}
+	c.tell("no earlier session was taken over. To go on from %s, say `holdfast: resume %s`.", name, likeliest.ID)
+	return false, err
+}
+
+// nameOf is a session's title, or its id if it has none.
+func nameOf(tx *record.Tx, s *session.Session) (string, error) {
+	title, err := brief.Title(tx, s)
+	if title == "" {
+		return fmt.Sprintf("session %.8s", s.ID), err
+	}
+	return "“" + title + "”", err
 }
 
 // takeBack brings s up to date if its work has since gone on in another host, and reports whether it had.
 func (c *call) takeBack(tx *record.Tx, s *session.Session) (bool, error) {
-	others, err := brief.Predecessors(tx, c.p.Worktree, s.ID)
+	before, err := brief.Predecessors(tx, c.p.Place, s.ID)
+	others := before.Sessions
 	if err != nil || len(others) == 0 || others[0].Host == s.Host { // in one host it may be a fork, whose entries are its own
 		return false, err
 	}
@@ -97,4 +114,9 @@ func (c *call) takeBack(tx *record.Tx, s *session.Session) (bool, error) {
 	adopted, retired, err := memory.CatchUp(tx, s, other, left)
 	c.tell("the work went on in %s, session %.8s: adopted %s and retired %d.", other.Host, other.ID, text.Count(adopted, "entry"), retired)
 	return true, err
+}
+
+// onlyOpened reports whether a session has had just the prompt that was answered with a list to choose from.
+func onlyOpened(s *session.Session) bool {
+	return s.Turn() <= 1 && s.Compactions == 0 && s.Parent.Session == ""
 }

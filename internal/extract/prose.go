@@ -26,7 +26,7 @@ func withoutOurs(s string) string {
 	}
 	at := 0
 	for line := range strings.Lines(s) {
-		if _, isOrder := memory.ParseOrder(line); isOrder {
+		if isOrder := len(memory.ParseOrders(line)) > 0; isOrder {
 			blank(b, at, at+len(line))
 		}
 		at += len(line)

@@ -72,7 +72,7 @@ func (r *reader) conversation(tx *record.Tx, c history.Conversation) (err error)
 		r.rewound = c.Imported.Rewound
 	}
 	if c.Hooked != nil {
-		r.rewound = slices.Concat(r.rewound, c.Hooked.Rewound)
+		r.rewound = slices.Concat(r.rewound, c.Hooked.Rewound, c.Hooked.Unsent, c.Hooked.Removed)
 		err = history.Backward(tx, c.Hooked.Subject, session.KindPrompt, 0, r.prompt)
 	}
 	if c.Imported != nil && err == nil {
@@ -103,7 +103,7 @@ func (r *reader) turn(e record.Event) error {
 var machines = []string{"tool", "function", "system", "summary"}
 
 func (r *reader) take(e record.Event, t history.Turn) {
-	if r.read++; slices.Contains(r.rewound, t.Prompt) || slices.Contains(machines, strings.ToLower(t.Speaker)) {
+	if r.read++; slices.Contains(r.rewound, t.Prompt) || slices.Contains(r.rewound, e.ID()) || slices.Contains(machines, strings.ToLower(t.Speaker)) {
 		return
 	}
 	for _, c := range inTurn(t.Text, e.Author) {

@@ -107,7 +107,6 @@ func lacking(tx *record.Tx, p *project.Project, s *session.Session) (string, err
 	if err != nil {
 		return "", err
 	}
-	_, task, err := brief.Task(tx, s, 0)
 	has := func(t memory.Type) bool {
 		return slices.ContainsFunc(entries, func(e *memory.Entry) bool { return e.Type == t })
 	}
@@ -119,17 +118,16 @@ func lacking(tx *record.Tx, p *project.Project, s *session.Session) (string, err
 		name string
 		held bool
 	}{
-		{"the task", task != "" || len(packets) > 0},
 		{"decisions", decided || has(memory.Premise)},
 		{"action items", has(memory.Todo)},
-		{"corrections", has(memory.Correction)},
+		{"findings", has(memory.Finding)},
 	} {
 		if !part.held {
 			lacks = append(lacks, part.name)
 		}
 	}
 	if len(lacks) == 0 {
-		return "", err
+		return "", nil
 	}
-	return " The record still lacks: " + strings.Join(lacks, ", ") + ".", err
+	return " The record still lacks: " + strings.Join(lacks, ", ") + ".", nil
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/holdfast/holdfast/internal/brief"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/session"
@@ -43,6 +44,7 @@ func Conversations(tx *record.Tx) (all []Conversation, err error) {
 // Listed is a session as the JSON output gives it.
 type Listed struct {
 	ID       string    `json:"id"`
+	Title    string    `json:"title"` // empty if the user said nothing else than rules, or it was erased
 	Host     string    `json:"host"`
 	Active   time.Time `json:"active,omitzero"` // when it last was, not when it was imported; zero if that was erased
 	Hooked   bool      `json:"hooked"`
@@ -57,27 +59,55 @@ type Listing struct {
 	Total    int      `json:"total"`
 }
 
-// List gives up to limit sessions, latest first; 0 is no limit.
-func List(p *project.Project, limit int) (Listing, error) {
-	sessions := []Listed{}
-	err := p.Record.Read(func(tx *record.Tx) error {
+// List gives up to limit sessions after skipping some, latest first; 0 is no limit.
+func List(p *project.Project, skip, limit int) (listing Listing, err error) {
+	err = p.Record.Read(func(tx *record.Tx) error {
 		all, err := Conversations(tx)
-		for i := 0; err == nil && i < len(all); i++ {
-			var listed Listed
-			listed, err = all[i].Listed(tx)
-			sessions = append(sessions, listed)
+		if err != nil {
+			return err
 		}
+		sessions, byID := make([]Listed, len(all)), map[string]Conversation{}
+		for i, c := range all {
+			if sessions[i], err = c.Listed(tx); err != nil {
+				return err
+			}
+			byID[c.ID] = c
+		}
+		slices.SortStableFunc(sessions, func(a, b Listed) int { return b.Active.Compare(a.Active) })
+		sessions = sessions[min(skip, len(all)):min(skip+cmp.Or(limit, len(all)), len(all))]
+		for i := 0; err == nil && i < len(sessions); i++ {
+			sessions[i].Title, err = byID[sessions[i].ID].Title(tx)
+		}
+		listing = Listing{sessions, len(all)}
 		return err
 	})
-	slices.SortStableFunc(sessions, func(a, b Listed) int { return b.Active.Compare(a.Active) })
-	total := len(sessions)
-	if limit > 0 {
-		sessions = sessions[:min(limit, total)]
-	}
-	return Listing{sessions, total}, err
+	return listing, err
 }
 
-// Listed gives the public form of the session.
+// FromImport reports whether the session's turns are known only from a transcript.
+func (c Conversation) FromImport() bool {
+	return c.Hooked == nil || c.Imported != nil && c.Hooked.Turns == 0
+}
+
+// openersRead is how far an imported session is searched for words of the user to name it by.
+const openersRead = 5
+
+// Title names the session by its first words.
+func (c Conversation) Title(tx *record.Tx) (string, error) {
+	if !c.FromImport() {
+		return brief.Title(tx, c.Hooked)
+	}
+	events, err := tx.Events(record.Filter{Subject: c.Imported.Subject, Kinds: []record.Kind{KindTurn}, Oldest: openersRead})
+	events = slices.DeleteFunc(events, func(e record.Event) bool { return e.Body == nil })
+	if len(events) == 0 {
+		return "", err
+	}
+	var first Turn
+	err = events[max(slices.IndexFunc(events, func(e record.Event) bool { return e.Author == record.User }), 0)].Decode(&first)
+	return brief.TitleOf(first.Text), err
+}
+
+// Listed gives the public form of the session, without its title.
 func (c Conversation) Listed(tx *record.Tx) (l Listed, err error) {
 	l = Listed{ID: c.ID, Hooked: c.Hooked != nil, Imported: c.Imported != nil}
 	var active record.Time

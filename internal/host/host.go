@@ -44,15 +44,17 @@ type Follower interface {
 type Unreported struct {
 	Remarks     []Remark
 	Rewound     []string // the ids of the prompts that were undone
-	Unsent      []Unsent
+	Unsent      []Queued // taken back before the model saw them
+	Dequeued    []Queued // each started a turn of its own
 	Interrupted []string // the ids of the prompts whose turn the person ended
 	Next        int64    // the offset to pass next time
 }
 
-// Unsent is a queued message that the person took back before the model saw it.
-type Unsent struct {
-	Text string
-	Time time.Time // when they took it back
+// Queued is a message that was typed while the model worked. Its hook had the id of the running turn, so only its text tells it.
+type Queued struct {
+	Text   string
+	Time   time.Time // when it left the queue
+	Prompt string    // the id of the turn that it started
 }
 
 // Meter is a host that shows how full its context is.
@@ -118,7 +120,6 @@ type Room struct {
 	Parts int  // hooks installed for one boundary
 	Size  int  // of each part
 	Bytes bool // Size counts bytes, not UTF-16 units
-	Keeps int  // bytes of the user's newest prompts that the host itself keeps through a compaction
 }
 
 // Measure gives the size of s as the host counts it.

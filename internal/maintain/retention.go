@@ -43,7 +43,7 @@ func perishable(kind record.Kind) string {
 		return "prompt"
 	case history.KindTurn:
 		return "turn"
-	case session.KindSummary, session.KindDeliver, work.KindEdit, work.KindCommand, work.KindRun:
+	case session.KindSummary, session.KindStop, session.KindDeliver, work.KindEdit, work.KindCommand, work.KindRun:
 		return "observation"
 	}
 	return ""

@@ -22,7 +22,7 @@ func memoryTools() []tool {
 		run: with(memoryWrite),
 	}, {
 		name:        "memory_read",
-		description: "Recall saved rules and notes when unsure: all, or by key or type.",
+		description: "Recall saved rules and notes: all, or by key or type. A turn or paste id as key reads it whole.",
 		schema:      `{"type":"object","properties":{"key":{"type":"string"},"type":{"type":"string"}}}`,
 		readOnly:    true,
 		run:         with(memoryRead),
@@ -75,11 +75,17 @@ type readArguments struct {
 func memoryRead(p *project.Project, caller memory.Caller, args readArguments) (string, error) {
 	q := memory.Query{Session: caller.Session, Key: args.Key, Type: args.Type, Model: true}
 	entries, err := memory.List(p, q)
-	switch {
+	switch wanted, namesTurns := brief.ParseWanted(args.Key); {
 	case err != nil:
 		return "", err
 	case len(entries) > 0:
 		return brief.Listing(entries), nil
+	case namesTurns:
+		turns, err := brief.ReadTurns(p, caller.Session, wanted)
+		if err != nil {
+			return "", err
+		}
+		return wanted.ForModel(turns), nil
 	case args.Key != "":
 		return fmt.Sprintf("No entry in force has the key %q%s; with no key you get them all.", args.Key, memory.Suggest(p, q)), nil
 	}

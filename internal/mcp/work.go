@@ -25,7 +25,7 @@ func workTools() []tool {
 		run: with(workRecord),
 	}, {
 		name:        "work_resume",
-		description: "Read the rules, last request and open work after losing context.",
+		description: "Read the user's turns, rules and open work after losing context.",
 		schema:      `{"type":"object","properties":{"session":` + str + `,"packet":` + str + `}}`,
 		readOnly:    true,
 		run:         with(workResume),

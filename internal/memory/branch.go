@@ -55,8 +55,9 @@ func Inherit(tx *record.Tx, s, parent *session.Session, until record.Time) ([]*E
 }
 
 // Rewind undoes what the prompts that the user took back did to the entries of s.
-func Rewind(tx *record.Tx, s *session.Session, prompts []string) error {
-	if len(prompts) == 0 {
+// A queued message shares the id of another prompt, so those are given by their turns.
+func Rewind(tx *record.Tx, s *session.Session, prompts []string, turns []int) error {
+	if len(prompts)+len(turns) == 0 {
 		return nil
 	}
 	entries, err := View.In(tx, s.Subject, record.All)
@@ -65,7 +66,7 @@ func Rewind(tx *record.Tx, s *session.Session, prompts []string) error {
 	}
 	for _, e := range entries {
 		// One that was said again may have been said on the live branch: in doubt, keep it.
-		if e.Captured && e.Repeats == 0 && slices.Contains(prompts, e.PromptID) {
+		if e.Captured && e.Repeats == 0 && (slices.Contains(prompts, e.PromptID) || e.From == "" && slices.Contains(turns, e.Turn)) {
 			if err := retire(tx, e, record.Observed, Retirement{Reason: Rewound, Via: s.Subject}); err != nil {
 				return err
 			}

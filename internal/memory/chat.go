@@ -8,6 +8,7 @@ import (
 	"github.com/holdfast/holdfast/internal/react"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/text"
 )
 
 // Order is a line of a prompt that speaks to holdfast, such as `holdfast: forget KEY`.
@@ -26,8 +27,19 @@ const (
 	OrderResume Verb = "resume"
 )
 
-// ParseOrder reads one line.
-func ParseOrder(line string) (Order, bool) {
+// ParseOrders reads a prompt that is nothing but orders. Among other text such a line may be anybody's.
+func ParseOrders(prompt string) (orders []Order) {
+	for line := range strings.Lines(prompt) {
+		if order, ok := parseOrder(line); ok {
+			orders = append(orders, order)
+		} else if strings.TrimSpace(line) != "" {
+			return nil
+		}
+	}
+	return orders
+}
+
+func parseOrder(line string) (Order, bool) {
 	line = strings.Trim(line, "` \t\r\n")
 	const address = "holdfast"
 	if len(line) < len(address) || !strings.EqualFold(line[:len(address)], address) {
@@ -46,12 +58,19 @@ func ParseOrder(line string) (Order, bool) {
 type Obeyed struct {
 	Receipt   string // says what happened, also when the key was not found
 	Reactions []react.Event
+	Forgot    bool
 }
 
 // Obey carries out the user's order to forget or keep, in the chat of s.
 func Obey(tx *record.Tx, s *session.Session, order Order) (Obeyed, error) {
 	e, err := locate(tx, s, order.Key)
-	if errors.Is(err, ErrNoEntry) {
+	if number, named := session.ParseTurn(order.Key); errors.Is(err, ErrNoEntry) && named && order.Verb == OrderForget {
+		gone, err := forgetTurn(tx, Caller{Author: record.User, Session: s.ID, InChat: true}, s, number)
+		if errors.Is(err, ErrNoTurn) {
+			return Obeyed{Receipt: fmt.Sprintf("nothing changed: %v.", err)}, nil
+		}
+		return Obeyed{Receipt: fmt.Sprintf("forgot turn t%d; it no longer applies.", number), Reactions: gone.reactions(s), Forgot: true}, err
+	} else if errors.Is(err, ErrNoEntry) {
 		return Obeyed{Receipt: fmt.Sprintf("nothing changed: %v.", err)}, nil
 	} else if err != nil {
 		return Obeyed{}, err
@@ -63,12 +82,11 @@ func Obey(tx *record.Tx, s *session.Session, order Order) (Obeyed, error) {
 		if len(elsewhere) > 0 {
 			receipt += " But " + strings.Join(elsewhere, ", and ") + "."
 		}
-		return Obeyed{receipt, []react.Event{e.reaction(react.Forget, s.ID)}}, errors.Join(err, forget(tx, caller, s, e))
+		return Obeyed{receipt, []react.Event{e.reaction(react.Forget, s.ID)}, true}, errors.Join(err, forget(tx, caller, s, e))
 	}
 	if e, err = keep(tx, caller, s, e); err != nil {
 		return Obeyed{}, err
 	}
-	return Obeyed{
-		fmt.Sprintf("kept [%s] for every session in this project.", e.Key), []react.Event{e.reaction(react.Write, s.ID)},
-	}, nil
+	receipt := fmt.Sprintf("kept %q [%s] for every session in this project.", text.Line(e.Value, 80), e.Key)
+	return Obeyed{Receipt: receipt, Reactions: []react.Event{e.reaction(react.Write, s.ID)}}, nil
 }

@@ -83,6 +83,7 @@ type Reason string
 const (
 	Forgotten Reason = "forgotten"
 	Reversed  Reason = "reversed" // by a later statement
+	Replaced  Reason = "replaced" // by a person's or the agent's write to its key
 	Rewound   Reason = "rewound"  // its prompt was taken back
 	Moved     Reason = "moved"    // it lives on as the project's
 	Erased    Reason = "erased"

@@ -155,7 +155,7 @@ func movedOrReplaced(old *Entry, value string) Reason {
 	if old.Value == value {
 		return Moved
 	}
-	return Reversed
+	return Replaced
 }
 
 func idOf(e *Entry) string {

@@ -16,8 +16,8 @@ type Withdrawal struct {
 // withdrawalLimit bounds a brief's work in a scope with years of retired entries.
 const withdrawalLimit = 500
 
-// Withdrawals lists what was forgotten or replaced in s, in the
-// sessions that it goes on from, and in the project. inForce is what [InForce] gave.
+// Withdrawals lists what was forgotten or replaced in s, in the sessions that it goes on from, and in
+// the project. A reversal is only our guess, and withdraws nothing. inForce is what [InForce] gave.
 func Withdrawals(tx *record.Tx, s *session.Session, inForce []*Entry) ([]Withdrawal, error) {
 	lineage, err := s.Lineage(tx)
 	if err != nil {
@@ -53,7 +53,7 @@ func withdrawalsOf(entries []*Entry) (withdrawals []Withdrawal) {
 		if e.Replaced != "" {
 			withdrawals = append(withdrawals, Withdrawal{e.Replaced, e.ReplacedAt})
 		}
-		if e.Retired.Reason == Forgotten && e.Author == record.User && e.Value != "" {
+		if (e.Retired.Reason == Forgotten || e.Retired.Reason == Replaced) && e.Author == record.User && e.Value != "" {
 			withdrawals = append(withdrawals, Withdrawal{e.Value, e.Time})
 		}
 	}

@@ -1,12 +1,14 @@
 package notes
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/holdfast/holdfast/internal/brief"
+	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/memory"
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
@@ -21,7 +23,7 @@ type day struct {
 	tx           *record.Tx
 	after, until record.Time
 
-	decisions, actions, threads, corrections, handoffs section
+	decisions, actions, threads, corrections, said, handoffs section
 }
 
 func (d *day) has(t record.Time) bool { return d.after < t && t <= d.until }
@@ -31,14 +33,14 @@ func dayView(tx *record.Tx, p *project.Project, date time.Time) (string, error) 
 	d := &day{
 		Project: p, tx: tx, after: midnight(0) - 1, until: midnight(1) - 1,
 		decisions: section{heading: "Decisions"}, actions: section{heading: "Action Items"}, threads: section{heading: "Open Threads"},
-		corrections: section{heading: "Corrections"}, handoffs: section{heading: "Hand-offs"},
+		corrections: section{heading: "Corrections"}, said: section{heading: "What the User Said"}, handoffs: section{heading: "Hand-offs"},
 	}
-	for _, gather := range []func() error{d.entries, d.packets, d.ownHandoffs} {
+	for _, gather := range []func() error{d.entries, d.turns, d.packets, d.ownHandoffs} {
 		if err := gather(); err != nil {
 			return "", err
 		}
 	}
-	return page("Notes for "+date.Format(time.DateOnly), d.decisions, d.actions, d.threads, d.corrections, d.handoffs), nil
+	return page("Notes for "+date.Format(time.DateOnly), d.decisions, d.actions, d.threads, d.corrections, d.said, d.handoffs), nil
 }
 
 func (d *day) entries() error {
@@ -53,6 +55,33 @@ func (d *day) entries() error {
 		}
 	}
 	return err
+}
+
+// turns has the day's choices among the decisions, its refusals among the corrections, and the user's other words in order.
+func (d *day) turns() error {
+	sessions, err := session.ActiveAfter(d.tx, d.Worktree, d.after)
+	if err != nil {
+		return err
+	}
+	for _, s := range slices.Backward(sessions) {
+		said, err := memory.Conversation(d.tx, s)
+		if err != nil {
+			return err
+		}
+		for _, t := range said.Turns {
+			lead := fmt.Sprintf("The user at %s in session %.8s", t.Time.Wall().Format("15:04"), s.ID)
+			switch {
+			case t.Session != s.Subject || !d.has(t.Time) || t.Empty():
+			case t.Occasion == host.Refusal:
+				d.corrections.addTurn(lead, t)
+			case brief.About(t) != "":
+				d.decisions.addTurn(lead, t)
+			case t.Says():
+				d.said.addTurn(lead, t)
+			}
+		}
+	}
+	return nil
 }
 
 func (d *day) packets() error {
@@ -115,7 +144,10 @@ func (d *day) ownHandoffs() error {
 
 // handoff says where a session stood at a moment.
 func (d *day) handoff(s *session.Session, at record.Time) (string, error) {
-	_, task, err := brief.Task(d.tx, s, at)
+	conversation, err := s.ConversationAt(d.tx, at)
+	if err == nil {
+		err = memory.Withdraw(d.tx, s, &conversation)
+	}
 	if err != nil {
 		return "", err
 	}
@@ -124,8 +156,8 @@ func (d *day) handoff(s *session.Session, at record.Time) (string, error) {
 		return "", err
 	}
 	var said, files []string
-	if task != "" {
-		said = append(said, fmt.Sprintf("The user asked %q.", text.Line(task, 300)))
+	if task := lastAsked(conversation.Turns); task != nil {
+		said = append(said, fmt.Sprintf("The user asked %q.", text.Line(cmp.Or(session.Typed(task.Words), task.Text()), 300)))
 	}
 	var checks []work.Check
 	for _, e := range slices.Backward(events) {

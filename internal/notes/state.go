@@ -12,23 +12,30 @@ import (
 	"github.com/holdfast/holdfast/internal/work"
 )
 
+// turnsShown is how many turns before the current task stand in the state. The brief has them all.
+const turnsShown = 30
+
 // stateView renders a session, which may be nil. Its time is that of the
 // newest thing on it, so the same state gives the same bytes.
 func stateView(tx *record.Tx, p *project.Project, s *session.Session) (string, error) {
 	task, context := section{heading: "Current Task"}, section{heading: "Immediate Context"}
 	files, updated := section{heading: "Key Files"}, section{heading: "Last Updated"}
 	var newest record.Time
+	said, err := memory.Conversation(tx, s)
+	if err != nil {
+		return "", err
+	}
+	turns := slices.DeleteFunc(said.Turns, (*session.Turn).Empty)
+	current := slices.Index(turns, lastAsked(turns))
+	for i, t := range turns {
+		if i >= current {
+			task.addTurn("The user said", t)
+		} else if i >= current-turnsShown && (t.Says() || brief.About(t) != "") {
+			context.addTurn("The user said earlier", t)
+		}
+	}
 	if s != nil {
-		turn, said, err := brief.Task(tx, s, 0)
-		if err != nil {
-			return "", err
-		}
 		newest = s.Active
-		if said != "" && s.Answered {
-			task.add("The user asked (turn %d, answered): %s", turn, said)
-		} else if said != "" {
-			task.add("The user asked (turn %d): %s", turn, said)
-		}
 	}
 	entries, err := memory.InForce(tx, s)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 )
 
 // Checkout is what a worktree has checked out. Either field is empty where git has none.
@@ -81,4 +82,26 @@ func (p Place) Absolute(path string) string {
 		return path
 	}
 	return filepath.Join(p.Root, path)
+}
+
+// Born is when a linked worktree was added, or else 1970. A removed one's name can be given again.
+func (p Place) Born() time.Time {
+	if info, err := os.Stat(filepath.Join(p.GitDir, "commondir")); p.Worktree != MainWorktree && err == nil {
+		return info.ModTime()
+	}
+	return time.Unix(0, 0)
+}
+
+// Subfolder is Folder, or empty at the top.
+func (p Place) Subfolder() string {
+	if p.Folder == "." {
+		return ""
+	}
+	return p.Folder
+}
+
+// Overlaps reports whether another [Place.Subfolder] of this worktree is this one, or lies above or below it.
+func (p Place) Overlaps(other string) bool {
+	own := p.Subfolder()
+	return own == "" || other == "" || strings.HasPrefix(own+"/", other+"/") || strings.HasPrefix(other+"/", own+"/")
 }

@@ -102,6 +102,8 @@ func identify(h *hit) (id, kind string) {
 	switch h.Kind {
 	case session.KindPrompt, session.KindSummary, session.KindNotice, history.KindTurn, source.KindPassage, work.KindEdit, work.KindCommand, work.KindSubagent:
 		kind = verb
+	case session.KindStop:
+		kind = "reply"
 	case session.KindDeliver:
 		kind = "delivery"
 	case session.KindSchedule:

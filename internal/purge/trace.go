@@ -195,7 +195,7 @@ func (t *trace) learn(e record.Event, telling func(string) bool) {
 }
 
 func quotes(e record.Event) bool {
-	return e.Kind == session.KindDeliver || e.Kind == session.KindNotice || e.Kind == session.KindSummary
+	return e.Kind == session.KindDeliver || e.Kind == session.KindNotice || e.Kind == session.KindSummary || e.Kind == session.KindStop
 }
 
 // links yields the ids of what an event was made from.

@@ -82,7 +82,7 @@ func (p *piece) read(e record.Event) (err error) {
 		p.Kind, p.Text, p.name, p.promptID = Prompt, body.Text, body.Question, body.ID
 		p.Pasted = len(body.Pasted) > 0
 		if e.Author == record.User {
-			p.Text = withoutForeign(&body)
+			p.Text = (&session.Turn{Words: body.Pieces()}).Text()
 		}
 	case history.KindTurn:
 		var body history.Turn
@@ -140,13 +140,4 @@ func (p *piece) readWork(e record.Event) (err error) {
 		p.Kind, p.Text, p.Source = Edit, body.Path, "the worktree"
 	}
 	return err
-}
-
-// withoutForeign leaves out what the host or holdfast put into the user's prompt.
-func withoutForeign(p *session.Prompt) string {
-	words := p.Text
-	for _, r := range p.Foreign {
-		words = strings.Replace(words, p.Slice(r), "", 1)
-	}
-	return words
 }

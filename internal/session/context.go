@@ -2,8 +2,7 @@ package session
 
 import "github.com/holdfast/holdfast/internal/record"
 
-// Reading is how full the context was at one moment. It is the body of
-// [KindStop], and part of a [Pressure].
+// Reading is how full the context was at one moment. It is part of a [Stop] and of a [Pressure].
 type Reading struct {
 	Tokens int    `json:"tokens,omitempty"`
 	Limit  int    `json:"limit,omitempty"` // at which the host compacts, if known

@@ -6,6 +6,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/contradict"
 	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/text"
 )
 
 // Identity is the body of [KindOpen].
@@ -13,6 +14,7 @@ type Identity struct {
 	ID       string `json:"id"`
 	Host     string `json:"host,omitempty"`
 	Worktree string `json:"worktree"`
+	Folder   string `json:"folder,omitempty"` // within it, where the host was started; empty at the top
 }
 
 // Start is the body of [KindStart].
@@ -90,7 +92,31 @@ type Inherit struct {
 // Rewind is the body of [KindRewind].
 type Rewind struct {
 	Prompts []string `json:"prompts,omitempty"`
+	Unsent  []string `json:"unsent,omitempty"` // events
 	Checked int64    `json:"checked"`
+}
+
+// Stop is the body of [KindStop].
+type Stop struct {
+	Reading
+	Prompt string `json:"prompt,omitempty"` // the host's id of the turn
+	Text   string `json:"text,omitempty"`   // the agent's last reply
+}
+
+// Mark is the body of [KindInterrupt], which names the turn if the host does, and of
+// [KindDequeue], by which the queued message in Event started the turn Prompt.
+type Mark struct {
+	Prompt string `json:"prompt,omitempty"`
+	Event  string `json:"event,omitempty"`
+}
+
+type removal struct {
+	Events []string `json:"events"`
+}
+
+// Remove takes turns out of all that is delivered, on a person's word.
+func (s *Session) Remove(tx *record.Tx, turns []*Turn) error {
+	return s.append(tx, KindRemove, record.User, removal{text.Names(turns, func(t *Turn) string { return t.Event })})
 }
 
 type schedule struct {

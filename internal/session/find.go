@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
 )
 
@@ -133,4 +134,10 @@ func Cleared(tx *record.Tx, worktree string) (cleared *Session, err error) {
 		return nil, err
 	}
 	return cleared, err
+}
+
+// RanIn reports whether a session of a place's worktree is of that very place: not of
+// a removed worktree with the same name, nor of another app in the same repository.
+func (s *Session) RanIn(place project.Place) bool {
+	return !s.Active.Wall().Before(place.Born()) && place.Overlaps(s.Folder)
 }

@@ -12,23 +12,27 @@ import (
 
 // The kinds of event whose subject is a session.
 const (
-	KindOpen     record.Kind = "session.open"
-	KindStart    record.Kind = "session.start"
-	KindPrompt   record.Kind = "session.prompt"
-	KindStop     record.Kind = "session.stop"
-	KindSchedule record.Kind = "session.schedule"
-	KindCompact  record.Kind = "session.compact"
-	KindSummary  record.Kind = "session.summary"
-	KindDeliver  record.Kind = "session.deliver"
-	KindOwe      record.Kind = "session.owe"
-	KindInherit  record.Kind = "session.inherit"
-	KindRewind   record.Kind = "session.rewind"
-	KindNotice   record.Kind = "session.notice"
-	KindTold     record.Kind = "session.told"
-	KindRemind   record.Kind = "session.remind"
-	KindHandoff  record.Kind = "session.handoff"
-	KindBehind   record.Kind = "session.behind"
-	KindEnd      record.Kind = "session.end"
+	KindOpen      record.Kind = "session.open"
+	KindStart     record.Kind = "session.start"
+	KindPrompt    record.Kind = "session.prompt"
+	KindStop      record.Kind = "session.stop"
+	KindInterrupt record.Kind = "session.interrupt"
+	KindDequeue   record.Kind = "session.dequeue"
+	KindRemove    record.Kind = "session.remove"
+	KindExplain   record.Kind = "session.explain"
+	KindSchedule  record.Kind = "session.schedule"
+	KindCompact   record.Kind = "session.compact"
+	KindSummary   record.Kind = "session.summary"
+	KindDeliver   record.Kind = "session.deliver"
+	KindOwe       record.Kind = "session.owe"
+	KindInherit   record.Kind = "session.inherit"
+	KindRewind    record.Kind = "session.rewind"
+	KindNotice    record.Kind = "session.notice"
+	KindTold      record.Kind = "session.told"
+	KindRemind    record.Kind = "session.remind"
+	KindHandoff   record.Kind = "session.handoff"
+	KindBehind    record.Kind = "session.behind"
+	KindEnd       record.Kind = "session.end"
 )
 
 // Session is the state of one conversation.
@@ -37,6 +41,7 @@ type Session struct {
 	ID       string `json:"id"` // the host's own
 	Host     string `json:"host,omitempty"`
 	Worktree string `json:"worktree"`
+	Folder   string `json:"folder,omitempty"`
 
 	Started record.Time `json:"started"`
 	Began   record.Time `json:"began,omitempty"` // the user's first prompt
@@ -75,9 +80,12 @@ type Session struct {
 	Summary Pending `json:"summary,omitzero"`
 
 	Scheduled []string `json:"scheduled,omitempty"`
-	Rewound   []string `json:"rewound,omitempty"` // prompt ids
-	Checked   int64    `json:"checked,omitempty"` // bytes of the transcript searched for rewinds
-	Notices   []string `json:"notices,omitempty"` // waiting for the person
+	Rewound   []string `json:"rewound,omitempty"`   // prompt ids
+	Unsent    []string `json:"unsent,omitempty"`    // the events of queued messages that were taken back
+	Removed   []string `json:"removed,omitempty"`   // the events of turns that a person took out
+	Explained bool     `json:"explained,omitempty"` // a receipt has said how to forget and keep
+	Checked   int64    `json:"checked,omitempty"`   // bytes of the transcript that have been followed
+	Notices   []string `json:"notices,omitempty"`   // waiting for the person
 }
 
 // Turn is the number of the latest turn, counted on from the parent's.
@@ -89,6 +97,7 @@ var View = &record.View[Session]{
 	Kinds: []record.Kind{
 		KindOpen, KindStart, KindPrompt, KindStop, KindSchedule, KindCompact, KindDeliver,
 		KindOwe, KindSummary, KindInherit, KindRewind, KindNotice, KindTold, KindRemind, KindHandoff, KindBehind, KindEnd,
+		KindRemove, KindExplain,
 	},
 	Fold: fold,
 	Place: func(s *Session) record.Place {
@@ -111,7 +120,7 @@ func fold(s *Session, e record.Event) (err error) {
 	case KindOpen:
 		var body Identity
 		err = e.Decode(&body)
-		s.ID, s.Host, s.Worktree = body.ID, body.Host, body.Worktree
+		s.ID, s.Host, s.Worktree, s.Folder = body.ID, body.Host, body.Worktree, body.Folder
 		s.Started, s.Active, s.Informed = e.Time, e.Time, e.Time
 	case KindStart:
 		var body Start
@@ -155,6 +164,13 @@ func fold(s *Session, e record.Event) (err error) {
 		var body Rewind
 		err = e.Decode(&body)
 		s.Rewound, s.Checked = append(s.Rewound, body.Prompts...), body.Checked
+		s.Unsent = append(s.Unsent, body.Unsent...)
+	case KindRemove:
+		var body removal
+		err = e.Decode(&body)
+		s.Removed = append(s.Removed, body.Events...)
+	case KindExplain:
+		s.Explained = true
 	case KindNotice:
 		var body notice
 		err = e.Decode(&body)

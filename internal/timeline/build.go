@@ -101,7 +101,7 @@ func (b *builder) addPrompt(e record.Event) error {
 	for _, r := range prompt.Held {
 		held = append(held, prompt.Slice(r))
 	}
-	s.Text, s.Rewound = prompt.Text, b.takenBack(prompt.ID)
+	s.Text, s.Rewound = prompt.Text, b.takenBack(prompt.ID) || b.takenBack(e.ID())
 	s.Held, s.Stretches = len(held), text.Mark(prompt.Text, held)
 	if e.Author == record.User && prompt.Question == "" {
 		b.Totals.Prompts++

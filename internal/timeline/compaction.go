@@ -116,7 +116,7 @@ func (c *Compaction) compare(held []*memory.Entry) {
 		if c.Summary.Text == "" || misquoted || strings.Contains(c.Summary.Text, e.Value) || summary.mentions(e.Value) {
 			continue
 		}
-		quoted := brief.Quote(e.Value)
+		quoted := brief.Escape(e.Value)
 		c.Dropped, restored = append(c.Dropped, Dropped{e, strings.Contains(c.Brief.Text, quoted)}), append(restored, quoted)
 	}
 	c.Summary.Stretches, c.Brief.Stretches = text.Mark(c.Summary.Text, claims), text.Mark(c.Brief.Text, restored)

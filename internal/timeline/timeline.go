@@ -91,13 +91,18 @@ func Of(p *project.Project, id string) (t *Timeline, err error) {
 			return err
 		}
 		b := builder{tx: tx, session: cmp.Or(c.Hooked, &session.Session{}), reasons: map[string]string{}}
-		if b.Heading, err = headingOf(tx, c); err != nil {
+		listed, err := c.Listed(tx)
+		if err == nil {
+			listed.Title, err = c.Title(tx)
+		}
+		if err != nil {
 			return err
 		}
+		b.Heading = headingOf(c, listed)
 		if c.Imported != nil {
 			b.rewound = c.Imported.Rewound
 		}
-		b.rewound = slices.Concat(b.rewound, b.session.Rewound)
+		b.rewound = slices.Concat(b.rewound, b.session.Rewound, b.session.Unsent)
 		events, err := eventsOf(tx, c)
 		if err != nil {
 			return err
@@ -126,7 +131,7 @@ func find(tx *record.Tx, id string) (c history.Conversation, err error) {
 
 // eventsOf prefers what the hooks saw: an import of the same session has the same prompts, but not their place among the work.
 func eventsOf(tx *record.Tx, c history.Conversation) ([]record.Event, error) {
-	if fromImport(c) {
+	if c.FromImport() {
 		return tx.Events(record.Filter{Subject: c.Imported.Subject, Kinds: []record.Kind{history.KindTurn}})
 	}
 	events, err := tx.Events(record.Filter{Subject: c.Hooked.Subject})
@@ -143,10 +148,6 @@ func eventsOf(tx *record.Tx, c history.Conversation) ([]record.Event, error) {
 	}
 	record.Sort(events)
 	return slices.DeleteFunc(events, func(e record.Event) bool { return e.Kind == history.KindTurn }), err
-}
-
-func fromImport(c history.Conversation) bool {
-	return c.Hooked == nil || c.Imported != nil && c.Hooked.Turns == 0
 }
 
 // Compacted lists the steps that are compactions.

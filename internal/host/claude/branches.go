@@ -18,7 +18,6 @@ type node struct {
 	LogicalParent string `json:"logicalParentUuid"` // across a compaction
 	Sidechain     bool   `json:"isSidechain"`
 	PromptID      string `json:"promptId"`
-	PromptSource  string `json:"promptSource"`
 
 	ToolResult json.RawMessage `json:"toolUseResult"`
 	Requested  string          `json:"requestSessionId"`
@@ -47,10 +46,10 @@ func (Host) Parent(ctx context.Context, transcript, session string) string {
 
 // rewound follows the parents of the last record before end, and returns the prompts
 // that the walk steps over: they are on a branch that was left.
-func rewound(ctx context.Context, transcript string, offset, end int64) (left []leftPrompt) {
+func rewound(ctx context.Context, transcript string, offset, end int64) (left []string) {
 	var wanted string
 	var rooted bool
-	var skipped []leftPrompt
+	var skipped []string
 	live := map[string]bool{}
 	for line := range host.Before(ctx, transcript, end, host.FollowLimit) {
 		n, ok := readNode(line.Data)
@@ -66,25 +65,11 @@ func rewound(ctx context.Context, transcript string, offset, end int64) (left []
 				break
 			}
 		} else if n.Type == "user" && n.PromptID != "" && n.ToolResult == nil {
-			skipped = append(skipped, leftPrompt{n.PromptID, queued(n, line.Data)})
+			skipped = append(skipped, n.PromptID)
 		}
 	}
 	if rooted { // the very first prompt was taken back, and the conversation began anew
 		left = append(left, skipped...)
 	}
-	return slices.DeleteFunc(left, func(p leftPrompt) bool { return live[p.id] })
-}
-
-type leftPrompt struct {
-	id string
-	// A prompt that waited in the queue had the id of the turn before when its hook ran, so only its text tells it.
-	queued host.Unsent
-}
-
-func queued(n node, line []byte) host.Unsent {
-	var a archived
-	if n.PromptSource != "queued" || json.Unmarshal(line, &a) != nil {
-		return host.Unsent{}
-	}
-	return host.Unsent{Text: a.Message.Content.Text(), Time: host.Timestamp(a.Timestamp)}
+	return slices.DeleteFunc(left, func(id string) bool { return live[id] })
 }

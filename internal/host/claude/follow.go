@@ -19,17 +19,13 @@ const interruption = "[Request interrupted by user"
 func (Host) Follow(ctx context.Context, transcript string, offset int64) (u host.Unreported) {
 	u.Next = host.ReadOn(ctx, transcript, offset, host.FollowLimit, func(line jsonl.Line) {
 		u.Remarks = append(u.Remarks, commentsAt(ctx, transcript, line)...)
-		noteTakenBack(&u, line.Data)
+		noteTurns(&u, line.Data)
 	})
 	if u.Next < offset {
 		offset = 0
 	}
 	if u.Next > offset {
-		for _, prompt := range rewound(ctx, transcript, offset, u.Next) {
-			if u.Rewound = append(u.Rewound, prompt.id); prompt.queued.Text != "" {
-				u.Unsent = append(u.Unsent, prompt.queued)
-			}
-		}
+		u.Rewound = rewound(ctx, transcript, offset, u.Next)
 		slices.Sort(u.Rewound)
 		u.Rewound = slices.Compact(u.Rewound)
 	}
@@ -40,13 +36,13 @@ func (Host) Follow(ctx context.Context, transcript string, offset int64) (u host
 	return u
 }
 
-// noteTakenBack adds a message that left the queue for the editor, or a turn that the person ended.
-func noteTakenBack(u *host.Unreported, line []byte) {
+// noteTurns adds a message that left the queue, for the editor or for a turn of its own, or a turn that the person ended.
+func noteTurns(u *host.Unreported, line []byte) {
 	var r struct {
 		archived
-		Operation, Content string
+		Operation, Content, PromptSource string
 	}
-	if !host.Mentions(line, `"popAll"`, `"popOne"`, interruption) || json.Unmarshal(line, &r) != nil || r.IsSidechain {
+	if !host.Mentions(line, `"popAll"`, `"popOne"`, `"queued"`, interruption) || json.Unmarshal(line, &r) != nil || r.IsSidechain {
 		return
 	}
 	interrupts := func(p host.Part) bool {
@@ -54,7 +50,9 @@ func noteTakenBack(u *host.Unreported, line []byte) {
 	}
 	switch {
 	case r.Type == "queue-operation" && strings.HasPrefix(r.Operation, "pop") && r.Content != "":
-		u.Unsent = append(u.Unsent, host.Unsent{Text: r.Content, Time: host.Timestamp(r.Timestamp)})
+		u.Unsent = append(u.Unsent, host.Queued{Text: r.Content, Time: host.Timestamp(r.Timestamp)})
+	case r.Type == "user" && r.PromptSource == "queued":
+		u.Dequeued = append(u.Dequeued, host.Queued{Text: r.Message.Content.Text(), Time: host.Timestamp(r.Timestamp), Prompt: r.PromptID})
 	case r.Type == "user" && r.PromptID != "" && slices.ContainsFunc(r.Message.Content, interrupts):
 		u.Interrupted = append(u.Interrupted, r.PromptID)
 	}

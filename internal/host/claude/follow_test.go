@@ -119,7 +119,7 @@ func TestARewoundMessageFromTheQueueIsToldByItsText(t *testing.T) {
 		`{"type":"user","uuid":"2","parentUuid":"1","promptId":"p2","promptSource":"queued","message":{"content":"Always use tabs."}}`,
 		`{"type":"user","uuid":"3","parentUuid":"1","promptId":"p3","message":{"content":"Go on."}}`,
 	), 0)
-	if !slices.Equal(u.Rewound, []string{"p2"}) || len(u.Unsent) != 1 || u.Unsent[0].Text != "Always use tabs." {
+	if !slices.Equal(u.Rewound, []string{"p2"}) || len(u.Dequeued) != 1 || u.Dequeued[0].Text != "Always use tabs." || u.Dequeued[0].Prompt != "p2" {
 		t.Errorf("got %+v", u)
 	}
 }

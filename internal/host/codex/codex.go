@@ -18,9 +18,8 @@ type Host struct{}
 // Name implements [host.Host].
 func (Host) Name() string { return "codex" }
 
-// Room implements [host.Host]. The installed hooks lift Codex's cap of 10,000 bytes. It
-// keeps about 80,000 bytes of user messages, some of which it wrote itself.
-func (Host) Room() host.Room { return host.Room{Parts: 1, Size: 60_000, Bytes: true, Keeps: 60_000} }
+// Room implements [host.Host]. The installed hooks lift Codex's cap of 10,000 bytes.
+func (Host) Room() host.Room { return host.Room{Parts: 1, Size: 60_000, Bytes: true} }
 
 // Shell implements [host.Host].
 func (Host) Shell() (string, bool) {

@@ -47,14 +47,14 @@ func (Host) Follow(ctx context.Context, transcript string, offset int64) (u host
 }
 
 // promptsFrom gives the prompts from the message with this id up to end, or none if that message is not found.
-func promptsFrom(ctx context.Context, transcript, id string, end int64) (prompts []host.Unsent) {
+func promptsFrom(ctx context.Context, transcript, id string, end int64) (prompts []host.Queued) {
 	for line := range host.Before(ctx, transcript, end, host.FollowLimit) {
 		if bytes.HasPrefix(line.Data, []byte(`{"$`)) || !host.Mentions(line.Data, `"user"`, id) {
 			continue
 		}
 		m, _ := Host{}.Reader()(line.Data) // a torn line is no prompt
 		if m.Role == host.Person {
-			prompts = append(prompts, host.Unsent{Text: m.Text, Time: m.Time})
+			prompts = append(prompts, host.Queued{Text: m.Text, Time: m.Time})
 		}
 		if m.ID == id {
 			return prompts

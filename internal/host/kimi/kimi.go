@@ -15,8 +15,8 @@ type Host struct{}
 // Name implements [host.Host].
 func (Host) Name() string { return "kimi" }
 
-// Room implements [host.Host]. The client keeps the user's last 18,000 tokens, which are at least as many bytes.
-func (Host) Room() host.Room { return host.Room{Parts: 1, Size: 60_000, Keeps: 16_000} }
+// Room implements [host.Host].
+func (Host) Room() host.Room { return host.Room{Parts: 1, Size: 60_000} }
 
 // Shell implements [host.Host]. The client leaves no mark in its model's shell.
 func (Host) Shell() (string, bool) { return "", false }

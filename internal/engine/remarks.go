@@ -1,0 +1,44 @@
+package engine
+
+import (
+	"cmp"
+
+	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/session"
+)
+
+// hearRemarks reads what a person typed in dialogs as their prompts are read. It may run the user's validators.
+func (c *call) hearRemarks(remarks []host.Remark) (heard []*utterance) {
+	for _, r := range remarks {
+		u := hear(r.Text)
+		if c.Event.Nested || !u.own {
+			continue
+		}
+		u.at, u.prompt.ID, u.prompt.Remark = r.Time, cmp.Or(r.Prompt, c.Event.PromptID), r.ID
+		u.prompt.Occasion, u.prompt.Question, u.prompt.Routine = r.Occasion, cmp.Or(r.About, session.Unnamed), false
+		if r.Occasion == host.Menu { // the model wrote the options, and a choice means nothing without its question
+			u.prompt.Held, u.statements, u.orders = nil, nil, nil
+		}
+		c.admit(u)
+		heard = append(heard, u)
+	}
+	return heard
+}
+
+// durabilityOf makes a write that holds the user's words outlast a power cut.
+func durabilityOf(heard []*utterance) record.Durability {
+	if len(heard) > 0 {
+		return record.Durable
+	}
+	return record.Quick
+}
+
+func (c *call) takeAll(tx *record.Tx, s *session.Session, heard []*utterance) error {
+	for _, u := range heard {
+		if err := c.take(tx, s, u); err != nil {
+			return err
+		}
+	}
+	return nil
+}
