@@ -65,7 +65,7 @@ func TestObservingCostsNoTokensAndKeepsNoContents(t *testing.T) {
 	log := p.OK("export")
 	trial.Contains(t, log, fmt.Sprintf("%x", sha256.Sum256([]byte("FILE-CONTENT"))), "cat > b.go")
 	trial.Lacks(t, log, "-CONTENT", "COMMAND-OUTPUT", "unedited.go")
-	trial.Contains(t, p.OK("resume"), "add the seats table", "a.go", "`./deploy.sh staging`, failed with exit status 3")
+	trial.Contains(t, p.OK("resume"), "add the seats table", "a.go", "`./deploy.sh staging` failed with exit status 3")
 }
 
 func TestRunIsStaleOnceAnyoneChangesAFile(t *testing.T) {
@@ -98,13 +98,14 @@ func TestRunIsStaleOnceAnyoneChangesAFile(t *testing.T) {
 	}
 }
 
-func TestMaskedOrUnfinishedRunProvesNothing(t *testing.T) {
+func TestARunOfWhichNothingIsKnownGetsNoLine(t *testing.T) {
 	for _, input := range []trial.Fields{
 		{"command": "npm test | tail -5"}, {"command": "pytest || true"}, {"command": "cargo test", "run_in_background": true},
 	} {
 		p := trial.New(t)
 		p.Hook("PostToolUse", "s", trial.Fields{"tool_name": "Bash", "tool_input": input})
-		trial.Contains(t, p.OK("resume"), "proves nothing")
+		trial.Contains(t, p.OK("log", "--kind", "work.run"), "work.run")
+		trial.Lacks(t, p.OK("resume"), "test")
 	}
 }
 
@@ -207,14 +208,14 @@ func TestPacketOverMCPWithASubagent(t *testing.T) {
 	record(trial.Fields{"action": "dispatch", "to": "Explore"})
 	subagent := trial.Fields{"agent_id": "a1", "agent_type": "Explore"}
 	trial.Contains(t, p.Hook("SubagentStart", "s", subagent).Specific.Context, "Forbidden: web/**")
-	trial.Contains(t, p.OK("resume"), "Explore subagent started and has not ended")
+	trial.Contains(t, p.OK("resume"), "still running: Explore")
 	p.Hook("SubagentStop", "s", subagent)
 	record(trial.Fields{"action": "signal", "key": "port", "value": 8080})
 	record(trial.Fields{"action": "signal", "key": "port", "value": "9090", "assumed": true})
 
 	resumed := server.Call("next", "work_resume", nil)
 	trial.Contains(t, resumed, "by the agent", `assumed fact (agent): "port = 9090"`)
-	trial.Lacks(t, resumed, "8080", "has not ended")
+	trial.Lacks(t, resumed, "8080", "still running")
 	trial.Contains(t, record(trial.Fields{"action": "return", "text": "Done.", "met": []int{1, 2}}), "unverified")
 	id := trial.JSON[struct{ Packets []struct{ ID string } }](p, "work", "list").Packets[0].ID
 	trial.Contains(t, p.OK("work", "show", id), "Explore a1 started and ended")

@@ -81,6 +81,7 @@ type Brief struct {
 	opening    string
 	entries    []*memory.Entry // oldest first
 	said       session.Conversation
+	plan       work.Plan
 	background bool   // the turns were not said to the reader
 	items      []item // all the rest, most important first
 	dropped    int    // items that were over a limit of their own
@@ -117,12 +118,17 @@ func ForSession(tx *record.Tx, p *project.Project, s *session.Session) (*Brief, 
 	if err != nil {
 		return nil, err
 	}
+	b.takeAgenda(s, &state)
 	b.addWork(state)
 	if b.said.LastReply != "" {
 		b.add([]item{{section: reply, text: lastReply(b.said), name: "the last reply"}})
 	}
 	b.addKeyFiles(state.Files)
-	return b, b.addFiles(tx, p, b.entries)
+	err = b.addFiles(tx, p, b.entries)
+	if !b.plan.Restored {
+		b.addPlanText()
+	}
+	return b, err
 }
 
 func ofSession(tx *record.Tx, p *project.Project, s *session.Session) (*Brief, error) {

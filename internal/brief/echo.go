@@ -15,7 +15,7 @@ const Voice = "holdfast: "
 // blockLeads start the lines that are ours only when they follow another of ours.
 var blockLeads = []string{
 	strings.TrimSpace(continuation), replyLead, "answering the agent's \"", "the agent's call was \"", lastSessionLead, leftOutLead, headLead,
-	keptLead, workLead, keyFilesLead, fileLead, "- checked ", "- assumed ", "- returned ", "- holdfast ", "- the summary says ", "- session ", "- observed: ",
+	keptLead, workLead, keyFilesLead, seenLead, agendaLead, fileLead, "- checked ", "- assumed ", "- returned ", "- holdfast ", "- the summary says ", "- session ", "- observed: ",
 }
 
 // Echoes finds holdfast's own lines in a text. Pasted back, they must not count

@@ -55,7 +55,11 @@ func (r *Resumed) compose(tx *record.Tx, p *project.Project, ask Ask) (*Brief, e
 		return OfChoices(tx, whose.Sessions)
 	}
 	r.Session = whose.Sessions[0].ID
-	return ForSession(tx, p, whose.Sessions[0])
+	b, err := ForSession(tx, p, whose.Sessions[0])
+	if err == nil && b.plan.Restored && ask.Caller != r.Session { // its host gives it to that session alone
+		b.addPlanText()
+	}
+	return b, err
 }
 
 func (ask Ask) whose(tx *record.Tx, place project.Place) (Before, error) {

@@ -2,18 +2,22 @@ package brief
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/contradict"
 	"github.com/holdfast/holdfast/internal/record"
-	"github.com/holdfast/holdfast/internal/text"
 	"github.com/holdfast/holdfast/internal/work"
 )
 
 const (
 	workLead     = "Work "
-	keyFilesLead = "Key files, last edited first: "
+	seenLead     = "Seen: "
+	keyFilesLead = "Edited, latest first: "
+
+	// pathsRoom is the length past which the edited files are grouped by folder.
+	pathsRoom = 800
 
 	// progressShown is how many progress reports come back. Facts, decisions and blockers all do.
 	progressShown = 5
@@ -102,6 +106,7 @@ func (b *Brief) addWork(state work.Standing) {
 	for _, p := range state.Open {
 		b.addPacket(p, progressShown)
 	}
+	b.addAgenda(state)
 	b.addObserved(state)
 	for _, p := range state.Returned {
 		b.addPacket(p, 0)
@@ -110,7 +115,7 @@ func (b *Brief) addWork(state work.Standing) {
 
 func (b *Brief) addObserved(state work.Standing) {
 	for i, line := range state.Lines() {
-		b.add([]item{{section: observed, order: i, text: "- observed: " + inline(line)}})
+		b.add([]item{{section: observed, order: i, text: seenLead + inline(line) + "."}})
 	}
 }
 
@@ -131,7 +136,32 @@ func (b *Brief) addKeyFiles(files []work.Touch) {
 	for _, f := range slices.Backward(files) {
 		paths = append(paths, inline(f.Path))
 	}
-	if len(paths) > 0 {
-		b.add([]item{{section: keyFiles, text: keyFilesLead + text.List(paths, 20), name: "key files"}})
+	list := strings.Join(paths, ", ")
+	if len(list) > pathsRoom {
+		list = byFolder(paths)
 	}
+	if list != "" {
+		b.add([]item{{section: keyFiles, text: keyFilesLead + list, name: "edited files"}})
+	}
+}
+
+// byFolder names each folder once: `billing/{seats.go, invoice.go}, README.md`.
+func byFolder(paths []string) string {
+	var folders []string
+	names := map[string][]string{}
+	for _, p := range paths {
+		folder, name := path.Split(p)
+		if names[folder] == nil {
+			folders = append(folders, folder)
+		}
+		names[folder] = append(names[folder], name)
+	}
+	for i, folder := range folders {
+		list := strings.Join(names[folder], ", ")
+		if folder != "" && len(names[folder]) > 1 {
+			list = "{" + list + "}"
+		}
+		folders[i] += list
+	}
+	return strings.Join(folders, ", ")
 }

@@ -49,6 +49,10 @@ func (c *call) compose(tx *record.Tx, s *session.Session, source host.Source, ro
 		b, err = brief.OfChanges(tx, c.p, s)
 	case s != nil && (source == host.Compact || source == host.Resume || source == recovered || source == host.Fork && s.Turn() > 0):
 		verb, d.Whole, aside = "restored", true, contradictionNotice(s)
+		if source == host.Resume { // its last process has ended, and its subagents with it, whether or not a hook said so
+			s = new(*s)
+			s.Ended = true
+		}
 		b, err = brief.ForSession(tx, c.p, s)
 	default:
 		verb = "loaded"

@@ -22,7 +22,7 @@ const cutMarker = "\n[holdfast cut the middle of this text: the limit is 256 KiB
 // clean masks an event's texts before anything reads them, and cuts them to the limit.
 func clean(e host.Event) host.Event {
 	e.Prompt, e.Summary, e.LastWords = fit(e.Prompt), fit(e.Summary), fit(e.LastWords)
-	e.Tool = readOutput(e.Tool)
+	e.Tool = cleanTool(e.Tool)
 	e.Remarks, e.Scheduled = cleanRemarks(e.Remarks), text.Names(e.Scheduled, fit)
 	return e
 }

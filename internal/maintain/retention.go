@@ -43,7 +43,8 @@ func perishable(kind record.Kind) string {
 		return "prompt"
 	case history.KindTurn:
 		return "turn"
-	case session.KindSummary, session.KindStop, session.KindDeliver, work.KindEdit, work.KindCommand, work.KindRun:
+	case session.KindSummary, session.KindStop, session.KindDeliver, work.KindEdit, work.KindCommand, work.KindRun,
+		work.KindPlan, work.KindTasks, work.KindTask, work.KindErrand:
 		return "observation"
 	}
 	return ""

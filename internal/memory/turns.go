@@ -41,10 +41,10 @@ func Withdraw(tx *record.Tx, s *session.Session, c *session.Conversation) error 
 		sentences = append(sentences, cmp.Or(strings.TrimRight(gone.Text, ".!。"), gone.Text))
 	}
 	// The agent repeats a rule within sentences of its own, which need no care for their sense.
-	echoes := strings.NewReplacer(replacements(sentences)...)
-	c.LastReply = echoes.Replace(c.LastReply)
+	c.Echoes = strings.NewReplacer(replacements(sentences)...)
+	c.LastReply = c.Echoes.Replace(c.LastReply)
 	for _, t := range c.Turns {
-		t.After = echoes.Replace(t.After)
+		t.After = c.Echoes.Replace(t.After)
 	}
 	return err
 }

@@ -100,7 +100,8 @@ func identify(h *hit) (id, kind string) {
 		return h.Subject, name
 	}
 	switch h.Kind {
-	case session.KindPrompt, session.KindSummary, session.KindNotice, history.KindTurn, source.KindPassage, work.KindEdit, work.KindCommand, work.KindSubagent:
+	case session.KindPrompt, session.KindSummary, session.KindNotice, history.KindTurn, source.KindPassage, work.KindEdit, work.KindCommand, work.KindSubagent,
+		work.KindPlan, work.KindTasks, work.KindTask, work.KindErrand:
 		kind = verb
 	case session.KindStop:
 		kind = "reply"

@@ -29,6 +29,7 @@ const (
 	Signal  Kind = "signal"
 	Command Kind = "command"
 	Edit    Kind = "edit"
+	Plan    Kind = "plan"
 )
 
 // Rung says how far a statement has come. Only a kept one was reviewed.
@@ -134,6 +135,10 @@ func (p *piece) readWork(e record.Event) (err error) {
 		if body.Exit != nil {
 			p.Source = fmt.Sprint("the shell, exit ", *body.Exit)
 		}
+	case work.KindPlan:
+		var body work.Plan
+		err = e.Decode(&body)
+		p.Kind, p.Text, p.Source = Plan, body.Text, cmp.Or(body.Path, "the agent's plan")
 	case work.KindEdit:
 		var body work.Edit
 		err = e.Decode(&body)

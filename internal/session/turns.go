@@ -51,6 +51,9 @@ type Conversation struct {
 	Earlier   int     // prompts before these, which were not read
 	LastReply string
 	RepliedTo int // the number of the turn
+
+	// Echoes takes what a person has withdrawn out of a text of the agent. It is nil if there is nothing.
+	Echoes *strings.Replacer
 }
 
 // eventLimit is how far back a conversation is read. Each turn has about two events.

@@ -64,6 +64,11 @@ func (b *builder) add(e record.Event) error {
 		err := e.Decode(&start)
 		b.step(Boundary, e).Text, b.briefOwed = started(start.Source), false
 		return err
+	case work.KindPlan:
+		var plan work.Plan
+		err := e.Decode(&plan)
+		b.step(Boundary, e).Text = "The agent's plan was approved: " + plan.Title()
+		return err
 	case session.KindInherit:
 		b.step(Boundary, e).Text = "Took over the entries of an earlier session"
 	case session.KindEnd:

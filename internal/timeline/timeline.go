@@ -140,7 +140,7 @@ func eventsOf(tx *record.Tx, c history.Conversation) ([]record.Event, error) {
 	}
 	trails, err := work.TrailView.Named(tx, c.Hooked.Subject)
 	for _, trail := range trails {
-		more, err := tx.Events(record.Filter{Subject: trail.Subject, Kinds: []record.Kind{work.KindEdit, work.KindCommand, work.KindRun}})
+		more, err := tx.Events(record.Filter{Subject: trail.Subject, Kinds: []record.Kind{work.KindEdit, work.KindCommand, work.KindRun, work.KindPlan}})
 		if err != nil {
 			return nil, err
 		}

@@ -26,6 +26,10 @@ type Sighting struct {
 	checkout project.Checkout
 	kind     record.Kind
 	body     any
+	author   record.Author
+
+	// Unsigned marks one that counts only while no subagent runs, since it may be theirs.
+	Unsigned bool
 }
 
 // Eye looks at a worktree.
@@ -38,8 +42,27 @@ type Eye struct {
 }
 
 func (eye Eye) sighting(kind record.Kind, body any) Sighting {
-	return Sighting{eye.Worktree, eye.Checkout(), kind, body}
+	return Sighting{worktree: eye.Worktree, checkout: eye.Checkout(), kind: kind, body: body, author: record.Observed}
 }
+
+// written is a sighting of the agent's own words.
+func (eye Eye) written(kind record.Kind, body any) Sighting {
+	s := eye.sighting(kind, body)
+	s.author = record.Agent
+	return s
+}
+
+// Plan sees that a plan was approved.
+func (eye Eye) Plan(p Plan) Sighting { return eye.written(KindPlan, p) }
+
+// Tasks sees the host's task list written whole.
+func (eye Eye) Tasks(list Tasks) Sighting { return eye.written(KindTasks, list) }
+
+// Task sees one task added or changed.
+func (eye Eye) Task(t Task) Sighting { return eye.written(KindTask, t) }
+
+// Errand sees a subagent sent off, or called back.
+func (eye Eye) Errand(e Errand) Sighting { return eye.written(KindErrand, e) }
 
 // Edit sees that a tool changed a file. Its content is never kept.
 func (eye Eye) Edit(path string) Sighting {
@@ -136,18 +159,18 @@ func (s Sighting) Record(tx *record.Tx, session string) error {
 	if err != nil {
 		return err
 	}
-	observe := func(kind record.Kind, body any) {
+	observe := func(author record.Author, kind record.Kind, body any) {
 		if err == nil {
-			_, err = tx.Append(record.Draft{Kind: kind, Author: record.Observed, Subject: trail.Subject, Body: body})
+			_, err = tx.Append(record.Draft{Kind: kind, Author: author, Subject: trail.Subject, Body: body})
 		}
 	}
 	if trail == nil {
 		trail = &Trail{Subject: record.NewSubject('t')}
-		observe(KindTrail, Owner{session, s.worktree})
+		observe(record.Observed, KindTrail, Owner{session, s.worktree})
 	}
 	if s.checkout != trail.Checkout {
-		observe(KindCheckout, s.checkout)
+		observe(record.Observed, KindCheckout, s.checkout)
 	}
-	observe(s.kind, s.body)
+	observe(s.author, s.kind, s.body)
 	return err
 }

@@ -14,6 +14,9 @@ import (
 // trailsRead is how many of a worktree's latest trails say what state it is in.
 const trailsRead = 10
 
+// commandShown is how many characters of a command name it in a sentence.
+const commandShown = 160
+
 // Verdict is a run, and what it still proves.
 type Verdict struct {
 	Run
@@ -25,12 +28,17 @@ type Verdict struct {
 // Proves reports whether the check passes on the files as they are.
 func (v Verdict) Proves() bool { return v.Outcome == shell.Passed && !v.Stale }
 
-// String says the verdict in a sentence.
-func (v Verdict) String() string {
-	said := fmt.Sprintf("`%s` %s", v.Command, v.Outcome)
+func (v Verdict) result() string {
+	said := fmt.Sprintf("`%s` %s", text.Line(v.Command, commandShown), v.Outcome)
 	if v.Failing != "" {
 		said += " in " + v.Failing
 	}
+	return said
+}
+
+// String says the verdict in a sentence.
+func (v Verdict) String() string {
+	said := v.result()
 	switch {
 	case v.Outcome == shell.Unknown:
 		return fmt.Sprintf("`%s` ran, but proves nothing: its result is masked or unknown (%s)", v.Command, v.Mask)
@@ -49,10 +57,10 @@ func (v Verdict) String() string {
 // Seen is the state of a worktree, as observed.
 type Seen struct {
 	Checkout project.Checkout
+	Worktree string
 	Verdicts []Verdict // the latest run of each check, oldest first
 	Files    []Touch   // oldest first
-	Running  []Subagent
-	Failed   string // the last command, if it failed and was no check
+	Failed   []Command // other commands that were not made to pass, oldest first
 }
 
 // Span says which part of a worktree's past matters.
@@ -69,14 +77,14 @@ func Look(tx *record.Tx, place project.Place, span Span) (seen Seen, err error) 
 	}
 	var edits []Touch
 	var runs []Run
-	var latest *Trail
+	var counted []*Trail
 	for _, trail := range trails {
 		edits, runs = append(edits, trail.Files...), append(runs, trail.Runs...)
 		if span.Sessions == nil || slices.Contains(span.Sessions, trail.Session) {
-			seen.Files, latest = append(seen.Files, trail.Files...), cmp.Or(latest, trail)
+			seen.Files, counted = append(seen.Files, trail.Files...), append(counted, trail)
 		}
 	}
-	seen.Files = newestOf(seen.Files, span.After, func(f Touch) (string, record.Time) { return f.Path, f.Time }, filesKept)
+	seen.Files = newestFiles(seen.Files, span.After)
 	runs = newestOf(runs, span.After, func(r Run) (string, record.Time) { return r.Command, r.Time }, runsKept)
 	if len(runs) > 0 {
 		now := scanTree(place, runs[0].Time)
@@ -84,11 +92,15 @@ func Look(tx *record.Tx, place project.Place, span Span) (seen Seen, err error) 
 			seen.Verdicts = append(seen.Verdicts, judge(run, edits, now))
 		}
 	}
-	if latest != nil {
-		seen.Checkout, seen.Running = place.Checkout(), latest.Running
-		seen.Failed, err = lastFailure(tx, latest, span.After)
+	if len(counted) > 0 {
+		seen.Checkout, seen.Worktree = place.Checkout(), place.Worktree
+		seen.Failed, err = failures(tx, counted, span.After)
 	}
 	return seen, err
+}
+
+func newestFiles(files []Touch, after record.Time) []Touch {
+	return newestOf(files, after, func(f Touch) (string, record.Time) { return f.Path, f.Time }, filesKept)
 }
 
 // newestOf keeps the latest item of each name after a time, oldest first.
@@ -119,18 +131,6 @@ func judge(run Run, edits []Touch, now scan) Verdict {
 	v.Changed = slices.Compact(v.Changed)
 	v.Stale = v.Stale || len(v.Changed) > 0 || run.Tree == lateTree
 	return v
-}
-
-func lastFailure(tx *record.Tx, trail *Trail, after record.Time) (string, error) {
-	events, err := tx.Events(record.Filter{Subject: trail.Subject, Kinds: []record.Kind{KindCommand}, After: max(after, trail.Time), Newest: 1})
-	if err != nil || len(events) == 0 {
-		return "", err
-	}
-	var command Command
-	if err := events[0].Decode(&command); err != nil || !command.Failed() {
-		return "", err
-	}
-	return fmt.Sprintf("the last command, `%s`, failed with exit status %d", command.Line, *command.Exit), nil
 }
 
 // Happened returns the events of some kinds on a worktree's trails within a

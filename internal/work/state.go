@@ -8,6 +8,7 @@ import (
 	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/shell"
 	"github.com/holdfast/holdfast/internal/text"
 )
 
@@ -19,6 +20,8 @@ type Standing struct {
 	Open     []*Packet // the latest first
 	Returned []*Packet
 	Seen
+	Agenda
+	Running []Helper
 }
 
 // StateOf covers the time since s, or the session that it goes on from, or the
@@ -44,8 +47,51 @@ func StateOf(tx *record.Tx, place project.Place, s *session.Session) (state Stan
 		return state, err
 	}
 	state.Returned = slices.DeleteFunc(state.Returned, func(p *Packet) bool { return p.Time < span.After })
-	state.Seen, err = Look(tx, place, span)
+	if state.Seen, err = Look(tx, place, span); err != nil {
+		return state, err
+	}
+	if s == nil {
+		if s, err = lastSeen(tx, place); s == nil {
+			return state, err
+		}
+	}
+	err = state.addOwn(tx, place, s)
 	return state, err
+}
+
+// lastSeen is the session that last did something in a worktree, or nil.
+func lastSeen(tx *record.Tx, place project.Place) (*session.Session, error) {
+	trails, err := TrailView.In(tx, place.Worktree, 1)
+	if len(trails) == 0 || trails[0].Session == "" {
+		return nil, err
+	}
+	return session.View.Get(tx, trails[0].Session)
+}
+
+// addOwn adds what belongs to a session, in whichever worktree it was.
+func (s *Standing) addOwn(tx *record.Tx, place project.Place, of *session.Session) error {
+	trails, err := TrailView.Named(tx, of.Subject)
+	if err != nil {
+		return err
+	}
+	for _, trail := range slices.DeleteFunc(trails, func(t *Trail) bool { return t.Worktree == place.Worktree }) {
+		where := "(worktree " + trail.Worktree + ")/"
+		if trail.Worktree == project.MainWorktree {
+			where = "(main worktree)/"
+		}
+		for _, f := range trail.Files {
+			if !f.Outside {
+				f.Path, f.Outside = where+f.Path, true
+			}
+			s.Files = append(s.Files, f)
+		}
+	}
+	s.Files = newestFiles(s.Files, 0)
+	if s.Agenda, err = AgendaOf(tx, of); err != nil {
+		return err
+	}
+	s.Running, err = Helpers(tx, of)
+	return err
 }
 
 // LeftOver is the work that a new session should know of: open packets with
@@ -72,13 +118,21 @@ func LeftOver(tx *record.Tx, place project.Place, before *session.Session) (stat
 	return state, err
 }
 
-// Lines says what was observed, a sentence each.
+// Lines says what was observed, a sentence each. A run of which nothing is known gets none.
 func (s Standing) Lines() (lines []string) {
-	for _, v := range s.Verdicts {
-		lines = append(lines, v.String())
+	named := false // only the latest stale run lists the files that changed
+	for _, v := range slices.Backward(s.Verdicts) {
+		switch {
+		case v.Outcome == shell.Unknown:
+		case len(v.Changed) > 0 && named:
+			lines = append(lines, v.result()+", now stale")
+		default:
+			lines, named = append(lines, v.String()), named || len(v.Changed) > 0
+		}
 	}
-	if s.Failed != "" {
-		lines = append(lines, s.Failed)
+	slices.Reverse(lines)
+	for _, c := range s.Failed {
+		lines = append(lines, fmt.Sprintf("`%s` failed with exit status %d, and has not passed since", text.Line(c.Line, commandShown), *c.Exit))
 	}
 	for _, packet := range s.Open {
 		var edited []string
@@ -91,11 +145,12 @@ func (s Standing) Lines() (lines []string) {
 			lines = append(lines, fmt.Sprintf("forbidden by %s, but edited: %s", packet.ID, text.List(edited, 6)))
 		}
 	}
-	for _, agent := range s.Running {
-		lines = append(lines, fmt.Sprintf("a %s subagent started and has not ended", agent.Type))
-	}
-	if c := s.Checkout; c != (project.Checkout{}) && len(lines)+len(s.Files) > 0 {
-		lines = append(lines, fmt.Sprintf("on branch %s, commit %.8s", cmp.Or(c.Branch, "(none)"), cmp.Or(c.Commit, "(none)")))
+	if c := s.Checkout; c != (project.Checkout{}) && len(lines)+len(s.Files)+len(s.Tasks)+len(s.Plan.Text) > 0 {
+		line := fmt.Sprintf("on branch %s, commit %.8s", cmp.Or(c.Branch, "(none)"), cmp.Or(c.Commit, "(none)"))
+		if s.Worktree != project.MainWorktree {
+			line += ", in the worktree " + s.Worktree
+		}
+		lines = append(lines, line)
 	}
 	return lines
 }

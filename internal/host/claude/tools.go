@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"github.com/holdfast/holdfast/internal/host"
 )
@@ -36,6 +37,9 @@ func tool(p payload) host.Tool {
 			t.Reads = []string{input.File}
 		}
 	}
+	if p.Event == "PostToolUse" {
+		readAgenda(p, &t)
+	}
 	return t
 }
 
@@ -62,7 +66,7 @@ func ending(p payload) (exit *int, output string) {
 	case "PostToolUseFailure":
 		status := 1 // it failed, whether or not the message says how
 		_, _ = fmt.Sscanf(p.Error, "Exit code %d", &status)
-		if !p.Interrupted {
+		if !p.Interrupted && !strings.HasPrefix(p.Error, "<tool_use_error>") { // that one was never run
 			return &status, p.Error
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/text"
 )
 
 const (
@@ -55,8 +56,26 @@ func tool(p payload) host.Tool {
 		}
 	case readsTool:
 		t.Reads = p.input().Include
+	case "write_todos":
+		if p.ToolResponse.Error == nil {
+			t.Tasks = host.ReadTaskList(p.ToolInput)
+		}
+	case "exit_plan_mode":
+		t.Plan = approvedPlan(p.result())
 	}
 	return t
+}
+
+// approvedPlan reads the file that the result names.
+func approvedPlan(result string) host.Plan {
+	const sizeLimit = 1 << 20
+	verdict, rest, _ := strings.Cut(result, "\n\nThe approved implementation plan is stored at: ")
+	if !strings.HasPrefix(verdict, "Plan approved.") {
+		return host.Plan{}
+	}
+	path, _, _ := strings.Cut(rest, "\n")
+	content, _ := text.ReadFile(path, sizeLimit) // without it there is no plan
+	return host.Plan{Text: content, Path: path}
 }
 
 // toolDir is where a tool ran. The model can name a folder for a command.

@@ -26,7 +26,7 @@ func hooks() []host.Hook {
 		{Event: "SessionStart", Covers: []string{"startup", "resume"}},
 		{Event: "UserPromptSubmit"},
 		{Event: "PreToolUse", Matcher: "^(" + strings.Join(guarded, "|") + "|" + ownTools + ".*)$", Covers: append(guarded, ownTools+"memory_write")},
-		{Event: "PostToolUse", Matcher: "^(Bash|Write|Edit)$", Covers: []string{"Bash", "Write", "Edit"}},
+		{Event: "PostToolUse", Matcher: "^(Bash|Write|Edit|TodoList|ExitPlanMode)$", Covers: []string{"Bash", "Write", "Edit"}},
 		{Event: "PostToolUseFailure", Matcher: "^Bash$", Covers: []string{"Bash"}},
 		{Event: "PreCompact", Covers: []string{"auto", "manual"}},
 		{Event: "PostCompact", Covers: []string{"auto", "manual"}},

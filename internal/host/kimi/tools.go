@@ -31,6 +31,15 @@ func tool(p payload) host.Tool {
 		if json.Unmarshal(p.ToolInput, &input) == nil && input.Path != "" {
 			t.Reads = []string{input.Path}
 		}
+	case "TodoList":
+		if t.Tasks = host.ReadTaskList(p.ToolInput); t.Tasks != nil {
+			t.Tasks.Unsigned = true
+		}
+	case "ExitPlanMode":
+		if before, plan, approved := strings.Cut(p.ToolOutput, "## Approved Plan:\n"); approved {
+			_, path, _ := strings.Cut(before, "Plan saved to: ")
+			t.Plan = host.Plan{Text: plan, Path: strings.TrimSpace(path)}
+		}
 	}
 	return t
 }

@@ -58,6 +58,8 @@ func readTool(p relay.Payload, e *host.Event) {
 			e.Tool.Output = outcome.Output
 		}
 	case outcome.Failed:
+	case p.Tool == "update_plan":
+		e.Tool.Tasks = host.ReadTaskList(p.Args)
 	case p.Tool == "apply_patch":
 		e.Tool.Edits = host.PatchPaths(args.Patch)
 	case (p.Tool == "edit" || p.Tool == "write") && path != "":

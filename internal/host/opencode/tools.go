@@ -37,6 +37,8 @@ func readTool(p relay.Payload, e *host.Event) {
 		if args.File != "" {
 			e.Tool.Reads = []string{args.File}
 		}
+	case "todowrite":
+		e.Tool.Tasks = host.ReadTaskList(p.Args)
 	case "apply_patch":
 		e.Tool.Edits = host.PatchPaths(args.Patch)
 	}
