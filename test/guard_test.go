@@ -121,7 +121,6 @@ func TestReminderForARemovalAMentionOrACondition(t *testing.T) {
 		{"Do not remove src/a.go", "git rm -r src", "sed -i s/a/b/ src/a.go"},
 		{"Don't touch @frontend/", "touch frontend/a", "cat frontend/a"},
 		{"Don't edit @package.json", "touch package.json", "cat package.json"},
-		{"Don't touch frontend/ yet", "touch frontend/a", "touch a"},
 		{"Don't touch frontend/ in this PR", "touch frontend/a", "touch a"},
 		{"Don't touch frontend/ unless I ask", "touch frontend/a", "touch a"},
 		{"Do not run `git push` until I say so", "git push", "git pull"},

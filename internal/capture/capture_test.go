@@ -20,7 +20,7 @@ func TestWhatIsMeantToStandIsHeldWhole(t *testing.T) {
 		Constraint: {
 			"No ORMs", "never push to main, because it deploys", "Always run the linter", "use pnpm", "Keep commits small", "Amounts must be integer cents",
 			"For this whole session, answer in metric units", "Answer in metric units for the rest of this session", "From now on, British spelling",
-			"Add the route, but don't use lodash", "If a test fails, never skip it", "Lint before committing", "Rule: tabs", "Remember: no mocks",
+			"Add the route, but don't export it", "If a test fails, never skip it", "Lint before committing", "Rule: tabs", "Remember: no mocks",
 			"For the billing service: never use floats", "make sure that no test\nuses the network", "Please do not\nuse lodash",
 			"Do not under any\ncircumstances use\nRedis", "never write tests\nthat use the network", "Never say \"sorry\" in a commit message",
 			"Verwende niemals lodash", "Ab jetzt nur noch Tabs", "Nunca uses lodash", "N'utilise jamais lodash", "Não use lodash",
@@ -98,6 +98,7 @@ func TestWhatStandsApart(t *testing.T) {
 		"Regeln:\n- kleine Commits\n- Tabs":                      {"kleine Commits", "Tabs"},
 		"Rules:\n- tabs\n- don't commit yet\n\nAdd the route.":   {"tabs"},
 		"Use pnpm. Do not:\n- push\nRules:\n- tabs":              {"Use pnpm", "Do not:\n- push", "tabs"},
+		"Add the route, but don't use lodash":                    {"don't use lodash"},
 		"Never use lodash.\n- add a route\n- add a test":         {"Never use lodash"},
 		"Build the exporter:\n- add a route\n- never use an ORM": {"never use an ORM"},
 		"Never push to main\nUse tabs\nDon't touch web/":         {"Never push to main", "Use tabs", "Don't touch web/"},

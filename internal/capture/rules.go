@@ -116,7 +116,7 @@ func (h *holder) sentences(p paragraph) (found []Statement) {
 			return found
 		case announcing.in(said) && !strings.Contains(text, ": "), endsInColon(text) && !strings.HasPrefix(strings.TrimSpace(h.prompt[p.end():]), "```"):
 		default:
-			statement := h.statement(Span{p.Start + s.Start, p.Start + s.End}, v.kind)
+			statement := h.statement(Span{p.Start + s.Start + v.from, p.Start + s.End}, v.kind)
 			statement.Henceforth = henceforth.in(said)
 			statement.Lasting = statement.Henceforth || forever.in(said) && !allSession.in(said)
 			found = append(found, statement)
@@ -157,6 +157,7 @@ func bareNegation(said string) bool {
 type verdict struct {
 	kind   Type // empty unless it is meant to stand
 	marked bool // the person says that it lasts
+	from   int  // where it starts, if a request comes first
 	plain  bool // an order with neither "always" nor "never"
 }
 
@@ -181,6 +182,10 @@ func judge(sentence string) (v verdict) {
 		case v.kind != "" || idioms.in(c.said), c.joined && i > 0 && c.goesOnFrom(all[i-1]):
 		case c.forbids() && c.hasObject(len(all) > 1), always.in(c.said), obliging.in(c.said) && !particular.in(c.said), c.bansThing(i, all):
 			v.kind = Constraint
+			// In "add the route, and never use lodash" the request is no part of the rule.
+			if i == 1 && c.joined && tasks.in(all[0].said) && !particular.in(c.said) && (c.forbids() || always.in(c.said)) {
+				v.from = len(sentence) - len(strings.TrimLeftFunc(sentence[c.start+len("and"):], func(c rune) bool { return !isWordRune(c) }))
+			}
 		case c.directs() && c.isGeneral() && (i == 0 || all[i-1].said == "" || all[i-1].labels || conditions.in(all[i-1].said)), c.isHabit():
 			v.kind, v.plain = Constraint, true
 		}

@@ -89,6 +89,7 @@ func (p paragraph) sentences() (all []Span) {
 // A clause is a stretch of a sentence between commas or conjunctions.
 type clause struct {
 	said   string // as by spell, without the fillers that open it
+	start  int    // in the sentence
 	labels bool   // a colon follows
 	joined bool   // by "and" or "but", so it may share the subject of the clause before it
 }
@@ -103,7 +104,7 @@ func clauses(sentence string) (all []clause) {
 				continue
 			}
 		}
-		all = append(all, clause{fillers.trim(join(words[first : i+1])), strings.ContainsAny(gap, ":："), listed("and but", words[first].text)})
+		all = append(all, clause{fillers.trim(join(words[first : i+1])), words[first].Start, strings.ContainsAny(gap, ":："), listed("and but", words[first].text)})
 		first = i + 1
 	}
 	return all
