@@ -23,7 +23,7 @@ func TestRepeatMakesNoSecondEntryAndReversalRetires(t *testing.T) {
 	p := trial.New(t)
 	p.Say("s", "Never use ORMs.", "never use ORMs!", "Always indent with tabs.")
 	equal(t, "values", p.Values("s"), "Never use ORMs\nAlways indent with tabs")
-	trial.Contains(t, p.Say("s", "Actually, never indent with tabs.").Notice, "retired")
+	trial.Contains(t, p.Say("s", "Actually, never indent with tabs.").Notice, "no longer a rule")
 	equal(t, "values", p.Values("s"), "Never use ORMs\nActually, never indent with tabs")
 	trial.Contains(t, p.Start("s", "compact"), "Always indent with tabs", "never indent with tabs")
 
