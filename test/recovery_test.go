@@ -127,6 +127,16 @@ func TestCheckFollowsTheRecordAsItMovesOn(t *testing.T) {
 	}
 }
 
+func TestCheckKnowsTheHostsTaskList(t *testing.T) {
+	p := trial.New(t)
+	list := todos("content", "Count seats", "completed", "Update the docs", "pending")
+	usedTool(p, "s", "TodoWrite", trial.Fields{"todos": list}, nil)
+	equal(t, "a closed task's status", p.Run("- [x] Count seats", "check", "--session", "s").Status, 0)
+	said := p.Run("- [x] Update the docs", "check", "--session", "s").Stdout
+	trial.Contains(t, said, "still open in the agent's task list")
+	trial.Lacks(t, said, "(event )")
+}
+
 func TestContradictionReachesModelAndPersonOnceAtTheFirstChance(t *testing.T) {
 	for _, next := range []func(*trial.Project) trial.Answer{
 		func(p *trial.Project) trial.Answer { return p.Say("s", "ok") },

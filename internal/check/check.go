@@ -47,6 +47,10 @@ func Against(tx *record.Tx, p *project.Project, s *session.Session, summary stri
 	for _, packet := range slices.Concat(state.Open, state.Returned) {
 		known.addPacket(packet)
 	}
+	for _, task := range state.Tasks {
+		says := fmt.Sprintf("%q still open in the agent's task list", text.Line(task.Text, quoted))
+		known.Open = append(known.Open, contradict.Task{Text: task.Text, Says: says, Event: state.Listed})
+	}
 	if s != nil && len(known.Facts) > 0 {
 		said, err := s.Conversation(tx)
 		if err != nil {

@@ -61,6 +61,7 @@ type Agenda struct {
 	Plan    Plan // its Text is empty if there is none
 	Planned Stamp
 	Tasks   []Task // the open ones
+	Listed  string // the event that last changed them
 }
 
 // AgendaOf reads the agenda of a session, with what it took over from others.
@@ -120,8 +121,9 @@ func (a *Agenda) fold(e record.Event, own bool) (err error) {
 		if e.Body != nil {
 			err = e.Decode(&list)
 		}
-		a.Tasks = list.Tasks
+		a.Tasks, a.Listed = list.Tasks, e.ID()
 	case KindTask:
+		a.Listed = e.ID()
 		var change Task
 		if e.Body != nil {
 			err = e.Decode(&change)
