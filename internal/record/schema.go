@@ -19,7 +19,9 @@ CREATE UNIQUE INDEX states_by_subject ON states(subject, view);
 CREATE INDEX states_by_scope ON states(view, scope, rank);
 CREATE INDEX states_by_name ON states(view, name, scope, subject);
 CREATE TABLE replays(id TEXT PRIMARY KEY) WITHOUT ROWID;
-`}
+`,
+	`-- Version 2 has the same tables, and other states in its views.`,
+}
 
 // hookMigrationLimit is the most events whose views are rebuilt within a hook's time.
 const hookMigrationLimit = 2000

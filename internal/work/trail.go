@@ -94,7 +94,6 @@ type Trail struct {
 	Checkout project.Checkout `json:"checkout,omitzero"`
 	Files    []Touch          `json:"files,omitempty"` // oldest first
 	Runs     []Run            `json:"runs,omitempty"`
-	Running  []Subagent       `json:"running,omitempty"`
 }
 
 // How much of a trail each tool hook carries along. The events have the rest.
@@ -135,11 +134,6 @@ func foldTrail(t *Trail, e record.Event) (err error) {
 		for _, check := range body.Checks {
 			t.Runs = renew(t.Runs, Run{check, stamp(e), body.Tree}, func(r Run) string { return r.Command }, runsKept)
 		}
-	case KindSubagent:
-		var body Subagent
-		err = e.Decode(&body)
-		t.Running = renew(t.Running, body, func(s Subagent) string { return s.ID }, runsKept)
-		t.Running = slices.DeleteFunc(t.Running, func(s Subagent) bool { return s.Ended })
 	}
 	return err
 }
