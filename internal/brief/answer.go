@@ -9,14 +9,16 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/holdfast/holdfast/internal/capture"
 	"github.com/holdfast/holdfast/internal/text"
 )
 
 // In bytes.
 const (
-	shortAnswer = 100 // a longer prompt is taken to explain itself, unless it names an option
+	bareAnswer  = 45
+	shortAnswer = 100
 	optionLimit = 260
-	endingLimit = 420
+	endingLimit = 440
 )
 
 // option is an item of a list, a table or a heading that a reply offers under a label.
@@ -33,32 +35,71 @@ func answered(reply, typed string) string {
 	if reply == "" || typed == "" {
 		return ""
 	}
-	chosen := choose(options(reply), typed)
-	switch {
-	case len(chosen) > 0:
-		size := optionLimit * 2 / (len(chosen) + 1)
-		pieces := text.Names(chosen, func(o option) string { return text.Line(o.text, size) })
-		if question := lastQuestion(reply); question != "" && !strings.Contains(strings.Join(pieces, " "), text.Head(question, 30)) {
-			pieces = append(pieces, question)
-		}
-		return strings.Join(pieces, " … ")
-	case len(typed) <= shortAnswer && (asks(reply) || len(strings.Fields(typed)) <= 3):
-		return ending(reply, endingLimit)
-	case asks(reply) && opensWithAnswer(typed):
-		return ending(reply, endingLimit/2)
+	reply = withoutCode(reply)
+	offered, size := options(reply), endingNeeded(reply, typed)
+	chosen := choose(offered, labelsIn(typed, offered))
+	if len(chosen) > 0 {
+		size = endingLimit / 2
+	} else if advised := mentioned().FindStringSubmatch(ending(reply, endingLimit)); advised != nil && size == endingLimit {
+		chosen = choose(offered, []string{strings.ToLower(advised[1])}) // "yes" takes the advice
 	}
-	return ""
+	if size == 0 {
+		return ""
+	}
+	end := ending(reply, size)
+	var pieces []string
+	for _, o := range chosen {
+		piece := text.Line(o.text, optionLimit*2/(len(chosen)+1))
+		if at := strings.Index(end, text.Head(o.text, 40)); at < 0 {
+			pieces = append(pieces, piece)
+		} else if len(chosen) == 1 && size < endingLimit { // the other options would only blur it
+			return strings.TrimSpace(piece + " " + lastQuestion(end[at+min(len(o.text), len(end)-at):]))
+		}
+	}
+	return strings.Join(append(pieces, end), " ")
+}
+
+// mentioned finds "Option B" within a sentence.
+var mentioned = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b[Oo]p\p{L}{3,5} \(?(\d|[A-Z])\b`) })
+
+// endingNeeded says how much of a reply's end a prompt needs: the less it says by itself, the more.
+func endingNeeded(reply, typed string) int {
+	yesOrNo := opensWithYesOrNo(typed)
+	first, _, _ := strings.Cut(typed, "\n")
+	switch {
+	case len(typed) <= 2, yesOrNo && len(typed) <= bareAnswer/2:
+		return endingLimit
+	case !asks(reply), !yesOrNo && strings.HasSuffix(first, "?"):
+		return 0
+	case len(typed) <= bareAnswer, yesOrNo && len(typed) <= shortAnswer:
+		return endingLimit
+	case len(typed) <= shortAnswer, yesOrNo:
+		return endingLimit / 2
+	}
+	return 0
 }
 
 // asks reports whether a reply ends by leaving something to the user.
-func asks(reply string) bool {
-	return strings.ContainsAny(text.Tail(reply, 2*endingLimit), "?？")
+func asks(reply string) bool { return strings.ContainsAny(text.Tail(reply, endingLimit), "?？") }
+
+// yesAndNo are the words that mean nothing without their question.
+const yesAndNo = " y yes yeah yep yup ok okay sure agree agreed go do both all n no nope " +
+	"ja nein sí si oui non sim não да нет はい いいえ 是 是的 好 好的 对 不 "
+
+func opensWithYesOrNo(typed string) bool {
+	words := strings.FieldsFunc(strings.ToLower(text.Head(typed, bareAnswer)), func(r rune) bool { return !unicode.IsLetter(r) })
+	if len(words) > 1 && (words[0] == "i" || words[0] == "please") {
+		words = words[1:]
+	}
+	return len(words) > 0 && strings.Contains(yesAndNo, " "+words[0]+" ") && (words[0] != "do" || !strings.HasSuffix(typed, "?"))
 }
 
-// opensWithAnswer knows "yes, and also…" by its shape: a word or two before the first pause.
-func opensWithAnswer(typed string) bool {
-	pause := strings.IndexAny(typed, ",.!\n，。、")
-	return pause > 0 && pause <= 12
+func withoutCode(reply string) string {
+	blocks := strings.Split(reply, "```")
+	for i := 1; i < len(blocks)-1; i += 2 {
+		blocks[i] = "[code]"
+	}
+	return strings.Join(blocks, "")
 }
 
 func options(reply string) (all []option) {
@@ -78,9 +119,9 @@ func options(reply string) (all []option) {
 	return all
 }
 
-// choose finds the options that the start of a prompt names. Of two lists with one label, the later is the one on offer.
-func choose(offered []option, typed string) (chosen []option) {
-	for _, label := range labelsIn(typed, offered) {
+// choose finds the options with some labels. Of two lists with one label, the later is the one on offer.
+func choose(offered []option, labels []string) (chosen []option) {
+	for _, label := range labels {
 		for _, o := range slices.Backward(offered) {
 			if o.label == label {
 				if !slices.Contains(chosen, o) {
@@ -93,14 +134,20 @@ func choose(offered []option, typed string) (chosen []option) {
 	return chosen[:min(len(chosen), 3)]
 }
 
+// labelsIn lists the words at the start of a prompt that could name an option.
 func labelsIn(typed string, offered []option) (labels []string) {
 	words := strings.FieldsFunc(text.Head(typed, shortAnswer), func(r rune) bool {
 		return unicode.IsSpace(r) || strings.ContainsRune(",;:()[]!?=+&#*", r)
 	})
-	if len(typed) > shortAnswer { // further on, a number is more likely a count
+	if len(typed) > shortAnswer {
 		words = words[:min(len(words), 6)]
 	}
 	for i, word := range words {
+		// In a longer prompt, "2 sessions" is a count. A label comes first, after "option", or before a pause.
+		named := i > 0 && strings.HasPrefix(strings.ToLower(words[i-1]), "op")
+		if len(typed) > shortAnswer && i > 0 && !named && strings.Contains(typed, " "+word+" ") && !strings.HasSuffix(word, ".") {
+			continue
+		}
 		word = strings.TrimRight(word, ".")
 		lower := strings.ToLower(word)
 		alsoAWord := utf8.RuneCountInString(word) == 1 && unicode.IsLetter(rune(word[0])) && (word == lower || word == "I")
@@ -109,7 +156,7 @@ func labelsIn(typed string, offered []option) (labels []string) {
 			labels = append(labels, nthLabel(offered, nth))
 		case lower == "last" && len(typed) <= shortAnswer/2 && len(offered) > 0:
 			labels = append(labels, offered[len(offered)-1].label)
-		case !alsoAWord || i == len(words)-1 || !strings.ContainsAny(lower, "aeiouy") || i > 0 && strings.HasPrefix(strings.ToLower(words[i-1]), "op"):
+		case !alsoAWord || i == len(words)-1 || !strings.ContainsAny(lower, "aeiouy") || named:
 			labels = append(labels, lower)
 		}
 	}
@@ -124,11 +171,11 @@ func nthLabel(offered []option, n int) string {
 	return strconv.Itoa(n + 1)
 }
 
-// lastQuestion is the line with which a reply asks last, if that is short.
-func lastQuestion(reply string) string {
-	for _, line := range slices.Backward(strings.Split(text.Tail(reply, endingLimit), "\n")) {
-		if strings.ContainsAny(line, "?？") {
-			return ending(line, endingLimit/3)
+// lastQuestion is the last sentence of a line that asks something, or "".
+func lastQuestion(line string) string {
+	for _, sentence := range slices.Backward(capture.Sentences(line)) {
+		if said := line[sentence.Start:]; strings.ContainsAny(said, "?？") {
+			return "… " + strings.TrimPrefix(ending(said, endingLimit/3), "…")
 		}
 	}
 	return ""

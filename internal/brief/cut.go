@@ -40,6 +40,9 @@ func (b *Brief) ranked(room host.Room, paired bool) layout {
 	turns, alone := pairEntries(b.said.Turns, b.entries)
 	if !paired {
 		alone = b.entries
+		for i := range turns {
+			turns[i].entries = nil
+		}
 	}
 	budget, in := turnsRoom, userTurns
 	if b.background {
@@ -48,9 +51,6 @@ func (b *Brief) ranked(room host.Room, paired bool) layout {
 	said, left := turnItems(turns, budget, room, in)
 	var holding, urgent, others []item
 	for _, it := range said {
-		if !paired {
-			it.holds = 0
-		}
 		switch it.pieces = split(it, room); {
 		case it.holds > 0:
 			holding = append(holding, it)

@@ -93,10 +93,10 @@ func isFrame(line string) bool {
 		slices.ContainsFunc(blockLeads, func(lead string) bool { return strings.HasPrefix(line, lead) }))
 }
 
-// HasOpening reports whether a text has the first line of something that we gave a model, which makes its [Echoes] certain.
-func HasOpening(s string) bool {
+// Signed reports whether a text has a line that only holdfast writes, which makes its [Echoes] certain.
+func Signed(s string) bool {
 	for line := range strings.Lines(s) {
-		if _, said, found := strings.Cut(line, Voice); found && strings.Contains(said, "word for word.") {
+		if _, said, found := strings.Cut(line, Voice); found && (strings.Contains(said, "word for word.") || strings.Contains(said, "” [")) {
 			return true
 		}
 	}

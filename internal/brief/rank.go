@@ -47,7 +47,9 @@ func turnItems(turns []turn, budget int, room host.Room, in section) (kept, left
 	})
 	for _, it := range items {
 		it.urgent = ranks[it.order] == rankCurrent
-		if size := room.Measure(it.text); it.holds > 0 || it.urgent {
+		if slices.ContainsFunc(turns[it.order].entries, func(e *memory.Entry) bool { return !strings.Contains(it.text, Escape(e.Value)) }) {
+			left = append(left, it) // it is so long that it was cut
+		} else if size := room.Measure(it.text); it.holds > 0 || it.urgent {
 			kept = append(kept, it)
 		} else if size <= budget {
 			kept, budget = append(kept, it), budget-size

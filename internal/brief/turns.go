@@ -14,6 +14,9 @@ import (
 // aside starts a line under a turn. The agent's words get a line of their own, so that they cannot pose as the user's.
 const aside = "   "
 
+// keysShown is how many of a turn's entries are named. memory_read lists them all.
+const keysShown = 8
+
 // detail is how much of a turn's surroundings is shown. What was typed is whole in each.
 type detail struct {
 	wholePaste int // bytes up to which a paste is not shortened
@@ -22,7 +25,7 @@ type detail struct {
 }
 
 var (
-	roomy = detail{wholePaste: 1200, pasteEnds: 480, answered: 2 * endingLimit}
+	roomy = detail{wholePaste: 800, pasteEnds: 390, answered: 2 * endingLimit}
 	tight = detail{wholePaste: 300, pasteEnds: 150, answered: 160}
 )
 
@@ -58,8 +61,8 @@ func (t turn) lines(d detail, limit int) string {
 		return t.Name() + " " + memory.RemovedMarker
 	}
 	line := t.lead() + " " + Quote(t.shortened(d, limit))
-	for _, e := range t.entries {
-		line += " [" + inline(e.Key) + "]"
+	if len(t.entries) > 0 {
+		line += " " + inline(text.List(memory.Keys(t.entries), keysShown))
 	}
 	about, piece := "answering the agent's", About(t.Turn)
 	switch {
@@ -137,7 +140,7 @@ func (t turn) withoutMiddle(s string, size int, what string) string {
 
 // lastReply is the start and the end of what the agent said last.
 func lastReply(c session.Conversation) string {
-	const start, end = 260, 340
+	const start, end = 200, 300
 	said := plain(c.LastReply)
 	if len(said) > start+end {
 		said = text.Line(text.Head(said, start+1), start) + " " + ending(said, end)

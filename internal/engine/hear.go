@@ -40,7 +40,7 @@ func hear(prompt string) *utterance {
 	}
 	u.recovery = recovery.Read(strings.TrimSpace(blank(prompt, slices.Concat(ours, u.prompt.Pasted, u.prompt.Foreign))), prompt)
 	u.prompt.Routine = u.prompt.Routine || u.recovery.Only
-	if brief.HasOpening(prompt) {
+	if brief.Signed(prompt) {
 		u.prompt.Foreign = append(u.prompt.Foreign, ours...)
 	} else { // lines that only look like ours make no entry, but must not be hidden
 		u.prompt.Pasted = append(u.prompt.Pasted, ours...)
