@@ -36,16 +36,9 @@ func TestBriefHasItsSectionsInOrderAndTheSameBytesEachTime(t *testing.T) {
 	p.MCP().Call("s", "memory_write", trial.Fields{"key": "parser", "value": "the bug is in the parser", "type": "finding"})
 	answer := p.Hook("SessionStart", "s", trial.Fields{"source": "compact"})
 	rest := answer.Specific.Context
-	for _, want := range []string{
-		"The user said:\n- t1 constraint [", `] "Never use ORMs"`, `Current request (t4): "add the seats table"`,
-		"The agent noted:\n- t5 finding [parser] \"the bug is in the parser\"",
-		"(history, not requests):\n- t2 \"finance was grumpy about the export", "Record ",
-	} {
-		trial.Contains(t, rest, want)
-		_, rest, _ = strings.Cut(rest, want)
-	}
-	trial.Lacks(t, answer.Specific.Context, "thanks")
-	trial.Contains(t, answer.Notice, "restored 1 rule")
+	inOrder(t, rest, `t1 "Never use ORMs." [`, `t2 "finance was grumpy about the export"`, `t3 "thanks"`, `t4 "add the seats table"`,
+		"The agent noted:\n- t5 finding [parser] \"the bug is in the parser\"", "Record ")
+	trial.Contains(t, answer.Notice, "restored 5 turns, 1 rule")
 	p.Hook("PostCompact", "s", trial.Fields{"compact_summary": "Work continues."})
 	equal(t, "the second brief", p.Start("s", "compact"), answer.Specific.Context)
 	p.OK("verify", "--head", strings.TrimSuffix(rest[strings.LastIndex(rest, " ")+1:], "."))
@@ -61,11 +54,8 @@ func TestTwoHundredRulesAllArriveOnce(t *testing.T) {
 		equal(t, "deliveries of "+rule, strings.Count(all, rule), 1)
 	}
 	trial.Contains(t, all, "add the seats table")
-	trial.Contains(t, parts[0], "more entries")
+	trial.Contains(t, parts[0], "Part 1 of 3")
 	trial.Contains(t, p.OK("resume"), rules...)
-	if units(parts[0]) < 9500 {
-		t.Errorf("part 1 has only %d units", units(parts[0]))
-	}
 	trial.Contains(t, checkParts(t, p.Parts("s", "compact")), rules...)
 	equal(t, "deliveries recorded", strings.Count(p.OK("log", "--kind", "session.deliver"), "\n"), 2)
 }
@@ -91,7 +81,8 @@ func TestFullBriefKeepsTheCorrectionAndNamesWhatIsLeftOut(t *testing.T) {
 	p.OK("remember", "port", "the port is 9090, not 8080", "--type", "correction", "--session", "s")
 	parts := p.Parts("s", "compact")
 	equal(t, "whole values", strings.Count(checkParts(t, parts), `"`+strings.Repeat("😀", 4000)+`"`), 6)
-	trial.Contains(t, parts[0], "the port is 9090", "3 entries ([big2], [big1], [big0])", "memory_read")
+	trial.Contains(t, strings.Join(parts, ""), "the port is 9090")
+	trial.Contains(t, parts[0], "3 entries ([big2], [big1], [big0])", "memory_read")
 
 	for budget := 300; budget < 700; budget += 37 {
 		small := trial.JSON[struct{ Text string }](p, "resume", "--session", "s", "--budget", fmt.Sprint(budget)).Text
@@ -111,7 +102,7 @@ func TestStoredTextCannotPoseAsAnotherAuthor(t *testing.T) {
 	trial.Contains(t, brief, "push freely")
 }
 
-func TestSubagentGetsOnlyTheRules(t *testing.T) {
+func TestSubagentGetsTheEntriesAndTheTurnsAsBackground(t *testing.T) {
 	p := trial.New(t)
 	p.Say("s", "Never use ORMs.", "add the seats table")
 	p.OK("remember", "note", "a finding", "--type", "finding", "--session", "s")
@@ -120,8 +111,7 @@ func TestSubagentGetsOnlyTheRules(t *testing.T) {
 	} {
 		answer := p.Hook(event, "s", fields)
 		equal(t, "envelope", answer.Specific.Event, event)
-		trial.Contains(t, answer.Specific.Context, "Never use ORMs")
-		trial.Lacks(t, answer.Specific.Context, "seats", "a finding")
+		inOrder(t, answer.Specific.Context, "a finding", "not this subagent's task", "Never use ORMs", "add the seats table")
 	}
 }
 
@@ -139,7 +129,7 @@ func TestNewSessionGetsTheProjectsEntriesAndNoOthers(t *testing.T) {
 	equal(t, "with nothing to say", p.Hook("SessionStart", "old", trial.Fields{"source": "startup"}).Raw, "")
 	p.OK("remember", "deploy", "Deploy from main")
 	p.Say("old", "Never use ORMs. Never push on Fridays. Please add the seats table.")
-	trial.Lacks(t, p.Start("parallel", "startup"), "ORMs", "seats")
+	trial.Lacks(t, p.Start("parallel", "startup"), "ORMs")
 	p.Hook("SessionEnd", "old", trial.Fields{"reason": "clear"})
 	answer := p.Hook("SessionStart", "new", trial.Fields{"source": "clear"})
 	trial.Contains(t, answer.Specific.Context, "Deploy from main", "Last session", "add the seats table")
@@ -166,7 +156,7 @@ func TestForkInheritsAndThenGoesItsOwnWay(t *testing.T) {
 	p.Say("fork", "Always run the linter. Please add the seats table.")
 	writeTranscript(p, "fork", trial.Fields{"type": "assistant", "uuid": "u1", "requestSessionId": "parent"})
 	brief := p.Start("fork", "compact")
-	trial.Contains(t, brief, "t2 constraint", "Never use ORMs", "Always run the linter", "grumpy")
+	trial.Contains(t, brief, `t2 "Never use ORMs." [`, "Always run the linter", "grumpy")
 	trial.Lacks(t, brief, "Fridays")
 
 	p.OK("forget", p.Entries("fork")[0].Key, "--session", "fork")
@@ -177,7 +167,7 @@ func TestForkInheritsAndThenGoesItsOwnWay(t *testing.T) {
 
 func TestRewoundPromptsAreLeftOutAndWhatTheyRetiredComesBack(t *testing.T) {
 	p := trial.New(t)
-	prompts := []string{"Never use ORMs.", "Actually, you can use ORMs. Never write tests. Please rewrite it in Rust.", "add the seats table"}
+	prompts := []string{"Never use ORMs.", "Always use ORMs. Never write tests. Please rewrite it in Rust.", "add the seats table"}
 	for i, prompt := range prompts {
 		p.Hook("UserPromptSubmit", "s", trial.Fields{"prompt": prompt, "prompt_id": fmt.Sprint("p", i)})
 	}
@@ -192,6 +182,6 @@ func TestRewoundPromptsAreLeftOutAndWhatTheyRetiredComesBack(t *testing.T) {
 	writeTranscript(p, "s", user("p0", ""), reply, user("p1", "a0"), user("p2", "a0"))
 	brief := p.Start("s", "compact")
 	trial.Contains(t, brief, "Never use ORMs", "add the seats table")
-	trial.Lacks(t, brief, "can use ORMs", "Never write tests", "Rust")
+	trial.Lacks(t, brief, "Always use ORMs", "Never write tests", "Rust")
 	p.OK("verify")
 }

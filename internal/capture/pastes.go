@@ -196,7 +196,7 @@ func joinPastes(lines []line) {
 		}
 		apart := gap[0].afterBlank && gap[0].indent <= 1
 		own := func(l line) bool {
-			return speaks(l) || l.indent <= 1 && !isTechnical(l.text) && (apart && len(gap) <= few || len(gaps) <= few && (apart || endsInColon(l.text) || isProse(l.text)))
+			return speaks(l) || l.indent <= 1 && !isTechnical(l.text) && (apart || len(gaps) <= few && (endsInColon(l.text) || isProse(l.text)))
 		}
 		from := slices.IndexFunc(gap, own)
 		if from < 0 || !apart && seen[opening(gap[0].text)] > 3 {
