@@ -23,7 +23,7 @@ type talk struct {
 func randomTalk(random *rand.Rand, turns, longest int) talk {
 	shapes := []string{
 		"Never touch the folder f%d", "Why does job %d fail?", "ok commit %d", "don't commit part %d yet", "the port is %d, I think",
-		"Benutze für Tabelle %d lieber Postgres", "第%d个测试失败了", "Rename \"x%d\" <b>now</b>", "Decision: queue %d stays 😀",
+		"Benutze für Tabelle %d lieber Postgres", "第%d个测试失败了", "Rename it to \"x%d\" and make the label <b>bold</b> as well", "Decision: queue %d stays 😀",
 	}
 	pastes := []string{
 		"```\n" + strings.Repeat("x := compute(y)\n", 200) + "```",
