@@ -40,24 +40,32 @@ func claudeProject(t *testing.T) *trial.Project {
 	return p
 }
 
-// startClaude starts a client in the project's folder. Only Bash is allowed
-// here, so holdfast's tools run by what `init` set up or not at all.
-func startClaude(p *trial.Project, args ...string) *claude {
+const claudeKey = "made-up-for-a-loopback-mock"
+
+// serveClaude runs a model, and gives the project with an environment that leads the client to it.
+func serveClaude(p *trial.Project) (*trial.Project, *model) {
 	p.T.Helper()
-	binary, m := claudeBinary(p.T), newModel()
+	m := newModel()
 	url := serve(p.T, messagesAPI(p.T, m))
-	p = confine(p, url).With(
-		"ANTHROPIC_BASE_URL="+url, "ANTHROPIC_API_KEY=made-up-for-a-loopback-mock",
+	return confine(p, url).With(
+		"ANTHROPIC_BASE_URL="+url, "ANTHROPIC_API_KEY="+claudeKey,
 		"CLAUDE_CODE_TMPDIR="+filepath.Join(p.Base, "tmp"),
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1", "DISABLE_ERROR_REPORTING=1", "DISABLE_AUTOUPDATER=1",
 		"CLAUDE_CODE_MAX_RETRIES=0", "CLAUDE_CODE_AUTO_COMPACT_WINDOW=200000",
 		"ENABLE_TOOL_SEARCH=true", // defer MCP tools, as with the vendor's own API
-	)
+	), m
+}
+
+// startClaude starts a client in the project's folder. Only Bash is allowed
+// here, so holdfast's tools run by what `init` set up or not at all.
+func startClaude(p *trial.Project, args ...string) *claude {
+	p.T.Helper()
+	p, m := serveClaude(p)
 	args = append([]string{
 		"-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose", "--include-hook-events",
 		"--model", "sonnet", "--allowedTools=Bash",
 	}, args...)
-	return &claude{process: startProcess(p, binary, args...), model: m}
+	return &claude{process: startProcess(p, claudeBinary(p.T), args...), model: m}
 }
 
 type claudeInput struct {

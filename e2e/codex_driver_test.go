@@ -21,6 +21,7 @@ type codex struct {
 	calls   int
 	thread  string
 	notices string
+	answers trial.Fields         // to the questions of the model's next menu, by id
 	ended   map[string]codexTurn // by thread; each is taken once
 }
 
@@ -125,6 +126,7 @@ type codexTurn struct {
 
 type codexResult struct {
 	Thread struct{ ID string }
+	Turn   codexTurn
 	Data   []struct {
 		Warnings []string
 		Hooks    []struct{ Key, Source, CurrentHash string }
@@ -139,11 +141,14 @@ type codexMessage struct {
 	Params json.RawMessage
 }
 
-// next reads one message. A question to the person, a hook that fails and output that is refused all end the test.
+// next reads one message. A question that has no answer, a hook that fails and output that is refused all end the test.
 func (c *codex) next() (m codexMessage) {
 	c.t.Helper()
 	c.receive(&m)
 	switch {
+	case m.Method == "item/tool/requestUserInput" && c.answers != nil:
+		c.send(trial.Fields{"id": m.ID, "result": trial.Fields{"answers": c.answers}})
+		c.answers = nil
 	case m.Error != nil, m.Method != "" && m.ID != nil:
 		c.t.Fatalf("the client failed, or has a question: %s %s%s", m.Method, m.Params, m.Error)
 	case m.Method == "turn/completed":
@@ -176,7 +181,7 @@ func (c *codex) ask(method string, params trial.Fields) codexResult {
 	c.calls++
 	c.send(trial.Fields{"id": c.calls, "method": method, "params": params})
 	for {
-		if m := c.next(); m.ID != nil && *m.ID == c.calls {
+		if m := c.next(); m.Method == "" && m.ID != nil && *m.ID == c.calls {
 			return m.Result
 		}
 	}
@@ -190,8 +195,22 @@ func (c *codex) say(prompt string, replies ...reply) turn {
 	if prompt == "/compact" {
 		c.ask("thread/compact/start", trial.Fields{"threadId": c.thread})
 	} else {
-		c.ask("turn/start", trial.Fields{"threadId": c.thread, "input": []trial.Fields{{"type": "text", "text": prompt}}})
+		c.begin(prompt)
 	}
+	return c.finish("completed", replies...)
+}
+
+// begin sends a prompt, and returns the id of its turn without waiting.
+func (c *codex) begin(prompt string) string {
+	c.t.Helper()
+	return c.ask("turn/start", trial.Fields{"threadId": c.thread, "input": codexInput(prompt)}).Turn.ID
+}
+
+func codexInput(text string) []trial.Fields { return []trial.Fields{{"type": "text", "text": text}} }
+
+// finish waits for the turn that has these replies to end with this status.
+func (c *codex) finish(status string, replies ...reply) turn {
+	c.t.Helper()
 	threads := 1
 	for _, r := range replies {
 		if r.subagent {
@@ -203,8 +222,8 @@ func (c *codex) say(prompt string, replies ...reply) turn {
 	}
 	ended := c.ended[c.thread]
 	requests, unplayed := c.take()
-	if ended.Status != "completed" || len(unplayed) > 0 {
-		c.t.Fatalf("the turn %.80q ended as %s (%s), with replies left %+v", prompt, ended.Status, ended.Error, unplayed)
+	if ended.Status != status || len(unplayed) > 0 {
+		c.t.Fatalf("the turn ended as %s (%s), with replies left %+v", ended.Status, ended.Error, unplayed)
 	}
 	done := turn{t: c.t, session: c.thread, end: ended.ID, requests: requests, notices: c.notices}
 	clear(c.ended)

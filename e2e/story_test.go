@@ -17,6 +17,10 @@ const (
 	note = "The rounding bug is in the invoice parser, not in the lexer."
 	task = "Add the seats table and wire it into billing."
 
+	// A question of the agent's, and the part of it that "B" chooses.
+	question = "How should seats be stored?\n\nA) one row for each team\nB) " + chosen + "\n\nWhich do you want?"
+	chosen   = "one row for each seat"
+
 	// briefOpening starts each part of a brief.
 	briefOpening = "holdfast: kept outside the summary"
 )
