@@ -80,7 +80,7 @@ func TestClaudeDoublesNothingWithBothInstalls(t *testing.T) {
 	}
 	c.survive(1, threeRules[1:], threeRules)
 	// Prompts that were recorded twice would put the request on a later turn.
-	trial.Contains(t, p.OK("resume"), "Current request (t10, answered)")
+	trial.Contains(t, p.OK("resume"), `t10 "`+task)
 }
 
 func TestClaudeGivesRulesToASubagent(t *testing.T) {

@@ -45,5 +45,5 @@ func TestClaudeResumesObservedWorkInANewSession(t *testing.T) {
 	trial.Contains(t, p.OK("log", "--kind", "work.subagent", "--json"), `"ended": true`)
 
 	recovered := startClaude(p).say("Where were we?").first()
-	reads(t, recovered, 1, noORMs, "first: seats.sql", "run_tests.sh` failed", `answered): "`+task)
+	reads(t, recovered, 1, noORMs, "first: seats.sql", "run_tests.sh` failed", ` "`+task)
 }

@@ -88,7 +88,7 @@ func TestCodexAnswersOnceWhicheverInstallIsApproved(t *testing.T) {
 			c.say(task)
 			reads(t, c.compact(), 1, briefOpening, noORMs)
 			// Prompts that were recorded twice would put the request on a later turn.
-			trial.Contains(t, p.OK("resume"), "Current request (t3")
+			trial.Contains(t, p.OK("resume"), `t3 "`+task)
 		})
 	}
 }

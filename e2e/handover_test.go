@@ -33,7 +33,7 @@ func TestTaskGoesFromClaudeToCodexAndBack(t *testing.T) {
 	taken := startCodex(p)
 	done := taken.say("Where were we?")
 	intact(done.first())
-	trial.Contains(t, done.notices, "picked up session")
+	trial.Contains(t, done.notices, "picked up “Add the seats table")
 	taken.say(added, codexPatch("*** Add File: seats.sql", "+CREATE TABLE seats ();"), codexShell("sh run_tests.sh"), codexNote())
 	taken.quit()
 

@@ -67,7 +67,7 @@ func TestOpencodeRecordsWorkOnceWithBothInstalls(t *testing.T) {
 	trial.Contains(t, p.Values(c.session), note, "said in the shell")
 	trial.Lacks(t, p.Values(""), note, "said in the shell")
 	trial.Contains(t, p.OK("log", "--json"), `"exit": 3`)
-	trial.Contains(t, p.OK("resume"), "Current request (t2")
+	trial.Contains(t, p.OK("resume"), `t2 "`+task, `last reply, to t2, unchecked: "OK."`)
 
 	step := opencodeBash("true").withTokens(55_000)
 	c.say("ok", step, step)

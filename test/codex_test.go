@@ -223,3 +223,14 @@ func TestCodexHoldsAnswersAndNotAnAgentsPrompts(t *testing.T) {
 	codexSay(p.With("CODEX_THREAD_ID=outer"), "Never use spaces.")
 	equal(t, "the entries", p.Values("s"), "Postgres")
 }
+
+func TestCodexsBackgroundTasksAreNoSessionToResume(t *testing.T) {
+	p := trial.New(t)
+	codexHook(p, "user_prompt_submit", trial.Fields{"prompt": "Add the seats table."})
+	for _, id := range strings.Split("abcdefg", "") {
+		codexHook(p, "user_prompt_submit", trial.Fields{"session_id": id, "transcript_path": nil, "prompt": "Name this thread. Never use quotes."})
+	}
+	resumed := codexHook(p, "user_prompt_submit", trial.Fields{"session_id": "next", "prompt": "Where were we?"}).Specific.Context
+	trial.Contains(t, resumed, "Add the seats table.")
+	trial.Lacks(t, resumed, "quotes")
+}

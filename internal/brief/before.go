@@ -36,7 +36,7 @@ func Predecessors(tx *record.Tx, place project.Place, id string) (Before, error)
 	if err != nil {
 		return Before{}, err
 	}
-	recent = slices.DeleteFunc(recent, func(other *session.Session) bool { return other.ID == id })
+	recent = slices.DeleteFunc(recent, func(other *session.Session) bool { return other.ID == id || other.Ephemeral })
 	var here, elsewhere, blanks []*session.Session
 	for _, other := range recent {
 		blank, err := Blank(tx, other)

@@ -210,7 +210,9 @@ func (c *call) record(durability record.Durability, fn func(*record.Tx, *session
 }
 
 func (c *call) session(tx *record.Tx) (*session.Session, error) {
-	return session.Ensure(tx, session.Identity{ID: c.Event.Session, Host: c.Event.Host, Worktree: c.p.Worktree, Folder: c.p.Subfolder()})
+	return session.Ensure(tx, session.Identity{
+		ID: c.Event.Session, Host: c.Event.Host, Worktree: c.p.Worktree, Folder: c.p.Subfolder(), Ephemeral: c.Event.Ephemeral,
+	})
 }
 
 // passNotices shows the lines that were waiting for the person, or where this

@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/holdfast/holdfast/internal/jsonl"
 )
@@ -99,16 +100,38 @@ const FollowLimit = 32 << 20
 // LookBack is how far a line may stand before one that refers to it.
 const LookBack = 4 << 20
 
-// LastWords finds the agent's last text in a transcript, for a host whose hook is not told it.
-// speaker reads a line; the search ends at the person's last prompt.
-func LastWords(transcript string, speaker func(line []byte) (Role, string)) string {
-	for line := range Tail(context.Background(), transcript, LookBack) {
-		switch role, said := speaker(line.Data); {
-		case role == Person:
-			return ""
-		case role == Assistant && strings.TrimSpace(said) != "":
-			return said
-		}
+// Hosts write their transcripts in the background, so a hook may get there first.
+const (
+	lagLimit = 200 * time.Millisecond
+	lagStep  = 10 * time.Millisecond
+)
+
+// Await gives found the end of a transcript, last line first, again and again for a moment until it is satisfied.
+func Await(transcript string, found func(lines iter.Seq[jsonl.Line]) bool) {
+	if info, err := os.Stat(transcript); err != nil || info.Size() == 0 { // this session keeps none
+		return
 	}
-	return ""
+	ctx, cancel := context.WithTimeout(context.Background(), lagLimit)
+	defer cancel()
+	for ctx.Err() == nil && !found(Tail(ctx, transcript, LookBack)) {
+		time.Sleep(lagStep)
+	}
+}
+
+// LastWords finds the text that ends a turn, for a host whose hook is not told it. speaker reads
+// a line, and gives [Person] for one that shows the turn to be under way.
+func LastWords(transcript string, speaker func(line []byte) (Role, string)) (words string) {
+	Await(transcript, func(lines iter.Seq[jsonl.Line]) bool {
+		for line := range lines {
+			switch role, said := speaker(line.Data); {
+			case role == Person:
+				return false
+			case role == Assistant && strings.TrimSpace(said) != "":
+				words = said
+				return true
+			}
+		}
+		return false
+	})
+	return words
 }

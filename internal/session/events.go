@@ -15,6 +15,8 @@ type Identity struct {
 	Host     string `json:"host,omitempty"`
 	Worktree string `json:"worktree"`
 	Folder   string `json:"folder,omitempty"` // within it, where the host was started; empty at the top
+
+	Ephemeral bool `json:"ephemeral,omitempty"` // the host itself does not keep it, so none goes on from it
 }
 
 // Start is the body of [KindStart].

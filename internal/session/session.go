@@ -37,11 +37,12 @@ const (
 
 // Session is the state of one conversation.
 type Session struct {
-	Subject  string `json:"subject"`
-	ID       string `json:"id"` // the host's own
-	Host     string `json:"host,omitempty"`
-	Worktree string `json:"worktree"`
-	Folder   string `json:"folder,omitempty"`
+	Subject   string `json:"subject"`
+	ID        string `json:"id"` // the host's own
+	Host      string `json:"host,omitempty"`
+	Worktree  string `json:"worktree"`
+	Folder    string `json:"folder,omitempty"`
+	Ephemeral bool   `json:"ephemeral,omitempty"`
 
 	Started record.Time `json:"started"`
 	Began   record.Time `json:"began,omitempty"` // the user's first prompt
@@ -101,14 +102,14 @@ var View = &record.View[Session]{
 	},
 	Fold: fold,
 	Place: func(s *Session) record.Place {
-		if s.Spoke == 0 {
+		if s.Spoke == 0 || s.Ephemeral {
 			return record.Place{Scope: silentScope + s.Worktree, Name: s.ID, Rank: int64(s.Started)}
 		}
 		return record.Place{Scope: s.Worktree, Name: s.ID, Rank: int64(s.Spoke)}
 	},
 }
 
-// silentScope, before a worktree, holds the sessions in which the user has not spoken.
+// silentScope, before a worktree, holds the sessions in which the user has not spoken, and ephemeral ones.
 const silentScope = "silent "
 
 // waitingLimit bounds the lists that each hook reads with the state.
@@ -120,7 +121,7 @@ func fold(s *Session, e record.Event) (err error) {
 	case KindOpen:
 		var body Identity
 		err = e.Decode(&body)
-		s.ID, s.Host, s.Worktree, s.Folder = body.ID, body.Host, body.Worktree, body.Folder
+		s.ID, s.Host, s.Worktree, s.Folder, s.Ephemeral = body.ID, body.Host, body.Worktree, body.Folder, body.Ephemeral
 		s.Started, s.Active, s.Informed = e.Time, e.Time, e.Time
 	case KindStart:
 		var body Start

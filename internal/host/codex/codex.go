@@ -104,8 +104,9 @@ func (h Host) Parse(data []byte) (host.Event, error) {
 		Session: p.Session, Agent: p.Agent, AgentType: p.AgentType, Source: host.Source(p.Source),
 		Launch: p.Cwd, Cwd: p.Cwd, Transcript: p.Transcript,
 		Prompt: p.Prompt, PromptID: p.Turn, Automatic: p.Trigger == "auto",
-		Nested: inShell || host.AnySet(host.ShellMarker) || backgroundTask(p.Prompt), Ephemeral: p.Transcript == "",
-		Tool: tool(p),
+		Nested:    inShell || host.AnySet(host.ShellMarker) || backgroundTask(p.Prompt),
+		Ephemeral: p.Transcript == "" && host.HasMember(data, "transcript_path"), // it is then null
+		Tool:      tool(p),
 
 		ReachesModel: takesContext(p.Event),
 		// A subagent's messages go to its own thread, which the person seldom watches.

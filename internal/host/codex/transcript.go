@@ -4,12 +4,13 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"iter"
 	"net/url"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/jsonl"
 )
 
 const (
@@ -17,10 +18,6 @@ const (
 	tailLimit = 4 << 20
 	// callLimit is the same for a call that is about to run, which must not be kept waiting.
 	callLimit = 128 << 10
-
-	// Codex writes its transcript in the background, so a hook may get there first.
-	lagLimit = 200 * time.Millisecond
-	lagStep  = 10 * time.Millisecond
 
 	// summaryLead ends the paragraph that Codex puts before a summary.
 	summaryLead = "assist with your own analysis:\n"
@@ -41,21 +38,14 @@ func read[T any](line []byte, kind string) (e entry[T], ok bool) {
 
 // await offers the transcript's lines, last first, until one is what was wanted.
 func await(transcript string, wanted func(line []byte) bool) {
-	ctx, cancel := context.WithTimeout(context.Background(), lagLimit)
-	defer cancel()
-	for ctx.Err() == nil {
-		empty := true
-		for line := range host.Tail(ctx, transcript, tailLimit) {
-			empty = false
+	host.Await(transcript, func(lines iter.Seq[jsonl.Line]) bool {
+		for line := range lines {
 			if wanted(line.Data) {
-				return
+				return true
 			}
 		}
-		if empty { // this session keeps no transcript
-			return
-		}
-		time.Sleep(lagStep)
-	}
+		return false
+	})
 }
 
 // command is what the transcript knows of a shell command, and no hook is told.

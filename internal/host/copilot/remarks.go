@@ -32,8 +32,9 @@ type step struct {
 	Data struct {
 		Content, ToolCallID, ToolName string
 
-		Arguments struct{ Command, Path string }
-		Result    struct{ Kind, Feedback string }
+		ToolRequests []struct{}
+		Arguments    struct{ Command, Path string }
+		Result       struct{ Kind, Feedback string }
 	}
 }
 
@@ -47,6 +48,9 @@ func readStep(line []byte, kind string) (s step) {
 
 func speaker(line []byte) (host.Role, string) {
 	if s := readStep(line, `assistant.message"`); s.Type != "" && s.AgentID == "" {
+		if len(s.Data.ToolRequests) > 0 {
+			return host.Person, ""
+		}
 		return host.Assistant, s.Data.Content
 	}
 	if s := readStep(line, `user.message"`); s.Type != "" && s.AgentID == "" {
