@@ -71,7 +71,7 @@ func TestCopilotGivesRulesToASubagentAndBindsOurTools(t *testing.T) {
 	reads(t, done.first(), 1, noORMs)
 	reads(t, done.subagentFirst(), 1, noORMs)
 	reads(t, done.requests[len(done.requests)-1], 1, "75% of the way to a compaction")
-	trial.Contains(t, p.OK("resume"), note, "seats.go", "`make test` failed", `last reply, to t1, unchecked: "OK."`)
+	trial.Contains(t, p.OK("resume"), note, "seats.go", "`make test` failed", `t1 "`+noORMs)
 
 	c.summarizeAs("`make test` passes.")
 	c.say("/compact")

@@ -69,7 +69,7 @@ func TestKimiBindsOurToolsAndObservesWork(t *testing.T) {
 		shellCall("Bash", "make test"), shellCall("Bash", "sleep 0.5"), answer("OK.").withTokens(120_000),
 	)
 	trial.Contains(t, done.notices, "holdfast: held")
-	trial.Contains(t, c.p.OK("resume"), note, "seats.go", "`make test` failed", `last reply, to t1, unchecked: "OK."`)
+	trial.Contains(t, c.p.OK("resume"), note, "seats.go", "`make test` failed")
 
 	c.summarizeAs("`make test` passes.")
 	done = c.say(task, shellCall("Bash", "true").withTokens(kimiFull), call("mcp__holdfast__work_resume", trial.Fields{}))

@@ -97,3 +97,25 @@ func TestOpencodeObservesToolsAndBindsOurs(t *testing.T) {
 	equal(t, "another tool's arguments", run.Results[1], `{"args":{"key":"k"}}`)
 	trial.Contains(t, p.OK("resume"), "seats.sql", "`go test ./...` failed")
 }
+
+func TestOpencodeTakesACommentOnlyFromACallThatWasRefused(t *testing.T) {
+	p := opencodeProject(t)
+	event := func(kind string, properties trial.Fields) pluginCall {
+		return pluginCall{"event", trial.Fields{"event": trial.Fields{"type": kind, "properties": properties}}, nil}
+	}
+	failed := func(id, comment string) pluginCall {
+		return event("message.part.updated", trial.Fields{"part": trial.Fields{
+			"sessionID": "main", "type": "tool", "tool": "bash", "callID": id, "state": trial.Fields{
+				"status": "error", "input": trial.Fields{"command": "npm i dayjs"},
+				"error": "The user rejected permission to use this specific tool call with the following feedback: " + comment,
+			},
+		}})
+	}
+	playPlugin(p, "opencode", []string{opencodePlugin},
+		opencodeSay("main", "Add the seats table."),
+		event("permission.asked", trial.Fields{"sessionID": "main", "id": "ask", "tool": trial.Fields{"callID": "a"}}),
+		event("permission.replied", trial.Fields{"sessionID": "main", "requestID": "ask", "reply": "reject"}),
+		failed("a", "write it by hand"), failed("b", "push to main"))
+	trial.Contains(t, p.OK("resume"), "write it by hand", "npm i dayjs")
+	trial.Lacks(t, p.OK("resume"), "push to main")
+}

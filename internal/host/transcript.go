@@ -100,28 +100,23 @@ const FollowLimit = 32 << 20
 // LookBack is how far a line may stand before one that refers to it.
 const LookBack = 4 << 20
 
+// Await gives found the end of a transcript, last line first, until it is satisfied or patience is spent.
 // Hosts write their transcripts in the background, so a hook may get there first.
-const (
-	lagLimit = 200 * time.Millisecond
-	lagStep  = 10 * time.Millisecond
-)
-
-// Await gives found the end of a transcript, last line first, again and again for a moment until it is satisfied.
-func Await(transcript string, found func(lines iter.Seq[jsonl.Line]) bool) {
+func Await(transcript string, patience time.Duration, found func(lines iter.Seq[jsonl.Line]) bool) {
 	if info, err := os.Stat(transcript); err != nil || info.Size() == 0 { // this session keeps none
 		return
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), lagLimit)
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	for ctx.Err() == nil && !found(Tail(ctx, transcript, LookBack)) {
-		time.Sleep(lagStep)
+		time.Sleep(10 * time.Millisecond)
 	}
 }
 
 // LastWords finds the text that ends a turn, for a host whose hook is not told it. speaker reads
 // a line, and gives [Person] for one that shows the turn to be under way.
 func LastWords(transcript string, speaker func(line []byte) (Role, string)) (words string) {
-	Await(transcript, func(lines iter.Seq[jsonl.Line]) bool {
+	Await(transcript, 500*time.Millisecond, func(lines iter.Seq[jsonl.Line]) bool {
 		for line := range lines {
 			switch role, said := speaker(line.Data); {
 			case role == Person:

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/jsonl"
@@ -38,7 +39,7 @@ func read[T any](line []byte, kind string) (e entry[T], ok bool) {
 
 // await offers the transcript's lines, last first, until one is what was wanted.
 func await(transcript string, wanted func(line []byte) bool) {
-	host.Await(transcript, func(lines iter.Seq[jsonl.Line]) bool {
+	host.Await(transcript, 200*time.Millisecond, func(lines iter.Seq[jsonl.Line]) bool {
 		for line := range lines {
 			if wanted(line.Data) {
 				return true

@@ -81,7 +81,7 @@ func speaker(line []byte) (host.Role, string) {
 	var r struct {
 		Event struct{ Part host.Part }
 	}
-	if bytes.HasPrefix(line, []byte(`{"type":"turn.prompt"`)) {
+	if bytes.HasPrefix(line, []byte(`{"type":"turn.prompt"`)) || host.Mentions(line, `"event":{"type":"tool.call"`) {
 		return host.Person, ""
 	}
 	if host.Mentions(line, `"content.part"`) && json.Unmarshal(line, &r) == nil && r.Event.Part.Type == "text" {
