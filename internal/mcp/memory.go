@@ -22,7 +22,7 @@ func memoryTools() []tool {
 		run: with(memoryWrite),
 	}, {
 		name:        "memory_read",
-		description: "Recall saved rules and notes: all, or by key or type. A turn or paste id as key reads it whole.",
+		description: "Recall rules and notes: all, or by key or type. A turn or paste id as key reads it whole.",
 		schema:      `{"type":"object","properties":{"key":{"type":"string"},"type":{"type":"string"}}}`,
 		readOnly:    true,
 		run:         with(memoryRead),
