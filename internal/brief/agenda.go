@@ -2,6 +2,7 @@ package brief
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/session"
@@ -54,6 +55,9 @@ func (b *Brief) addAgenda(state work.Standing) {
 	}
 	if plan := state.Plan; plan.Text != "" {
 		where := "`holdfast log " + state.Planned.Event + "`"
+		if slices.ContainsFunc(b.said.Turns, func(t *session.Turn) bool { return t.Event == state.Planned.Event }) {
+			where = "memory_read " + state.Planned.Event
+		}
 		if plan.Path != "" {
 			where = inline(plan.Path) + ", or " + where
 		}
