@@ -156,7 +156,7 @@ func TestForkInheritsAndThenGoesItsOwnWay(t *testing.T) {
 	p.Say("fork", "Always run the linter. Please add the seats table.")
 	writeTranscript(p, "fork", trial.Fields{"type": "assistant", "uuid": "u1", "requestSessionId": "parent"})
 	brief := p.Start("fork", "compact")
-	trial.Contains(t, brief, `t2 "Never use ORMs." [`, "Always run the linter", "grumpy")
+	trial.Contains(t, brief, `"Never use ORMs." [`, "Always run the linter", "grumpy")
 	trial.Lacks(t, brief, "Fridays")
 
 	p.OK("forget", p.Entries("fork")[0].Key, "--session", "fork")

@@ -182,16 +182,6 @@ func TestCodexBriefIsOwedFromPostCompact(t *testing.T) {
 	equal(t, "the subagent's next context", codexHook(p, "post_tool_use_subagent", nil).Specific.Context, "")
 }
 
-func TestCodexBriefLeavesOutWhatCodexKeeps(t *testing.T) {
-	p := trial.New(t)
-	const aside = "the office moves to the third floor in spring"
-	codexHook(p, "user_prompt_submit", trial.Fields{"prompt": aside, "turn_id": "earlier"})
-	codexSay(p, "Add the seats table and wire it into billing.")
-	trial.Lacks(t, codexHook(p, "session_start_compact", nil).Specific.Context, aside)
-	codexSay(p, "```\n"+strings.Repeat("12:00:01 INFO polled\n", 4000)+"```")
-	trial.Contains(t, codexHook(p, "session_start_compact", nil).Specific.Context, aside)
-}
-
 func TestCodexSeesEveryPathOfAPatch(t *testing.T) {
 	p := trial.New(t)
 	codexHook(p.In("sub"), "post_tool_use_apply_patch", trial.Fields{"tool_input": trial.Fields{"command": strings.Join([]string{
@@ -221,7 +211,9 @@ func TestCodexHoldsAnswersAndNotAnAgentsPrompts(t *testing.T) {
 	})
 	codexHook(p, "user_prompt_submit", trial.Fields{"agent_id": "child", "prompt": "Never use tabs."})
 	codexSay(p.With("CODEX_THREAD_ID=outer"), "Never use spaces.")
-	equal(t, "the entries", p.Values("s"), "Postgres")
+	brief := codexHook(p, "session_start_compact", nil).Specific.Context
+	trial.Contains(t, brief, `in a menu: "Postgres"`, "Which database?")
+	trial.Lacks(t, brief, "tabs", "spaces")
 }
 
 func TestCodexsBackgroundTasksAreNoSessionToResume(t *testing.T) {

@@ -30,7 +30,7 @@ func TestEachReminderComesOnceBetweenTwoCompactions(t *testing.T) {
 	trial.Lacks(t, p.OK("notes"), "Hand-off by holdfast")
 	equal(t, "at 80%", at(80), "")
 	trial.Contains(t, p.OK("notes"), "Hand-off by holdfast", "add the seats table")
-	trial.Contains(t, at(85), "hand-off", "still lacks: action items, corrections.")
+	trial.Contains(t, at(85), "hand-off", "still lacks: action items, findings.")
 	equal(t, "at 99%", at(99), "")
 
 	p.Hook("PreCompact", "s", trial.Fields{"trigger": "auto"})

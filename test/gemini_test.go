@@ -225,7 +225,7 @@ func TestGeminiSubagentGetsTheRulesAndIsNoCompression(t *testing.T) {
 	geminiHook(p, "before_agent", nil)
 	rules := geminiAsk(p, "Look around.")
 	trial.Contains(t, rules, "Look around.\n\nholdfast:", geminiRule)
-	p.OK("remember", "parser", "The bug is in the parser.", "--type", "finding", "--session", geminiSession)
+	geminiHook(p, "after_tool_write_file", nil)
 	if again := geminiAsk(p, "Look around.", "Looking."); again != rules {
 		t.Errorf("the subagent's brief changed from %q to %q", rules, again)
 	}

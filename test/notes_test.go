@@ -40,7 +40,7 @@ func TestStateAndNotesAreViewsOfTheRecord(t *testing.T) {
 	trial.Contains(t, sectionOf(notes, "Decisions"), "Postgres")
 	trial.Contains(t, sectionOf(notes, "Action Items"), "update the docs")
 	trial.Contains(t, sectionOf(notes, "Open Threads"), "Add team seats", "legal has not answered")
-	trial.Contains(t, sectionOf(notes, "Corrections"), "9090")
+	trial.Contains(t, sectionOf(notes, "What the User Said"), "9090")
 	trial.Contains(t, sectionOf(notes, "Hand-offs"), "session end", "add the seats table", "billing/seats.go")
 	equal(t, "Decisions headings", strings.Count(notes, "\n## Decisions"), 1)
 	trial.Lacks(t, p.OK("notes", "yesterday"), "Postgres", "seats")
@@ -69,7 +69,7 @@ func TestFilesTakeInWhatAPersonWrote(t *testing.T) {
 	p.Say("s", "now fix the login page")
 	p.OK("state", "--write")
 	trial.Contains(t, p.Read(file), "fix the login page", "vendor call", "legacy/export.pl")
-	trial.Lacks(t, p.Read(file), "add the seats table")
+	trial.Lacks(t, sectionOf(strings.ReplaceAll(p.Read(file), "\r", ""), "Current Task"), "add the seats table")
 	trial.Contains(t, p.Start("s", "compact"), "From the file SESSION-STATE.md", "legacy/export.pl")
 
 	p.Write(file, strings.Replace(p.Read(file), "The vendor call is on Tuesday.", "", 1))

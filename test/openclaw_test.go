@@ -56,5 +56,5 @@ func TestOpenclawHoldsOnlyTheUsersWordsOnce(t *testing.T) {
 		openclawSay("Add the seats table.", nil))
 	equal(t, "entries", p.Values("m-1"), pluginRule)
 	trial.Contains(t, got[4], `"_session":"m-1"`, p.Dir)
-	trial.Contains(t, p.OK("resume"), "Current request (t2")
+	trial.Contains(t, p.OK("resume"), `t2, in progress: "Add the seats table."`)
 }

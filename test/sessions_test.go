@@ -80,7 +80,7 @@ func hostTranscript(name string) string {
 func TestImportReadsRealTranscripts(t *testing.T) {
 	t.Parallel()
 	for name, want := range map[string]string{
-		"claude": "user: Use raw SQL only, no ORMs.\nagent: Noted.\nuser: Look around the project.\nagent: Done.\nuser: Add the users table.\nagent: Added.\n",
+		"claude": "user: Use raw SQL only, no ORMs.\nagent: Noted.\nuser: Look around the project.\nagent: Done.\nuser: keep the API notes\nuser: Add the users table.\nagent: Added.\n",
 		"codex":  "user: Create notes.txt. Never use an ORM.\nagent: Done.\nuser: Carry on.\nagent: ok\n",
 		"gemini": "user: Create notes.txt. Never use an ORM.\nagent: Done one.\nuser: Anything else\nagent: Done two.\nuser: Carry on.\nagent: ok\n",
 	} {

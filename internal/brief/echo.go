@@ -96,7 +96,8 @@ func isFrame(line string) bool {
 // Signed reports whether a text has a line that only holdfast writes, which makes its [Echoes] certain.
 func Signed(s string) bool {
 	for line := range strings.Lines(s) {
-		if _, said, found := strings.Cut(line, Voice); found && (strings.Contains(said, "word for word.") || strings.Contains(said, "” [")) {
+		_, said, _ := strings.Cut(line, Voice)
+		if strings.Contains(said, "word for word.") || strings.Contains(said, "” [") || isListed(strings.TrimSpace(line)) {
 			return true
 		}
 	}

@@ -25,7 +25,7 @@ func (b *Brief) addLastSession(tx *record.Tx, s *session.Session) error {
 }
 
 func describe(tx *record.Tx, s *session.Session) (string, error) {
-	title, err := Title(tx, s)
+	title, _, err := titles(tx, s)
 	line := text.Count(s.Turn(), "turn")
 	if title != "" {
 		line = Quote(title) + ", " + line

@@ -1,6 +1,7 @@
 package brief
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -10,9 +11,14 @@ import (
 	"github.com/holdfast/holdfast/internal/text"
 )
 
-// Title names a session by the first thing that the user asked of it. It leaves out
-// the session's rules, since other sessions read it. It is empty if nothing else was said.
+// Title names a session by the first thing that the user asked of it, or failing that by its first rule.
 func Title(tx *record.Tx, s *session.Session) (string, error) {
+	task, rule, err := titles(tx, s)
+	return cmp.Or(task, rule), err
+}
+
+// titles keeps the two apart, since a session's rules must not reach the model of another.
+func titles(tx *record.Tx, s *session.Session) (task, rule string, err error) {
 	c, err := s.Opening(tx)
 	if err == nil {
 		err = memory.Withdraw(tx, s, &c)
@@ -21,15 +27,14 @@ func Title(tx *record.Tx, s *session.Session) (string, error) {
 		if !t.Says() || t.Question != "" {
 			continue
 		}
-		said := subject(t.Words)
+		said := strings.ReplaceAll(subject(t.Words), memory.RemovedMarker, "")
+		rule = cmp.Or(rule, TitleOf(said))
 		for _, r := range t.Held {
 			said = strings.Replace(said, t.Slice(r), "", 1)
 		}
-		if title := TitleOf(strings.ReplaceAll(said, memory.RemovedMarker, "")); title != "" {
-			return title, err
-		}
+		task = cmp.Or(task, TitleOf(said))
 	}
-	return "", err
+	return task, rule, err
 }
 
 // subject is what was typed, and where that only leads in to a paste, the paste's first line too.

@@ -17,8 +17,11 @@ func (c *call) hearRemarks(remarks []host.Remark) (heard []*utterance) {
 		}
 		u.at, u.prompt.ID, u.prompt.Remark = r.Time, cmp.Or(r.Prompt, c.Event.PromptID), r.ID
 		u.prompt.Occasion, u.prompt.Question, u.prompt.Routine = r.Occasion, cmp.Or(r.About, session.Unnamed), false
-		if r.Occasion == host.Menu { // the model wrote the options, and a choice means nothing without its question
-			u.prompt.Held, u.statements, u.orders = nil, nil, nil
+		// The model wrote a menu's options, and picking "Use Postgres" makes no rule of it.
+		for i := len(u.statements) - 1; r.Occasion == host.Menu && i >= 0; i-- {
+			if !u.statements[i].Lasting {
+				u.demote(i)
+			}
 		}
 		c.admit(u)
 		heard = append(heard, u)

@@ -44,7 +44,7 @@ func Conversations(tx *record.Tx) (all []Conversation, err error) {
 // Listed is a session as the JSON output gives it.
 type Listed struct {
 	ID       string    `json:"id"`
-	Title    string    `json:"title"` // empty if the user said nothing else than rules, or it was erased
+	Title    string    `json:"title"` // empty if the user said nothing, or it was erased
 	Host     string    `json:"host"`
 	Active   time.Time `json:"active,omitzero"` // when it last was, not when it was imported; zero if that was erased
 	Hooked   bool      `json:"hooked"`

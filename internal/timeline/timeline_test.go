@@ -145,7 +145,7 @@ func TestBriefAndWrongClaimsAreMarked(t *testing.T) {
 		on(session.KindDeliver, session.Delivery{Whole: true, Text: "a later brief"}),
 	).Compacted()[0].Compaction
 	equal(t, "the summary", fmt.Sprint(c.Summary.Stretches), "[{Done.  false} {Tests pass. true}]")
-	equal(t, "the brief", fmt.Sprint(c.Brief.Stretches), "[{said  false} {\"no ORMs\" true} {\n\nthey failed false}]")
+	equal(t, "the brief", fmt.Sprint(c.Brief.Stretches), "[{said \" false} {no ORMs true} {\"\n\nthey failed false}]")
 	equal(t, "restored", []bool{c.Dropped[0].Restored, c.Dropped[1].Restored}, []bool{true, false})
 	equal(t, "tokens", c.Tokens, 900)
 	equal(t, "with no summary", dropped(told(t, held("orm", "no ORMs"), compact())), []string{"[]"})
