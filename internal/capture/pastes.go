@@ -221,8 +221,14 @@ func markLongText(lines []line) {
 	if size(lines) < listBytes {
 		listed := 0
 		for _, l := range lines {
-			if len(l.text) < documentBytes && (markerEnd(l.text) > 0 || takesItsSide(l.text, true)) {
-				listed += len(l.text)
+			items := []string{l.text}
+			if len(l.text) >= documentBytes { // a list may also run on in one line
+				items = strings.SplitAfter(l.text, ". ")
+			}
+			for _, item := range items {
+				if item != "" && len(item) < documentBytes && (markerEnd(item) > 0 || takesItsSide(item, true)) {
+					listed += len(item)
+				}
 			}
 		}
 		if listed*4 > size(lines)*3 {
