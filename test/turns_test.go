@@ -213,12 +213,12 @@ func TestReceiptsShowTheWordsAndExplainOnce(t *testing.T) {
 func TestAnEarlyInstructionOutlastsALongSession(t *testing.T) {
 	t.Parallel()
 	p := trial.New(t)
-	p.Say("s", "add the seats table", "How far is it from the depot to the harbour? Answer in metric units.", "For this whole session, reply in French.")
+	p.Say("s", "add the seats table", "How far is it from the depot to the harbour? Round every figure to whole kilometres.", "For this whole session, reply in French.")
 	for i := range 110 {
 		p.Say("s", fmt.Sprintf("The export of invoice %d failed again this morning. %s", i, strings.Repeat("Why would that be, and why only for some of the teams? ", 6)))
 	}
 	brief := checkParts(t, p.Parts("s", "compact"))
-	trial.Contains(t, brief, "Answer in metric units.", "invoice 109 ", "Left out for lack of room", "memory_read")
+	trial.Contains(t, brief, "Round every figure to whole kilometres.", "invoice 109 ", "Left out for lack of room", "memory_read")
 	equal(t, "values", p.Values("s"), "For this whole session, reply in French")
 	trial.Contains(t, p.MCP().Call("s", "memory_read", trial.Fields{"key": "t4-t6"}), "invoice 0 ", "invoice 2 ")
 }

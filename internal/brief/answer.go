@@ -50,10 +50,12 @@ func answered(reply, typed string) string {
 	var pieces []string
 	for _, o := range chosen {
 		piece := text.Line(o.text, optionLimit*2/(len(chosen)+1))
-		if at := strings.Index(end, text.Head(o.text, 40)); at < 0 {
+		// Where the list itself ends the reply, the other options would only blur the choice.
+		if _, after, listed := strings.Cut(end, text.Tail(o.text, 20)); listed && len(chosen) == 1 && size < endingLimit {
+			return strings.TrimSpace(piece + " " + lastQuestion(after))
+		}
+		if !strings.Contains(end, piece) {
 			pieces = append(pieces, piece)
-		} else if len(chosen) == 1 && size < endingLimit { // the other options would only blur it
-			return strings.TrimSpace(piece + " " + lastQuestion(end[at+min(len(o.text), len(end)-at):]))
 		}
 	}
 	return strings.Join(append(pieces, end), " ")

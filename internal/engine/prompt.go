@@ -121,7 +121,7 @@ func (c *call) take(tx *record.Tx, s *session.Session, u *utterance) error {
 		}
 	}
 	for i := range u.statements {
-		u.statements[i].PromptID = u.prompt.ID
+		u.statements[i].PromptID, u.statements[i].Turn = u.prompt.ID, u.prompt.Turn
 	}
 	holding, err := memory.Hold(tx, s, u.statements)
 	c.reactions = append(c.reactions, holding.Reactions...)

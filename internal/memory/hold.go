@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"unicode/utf8"
@@ -114,7 +115,7 @@ func Hold(tx *record.Tx, s *session.Session, statements []Content) (h Holding, e
 			}
 			continue
 		}
-		c.Key, c.Session, c.Via, c.Turn = sh.freeKey(c.Key), s.Subject, s.Subject, s.Turns
+		c.Key, c.Session, c.Via, c.Turn = sh.freeKey(c.Key), s.Subject, s.Subject, cmp.Or(c.Turn, s.Turns)
 		e, err := put(tx, "", record.User, c)
 		if err != nil {
 			return h, err

@@ -53,7 +53,7 @@ func (p Place) At(dir string) Place {
 	if p.GitDir == "" || dir == "" || dir == p.Root {
 		return p
 	}
-	if there, found := findRepository(Real(dir)); found && there.Common == p.Common {
+	if there, found := findRepository(Real(dir)); found && there.Common == p.Common && there.Root != p.Root {
 		there.Store, there.destined = p.Store, p.destined
 		return there
 	}
