@@ -69,6 +69,8 @@ func endingNeeded(reply, typed string) int {
 	yesOrNo := opensWithYesOrNo(typed)
 	first, _, _ := strings.Cut(typed, "\n")
 	switch {
+	case !asks(reply) && len(strings.Fields(reply)) < 4: // "Done." leaves nothing to answer
+		return 0
 	case len(typed) <= 2, yesOrNo && len(typed) <= bareAnswer/2:
 		return endingLimit
 	case !asks(reply), !yesOrNo && strings.HasSuffix(first, "?"):

@@ -16,8 +16,9 @@ var hostTags = []string{"system-reminder", "hook_context", "task-notification", 
 // Quote gives stored text so that it stays text in what a model reads.
 func Quote(s string) string { return `"` + Escape(s) + `"` }
 
-// Escape is how a text reads within a quotation.
+// Escape is how a text reads within a quotation. Some terminals paste a line break as a lone CR.
 func Escape(s string) string {
+	s = strings.ReplaceAll(strings.ReplaceAll(s, "\r\n", "\n"), "\r", "\n")
 	return strings.ReplaceAll(defuse(text.Printable(s)), "\n", "\n"+continuation)
 }
 
