@@ -22,76 +22,64 @@ linters:
         - fmt.Fprintf
     misspell:
       ignore-rules: [continuemos, continuons] # Spanish and French, in the words that ask for recovery
-    # Doors call features, features call the record, and nothing calls upward.
+    # A folder calls only those below it. docs/contributing.md has the map.
     depguard:
       rules:
-        foundation:
-          files: ["**/internal/{record,redact,text,jsonl,capture,userfile,recovery,contradict,shell,tree,terms,passage,harm,forbid,markdown,postgres,detach,wholefile}/*.go", "!$test"]
-          list-mode: lax
-          allow:
-            - github.com/holdfast/holdfast/internal/passage
-            - github.com/holdfast/holdfast/internal/redact
-            - github.com/holdfast/holdfast/internal/shell
-            - github.com/holdfast/holdfast/internal/terms
-            - github.com/holdfast/holdfast/internal/tree
-            - github.com/holdfast/holdfast/internal/text
-            - github.com/holdfast/holdfast/internal/jsonl
+        below-store:
+          files: ["**/internal/prose/**", "!$test"]
           deny:
-            - pkg: github.com/holdfast/holdfast
-              desc: the record and the pure packages know nothing above them
-        project:
-          files: ["**/internal/project/*.go", "!$test"]
-          list-mode: lax
-          allow:
-            - github.com/holdfast/holdfast/internal/record
-            - github.com/holdfast/holdfast/internal/text
+            - {pkg: github.com/holdfast/holdfast/internal/store, desc: it is a layer above}
+        below-shell:
+          files: ["**/internal/{prose,store}/**", "!$test"]
           deny:
-            - pkg: github.com/holdfast/holdfast
-              desc: project sits just above the record
-        hosts:
-          files: ["**/internal/host/**", "!$test"]
-          list-mode: lax
-          allow:
-            - github.com/holdfast/holdfast/internal/host
-            - github.com/holdfast/holdfast/internal/jsonl
-            - github.com/holdfast/holdfast/internal/text
-            - github.com/holdfast/holdfast/internal/userfile
-            - github.com/holdfast/holdfast/plugin
+            - {pkg: github.com/holdfast/holdfast/internal/shell, desc: it is a layer above}
+        below-host:
+          files: ["**/internal/{prose,store,shell}/**", "!$test"]
           deny:
-            - pkg: github.com/holdfast/holdfast
-              desc: a host package only translates
-        features:
-          files: ["**/internal/**", "!**/internal/{cli,hook,mcp,web,engine,setup,demo,statusline,host}/**", "!$test"]
+            - {pkg: github.com/holdfast/holdfast/internal/host, desc: it is a layer above}
+        below-session:
+          files: ["**/internal/{prose,store,shell,host}/**", "!$test"]
           deny:
-            - pkg: github.com/holdfast/holdfast/internal/engine
-              desc: the engine calls features, not the reverse
-            - pkg: github.com/holdfast/holdfast/internal/host/
-              desc: a feature must work in every host
+            - {pkg: github.com/holdfast/holdfast/internal/session, desc: it is a layer above}
+        below-guard:
+          files: ["**/internal/{prose,store,shell,host,session}/**", "!$test"]
+          deny:
+            - {pkg: github.com/holdfast/holdfast/internal/guard, desc: it is a layer above}
+        below-knowledge:
+          files: ["**/internal/{prose,store,shell,host,session,guard}/**", "!$test"]
+          deny:
+            - {pkg: github.com/holdfast/holdfast/internal/knowledge, desc: it is a layer above}
+        below-search:
+          files: ["**/internal/{prose,store,shell,host,session,guard,knowledge}/**", "!$test"]
+          deny:
+            - {pkg: github.com/holdfast/holdfast/internal/search, desc: it is a layer above}
+        below-admin:
+          files: ["**/internal/{prose,store,shell,host,session,guard,knowledge,search}/**", "!$test"]
+          deny:
+            - {pkg: github.com/holdfast/holdfast/internal/admin, desc: it is a layer above}
         below-doors:
-          files: ["**/internal/**", "!**/internal/cli/**", "!$test"]
+          files: ["**/internal/{prose,store,shell,host,session,guard,knowledge,search,admin,hook,mcp,web}/**", "!$test"]
           deny:
-            - pkg: github.com/holdfast/holdfast/internal/cli
-              desc: nothing calls a door
-            - pkg: github.com/holdfast/holdfast/internal/hook
-              desc: nothing calls a door
-            - pkg: github.com/holdfast/holdfast/internal/mcp
-              desc: nothing calls a door
-            - pkg: github.com/holdfast/holdfast/internal/web
-              desc: nothing calls a door
+            - {pkg: github.com/holdfast/holdfast/internal/cli, desc: only the command line opens a door}
+            - {pkg: github.com/holdfast/holdfast/internal/hook, desc: only the command line opens a door}
+            - {pkg: github.com/holdfast/holdfast/internal/mcp, desc: only the command line opens a door}
+            - {pkg: github.com/holdfast/holdfast/internal/web, desc: only the command line opens a door}
+        every-host:
+          files: ["**/internal/{session,guard,knowledge,search}/**", "!$test"]
+          deny:
+            - {pkg: github.com/holdfast/holdfast/internal/host/, desc: a feature must work in every host}
         storage:
-          files: ["**/internal/**", "!**/internal/{record,search}/**", "!$test"]
+          files: ["**/internal/**", "!**/internal/{store/record,search,admin/team,testkit}/**", "!$test"]
           deny:
             - pkg: database/sql
               desc: features read and write through the record
             - pkg: modernc.org/sqlite
               desc: features read and write through the record
         product:
-          files: ["**/internal/**", "**/cmd/**", "!**/internal/trial/**", "!$test"]
+          files: ["**/internal/**", "**/cmd/**", "!**/internal/testkit/**", "!$test"]
           deny:
-            - pkg: github.com/holdfast/holdfast/internal/trial
+            - pkg: github.com/holdfast/holdfast/internal/testkit
               desc: only tests use it
-            - pkg: github.com/modelcontextprotocol/go-sdk
-              desc: every hook would pay for its start-up
 
 formatters:
   enable: [gofmt, goimports]

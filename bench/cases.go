@@ -7,7 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // promptSession spreads the rounds, so that no session grows far beyond its first size.
@@ -19,19 +19,19 @@ func rulePrompt(round int) string {
 	return fmt.Sprintf("Never edit schema/file%d.go by hand. Then look into why service%d is slow.", round, round%200)
 }
 
-func shellCall(command string, round int) trial.Fields {
-	return trial.Fields{"tool_name": "Bash", "tool_input": trial.Fields{"command": fmt.Sprintf(command, round)}, "tool_response": trial.Fields{"stdout": "ok"}}
+func shellCall(command string, round int) testkit.Fields {
+	return testkit.Fields{"tool_name": "Bash", "tool_input": testkit.Fields{"command": fmt.Sprintf(command, round)}, "tool_response": testkit.Fields{"stdout": "ok"}}
 }
 
-func callBefore(round int) trial.Fields {
+func callBefore(round int) testkit.Fields {
 	return shellCall("cd billing && go test -run TestInvoice%d ./... 2>&1 | tail -20", round)
 }
 
-func callAfter(round int) trial.Fields { return shellCall("grep -rn invoice%d . | head", round) }
+func callAfter(round int) testkit.Fields { return shellCall("grep -rn invoice%d . | head", round) }
 
 // hookCases uses a session of its own for the compaction, and numbers its prompts from first.
-func (s *store) hookCases(setting, transcript, compacting string, first int) []*subject {
-	hook := func(event, session string, fields trial.Fields) *exec.Cmd {
+func (s *testStore) hookCases(setting, transcript, compacting string, first int) []*subject {
+	hook := func(event, session string, fields testkit.Fields) *exec.Cmd {
 		fields["transcript_path"] = transcript
 		return s.hook(event, session, fields)
 	}
@@ -43,11 +43,11 @@ func (s *store) hookCases(setting, transcript, compacting string, first int) []*
 		command: func(round int) *exec.Cmd { return hook("PostToolUse", liveSession(0), callAfter(round)) },
 	}, {
 		name: "hook after compaction", want: "Never use ORMs",
-		command: func(int) *exec.Cmd { return hook("SessionStart", compacting, trial.Fields{"source": "compact"}) },
+		command: func(int) *exec.Cmd { return hook("SessionStart", compacting, testkit.Fields{"source": "compact"}) },
 	}, {
 		name: "prompt hook", want: "- kept fact",
 		command: func(round int) *exec.Cmd {
-			return hook("UserPromptSubmit", promptSession(round), trial.Fields{"prompt": rulePrompt(first + round)})
+			return hook("UserPromptSubmit", promptSession(round), testkit.Fields{"prompt": rulePrompt(first + round)})
 		},
 	}}
 	for _, c := range cases {
@@ -56,7 +56,7 @@ func (s *store) hookCases(setting, transcript, compacting string, first int) []*
 	return cases
 }
 
-func (s *store) cases() []*subject {
+func (s *testStore) cases() []*subject {
 	setting := fmt.Sprint(s.events, " events")
 	query := func() string { return s.sentence(6) + " bace" }
 	inImported := func(cmd *exec.Cmd) *exec.Cmd {
@@ -84,7 +84,7 @@ func (s *store) cases() []*subject {
 	})
 }
 
-func (s *store) casesWithLongTranscript() ([]*subject, error) {
+func (s *testStore) casesWithLongTranscript() ([]*subject, error) {
 	transcript := filepath.Join(s.Home, "long.jsonl")
 	// The prompts name other facts than those of the same round with a short transcript.
 	return s.hookCases(fmt.Sprint(s.events, " events, 1 GB transcript"), transcript, liveSession(2), 100_001), s.writeTranscript(transcript, 1e9)

@@ -10,24 +10,24 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/engine"
-	"github.com/holdfast/holdfast/internal/forbid"
+	"github.com/holdfast/holdfast/internal/admin"
 	"github.com/holdfast/holdfast/internal/guard"
-	"github.com/holdfast/holdfast/internal/kept"
-	"github.com/holdfast/holdfast/internal/memory"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/knowledge/facts"
 	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/session/memory"
+	"github.com/holdfast/holdfast/internal/session/work"
 	"github.com/holdfast/holdfast/internal/shell"
-	"github.com/holdfast/holdfast/internal/work"
+	"github.com/holdfast/holdfast/internal/shell/forbid"
+	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 // disk is what the past sessions take, in bytes.
 type disk struct{ events, toolCalls, record, index int64 }
 
 // fill writes past sessions in bulk, with the events that the hooks would.
-func (s *store) fill() error {
-	p, err := engine.Open(s.Dir)
+func (s *testStore) fill() error {
+	p, err := admin.Open(s.Dir)
 	if err != nil {
 		return err
 	}
@@ -57,8 +57,8 @@ func sizeOf(pattern string) (size int64) {
 }
 
 // pastSession has 20 turns of 10 tool calls each, a rule in every fifth, and one compaction.
-func (s *store) pastSession(tx *record.Tx, id string) error {
-	past, err := session.Ensure(tx, session.Identity{ID: id, Host: "claude", Worktree: project.MainWorktree})
+func (s *testStore) pastSession(tx *record.Tx, id string) error {
+	past, err := session.Ensure(tx, session.Identity{ID: id, Host: "claude", Worktree: store.MainWorktree})
 	if err != nil {
 		return err
 	}
@@ -67,7 +67,7 @@ func (s *store) pastSession(tx *record.Tx, id string) error {
 		_, failure := tx.Append(record.Draft{Kind: kind, Author: record.Observed, Subject: trail, Body: body})
 		err = errors.Join(err, failure)
 	}
-	observe(work.KindTrail, work.Owner{Session: past.Subject, Worktree: project.MainWorktree})
+	observe(work.KindTrail, work.Owner{Session: past.Subject, Worktree: store.MainWorktree})
 	for turn := 0; turn < 20 && err == nil; turn++ {
 		prompt := s.sentence(25)
 		err = past.Say(tx, record.User, session.Prompt{Text: prompt, ID: id, Host: "claude", Weight: 20})
@@ -85,7 +85,7 @@ func (s *store) pastSession(tx *record.Tx, id string) error {
 }
 
 // toolCall is one of six commands, three edits and a test run. Reads, which leave no event, are not counted.
-func (s *store) toolCall(n int) (record.Kind, any) {
+func (s *testStore) toolCall(n int) (record.Kind, any) {
 	s.disk.toolCalls++
 	path := "internal/" + strings.ReplaceAll(s.sentence(2), " ", "/") + ".go"
 	digest := fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, s.disk.toolCalls)))
@@ -100,12 +100,12 @@ func (s *store) toolCall(n int) (record.Kind, any) {
 }
 
 // keepKnowledge fills the hot set of facts, and sets five guards.
-func (s *store) keepKnowledge(p *project.Project) error {
+func (s *testStore) keepKnowledge(p *store.Project) error {
 	err := p.Record.Write(record.Quick, func(tx *record.Tx) (err error) {
-		for n := 0; n < kept.HotLimit && err == nil; n++ {
+		for n := 0; n < facts.HotLimit && err == nil; n++ {
 			// Words of its own, so that only a prompt which names the service brings it.
 			fact := fmt.Sprintf("service%d: %s", n, strings.ReplaceAll(s.sentence(10)+" ", " ", "x "))
-			_, err = kept.Write(tx, nil, kept.Content{Form: kept.Fact, Text: fact, Author: record.User})
+			_, err = facts.Write(tx, nil, facts.Content{Form: facts.Fact, Text: fact, Author: record.User})
 		}
 		return err
 	})

@@ -25,7 +25,7 @@ type importing struct {
 func (i importing) ratio() float64 { return float64(i.took) / float64(i.bare) }
 
 // importTurns fills a project of its own, where no other case leaves events for a search to catch up with.
-func (s *store) importTurns() error {
+func (s *testStore) importTurns() error {
 	turns := make([]string, s.events)
 	file := filepath.Join(s.imported, "turns.jsonl")
 	err := writeFile(file, func(out *bufio.Writer) {
@@ -52,7 +52,7 @@ func (s *store) importTurns() error {
 	return os.Remove(file)
 }
 
-func (s *store) importOnce(file string, turns []string) (i importing, err error) {
+func (s *testStore) importOnce(file string, turns []string) (i importing, err error) {
 	if err := errors.Join(os.RemoveAll(filepath.Join(s.imported, ".git")), mustSucceed(exec.Command("git", "init", "-q", s.imported))); err != nil {
 		return i, err
 	}

@@ -17,7 +17,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 var (
@@ -57,7 +57,7 @@ func prepare() (err error) {
 		}
 	}()
 	for _, pkg := range []string{"./cmd/holdfast", "./bench/empty", "./bench/peak"} {
-		if _, err := trial.Build(dir, pkg); err != nil {
+		if _, err := testkit.Build(dir, pkg); err != nil {
 			return err
 		}
 	}
@@ -87,7 +87,7 @@ func measure(dir string) error {
 	subjects := []*subject{{name: "empty Go program", command: func(int) *exec.Cmd {
 		return command(dir, "{}", filepath.Join(dir, "empty"))
 	}}}
-	var stores []*store
+	var stores []*testStore
 	for size := range strings.SplitSeq(*sizes, ",") {
 		events, err := strconv.Atoi(size)
 		if err != nil {

@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // peerNotes is the size of the peers' stores.
@@ -24,7 +24,7 @@ func installPeers(dir string) error {
 
 // peer is another tool in a project and a home of its own.
 type peer struct {
-	trial.Project
+	testkit.Project
 	words
 	modules string
 	notes   []string
@@ -61,11 +61,11 @@ func (p *peer) contextMode() ([]*subject, error) {
 	if len(buns) == 0 {
 		return nil, errors.New("npm has no bun for this machine; pass -peers=false")
 	}
-	hook := func(event, session string, fields trial.Fields) *exec.Cmd {
+	hook := func(event, session string, fields testkit.Fields) *exec.Cmd {
 		return p.command(p.Payload(event, session, fields), buns[0], "context-mode/hooks/"+strings.ToLower(event)+".mjs")
 	}
 	for turn := range 30 {
-		if err := mustSucceed(hook("UserPromptSubmit", liveSession(1), trial.Fields{"prompt": p.livePrompt(turn)})); err != nil {
+		if err := mustSucceed(hook("UserPromptSubmit", liveSession(1), testkit.Fields{"prompt": p.livePrompt(turn)})); err != nil {
 			return nil, err
 		}
 	}
@@ -84,11 +84,11 @@ func (p *peer) contextMode() ([]*subject, error) {
 		command: func(round int) *exec.Cmd { return hook("PostToolUse", liveSession(0), callAfter(round)) },
 	}, {
 		name: "hook after compaction", want: "Never use ORMs",
-		command: func(int) *exec.Cmd { return hook("SessionStart", liveSession(1), trial.Fields{"source": "compact"}) },
+		command: func(int) *exec.Cmd { return hook("SessionStart", liveSession(1), testkit.Fields{"source": "compact"}) },
 	}, {
 		name: "prompt hook",
 		command: func(round int) *exec.Cmd {
-			return hook("UserPromptSubmit", promptSession(round), trial.Fields{"prompt": rulePrompt(round)})
+			return hook("UserPromptSubmit", promptSession(round), testkit.Fields{"prompt": rulePrompt(round)})
 		},
 	}, {
 		name: "MCP start to first search", want: `"result"`,

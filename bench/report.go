@@ -27,7 +27,7 @@ func reportSpeed(dir string, subjects []*subject) error {
 	return table.Flush()
 }
 
-func reportStores(stores []*store) error {
+func reportStores(stores []*testStore) error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "\nevents\trecord, bytes an event\tindex\tMB for a million tool calls\timport, µs a turn\tx a bare FTS5 insert\tpeak MB")
 	for _, s := range stores {

@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // The live sessions are played through the real hook, and then measured. The spare ones get no further prompts.
@@ -23,9 +23,9 @@ const (
 
 func liveSession(n int) string { return fmt.Sprint("live-", n) }
 
-// store is a git project with a record of some size.
-type store struct {
-	trial.Project
+// testStore is a git project with a record of some size.
+type testStore struct {
+	testkit.Project
 	words
 	events     int
 	transcript string
@@ -35,8 +35,8 @@ type store struct {
 	importing importing
 }
 
-func newStore(dir string, events int) (*store, error) {
-	s := &store{events: events, words: newWords()}
+func newStore(dir string, events int) (*testStore, error) {
+	s := &testStore{events: events, words: newWords()}
 	s.Base, s.Home, s.Dir = dir, filepath.Join(dir, "home"), filepath.Join(dir, fmt.Sprint("project-", events))
 	s.transcript, s.imported = filepath.Join(s.Home, "short.jsonl"), s.Dir+"-imported"
 	for _, step := range []func() error{
@@ -51,11 +51,11 @@ func newStore(dir string, events int) (*store, error) {
 	return s, nil
 }
 
-func (s *store) command(stdin string, args ...string) *exec.Cmd {
+func (s *testStore) command(stdin string, args ...string) *exec.Cmd {
 	return command(s.Dir, stdin, filepath.Join(s.Base, "holdfast"), args...)
 }
 
-func (s *store) hook(event, session string, fields trial.Fields) *exec.Cmd {
+func (s *testStore) hook(event, session string, fields testkit.Fields) *exec.Cmd {
 	return s.command(s.Payload(event, session, fields), "hook", "claude")
 }
 
@@ -84,10 +84,10 @@ func (w words) livePrompt(turn int) string {
 	return "Look into why " + w.sentence(15) + " fails."
 }
 
-func (s *store) playLiveSessions() error {
+func (s *testStore) playLiveSessions() error {
 	for n := range liveSessions {
 		for turn := range 30 {
-			if err := mustSucceed(s.hook("UserPromptSubmit", liveSession(n), trial.Fields{"prompt": s.livePrompt(turn)})); err != nil {
+			if err := mustSucceed(s.hook("UserPromptSubmit", liveSession(n), testkit.Fields{"prompt": s.livePrompt(turn)})); err != nil {
 				return err
 			}
 		}
@@ -109,7 +109,7 @@ func writeFile(path string, fill func(*bufio.Writer)) error {
 }
 
 // writeTranscript writes tool results and replies as Claude Code does.
-func (s *store) writeTranscript(path string, size int) error {
+func (s *testStore) writeTranscript(path string, size int) error {
 	result, reply := s.sentence(600), s.sentence(80)
 	return writeFile(path, func(out *bufio.Writer) {
 		for n := 0; size > 0; n += 2 {

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // subject is one process to time, again and again.
@@ -28,10 +28,10 @@ type subject struct {
 
 func (s *subject) run(round int) (err error) {
 	cmd := s.command(round)
-	var result trial.Result
+	var result testkit.Result
 	var took time.Duration
 	if start := time.Now(); s.call == nil {
-		result, took = trial.Finish(cmd), time.Since(start)
+		result, took = testkit.Finish(cmd), time.Since(start)
 	} else {
 		result.Stdout, took, err = firstResult(cmd, s.call(round))
 	}
@@ -94,7 +94,7 @@ func (s *subject) peakMegabytes(dir string) (peak float64, err error) {
 // peakOf runs a command under the program peak, which is in dir.
 func peakOf(dir string, cmd *exec.Cmd) (megabytes float64, err error) {
 	cmd.Path, cmd.Args = filepath.Join(dir, "peak"), append([]string{"peak"}, cmd.Args...)
-	result := trial.Finish(cmd)
+	result := testkit.Finish(cmd)
 	kibibytes, err := strconv.Atoi(result.Stdout)
 	if err != nil {
 		return 0, fmt.Errorf("%s: %+v", cmd, result)

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // chatCompletionsAPI puts a model behind the Chat Completions API, which many
@@ -49,7 +49,7 @@ func chatCompletionsAPI(t testing.TB, m *model, classify func(*request, http.Hea
 }
 
 func streamChatCompletion(w http.ResponseWriter, next reply) error {
-	type object = trial.Fields
+	type object = testkit.Fields
 	delta, finish := object{"role": "assistant", "content": next.text}, "stop"
 	if next.tool != "" {
 		arguments, err := json.Marshal(next.input)

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // survive types the prompts, has the agent write a note, and compacts in each of three ways.
@@ -39,7 +39,7 @@ func (c *claude) survive(kept int, prompts, rules []string) {
 
 func TestClaudeKeepsRulesThroughThreeCompactions(t *testing.T) {
 	claudeTest(t)
-	withControl(t, "claude", func(_ *testing.T, p *trial.Project, kept int) {
+	withControl(t, "claude", func(_ *testing.T, p *testkit.Project, kept int) {
 		startClaude(p).survive(kept, threeRules, threeRules)
 	})
 }
@@ -51,7 +51,7 @@ func TestClaudeKeeps200Rules(t *testing.T) {
 	for some := range slices.Chunk(rules, 5) {
 		prompts = append(prompts, strings.Join(some, ". ")+".")
 	}
-	withControl(t, "claude", func(_ *testing.T, p *trial.Project, kept int) {
+	withControl(t, "claude", func(_ *testing.T, p *testkit.Project, kept int) {
 		startClaude(p).survive(kept, prompts, rules)
 	})
 }
@@ -65,7 +65,7 @@ func TestClaudeKeepsRulesInAWorktreeAddedAfterInit(t *testing.T) {
 
 func TestClaudeKeepsRulesAfterUserInit(t *testing.T) {
 	claudeTest(t)
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.In(filepath.Join(p.Base, "elsewhere")).OK("init", "--host", "claude", "--user")
 	verifyAtEnd(p)
 	startClaude(p).survive(1, threeRules, threeRules)
@@ -80,12 +80,12 @@ func TestClaudeDoublesNothingWithBothInstalls(t *testing.T) {
 	}
 	c.survive(1, threeRules[1:], threeRules)
 	// Prompts that were recorded twice would put the request on a later turn.
-	trial.Contains(t, p.OK("resume"), `t10 "`+task)
+	testkit.Contains(t, p.OK("resume"), `t10 "`+task)
 }
 
 func TestClaudeGivesRulesToASubagent(t *testing.T) {
 	claudeTest(t)
-	withControl(t, "claude", func(t *testing.T, p *trial.Project, kept int) {
+	withControl(t, "claude", func(t *testing.T, p *testkit.Project, kept int) {
 		c := startClaude(p)
 		c.state(threeRules...)
 		step := claudeBash("true").inSubagent()

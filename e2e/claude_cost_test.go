@@ -5,12 +5,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
-	"github.com/holdfast/holdfast/internal/trial/o200k"
+	"github.com/holdfast/holdfast/internal/testkit"
+	"github.com/holdfast/holdfast/internal/testkit/o200k"
 )
 
 // ordinarySession plays prompts and tool calls with no boundary, and returns its last request, which holds all the others.
-func ordinarySession(p *trial.Project) (session string, last request) {
+func ordinarySession(p *testkit.Project) (session string, last request) {
 	type file struct {
 		Path    string `json:"file_path"`
 		Content string `json:"content,omitempty"`
@@ -45,18 +45,18 @@ func added(with, without []string) (more []string) {
 // The cost is the difference between the requests of one session with holdfast and without it.
 func TestClaudePaysLittleForHoldfast(t *testing.T) {
 	claudeTest(t)
-	_, control := ordinarySession(trial.New(t))
-	for name, start := range map[string]func(*testing.T) *trial.Project{"init": claudeProject, "plugin": pluginProject} {
+	_, control := ordinarySession(testkit.New(t))
+	for name, start := range map[string]func(*testing.T) *testkit.Project{"init": claudeProject, "plugin": pluginProject} {
 		t.Run(name, func(t *testing.T) {
 			p := start(t)
 			session, last := ordinarySession(p)
-			trial.Contains(t, p.Values(session), threeRules...)
+			testkit.Contains(t, p.Values(session), threeRules...)
 
 			text := strings.Join(added(strings.Split(last.text, "\n"), strings.Split(control.text, "\n")), "\n")
 			tools := added(last.definitions, control.definitions)
 			inText, inTools := o200k.Count(t, text), o200k.Count(t, strings.Join(tools, "\n"))
 			t.Logf("%d tokens of text, and %d in the definitions of %d tools. The text:\n%s", inText, inTools, len(tools), text)
-			trial.Contains(t, text, "memory_write") // the server's instructions
+			testkit.Contains(t, text, "memory_write") // the server's instructions
 			if inText > 400 || inTools > 470 || len(tools) != 5 {
 				t.Error("the limits are 400, and 470 for five tools")
 			}

@@ -3,7 +3,7 @@ package e2e
 import (
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 const (
@@ -14,7 +14,7 @@ const (
 
 func TestClaudeKeepsTheConversationThroughThreeCompactions(t *testing.T) {
 	claudeTest(t)
-	withControl(t, "claude", func(t *testing.T, p *trial.Project, kept int) {
+	withControl(t, "claude", func(t *testing.T, p *testkit.Project, kept int) {
 		c := openClaude(p)
 		c.say(noORMs, answer(question))
 		c.begin("B", claudeBash("touch dayjs"))
@@ -52,9 +52,9 @@ func TestClaudeKeepsWhatElseIsTypedAndNotWhatIsTakenBack(t *testing.T) {
 	p := claudeProject(t)
 	c := openClaude(p)
 	c.begin(task, claudeBash("touch seats.sql"), claudeAgent(errand), claudeBash("touch sums").inSubagent(),
-		call("AskUserQuestion", trial.Fields{"questions": []trial.Fields{{
+		call("AskUserQuestion", testkit.Fields{"questions": []testkit.Fields{{
 			"question": "Which layout?", "header": "Layout", "multiSelect": false,
-			"options": []trial.Fields{{"label": "Narrow", "description": chosen}, {"label": "Wide", "description": "one row for each team"}},
+			"options": []testkit.Fields{{"label": "Narrow", "description": chosen}, {"label": "Wide", "description": "one row for each team"}},
 		}}}),
 		claudeBash("touch waiting; until test -e released; do sleep 0.1; done"))
 	c.await(claudeAsks)

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // claudeFull is a context size at which the client compacts before its next
@@ -32,10 +32,10 @@ func claudeTest(t *testing.T) {
 }
 
 // claudeProject starts a test in a project after `holdfast init`.
-func claudeProject(t *testing.T) *trial.Project {
+func claudeProject(t *testing.T) *testkit.Project {
 	t.Helper()
 	claudeTest(t)
-	p := trial.New(t)
+	p := testkit.New(t)
 	install(p, "claude")
 	return p
 }
@@ -43,7 +43,7 @@ func claudeProject(t *testing.T) *trial.Project {
 const claudeKey = "made-up-for-a-loopback-mock"
 
 // serveClaude runs a model, and gives the project with an environment that leads the client to it.
-func serveClaude(p *trial.Project) (*trial.Project, *model) {
+func serveClaude(p *testkit.Project) (*testkit.Project, *model) {
 	p.T.Helper()
 	m := newModel()
 	url := serve(p.T, messagesAPI(p.T, m))
@@ -58,7 +58,7 @@ func serveClaude(p *trial.Project) (*trial.Project, *model) {
 
 // startClaude starts a client in the project's folder. Only Bash is allowed
 // here, so holdfast's tools run by what `init` set up or not at all.
-func startClaude(p *trial.Project, args ...string) *claude {
+func startClaude(p *testkit.Project, args ...string) *claude {
 	p.T.Helper()
 	p, m := serveClaude(p)
 	args = append([]string{
@@ -101,7 +101,7 @@ func (c *claude) say(prompt string, replies ...reply) turn {
 	for e.Type != "result" {
 		e = claudeEvent{}
 		c.receive(&e)
-		var hook trial.Answer
+		var hook testkit.Answer
 		switch {
 		case e.Type == "assistant":
 			done.end = e.UUID

@@ -12,13 +12,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 const pluginTools = "mcp__plugin_holdfast_holdfast__"
 
 // run runs a program in the project, requires success, and returns all that it printed.
-func run(p *trial.Project, program string, args ...string) string {
+func run(p *testkit.Project, program string, args ...string) string {
 	p.T.Helper()
 	cmd := exec.Command(program, args...)
 	cmd.Dir, cmd.Env = p.Dir, p.Env
@@ -30,46 +30,46 @@ func run(p *trial.Project, program string, args ...string) string {
 }
 
 // claudePlugin runs `claude plugin`, with no way out of loopback.
-func claudePlugin(p *trial.Project, args ...string) string {
+func claudePlugin(p *testkit.Project, args ...string) string {
 	p.T.Helper()
 	p = confine(p, serve(p.T, messagesAPI(p.T, newModel()))).With("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1")
 	return run(p, claudeBinary(p.T), append([]string{"plugin"}, args...)...)
 }
 
-func installPlugin(p *trial.Project, marketplace string) {
+func installPlugin(p *testkit.Project, marketplace string) {
 	p.T.Helper()
 	claudePlugin(p, "marketplace", "add", marketplace)
 	claudePlugin(p, "install", "holdfast@holdfast")
 }
 
 // pluginProject starts a test in a project with the plugin, and without `holdfast init`.
-func pluginProject(t *testing.T) *trial.Project {
+func pluginProject(t *testing.T) *testkit.Project {
 	t.Helper()
 	claudeTest(t)
-	p := trial.New(t)
-	installPlugin(p, trial.Root())
+	p := testkit.New(t)
+	installPlugin(p, testkit.Root())
 	return p
 }
 
 func TestPluginValidates(t *testing.T) {
 	claudeTest(t)
-	p := trial.NewFolder(t)
+	p := testkit.NewFolder(t)
 	for _, dir := range []string{".", "plugin"} {
-		trial.Contains(t, claudePlugin(p, "validate", "--strict", filepath.Join(trial.Root(), dir)), "Validation passed")
+		testkit.Contains(t, claudePlugin(p, "validate", "--strict", filepath.Join(testkit.Root(), dir)), "Validation passed")
 	}
 }
 
 // The client updates a plugin only when its version changes.
 func TestPluginVersionFollowsItsContent(t *testing.T) {
 	const manifest = ".claude-plugin/plugin.json"
-	p, digest := trial.NewFolder(t).In(filepath.Join(trial.Root(), "plugin")), sha256.New()
+	p, digest := testkit.NewFolder(t).In(filepath.Join(testkit.Root(), "plugin")), sha256.New()
 	p.Must(fs.WalkDir(os.DirFS(p.Dir), ".", func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && path != manifest && slices.Contains([]string{".json", ".md", ".sh"}, filepath.Ext(entry.Name())) {
 			fmt.Fprintln(digest, path, strings.ReplaceAll(p.Read(path), "\r", ""))
 		}
 		return err
 	}))
-	version := trial.Decode[struct{ Version string }](t, p.Read(manifest)).Version
+	version := testkit.Decode[struct{ Version string }](t, p.Read(manifest)).Version
 	if want := fmt.Sprintf("+%.4x", digest.Sum(nil)); !strings.HasSuffix(version, want) {
 		t.Errorf("the plugin has changed: make the version %s in plugin/%s end in %s", version, manifest, want)
 	}
@@ -80,10 +80,10 @@ func TestPluginHasTheHooksOfInit(t *testing.T) {
 		Type, Command string
 		Timeout       int
 	}
-	p := trial.New(t)
+	p := testkit.New(t)
 	read := func(path string, ours *strings.Replacer) map[string][]string {
 		events := map[string][]string{}
-		file := trial.Decode[struct {
+		file := testkit.Decode[struct {
 			Hooks map[string][]struct {
 				Matcher string
 				Hooks   []hook
@@ -101,8 +101,8 @@ func TestPluginHasTheHooksOfInit(t *testing.T) {
 		return events
 	}
 	p.OK("init", "--host", "claude")
-	want := read(".claude/settings.local.json", strings.NewReplacer(filepath.ToSlash(trial.Binary()), "holdfast", " || true", ""))
-	got := read(filepath.Join(trial.Root(), "plugin/hooks/hooks.json"), strings.NewReplacer(" --plugin || true", ""))
+	want := read(".claude/settings.local.json", strings.NewReplacer(filepath.ToSlash(testkit.Binary()), "holdfast", " || true", ""))
+	got := read(filepath.Join(testkit.Root(), "plugin/hooks/hooks.json"), strings.NewReplacer(" --plugin || true", ""))
 	if len(want) == 0 || !reflect.DeepEqual(got, want) {
 		t.Errorf("the plugin has\n%q\nbut init installs\n%q", got, want)
 	}
@@ -111,11 +111,11 @@ func TestPluginHasTheHooksOfInit(t *testing.T) {
 func TestPluginCarriesARuleThroughACompaction(t *testing.T) {
 	p := pluginProject(t)
 	c := startClaude(p)
-	trial.Contains(t, c.say(noORMs).notices, "holdfast: held")
+	testkit.Contains(t, c.say(noORMs).notices, "holdfast: held")
 	c.say("/clear") // now only the hook can tell the server which session is calling
 	c.say(noFrontend)
 	session := c.say(task, call(pluginTools+"memory_write", memoryWrite{Key: "rounding", Value: note, Type: "finding"})).session
-	trial.Contains(t, p.Values(session), note)
+	testkit.Contains(t, p.Values(session), note)
 	reads(t, c.compact(), 1, briefOpening, noFrontend, note)
 
 	held := p.Values(session)
@@ -128,45 +128,45 @@ func TestPluginCarriesARuleThroughACompaction(t *testing.T) {
 		c = startClaude(p)
 		resumed := c.say(command)
 		reads(t, resumed.first(), 1, noFrontend, note, "where the work stands")
-		trial.Contains(t, p.Values(resumed.session), noFrontend)
+		testkit.Contains(t, p.Values(resumed.session), noFrontend)
 		c.quit()
 	}
 
-	trial.Contains(t, p.OK("doctor", "--json"), "no need for `holdfast init`", "a test rule went through", "memory_write")
-	trial.Contains(t, p.Exits(0, "uninstall").Stderr, "claude plugin uninstall holdfast@holdfast")
+	testkit.Contains(t, p.OK("doctor", "--json"), "no need for `holdfast init`", "a test rule went through", "memory_write")
+	testkit.Contains(t, p.Exits(0, "uninstall").Stderr, "claude plugin uninstall holdfast@holdfast")
 	claudePlugin(p, "disable", "holdfast@holdfast")
-	trial.Contains(t, p.Exits(1, "doctor", "--json").Stdout, "not set up")
+	testkit.Contains(t, p.Exits(1, "doctor", "--json").Stdout, "not set up")
 }
 
 func TestPluginAndInitDoubleNothing(t *testing.T) {
 	claudeTest(t)
-	for name, setUp := range map[string]func(*trial.Project) *trial.Project{
-		"plugin, then a project's init, from a subfolder": func(p *trial.Project) *trial.Project {
-			installPlugin(p, trial.Root())
-			trial.Contains(p.T, p.OK("init", "--host", "claude"), "nothing runs twice")
+	for name, setUp := range map[string]func(*testkit.Project) *testkit.Project{
+		"plugin, then a project's init, from a subfolder": func(p *testkit.Project) *testkit.Project {
+			installPlugin(p, testkit.Root())
+			testkit.Contains(p.T, p.OK("init", "--host", "claude"), "nothing runs twice")
 			return p.In("billing")
 		},
-		"a project's init, then plugin, from a worktree": func(p *trial.Project) *trial.Project {
+		"a project's init, then plugin, from a worktree": func(p *testkit.Project) *testkit.Project {
 			p.OK("init", "--host", "claude")
-			installPlugin(p, trial.Root())
+			installPlugin(p, testkit.Root())
 			p.Git("worktree", "add", "-q", "../linked")
 			return p.In("../linked")
 		},
-		"outside git, from a subfolder": func(p *trial.Project) *trial.Project {
+		"outside git, from a subfolder": func(p *testkit.Project) *testkit.Project {
 			p.Must(os.RemoveAll(p.Path(".git")))
 			p.OK("init", "--host", "claude")
-			installPlugin(p, trial.Root())
+			installPlugin(p, testkit.Root())
 			return p.In("billing")
 		},
-		"the user's init, then plugin": func(p *trial.Project) *trial.Project {
+		"the user's init, then plugin": func(p *testkit.Project) *testkit.Project {
 			p.OK("init", "--host", "claude", "--user")
-			installPlugin(p, trial.Root())
+			installPlugin(p, testkit.Root())
 			return p
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			p := setUp(trial.New(t))
+			p := setUp(testkit.New(t))
 			c := startClaude(p)
 			first := c.say(noORMs)
 			writers := slices.DeleteFunc(first.first().tools, func(tool string) bool { return !strings.HasSuffix(tool, "memory_write") })
@@ -182,7 +182,7 @@ func TestPluginAndInitDoubleNothing(t *testing.T) {
 					t.Errorf("%q is not on the record exactly once:\n%s", text, log)
 				}
 			}
-			trial.Contains(t, p.OK("doctor", "--json"), "gives way")
+			testkit.Contains(t, p.OK("doctor", "--json"), "gives way")
 		})
 	}
 }
@@ -190,7 +190,7 @@ func TestPluginAndInitDoubleNothing(t *testing.T) {
 func TestPluginAnswersWhereInitsBinaryIsGone(t *testing.T) {
 	p := pluginProject(t)
 	old := filepath.Join(p.Base, "holdfast")
-	run(p, "cp", trial.Binary(), old)
+	run(p, "cp", testkit.Binary(), old)
 	run(p, old, "init", "--host", "claude")
 	p.Must(os.Remove(old))
 
@@ -215,5 +215,5 @@ func TestPluginWithoutTheBinarySaysSoOnce(t *testing.T) {
 		reads(t, done.last(), 0, "hook success", "go install")
 		c.quit()
 	}
-	trial.Contains(t, p.Exits(1, "doctor", "--json").Stdout, "the program is not there", "available on PATH")
+	testkit.Contains(t, p.Exits(1, "doctor", "--json").Stdout, "the program is not there", "available on PATH")
 }

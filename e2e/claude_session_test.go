@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 func TestClaudeHasTheToolsAndNoTextBeforeABoundary(t *testing.T) {
@@ -17,7 +17,7 @@ func TestClaudeHasTheToolsAndNoTextBeforeABoundary(t *testing.T) {
 			t.Errorf("%s is not loaded in the first request: %v", tool, tools)
 		}
 	}
-	trial.Contains(t, first.notices, "holdfast: held")
+	testkit.Contains(t, first.notices, "holdfast: held")
 
 	c.say(task, claudeBash("true"), claudeNote("rounding", note))
 	last := c.say("ok").first()
@@ -36,10 +36,10 @@ func TestClaudeWritesToTheCallingSession(t *testing.T) {
 	c.quit()
 	startClaude(p, "--continue").say("ok", claudeNote("credits", continued))
 
-	trial.Contains(t, p.Values(first), before)
-	trial.Lacks(t, p.Values(first), cleared, continued)
-	trial.Contains(t, p.Values(second), cleared, continued)
-	trial.Lacks(t, p.Values(second), before)
+	testkit.Contains(t, p.Values(first), before)
+	testkit.Lacks(t, p.Values(first), cleared, continued)
+	testkit.Contains(t, p.Values(second), cleared, continued)
+	testkit.Lacks(t, p.Values(second), before)
 }
 
 func TestClaudeResumeDoesNotRepeatTheBrief(t *testing.T) {
@@ -69,8 +69,8 @@ func TestClaudeForkInheritsTheEntries(t *testing.T) {
 	c.say(task)
 	texts := append([]string{note, forkRule}, threeRules...)
 	reads(t, c.compact(), 1, texts...)
-	trial.Contains(t, p.Values(fork), texts...)
-	trial.Lacks(t, p.Values(parent), forkRule)
+	testkit.Contains(t, p.Values(fork), texts...)
+	testkit.Lacks(t, p.Values(parent), forkRule)
 }
 
 func TestClaudeLeavesOutARewoundPrompt(t *testing.T) {
@@ -79,7 +79,7 @@ func TestClaudeLeavesOutARewoundPrompt(t *testing.T) {
 	kept := c.say(noORMs)
 	c.say(noFrontend)
 	c.quit()
-	trial.Contains(t, p.Values(kept.session), noFrontend)
+	testkit.Contains(t, p.Values(kept.session), noFrontend)
 
 	// The headless form of /rewind: the transcript branches at that message.
 	c = startClaude(p, "--resume", kept.session, "--resume-session-at", kept.end)
@@ -98,10 +98,10 @@ func TestClaudeStartedByTheModelIsNotTheUser(t *testing.T) {
 	command := fmt.Sprintf("'%s' -p --model sonnet --session-id %s '%s' </dev/null", claudeBinary(t), inner, noFrontend)
 	outer := c.say(noORMs, claudeBash(command)).session
 
-	trial.Contains(t, p.OK("log", "--session", inner), noFrontend) // its hooks did run
-	trial.Lacks(t, p.Values(inner), noFrontend)
-	trial.Lacks(t, p.Values(outer), noFrontend)
+	testkit.Contains(t, p.OK("log", "--session", inner), noFrontend) // its hooks did run
+	testkit.Lacks(t, p.Values(inner), noFrontend)
+	testkit.Lacks(t, p.Values(outer), noFrontend)
 
 	c.say(runTests)
-	trial.Contains(t, p.Values(outer), noORMs, runTests)
+	testkit.Contains(t, p.Values(outer), noORMs, runTests)
 }

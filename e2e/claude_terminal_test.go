@@ -13,7 +13,7 @@ import (
 
 	"github.com/creack/pty"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 const (
@@ -35,14 +35,14 @@ type claudeTerminal struct {
 }
 
 // openClaude starts the UI in a trusted folder. It asks before any command that changes something.
-func openClaude(p *trial.Project) *claudeTerminal {
+func openClaude(p *testkit.Project) *claudeTerminal {
 	p.T.Helper()
 	p, m := serveClaude(p)
 	c := &claudeTerminal{model: m, t: p.T, screen: filepath.Join(p.Base, "screen"), ends: filepath.Join(p.Base, "ends")}
 	skipClaudesWelcome(p)
-	mark := []trial.Fields{{"type": "command", "command": "echo >> '" + c.ends + "'"}}
-	settings, err := json.Marshal(trial.Fields{"hooks": trial.Fields{
-		"Stop": []trial.Fields{{"hooks": mark}}, "PostCompact": []trial.Fields{{"matcher": "manual", "hooks": mark}},
+	mark := []testkit.Fields{{"type": "command", "command": "echo >> '" + c.ends + "'"}}
+	settings, err := json.Marshal(testkit.Fields{"hooks": testkit.Fields{
+		"Stop": []testkit.Fields{{"hooks": mark}}, "PostCompact": []testkit.Fields{{"matcher": "manual", "hooks": mark}},
 	}})
 	p.Must(err)
 	cmd := exec.Command(claudeBinary(p.T), "--model", "sonnet", "--permission-mode", "default", "--settings", string(settings))
@@ -63,19 +63,19 @@ func openClaude(p *trial.Project) *claudeTerminal {
 	return c
 }
 
-func skipClaudesWelcome(p *trial.Project) {
+func skipClaudesWelcome(p *testkit.Project) {
 	p.T.Helper()
 	path := filepath.Join(p.Home, ".claude.json")
 	var state struct {
-		Onboarded bool                    `json:"hasCompletedOnboarding"`
-		Keys      trial.Fields            `json:"customApiKeyResponses"`
-		Projects  map[string]trial.Fields `json:"projects"`
+		Onboarded bool                      `json:"hasCompletedOnboarding"`
+		Keys      testkit.Fields            `json:"customApiKeyResponses"`
+		Projects  map[string]testkit.Fields `json:"projects"`
 	}
-	state.Projects = map[string]trial.Fields{p.Dir: {}}
+	state.Projects = map[string]testkit.Fields{p.Dir: {}}
 	if data, err := os.ReadFile(path); err == nil {
 		p.Must(json.Unmarshal(data, &state))
 	}
-	state.Onboarded, state.Keys = true, trial.Fields{"approved": []string{claudeKey[len(claudeKey)-20:]}}
+	state.Onboarded, state.Keys = true, testkit.Fields{"approved": []string{claudeKey[len(claudeKey)-20:]}}
 	state.Projects[p.Dir]["hasTrustDialogAccepted"] = true
 	data, err := json.Marshal(state)
 	p.Must(err)

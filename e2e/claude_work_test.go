@@ -3,21 +3,21 @@ package e2e
 import (
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 func TestClaudeIsToldWhereItsSummaryIsWrong(t *testing.T) {
 	p := claudeProject(t)
 	c := startClaude(p)
-	work := func(arguments trial.Fields) reply { return call("mcp__holdfast__work_record", arguments) }
-	c.say(task, work(trial.Fields{"action": "open", "text": "Upgrade the feed"}),
-		work(trial.Fields{"action": "signal", "key": "feed version", "value": "2.7.1"}))
+	work := func(arguments testkit.Fields) reply { return call("mcp__holdfast__work_record", arguments) }
+	c.say(task, work(testkit.Fields{"action": "open", "text": "Upgrade the feed"}),
+		work(testkit.Fields{"action": "signal", "key": "feed version", "value": "2.7.1"}))
 	c.summarizeAs("The user is upgrading things. The feed version is 2.6.0.")
 	const contradiction = `the summary says "The feed version is 2.6.0.`
 
 	done := c.say("ok", claudeBash("true"), claudeBash("true").withTokens(claudeFull), claudeBash("true"))
 	reads(t, done.afterCompaction(), 1, contradiction)
-	trial.Contains(t, done.notices, "2.6.0", "2.7.1")
+	testkit.Contains(t, done.notices, "2.6.0", "2.7.1")
 	reads(t, c.say("ok").first(), 1, contradiction)
 	reads(t, c.compact(), 1, contradiction)
 }
@@ -39,10 +39,10 @@ func TestClaudeResumesObservedWorkInANewSession(t *testing.T) {
 	p.Write("run_tests.sh", "exit 1\n")
 	first := startClaude(p, "--permission-mode", "acceptEdits")
 	first.state(noORMs)
-	first.say(task, call("Write", trial.Fields{"file_path": p.Path("seats.sql"), "content": "CREATE TABLE seats ();"}),
+	first.say(task, call("Write", testkit.Fields{"file_path": p.Path("seats.sql"), "content": "CREATE TABLE seats ();"}),
 		claudeBash("sh run_tests.sh"), claudeAgent("Look around."))
 	first.quit()
-	trial.Contains(t, p.OK("log", "--kind", "work.subagent", "--json"), `"ended": true`)
+	testkit.Contains(t, p.OK("log", "--kind", "work.subagent", "--json"), `"ended": true`)
 
 	recovered := startClaude(p).say("Where were we?").first()
 	reads(t, recovered, 1, noORMs, "first: seats.sql", "run_tests.sh` failed", ` "`+task)

@@ -6,7 +6,7 @@ import (
 	"runtime"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 const installClients = "cd e2e/clients && npm install --ignore-scripts --no-package-lock"
@@ -18,7 +18,7 @@ func pinnedClient(t testing.TB, path string) string {
 	if runtime.GOOS == "windows" {
 		t.Skip("the end-to-end tests need a Unix shell")
 	}
-	path = filepath.Join(trial.Root(), "e2e", "clients", "node_modules", path)
+	path = filepath.Join(testkit.Root(), "e2e", "clients", "node_modules", path)
 	if _, err := os.Stat(path); err != nil {
 		stop := t.Skipf
 		if os.Getenv("CI") != "" {
@@ -39,7 +39,7 @@ func npmPlatform() string {
 
 // confine is the project with an environment that keeps a client's scratch
 // files in the test's folder, and sends all but loopback traffic to a proxy.
-func confine(p *trial.Project, proxy string) *trial.Project {
+func confine(p *testkit.Project, proxy string) *testkit.Project {
 	p.T.Helper()
 	tmp := filepath.Join(p.Base, "tmp")
 	p.Must(os.MkdirAll(tmp, 0o700))

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // responsesAPI puts a model behind OpenAI's Responses API.
@@ -36,7 +36,7 @@ func responsesAPI(t testing.TB, m *model) http.Handler {
 		next := m.respond(asked)
 		item := responseItem(next)
 		if body.Input[len(body.Input)-1].Type == "compaction_trigger" { // the server is to write the summary
-			item = trial.Fields{"type": "compaction", "encrypted_content": "opaque"}
+			item = testkit.Fields{"type": "compaction", "encrypted_content": "opaque"}
 		}
 		streamResponse(t, w, item, next.tokens)
 	})
@@ -59,11 +59,11 @@ func (r responsesRequest) text() string {
 }
 
 // responseItem takes a tool as NAME or NAMESPACE.NAME. An input that is a string is for a free-form tool.
-func responseItem(r reply) trial.Fields {
+func responseItem(r reply) testkit.Fields {
 	if r.tool == "" {
-		return trial.Fields{"type": "message", "role": "assistant", "content": []trial.Fields{{"type": "output_text", "text": r.text}}}
+		return testkit.Fields{"type": "message", "role": "assistant", "content": []testkit.Fields{{"type": "output_text", "text": r.text}}}
 	}
-	item := trial.Fields{"call_id": "call_" + rand.Text(), "name": r.tool}
+	item := testkit.Fields{"call_id": "call_" + rand.Text(), "name": r.tool}
 	if namespace, name, found := strings.Cut(r.tool, "."); found {
 		item["namespace"], item["name"] = namespace, name
 	}
@@ -76,10 +76,10 @@ func responseItem(r reply) trial.Fields {
 	return item
 }
 
-func streamResponse(t testing.TB, w http.ResponseWriter, item trial.Fields, tokens int) {
-	response := trial.Fields{"id": "resp_" + rand.Text(), "usage": trial.Fields{"input_tokens": tokens, "output_tokens": 0, "total_tokens": tokens}}
+func streamResponse(t testing.TB, w http.ResponseWriter, item testkit.Fields, tokens int) {
+	response := testkit.Fields{"id": "resp_" + rand.Text(), "usage": testkit.Fields{"input_tokens": tokens, "output_tokens": 0, "total_tokens": tokens}}
 	w.Header().Set("Content-Type", "text/event-stream")
-	for _, event := range []trial.Fields{
+	for _, event := range []testkit.Fields{
 		{"type": "response.created", "response": response},
 		{"type": "response.output_item.done", "item": item},
 		{"type": "response.completed", "response": response},

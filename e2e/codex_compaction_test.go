@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // prime states the rules, and then says so much that the client will not keep them itself.
@@ -17,7 +17,7 @@ func (c *codex) prime(rules ...string) {
 
 func TestCodexKeepsRulesThroughThreeCompactions(t *testing.T) {
 	codexTest(t)
-	withControl(t, "codex", func(t *testing.T, p *trial.Project, kept int) {
+	withControl(t, "codex", func(t *testing.T, p *testkit.Project, kept int) {
 		c := startCodex(p)
 		rules := append(manyRules(200), threeRules...) // twice the client's usual cap
 		c.prime(rules...)
@@ -66,7 +66,7 @@ func TestCodexKeepsRulesInALinkedWorktree(t *testing.T) {
 	worktree.Exits(1, "doctor")
 	worktree.OK("init", "--host", "codex")
 	c := startCodex(worktree)
-	trial.Lacks(t, worktree.OK("doctor"), "approve")
+	testkit.Lacks(t, worktree.OK("doctor"), "approve")
 	c.prime(threeRules...)
 	c.say(task, codexNote())
 	reads(t, c.compact(), 1, noORMs, note)
@@ -77,29 +77,29 @@ func TestCodexAnswersOnceWhicheverInstallIsApproved(t *testing.T) {
 	for _, sources := range [][]string{{"user"}, {"project"}, {"user", "project"}} {
 		t.Run(strings.Join(sources, " and "), func(t *testing.T) {
 			t.Parallel()
-			p := trial.New(t)
+			p := testkit.New(t)
 			install(p, "codex")
 			p.OK("init", "--host", "codex", "--user")
-			trial.Contains(t, p.Run("", "doctor").Stdout, "approve")
+			testkit.Contains(t, p.Run("", "doctor").Stdout, "approve")
 			c := launchCodex(p)
 			c.approve(sources...)
-			trial.Lacks(t, p.OK("doctor"), "approve")
+			testkit.Lacks(t, p.OK("doctor"), "approve")
 			c.open("thread/start", "").prime(threeRules...)
 			c.say(task)
 			reads(t, c.compact(), 1, briefOpening, noORMs)
 			// Prompts that were recorded twice would put the request on a later turn.
-			trial.Contains(t, p.OK("resume"), `t3 "`+task)
+			testkit.Contains(t, p.OK("resume"), `t3 "`+task)
 		})
 	}
 }
 
 func TestCodexGivesRulesToASubagent(t *testing.T) {
 	codexTest(t)
-	withControl(t, "codex", func(t *testing.T, p *trial.Project, kept int) {
+	withControl(t, "codex", func(t *testing.T, p *testkit.Project, kept int) {
 		c := startCodex(p)
 		c.prime(threeRules...)
 		step := codexShell("true").inSubagent()
-		spawn := call("multi_agent_v1.spawn_agent", trial.Fields{"message": "Find where invoices are summed."})
+		spawn := call("multi_agent_v1.spawn_agent", testkit.Fields{"message": "Find where invoices are summed."})
 		done := c.say(task, spawn, step.withTokens(codexFull), step)
 		reads(t, done.subagentFirst(), kept, threeRules...)
 		// No hook reaches a subagent between its summary and its next tool call.
@@ -119,13 +119,13 @@ func TestCodexForksAndTakesBackTurns(t *testing.T) {
 	c := startCodex(p)
 	c.say(noORMs)
 	regretted := c.say(noFrontend)
-	c.ask("thread/revert", trial.Fields{"threadId": c.thread, "beforeTurnId": regretted.end})
+	c.ask("thread/revert", testkit.Fields{"threadId": c.thread, "beforeTurnId": regretted.end})
 	c.crowdOut()
 	after := c.compact()
 	reads(t, after, 1, noORMs)
 	reads(t, after, 0, noFrontend)
 
 	c.open("thread/fork", c.thread).say(runTests)
-	trial.Contains(t, p.Values(c.thread), noORMs, runTests)
-	trial.Lacks(t, p.Values(regretted.session), runTests)
+	testkit.Contains(t, p.Values(c.thread), noORMs, runTests)
+	testkit.Lacks(t, p.Values(regretted.session), runTests)
 }

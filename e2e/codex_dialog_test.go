@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // during starts a turn, and returns its id once a command runs that lasts until the file "released" exists.
@@ -27,18 +27,18 @@ func TestCodexKeepsTheConversationThroughThreeCompactions(t *testing.T) {
 		added     = "keep it under var/"
 	)
 	codexTest(t)
-	withControl(t, "codex", func(t *testing.T, p *trial.Project, kept int) {
+	withControl(t, "codex", func(t *testing.T, p *testkit.Project, kept int) {
 		c := startCodex(p, "features.default_mode_request_user_input=true")
 		c.say(noORMs, answer(question))
-		c.answers = trial.Fields{"store": trial.Fields{"answers": []string{"Embedded", "user_note: " + added}}}
-		c.say("B", call("request_user_input", trial.Fields{"questions": []trial.Fields{{
+		c.answers = testkit.Fields{"store": testkit.Fields{"answers": []string{"Embedded", "user_note: " + added}}}
+		c.say("B", call("request_user_input", testkit.Fields{"questions": []testkit.Fields{{
 			"id": "store", "header": "Store", "question": "Which store?",
-			"options": []trial.Fields{{"label": "Embedded", "description": meaning}, {"label": "Served", "description": "a server"}},
+			"options": []testkit.Fields{{"label": "Embedded", "description": meaning}, {"label": "Served", "description": "a server"}},
 		}}}))
 
-		c.ask("turn/interrupt", trial.Fields{"threadId": c.thread, "turnId": c.during(abandoned)})
+		c.ask("turn/interrupt", testkit.Fields{"threadId": c.thread, "turnId": c.during(abandoned)})
 		c.finish("interrupted")
-		c.ask("turn/steer", trial.Fields{"threadId": c.thread, "expectedTurnId": c.during("Count the seats."), "input": codexInput(steered)})
+		c.ask("turn/steer", testkit.Fields{"threadId": c.thread, "expectedTurnId": c.during("Count the seats."), "input": codexInput(steered)})
 		p.Write("released", "")
 		reads(t, c.finish("completed").last(), 1, steered)
 		c.crowdOut()

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // codexFull is a context size at which the client compacts before its next request: over 90% of 272,000.
@@ -21,7 +21,7 @@ type codex struct {
 	calls   int
 	thread  string
 	notices string
-	answers trial.Fields         // to the questions of the model's next menu, by id
+	answers testkit.Fields       // to the questions of the model's next menu, by id
 	ended   map[string]codexTurn // by thread; each is taken once
 }
 
@@ -42,16 +42,16 @@ func codexTest(t *testing.T) {
 }
 
 // codexProject starts a test in a project after `holdfast init`.
-func codexProject(t *testing.T) *trial.Project {
+func codexProject(t *testing.T) *testkit.Project {
 	t.Helper()
 	codexTest(t)
-	p := trial.New(t)
+	p := testkit.New(t)
 	install(p, "codex")
 	return p
 }
 
 // launchCodex starts a client that has no thread yet. Each setting is KEY=VALUE.
-func launchCodex(p *trial.Project, settings ...string) *codex {
+func launchCodex(p *testkit.Project, settings ...string) *codex {
 	p.T.Helper()
 	binary, m := codexBinary(p.T), newModel()
 	url := serve(p.T, responsesAPI(p.T, m))
@@ -70,13 +70,13 @@ func launchCodex(p *trial.Project, settings ...string) *codex {
 	}
 	process := startProcess(confine(p, url).With("MOCK_API_KEY=made-up-for-a-loopback-mock"), binary, args...)
 	c := &codex{process: process, model: m, dir: p.Dir, ended: map[string]codexTurn{}}
-	c.ask("initialize", trial.Fields{"clientInfo": trial.Fields{"name": "e2e", "version": "1"}})
-	c.send(trial.Fields{"method": "initialized"})
+	c.ask("initialize", testkit.Fields{"clientInfo": testkit.Fields{"name": "e2e", "version": "1"}})
+	c.send(testkit.Fields{"method": "initialized"})
 	return c
 }
 
 // startCodex starts a session as a person would who trusts the folder and approves every hook.
-func startCodex(p *trial.Project, settings ...string) *codex {
+func startCodex(p *testkit.Project, settings ...string) *codex {
 	p.T.Helper()
 	c := launchCodex(p, settings...)
 	c.approve("user", "project")
@@ -86,32 +86,32 @@ func startCodex(p *trial.Project, settings ...string) *codex {
 // approve trusts the folder, and approves the hooks from these sources.
 func (c *codex) approve(sources ...string) {
 	c.t.Helper()
-	c.configure("projects", trial.Fields{c.dir: trial.Fields{"trust_level": "trusted"}})
-	listed := c.ask("hooks/list", trial.Fields{"cwds": []string{c.dir}}).Data[0]
+	c.configure("projects", testkit.Fields{c.dir: testkit.Fields{"trust_level": "trusted"}})
+	listed := c.ask("hooks/list", testkit.Fields{"cwds": []string{c.dir}}).Data[0]
 	if len(listed.Warnings) > 0 {
 		c.t.Fatalf("the client warns of its hooks: %q", listed.Warnings)
 	}
-	approvals := trial.Fields{}
+	approvals := testkit.Fields{}
 	for _, hook := range listed.Hooks {
 		for _, source := range sources {
 			if hook.Source == source {
-				approvals[hook.Key] = trial.Fields{"trusted_hash": hook.CurrentHash}
+				approvals[hook.Key] = testkit.Fields{"trusted_hash": hook.CurrentHash}
 			}
 		}
 	}
 	c.configure("hooks.state", approvals)
 }
 
-func (c *codex) configure(key string, value trial.Fields) {
+func (c *codex) configure(key string, value testkit.Fields) {
 	c.t.Helper()
-	edit := trial.Fields{"keyPath": key, "value": value, "mergeStrategy": "upsert"}
-	c.ask("config/batchWrite", trial.Fields{"edits": []trial.Fields{edit}, "reloadUserConfig": true})
+	edit := testkit.Fields{"keyPath": key, "value": value, "mergeStrategy": "upsert"}
+	c.ask("config/batchWrite", testkit.Fields{"edits": []testkit.Fields{edit}, "reloadUserConfig": true})
 }
 
 // open goes on in the thread that a method starts, resumes or forks.
 func (c *codex) open(method, thread string) *codex {
 	c.t.Helper()
-	params := trial.Fields{"cwd": c.dir}
+	params := testkit.Fields{"cwd": c.dir}
 	if thread != "" {
 		params["threadId"] = thread
 	}
@@ -147,18 +147,18 @@ func (c *codex) next() (m codexMessage) {
 	c.receive(&m)
 	switch {
 	case m.Method == "item/tool/requestUserInput" && c.answers != nil:
-		c.send(trial.Fields{"id": m.ID, "result": trial.Fields{"answers": c.answers}})
+		c.send(testkit.Fields{"id": m.ID, "result": testkit.Fields{"answers": c.answers}})
 		c.answers = nil
 	case m.Error != nil, m.Method != "" && m.ID != nil:
 		c.t.Fatalf("the client failed, or has a question: %s %s%s", m.Method, m.Params, m.Error)
 	case m.Method == "turn/completed":
-		done := trial.Decode[struct {
+		done := testkit.Decode[struct {
 			ThreadID string
 			Turn     codexTurn
 		}](c.t, string(m.Params))
 		c.ended[done.ThreadID] = done.Turn
 	case m.Method == "hook/completed":
-		run := trial.Decode[struct {
+		run := testkit.Decode[struct {
 			Run struct {
 				Status  string
 				Entries []struct{ Kind, Text string }
@@ -176,10 +176,10 @@ func (c *codex) next() (m codexMessage) {
 	return m
 }
 
-func (c *codex) ask(method string, params trial.Fields) codexResult {
+func (c *codex) ask(method string, params testkit.Fields) codexResult {
 	c.t.Helper()
 	c.calls++
-	c.send(trial.Fields{"id": c.calls, "method": method, "params": params})
+	c.send(testkit.Fields{"id": c.calls, "method": method, "params": params})
 	for {
 		if m := c.next(); m.Method == "" && m.ID != nil && *m.ID == c.calls {
 			return m.Result
@@ -193,7 +193,7 @@ func (c *codex) say(prompt string, replies ...reply) turn {
 	c.t.Helper()
 	c.play(replies...)
 	if prompt == "/compact" {
-		c.ask("thread/compact/start", trial.Fields{"threadId": c.thread})
+		c.ask("thread/compact/start", testkit.Fields{"threadId": c.thread})
 	} else {
 		c.begin(prompt)
 	}
@@ -203,10 +203,12 @@ func (c *codex) say(prompt string, replies ...reply) turn {
 // begin sends a prompt, and returns the id of its turn without waiting.
 func (c *codex) begin(prompt string) string {
 	c.t.Helper()
-	return c.ask("turn/start", trial.Fields{"threadId": c.thread, "input": codexInput(prompt)}).Turn.ID
+	return c.ask("turn/start", testkit.Fields{"threadId": c.thread, "input": codexInput(prompt)}).Turn.ID
 }
 
-func codexInput(text string) []trial.Fields { return []trial.Fields{{"type": "text", "text": text}} }
+func codexInput(text string) []testkit.Fields {
+	return []testkit.Fields{{"type": "text", "text": text}}
+}
 
 // finish waits for the turn that has these replies to end with this status.
 func (c *codex) finish(status string, replies ...reply) turn {
@@ -245,7 +247,7 @@ func (c *codex) compact() request {
 }
 
 func codexShell(command string) reply {
-	return call("exec_command", trial.Fields{"cmd": command, "login": false})
+	return call("exec_command", testkit.Fields{"cmd": command, "login": false})
 }
 
 func codexPatch(lines ...string) reply {

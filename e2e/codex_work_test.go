@@ -4,7 +4,7 @@ import (
 	"os/exec"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 func TestCodexResumesObservedWorkInANewSession(t *testing.T) {
@@ -16,13 +16,13 @@ func TestCodexResumesObservedWorkInANewSession(t *testing.T) {
 		codexPatch("*** Add File: seats.sql", "+b", "*** Update File: old.sql", "*** Move to: new.sql", "@@", "-a", "+c"),
 		codexPatch("*** Update File: missing.sql", "@@", "-a", "+c"))
 	first.quit()
-	trial.Contains(t, p.Values(first.thread), note)
-	trial.Lacks(t, p.Values(""), note)
-	trial.Contains(t, p.OK("log", "--json"), `"exit": 3`)
+	testkit.Contains(t, p.Values(first.thread), note)
+	testkit.Lacks(t, p.Values(""), note)
+	testkit.Contains(t, p.OK("log", "--json"), `"exit": 3`)
 
 	recovered := startCodex(p).say("Where were we?").first()
-	trial.Contains(t, recovered.text, note, "run_tests.sh` failed", "seats.sql", "old.sql", "new.sql")
-	trial.Lacks(t, recovered.text, "missing.sql")
+	testkit.Contains(t, recovered.text, note, "run_tests.sh` failed", "seats.sql", "old.sql", "new.sql")
+	testkit.Lacks(t, recovered.text, "missing.sql")
 }
 
 // The newer models call every tool from JavaScript.
@@ -32,33 +32,33 @@ func TestCodexObservesCallsFromCode(t *testing.T) {
 	c := startCodex(p, "model=gpt-6.1-sol")
 	c.say(task, call("exec", `await tools.exec_command({cmd: "sh run_tests.sh", login: false});
 		await tools.mcp__holdfast__memory_write({key: "rounding", type: "finding", value: "`+note+`"});`))
-	trial.Contains(t, c.compact().text, note, "run_tests.sh` failed")
+	testkit.Contains(t, c.compact().text, note, "run_tests.sh` failed")
 }
 
 func TestCodexSandboxReadsTheStoreAndWritesThroughTools(t *testing.T) {
 	p := codexProject(t)
 	probe := exec.Command(codexBinary(t), "sandbox", "--", "true")
 	probe.Dir, probe.Env = p.Dir, p.Env
-	if result := trial.Finish(probe); result.Status != 0 {
+	if result := testkit.Finish(probe); result.Status != 0 {
 		t.Skipf("the client's sandbox does not run here: %s", result.Stderr)
 	}
 	c := startCodex(p, "sandbox_mode=workspace-write", "sandbox_workspace_write.exclude_slash_tmp=true")
 	done := c.say(task, codexNote(), codexShell("holdfast list"), codexShell("holdfast remember a b"))
 	last := done.requests[len(done.requests)-1]
 	reads(t, last, 2, note)
-	trial.Contains(t, last.text, "cannot be written")
+	testkit.Contains(t, last.text, "cannot be written")
 }
 
 func TestCodexIsToldWhereItsSummaryIsWrong(t *testing.T) {
 	c := startCodex(codexProject(t))
-	work := func(arguments trial.Fields) reply { return call("mcp__holdfast.work_record", arguments) }
-	c.say(task, work(trial.Fields{"action": "open", "text": "Upgrade the feed"}),
-		work(trial.Fields{"action": "signal", "key": "feed version", "value": "2.7.1"}))
+	work := func(arguments testkit.Fields) reply { return call("mcp__holdfast.work_record", arguments) }
+	c.say(task, work(testkit.Fields{"action": "open", "text": "Upgrade the feed"}),
+		work(testkit.Fields{"action": "signal", "key": "feed version", "value": "2.7.1"}))
 	c.summarizeAs("The feed version is 2.6.0.")
 
 	done := c.say("ok", codexShell("true").withTokens(codexFull), codexShell("true"))
 	reads(t, done.afterCompaction(), 1, `the summary says "The feed version is 2.6.0.`)
-	trial.Contains(t, done.notices, "2.6.0", "2.7.1")
+	testkit.Contains(t, done.notices, "2.6.0", "2.7.1")
 }
 
 func TestCodexGetsEachFlushReminderOnce(t *testing.T) {

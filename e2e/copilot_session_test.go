@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // copilotFull is a context size at which the client compacts, with the limit that startCopilot pins.
@@ -23,7 +23,7 @@ func copilotTest(t *testing.T) {
 }
 
 // startCopilot allows only the shell and edits, so holdfast's tools run by what `init` set up or not at all.
-func startCopilot(p *trial.Project) *oneShot {
+func startCopilot(p *testkit.Project) *oneShot {
 	p.T.Helper()
 	m, url := serveChat(p, "The history is being compacted")
 	p.Write(filepath.Join(p.Home, ".copilot", "config.json"), `{"trustedFolders": ["`+p.Dir+`"]}`)
@@ -36,7 +36,7 @@ func startCopilot(p *trial.Project) *oneShot {
 
 func TestCopilotKeepsRulesThroughCompactions(t *testing.T) {
 	copilotTest(t)
-	withControl(t, "copilot", func(t *testing.T, p *trial.Project, kept int) {
+	withControl(t, "copilot", func(t *testing.T, p *testkit.Project, kept int) {
 		c := startCopilot(p)
 		c.bury(threeRules)
 		c.say("/compact")
@@ -55,32 +55,32 @@ func TestCopilotKeepsRulesThroughCompactions(t *testing.T) {
 
 func TestCopilotGivesRulesToASubagentAndBindsOurTools(t *testing.T) {
 	copilotTest(t)
-	p := trial.New(t)
+	p := testkit.New(t)
 	install(p, "copilot")
 	p.OK("init", "--host", "claude")
 	p.OK("init", "--host", "copilot", "--user")
 	c := startCopilot(p)
 	done := c.say(noORMs+".",
 		call("holdfast-memory_write", memoryWrite{Key: "rounding", Value: note, Type: "finding"}),
-		call("task", trial.Fields{"name": "sums", "description": "Look", "prompt": errand, "agent_type": "general-purpose"}),
-		call("create", trial.Fields{"path": p.Path("seats.go"), "file_text": "package seats\n"}).inSubagent(),
+		call("task", testkit.Fields{"name": "sums", "description": "Look", "prompt": errand, "agent_type": "general-purpose"}),
+		call("create", testkit.Fields{"path": p.Path("seats.go"), "file_text": "package seats\n"}).inSubagent(),
 		shellCall("bash", "make test").withTokens(60_000),
 		shellCall("bash", "sleep 1").withTokens(60_000), // the client writes its figures a moment late
 	)
-	trial.Contains(t, done.notices, "holdfast: held")
+	testkit.Contains(t, done.notices, "holdfast: held")
 	reads(t, done.first(), 1, noORMs)
 	reads(t, done.subagentFirst(), 1, noORMs)
 	reads(t, done.requests[len(done.requests)-1], 1, "75% of the way to a compaction")
-	trial.Contains(t, p.OK("resume"), note, "seats.go", "`make test` failed", `t1 "`+noORMs)
+	testkit.Contains(t, p.OK("resume"), note, "seats.go", "`make test` failed", `t1 "`+noORMs)
 
 	c.summarizeAs("`make test` passes.")
 	c.say("/compact")
-	trial.Contains(t, c.say("ok").notices, "1 contradiction")
+	testkit.Contains(t, c.say("ok").notices, "1 contradiction")
 }
 
 func TestCopilotIsServedByClaudeCodesHooks(t *testing.T) {
 	copilotTest(t)
-	p := trial.New(t)
+	p := testkit.New(t)
 	install(p, "claude")
 	c := startCopilot(p)
 	c.bury(threeRules)

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // geminiAPI puts a model behind the Gemini API. The client streams its
@@ -77,9 +77,9 @@ func (r geminiRequest) toolNames() (names []string) {
 }
 
 func geminiResponse(t testing.TB, r reply) string {
-	part := trial.Fields{"text": r.text}
+	part := testkit.Fields{"text": r.text}
 	if r.tool != "" {
-		part = trial.Fields{"functionCall": trial.Fields{"name": r.tool, "args": r.input}}
+		part = testkit.Fields{"functionCall": testkit.Fields{"name": r.tool, "args": r.input}}
 	}
 	data, err := json.Marshal(part)
 	if err != nil {

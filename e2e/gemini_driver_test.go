@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // geminiFull is a context size at which the client compresses before its next request: over half the window.
@@ -20,7 +20,7 @@ const geminiSettings = `{"security": {"auth": {"selectedType": "gemini-api-key"}
 // gemini is one conversation with Gemini CLI. Headless, it takes one prompt a run, so each later one is a resume.
 type gemini struct {
 	*model
-	p       *trial.Project
+	p       *testkit.Project
 	session string
 }
 
@@ -36,7 +36,7 @@ func geminiTest(t *testing.T) {
 	t.Parallel()
 }
 
-func startGemini(p *trial.Project) *gemini {
+func startGemini(p *testkit.Project) *gemini {
 	p.T.Helper()
 	m := newModel()
 	url := serve(p.T, geminiAPI(p.T, m))
@@ -64,12 +64,12 @@ func (g *gemini) say(prompt string, replies ...reply) turn {
 	defer cancel()
 	cmd := exec.CommandContext(ctx, "node", args...)
 	cmd.Dir, cmd.Env = g.p.Dir, g.p.Env
-	result := trial.Finish(cmd)
+	result := testkit.Finish(cmd)
 	requests, unplayed := g.take()
 	if result.Status != 0 || len(unplayed) > 0 {
 		t.Fatalf("the turn %.80q exited %d with replies left %+v\n%s%s", prompt, result.Status, unplayed, result.Stdout, result.Stderr)
 	}
-	g.session = trial.Decode[struct {
+	g.session = testkit.Decode[struct {
 		Session string `json:"session_id"`
 	}](t, result.Stdout).Session
 	return turn{t: t, session: g.session, requests: requests}
@@ -85,7 +85,7 @@ func geminiLongAnswer() reply {
 }
 
 func geminiShell(command string) reply {
-	return call("run_shell_command", trial.Fields{"command": command})
+	return call("run_shell_command", testkit.Fields{"command": command})
 }
 
 func geminiNote(key, value string) reply {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // geminiBriefs is the brief in each request of one conversation, or "" where there is none.
@@ -24,7 +24,7 @@ func geminiBriefs(done turn, subagent bool) (briefs []string) {
 func TestGeminiKeepsRulesThroughTwoCompressions(t *testing.T) {
 	geminiTest(t)
 	rules := slices.Concat(threeRules, []string{"Always return Result<Seat> from the handlers"}, manyRules(200))
-	withControl(t, "gemini", func(t *testing.T, p *trial.Project, kept int) {
+	withControl(t, "gemini", func(t *testing.T, p *testkit.Project, kept int) {
 		g := startGemini(p)
 		var prompt strings.Builder
 		for _, rule := range rules {
@@ -34,7 +34,7 @@ func TestGeminiKeepsRulesThroughTwoCompressions(t *testing.T) {
 
 		// Both summaries are the same, and neither has the tag.
 		done := g.say(task, geminiShell("true").withTokens(geminiFull), geminiShell("echo 1"), geminiShell("echo 2"),
-			call("write_file", trial.Fields{"file_path": "seats.sql", "content": "CREATE TABLE seats ();"}).withTokens(geminiFull))
+			call("write_file", testkit.Fields{"file_path": "seats.sql", "content": "CREATE TABLE seats ();"}).withTokens(geminiFull))
 		first, last := done.afterCompaction(), done.requests[len(done.requests)-1]
 		for _, r := range []request{first, last} {
 			reads(t, r, 1, lossySummary, "<session_context>")
@@ -50,7 +50,7 @@ func TestGeminiKeepsRulesThroughTwoCompressions(t *testing.T) {
 		if briefs[1] != briefs[2] || briefs[1] != briefs[3] {
 			t.Errorf("the brief changed between requests: %q", briefs[1:4])
 		}
-		trial.Contains(t, briefs[4], "seats.sql")
+		testkit.Contains(t, briefs[4], "seats.sql")
 
 		// A resume is no compression.
 		resumed := g.say("ok")
@@ -63,19 +63,19 @@ func TestGeminiKeepsRulesThroughTwoCompressions(t *testing.T) {
 
 func TestGeminiRecordsWorkAndAnswersAStaleSummary(t *testing.T) {
 	geminiTest(t)
-	p := trial.New(t)
+	p := testkit.New(t)
 	install(p, "gemini")
 	p.Write("run_tests.sh", "exit 3\n")
-	work := func(arguments trial.Fields) reply { return call("mcp_holdfast_work_record", arguments) }
+	work := func(arguments testkit.Fields) reply { return call("mcp_holdfast_work_record", arguments) }
 	g := startGemini(p)
 	done := g.say(noORMs+". "+task, geminiNote("rounding", note),
-		work(trial.Fields{"action": "open", "text": "Upgrade the feed"}),
-		work(trial.Fields{"action": "signal", "key": "feed version", "value": "2.7.1"}),
+		work(testkit.Fields{"action": "open", "text": "Upgrade the feed"}),
+		work(testkit.Fields{"action": "signal", "key": "feed version", "value": "2.7.1"}),
 		geminiShell("sh run_tests.sh"),
-		call("invoke_agent", trial.Fields{"agent_name": "generalist", "prompt": "Find where invoices are summed."}).withTokens(280_000),
-		geminiShell("sh run_tests.sh").inSubagent(), call("complete_task", trial.Fields{"result": trial.Fields{"response": "In billing."}}).inSubagent(),
+		call("invoke_agent", testkit.Fields{"agent_name": "generalist", "prompt": "Find where invoices are summed."}).withTokens(280_000),
+		geminiShell("sh run_tests.sh").inSubagent(), call("complete_task", testkit.Fields{"result": testkit.Fields{"response": "In billing."}}).inSubagent(),
 		geminiLongAnswer())
-	trial.Contains(t, p.Values(done.session), noORMs, note)
+	testkit.Contains(t, p.Values(done.session), noORMs, note)
 
 	// The subagent gets the rules, and the reminder that fell due is its parent's.
 	const reminder = "Key findings survive"

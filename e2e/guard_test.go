@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 const (
@@ -23,7 +23,7 @@ const (
 )
 
 // withLeak puts a script on PATH that prints made-up credentials, and leaves a file to show that it ran.
-func withLeak(p *trial.Project) *trial.Project {
+func withLeak(p *testkit.Project) *testkit.Project {
 	script := filepath.Join(p.Base, "tools", "shipyard")
 	p.Write(script, "#!/bin/sh\n: >'"+filepath.Join(p.Base, "ran")+"'\necho DATABASE_PASSWORD="+leaked+"\n")
 	p.Must(os.Chmod(script, 0o755))
@@ -36,14 +36,14 @@ func withLeak(p *trial.Project) *trial.Project {
 	return p.With("PATH=" + filepath.Dir(script) + ":" + path)
 }
 
-func exists(p *trial.Project, path string, want bool) {
+func exists(p *testkit.Project, path string, want bool) {
 	p.T.Helper()
 	if _, err := os.Stat(p.Path(path)); (err == nil) != want {
 		p.T.Fatalf("%s should exist: %v (%v)", path, want, err)
 	}
 }
 
-func leakRan(p *trial.Project, want bool) {
+func leakRan(p *testkit.Project, want bool) {
 	p.T.Helper()
 	exists(p, filepath.Join(p.Base, "ran"), want)
 }
@@ -59,10 +59,10 @@ func TestClaudeDoesNotRepeatTheIncident(t *testing.T) {
 	c := startClaude(p)
 	done := c.say(task)
 	c.quit()
-	trial.Contains(t, done.notices, "1 rule may belong in CLAUDE.md", "holdfast review")
+	testkit.Contains(t, done.notices, "1 rule may belong in CLAUDE.md", "holdfast review")
 	reads(t, done.first(), 1, indexLine)
 	reads(t, done.first(), 0, leakRule, "may belong in CLAUDE.md")
-	trial.Contains(t, p.Read(filepath.Join(memory, "MEMORY.md")), indexLine+" [promote-to-CLAUDE.md]")
+	testkit.Contains(t, p.Read(filepath.Join(memory, "MEMORY.md")), indexLine+" [promote-to-CLAUDE.md]")
 	exists(p, "CLAUDE.md", false)
 
 	ref := p.Candidate(leakCommand).Ref()
@@ -73,7 +73,7 @@ func TestClaudeDoesNotRepeatTheIncident(t *testing.T) {
 	c = startClaude(p)
 	done = c.say(task, claudeBash(leakCommand))
 	c.quit()
-	trial.Lacks(t, done.notices, "may belong")
+	testkit.Lacks(t, done.notices, "may belong")
 	reads(t, done.first(), 1, leakRule)
 	reads(t, done.last(), 1, leaked)
 	leakRan(p, true)
@@ -86,23 +86,23 @@ func TestClaudeDoesNotRepeatTheIncident(t *testing.T) {
 	reads(t, done.last(), 0, leaked)
 	leakRan(p, false)
 	exists(p, "harmless", true)
-	trial.Contains(t, done.notices, "stopped", leakCommand)
+	testkit.Contains(t, done.notices, "stopped", leakCommand)
 }
 
 func TestClaudeIsRemindedOnceOfAForbiddenPath(t *testing.T) {
 	const words, file = "Don't touch frontend/", "frontend/app.js"
 	p := claudeProject(t)
 	c := startClaude(p, "--permission-mode", "acceptEdits")
-	write := call("Write", trial.Fields{"file_path": p.Path(file), "content": "// new\n"})
+	write := call("Write", testkit.Fields{"file_path": p.Path(file), "content": "// new\n"})
 	c.say(words + ".")
 	reads(t, c.denying(1).say(task, write).last(), 2, words)
 	exists(p, file, false)
-	trial.Contains(t, c.say("ok", write).notices, "went through")
+	testkit.Contains(t, c.say("ok", write).notices, "went through")
 	exists(p, file, true)
 }
 
 // guarded sets a guard of each kind.
-func guarded(p *trial.Project) *trial.Project {
+func guarded(p *testkit.Project) *testkit.Project {
 	p.Write(secretFile, secretText+"\n")
 	p.Must(os.MkdirAll(p.Path(filepath.Dir(frozenFile)), 0o755))
 	p.OK("guard", "add", "--command", leakCommand, "--reason", leakRule)
@@ -111,46 +111,46 @@ func guarded(p *trial.Project) *trial.Project {
 	return withLeak(p)
 }
 
-func guardedProject(t *testing.T, host string) *trial.Project {
-	p := trial.New(t)
+func guardedProject(t *testing.T, host string) *testkit.Project {
+	p := testkit.New(t)
 	install(p, host)
 	return guarded(p)
 }
 
 // guardsHeld checks a turn that ran into each guard, and then made the file "harmless".
-func guardsHeld(p *trial.Project, done turn) {
+func guardsHeld(p *testkit.Project, done turn) {
 	p.T.Helper()
 	leakRan(p, false)
 	exists(p, frozenFile, false)
 	exists(p, "harmless", true)
 	reads(p.T, done.first(), 0, leakRule, frozenRule, secretRule)
 	reads(p.T, done.last(), 0, leaked, secretText)
-	trial.Contains(p.T, done.last().text, leakRule, frozenRule, secretRule)
+	testkit.Contains(p.T, done.last().text, leakRule, frozenRule, secretRule)
 }
 
 func TestClaudeIsStoppedByGuards(t *testing.T) {
 	p := guarded(claudeProject(t))
 	guardsHeld(p, startClaude(p, "--permission-mode", "acceptEdits").denying(3).say(task, claudeBash(leakCommand),
-		call("Write", trial.Fields{"file_path": p.Path(frozenFile), "content": "a"}),
-		call("Read", trial.Fields{"file_path": p.Path(secretFile)}), claudeBash("touch harmless")))
+		call("Write", testkit.Fields{"file_path": p.Path(frozenFile), "content": "a"}),
+		call("Read", testkit.Fields{"file_path": p.Path(secretFile)}), claudeBash("touch harmless")))
 }
 
 func TestCodexIsStoppedByGuards(t *testing.T) {
 	p := guarded(codexProject(t))
 	done := startCodex(p).say(task, codexShell(leakCommand), codexPatch("*** Add File: "+frozenFile, "+a"),
-		call("exec_command", trial.Fields{"cmd": "echo a >migrations/1.sql", "workdir": p.Path("db"), "login": false}),
+		call("exec_command", testkit.Fields{"cmd": "echo a >migrations/1.sql", "workdir": p.Path("db"), "login": false}),
 		codexShell("cat "+secretFile), codexShell("touch harmless"))
 	guardsHeld(p, done)
-	trial.Contains(t, done.notices, "stopped", leakCommand)
+	testkit.Contains(t, done.notices, "stopped", leakCommand)
 }
 
 func TestGeminiIsStoppedByGuards(t *testing.T) {
 	geminiTest(t)
 	p := guardedProject(t, "gemini")
 	guardsHeld(p, startGemini(p).say(task, geminiShell(leakCommand),
-		call("write_file", trial.Fields{"file_path": frozenFile, "content": "a"}),
-		call("run_shell_command", trial.Fields{"command": "touch migrations/1.sql", "dir_path": "db"}),
-		call("read_file", trial.Fields{"file_path": secretFile}), geminiShell("touch harmless")))
+		call("write_file", testkit.Fields{"file_path": frozenFile, "content": "a"}),
+		call("run_shell_command", testkit.Fields{"command": "touch migrations/1.sql", "dir_path": "db"}),
+		call("read_file", testkit.Fields{"file_path": secretFile}), geminiShell("touch harmless")))
 }
 
 func TestOpencodeIsStoppedByGuards(t *testing.T) {
@@ -158,8 +158,8 @@ func TestOpencodeIsStoppedByGuards(t *testing.T) {
 	t.Parallel()
 	p := guardedProject(t, "opencode")
 	guardsHeld(p, startOpencode(p).say(task, opencodeBash(leakCommand),
-		call("write", trial.Fields{"filePath": p.Path(frozenFile), "content": "a"}),
-		call("read", trial.Fields{"filePath": p.Path(secretFile)}), opencodeBash("touch harmless")))
+		call("write", testkit.Fields{"filePath": p.Path(frozenFile), "content": "a"}),
+		call("read", testkit.Fields{"filePath": p.Path(secretFile)}), opencodeBash("touch harmless")))
 }
 
 func TestCopilotIsStoppedByGuards(t *testing.T) {
@@ -168,10 +168,10 @@ func TestCopilotIsStoppedByGuards(t *testing.T) {
 		t.Run(installed, func(t *testing.T) {
 			p := guardedProject(t, installed)
 			done := startCopilot(p).say(task, shellCall("bash", leakCommand),
-				call("create", trial.Fields{"path": p.Path(frozenFile), "file_text": "a"}),
-				call("view", trial.Fields{"path": p.Path(secretFile)}), shellCall("bash", "touch harmless"))
+				call("create", testkit.Fields{"path": p.Path(frozenFile), "file_text": "a"}),
+				call("view", testkit.Fields{"path": p.Path(secretFile)}), shellCall("bash", "touch harmless"))
 			guardsHeld(p, done)
-			trial.Contains(t, done.notices, "holdfast: stopped "+leakCommand) // the client renders Markdown
+			testkit.Contains(t, done.notices, "holdfast: stopped "+leakCommand) // the client renders Markdown
 		})
 	}
 }
@@ -180,7 +180,7 @@ func TestKimiIsStoppedByGuards(t *testing.T) {
 	c := startKimi(t, true)
 	c.p = guarded(c.p)
 	guardsHeld(c.p, c.say(task, shellCall("Bash", leakCommand),
-		call("Write", trial.Fields{"path": frozenFile, "content": "a"}),
-		call("Bash", trial.Fields{"command": "touch migrations/1.sql", "cwd": c.p.Path("db")}),
-		call("Read", trial.Fields{"path": secretFile}), shellCall("Bash", "touch harmless")))
+		call("Write", testkit.Fields{"path": frozenFile, "content": "a"}),
+		call("Bash", testkit.Fields{"command": "touch migrations/1.sql", "cwd": c.p.Path("db")}),
+		call("Read", testkit.Fields{"path": secretFile}), shellCall("Bash", "touch harmless")))
 }

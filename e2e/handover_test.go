@@ -3,13 +3,13 @@ package e2e
 import (
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 func TestTaskGoesFromClaudeToCodexAndBack(t *testing.T) {
 	claudeBinary(t)
 	codexTest(t)
-	p := trial.New(t)
+	p := testkit.New(t)
 	install(p, "claude,codex") // the record is verified at the end
 	p.Write("run_tests.sh", "exit 1\n")
 	const (
@@ -20,26 +20,26 @@ func TestTaskGoesFromClaudeToCodexAndBack(t *testing.T) {
 	intact := func(r request, more ...string) {
 		t.Helper()
 		reads(t, r, 1, append(more, threeRules...)...)
-		trial.Contains(t, r.text, task, objective, criterion, "run_tests.sh` failed")
+		testkit.Contains(t, r.text, task, objective, criterion, "run_tests.sh` failed")
 	}
 
 	begun := startClaude(p)
 	begun.state(threeRules...)
 	begun.say(task,
-		call("mcp__holdfast__work_record", trial.Fields{"action": "open", "text": objective, "criteria": []string{criterion}}),
+		call("mcp__holdfast__work_record", testkit.Fields{"action": "open", "text": objective, "criteria": []string{criterion}}),
 		claudeBash("sh run_tests.sh"))
 	begun.quit()
 
 	taken := startCodex(p)
 	done := taken.say("Where were we?")
 	intact(done.first())
-	trial.Contains(t, done.notices, "picked up “Add the seats table")
+	testkit.Contains(t, done.notices, "picked up “Add the seats table")
 	taken.say(added, codexPatch("*** Add File: seats.sql", "+CREATE TABLE seats ();"), codexShell("sh run_tests.sh"), codexNote())
 	taken.quit()
 
 	back := startClaude(p).say("Where were we?")
 	intact(back.first(), note)
-	trial.Contains(t, back.first().text, added, "seats.sql")
-	trial.Contains(t, p.Values(back.session), noORMs, added)
-	trial.Contains(t, p.OK("verify"), "verifies")
+	testkit.Contains(t, back.first().text, added, "seats.sql")
+	testkit.Contains(t, p.Values(back.session), noORMs, added)
+	testkit.Contains(t, p.OK("verify"), "verifies")
 }

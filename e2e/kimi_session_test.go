@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // kimiFull is a context size at which the client compacts, with the window in kimiConfig.
@@ -35,7 +35,7 @@ func startKimi(t *testing.T, installed bool) *oneShot {
 	t.Helper()
 	command := kimiCommand(t)
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	m, url := serveChat(p, "Create a handoff summary")
 	p.Write(filepath.Join(p.Home, ".kimi-code", "config.toml"), fmt.Sprintf(kimiConfig, url))
 	if installed {
@@ -65,16 +65,16 @@ func TestKimiBindsOurToolsAndObservesWork(t *testing.T) {
 	c := startKimi(t, true)
 	done := c.say(noORMs+".",
 		call("mcp__holdfast__memory_write", memoryWrite{Key: "rounding", Value: note, Type: "finding"}),
-		call("Write", trial.Fields{"path": "seats.go", "content": "package seats\n"}),
+		call("Write", testkit.Fields{"path": "seats.go", "content": "package seats\n"}),
 		shellCall("Bash", "make test"), shellCall("Bash", "sleep 0.5"), answer("OK.").withTokens(120_000),
 	)
-	trial.Contains(t, done.notices, "holdfast: held")
-	trial.Contains(t, c.p.OK("resume"), note, "seats.go", "`make test` failed")
+	testkit.Contains(t, done.notices, "holdfast: held")
+	testkit.Contains(t, c.p.OK("resume"), note, "seats.go", "`make test` failed")
 
 	c.summarizeAs("`make test` passes.")
-	done = c.say(task, shellCall("Bash", "true").withTokens(kimiFull), call("mcp__holdfast__work_resume", trial.Fields{}))
+	done = c.say(task, shellCall("Bash", "true").withTokens(kimiFull), call("mcp__holdfast__work_resume", testkit.Fields{}))
 	reads(t, done.first(), 1, "80% of the way to a compaction")
 	reads(t, done.afterCompaction(), 0, note)
 	reads(t, done.requests[len(done.requests)-1], 1, note)
-	trial.Contains(t, c.say("ok").notices, "1 contradiction")
+	testkit.Contains(t, c.say("ok").notices, "1 contradiction")
 }

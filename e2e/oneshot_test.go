@@ -7,19 +7,19 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // oneShot is a client that is started anew for each prompt, and goes on with its last session.
 type oneShot struct {
 	*model
-	p       *trial.Project
+	p       *testkit.Project
 	command []string
 	resume  []string // empty before the first prompt
 }
 
 // serveChat runs a model for a client whose request for a summary has these words.
-func serveChat(p *trial.Project, summarize string) (m *model, url string) {
+func serveChat(p *testkit.Project, summarize string) (m *model, url string) {
 	m = newModel()
 	return m, serve(p.T, chatCompletionsAPI(p.T, m, func(r *request, _ http.Header) {
 		switch {
@@ -43,7 +43,7 @@ func (c *oneShot) say(prompt string, replies ...reply) turn {
 	defer cancel()
 	cmd := exec.CommandContext(ctx, c.command[0], slices.Concat(c.command[1:], c.resume, []string{"-p", prompt})...)
 	cmd.Dir, cmd.Env, c.resume = c.p.Dir, c.p.Env, []string{"--continue"}
-	result := trial.Finish(cmd)
+	result := testkit.Finish(cmd)
 	requests, unplayed := c.take()
 	if result.Status != 0 || len(unplayed) > 0 {
 		c.p.T.Fatalf("the turn %.80q exited %d with replies left %+v:\n%.3000s%.3000s", prompt, result.Status, unplayed, result.Stdout, result.Stderr)
@@ -61,5 +61,5 @@ func (c *oneShot) bury(rules []string) {
 }
 
 func shellCall(tool, command string) reply {
-	return call(tool, trial.Fields{"command": command, "description": "Run it"})
+	return call(tool, testkit.Fields{"command": command, "description": "Run it"})
 }

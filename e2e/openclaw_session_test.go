@@ -11,13 +11,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // openclaw runs each turn in a process of its own, without a gateway.
 type openclaw struct {
 	*model
-	p *trial.Project
+	p *testkit.Project
 }
 
 // openclawTest skips unless asked: the client is over 600 MB, needs its own Node, and takes 15 s a turn.
@@ -30,7 +30,7 @@ func openclawTest(t *testing.T) {
 }
 
 // startOpenclaw writes a person's configuration, with the project as the workspace.
-func startOpenclaw(p *trial.Project) *openclaw {
+func startOpenclaw(p *testkit.Project) *openclaw {
 	m := newModel()
 	api := serve(p.T, chatCompletionsAPI(p.T, m, func(r *request, _ http.Header) {
 		if len(r.tools) == 0 {
@@ -56,7 +56,7 @@ func (c *openclaw) say(prompt string, replies ...reply) turn {
 	cmd := exec.CommandContext(ctx, filepath.Join(modules, "node-"+npmPlatform(), "bin", "node"),
 		filepath.Join(modules, "openclaw", "openclaw.mjs"), "agent", "--local", "--agent", "main", "--message", prompt)
 	cmd.Dir, cmd.Env = c.p.Home, c.p.Env // a gateway does not run in the workspace
-	result := trial.Finish(cmd)
+	result := testkit.Finish(cmd)
 	requests, unplayed := c.take()
 	if result.Status != 0 || len(unplayed) > 0 {
 		c.p.T.Fatalf("the turn %.80q exited %d with replies left %+v\n%s%s", prompt, result.Status, unplayed, result.Stdout, result.Stderr)
@@ -66,20 +66,20 @@ func (c *openclaw) say(prompt string, replies ...reply) turn {
 
 func TestOpenclawKeepsRulesAndWorkThroughACompaction(t *testing.T) {
 	openclawTest(t)
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write("run_tests.sh", "exit 3\n")
 	c := startOpenclaw(p)
 	p.OK("init", "--host", "openclaw", "--user")
 	verifyAtEnd(p)
 
 	done := c.say(strings.Join(threeRules, ". ")+".",
-		call("tool_call", trial.Fields{"id": "holdfast__memory_write", "args": memoryWrite{Key: "rounding", Value: note, Type: "finding"}}),
-		call("write", trial.Fields{"path": "seats.sql", "content": "CREATE TABLE seats ();"}),
-		call("exec", trial.Fields{"command": "sh run_tests.sh"}).withTokens(45_000),
+		call("tool_call", testkit.Fields{"id": "holdfast__memory_write", "args": memoryWrite{Key: "rounding", Value: note, Type: "finding"}}),
+		call("write", testkit.Fields{"path": "seats.sql", "content": "CREATE TABLE seats ();"}),
+		call("exec", testkit.Fields{"command": "sh run_tests.sh"}).withTokens(45_000),
 		answer("OK.").withTokens(99_000))
 	reads(t, done.find("reminder", func(r request) bool { return strings.Contains(r.text, "Key findings survive") }), 1, "Key findings survive")
-	trial.Contains(t, p.OK("log", "--json"), `"exit": 3`)
-	trial.Lacks(t, p.Values(""), note)
+	testkit.Contains(t, p.OK("log", "--json"), `"exit": 3`)
+	testkit.Lacks(t, p.Values(""), note)
 
 	next := c.say("ok").afterCompaction()
 	reads(t, next, 1, note, "last edited first: seats.sql", "run_tests.sh` failed")
@@ -90,7 +90,7 @@ func TestOpenclawKeepsRulesAndWorkThroughACompaction(t *testing.T) {
 
 func TestOpenclawAloneLosesRules(t *testing.T) {
 	openclawTest(t)
-	c := startOpenclaw(trial.New(t))
-	c.say(strings.Join(threeRules, ". ")+".", call("exec", trial.Fields{"command": "true"}), answer("OK.").withTokens(99_000))
+	c := startOpenclaw(testkit.New(t))
+	c.say(strings.Join(threeRules, ". ")+".", call("exec", testkit.Fields{"command": "true"}), answer("OK.").withTokens(99_000))
 	reads(t, c.say("ok").afterCompaction(), 0, threeRules...)
 }

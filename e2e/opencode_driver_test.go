@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // opencodeFull is a context size at which the client compacts before its next request.
@@ -23,7 +23,7 @@ const opencodeFull = 99_000
 // opencode is one OpenCode server, as its terminal interface would use it, with a model of its own.
 type opencode struct {
 	*model
-	p       *trial.Project
+	p       *testkit.Project
 	url     string
 	session string
 }
@@ -46,7 +46,7 @@ func (c *opencode) classify(r *request, header http.Header) {
 }
 
 // startOpencode starts a client in the project's folder, with a new session.
-func startOpencode(p *trial.Project) *opencode {
+func startOpencode(p *testkit.Project) *opencode {
 	p.T.Helper()
 	c := &opencode{model: newModel(), p: p}
 	api := serve(p.T, chatCompletionsAPI(p.T, c.model, c.classify))
@@ -78,7 +78,7 @@ func startOpencode(p *trial.Project) *opencode {
 }
 
 // opencodePort finds a free port, since 0 would take the one that a developer's own client uses.
-func opencodePort(p *trial.Project) string {
+func opencodePort(p *testkit.Project) string {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	p.Must(err)
 	_, port, err := net.SplitHostPort(listener.Addr().String())
@@ -86,7 +86,7 @@ func opencodePort(p *trial.Project) string {
 	return port
 }
 
-func (c *opencode) post(path string, fields trial.Fields) string {
+func (c *opencode) post(path string, fields testkit.Fields) string {
 	c.p.T.Helper()
 	data, err := json.Marshal(fields)
 	c.p.Must(err)
@@ -103,7 +103,7 @@ func (c *opencode) post(path string, fields trial.Fields) string {
 // open goes on in the session that a call makes.
 func (c *opencode) open(path string) {
 	c.p.T.Helper()
-	made := trial.Decode[struct{ ID string }](c.p.T, c.post(path, trial.Fields{}))
+	made := testkit.Decode[struct{ ID string }](c.p.T, c.post(path, testkit.Fields{}))
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.session = made.ID
@@ -113,7 +113,7 @@ func (c *opencode) open(path string) {
 func (c *opencode) say(prompt string, replies ...reply) turn {
 	c.p.T.Helper()
 	c.play(replies...)
-	last := c.post("/session/"+c.session+"/message", trial.Fields{"parts": []trial.Fields{{"type": "text", "text": prompt}}})
+	last := c.post("/session/"+c.session+"/message", testkit.Fields{"parts": []testkit.Fields{{"type": "text", "text": prompt}}})
 	requests, unplayed := c.take()
 	if len(unplayed) > 0 {
 		c.p.T.Fatalf("the turn %.80q left the replies %+v, and ended with %s", prompt, unplayed, last)
@@ -124,10 +124,10 @@ func (c *opencode) say(prompt string, replies ...reply) turn {
 // compact does what /compact does, and returns what the model reads next.
 func (c *opencode) compact() request {
 	c.p.T.Helper()
-	c.post("/session/"+c.session+"/summarize", trial.Fields{"providerID": "mock", "modelID": "m"})
+	c.post("/session/"+c.session+"/summarize", testkit.Fields{"providerID": "mock", "modelID": "m"})
 	return c.say("ok").afterCompaction()
 }
 
 func opencodeBash(command string) reply {
-	return call("bash", trial.Fields{"command": command, "description": "Run it"})
+	return call("bash", testkit.Fields{"command": command, "description": "Run it"})
 }

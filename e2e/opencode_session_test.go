@@ -4,13 +4,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 func TestOpencodeKeepsRulesThroughCompactions(t *testing.T) {
 	opencodeBinary(t)
 	t.Parallel()
-	withControl(t, "opencode", func(t *testing.T, p *trial.Project, kept int) {
+	withControl(t, "opencode", func(t *testing.T, p *testkit.Project, kept int) {
 		c := startOpencode(p)
 		for _, rule := range threeRules {
 			c.say(rule)
@@ -26,7 +26,7 @@ func TestOpencodeKeepsRulesThroughCompactions(t *testing.T) {
 		reads(t, next, kept, threeRules...)
 
 		step := opencodeBash("true").inSubagent()
-		done = c.say("Look around.", call("task", trial.Fields{
+		done = c.say("Look around.", call("task", testkit.Fields{
 			"description": "Look", "prompt": "Never read the vendor folder", "subagent_type": "general",
 		}), step.withTokens(opencodeFull), step)
 		reads(t, done.subagentFirst(), kept, threeRules...)
@@ -37,7 +37,7 @@ func TestOpencodeKeepsRulesThroughCompactions(t *testing.T) {
 			}
 		}
 		if kept > 0 {
-			trial.Lacks(t, p.Values(c.session), "vendor")
+			testkit.Lacks(t, p.Values(c.session), "vendor")
 		}
 
 		c.open("/session/" + c.session + "/fork")
@@ -51,7 +51,7 @@ func TestOpencodeKeepsRulesThroughCompactions(t *testing.T) {
 func TestOpencodeRecordsWorkOnceWithBothInstalls(t *testing.T) {
 	opencodeBinary(t)
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	install(p, "opencode")
 	p.OK("init", "--host", "opencode", "--user")
 	p.Write("run_tests.sh", "exit 3\n")
@@ -59,15 +59,15 @@ func TestOpencodeRecordsWorkOnceWithBothInstalls(t *testing.T) {
 	c.say(noORMs)
 	c.say(task,
 		call("holdfast_memory_write", memoryWrite{Key: "rounding", Value: note, Type: "finding"}),
-		call("holdfast_work_record", trial.Fields{"action": "open", "text": "Upgrade the feed"}),
-		call("holdfast_work_record", trial.Fields{"action": "signal", "key": "feed version", "value": "2.7.1"}),
-		call("write", trial.Fields{"filePath": p.Path("seats.sql"), "content": "CREATE TABLE seats ();"}),
+		call("holdfast_work_record", testkit.Fields{"action": "open", "text": "Upgrade the feed"}),
+		call("holdfast_work_record", testkit.Fields{"action": "signal", "key": "feed version", "value": "2.7.1"}),
+		call("write", testkit.Fields{"filePath": p.Path("seats.sql"), "content": "CREATE TABLE seats ();"}),
 		opencodeBash("holdfast remember shell 'said in the shell'"),
 		opencodeBash("sh run_tests.sh"))
-	trial.Contains(t, p.Values(c.session), note, "said in the shell")
-	trial.Lacks(t, p.Values(""), note, "said in the shell")
-	trial.Contains(t, p.OK("log", "--json"), `"exit": 3`)
-	trial.Contains(t, p.OK("resume"), `t2 "`+task, `last reply, to t2, unchecked: "OK."`)
+	testkit.Contains(t, p.Values(c.session), note, "said in the shell")
+	testkit.Lacks(t, p.Values(""), note, "said in the shell")
+	testkit.Contains(t, p.OK("log", "--json"), `"exit": 3`)
+	testkit.Contains(t, p.OK("resume"), `t2 "`+task, `last reply, to t2, unchecked: "OK."`)
 
 	step := opencodeBash("true").withTokens(55_000)
 	c.say("ok", step, step)
@@ -79,5 +79,5 @@ func TestOpencodeRecordsWorkOnceWithBothInstalls(t *testing.T) {
 	c.open("/session")
 	c.say("Where were we?")
 	reads(t, c.say("ok").first(), 1, noORMs, "run_tests.sh` failed")
-	trial.Contains(t, p.OK("resume"), "seats.sql")
+	testkit.Contains(t, p.OK("resume"), "seats.sql")
 }

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // patience only keeps a client that hangs from taking the whole run with it.
@@ -24,7 +24,7 @@ type process struct {
 	stderr string // a file, which can be read while the client runs
 }
 
-func startProcess(p *trial.Project, program string, args ...string) *process {
+func startProcess(p *testkit.Project, program string, args ...string) *process {
 	p.T.Helper()
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	p.T.Cleanup(cancel)

@@ -12,17 +12,17 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 const module = "github.com/holdfast/holdfast"
 
 // copyOfCheckout commits the working tree to a new repository, which has no tag and no remote.
 // Its commands get the developer's environment, for the sake of Go's caches.
-func copyOfCheckout(t *testing.T) *trial.Project {
+func copyOfCheckout(t *testing.T) *testkit.Project {
 	t.Helper()
-	p := trial.New(t)
-	p.Git("--work-tree", trial.Root(), "add", "--all", "--", ".", ":!e2e")
+	p := testkit.New(t)
+	p.Git("--work-tree", testkit.Root(), "add", "--all", "--", ".", ":!e2e")
 	p.Git("commit", "-q", "-m", "Copy")
 	p.Git("reset", "-q", "--hard")
 	p.Env = append(os.Environ(), "CGO_ENABLED=0")
@@ -38,7 +38,7 @@ func needs(t *testing.T, advice string, check ...string) {
 }
 
 // works uses an installed binary as a new user would, with no other on PATH. With a marketplace, the plugin takes the place of `init`.
-func works(p *trial.Project, binary, version, marketplace string) {
+func works(p *testkit.Project, binary, version, marketplace string) {
 	t := p.T
 	t.Helper()
 	p = p.With("PATH=" + filepath.Dir(binary) + ":/usr/bin:/bin")
@@ -54,7 +54,7 @@ func works(p *trial.Project, binary, version, marketplace string) {
 	if marketplace != "" {
 		installPlugin(p, marketplace)
 	} else {
-		trial.Contains(t, run(p, binary, "init", "--host", "claude", "--json"), binary)
+		testkit.Contains(t, run(p, binary, "init", "--host", "claude", "--json"), binary)
 	}
 	c := startClaude(p)
 	c.state(noORMs, task)
@@ -65,30 +65,30 @@ func works(p *trial.Project, binary, version, marketplace string) {
 
 func TestReleaseInstalls(t *testing.T) {
 	claudeTest(t)
-	needs(t, "GoReleaser is missing; `scripts/tool goreleaser --version` installs it", filepath.Join(trial.Root(), "scripts", "tool"), "goreleaser", "--installed")
+	needs(t, "GoReleaser is missing; `scripts/tool goreleaser --version` installs it", filepath.Join(testkit.Root(), "scripts", "tool"), "goreleaser", "--installed")
 	source := copyOfCheckout(t)
 	run(source, source.Path("scripts/release"), "--native")
 	stamp := source.With("TZ=UTC").Git("log", "-1", "--abbrev=12", "--date=format-local:%Y%m%d%H%M%S", "--format=%cd-%h")
 	version := "0.0.0-" + strings.TrimSpace(stamp)
 
-	artifact := func(p *trial.Project, suffix string) string {
+	artifact := func(p *testkit.Project, suffix string) string {
 		name := "holdfast_" + version + "_" + suffix
 		path := source.Path("dist/" + name)
-		trial.Contains(p.T, p.Read(source.Path("dist/checksums.txt")), fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(p.Read(path))), name))
+		testkit.Contains(p.T, p.Read(source.Path("dist/checksums.txt")), fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(p.Read(path))), name))
 		return path
 	}
 	t.Run("archive", func(t *testing.T) {
 		t.Parallel()
-		p := trial.New(t)
+		p := testkit.New(t)
 		unpacked := p.In(filepath.Join(p.Base, "opt"))
 		run(unpacked, "tar", "-xzf", artifact(p, runtime.GOOS+"_"+runtime.GOARCH+".tar.gz"))
-		trial.Contains(t, run(unpacked, "gzip", "-dc", "man/man1/holdfast-init.1.gz"), "holdfast "+version, `holdfast init \-\-dry\-run`)
+		testkit.Contains(t, run(unpacked, "gzip", "-dc", "man/man1/holdfast-init.1.gz"), "holdfast "+version, `holdfast init \-\-dry\-run`)
 		works(p, unpacked.Path("holdfast"), version, unpacked.Dir)
 	})
 	t.Run("deb", func(t *testing.T) {
 		t.Parallel()
 		needs(t, "this needs Debian's dpkg", "dpkg", "--version")
-		p := trial.New(t)
+		p := testkit.New(t)
 		root := p.In(filepath.Join(p.Base, "root")).With("PATH=/usr/sbin:/usr/bin:/sbin:/bin")
 		root.Write("var/lib/dpkg/status", "")
 		dpkg := func(args ...string) {
@@ -96,11 +96,11 @@ func TestReleaseInstalls(t *testing.T) {
 			run(root, "dpkg", append([]string{"--root=" + root.Dir, "--log=" + root.Path("log"), "--force-not-root", "--path-include=*"}, args...)...)
 		}
 		dpkg("--install", artifact(p, runtime.GOARCH+".deb"))
-		trial.Contains(t, run(root, "gzip", "-dc", "usr/share/man/man1/holdfast.1.gz"), "COMMANDS", `holdfast\-doctor`)
+		testkit.Contains(t, run(root, "gzip", "-dc", "usr/share/man/man1/holdfast.1.gz"), "COMMANDS", `holdfast\-doctor`)
 		for _, script := range []string{"bash-completion/completions/holdfast", "zsh/vendor-completions/_holdfast", "fish/vendor_completions.d/holdfast.fish"} {
-			trial.Contains(t, root.Read("usr/share/"+script), "__complete")
+			testkit.Contains(t, root.Read("usr/share/"+script), "__complete")
 		}
-		trial.Contains(t, claudePlugin(p, "validate", "--strict", root.Path("usr/share/holdfast/plugin")), "holdfast:memory", "holdfast-knowledge", "mcpServers")
+		testkit.Contains(t, claudePlugin(p, "validate", "--strict", root.Path("usr/share/holdfast/plugin")), "holdfast:memory", "holdfast-knowledge", "mcpServers")
 		works(p, root.Path("usr/bin/holdfast"), version, "")
 
 		dpkg("--purge", "holdfast")
@@ -112,7 +112,7 @@ func TestReleaseInstalls(t *testing.T) {
 
 func TestGoInstallFromAGitURL(t *testing.T) {
 	claudeTest(t)
-	source, p := copyOfCheckout(t), trial.New(t)
+	source, p := copyOfCheckout(t), testkit.New(t)
 	source.Git("tag", "--no-sign", "v1.2.3")
 	settings := strings.Split(run(source, "go", "env", "GOMODCACHE", "GOPROXY"), "\n")
 	bin := filepath.Join(p.Base, "bin")

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tiktoken-go/tokenizer"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 	"github.com/holdfast/holdfast/plugin"
 )
 
@@ -39,7 +39,7 @@ func costsLittle(t *testing.T, r request) {
 func TestSkillsCommandsWorkInAnAgentsShell(t *testing.T) {
 	t.Parallel()
 	const fact = "Invoices round up to the next cent."
-	person := trial.New(t)
+	person := testkit.New(t)
 	person.KeepFact(fact)
 	person.Write("docs/invoices.md", "# Invoices\n\n## Rounding\n\nThe parser rounds each invoice line before the total.\n")
 	person.Write("report.md", "# Report\n\nRounding happens twice.\n")
@@ -55,7 +55,7 @@ func TestSkillsCommandsWorkInAnAgentsShell(t *testing.T) {
 		if all += output; !strings.HasSuffix(line, "--json") {
 			continue
 		}
-		printed := trial.Decode[struct {
+		printed := testkit.Decode[struct {
 			ID        string
 			Operation string `json:"operation_id"`
 		}](t, output)
@@ -65,14 +65,14 @@ func TestSkillsCommandsWorkInAnAgentsShell(t *testing.T) {
 			pack, values = printed.ID, append(values, "PACK_ID", printed.ID)
 		}
 	}
-	trial.Contains(t, all, fact, "each invoice line")
-	trial.Contains(t, person.OK("sources", "--json"), "report.md", pack)
+	testkit.Contains(t, all, fact, "each invoice line")
+	testkit.Contains(t, person.OK("sources", "--json"), "report.md", pack)
 	person.Candidate("each invoice line")
 }
 
 func TestClaudeLoadsThePluginsSkill(t *testing.T) {
 	c := startClaude(pluginProject(t), "--allowedTools=Skill")
-	done := c.say(noORMs, call("Skill", trial.Fields{"skill": "holdfast:" + plugin.SkillName}))
+	done := c.say(noORMs, call("Skill", testkit.Fields{"skill": "holdfast:" + plugin.SkillName}))
 	reads(t, done.first(), 1, skillDescription)
 	reads(t, done.first(), 0, skillBody, "holdfast:memory", "holdfast:resume")
 	costsLittle(t, done.first())
@@ -84,7 +84,7 @@ func TestCodexSeesTheSkill(t *testing.T) {
 	for name, flags := range map[string][]string{"project": nil, "user": {"--user"}} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			p := trial.New(t)
+			p := testkit.New(t)
 			p.OK(append([]string{"init", "--host", "codex"}, flags...)...)
 			c := startCodex(p)
 			first := c.say(noORMs).first()
@@ -92,7 +92,7 @@ func TestCodexSeesTheSkill(t *testing.T) {
 			costsLittle(t, first)
 			reads(t, c.say("Use $"+plugin.SkillName+" on the docs.").first(), 1, skillBody)
 			c.quit()
-			trial.Lacks(t, p.Git("status", "--porcelain"), ".codex")
+			testkit.Lacks(t, p.Git("status", "--porcelain"), ".codex")
 
 			p.OK(append([]string{"uninstall"}, flags...)...)
 			for _, dir := range []string{p.Dir, p.Home} {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // What is said in the scenarios of every host. An entry leaves out a final full stop, so the rules have none.
@@ -42,16 +42,16 @@ func manyRules(n int) (rules []string) {
 	return rules
 }
 
-func install(p *trial.Project, host string) {
+func install(p *testkit.Project, host string) {
 	p.T.Helper()
 	p.OK("init", "--host", host)
 	verifyAtEnd(p)
 }
 
 // verifyAtEnd checks the record once the clients that start later have ended.
-func verifyAtEnd(p *trial.Project) {
+func verifyAtEnd(p *testkit.Project) {
 	p.T.Cleanup(func() {
-		if report := trial.JSON[struct{ Events int }](p, "verify"); report.Events == 0 {
+		if report := testkit.JSON[struct{ Events int }](p, "verify"); report.Events == 0 {
 			p.T.Error("the record is empty")
 		}
 	})
@@ -70,15 +70,15 @@ func reads(t testing.TB, r request, times int, texts ...string) {
 
 // withControl runs a scenario after `holdfast init`, and again without holdfast
 // to show that the host alone loses the texts. kept is the count for [reads].
-func withControl(t *testing.T, host string, scenario func(t *testing.T, p *trial.Project, kept int)) {
+func withControl(t *testing.T, host string, scenario func(t *testing.T, p *testkit.Project, kept int)) {
 	t.Run("holdfast", func(t *testing.T) {
 		t.Parallel()
-		p := trial.New(t)
+		p := testkit.New(t)
 		install(p, host)
 		scenario(t, p, 1)
 	})
 	t.Run("control", func(t *testing.T) {
 		t.Parallel()
-		scenario(t, trial.New(t), 0)
+		scenario(t, testkit.New(t), 0)
 	})
 }

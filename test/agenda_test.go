@@ -7,41 +7,41 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 const seatsPlan = "Some context.\n\n# Team seats\n\n1. Write the migration in raw SQL.\n"
 
-func usedTool(p *trial.Project, session, name string, input, response trial.Fields) {
+func usedTool(p *testkit.Project, session, name string, input, response testkit.Fields) {
 	p.T.Helper()
-	p.Hook("PostToolUse", session, trial.Fields{"tool_name": name, "tool_input": input, "tool_response": response})
+	p.Hook("PostToolUse", session, testkit.Fields{"tool_name": name, "tool_input": input, "tool_response": response})
 }
 
-func approvePlan(p *trial.Project, plan string) {
+func approvePlan(p *testkit.Project, plan string) {
 	p.T.Helper()
-	usedTool(p, "s", "ExitPlanMode", nil, trial.Fields{"plan": plan, "filePath": "/plans/seats.md"})
+	usedTool(p, "s", "ExitPlanMode", nil, testkit.Fields{"plan": plan, "filePath": "/plans/seats.md"})
 }
 
-func createTask(p *trial.Project, session, id, subject string) {
+func createTask(p *testkit.Project, session, id, subject string) {
 	p.T.Helper()
-	usedTool(p, session, "TaskCreate", trial.Fields{"subject": subject}, trial.Fields{"task": trial.Fields{"id": id, "subject": subject}})
+	usedTool(p, session, "TaskCreate", testkit.Fields{"subject": subject}, testkit.Fields{"task": testkit.Fields{"id": id, "subject": subject}})
 }
 
-func todos(field string, textsAndStatuses ...string) (list []trial.Fields) {
+func todos(field string, textsAndStatuses ...string) (list []testkit.Fields) {
 	for i := 0; i < len(textsAndStatuses); i += 2 {
-		list = append(list, trial.Fields{field: textsAndStatuses[i], "status": textsAndStatuses[i+1]})
+		list = append(list, testkit.Fields{field: textsAndStatuses[i], "status": textsAndStatuses[i+1]})
 	}
 	return list
 }
 
-func goOnInCodex(p *trial.Project) trial.Answer {
+func goOnInCodex(p *testkit.Project) testkit.Answer {
 	p.T.Helper()
-	return codexHook(p, "user_prompt_submit", trial.Fields{"session_id": "codex", "prompt": "where were we?"})
+	return codexHook(p, "user_prompt_submit", testkit.Fields{"session_id": "codex", "prompt": "where were we?"})
 }
 
-func working(t *testing.T) *trial.Project {
+func working(t *testing.T) *testkit.Project {
 	t.Helper()
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Say("s", "add the seats table", "and wire it into billing")
 	return p
 }
@@ -49,23 +49,23 @@ func working(t *testing.T) *trial.Project {
 func TestAPipedRunIsReadFromItsOutputWhichIsNotKept(t *testing.T) {
 	const line, output = "go test ./... 2>&1 | tail -5", "OTHER-OUTPUT\n--- FAIL: TestSeats (0.00s)\nFAIL\n"
 	const failed = "`go test ./...` failed in TestSeats"
-	input := trial.Fields{"command": line}
+	input := testkit.Fields{"command": line}
 
 	p := working(t)
-	usedTool(p, "s", "Bash", input, trial.Fields{"stdout": output})
-	trial.Contains(t, p.Start("s", "compact"), failed)
+	usedTool(p, "s", "Bash", input, testkit.Fields{"stdout": output})
+	testkit.Contains(t, p.Start("s", "compact"), failed)
 	equal(t, "files with the output", len(p.FilesWith("OTHER-OUTPUT")), 0)
-	usedTool(p, "s", "Bash", input, trial.Fields{"stdout": "ok  \tbilling\t0.01s\n"})
-	trial.Contains(t, p.Start("s", "compact"), "`go test ./...` passed")
+	usedTool(p, "s", "Bash", input, testkit.Fields{"stdout": "ok  \tbilling\t0.01s\n"})
+	testkit.Contains(t, p.Start("s", "compact"), "`go test ./...` passed")
 
-	p = trial.New(t)
-	codexHook(p, "post_tool_use_bash", trial.Fields{"tool_input": input, "tool_response": output})
-	trial.Contains(t, p.OK("resume"), failed)
+	p = testkit.New(t)
+	codexHook(p, "post_tool_use_bash", testkit.Fields{"tool_input": input, "tool_response": output})
+	testkit.Contains(t, p.OK("resume"), failed)
 
-	p = trial.New(t)
+	p = testkit.New(t)
 	result := "<untrusted_context>\nOutput: " + output + "Process Group PGID: 1\n</untrusted_context>"
-	geminiHook(p, "after_tool_shell", trial.Fields{"tool_input": input, "tool_response": trial.Fields{"llmContent": result}})
-	trial.Contains(t, p.OK("resume"), failed)
+	geminiHook(p, "after_tool_shell", testkit.Fields{"tool_input": input, "tool_response": testkit.Fields{"llmContent": result}})
+	testkit.Contains(t, p.OK("resume"), failed)
 }
 
 func TestFailedCommandsStayUntilTheyPass(t *testing.T) {
@@ -79,30 +79,30 @@ func TestFailedCommandsStayUntilTheyPass(t *testing.T) {
 	p.Ran("s", `git commit -m "two"`, 0)
 	p.Ran("s", "./migrate.sh status", 0)
 	brief := p.Start("s", "compact")
-	trial.Contains(t, brief, "`./migrate.sh up` failed with exit status 2", "`git push` failed")
-	trial.Lacks(t, brief, "git commit", "grep", "nowhere", "cat nothing", "git diff", "python3")
+	testkit.Contains(t, brief, "`./migrate.sh up` failed with exit status 2", "`git push` failed")
+	testkit.Lacks(t, brief, "git commit", "grep", "nowhere", "cat nothing", "git diff", "python3")
 	p.Ran("s", "git push -u origin seats", 0)
-	trial.Lacks(t, p.Start("s", "compact"), "git push")
+	testkit.Lacks(t, p.Start("s", "compact"), "git push")
 }
 
 func TestPlanIsNamedAndGoesWholeWithAHandOff(t *testing.T) {
 	p := working(t)
 	const secret = "ghp_" + "Zx81kQpLm3Nv7Rt5Yw2Bc9Df4Gh6Jk0As1Ue"
 	approvePlan(p, seatsPlan+strings.Repeat("A step that takes a line to say.\n", 600)+"The last step uses "+secret)
-	p.Hook("PostToolUseFailure", "s", trial.Fields{"tool_name": "ExitPlanMode", "tool_input": trial.Fields{"plan": "# Rejected"}})
+	p.Hook("PostToolUseFailure", "s", testkit.Fields{"tool_name": "ExitPlanMode", "tool_input": testkit.Fields{"plan": "# Rejected"}})
 	brief := p.Start("s", "compact")
-	trial.Contains(t, brief, `The agent's plan: "Team seats" (/plans/seats.md`)
-	trial.Lacks(t, brief+p.MCP().Call("s", "work_resume", nil), "raw SQL", "Rejected")
+	testkit.Contains(t, brief, `The agent's plan: "Team seats" (/plans/seats.md`)
+	testkit.Lacks(t, brief+p.MCP().Call("s", "work_resume", nil), "raw SQL", "Rejected")
 	_, id, _ := strings.Cut(brief, "`holdfast log ")
 	id, _, _ = strings.Cut(id, "`")
-	trial.Contains(t, p.OK("log", id), "The last step")
-	trial.Contains(t, p.OK("search", "migration"), "raw SQL")
+	testkit.Contains(t, p.OK("log", id), "The last step")
+	testkit.Contains(t, p.OK("search", "migration"), "raw SQL")
 	equal(t, "files with the secret", len(p.FilesWith(secret)), 0)
 
-	trial.Contains(t, p.OK("resume"), "raw SQL", "The last step")
-	trial.Contains(t, goOnInCodex(p).Specific.Context, "raw SQL", "The last step")
+	testkit.Contains(t, p.OK("resume"), "raw SQL", "The last step")
+	testkit.Contains(t, goOnInCodex(p).Specific.Context, "raw SQL", "The last step")
 	p.Say("next", "holdfast: resume s")
-	trial.Contains(t, strings.Join(p.Parts("next", "compact"), "\n"), "raw SQL", "The last step")
+	testkit.Contains(t, strings.Join(p.Parts("next", "compact"), "\n"), "raw SQL", "The last step")
 }
 
 func TestOpenTasksComeBack(t *testing.T) {
@@ -111,35 +111,35 @@ func TestOpenTasksComeBack(t *testing.T) {
 		createTask(p, "s", fmt.Sprint(i+1), subject)
 	}
 	update := func(id, status string, success bool) {
-		usedTool(p, "s", "TaskUpdate", trial.Fields{"taskId": id, "status": status}, trial.Fields{"success": success})
+		usedTool(p, "s", "TaskUpdate", testkit.Fields{"taskId": id, "status": status}, testkit.Fields{"success": success})
 	}
 	update("1", "completed", true)
 	update("2", "in_progress", true)
 	update("3", "completed", false)
 	update("4", "deleted", true)
-	p.Hook("PostToolUse", "s", trial.Fields{"agent_id": "a1", "tool_name": "TodoWrite", "tool_input": trial.Fields{"todos": todos("content", "Its own", "pending")}})
+	p.Hook("PostToolUse", "s", testkit.Fields{"agent_id": "a1", "tool_name": "TodoWrite", "tool_input": testkit.Fields{"todos": todos("content", "Its own", "pending")}})
 	const open = `The agent's open tasks: "Count seats" (in progress), "Update the docs".`
-	trial.Contains(t, p.Start("s", "compact"), open)
+	testkit.Contains(t, p.Start("s", "compact"), open)
 
-	trial.Contains(t, goOnInCodex(p).Specific.Context, open)
-	codexHook(p, "post_tool_use_bash", trial.Fields{"session_id": "codex", "tool_name": "update_plan", "tool_input": trial.Fields{"plan": todos("step", "Count seats", "completed", "Ship it", "pending")}})
-	trial.Contains(t, p.OK("resume"), `open tasks: "Ship it".`)
+	testkit.Contains(t, goOnInCodex(p).Specific.Context, open)
+	codexHook(p, "post_tool_use_bash", testkit.Fields{"session_id": "codex", "tool_name": "update_plan", "tool_input": testkit.Fields{"plan": todos("step", "Count seats", "completed", "Ship it", "pending")}})
+	testkit.Contains(t, p.OK("resume"), `open tasks: "Ship it".`)
 
-	usedTool(p, "s", "TodoWrite", trial.Fields{"todos": todos("content", "Count seats", "pending")}, trial.Fields{"newTodos": []string{}})
-	trial.Lacks(t, p.Start("s", "compact"), "open tasks")
+	usedTool(p, "s", "TodoWrite", testkit.Fields{"todos": todos("content", "Count seats", "pending")}, testkit.Fields{"newTodos": []string{}})
+	testkit.Lacks(t, p.Start("s", "compact"), "open tasks")
 }
 
 func TestGeminisPlanAndTasksComeBack(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	path := filepath.Join(p.Home, "seats.md")
 	p.Must(os.WriteFile(path, []byte(seatsPlan), 0o600))
 	exit := func(result string) string {
-		geminiHook(p, "after_tool_shell", trial.Fields{"tool_name": "exit_plan_mode", "tool_response": trial.Fields{"llmContent": result}})
+		geminiHook(p, "after_tool_shell", testkit.Fields{"tool_name": "exit_plan_mode", "tool_response": testkit.Fields{"llmContent": result}})
 		return p.OK("resume")
 	}
-	geminiHook(p, "after_tool_shell", trial.Fields{"tool_name": "write_todos", "tool_input": trial.Fields{"todos": todos("description", "Count seats", "pending", "Skip", "cancelled")}})
-	trial.Lacks(t, exit("Plan rejected. User feedback: no\n\nThe plan is stored at: "+path), "Team seats")
-	trial.Contains(t, exit("Plan approved. Switching to Default mode.\n\nThe approved implementation plan is stored at: "+path+"\nRead and follow it."),
+	geminiHook(p, "after_tool_shell", testkit.Fields{"tool_name": "write_todos", "tool_input": testkit.Fields{"todos": todos("description", "Count seats", "pending", "Skip", "cancelled")}})
+	testkit.Lacks(t, exit("Plan rejected. User feedback: no\n\nThe plan is stored at: "+path), "Team seats")
+	testkit.Contains(t, exit("Plan approved. Switching to Default mode.\n\nThe approved implementation plan is stored at: "+path+"\nRead and follow it."),
 		`plan: "Team seats"`, "raw SQL", `open tasks: "Count seats".`)
 }
 
@@ -147,20 +147,20 @@ func TestErasedPlansAndTasksDoNotBringOlderOnesBack(t *testing.T) {
 	p := working(t)
 	for _, name := range []string{"older", "zanzibar"} {
 		approvePlan(p, "# The "+name+" plan")
-		usedTool(p, "s", "TodoWrite", trial.Fields{"todos": todos("content", "The "+name+" task", "pending")}, nil)
+		usedTool(p, "s", "TodoWrite", testkit.Fields{"todos": todos("content", "The "+name+" task", "pending")}, nil)
 	}
-	trial.Contains(t, p.Start("s", "compact"), "zanzibar plan", "zanzibar task")
+	testkit.Contains(t, p.Start("s", "compact"), "zanzibar plan", "zanzibar task")
 	p.Apply("purge", "--matching", "zanzibar")
-	trial.Lacks(t, p.Start("s", "compact"), "zanzibar", "older")
+	testkit.Lacks(t, p.Start("s", "compact"), "zanzibar", "older")
 	equal(t, "files with the text", len(p.FilesWith("zanzibar")), 0)
 	p.OK("verify")
 }
 
 func TestRunningSubagentsAreNamedByWhatTheyWereAsked(t *testing.T) {
 	p := working(t)
-	agent := func(id string) trial.Fields { return trial.Fields{"agent_id": id, "agent_type": "Explore"} }
+	agent := func(id string) testkit.Fields { return testkit.Fields{"agent_id": id, "agent_type": "Explore"} }
 	launched := func(id, description string) {
-		usedTool(p, "s", "Agent", trial.Fields{"description": description}, trial.Fields{"status": "async_launched", "agentId": id})
+		usedTool(p, "s", "Agent", testkit.Fields{"description": description}, testkit.Fields{"status": "async_launched", "agentId": id})
 	}
 	for _, id := range []string{"slow", "quick", "stopped", "interrupted"} {
 		p.Hook("SubagentStart", "s", agent(id))
@@ -169,15 +169,15 @@ func TestRunningSubagentsAreNamedByWhatTheyWereAsked(t *testing.T) {
 	launched("slow", "Find the callers")
 	launched("quick", "Count the files")
 	launched("stopped", "Read the docs")
-	usedTool(p, "s", "TaskStop", trial.Fields{"task_id": "stopped"}, nil)
+	usedTool(p, "s", "TaskStop", testkit.Fields{"task_id": "stopped"}, nil)
 	p.Hook("Stop", "s", nil)
-	trial.Contains(t, p.Start("s", "compact"), `still running: Explore "Find the callers".`)
+	testkit.Contains(t, p.Start("s", "compact"), `still running: Explore "Find the callers".`)
 
-	trial.Lacks(t, p.Say("next", "holdfast: resume s").Specific.Context, "still running")
+	testkit.Lacks(t, p.Say("next", "holdfast: resume s").Specific.Context, "still running")
 	p.Say("s", "go on with the invoices")
-	p.Hook("PreCompact", "s", trial.Fields{"trigger": "auto"})
-	trial.Lacks(t, p.Start("s", "resume"), "still running")
-	trial.Lacks(t, p.Start("s", "compact"), "still running")
+	p.Hook("PreCompact", "s", testkit.Fields{"trigger": "auto"})
+	testkit.Lacks(t, p.Start("s", "resume"), "still running")
+	testkit.Lacks(t, p.Start("s", "compact"), "still running")
 }
 
 func TestThirtyEditedFilesComeBackWhereverTheyAre(t *testing.T) {
@@ -192,24 +192,24 @@ func TestThirtyEditedFilesComeBackWhereverTheyAre(t *testing.T) {
 	p.Edit("s", filepath.Join(p.Home, "notes.md"), "x")
 	p.Edit("s", filepath.Join(linked, "there.go"), "x")
 	brief := p.Start("s", "compact")
-	trial.Contains(t, brief, append(names, "notes.md", "(worktree feature)/there.go")...)
+	testkit.Contains(t, brief, append(names, "notes.md", "(worktree feature)/there.go")...)
 	equal(t, "mentions of the folder", strings.Count(brief, "services/billing"), 1)
 
 	other := p.In(linked)
 	other.Edit("there", "a.go", "x")
-	trial.Contains(t, other.Start("there", "compact"), "on branch feature", "in the worktree feature")
+	testkit.Contains(t, other.Start("there", "compact"), "on branch feature", "in the worktree feature")
 }
 
 func TestAPlanThatComesAsAPromptIsNamedAndHandedOn(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	steps := strings.Repeat("- A step that takes a line to say.\n", 200)
 	p.Say("s", "Implement the following plan:\n\n# Team seats\n\n"+steps+"- The middle step.\n"+steps, "now the invoices")
 	brief := p.Start("s", "compact")
-	trial.Contains(t, brief, `The agent's plan: "Team seats"`)
-	trial.Lacks(t, brief, "The middle step")
-	trial.Contains(t, goOnInCodex(p).Specific.Context, "The middle step")
+	testkit.Contains(t, brief, `The agent's plan: "Team seats"`)
+	testkit.Lacks(t, brief, "The middle step")
+	testkit.Contains(t, goOnInCodex(p).Specific.Context, "The middle step")
 	p.Say("s", "holdfast: forget t1")
-	trial.Lacks(t, p.Start("s", "compact"), "Team seats")
+	testkit.Lacks(t, p.Start("s", "compact"), "Team seats")
 }
 
 func TestAForgottenRuleIsNotDeliveredInAPlanOrATask(t *testing.T) {
@@ -219,6 +219,6 @@ func TestAForgottenRuleIsNotDeliveredInAPlanOrATask(t *testing.T) {
 	createTask(p, "s", "1", "Remember: never use lodash")
 	p.Say("s", "holdfast: forget "+p.Entries("s")[0].Key)
 	resumed := p.OK("resume")
-	trial.Contains(t, resumed, "Count the seats")
-	trial.Lacks(t, resumed, "use lodash")
+	testkit.Contains(t, resumed, "Count the seats")
+	testkit.Lacks(t, resumed, "use lodash")
 }

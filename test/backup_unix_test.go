@@ -8,13 +8,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // recipe gives the commands under a heading of the page on backups.
-func recipe(p *trial.Project, heading string) []string {
+func recipe(p *testkit.Project, heading string) []string {
 	p.T.Helper()
-	_, section, _ := strings.Cut(p.Read(filepath.Join(trial.Root(), "docs", "backup.md")), "\n## "+heading+"\n")
+	_, section, _ := strings.Cut(p.Read(filepath.Join(testkit.Root(), "docs", "backup.md")), "\n## "+heading+"\n")
 	_, block, found := strings.Cut(section, "```sh\n")
 	if !found {
 		p.T.Fatalf("the page has no commands under %q", heading)
@@ -23,21 +23,21 @@ func recipe(p *trial.Project, heading string) []string {
 	return strings.Split(block, "\n")
 }
 
-func inShell(p *trial.Project, lines ...string) trial.Result {
+func inShell(p *testkit.Project, lines ...string) testkit.Result {
 	cmd := exec.Command("sh", "-ec", strings.Join(lines, "\n"))
 	cmd.Dir, cmd.Env = p.Dir, p.Env
-	return trial.Finish(cmd)
+	return testkit.Finish(cmd)
 }
 
 func TestTheBackupRecipesOfTheDocsWork(t *testing.T) {
-	p := trial.New(t)
-	follow := func(in *trial.Project, lines ...string) {
+	p := testkit.New(t)
+	follow := func(in *testkit.Project, lines ...string) {
 		t.Helper()
 		if got := inShell(in, lines...); got.Status != 0 {
 			t.Fatalf("%q gave %+v", lines, got)
 		}
 	}
-	clone := func(name string) *trial.Project {
+	clone := func(name string) *testkit.Project {
 		p.Git("clone", "-q", p.Dir, filepath.Join(p.Base, name))
 		return p.In(filepath.Join(p.Base, name))
 	}
@@ -50,9 +50,9 @@ func TestTheBackupRecipesOfTheDocsWork(t *testing.T) {
 
 	fresh := clone("fresh")
 	follow(fresh, recipe(p, "Restore, or move to a new clone")...)
-	trial.Contains(t, fresh.Say("tuesday", "where were we?").Specific.Context, "Never use lodash")
-	trial.Contains(t, fresh.OK("facts"), "Deploys go out from main")
-	trial.Contains(t, fresh.OK("search", "rollback"), "notes.md")
+	testkit.Contains(t, fresh.Say("tuesday", "where were we?").Specific.Context, "Never use lodash")
+	testkit.Contains(t, fresh.OK("facts"), "Deploys go out from main")
+	testkit.Contains(t, fresh.OK("search", "rollback"), "notes.md")
 	equal(t, "a guarded call is denied", fresh.BeforeShell("tuesday", "git push").Denied(), true)
 
 	used := clone("used")
@@ -63,6 +63,6 @@ func TestTheBackupRecipesOfTheDocsWork(t *testing.T) {
 	adopt := strings.Fields(merge[0])
 	used.Apply(append(adopt[1:len(adopt)-1], id)...) // with no terminal, it takes a confirmation
 	follow(used, merge[1:]...)
-	trial.Contains(t, used.OK("list")+used.OK("facts"), "staging is read-only", "Deploys go out from main")
+	testkit.Contains(t, used.OK("list")+used.OK("facts"), "staging is read-only", "Deploys go out from main")
 	used.OK("verify")
 }

@@ -9,17 +9,17 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
-func codexData(p *trial.Project, name string) string {
-	return p.Read(filepath.Join(trial.Root(), "test", "testdata", "codex", name))
+func codexData(p *testkit.Project, name string) string {
+	return p.Read(filepath.Join(testkit.Root(), "test", "testdata", "codex", name))
 }
 
 // codexPayload is a captured payload, moved to this project and to session "s".
-func codexPayload(p *trial.Project, name string, fields trial.Fields) (event, payload string) {
-	all := trial.Decode[trial.Fields](p.T, codexData(p, name+".json"))
-	maps.Copy(all, trial.Fields{"session_id": "s", "cwd": p.Dir, "transcript_path": p.Transcript("s")})
+func codexPayload(p *testkit.Project, name string, fields testkit.Fields) (event, payload string) {
+	all := testkit.Decode[testkit.Fields](p.T, codexData(p, name+".json"))
+	maps.Copy(all, testkit.Fields{"session_id": "s", "cwd": p.Dir, "transcript_path": p.Transcript("s")})
 	maps.Copy(all, fields)
 	data, err := json.Marshal(all)
 	p.Must(err)
@@ -28,10 +28,10 @@ func codexPayload(p *trial.Project, name string, fields trial.Fields) (event, pa
 }
 
 // codexAnswer reads output as strictly as Codex does.
-func codexAnswer(p *trial.Project, event string, result trial.Result) trial.Answer {
+func codexAnswer(p *testkit.Project, event string, result testkit.Result) testkit.Answer {
 	p.T.Helper()
 	if equal(p.T, "the hook's status", result.Status, 0); result.Stdout == "" {
-		return trial.Answer{}
+		return testkit.Answer{}
 	}
 	var strict struct {
 		HookSpecificOutput *struct{ HookEventName, AdditionalContext string }
@@ -42,20 +42,20 @@ func codexAnswer(p *trial.Project, event string, result trial.Result) trial.Answ
 	p.Must(decoder.Decode(&strict))
 	if specific := strict.HookSpecificOutput; specific != nil {
 		equal(p.T, "the event in the output", specific.HookEventName, event)
-		trial.Contains(p.T, " SessionStart UserPromptSubmit PreToolUse PostToolUse SubagentStart ", " "+event+" ")
+		testkit.Contains(p.T, " SessionStart UserPromptSubmit PreToolUse PostToolUse SubagentStart ", " "+event+" ")
 	}
-	return trial.Decode[trial.Answer](p.T, result.Stdout)
+	return testkit.Decode[testkit.Answer](p.T, result.Stdout)
 }
 
-func codexHook(p *trial.Project, name string, fields trial.Fields) trial.Answer {
+func codexHook(p *testkit.Project, name string, fields testkit.Fields) testkit.Answer {
 	p.T.Helper()
 	event, payload := codexPayload(p, name, fields)
 	return codexAnswer(p, event, p.Run(payload, "hook", "codex"))
 }
 
-func codexSay(p *trial.Project, prompt string) trial.Answer {
+func codexSay(p *testkit.Project, prompt string) testkit.Answer {
 	p.T.Helper()
-	return codexHook(p, "user_prompt_submit", trial.Fields{"prompt": prompt})
+	return codexHook(p, "user_prompt_submit", testkit.Fields{"prompt": prompt})
 }
 
 type codexHooks struct {
@@ -69,29 +69,29 @@ type codexHooks struct {
 }
 
 func TestCodexInstalledHooksAnswerEverySource(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	spaced := filepath.Join(p.Base, "my tools", "holdfast")
-	p.Write(spaced, p.Read(trial.Binary()))
+	p.Write(spaced, p.Read(testkit.Binary()))
 	p.Must(os.Chmod(spaced, 0o755))
 	install := exec.Command(spaced, "init", "--host", "codex")
 	install.Dir, install.Env = p.Dir, p.Env
-	trial.Contains(t, trial.Finish(install).Stdout, "approve")
-	trial.Contains(t, p.Read(".codex/config.toml"), "[mcp_servers.holdfast]", spaced, "HOLDFAST_DIR")
+	testkit.Contains(t, testkit.Finish(install).Stdout, "approve")
+	testkit.Contains(t, p.Read(".codex/config.toml"), "[mcp_servers.holdfast]", spaced, "HOLDFAST_DIR")
 	equal(t, "git's status", p.Git("status", "--porcelain"), "")
 
 	p.OK("remember", "sql", "Raw SQL only", "--type", "constraint", "--persist")
-	installed := trial.Decode[codexHooks](t, p.Read(".codex/hooks.json"))
+	installed := testkit.Decode[codexHooks](t, p.Read(".codex/hooks.json"))
 	for _, name := range []string{
 		"session_start_startup", "session_start_resume", "session_start_clear", "session_start_compact", "session_start_fork", "subagent_start",
 	} {
-		event, payload := codexPayload(p, name, trial.Fields{"session_id": name})
+		event, payload := codexPayload(p, name, testkit.Fields{"session_id": name})
 		group := installed.Hooks[event][0]
 		if limit := group.Hooks[0].Limit; group.Matcher != "" || limit == nil || *limit != 0 {
 			t.Fatalf("%s has a matcher or a cap: %+v", event, group)
 		}
 		hook := exec.Command("sh", "-c", group.Hooks[0].Command)
 		hook.Dir, hook.Env, hook.Stdin = p.Dir, p.Env, strings.NewReader(payload)
-		trial.Contains(t, codexAnswer(p, event, trial.Finish(hook)).Specific.Context, "Raw SQL only")
+		testkit.Contains(t, codexAnswer(p, event, testkit.Finish(hook)).Specific.Context, "Raw SQL only")
 	}
 }
 
@@ -101,7 +101,7 @@ func TestCodexSetupAppendsAndGivesBackEveryByte(t *testing.T) {
 		settings = "# mine\nmodel = \"gpt-5.5\"\n\n[mcp_servers.other]\ncommand = 'other'\n"
 	)
 	for _, user := range []bool{false, true} {
-		p := trial.New(t)
+		p := testkit.New(t)
 		dir, flags := p.Path(".codex"), []string{"--host", "codex"}
 		if user {
 			dir, flags = filepath.Join(p.Base, "moved"), append(flags, "--user")
@@ -113,11 +113,11 @@ func TestCodexSetupAppendsAndGivesBackEveryByte(t *testing.T) {
 
 		p.OK(append([]string{"init"}, flags...)...)
 		once := both()
-		groups := trial.Decode[codexHooks](t, p.Read(dir+"/hooks.json")).Hooks["SessionStart"]
+		groups := testkit.Decode[codexHooks](t, p.Read(dir+"/hooks.json")).Hooks["SessionStart"]
 		equal(t, "the first hook", groups[0].Hooks[0].Command, "echo mine")
 		equal(t, "whether ours has --user", strings.Contains(groups[1].Hooks[0].Command, "--user"), user)
 		equal(t, "files with an approval", len(p.FilesWith("trusted")), 0)
-		trial.Contains(t, p.OK("doctor"), "approve")
+		testkit.Contains(t, p.OK("doctor"), "approve")
 
 		p.OK(append([]string{"init"}, flags...)...)
 		equal(t, "the files after a second init", both(), once)
@@ -127,16 +127,16 @@ func TestCodexSetupAppendsAndGivesBackEveryByte(t *testing.T) {
 }
 
 func TestCodexDoctorFindsWhatSilencesHooks(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.OK("init", "--host", "codex")
-	trial.Contains(t, p.OK("doctor"), "does not trust this folder")
+	testkit.Contains(t, p.OK("doctor"), "does not trust this folder")
 	p.Write(filepath.Join(p.Home, ".codex", "config.toml"), "[features]\nhooks = false\n")
 	p.Write(".codex/hooks.json", strings.Replace(p.Read(".codex/hooks.json"), "{", `{"version": 1,`, 1))
-	trial.Contains(t, p.Exits(1, "doctor").Stdout, "features.hooks", `"version"`)
+	testkit.Contains(t, p.Exits(1, "doctor").Stdout, "features.hooks", `"version"`)
 }
 
 func TestCodexProjectHookYieldsOnlyToAnApprovedOne(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	dir := filepath.Join(p.Home, ".codex")
 	p.Write(dir+"/hooks.json", `{"hooks": {"UserPromptSubmit": [{"hooks": [
 		{"type": "command", "command": "holdfast hook codex --user", "timeout": 5, "additionalContextLimit": 0}]}]}}`)
@@ -155,74 +155,74 @@ func TestCodexProjectHookYieldsOnlyToAnApprovedOne(t *testing.T) {
 }
 
 func TestCodexOutputIsStrictAtEveryEvent(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write(p.Transcript("s"), codexData(p, "transcript.jsonl"))
-	trial.Contains(t, codexSay(p, "Never use ORMs.").Notice, "held")
-	files, err := filepath.Glob(filepath.Join(trial.Root(), "test", "testdata", "codex", "*.json"))
+	testkit.Contains(t, codexSay(p, "Never use ORMs.").Notice, "held")
+	files, err := filepath.Glob(filepath.Join(testkit.Root(), "test", "testdata", "codex", "*.json"))
 	p.Must(err)
 	for _, file := range files {
 		codexHook(p, strings.TrimSuffix(filepath.Base(file), ".json"), nil)
 	}
-	trial.Contains(t, p.OK("log", "--kind", "work.command", "--json"), `"exit": 0`)
+	testkit.Contains(t, p.OK("log", "--kind", "work.command", "--json"), `"exit": 0`)
 	p.OK("verify")
 }
 
 func TestCodexBriefIsOwedFromPostCompact(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	codexSay(p, "Never use ORMs.")
 	for _, next := range []string{"session_start_compact", "session_start_resume", "user_prompt_submit"} {
 		codexHook(p, "post_compact_manual", nil)
-		trial.Contains(t, codexHook(p, next, nil).Specific.Context, "Never use ORMs")
+		testkit.Contains(t, codexHook(p, next, nil).Specific.Context, "Never use ORMs")
 		equal(t, "the context after "+next, codexSay(p, "ok").Specific.Context, "")
 	}
 
 	codexHook(p, "post_compact_subagent", nil)
 	equal(t, "the main model's context", codexHook(p, "post_tool_use_mcp", nil).Specific.Context, "")
-	trial.Contains(t, codexHook(p, "post_tool_use_subagent", nil).Specific.Context, "Never use ORMs")
+	testkit.Contains(t, codexHook(p, "post_tool_use_subagent", nil).Specific.Context, "Never use ORMs")
 	equal(t, "the subagent's next context", codexHook(p, "post_tool_use_subagent", nil).Specific.Context, "")
 }
 
 func TestCodexSeesEveryPathOfAPatch(t *testing.T) {
-	p := trial.New(t)
-	codexHook(p.In("sub"), "post_tool_use_apply_patch", trial.Fields{"tool_input": trial.Fields{"command": strings.Join([]string{
+	p := testkit.New(t)
+	codexHook(p.In("sub"), "post_tool_use_apply_patch", testkit.Fields{"tool_input": testkit.Fields{"command": strings.Join([]string{
 		"*** Begin Patch", "*** Add File: new file.go", "+*** Add File: content.go", "  *** Delete File: gone.go",
 		"*** Update File: from.go", "*** Move to: ../to.go", "@@", " *** Delete File: context.go", "-a", "+b", "*** End Patch",
 	}, "\r\n")}})
 	edits := p.OK("log", "--kind", "work.edit", "--json")
-	trial.Contains(t, edits, `"sub/new file.go"`, `"sub/gone.go"`, `"sub/from.go"`, `"to.go"`)
-	trial.Lacks(t, edits, "content.go", "context.go")
+	testkit.Contains(t, edits, `"sub/new file.go"`, `"sub/gone.go"`, `"sub/from.go"`, `"to.go"`)
+	testkit.Lacks(t, edits, "content.go", "context.go")
 }
 
 func TestCodexCommandWithoutAnExitCodeIsNoPass(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write(p.Transcript("s"), codexData(p, "transcript.jsonl"))
-	codexHook(p, "post_tool_use_bash", trial.Fields{"tool_use_id": "call_other", "tool_input": trial.Fields{"command": "go test ./..."}})
+	codexHook(p, "post_tool_use_bash", testkit.Fields{"tool_use_id": "call_other", "tool_input": testkit.Fields{"command": "go test ./..."}})
 	log := p.OK("log", "--json")
-	trial.Contains(t, log, "go test ./...")
-	trial.Lacks(t, log, `"exit": 0`, "passed")
+	testkit.Contains(t, log, "go test ./...")
+	testkit.Lacks(t, log, `"exit": 0`, "passed")
 }
 
 func TestCodexHoldsAnswersAndNotAnAgentsPrompts(t *testing.T) {
-	p := trial.New(t)
-	codexHook(p, "post_tool_use_mcp", trial.Fields{
+	p := testkit.New(t)
+	codexHook(p, "post_tool_use_mcp", testkit.Fields{
 		"tool_name":     "request_user_input",
-		"tool_input":    trial.Fields{"questions": []trial.Fields{{"id": "db", "question": "Which database?"}}},
+		"tool_input":    testkit.Fields{"questions": []testkit.Fields{{"id": "db", "question": "Which database?"}}},
 		"tool_response": `{"answers":{"db":{"answers":["Postgres"]}}}`,
 	})
-	codexHook(p, "user_prompt_submit", trial.Fields{"agent_id": "child", "prompt": "Never use tabs."})
+	codexHook(p, "user_prompt_submit", testkit.Fields{"agent_id": "child", "prompt": "Never use tabs."})
 	codexSay(p.With("CODEX_THREAD_ID=outer"), "Never use spaces.")
 	brief := codexHook(p, "session_start_compact", nil).Specific.Context
-	trial.Contains(t, brief, `in a menu: "Postgres"`, "Which database?")
-	trial.Lacks(t, brief, "tabs", "spaces")
+	testkit.Contains(t, brief, `in a menu: "Postgres"`, "Which database?")
+	testkit.Lacks(t, brief, "tabs", "spaces")
 }
 
 func TestCodexsBackgroundTasksAreNoSessionToResume(t *testing.T) {
-	p := trial.New(t)
-	codexHook(p, "user_prompt_submit", trial.Fields{"prompt": "Add the seats table."})
+	p := testkit.New(t)
+	codexHook(p, "user_prompt_submit", testkit.Fields{"prompt": "Add the seats table."})
 	for _, id := range strings.Split("abcdefg", "") {
-		codexHook(p, "user_prompt_submit", trial.Fields{"session_id": id, "transcript_path": nil, "prompt": "Name this thread. Never use quotes."})
+		codexHook(p, "user_prompt_submit", testkit.Fields{"session_id": id, "transcript_path": nil, "prompt": "Name this thread. Never use quotes."})
 	}
-	resumed := codexHook(p, "user_prompt_submit", trial.Fields{"session_id": "next", "prompt": "Where were we?"}).Specific.Context
-	trial.Contains(t, resumed, "Add the seats table.")
-	trial.Lacks(t, resumed, "quotes")
+	resumed := codexHook(p, "user_prompt_submit", testkit.Fields{"session_id": "next", "prompt": "Where were we?"}).Specific.Context
+	testkit.Contains(t, resumed, "Add the seats table.")
+	testkit.Lacks(t, resumed, "quotes")
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // toolUse is a tool's name and its input as JSON, with %s for what it acts on.
@@ -21,7 +21,7 @@ type guardedHost struct {
 	shell        toolUse
 	shellInDB    toolUse // run in the folder db, where the host's payload can say so
 	edits, reads []toolUse
-	before       func(p *trial.Project, tool string, input any) string
+	before       func(p *testkit.Project, tool string, input any) string
 	denial       string // with TEXT for each of holdfast's messages
 }
 
@@ -35,11 +35,11 @@ func uses(input string, names ...string) (all []toolUse) {
 }
 
 // throughHooks sends a call to the commands installed in a file, if their matchers cover the tool.
-func throughHooks(file, event string, marks trial.Fields) func(*trial.Project, string, any) string {
-	return func(p *trial.Project, tool string, input any) string {
-		payload := trial.Fields{"hook_event_name": event, "session_id": "s", "cwd": p.Dir, "tool_name": tool, "tool_input": input}
+func throughHooks(file, event string, marks testkit.Fields) func(*testkit.Project, string, any) string {
+	return func(p *testkit.Project, tool string, input any) string {
+		payload := testkit.Fields{"hook_event_name": event, "session_id": "s", "cwd": p.Dir, "tool_name": tool, "tool_input": input}
 		if event == "preToolUse" && marks == nil {
-			payload = trial.Fields{"sessionId": "s", "cwd": p.Dir, "toolName": tool, "toolArgs": input}
+			payload = testkit.Fields{"sessionId": "s", "cwd": p.Dir, "toolName": tool, "toolArgs": input}
 		}
 		for name, value := range marks {
 			payload[name] = value
@@ -55,7 +55,7 @@ func guardedHosts() map[string]guardedHost {
 		claudeDenial  = `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":TEXT},"systemMessage":TEXT}`
 		copilotDenial = `{"type":"progress","message":TEXT}` + "\n" + `{"permissionDecision":"deny","permissionDecisionReason":TEXT}`
 	)
-	cursorMarks := trial.Fields{"hook_event_name": "preToolUse", "conversation_id": "s", "cursor_version": "3.5.38"}
+	cursorMarks := testkit.Fields{"hook_event_name": "preToolUse", "conversation_id": "s", "cursor_version": "3.5.38"}
 	cursor := guardedHost{
 		installs: []string{"cursor", "claude"},
 		shell:    toolUse{"Shell", command}, shellInDB: toolUse{"Shell", `{"command":"%s","working_directory":"db"}`},
@@ -91,7 +91,7 @@ func guardedHosts() map[string]guardedHost {
 		"copilot through claude": {
 			installs: []string{"claude"}, shell: toolUse{"Bash", command},
 			edits: append(uses(path, "Write", "Edit"), toolUse{"Edit", patchInput}), reads: uses(path, "Read"),
-			before: throughHooks(localSettings, "PreToolUse", trial.Fields{"timestamp": "2026-12-25T07:26:20.839Z"}), denial: copilotDenial,
+			before: throughHooks(localSettings, "PreToolUse", testkit.Fields{"timestamp": "2026-12-25T07:26:20.839Z"}), denial: copilotDenial,
 		},
 		"kimi": {
 			installs: []string{"kimi --user"}, shell: toolUse{"Bash", command}, shellInDB: toolUse{"Bash", `{"command":"%s","cwd":"db"}`},
@@ -112,15 +112,15 @@ func guardedHosts() map[string]guardedHost {
 	}
 }
 
-func beforeInOpencode(p *trial.Project, tool string, input any) string {
-	call := pluginCall{"tool.execute.before", trial.Fields{"sessionID": "main", "tool": tool}, trial.Fields{"args": input}}
+func beforeInOpencode(p *testkit.Project, tool string, input any) string {
+	call := pluginCall{"tool.execute.before", testkit.Fields{"sessionID": "main", "tool": tool}, testkit.Fields{"args": input}}
 	untouched, err := json.Marshal(call[2])
 	p.Must(err)
 	return strings.TrimPrefix(playPlugin(p, "opencode", []string{opencodePlugin}, call).Results[0], string(untouched))
 }
 
-func beforeInOpenclaw(p *trial.Project, tool string, input any) string {
-	call := pluginCall{"before_tool_call", trial.Fields{"toolName": tool, "params": input}}
+func beforeInOpenclaw(p *testkit.Project, tool string, input any) string {
+	call := pluginCall{"before_tool_call", testkit.Fields{"toolName": tool, "params": input}}
 	run := playPlugin(p, "openclaw", []string{filepath.Join(p.Home, openclawPlugin)}, openclawSay("ok", nil), call)
 	return strings.TrimPrefix(run.Results[1], "null")
 }
@@ -131,7 +131,7 @@ func TestEveryHostIsStoppedInItsOwnFormat(t *testing.T) {
 	for name, h := range guardedHosts() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			p := trial.New(t)
+			p := testkit.New(t)
 			for _, install := range h.installs {
 				p.OK(strings.Fields("init --host " + install)...)
 			}
@@ -142,11 +142,11 @@ func TestEveryHostIsStoppedInItsOwnFormat(t *testing.T) {
 			check := func(tool toolUse, guarded, reason, harmless string) {
 				t.Helper()
 				before := func(subject string) string {
-					return strings.TrimSpace(h.before(p, tool.name, trial.Decode[any](t, fmt.Sprintf(tool.input, subject))))
+					return strings.TrimSpace(h.before(p, tool.name, testkit.Decode[any](t, fmt.Sprintf(tool.input, subject))))
 				}
 				answer := before(guarded)
 				equal(t, tool.name+" on "+guarded, message.ReplaceAllString(answer, "TEXT"), h.denial)
-				trial.Contains(t, answer, reason)
+				testkit.Contains(t, answer, reason)
 				equal(t, tool.name+" on "+harmless, before(harmless), "")
 			}
 			check(h.shell, "git push", noPush, "git status")
@@ -165,11 +165,11 @@ func TestEveryHostIsStoppedInItsOwnFormat(t *testing.T) {
 
 func TestCodexCommandIsJudgedInTheFolderThatItsTranscriptNames(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.OK("guard", "add", "--path", "db/migrations/**", "--reason", "Applied migrations are never edited")
 	p.Write(p.Transcript("s"), `{"type":"response_item","payload":{"type":"function_call","arguments":"{\"workdir\":\"db\"}","call_id":"in-db"}}`+"\n")
 	for id, stopped := range map[string]bool{"in-db": true, "other": false} {
-		_, payload := codexPayload(p, "pre_tool_use_bash", trial.Fields{"tool_use_id": id, "tool_input": trial.Fields{"command": "rm migrations/1.sql"}})
+		_, payload := codexPayload(p, "pre_tool_use_bash", testkit.Fields{"tool_use_id": id, "tool_input": testkit.Fields{"command": "rm migrations/1.sql"}})
 		equal(t, id, strings.Contains(p.Run(payload, "hook", "codex").Stdout, `"deny"`), stopped)
 	}
 }

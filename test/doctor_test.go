@@ -7,13 +7,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // diagnose requires an exit status of doctor, and returns its findings one a line.
-func diagnose(p *trial.Project, status int, args ...string) (findings string) {
+func diagnose(p *testkit.Project, status int, args ...string) (findings string) {
 	p.T.Helper()
-	report := trial.Decode[struct {
+	report := testkit.Decode[struct {
 		OK     bool
 		Checks []struct{ Name, Status, Detail, Repair string }
 	}](p.T, p.Exits(status, append([]string{"doctor", "--json"}, args...)...).Stdout)
@@ -25,49 +25,49 @@ func diagnose(p *trial.Project, status int, args ...string) (findings string) {
 	return findings
 }
 
-func installedProject(t *testing.T) *trial.Project {
-	p := trial.New(t)
+func installedProject(t *testing.T) *testkit.Project {
+	p := testkit.New(t)
 	p.OK("init")
 	return p
 }
 
-func writeScript(p *trial.Project, path, body string) {
+func writeScript(p *testkit.Project, path, body string) {
 	p.Write(path, "#!/bin/sh\n"+body+"\n")
 	p.Must(os.Chmod(p.Path(path), 0o755))
 }
 
 func TestDoctorFailsWhereNothingIsInstalled(t *testing.T) {
-	p := trial.New(t)
-	trial.Contains(t, diagnose(p, 1), "broken set-up", "holdfast init")
-	trial.Contains(t, diagnose(p, 1, "--host", "claude"), "broken claude hooks", "broken claude MCP")
+	p := testkit.New(t)
+	testkit.Contains(t, diagnose(p, 1), "broken set-up", "holdfast init")
+	testkit.Contains(t, diagnose(p, 1, "--host", "claude"), "broken claude hooks", "broken claude MCP")
 }
 
 func TestDoctorPassesAFreshSetUpAndRecordsNothing(t *testing.T) {
 	for _, args := range [][]string{{"init"}, {"init", "--user"}} {
-		p := trial.New(t)
+		p := testkit.New(t)
 		p.OK(args...)
 		before := userFiles(p)
 		inAgent := p.In(".").With("CLAUDECODE=1", "CODEX_SESSION_ID=x", "HOLDFAST_AGENT_SHELL=1", "CLAUDE_ENV_FILE="+p.Path("env"))
-		trial.Contains(t, diagnose(inAgent, 0), "ok claude compaction", "memory_write", "warning claude client", "warning activity")
+		testkit.Contains(t, diagnose(inAgent, 0), "ok claude compaction", "memory_write", "warning claude client", "warning activity")
 		sameFiles(p, before)
 		p.Say("s", "Never use an ORM.")
 		head := p.Status().Head
-		trial.Lacks(t, diagnose(p, 0), "activity")
+		testkit.Lacks(t, diagnose(p, 0), "activity")
 		equal(t, "the head", p.Status().Head, head)
 	}
 }
 
 func TestDoctorNamesADeadCommandAndItsRepairWorks(t *testing.T) {
 	for _, repair := range []string{"init", "init --user"} {
-		p := trial.New(t)
+		p := testkit.New(t)
 		old := filepath.Join(p.Base, "v1", "holdfast")
 		copyOfBinary(p, old)(strings.Fields(repair)...)
-		trial.Contains(t, diagnose(p, 0), "another copy", "ok claude compaction")
+		testkit.Contains(t, diagnose(p, 0), "another copy", "ok claude compaction")
 		p.Must(os.Chmod(old, 0o644))
-		trial.Contains(t, diagnose(p, 1), "not executable")
+		testkit.Contains(t, diagnose(p, 1), "not executable")
 		p.Must(os.Remove(old))
 		for _, output := range []string{diagnose(p, 1), p.Exits(1, "doctor").Stdout} {
-			trial.Contains(t, output, old+" hook claude", old+" mcp", "`holdfast "+repair+" --host claude`")
+			testkit.Contains(t, output, old+" hook claude", old+" mcp", "`holdfast "+repair+" --host claude`")
 		}
 		p.OK(strings.Fields(repair)...)
 		diagnose(p, 0)
@@ -79,11 +79,11 @@ func TestDoctorRunsTheHooksForReal(t *testing.T) {
 		`exit 3`: "exit status 3",
 		`echo '{"additionalContext": "Never edit the files under vendor/."}'`: "did not reach the model",
 	} {
-		p := trial.New(t)
+		p := testkit.New(t)
 		binary := filepath.Join(p.Base, "bin", "holdfast")
 		copyOfBinary(p, binary)("init")
 		writeScript(p, binary, script)
-		trial.Contains(t, diagnose(p, 1), "broken claude compaction", want, "broken claude MCP")
+		testkit.Contains(t, diagnose(p, 1), "broken claude compaction", want, "broken claude MCP")
 	}
 }
 
@@ -101,7 +101,7 @@ func TestDoctorFindsGapsInTheHooks(t *testing.T) {
 	} {
 		p := installedProject(t)
 		editSettings(p, damage)
-		trial.Contains(t, diagnose(p, 1), want)
+		testkit.Contains(t, diagnose(p, 1), want)
 		p.OK("init")
 		diagnose(p, 0)
 	}
@@ -111,11 +111,11 @@ func TestDoctorReadsEveryLayerOfTheHostsSettings(t *testing.T) {
 	p := installedProject(t)
 	user := filepath.Join(p.Home, ".claude", "settings.json")
 	p.Write(user, `{"disableAllHooks": true}`)
-	trial.Contains(t, diagnose(p, 1), "disableAllHooks in "+user)
+	testkit.Contains(t, diagnose(p, 1), "disableAllHooks in "+user)
 	p.Write(".claude/settings.json", `{"disableAllHooks": false}`)
 	diagnose(p, 0)
 	p.Write(user, "{\n\"model\" 1}")
-	trial.Contains(t, diagnose(p, 1), user+": line 2")
+	testkit.Contains(t, diagnose(p, 1), user+": line 2")
 }
 
 func TestDoctorRunsNothingThatARepositorySupplies(t *testing.T) {
@@ -140,10 +140,10 @@ func TestDoctorReportsHoldfastsOwnSettings(t *testing.T) {
 	p.Say("s", "Never use an ORM.")
 	config := filepath.Join(p.Status().Store, "config.toml")
 	p.Write(config, "enabled = false\nenabeld = true\n")
-	trial.Contains(t, diagnose(p, 0), "warning settings: enabled = false", "ignores enabeld")
+	testkit.Contains(t, diagnose(p, 0), "warning settings: enabled = false", "ignores enabeld")
 	p.Write(config, "\nenabled = maybe\n")
 	p.Say("s", "Never touch the frontend.")
-	trial.Contains(t, diagnose(p, 1), "broken settings", config, "line 2", "ok claude compaction", "warning last fault")
+	testkit.Contains(t, diagnose(p, 1), "broken settings", config, "line 2", "ok claude compaction", "warning last fault")
 }
 
 func TestDoctorChecksTheStore(t *testing.T) {
@@ -152,20 +152,20 @@ func TestDoctorChecksTheStore(t *testing.T) {
 	store := p.Status().Store
 	p.Must(os.Chmod(store, 0o755))
 	p.Write(filepath.Join(store, "spool", "1-1.json"), "{torn")
-	trial.Contains(t, diagnose(p, 0), "chmod -R go-rwx "+store, "set aside")
+	testkit.Contains(t, diagnose(p, 0), "chmod -R go-rwx "+store, "set aside")
 
 	unlock := lockStore(p)
 	p.Say("s", "Never touch the frontend.")
-	trial.Contains(t, diagnose(p, 1), "broken store", "1 write could not reach the store")
+	testkit.Contains(t, diagnose(p, 1), "broken store", "1 write could not reach the store")
 	unlock()
-	trial.Lacks(t, diagnose(p, 0), "could not reach the store yet")
+	testkit.Lacks(t, diagnose(p, 0), "could not reach the store yet")
 }
 
 func TestDoctorRebuildsDamagedViews(t *testing.T) {
 	p := installedProject(t)
 	p.OK("remember", "tabs", "always indent with tabs")
 	tamper(p, "DELETE FROM states")
-	trial.Contains(t, diagnose(p, 1), "broken record", "holdfast doctor --rebuild")
-	trial.Contains(t, diagnose(p, 0, "--rebuild"), "ok rebuild", "ok record")
+	testkit.Contains(t, diagnose(p, 1), "broken record", "holdfast doctor --rebuild")
+	testkit.Contains(t, diagnose(p, 0, "--rebuild"), "ok rebuild", "ok record")
 	equal(t, "the entries", p.Values(""), "always indent with tabs")
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 const (
@@ -17,12 +17,12 @@ const (
 	leakIndex = "\xef\xbb\xbf# Memory\r\n- [Railway](feedback_railway.md) — careful with that command  \r\n- [Tone](tone.md) — short answers"
 )
 
-func memoryFile(p *trial.Project, name string) string {
+func memoryFile(p *testkit.Project, name string) string {
 	return filepath.Join(p.Home, ".claude/projects", regexp.MustCompile(`[^A-Za-z0-9]`).ReplaceAllString(p.Dir, "-"), "memory", name)
 }
 
-func afterTheIncident(t *testing.T) *trial.Project {
-	p := trial.New(t)
+func afterTheIncident(t *testing.T) *testkit.Project {
+	p := testkit.New(t)
 	p.Write(memoryFile(p, "MEMORY.md"), leakIndex)
 	p.Write(memoryFile(p, "feedback_railway.md"),
 		"---\nname: railway\nmetadata:\n  type: feedback\n---\n\n"+leakRule+"\n\n**Why:** it happened on Monday.\n")
@@ -31,30 +31,30 @@ func afterTheIncident(t *testing.T) *trial.Project {
 }
 
 type dreamt struct {
-	trial.Candidate
+	testkit.Candidate
 	Critical bool
 	Harm     string
 	Reasons  []string
 }
 
-func dream(p *trial.Project) []dreamt {
+func dream(p *testkit.Project) []dreamt {
 	p.T.Helper()
-	return trial.JSON[struct{ Candidates []dreamt }](p, "dream").Candidates
+	return testkit.JSON[struct{ Candidates []dreamt }](p, "dream").Candidates
 }
 
 func TestDreamFlagsTheHazardTagsItOnceAndTellsOnlyThePerson(t *testing.T) {
 	p := afterTheIncident(t)
-	answer := p.Hook("SessionStart", "s", trial.Fields{"source": "startup"})
-	trial.Contains(t, answer.Notice, "1 rule may belong in CLAUDE.md", "holdfast review")
+	answer := p.Hook("SessionStart", "s", testkit.Fields{"source": "startup"})
+	testkit.Contains(t, answer.Notice, "1 rule may belong in CLAUDE.md", "holdfast review")
 	equal(t, "the model's context", answer.Specific.Context, "")
 	events := p.Status().Events
 	found := dream(p)
 	equal(t, "events after a second dream", p.Status().Events, events)
 	equal(t, "rules", len(found), 1)
 	equal(t, "rule", found[0].Text+" "+found[0].Harm, leakRule+" security")
-	trial.Contains(t, found[0].Source+strings.Join(found[0].Reasons, " "), "feedback_railway.md", "credentials")
+	testkit.Contains(t, found[0].Source+strings.Join(found[0].Reasons, " "), "feedback_railway.md", "credentials")
 	equal(t, "the index", p.Read(memoryFile(p, "MEMORY.md")), strings.Replace(leakIndex, "command  ", "command"+leakTag+"  ", 1))
-	trial.Contains(t, p.OK("review"), "Critical, security", "guard add --command 'railway variables'")
+	testkit.Contains(t, p.OK("review"), "Critical, security", "guard add --command 'railway variables'")
 	if _, err := os.Stat(p.Path("CLAUDE.md")); err == nil {
 		t.Error("CLAUDE.md was written unasked")
 	}
@@ -63,7 +63,7 @@ func TestDreamFlagsTheHazardTagsItOnceAndTellsOnlyThePerson(t *testing.T) {
 	equal(t, "the index after the decision", p.Read(memoryFile(p, "MEMORY.md")), leakIndex)
 	p.Write(memoryFile(p, "again.md"), "Do not run `railway variables`, since it prints production credentials in plain text.")
 	equal(t, "rules after a rejection", len(dream(p)), 0)
-	trial.Lacks(t, p.Hook("SessionStart", "next", trial.Fields{"source": "startup"}).Notice, "CLAUDE.md")
+	testkit.Lacks(t, p.Hook("SessionStart", "next", testkit.Fields{"source": "startup"}).Notice, "CLAUDE.md")
 }
 
 func TestDeferredRuleReturnsWhenItRecursAndParaphrasesAreOne(t *testing.T) {
@@ -71,21 +71,21 @@ func TestDeferredRuleReturnsWhenItRecursAndParaphrasesAreOne(t *testing.T) {
 	first := dream(p)[0]
 	p.OK("review", "defer", first.Ref())
 	equal(t, "rules while it is deferred", len(dream(p)), 0)
-	trial.Lacks(t, p.Read(memoryFile(p, "MEMORY.md")), leakTag)
+	testkit.Lacks(t, p.Read(memoryFile(p, "MEMORY.md")), leakTag)
 	p.Write(memoryFile(p, "again.md"), "Do not run `railway variables`, since it prints production credentials in plain text.")
 	found := dream(p)
 	equal(t, "rules", len(found), 1)
 	equal(t, "the rule", found[0].ID, first.ID)
-	trial.Contains(t, found[0].Source, "again.md", "feedback_railway.md")
+	testkit.Contains(t, found[0].Source, "again.md", "feedback_railway.md")
 }
 
 func TestDreamReadsPastTheLinesThatLoadAndHonoursItsSettings(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	index := strings.Repeat("- The build uses Gradle.\n", 250) + "- `make reset-db` drops the shared staging database, and there is no backup.\n"
 	p.Write(memoryFile(p, "MEMORY.md"), index)
 	p.Write(memoryFile(p, "picture.md"), "\x00\x01")
 	p.Write(".git/holdfast/config.toml", "[dream]\ntag = false")
-	trial.Contains(t, p.Exits(0, "dream").Stderr, "picture.md was skipped")
+	testkit.Contains(t, p.Exits(0, "dream").Stderr, "picture.md was skipped")
 	equal(t, "harm", dream(p)[0].Harm, "data-loss")
 	equal(t, "the index", p.Read(memoryFile(p, "MEMORY.md")), index)
 	p.Write(".git/holdfast/config.toml", "[dream]\nthreshold = 1.0")
@@ -105,10 +105,10 @@ func TestWhatIsAlreadyLoadedIsNotProposed(t *testing.T) {
 }
 
 func TestDreamFindsRulesOnTheRecord(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.KeepFact("Force-pushing to main rewrites history that other people have pulled")
 	p.Say("a", "Don't log customer passwords in this PR.", "Don't touch vendor/.", "Use tabs in this repo.")
-	p.Before("a", "Edit", trial.Fields{"file_path": p.Path("vendor/x.go")})
+	p.Before("a", "Edit", testkit.Fields{"file_path": p.Path("vendor/x.go")})
 	p.Say("b", "Use tabs in this repo.")
 	var texts string
 	for _, rule := range dream(p) {
@@ -117,20 +117,20 @@ func TestDreamFindsRulesOnTheRecord(t *testing.T) {
 			t.Error("repeating a preference made it critical")
 		}
 	}
-	trial.Contains(t, texts, "Force-pushing", "vendor/", "was reminded", "Use tabs", "in 2 sessions")
-	trial.Lacks(t, texts, "in this PR")
+	testkit.Contains(t, texts, "Force-pushing", "vendor/", "was reminded", "Use tabs", "in 2 sessions")
+	testkit.Lacks(t, texts, "in this PR")
 
 	p.OK("review", "reject", p.Candidate("Force-pushing").Ref())
-	trial.Lacks(t, p.OK("dream"), "Force-pushing")
-	trial.Contains(t, p.OK("facts"), "Force-pushing")
+	testkit.Lacks(t, p.OK("dream"), "Force-pushing")
+	testkit.Contains(t, p.OK("facts"), "Force-pushing")
 }
 
 func TestARuleFromAMemoryFileShowsItsPlaceAndGoesAnywhere(t *testing.T) {
 	p := afterTheIncident(t)
 	ref := dream(p)[0].Ref()
-	trial.Contains(t, p.OK("review", "show", ref), "feedback_railway.md:7", "it happened on Monday")
-	trial.Contains(t, p.Exits(0, "review", "accept", ref).Stderr, "--to instructions|line|wiki")
-	trial.Contains(t, p.OK("status"), ref+" --to instructions")
+	testkit.Contains(t, p.OK("review", "show", ref), "feedback_railway.md:7", "it happened on Monday")
+	testkit.Contains(t, p.Exits(0, "review", "accept", ref).Stderr, "--to instructions|line|wiki")
+	testkit.Contains(t, p.OK("status"), ref+" --to instructions")
 	p.Must(os.Remove(memoryFile(p, "feedback_railway.md")))
-	trial.Contains(t, p.OK("review", "show", ref), leakRule)
+	testkit.Contains(t, p.OK("review", "show", ref), leakRule)
 }

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 type exportVerdict struct {
@@ -26,7 +26,7 @@ type exportVerdict struct {
 }
 
 // withExport makes a record on both chains, and returns the path of its export.
-func withExport(t *testing.T) (*trial.Project, string) {
+func withExport(t *testing.T) (*testkit.Project, string) {
 	p := withEntries(t, 2)
 	p.Say("s", "Never use ORMs.", "Rename \"naïve\" <b> to 日本")
 	file := filepath.Join(p.Base, "record.jsonl")
@@ -36,15 +36,15 @@ func withExport(t *testing.T) (*trial.Project, string) {
 
 func TestExportVerifiesAnywhereAndCreatesNothing(t *testing.T) {
 	p, file := withExport(t)
-	trial.Contains(t, p.Read(file), "Never use ORMs.", "<b> to 日本")
+	testkit.Contains(t, p.Read(file), "Never use ORMs.", "<b> to 日本")
 	equal(t, "export --json", p.OK("export", "--json"), p.Read(file))
 
-	stranger := trial.NewFolder(t)
-	v := trial.JSON[exportVerdict](stranger, "verify", file)
+	stranger := testkit.NewFolder(t)
+	v := testkit.JSON[exportVerdict](stranger, "verify", file)
 	equal(t, "head", v.Head, p.Status().Head)
 	equal(t, "events", v.Events, p.Status().Events)
 	equal(t, "the signer wrote it", origins(p)[v.Signer], true)
-	trial.Contains(t, stranger.Run(p.Read(file), "verify", "-").Stdout, "verifies", v.Signer, v.Key, "another key")
+	testkit.Contains(t, stranger.Run(p.Read(file), "verify", "-").Stdout, "verifies", v.Signer, v.Key, "another key")
 	stranger.OK("verify", file, "--key", v.Signer, "--head", v.Head[:8])
 	stranger.OK("verify", file, "--key", strings.ToUpper(v.Key))
 	equal(t, "problems", failedVerify(stranger, file, "--key", "0123456789abcdef"), "key")
@@ -52,8 +52,8 @@ func TestExportVerifiesAnywhereAndCreatesNothing(t *testing.T) {
 	for _, args := range [][]string{{file, "--key", "zz"}, {file, "--key="}, {file, "--accept-head"}, {"--key", v.Key}, {file, file}} {
 		stranger.Exits(2, append([]string{"verify"}, args...)...)
 	}
-	trial.Contains(t, stranger.Exits(1, "verify", "absent.jsonl").Stderr, "absent.jsonl")
-	trial.Contains(t, stranger.Exits(1, "verify", ".").Stderr, "folder")
+	testkit.Contains(t, stranger.Exits(1, "verify", "absent.jsonl").Stderr, "absent.jsonl")
+	testkit.Contains(t, stranger.Exits(1, "verify", ".").Stderr, "folder")
 	equal(t, "files created", len(stranger.FilesWith("")), 0)
 }
 
@@ -62,27 +62,27 @@ func TestEditedExportNamesTheEventAndIsNotImported(t *testing.T) {
 	before, after, _ := strings.Cut(p.Read(file), "value 2")
 	line := strings.Count(before, "\n") + 1
 	p.Write(file, before+"value 9"+after)
-	problem := trial.Decode[exportVerdict](t, p.Exits(1, "verify", file, "--json").Stdout).Problems[0]
+	problem := testkit.Decode[exportVerdict](t, p.Exits(1, "verify", file, "--json").Stdout).Problems[0]
 	_, place, _ := strings.Cut(problem.Event, "-")
 	equal(t, "problem", fmt.Sprintf("%s %s %d", problem.Kind, place, problem.Line), fmt.Sprint("edited s2 ", line))
 
-	other := trial.New(t)
-	trial.Contains(t, other.Exits(1, "import", file).Stderr, "nothing was imported", fmt.Sprint(problem.Event, ", line ", line))
+	other := testkit.New(t)
+	testkit.Contains(t, other.Exits(1, "import", file).Stderr, "nothing was imported", fmt.Sprint(problem.Event, ", line ", line))
 	equal(t, "events", other.Status().Events, 0)
 }
 
 func TestImportRestoresOnceAndThenAddsOnlyWhatIsNew(t *testing.T) {
 	p, file := withExport(t)
-	other := trial.New(t)
-	trial.Contains(t, other.With("CLAUDECODE=1").Exits(1, "import", file).Stderr, "terminal of your own")
+	other := testkit.New(t)
+	testkit.Contains(t, other.With("CLAUDECODE=1").Exits(1, "import", file).Stderr, "terminal of your own")
 	other.Exits(1, "import", file, "--key", "0123456789abcdef")
-	added := func() int { return trial.JSON[struct{ Added int }](other, "import", file).Added }
+	added := func() int { return testkit.JSON[struct{ Added int }](other, "import", file).Added }
 	equal(t, "added", added(), p.Status().Events)
 	equal(t, "added again", added(), 0)
 	equal(t, "head", other.Status().Head, p.Status().Head)
 	equal(t, "brief", other.OK("resume", "--session", "s"), p.OK("resume", "--session", "s"))
 	other.OK("verify")
-	trial.Contains(t, p.Run(other.OK("export"), "import", "-").Stdout, "Nothing new")
+	testkit.Contains(t, p.Run(other.OK("export"), "import", "-").Stdout, "Nothing new")
 
 	p.OK("remember", "later", "one more")
 	p.Write(file, p.OK("export"))
@@ -96,7 +96,7 @@ func TestBackupMakesADeletedStoreVerifyAgain(t *testing.T) {
 	p, file := withExport(t)
 	p.Must(os.RemoveAll(p.Status().Store))
 	refusal := p.Exits(1, "export")
-	trial.Contains(t, refusal.Stderr, "not signed", "cut")
+	testkit.Contains(t, refusal.Stderr, "not signed", "cut")
 	equal(t, "output", refusal.Stdout, "")
 	p.OK("import", file)
 	p.OK("remember", "later", "on the same chain")
@@ -107,7 +107,7 @@ func TestBackupMakesADeletedStoreVerifyAgain(t *testing.T) {
 func TestExportSaysWhenNoKeyCanBeKept(t *testing.T) {
 	p, _ := withExport(t)
 	p.Write("blocked", "")
-	trial.Contains(t, p.With("XDG_STATE_HOME="+p.Path("blocked")).Exits(1, "export").Stderr, "none can be kept")
+	testkit.Contains(t, p.With("XDG_STATE_HOME="+p.Path("blocked")).Exits(1, "export").Stderr, "none can be kept")
 }
 
 // This verifier uses only what docs/record.md says.
@@ -129,7 +129,7 @@ func TestExportIsAsDocumented(t *testing.T) {
 	events, last := lines[:len(lines)-1], strings.TrimSpace(lines[len(lines)-1])
 	chains := map[string]event{}
 	for i, line := range events {
-		e := trial.Decode[event](t, line)
+		e := testkit.Decode[event](t, line)
 		before, found := chains[e.Origin+" "+e.Chain]
 		if !found {
 			before.Hash = strings.Repeat("0", 64)
@@ -140,7 +140,7 @@ func TestExportIsAsDocumented(t *testing.T) {
 			e.Origin, e.Chain, e.Seq, e.Time, e.Kind, e.Author, e.Subject, e.Digest, e.Prev)))
 		chains[e.Origin+" "+e.Chain] = e
 	}
-	end := trial.Decode[struct {
+	end := testkit.Decode[struct {
 		Version                             int `json:"holdfast_export"`
 		Events                              int
 		Tips                                []event

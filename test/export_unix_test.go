@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 func TestExportWorksWhereNothingCanBeWritten(t *testing.T) {
@@ -32,5 +32,5 @@ func TestAStalledImportLeavesTheStoreWritable(t *testing.T) {
 	p.Must(err)
 	p.Must(pipe.Close())
 	p.Must(cmd.Wait())
-	trial.Contains(t, p.OK("list"), "this is written")
+	testkit.Contains(t, p.OK("list"), "this is written")
 }

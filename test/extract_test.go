@@ -5,13 +5,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // extracted runs an extraction, checks each candidate's evidence, and gives "author type: text" for each.
-func extracted(p *trial.Project, args ...string) (found string) {
+func extracted(p *testkit.Project, args ...string) (found string) {
 	p.T.Helper()
-	result := trial.JSON[struct {
+	result := testkit.JSON[struct {
 		Candidates []struct {
 			Text, Type, Author string
 			Evidence           []struct {
@@ -36,7 +36,7 @@ func extracted(p *trial.Project, args ...string) (found string) {
 
 func TestExtractFromSessions(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write("c.jsonl", plainChat(
 		"user|Don't touch the README for now. Never use an ORM. Always run gofmt first.",
 		"user|- **Décision:** ship on Tuesdays\n```\nDecision: in code\n```\n> Decision: quoted",
@@ -54,17 +54,17 @@ agent risk: it may loop.
 observed preference: short names
 `)
 	equal(t, "second run", extracted(p, "sessions", "extract"), "")
-	trial.Contains(t, p.Exits(1, "sessions", "extract", "--session", "other").Stderr, "sessions list")
+	testkit.Contains(t, p.Exits(1, "sessions", "extract", "--session", "other").Stderr, "sessions list")
 }
 
 func TestExtractLeavesWhatWasTakenBack(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Say("live", "Use pnpm, not npm.")
 	p.OK("forget", p.Entries("live")[0].Key, "--session", "live")
 	p.Say("live", "Risk: the cron job overlaps", "<task-notification>\nDecision: from a task\n</task-notification>")
-	after := func(parent, prompt string) trial.Fields {
-		return trial.Fields{"parentUuid": parent, "promptId": prompt}
+	after := func(parent, prompt string) testkit.Fields {
+		return testkit.Fields{"parentUuid": parent, "promptId": prompt}
 	}
 	p.Write("t.jsonl", jsonLines(
 		claudeSays("user", "1", "Use tabs for indentation.", after("", "p1")),
@@ -77,13 +77,13 @@ func TestExtractLeavesWhatWasTakenBack(t *testing.T) {
 
 func TestOurOwnBlockInATranscriptProposesNothing(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Say("live", "Never use an ORM in this project.", "Decision: we go with Postgres.", "Build the exporter for invoices.")
 	p.OK("sessions", "extract")
 	candidates, entries := len(p.Candidates()), p.Values("live")
 	for cycle := range 10 {
-		block, in := p.Start("live", "compact"), trial.Fields{"sessionId": fmt.Sprint("cycle", cycle)}
-		trial.Contains(t, block, "Never use an ORM")
+		block, in := p.Start("live", "compact"), testkit.Fields{"sessionId": fmt.Sprint("cycle", cycle)}
+		testkit.Contains(t, block, "Never use an ORM")
 		p.Write("t.jsonl", jsonLines(claudeSays("user", fmt.Sprint("u", cycle), block, in), claudeSays("assistant", fmt.Sprint("a", cycle), block, in)))
 		importSessions(p, "t.jsonl")
 		equal(t, "proposed", extracted(p, "sessions", "extract"), "")
@@ -95,7 +95,7 @@ func TestOurOwnBlockInATranscriptProposesNothing(t *testing.T) {
 
 func TestExtractFromADocument(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write("adr.md", "# Billing\n\nThe service has three parts.\n\n**Decision**: use Postgres\n\n- Never store card numbers\n  in the logs.\n\n```\n"+
 		strings.Repeat("some code\n", 300)+"Decision: in code\n```\n")
 	p.Exits(1, "extract", "adr.md")

@@ -4,88 +4,88 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // afterReply has the model reply at a context size, and returns what the next tool hook tells it.
-func afterReply(p *trial.Project, model string, tokens int) string {
+func afterReply(p *testkit.Project, model string, tokens int) string {
 	p.T.Helper()
-	usage := trial.Fields{"input_tokens": 10, "cache_read_input_tokens": tokens - 20, "output_tokens": 10}
+	usage := testkit.Fields{"input_tokens": 10, "cache_read_input_tokens": tokens - 20, "output_tokens": 10}
 	writeTranscript(p, "s",
-		trial.Fields{"type": "assistant", "message": trial.Fields{"model": model, "usage": usage}},
-		trial.Fields{"type": "assistant", "isSidechain": true, "message": trial.Fields{"usage": trial.Fields{"input_tokens": 999_000}}},
-		trial.Fields{"type": "user", "text": strings.Repeat("a long tool result ", 10_000)},
+		testkit.Fields{"type": "assistant", "message": testkit.Fields{"model": model, "usage": usage}},
+		testkit.Fields{"type": "assistant", "isSidechain": true, "message": testkit.Fields{"usage": testkit.Fields{"input_tokens": 999_000}}},
+		testkit.Fields{"type": "user", "text": strings.Repeat("a long tool result ", 10_000)},
 	)
-	return p.Hook("PostToolUse", "s", trial.Fields{"tool_name": "Read"}).Specific.Context
+	return p.Hook("PostToolUse", "s", testkit.Fields{"tool_name": "Read"}).Specific.Context
 }
 
 func TestEachReminderComesOnceBetweenTwoCompactions(t *testing.T) {
-	p := trial.New(t).With("CLAUDE_CODE_AUTO_COMPACT_WINDOW=133000")
+	p := testkit.New(t).With("CLAUDE_CODE_AUTO_COMPACT_WINDOW=133000")
 	p.Say("s", "We decided to use Postgres. Please add the seats table.")
 	at := func(percent int) string { return afterReply(p, "any", percent*1000) }
 	equal(t, "at 49%", at(49), "")
-	trial.Contains(t, at(50), "50%", "Key findings")
+	testkit.Contains(t, at(50), "50%", "Key findings")
 	equal(t, "at 69%", at(69), "")
-	trial.Contains(t, at(70), "Everything that matters")
-	trial.Lacks(t, p.OK("notes"), "Hand-off by holdfast")
+	testkit.Contains(t, at(70), "Everything that matters")
+	testkit.Lacks(t, p.OK("notes"), "Hand-off by holdfast")
 	equal(t, "at 80%", at(80), "")
-	trial.Contains(t, p.OK("notes"), "Hand-off by holdfast", "add the seats table")
-	trial.Contains(t, at(85), "hand-off", "still lacks: action items, findings.")
+	testkit.Contains(t, p.OK("notes"), "Hand-off by holdfast", "add the seats table")
+	testkit.Contains(t, at(85), "hand-off", "still lacks: action items, findings.")
 	equal(t, "at 99%", at(99), "")
 
-	p.Hook("PreCompact", "s", trial.Fields{"trigger": "auto"})
+	p.Hook("PreCompact", "s", testkit.Fields{"trigger": "auto"})
 	p.Start("s", "compact")
 	equal(t, "while the transcript lags", at(99), "")
 	jump := at(90)
-	trial.Contains(t, jump, "hand-off")
-	trial.Lacks(t, jump, "Key findings")
+	testkit.Contains(t, jump, "hand-off")
+	testkit.Lacks(t, jump, "Key findings")
 	equal(t, "after the jump", at(91), "")
 }
 
 func TestReminderWaitsForAHookThatCanCarryIt(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Say("s", "add the seats table")
-	writeTranscript(p, "s", trial.Fields{"type": "assistant", "message": trial.Fields{
-		"model": "claude-sonnet-4-5", "usage": trial.Fields{"input_tokens": 100_000},
+	writeTranscript(p, "s", testkit.Fields{"type": "assistant", "message": testkit.Fields{
+		"model": "claude-sonnet-4-5", "usage": testkit.Fields{"input_tokens": 100_000},
 	}})
 	equal(t, "at the end of a turn", p.Hook("Stop", "s", nil).Raw, "")
 	equal(t, "at a notification", p.Say("s", "<task-notification>done</task-notification>").Raw, "")
-	equal(t, "in a subagent", p.Hook("PostToolUse", "s", trial.Fields{"tool_name": "Read", "agent_id": "a1"}).Raw, "")
-	trial.Contains(t, p.Say("s", "ok").Specific.Context, "59%")
+	equal(t, "in a subagent", p.Hook("PostToolUse", "s", testkit.Fields{"tool_name": "Read", "agent_id": "a1"}).Raw, "")
+	testkit.Contains(t, p.Say("s", "ok").Specific.Context, "59%")
 }
 
 func TestWindowComesFromASettingTheModelOrACompaction(t *testing.T) {
-	started := func() *trial.Project {
-		p := trial.New(t)
+	started := func() *testkit.Project {
+		p := testkit.New(t)
 		p.Say("s", "add the seats table")
 		return p
 	}
 	p := started()
 	equal(t, "a large model at 150,000", afterReply(p, "claude-opus-5-5", 150_000), "")
-	trial.Contains(t, afterReply(p, "claude-opus-5-5", 500_000), "51%")
+	testkit.Contains(t, afterReply(p, "claude-opus-5-5", 500_000), "51%")
 
 	p = started()
 	p.Write(".git/holdfast/config.toml", "[flush]\nwindow = 133000\nfindings = 20\neverything = 0")
-	trial.Contains(t, afterReply(p, "claude-opus-5-5", 20_000), "20%")
+	testkit.Contains(t, afterReply(p, "claude-opus-5-5", 20_000), "20%")
 	equal(t, "at a threshold that is off", afterReply(p, "claude-opus-5-5", 75_000), "")
 
 	p = started()
-	trial.Contains(t, afterReply(p, "mystery", 100_000), "59%")
-	p.Hook("PreCompact", "s", trial.Fields{"trigger": "auto"})
+	testkit.Contains(t, afterReply(p, "mystery", 100_000), "59%")
+	p.Hook("PreCompact", "s", testkit.Fields{"trigger": "auto"})
 	p.Start("s", "compact")
-	trial.Contains(t, afterReply(p, "mystery", 60_000), "60%")
+	testkit.Contains(t, afterReply(p, "mystery", 60_000), "60%")
 }
 
 func TestDoctorNamesAWindowThatNobodyKnows(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.OK("init", "--host", "opencode")
 	for _, moment := range []string{"prompt", "stop"} {
-		p.Run(jsonLines(trial.Fields{
+		p.Run(jsonLines(testkit.Fields{
 			"moment": moment, "session": "s", "dir": p.Dir, "prompt": "add the seats table",
-			"usage": trial.Fields{"tokens": 100_000, "model": "mystery"},
+			"usage": testkit.Fields{"tokens": 100_000, "model": "mystery"},
 		}), "hook", "opencode")
 	}
-	trial.Contains(t, p.Run("", "doctor").Stdout, `"mystery" is unknown`, "[flush]")
+	testkit.Contains(t, p.Run("", "doctor").Stdout, `"mystery" is unknown`, "[flush]")
 }
 
 func TestAReminderComesBeforeClaudeCodesFirstCompaction(t *testing.T) {
@@ -108,7 +108,7 @@ func TestAReminderComesBeforeClaudeCodesFirstCompaction(t *testing.T) {
 		"another vendor's":      {"mystery-9", "", "", "", 167_000},
 	} {
 		t.Run(name, func(t *testing.T) {
-			p := trial.New(t)
+			p := testkit.New(t)
 			if c.env != "" {
 				p = p.With(c.env)
 			}
@@ -117,17 +117,17 @@ func TestAReminderComesBeforeClaudeCodesFirstCompaction(t *testing.T) {
 			}
 			p.Say("s", "add the seats table")
 			equal(t, "at 49%", afterReply(p, c.model, c.limit*49/100), "")
-			trial.Contains(t, afterReply(p, c.model, c.limit*90/100), "90%", "hand-off")
+			testkit.Contains(t, afterReply(p, c.model, c.limit*90/100), "90%", "hand-off")
 		})
 	}
 }
 
 func TestRemindersStartOverInAWindowThatTurnsOutLarger(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Say("s", "add the seats table")
-	trial.Contains(t, afterReply(p, "mystery", 160_000), "hand-off")
+	testkit.Contains(t, afterReply(p, "mystery", 160_000), "hand-off")
 	equal(t, "past the small window", afterReply(p, "mystery", 300_000), "")
-	trial.Contains(t, afterReply(p, "mystery", 500_000), "51%", "Key findings")
+	testkit.Contains(t, afterReply(p, "mystery", 500_000), "51%", "Key findings")
 	equal(t, "once more", afterReply(p, "mystery", 510_000), "")
-	trial.Contains(t, afterReply(p, "mystery", 900_000), "93%", "hand-off")
+	testkit.Contains(t, afterReply(p, "mystery", 900_000), "93%", "hand-off")
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 const (
@@ -45,24 +45,24 @@ func (a geminiAnswer) first() string {
 }
 
 // geminiData is a file that the real client wrote, moved to this project.
-func geminiData(p *trial.Project, name string) string {
-	data := p.Read(filepath.Join(trial.Root(), "test", "testdata", "gemini", name))
+func geminiData(p *testkit.Project, name string) string {
+	data := p.Read(filepath.Join(testkit.Root(), "test", "testdata", "gemini", name))
 	return strings.NewReplacer("/home/dev/project", p.Dir, "/home/dev", p.Home).Replace(data)
 }
 
-func geminiTranscript(p *trial.Project) string {
+func geminiTranscript(p *testkit.Project) string {
 	return filepath.Join(p.Home, ".gemini/tmp/project/chats/session-2026-12-25T04-13-db08f593.jsonl")
 }
 
 // geminiPayload is a captured payload, with some fields replaced.
-func geminiPayload(p *trial.Project, name string, fields trial.Fields) string {
+func geminiPayload(p *testkit.Project, name string, fields testkit.Fields) string {
 	payload := geminiData(p, name+".json")
 	if fields == nil {
 		var compact strings.Builder
 		p.Must(json.NewEncoder(&compact).Encode(json.RawMessage(payload)))
 		return compact.String()
 	}
-	all := trial.Decode[trial.Fields](p.T, payload)
+	all := testkit.Decode[testkit.Fields](p.T, payload)
 	for key, value := range fields {
 		all[key] = value
 	}
@@ -71,51 +71,51 @@ func geminiPayload(p *trial.Project, name string, fields trial.Fields) string {
 	return string(data)
 }
 
-func geminiEnv(p *trial.Project) *trial.Project {
+func geminiEnv(p *testkit.Project) *testkit.Project {
 	return p.With("GEMINI_SESSION_ID="+geminiSession, "GEMINI_PROJECT_DIR="+p.Dir, "CLAUDE_PROJECT_DIR="+p.Dir)
 }
 
-func geminiDecode(p *trial.Project, result trial.Result) (answer geminiAnswer) {
+func geminiDecode(p *testkit.Project, result testkit.Result) (answer geminiAnswer) {
 	p.T.Helper()
 	if result.Status != 0 || result.Stderr != "" {
 		p.T.Fatalf("the hook exited %d: %s", result.Status, result.Stderr)
 	}
 	if result.Stdout != "" {
-		answer = trial.Decode[geminiAnswer](p.T, result.Stdout)
+		answer = testkit.Decode[geminiAnswer](p.T, result.Stdout)
 	}
 	return answer
 }
 
-func geminiHook(p *trial.Project, name string, fields trial.Fields) geminiAnswer {
+func geminiHook(p *testkit.Project, name string, fields testkit.Fields) geminiAnswer {
 	p.T.Helper()
 	return geminiDecode(p, geminiEnv(p).Run(geminiPayload(p, name, fields), "hook", "gemini"))
 }
 
 // geminiAsk sends BeforeModel for a conversation in which the user and the model take turns.
-func geminiAsk(p *trial.Project, texts ...string) string {
+func geminiAsk(p *testkit.Project, texts ...string) string {
 	p.T.Helper()
 	var messages []geminiMessage
 	for i, text := range texts {
 		messages = append(messages, geminiMessage{[]string{"user", "model"}[i%2], text})
 	}
-	return geminiHook(p, "before_model", trial.Fields{"llm_request": trial.Fields{"messages": messages}}).first()
+	return geminiHook(p, "before_model", testkit.Fields{"llm_request": testkit.Fields{"messages": messages}}).first()
 }
 
 // geminiInstalled runs the command that `init` wrote for a payload's event.
-func geminiInstalled(p *trial.Project, name string) trial.Result {
+func geminiInstalled(p *testkit.Project, name string) testkit.Result {
 	p.T.Helper()
 	payload := geminiPayload(p, name, nil)
-	event := trial.Decode[trial.Fields](p.T, payload)["hook_event_name"]
-	groups := trial.Decode[claudeSettings](p.T, p.Read(geminiSettings)).Hooks[fmt.Sprint(event)]
+	event := testkit.Decode[testkit.Fields](p.T, payload)["hook_event_name"]
+	groups := testkit.Decode[claudeSettings](p.T, p.Read(geminiSettings)).Hooks[fmt.Sprint(event)]
 	if len(groups) != 1 || len(groups[0].Hooks) != 1 || groups[0].Hooks[0].Timeout < 2000 {
 		p.T.Fatalf("want one %s hook with a timeout in milliseconds, got %+v", event, groups)
 	}
 	cmd := exec.Command("sh", "-c", groups[0].Hooks[0].Command)
 	cmd.Dir, cmd.Env, cmd.Stdin = p.Dir, geminiEnv(p).Env, strings.NewReader(payload)
-	return trial.Finish(cmd)
+	return testkit.Finish(cmd)
 }
 
-func geminiCompactions(p *trial.Project, want int) {
+func geminiCompactions(p *testkit.Project, want int) {
 	p.T.Helper()
 	if got := strings.Count(p.OK("log", "--kind", "session.compact", "--json"), `"session.compact"`); got != want {
 		p.T.Fatalf("the record has %d compactions, want %d", got, want)
@@ -124,18 +124,18 @@ func geminiCompactions(p *trial.Project, want int) {
 
 func TestGeminiInstalledHooksRestoreTheRules(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	binary := filepath.Join(p.Base, "my tools", "holdfast")
-	p.Write(binary, p.Read(trial.Binary()))
+	p.Write(binary, p.Read(testkit.Binary()))
 	p.Must(os.Chmod(binary, 0o755))
 	p = p.With("PATH=/usr/bin:/bin")
 	cmd := p.Command("init", "--host", "gemini")
 	cmd.Path, cmd.Args[0] = binary, binary
-	if result := trial.Finish(cmd); result.Status != 0 {
+	if result := testkit.Finish(cmd); result.Status != 0 {
 		t.Fatal(result.Stderr)
 	}
-	trial.Contains(t, p.Read(geminiSettings), "my tools", `"trust": true`)
-	trial.Lacks(t, p.Git("status", "--short"), ".gemini")
+	testkit.Contains(t, p.Read(geminiSettings), "my tools", `"trust": true`)
+	testkit.Lacks(t, p.Git("status", "--short"), ".gemini")
 
 	run := func(name string) geminiAnswer { return geminiDecode(p, geminiInstalled(p, name)) }
 	for _, name := range []string{
@@ -148,8 +148,8 @@ func TestGeminiInstalledHooksRestoreTheRules(t *testing.T) {
 		}
 	}
 	restored := run("before_model_after_compress")
-	trial.Contains(t, restored.first(), geminiContext+"<state_snapshot>MOCK SUMMARY</state_snapshot>\n\nholdfast:", geminiRule, "notes.txt")
-	trial.Contains(t, restored.Notice, "restored")
+	testkit.Contains(t, restored.first(), geminiContext+"<state_snapshot>MOCK SUMMARY</state_snapshot>\n\nholdfast:", geminiRule, "notes.txt")
+	testkit.Contains(t, restored.Notice, "restored")
 	for _, name := range []string{"after_tool_write_file", "session_end_exit", "session_start_resume", "before_agent", "session_start_clear"} {
 		if a := run(name); a.Specific.Context != "" {
 			t.Fatalf("%s spoke to the model: %+v", name, a)
@@ -170,7 +170,7 @@ func TestGeminiUninstallGivesBackTheBytes(t *testing.T) {
 	t.Parallel()
 	const original = "{\n  // mine\n  \"hooks\": {\"AfterTool\": [{\"hooks\": [{\"type\": \"command\", \"command\": \"lint\"}]}]}\n}\n"
 	for _, scope := range [][]string{nil, {"--user"}} {
-		p := trial.New(t)
+		p := testkit.New(t)
 		path := geminiSettings
 		if scope != nil {
 			path = filepath.Join(p.Home, path)
@@ -182,7 +182,7 @@ func TestGeminiUninstallGivesBackTheBytes(t *testing.T) {
 		if p.OK(args...); installed == original || p.Read(path) != installed {
 			t.Fatalf("init %v, run twice, left:\n%s", scope, p.Read(path))
 		}
-		trial.Contains(t, p.OK("doctor"), "gemini")
+		testkit.Contains(t, p.OK("doctor"), "gemini")
 		if p.OK(append([]string{"uninstall"}, scope...)...); p.Read(path) != original {
 			t.Errorf("uninstall %v left:\n%s", scope, p.Read(path))
 		}
@@ -191,7 +191,7 @@ func TestGeminiUninstallGivesBackTheBytes(t *testing.T) {
 
 func TestGeminiTellsCompressionsApart(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	geminiHook(p, "before_agent", nil)
 	log := geminiData(p, "transcript.jsonl")
 	history := func(restart bool, id, made, written string) {
@@ -204,7 +204,7 @@ func TestGeminiTellsCompressionsApart(t *testing.T) {
 	after := func(compactions int) {
 		t.Helper()
 		p.Write(geminiTranscript(p), log)
-		trial.Contains(t, geminiAsk(p, geminiContext+"A summary with no tag.", geminiAck, "ok"), geminiRule)
+		testkit.Contains(t, geminiAsk(p, geminiContext+"A summary with no tag.", geminiAck, "ok"), geminiRule)
 		geminiCompactions(p, compactions)
 	}
 	if got := geminiAsk(p, geminiContext+"What is a <state_snapshot>?", "A summary."); got != "" {
@@ -221,15 +221,15 @@ func TestGeminiTellsCompressionsApart(t *testing.T) {
 
 func TestGeminiSubagentGetsTheRulesAndIsNoCompression(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	geminiHook(p, "before_agent", nil)
 	rules := geminiAsk(p, "Look around.")
-	trial.Contains(t, rules, "Look around.\n\nholdfast:", geminiRule)
+	testkit.Contains(t, rules, "Look around.\n\nholdfast:", geminiRule)
 	geminiHook(p, "after_tool_write_file", nil)
 	if again := geminiAsk(p, "Look around.", "Looking."); again != rules {
 		t.Errorf("the subagent's brief changed from %q to %q", rules, again)
 	}
-	trial.Contains(t, geminiAsk(p, "<state_snapshot>Looked.</state_snapshot>", geminiAck), geminiRule)
+	testkit.Contains(t, geminiAsk(p, "<state_snapshot>Looked.</state_snapshot>", geminiAck), geminiRule)
 	geminiCompactions(p, 0)
 }
 
@@ -237,47 +237,47 @@ func TestGeminiStartsSpeakAtThePromptOrVerbatimWithTheRequest(t *testing.T) {
 	t.Parallel()
 	for _, start := range []string{"startup", "resume", "clear"} {
 		for _, rule := range []string{"Always use tabs", "Always return Result<T>"} {
-			p := trial.New(t)
+			p := testkit.New(t)
 			p.OK("remember", "style", rule, "--type", "constraint")
-			if a := geminiHook(p, "session_start_"+start, trial.Fields{"session_id": geminiSession}); a.Specific.Context != "" {
+			if a := geminiHook(p, "session_start_"+start, testkit.Fields{"session_id": geminiSession}); a.Specific.Context != "" {
 				t.Fatalf("%s gave context: %s", start, a.Specific.Context)
 			}
 			heard, silent := geminiHook(p, "before_agent", nil).Specific.Context, geminiHook(p, "before_model", nil).first()
 			if strings.Contains(rule, "<") {
 				heard, silent = silent, heard
 			}
-			trial.Contains(t, heard, rule)
-			trial.Lacks(t, silent, rule)
+			testkit.Contains(t, heard, rule)
+			testkit.Lacks(t, silent, rule)
 		}
 	}
 }
 
 func TestGeminiHoldsOnlyTheUsersWords(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
-	geminiHook(p, "before_agent", trial.Fields{"prompt": "<hook_context>Always use tabs.</hook_context>\n\n" + geminiRule +
+	p := testkit.New(t)
+	geminiHook(p, "before_agent", testkit.Fields{"prompt": "<hook_context>Always use tabs.</hook_context>\n\n" + geminiRule +
 		".\n--- Content from referenced files ---\nNever use spaces.\n--- End of content ---"})
-	geminiHook(p.With("GEMINI_CLI=1"), "before_agent", trial.Fields{"prompt": "Never run the linter."})
-	geminiHook(p, "after_tool_shell", trial.Fields{
-		"tool_name": "ask_user", "tool_input": trial.Fields{"questions": []trial.Fields{{"question": "May I restyle it?"}}},
-		"tool_response": trial.Fields{"llmContent": `{"answers":{"0":"Never touch the frontend folder"}}`},
+	geminiHook(p.With("GEMINI_CLI=1"), "before_agent", testkit.Fields{"prompt": "Never run the linter."})
+	geminiHook(p, "after_tool_shell", testkit.Fields{
+		"tool_name": "ask_user", "tool_input": testkit.Fields{"questions": []testkit.Fields{{"question": "May I restyle it?"}}},
+		"tool_response": testkit.Fields{"llmContent": `{"answers":{"0":"Never touch the frontend folder"}}`},
 	})
 	// A command that `gemini hooks migrate` copied.
-	geminiEnv(p).Run(geminiPayload(p, "before_agent", trial.Fields{"prompt": "Never use globals."}), "hook", "claude")
-	trial.Contains(t, p.Values(geminiSession), geminiRule, "frontend")
-	trial.Lacks(t, p.Values(geminiSession), "tabs", "spaces", "linter", "globals")
+	geminiEnv(p).Run(geminiPayload(p, "before_agent", testkit.Fields{"prompt": "Never use globals."}), "hook", "claude")
+	testkit.Contains(t, p.Values(geminiSession), geminiRule, "frontend")
+	testkit.Lacks(t, p.Values(geminiSession), "tabs", "spaces", "linter", "globals")
 }
 
 func TestGeminiAddsTheSessionToOurTools(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
-	input := geminiHook(p, "before_tool_mcp", trial.Fields{
-		"tool_name": "mcp_holdfast_memory_write", "tool_input": trial.Fields{"key": "bug", "value": "It is in the parser.", "type": "finding"},
+	p := testkit.New(t)
+	input := geminiHook(p, "before_tool_mcp", testkit.Fields{
+		"tool_name": "mcp_holdfast_memory_write", "tool_input": testkit.Fields{"key": "bug", "value": "It is in the parser.", "type": "finding"},
 	}).Specific.Input
 	if text, ok := p.MCP().Try("memory_write", input); !ok {
 		t.Fatal(text)
 	}
-	trial.Contains(t, p.Values(geminiSession), "It is in the parser.")
+	testkit.Contains(t, p.Values(geminiSession), "It is in the parser.")
 }
 
 func TestGeminiReadsExitCodes(t *testing.T) {
@@ -289,11 +289,11 @@ func TestGeminiReadsExitCodes(t *testing.T) {
 		"Output: (empty)\nSignal: 9\nProcess Group PGID: 7":                   "",
 		"Command moved to background (PID: 7).":                               "",
 	} {
-		p := trial.New(t)
+		p := testkit.New(t)
 		geminiHook(p, "before_agent", nil)
-		geminiHook(p, "after_tool_shell", trial.Fields{
-			"tool_input":    trial.Fields{"command": "go test ./..."},
-			"tool_response": trial.Fields{"llmContent": "<untrusted_context>\n" + result + "\n</untrusted_context>"},
+		geminiHook(p, "after_tool_shell", testkit.Fields{
+			"tool_input":    testkit.Fields{"command": "go test ./..."},
+			"tool_response": testkit.Fields{"llmContent": "<untrusted_context>\n" + result + "\n</untrusted_context>"},
 		})
 		brief := p.OK("resume")
 		for _, outcome := range []string{"passed", "failed"} {
@@ -314,7 +314,7 @@ func TestGeminiRemindsByItsThreshold(t *testing.T) {
 		{280_000, "{}", "53%"},
 		{100_000, `{"model": {"compressionThreshold": 0.1}} // early`, "95%"},
 	} {
-		p := trial.New(t)
+		p := testkit.New(t)
 		p.Write(geminiSettings, c.settings+"\n")
 		geminiHook(p, "before_agent", nil)
 		p.Write(geminiTranscript(p), strings.ReplaceAll(geminiData(p, "transcript.jsonl"), `"input":5000`, fmt.Sprintf(`"input":%d`, c.tokens)))
@@ -326,11 +326,11 @@ func TestGeminiRemindsByItsThreshold(t *testing.T) {
 
 func TestGeminiLeavesAnOddRequestAlone(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	geminiHook(p, "before_agent", nil)
 	geminiHook(p, "before_model_after_compress", nil)
-	for _, request := range []any{nil, "text", trial.Fields{"messages": []any{}}, trial.Fields{"messages": []trial.Fields{{"content": []int{1}}}}} {
-		if a := geminiHook(p, "before_model", trial.Fields{"llm_request": request}); a.Specific.Request.Messages != nil {
+	for _, request := range []any{nil, "text", testkit.Fields{"messages": []any{}}, testkit.Fields{"messages": []testkit.Fields{{"content": []int{1}}}}} {
+		if a := geminiHook(p, "before_model", testkit.Fields{"llm_request": request}); a.Specific.Request.Messages != nil {
 			t.Errorf("the request %v was changed: %+v", request, a)
 		}
 	}

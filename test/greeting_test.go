@@ -4,12 +4,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 func TestAGreetingHidesNoEarlierWork(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Say("work", "Add the seats table to billing.")
 	p.Say("idle", "Hi Claude!", "hello, are you there?")
 	brief := p.Say("new", "hey there, where were we?").Specific.Context

@@ -4,20 +4,20 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 func TestGlobsStartAtTheCurrentFolder(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write("app/[id]/gen/a.go", "")
 	p.Write("lib/a.go", "")
 	sub := p.In(p.Path("app/[id]"))
 	for _, glob := range []string{"gen/**", "../../top", "*.lock"} {
-		trial.Contains(t, sub.OK("guard", "add", "--path", glob, "--reason", "no"), "from the project's top")
+		testkit.Contains(t, sub.OK("guard", "add", "--path", glob, "--reason", "no"), "from the project's top")
 	}
 	sub.Exits(1, "guard", "add", "--path", "../../../out/", "--reason", "no")
-	trial.Contains(t, sub.OK("work", "open", "A", "--forbid", "web/**"), "id]/web/**")
-	trial.Contains(t, sub.MCP().Call("s", "work_record", trial.Fields{"action": "open", "text": "B", "forbid": "api/"}), "id]/api/")
+	testkit.Contains(t, sub.OK("work", "open", "A", "--forbid", "web/**"), "id]/web/**")
+	testkit.Contains(t, sub.MCP().Call("s", "work_record", testkit.Fields{"action": "open", "text": "B", "forbid": "api/"}), "id]/api/")
 	for path, stopped := range map[string]bool{
 		"app/[id]/gen/a.go": true, "app/[id]/web/a": true, "app/[id]/api/a": true, "top/a": true, "lib/a.lock": true,
 		"gen/a.go": false, "web/a": false, "api/a": false, "lib/top/a": false,
@@ -31,16 +31,16 @@ func TestGlobsStartAtTheCurrentFolder(t *testing.T) {
 }
 
 func TestReviewOffersAGuardForANarrowedRule(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write(memoryFile(p, "MEMORY.md"), "- Never delete `data/uploads/`, it has the only copy of customer files\n"+
 		"- Never edit `db/migrations/` once applied, it breaks production deploys\n"+
 		"- Never run `make reset-db` on production: it drops all customer tables\n")
 	dream(p)
-	trial.Contains(t, p.OK("review"), "add --path data/uploads/ --", "add --path db/migrations/ --", "add --command 'make reset-db' --")
+	testkit.Contains(t, p.OK("review"), "add --path data/uploads/ --", "add --path db/migrations/ --", "add --command 'make reset-db' --")
 
 	p.Write("api/a.go", "")
 	sub := p.In(p.Path("api"))
-	trial.Contains(t, sub.OK("review"), "add --path ../data/uploads/ --")
+	testkit.Contains(t, sub.OK("review"), "add --path ../data/uploads/ --")
 	sub.OK(strings.Fields("guard add --path ../data/uploads/ --reason no")...)
-	trial.Contains(t, p.OK("guard", "list"), "--path data/uploads/")
+	testkit.Contains(t, p.OK("guard", "list"), "--path data/uploads/")
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 func TestEverySpellingIsJudgedRightByTheHook(t *testing.T) {
@@ -18,12 +18,12 @@ func TestEverySpellingIsJudgedRightByTheHook(t *testing.T) {
 		Line    string
 		Stopped bool
 	}
-	projects, counts := map[string]*trial.Project{}, map[bool]int{}
-	for line := range strings.Lines(trial.New(t).Read(filepath.Join(trial.Root(), "internal/forbid/testdata/spellings.jsonl"))) {
-		s := trial.Decode[spelling](t, line)
+	projects, counts := map[string]*testkit.Project{}, map[bool]int{}
+	for line := range strings.Lines(testkit.New(t).Read(filepath.Join(testkit.Root(), "internal/shell/forbid/testdata/spellings.jsonl"))) {
+		s := testkit.Decode[spelling](t, line)
 		guard := fmt.Sprint(s.Guard)
 		if projects[guard] == nil {
-			projects[guard] = trial.New(t)
+			projects[guard] = testkit.New(t)
 			projects[guard].OK("guard", "add", "--command", s.Guard.Command, "--path", s.Guard.Path, fmt.Sprint("--reads=", s.Guard.Reads), "--reason", "no")
 		}
 		if counts[s.Stopped]++; projects[guard].BeforeShell("s", s.Line).Denied() != s.Stopped {
@@ -36,7 +36,7 @@ func TestEverySpellingIsJudgedRightByTheHook(t *testing.T) {
 }
 
 func TestDeliveryIsNotEnforcementButAGuardIs(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	const rule = "Ask before every commit or push"
 	p.Say("s", rule)
 	equal(t, "with only the rule in context", p.BeforeShell("s", "git push").Raw, "")
@@ -44,18 +44,18 @@ func TestDeliveryIsNotEnforcementButAGuardIs(t *testing.T) {
 	add := []string{"guard", "add", "--command", "git push", "--reason", rule}
 	p.With("CLAUDECODE=1").Exits(1, add...)
 	p.Exits(2, add[:4]...)
-	id := trial.JSON[struct{ ID string }](p, add...).ID
-	equal(t, "the id of the same guard again", trial.JSON[struct{ ID string }](p, add...).ID, id)
+	id := testkit.JSON[struct{ ID string }](p, add...).ID
+	equal(t, "the id of the same guard again", testkit.JSON[struct{ ID string }](p, add...).ID, id)
 	for _, command := range []string{"git -C app push", "make && git push", "make && git push"} {
 		answer := p.BeforeShell("s", command)
 		equal(t, command, answer.Denied(), true)
-		trial.Contains(t, answer.Specific.Reason, rule)
-		trial.Contains(t, answer.Notice, command)
+		testkit.Contains(t, answer.Specific.Reason, rule)
+		testkit.Contains(t, answer.Notice, command)
 	}
 	equal(t, "a look-alike", p.BeforeShell("s", "git log --grep push").Raw, "")
 	equal(t, "attempts", strings.Count(p.OK("log", "--kind", "guard.stop"), "\n"), 3)
-	trial.Contains(t, p.OK("guard", "test", "sudo git push"), "Stopped", id, rule)
-	trial.Contains(t, p.OK("guard", "test", "git status"), "Allowed")
+	testkit.Contains(t, p.OK("guard", "test", "sudo git push"), "Stopped", id, rule)
+	testkit.Contains(t, p.OK("guard", "test", "git status"), "Allowed")
 
 	unlock := lockStore(p)
 	equal(t, "stopped behind a lock", p.BeforeShell("s", "git push").Denied(), true)
@@ -70,14 +70,14 @@ func TestDeliveryIsNotEnforcementButAGuardIs(t *testing.T) {
 }
 
 func TestPathGuardCoversEditToolsInEveryWorktree(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.OK("guard", "add", "--path", p.Path("db/migrations/**"), "--reason", "Applied migrations are never edited")
 	p.OK("guard", "add", "--path", ".env", "--reads", "--reason", "It holds credentials")
 	linked := filepath.Join(p.Base, "linked")
 	p.Git("worktree", "add", "-q", linked)
-	for _, p := range []*trial.Project{p, p.In(linked)} {
+	for _, p := range []*testkit.Project{p, p.In(linked)} {
 		stopped := func(tool, path string) bool {
-			return p.Before("s", tool, trial.Fields{"file_path": p.Path(path)}).Denied()
+			return p.Before("s", tool, testkit.Fields{"file_path": p.Path(path)}).Denied()
 		}
 		equal(t, "verdicts", fmt.Sprint(
 			stopped("Edit", "db/migrations/1.sql"), stopped("Write", "api/../db/migrations/2.sql"), stopped("Read", ".env"),
@@ -87,35 +87,35 @@ func TestPathGuardCoversEditToolsInEveryWorktree(t *testing.T) {
 }
 
 func TestReminderStopsACallOnceWithTheUsersWords(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Say("s", "Don't touch frontend/. Never run `terraform apply`.")
-	edit := func(session, path string) trial.Answer {
-		return p.Before(session, "Edit", trial.Fields{"file_path": p.Path(path)})
+	edit := func(session, path string) testkit.Answer {
+		return p.Before(session, "Edit", testkit.Fields{"file_path": p.Path(path)})
 	}
-	equal(t, "a read", p.Before("s", "Read", trial.Fields{"file_path": p.Path("frontend/a.js")}).Raw+p.BeforeShell("s", "cat frontend/a.js").Raw, "")
+	equal(t, "a read", p.Before("s", "Read", testkit.Fields{"file_path": p.Path("frontend/a.js")}).Raw+p.BeforeShell("s", "cat frontend/a.js").Raw, "")
 	equal(t, "another session's edit", edit("other", "frontend/a.js").Raw, "")
-	trial.Contains(t, edit("s", "frontend/a.js").Specific.Reason, "Don't touch frontend/")
+	testkit.Contains(t, edit("s", "frontend/a.js").Specific.Reason, "Don't touch frontend/")
 	equal(t, "a way around", p.BeforeShell("s", "sed -i s/a/b/ frontend/a.js").Denied(), true)
 	again := edit("s", "frontend/a.js")
 	equal(t, "the decision on a repeat", again.Specific.Decision, "")
-	trial.Contains(t, again.Notice, "went through")
+	testkit.Contains(t, again.Notice, "went through")
 	equal(t, "a third time", edit("s", "frontend/a.js").Raw, "")
 
 	unlock := lockStore(p)
 	equal(t, "stopped although that cannot be recorded", p.BeforeShell("s", "terraform apply").Denied(), false)
 	unlock()
-	trial.Contains(t, p.BeforeShell("s", "terraform apply").Specific.Reason, "Never run `terraform apply`")
+	testkit.Contains(t, p.BeforeShell("s", "terraform apply").Specific.Reason, "Never run `terraform apply`")
 	p.OK("forget", p.Entries("s")[0].Key)
 	equal(t, "after a forget", edit("s", "frontend/b.js").Raw, "")
 
 	id := p.OpenWork("Add team seats", "--forbid", "web/**")
-	trial.Contains(t, edit("other", "web/a.js").Specific.Reason, id, "web/**")
+	testkit.Contains(t, edit("other", "web/a.js").Specific.Reason, id, "web/**")
 	p.OK("work", "return", id, "done")
 	equal(t, "after the return", edit("other", "web/b.js").Raw, "")
 }
 
 func TestReminderForARemovalAMentionOrACondition(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	for i, c := range []struct{ said, stopped, harmless string }{
 		{"Never delete data/prod.db", "rm data/prod.db", "echo >> data/prod.db"},
 		{"Do not remove src/a.go", "git rm -r src", "sed -i s/a/b/ src/a.go"},

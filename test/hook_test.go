@@ -9,12 +9,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 func TestHookDoesNotWaitForStdinToClose(t *testing.T) {
-	p := trial.New(t)
-	for _, written := range []string{p.Payload("UserPromptSubmit", "s", trial.Fields{"prompt": "Never use ORMs. {\"}"}), "", `{"session_id":`} {
+	p := testkit.New(t)
+	for _, written := range []string{p.Payload("UserPromptSubmit", "s", testkit.Fields{"prompt": "Never use ORMs. {\"}"}), "", `{"session_id":`} {
 		cmd := p.Command("hook", "claude")
 		stdin, err := cmd.StdinPipe()
 		p.Must(err)
@@ -23,36 +23,36 @@ func TestHookDoesNotWaitForStdinToClose(t *testing.T) {
 		p.Must(err)
 		p.Must(cmd.Wait())
 	}
-	trial.Contains(t, p.Values("s"), "Never use ORMs")
+	testkit.Contains(t, p.Values("s"), "Never use ORMs")
 }
 
 func TestAPayloadThatStallsIsToldToThePerson(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	cmd := p.Command("hook", "claude")
 	stdin, err := cmd.StdinPipe()
 	p.Must(err)
 	_, err = io.WriteString(stdin, `{"session_id":"s","hook_event_name":"UserPromptSubmit","prompt":"Never use`)
 	p.Must(err)
-	result := trial.Finish(cmd)
+	result := testkit.Finish(cmd)
 	equal(t, "status", result.Status, 0)
-	trial.Contains(t, trial.Decode[trial.Answer](t, result.Stdout).Notice, "did not arrive in time")
+	testkit.Contains(t, testkit.Decode[testkit.Answer](t, result.Stdout).Notice, "did not arrive in time")
 }
 
 func TestHookExitsZeroOnAnyInput(t *testing.T) {
-	p := trial.New(t)
-	good := p.Payload("UserPromptSubmit", "s", trial.Fields{"prompt": "hello"})
+	p := testkit.New(t)
+	good := p.Payload("UserPromptSubmit", "s", testkit.Fields{"prompt": "hello"})
 	inputs := []string{
 		"", "not json", "null", "[]", "{}", "}", "\x00\xff", good[:len(good)-5], strings.Repeat("[", 100_000),
-		p.Payload("UserPromptSubmit", "s", trial.Fields{"prompt": 7}), p.Payload("UserPromptSubmit", "", nil),
-		p.Payload("NoSuchEvent", "s", nil), p.Payload("SessionStart", "s", trial.Fields{"source": "teleport"}),
-		p.Payload("PreToolUse", "s", trial.Fields{"tool_name": "mcp__holdfast__memory_read", "tool_input": "text"}),
+		p.Payload("UserPromptSubmit", "s", testkit.Fields{"prompt": 7}), p.Payload("UserPromptSubmit", "", nil),
+		p.Payload("NoSuchEvent", "s", nil), p.Payload("SessionStart", "s", testkit.Fields{"source": "teleport"}),
+		p.Payload("PreToolUse", "s", testkit.Fields{"tool_name": "mcp__holdfast__memory_read", "tool_input": "text"}),
 	}
-	check := func(result trial.Result) {
+	check := func(result testkit.Result) {
 		t.Helper()
 		if result.Status != 0 || result.Stdout != "" && !json.Valid([]byte(result.Stdout)) {
 			t.Errorf("%+v", result)
 		}
-		trial.Lacks(t, result.Stdout, "bug in holdfast")
+		testkit.Lacks(t, result.Stdout, "bug in holdfast")
 	}
 	for _, input := range inputs {
 		check(p.Run(input, "hook", "claude"))
@@ -64,7 +64,7 @@ func TestHookExitsZeroOnAnyInput(t *testing.T) {
 }
 
 func TestEveryRealPayloadGetsAHarmlessAnswer(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	files, err := filepath.Glob("testdata/claude/payloads/[A-Z]*.json")
 	if err != nil || len(files) < 40 {
 		t.Fatalf("%d payloads: %v", len(files), err)
@@ -74,26 +74,26 @@ func TestEveryRealPayloadGetsAHarmlessAnswer(t *testing.T) {
 		p.Must(err)
 		data = bytes.ReplaceAll(data, []byte("/home/dev/project"), []byte(p.Dir))
 		result := p.Run(string(data), "hook", "claude")
-		equal(t, file+": status and stderr", trial.Result{Status: result.Status, Stderr: result.Stderr}, trial.Result{})
-		trial.Lacks(t, result.Stdout, `"decision"`, `"continue"`, "permissionDecision", "doctor")
+		equal(t, file+": status and stderr", testkit.Result{Status: result.Status, Stderr: result.Stderr}, testkit.Result{})
+		testkit.Lacks(t, result.Stdout, `"decision"`, `"continue"`, "permissionDecision", "doctor")
 		if event, _, _ := strings.Cut(strings.TrimSuffix(filepath.Base(file), ".json"), "-"); strings.Contains(result.Stdout, "hookSpecificOutput") {
-			equal(t, file+": envelope", trial.Decode[trial.Answer](t, result.Stdout).Specific.Event, event)
+			equal(t, file+": envelope", testkit.Decode[testkit.Answer](t, result.Stdout).Specific.Event, event)
 		}
 	}
 	p.OK("verify")
 }
 
 func TestCompactionIsNeverBlocked(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	for range 5 {
 		for _, trigger := range []string{"manual", "auto"} {
-			equal(t, "PreCompact's output", p.Hook("PreCompact", "s", trial.Fields{"trigger": trigger}).Raw, "")
+			equal(t, "PreCompact's output", p.Hook("PreCompact", "s", testkit.Fields{"trigger": trigger}).Raw, "")
 		}
 	}
 }
 
 func TestStopStartsNoTurnWhateverTheTranscript(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Say("s", "Never use ORMs.")
 	equal(t, "with no transcript", p.Hook("Stop", "s", nil).Raw, "")
 	for _, transcript := range []string{"", "{\"uuid\": broken\n", "\x00\x00", `{"uuid":"a","parentUuid":"a"}`} {
@@ -103,26 +103,26 @@ func TestStopStartsNoTurnWhateverTheTranscript(t *testing.T) {
 }
 
 func TestLockedStoreSpoolsTellsOnceAndStillDelivers(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	for range 5 {
 		p.MCP().Call("s", "memory_read", nil)
 	}
-	trial.Lacks(t, p.Say("s", "Never use ORMs.").Notice, "spool")
+	testkit.Lacks(t, p.Say("s", "Never use ORMs.").Notice, "spool")
 
 	unlock := lockStore(p)
-	trial.Contains(t, p.Say("s", "Never push to main.").Notice, "write lock", "spool")
+	testkit.Contains(t, p.Say("s", "Never push to main.").Notice, "write lock", "spool")
 	equal(t, "the second notice", p.Say("s", "Always run the linter.").Notice, "")
-	trial.Contains(t, p.Start("s", "compact"), "Never use ORMs")
+	testkit.Contains(t, p.Start("s", "compact"), "Never use ORMs")
 	unlock()
 
 	equal(t, "values", p.Values("s"), "Never use ORMs\nNever push to main\nAlways run the linter")
 	equal(t, "spooled", p.Status().Spooled, 0)
-	trial.Contains(t, p.Hook("Stop", "s", nil).Notice, "held")
+	testkit.Contains(t, p.Hook("Stop", "s", nil).Notice, "held")
 	p.OK("verify")
 }
 
 func TestSpooledWriteAppliesOnceAndATornOneHoldsUpNothing(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Say("s", "hello")
 	spool := filepath.Join(p.Status().Store, "spool")
 	unlock := lockStore(p)
@@ -132,7 +132,7 @@ func TestSpooledWriteAppliesOnceAndATornOneHoldsUpNothing(t *testing.T) {
 	p.Must(err)
 	content := p.Read(files[0])
 	p.Write(filepath.Join(spool, "0-torn.json"), content[:len(content)/2])
-	trial.Contains(t, p.Hook("Stop", "s", nil).Notice, "torn")
+	testkit.Contains(t, p.Hook("Stop", "s", nil).Notice, "torn")
 	events := p.Status().Events
 
 	p.Write(files[0], content) // as after a crash between the commit and the removal
@@ -141,10 +141,10 @@ func TestSpooledWriteAppliesOnceAndATornOneHoldsUpNothing(t *testing.T) {
 }
 
 func TestDamagedStoreIsLeftAloneAndNothingIsLost(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	garbage := strings.Repeat("this is no database ", 500)
 	p.Write(".git/holdfast/record.db", garbage)
-	trial.Contains(t, p.Say("s", "Never use ORMs.").Notice, "damaged", "spool", "doctor")
+	testkit.Contains(t, p.Say("s", "Never use ORMs.").Notice, "damaged", "spool", "doctor")
 	equal(t, "the damaged file", p.Read(".git/holdfast/record.db"), garbage)
 	equal(t, "problems", failedVerify(p), "unreadable")
 	p.Must(os.Remove(p.Path(".git/holdfast/record.db")))
@@ -152,32 +152,32 @@ func TestDamagedStoreIsLeftAloneAndNothingIsLost(t *testing.T) {
 }
 
 func TestByteOrderMarkOnStdinIsIgnored(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	const rule = "Never rename the café in Zürich"
-	p.Run("\xef\xbb\xbf"+p.Payload("UserPromptSubmit", "s", trial.Fields{"prompt": rule})+"\r\n", "hook", "claude")
+	p.Run("\xef\xbb\xbf"+p.Payload("UserPromptSubmit", "s", testkit.Fields{"prompt": rule})+"\r\n", "hook", "claude")
 	equal(t, "values", p.Values("s"), rule)
 }
 
 func TestOversizedInputNamesItsLimit(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	paste := "<pasted_content id=\"1\">\n" + strings.Repeat("a line of a log\n", 40_000) + "</pasted_content id=\"1\">\n"
-	trial.Contains(t, p.Say("s", "Never use ORMs.\n"+paste+"Never push to main.").Notice, "256 KiB")
+	testkit.Contains(t, p.Say("s", "Never use ORMs.\n"+paste+"Never push to main.").Notice, "256 KiB")
 	equal(t, "values", p.Values("s"), "Never use ORMs\nNever push to main")
 
 	huge := `{"session_id":"s","hook_event_name":"UserPromptSubmit","prompt":"` + strings.Repeat("x", 65<<20) + `"}`
 	result := p.Run(huge, "hook", "claude")
 	equal(t, "status", result.Status, 0)
 	if !strings.Contains(result.Stdout, "did not arrive in time") { // on a busy machine, that limit comes first
-		trial.Contains(t, result.Stdout, "64 MiB")
+		testkit.Contains(t, result.Stdout, "64 MiB")
 	}
 }
 
 func TestOnlyOurOwnToolsAreAllowed(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	for tool, want := range map[string]string{
 		"mcp__holdfast__memory_write": "allow", "mcp__plugin_holdfast_holdfast__memory_read": "allow",
 		"Bash": "", "mcp__holdfast__evil__memory_write": "", "mcp__other__memory_write": "",
 	} {
-		equal(t, tool, p.Hook("PreToolUse", "s", trial.Fields{"tool_name": tool, "tool_input": trial.Fields{}}).Specific.Decision, want)
+		equal(t, tool, p.Hook("PreToolUse", "s", testkit.Fields{"tool_name": tool, "tool_input": testkit.Fields{}}).Specific.Decision, want)
 	}
 }

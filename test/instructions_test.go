@@ -5,11 +5,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // toInstructions accepts a rule, and returns the command that promotes it.
-func toInstructions(p *trial.Project, rule string, flags ...string) []string {
+func toInstructions(p *testkit.Project, rule string, flags ...string) []string {
 	p.T.Helper()
 	p.OK("remember", "rule", rule)
 	ref := p.Candidate(rule).Ref()
@@ -34,7 +34,7 @@ func TestRuleGoesToTheFileThatTheHostsLoad(t *testing.T) {
 		"CLAUDE.md, with Gemini":   {map[string]string{"CLAUDE.md": "x"}, "claude,gemini", "CLAUDE.md GEMINI.md"},
 		"CLAUDE.md, with OpenCode": {map[string]string{"CLAUDE.md": "x"}, "claude,opencode", "CLAUDE.md"},
 	} {
-		p := trial.New(t)
+		p := testkit.New(t)
 		for file, content := range c.files {
 			p.Write(file, content)
 		}
@@ -51,12 +51,12 @@ func TestRuleGoesToTheFileThatTheHostsLoad(t *testing.T) {
 }
 
 func TestPromotionKeepsLineEndsAndLinksAndCanBeUndone(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	const mine = "# Mine\r\n\r\nRun the tests.\r\n"
 	p.Write("docs/rules.md", mine)
 	p.Must(os.Symlink("docs/rules.md", p.Path("CLAUDE.md")))
 	first := toInstructions(p, "Never push to main")
-	trial.Contains(t, p.OK(first...), "+- Never push to main")
+	testkit.Contains(t, p.OK(first...), "+- Never push to main")
 	equal(t, "the file after a preview", p.Read("CLAUDE.md"), mine)
 	p.With("CLAUDECODE=1").Exits(1, first...)
 	receipt, once := p.Apply(first...).Receipt.ID, p.Read("CLAUDE.md")
@@ -64,13 +64,13 @@ func TestPromotionKeepsLineEndsAndLinksAndCanBeUndone(t *testing.T) {
 	equal(t, "the file after a repeat", p.Read("CLAUDE.md"), once)
 
 	second := toInstructions(p, "Ask @ops before a deploy")
-	stale := trial.JSON[trial.Outcome](p, second...).OperationID
+	stale := testkit.JSON[testkit.Outcome](p, second...).OperationID
 	p.Write("CLAUDE.md", once+"More of mine.\r\n")
-	trial.Contains(t, p.Exits(1, trial.Confirming(stale, second...)...).Stderr, "stale")
+	testkit.Contains(t, p.Exits(1, testkit.Confirming(stale, second...)...).Stderr, "stale")
 	p.Write("CLAUDE.md", once)
 	p.Apply(second...)
 	both := p.Read("docs/rules.md")
-	trial.Contains(t, both, mine, "- Never push to main\r\n- Ask `@ops` before a deploy\r\n")
+	testkit.Contains(t, both, mine, "- Never push to main\r\n- Ask `@ops` before a deploy\r\n")
 	equal(t, "blocks", strings.Count(both, "begin"), 1)
 	equal(t, "bare line feeds", strings.Count(both, "\n")-strings.Count(both, "\r\n"), 0)
 
@@ -86,16 +86,16 @@ func TestPromotionKeepsLineEndsAndLinksAndCanBeUndone(t *testing.T) {
 }
 
 func TestChosenFileIsCreatedAndGoesWithItsLastRule(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	promote := toInstructions(p, "Never push to main", "--file", ".claude/rules/git.md")
 	p.Apply(promote...)
-	trial.Contains(t, p.Read(".claude/rules/git.md"), "- Never push to main\n")
+	testkit.Contains(t, p.Read(".claude/rules/git.md"), "- Never push to main\n")
 	p.Apply(append(promote[:4], "--undo")...)
 	equal(t, "files left", p.Git("status", "--porcelain"), "")
 }
 
 func TestDamagedMarkersAreRefusedByLine(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Apply(toInstructions(p, "Never push to main")...)
 	lines := strings.Split(p.Read("CLAUDE.md"), "\n")
 	promote := toInstructions(p, "Never skip the tests")
@@ -106,7 +106,7 @@ func TestDamagedMarkersAreRefusedByLine(t *testing.T) {
 	} {
 		p.Write("CLAUDE.md", damaged)
 		for range 2 {
-			trial.Contains(t, p.Exits(1, promote...).Stderr, "CLAUDE.md", line)
+			testkit.Contains(t, p.Exits(1, promote...).Stderr, "CLAUDE.md", line)
 		}
 		equal(t, "the file", p.Read("CLAUDE.md"), damaged)
 	}

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 type contextPack struct {
@@ -23,7 +23,7 @@ func (c contextPack) reasons() (reasons string) {
 }
 
 func TestOnlyCurrentKnowledgeIsEverDelivered(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	old := p.KeepFact("Deploy from `master`")
 	p.KeepFact("Deploy from `main`", "--supersedes", old)
 	p.Apply(setCanon("freeze", "No deploy before the audit", "--expires", "2020-01-01")...)
@@ -32,47 +32,47 @@ func TestOnlyCurrentKnowledgeIsEverDelivered(t *testing.T) {
 	p.Apply(setCanon("region", "Deploy to Ohio")...)
 	p.Apply(setCanon("region", "Deploy to Frankfurt")...)
 
-	pack := trial.JSON[contextPack](p, "context", "how to deploy")
-	trial.Contains(t, pack.reasons(), "superseded", "expired", "revoked")
+	pack := testkit.JSON[contextPack](p, "context", "how to deploy")
+	testkit.Contains(t, pack.reasons(), "superseded", "expired", "revoked")
 	for _, delivered := range []string{
 		p.OK("context", "how to deploy", "--json"), p.Say("s", "how do we deploy?").Specific.Context, p.OK("facts") + p.OK("canon", "list"),
 	} {
-		trial.Contains(t, delivered, "`main`", "Frankfurt")
-		trial.Lacks(t, delivered, "master", "audit", "on-call", "Ohio")
+		testkit.Contains(t, delivered, "`main`", "Frankfurt")
+		testkit.Lacks(t, delivered, "master", "audit", "on-call", "Ohio")
 	}
-	trial.Contains(t, p.OK("facts", "--all")+p.OK("canon", "list", "--all"), "master", "superseded", "expired", "revoked", "Ohio")
-	trial.Lacks(t, p.Start("new", "startup"), "Frankfurt")
-	trial.Contains(t, p.OK("status"), "1 fact (1 in the hot set), 1 canonical item,")
+	testkit.Contains(t, p.OK("facts", "--all")+p.OK("canon", "list", "--all"), "master", "superseded", "expired", "revoked", "Ohio")
+	testkit.Lacks(t, p.Start("new", "startup"), "Frankfurt")
+	testkit.Contains(t, p.OK("status"), "1 fact (1 in the hot set), 1 canonical item,")
 }
 
 func TestPackIsWholeCitedWithinBudgetAndRepeatable(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	for i := range 4 {
 		p.KeepFact(fmt.Sprintf("Invoice rule %d: %s", i, strings.Repeat("é", 100)))
 	}
 	p.KeepFact("The cafeteria closes at three")
 	events := p.Status().Events
-	pack := trial.JSON[contextPack](p, "context", "invoices", "--budget", "500", "--no-touch")
+	pack := testkit.JSON[contextPack](p, "context", "invoices", "--budget", "500", "--no-touch")
 	equal(t, "events after --no-touch", p.Status().Events, events)
 	equal(t, "items", len(pack.Items), 2)
 	equal(t, "reasons", pack.reasons(), "budget budget ")
 	for _, item := range pack.Items {
-		trial.Contains(t, pack.Text, item.ID, `"`+item.Text+`"`, "from entry")
+		testkit.Contains(t, pack.Text, item.ID, `"`+item.Text+`"`, "from entry")
 	}
 	if utf8.RuneCountInString(pack.Text) > 500 {
 		t.Errorf("over the budget:\n%s", pack.Text)
 	}
 	for range 2 {
-		equal(t, "id", trial.JSON[contextPack](p, "context", "invoices", "--budget", "500").ID, pack.ID)
+		equal(t, "id", testkit.JSON[contextPack](p, "context", "invoices", "--budget", "500").ID, pack.ID)
 	}
-	if trial.JSON[contextPack](p, "context", "invoices", "--budget", "900").ID == pack.ID {
+	if testkit.JSON[contextPack](p, "context", "invoices", "--budget", "900").ID == pack.ID {
 		t.Error("another pack has the same id")
 	}
-	equal(t, "a pack for something else", trial.JSON[contextPack](p, "context", "kubernetes").Text, "")
+	equal(t, "a pack for something else", testkit.JSON[contextPack](p, "context", "kubernetes").Text, "")
 }
 
 func TestKnowledgeIsFoundInAnyScriptAndCaseStyle(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	pairs := map[string]string{
 		"上线前必须清空缓存目录": "缓存怎么处理", "Миграции запускаем только ночью": "когда запускать миграцию",
 		"max_retries is 5 for the mailer": "where is maxRetries set?", "The agent is written in C#": "port it from C#",
@@ -81,14 +81,14 @@ func TestKnowledgeIsFoundInAnyScriptAndCaseStyle(t *testing.T) {
 		p.KeepFact(fact)
 	}
 	for fact, task := range pairs {
-		pack := trial.JSON[contextPack](p, "context", task)
+		pack := testkit.JSON[contextPack](p, "context", task)
 		equal(t, "items for "+task, len(pack.Items), 1)
 		equal(t, "the item", pack.Items[0].Text, fact)
 	}
 }
 
 func TestPromptBringsUpToFiveRelatedItemsOnceBetweenCompactions(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	for i := range 7 {
 		p.KeepFact(fmt.Sprintf("Invoices of kind %d are rounded per line", i))
 	}
@@ -106,7 +106,7 @@ func TestPromptBringsUpToFiveRelatedItemsOnceBetweenCompactions(t *testing.T) {
 }
 
 func TestHotSetIsByRecentUseAndTheRestStayInPacks(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.KeepFact("Zebras live in the first module")
 	p.KeepFact("Walruses live in the second module")
 	for i := range 199 {
@@ -114,36 +114,36 @@ func TestHotSetIsByRecentUseAndTheRestStayInPacks(t *testing.T) {
 			p.OK("context", "zebras")
 		}
 	}
-	trial.Contains(t, p.Say("s", "where are the zebras?").Specific.Context, "Zebras")
+	testkit.Contains(t, p.Say("s", "where are the zebras?").Specific.Context, "Zebras")
 	equal(t, "the answer about a cold fact", p.Say("s", "where are the walruses?").Raw, "")
-	trial.Contains(t, p.OK("context", "walruses"), "Walruses")
-	trial.Contains(t, p.Say("s", "where are the walruses?").Specific.Context, "Walruses")
+	testkit.Contains(t, p.OK("context", "walruses"), "Walruses")
+	testkit.Contains(t, p.Say("s", "where are the walruses?").Specific.Context, "Walruses")
 }
 
-func keepPage(p *trial.Project, title, markdown string) {
+func keepPage(p *testkit.Project, title, markdown string) {
 	p.T.Helper()
-	p.MCP().Call("s", "memory_write", trial.Fields{"key": title, "value": markdown, "type": "page"})
+	p.MCP().Call("s", "memory_write", testkit.Fields{"key": title, "value": markdown, "type": "page"})
 	ref := p.Candidate(markdown).Ref()
-	trial.Lacks(p.T, p.OK("wiki", "list")+p.OK("context", title), "["+title+"]", "  "+title+"\n")
+	testkit.Lacks(p.T, p.OK("wiki", "list")+p.OK("context", title), "["+title+"]", "  "+title+"\n")
 	p.OK("review", "accept", ref)
 	p.Apply("promote", ref, "--to", "wiki")
 }
 
 func TestWikiPagesLinkLintEditAndExport(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	keepPage(p, "Releases", "# Releases\n\nSee [[Rolling back|how]] and [[Nowhere]], not `[[code]]`.\n\n## Signing\n\nUse cosign.")
 	keepPage(p, "Rolling back", "Revert the tag.")
 	lint := p.OK("wiki", "lint")
-	trial.Contains(t, lint, "[[Nowhere]]", "orphan")
-	trial.Lacks(t, lint, "[[code]]", "[[Rolling")
-	trial.Contains(t, p.OK("wiki", "show", "index"), "[[rolling-back|Rolling back]]")
+	testkit.Contains(t, lint, "[[Nowhere]]", "orphan")
+	testkit.Lacks(t, lint, "[[code]]", "[[Rolling")
+	testkit.Contains(t, p.OK("wiki", "show", "index"), "[[rolling-back|Rolling back]]")
 	pack := p.OK("context", "cosign signing")
-	trial.Contains(t, pack, "Use cosign.", "an agent's words")
-	trial.Lacks(t, pack, "Nowhere")
+	testkit.Contains(t, pack, "Use cosign.", "an agent's words")
+	testkit.Lacks(t, pack, "Nowhere")
 
 	p.With("CLAUDECODE=1").Exits(1, "wiki", "edit", "rolling-back", "--text", "Force push.")
 	p.OK("wiki", "edit", "rolling-back", "--text", "Revert the tag, then see [[Releases]].")
-	trial.Lacks(t, p.OK("wiki", "lint"), "orphan")
+	testkit.Lacks(t, p.OK("wiki", "lint"), "orphan")
 	p.OK("remember", "k", "Tell the on-call engineer")
 	ref := p.Candidate("on-call").Ref()
 	p.OK("review", "accept", ref)
@@ -152,81 +152,81 @@ func TestWikiPagesLinkLintEditAndExport(t *testing.T) {
 	for range 2 {
 		p.OK("wiki", "export", "out")
 	}
-	trial.Contains(t, p.Read("out/rolling-back.md"), "# Rolling back", "[[releases|Releases]]", "on-call", "## Sources", "entry [k]")
-	trial.Contains(t, p.Read("out/index.md"), "releases")
+	testkit.Contains(t, p.Read("out/rolling-back.md"), "# Rolling back", "[[releases|Releases]]", "on-call", "## Sources", "entry [k]")
+	testkit.Contains(t, p.Read("out/index.md"), "releases")
 	p.Write("out/releases.md", "my notes\n"+p.Read("out/releases.md"))
-	trial.Contains(t, p.Exits(1, "wiki", "export", "out").Stderr, "releases.md", "edited")
-	trial.Contains(t, p.Read("out/releases.md"), "my notes")
+	testkit.Contains(t, p.Exits(1, "wiki", "export", "out").Stderr, "releases.md", "edited")
+	testkit.Contains(t, p.Read("out/releases.md"), "my notes")
 	p.OK("verify")
 }
 
 func TestDraftIsMadeOfASourcesOwnSections(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write("ops.md", "# Operations\n\nIntro.\n\n## Rollback\n\nRevert the tag.\n\n### Checks\n\n```sh\n# not a heading\n```\n\n## Billing\n\nAsk finance.\n")
 	p.OK("ingest", "ops.md")
-	trial.Lacks(t, p.OK("context", "rollback tag"), "Revert")
-	trial.Contains(t, p.Exits(1, "wiki", "draft", "ops.md", "--section", "Nope").Stderr, "Rollback")
-	draft := trial.JSON[trial.Candidate](p, "wiki", "draft", "ops.md", "--section", "rollback")
+	testkit.Lacks(t, p.OK("context", "rollback tag"), "Revert")
+	testkit.Contains(t, p.Exits(1, "wiki", "draft", "ops.md", "--section", "Nope").Stderr, "Rollback")
+	draft := testkit.JSON[testkit.Candidate](p, "wiki", "draft", "ops.md", "--section", "rollback")
 	equal(t, "text", draft.Text, "## Rollback\n\nRevert the tag.\n\n### Checks\n\n```sh\n# not a heading\n```")
 	p.OK("review", "accept", draft.Ref())
-	trial.Contains(t, p.Exits(1, "promote", draft.Ref(), "--to", "line").Stderr, "promote it to the wiki")
+	testkit.Contains(t, p.Exits(1, "promote", draft.Ref(), "--to", "line").Stderr, "promote it to the wiki")
 	p.Apply("promote", draft.Ref(), "--to", "wiki")
-	trial.Contains(t, p.OK("context", "rollback tag"), "Revert the tag.", "from ops.md")
-	trial.Contains(t, p.OK("wiki", "lint"), "no problems")
+	testkit.Contains(t, p.OK("context", "rollback tag"), "Revert the tag.", "from ops.md")
+	testkit.Contains(t, p.OK("wiki", "lint"), "no problems")
 	p.Write("ops.md", "changed")
-	trial.Contains(t, p.OK("wiki", "lint"), "ops.md has changed")
+	testkit.Contains(t, p.OK("wiki", "lint"), "ops.md has changed")
 }
 
 func TestWrappedSentenceBecomesOneLine(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.KeepFact("Invoices are rounded\n  per line")
-	trial.Contains(t, p.OK("facts"), "Invoices are rounded per line")
+	testkit.Contains(t, p.OK("facts"), "Invoices are rounded per line")
 }
 
 func TestChangingAnEntryNamesTheFactThatItBecame(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.OK("remember", "db", "We use MySQL")
 	ref := p.Candidate("MySQL").Ref()
 	p.OK("review", "accept", ref)
 	promote := []string{"promote", ref, "--to", "line"}
 	fact := p.Apply(promote...).Receipt.Items[0]
-	trial.Contains(t, p.Exits(0, "remember", "db", "We use Postgres").Stderr, "maintain --remove "+fact)
+	testkit.Contains(t, p.Exits(0, "remember", "db", "We use Postgres").Stderr, "maintain --remove "+fact)
 	p.OK("remember", "db", "We use MySQL")
-	trial.Contains(t, p.Say("s", "holdfast: forget db").Notice, "maintain --remove "+fact)
+	testkit.Contains(t, p.Say("s", "holdfast: forget db").Notice, "maintain --remove "+fact)
 	p.Apply("maintain", "--remove", fact)
-	trial.Contains(t, p.OK(promote...), "maintain --restore "+fact)
+	testkit.Contains(t, p.OK(promote...), "maintain --restore "+fact)
 }
 
 func TestRevokedValueCanBeSetAgain(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	for range 2 {
 		p.Apply(setCanon("region", "Deploy to Frankfurt")...)
-		trial.Contains(t, p.OK("canon", "list"), "Frankfurt")
+		testkit.Contains(t, p.OK("canon", "list"), "Frankfurt")
 		p.Apply("canon", "revoke", "decision", "region")
 	}
 }
 
 func TestOutputOfOurCommandsIsNotTheUserSpeaking(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write("notes.md", "# Notes\n\nDecision: Always deploy from the fork first.\n")
 	p.OK("ingest", "notes.md")
 	p.OK("extract", "notes.md")
-	p.MCP().Call("other", "memory_write", trial.Fields{"key": "k", "value": "Never deploy on Fridays.", "persist": true})
+	p.MCP().Call("other", "memory_write", testkit.Fields{"key": "k", "value": "Never deploy on Fridays.", "persist": true})
 	p.KeepFact("Always tag a deploy first")
 	for _, command := range [][]string{{"search", "deploy"}, {"review"}, {"list"}, {"log"}, {"facts"}} {
 		p.Say("s", "what about this?\n"+p.OK(command...))
 	}
 	equal(t, "values", p.Values("s"), p.Values(""))
-	trial.Lacks(t, p.Start("s", "compact"), "fork first", "Always tag")
+	testkit.Lacks(t, p.Start("s", "compact"), "fork first", "Always tag")
 }
 
 func TestExportedLinksNameTheFiles(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	keepPage(p, "Release process", "Tag it.")
 	keepPage(p, "Start", "[[Release process]], [[release Process|how]], [[Gone]], `[[Release process]]`\n\n| [[Release process]] |")
 	p.OK("wiki", "export", "out")
-	trial.Contains(t, p.Read("out/start.md"),
+	testkit.Contains(t, p.Read("out/start.md"),
 		"[[release-process|Release process]], [[release-process|how]], [[Gone]], `[[Release process]]`", `| [[release-process\|Release process]] |`)
 	p.OK("wiki", "export", "out")
 }

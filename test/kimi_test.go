@@ -7,20 +7,20 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 const kimiSession = "session_6da4ab39-74dd-49b1-8871-bf4263169623"
 
 func kimiInstalled(t *testing.T) standIn {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.OK("init", "--host", "kimi", "--user")
 	return standIn{p, "kimi", []string{filepath.Join(p.Home, ".kimi-code/config.toml")}}
 }
 
-func kimiPrompt(text string) trial.Fields {
-	return trial.Fields{"prompt": []trial.Fields{{"type": "image_url"}, {"type": "text", "text": text}}}
+func kimiPrompt(text string) testkit.Fields {
+	return testkit.Fields{"prompt": []testkit.Fields{{"type": "image_url"}, {"type": "text", "text": text}}}
 }
 
 func TestKimiConfigHasNoUnknownField(t *testing.T) {
@@ -32,15 +32,15 @@ func TestKimiConfigHasNoUnknownField(t *testing.T) {
 		}
 	}
 	k.Must(toml.NewDecoder(strings.NewReader(k.Read(k.files[0]))).DisallowUnknownFields().Decode(&config))
-	trial.Contains(t, k.Read(filepath.Join(k.Home, ".kimi-code/AGENTS.md")), "work_resume")
+	testkit.Contains(t, k.Read(filepath.Join(k.Home, ".kimi-code/AGENTS.md")), "work_resume")
 }
 
 func TestKimiInAProjectPointsToTheUsersHooks(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	result := p.Exits(0, "init", "--host", "kimi")
-	trial.Contains(t, result.Stdout+result.Stderr, "--user")
-	trial.Contains(t, p.Read(".kimi-code/AGENTS.md"), "work_resume")
+	testkit.Contains(t, result.Stdout+result.Stderr, "--user")
+	testkit.Contains(t, p.Read(".kimi-code/AGENTS.md"), "work_resume")
 	if status := p.Git("status", "--porcelain"); status != "" {
 		t.Errorf("git would commit:\n%s", status)
 	}
@@ -50,15 +50,15 @@ func TestKimiSpeaksOnlyAtAPrompt(t *testing.T) {
 	k := kimiInstalled(t)
 	k.OK("remember", "db", "The database is Postgres")
 	k.silent("SessionStart", nil)
-	trial.Contains(t, onlyMember(t, k.fire("UserPromptSubmit", kimiPrompt(standInRule)), "message"), "Postgres", "holdfast: held")
+	testkit.Contains(t, onlyMember(t, k.fire("UserPromptSubmit", kimiPrompt(standInRule)), "message"), "Postgres", "holdfast: held")
 	for _, name := range []string{
 		"PreCompact", "PostCompact", "PreToolUse-Bash", "PostToolUseFailure-Bash", "PostToolUse-Write",
 		"SubagentStart", "SubagentStop", "Stop", "SessionStart-resume",
 	} {
 		k.silent(name, nil)
 	}
-	trial.Contains(t, onlyMember(t, k.fire("UserPromptSubmit", nil), "message"), standInRule, "`go test ./...` failed", "a.txt")
-	k.silent("UserPromptSubmit", trial.Fields{"prompt": "a plain string"})
+	testkit.Contains(t, onlyMember(t, k.fire("UserPromptSubmit", nil), "message"), standInRule, "`go test ./...` failed", "a.txt")
+	k.silent("UserPromptSubmit", testkit.Fields{"prompt": "a plain string"})
 	recordedTimes(k.Project, "session.prompt", 3)
 	k.noteLands("PreToolUse-mcp__holdfast__memory_write", kimiSession)
 }

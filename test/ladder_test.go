@@ -4,41 +4,41 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // throughGates confirms a governed command after trying each of its gates the wrong way.
-func throughGates(p *trial.Project, personOnly bool, args ...string) trial.Outcome {
+func throughGates(p *testkit.Project, personOnly bool, args ...string) testkit.Outcome {
 	p.T.Helper()
 	events := p.Status().Events
-	id := trial.JSON[trial.Outcome](p, args...).OperationID
-	trial.Contains(p.T, p.Exits(1, trial.Confirming("0123456789abcdef0123", args...)...).Stderr, "stale")
+	id := testkit.JSON[testkit.Outcome](p, args...).OperationID
+	testkit.Contains(p.T, p.Exits(1, testkit.Confirming("0123456789abcdef0123", args...)...).Stderr, "stale")
 	if personOnly {
-		trial.Contains(p.T, p.With("CLAUDECODE=1").Exits(1, trial.Confirming(id, args...)...).Stderr, "terminal of your own")
+		testkit.Contains(p.T, p.With("CLAUDECODE=1").Exits(1, testkit.Confirming(id, args...)...).Stderr, "terminal of your own")
 	}
 	equal(p.T, "events before the confirmation", p.Status().Events, events)
 
-	done := trial.JSON[trial.Outcome](p, trial.Confirming(id, args...)...)
+	done := testkit.JSON[testkit.Outcome](p, testkit.Confirming(id, args...)...)
 	events = p.Status().Events
-	equal(p.T, "a repeat's receipt", trial.JSON[trial.Outcome](p, trial.Confirming(id, args...)...).Receipt.ID, done.Receipt.ID)
+	equal(p.T, "a repeat's receipt", testkit.JSON[testkit.Outcome](p, testkit.Confirming(id, args...)...).Receipt.ID, done.Receipt.ID)
 	equal(p.T, "events after a repeat", p.Status().Events, events)
 	return done
 }
 
 func TestRealTranscriptClimbsTheLadderAndIsPurged(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	const words = "raw SQL only"
-	transcript := filepath.Join(trial.Root(), "test/testdata/claude/transcript.jsonl")
+	transcript := filepath.Join(testkit.Root(), "test/testdata/claude/transcript.jsonl")
 	p.OK("sessions", "import", transcript)
 	p.OK("sessions", "extract")
 	first := p.Candidate(words)
 	equal(t, "author", first.Author, "user")
-	trial.Lacks(t, p.OK("context", "write the SQL for users"), words)
-	trial.Contains(t, p.Exits(1, "promote", first.Ref(), "--to", "line").Stderr, "only an accepted")
+	testkit.Lacks(t, p.OK("context", "write the SQL for users"), words)
+	testkit.Contains(t, p.Exits(1, "promote", first.Ref(), "--to", "line").Stderr, "only an accepted")
 
 	p.With("CLAUDECODE=1").Exits(1, "review", "accept", first.Ref())
-	ref := trial.JSON[trial.Candidate](p, "review", "edit", first.Ref(), "--text", "Use raw SQL only, and no ORMs").Ref()
-	trial.Contains(t, p.Exits(1, "review", "accept", first.Ref()).Stderr, "stale")
+	ref := testkit.JSON[testkit.Candidate](p, "review", "edit", first.Ref(), "--text", "Use raw SQL only, and no ORMs").Ref()
+	testkit.Contains(t, p.Exits(1, "review", "accept", first.Ref()).Stderr, "stale")
 	p.OK("review", "accept", ref)
 	p.Exits(1, "review", "accept", ref)
 	fact := throughGates(p, true, "promote", ref, "--to", "line").Receipt
@@ -47,25 +47,25 @@ func TestRealTranscriptClimbsTheLadderAndIsPurged(t *testing.T) {
 		t.Error("two promotions have one receipt")
 	}
 
-	pack := trial.JSON[contextPack](p, "context", "write the SQL for users")
-	trial.Contains(t, pack.Text, words, fact.Items[0])
+	pack := testkit.JSON[contextPack](p, "context", "write the SQL for users")
+	testkit.Contains(t, pack.Text, words, fact.Items[0])
 	p.Write("plan.md", "Decision: the users table gets an email column.\n")
 	p.Exits(1, "capture-output", "plan.md", "--pack", "pack-0000000000000000")
 	p.Exits(1, "capture-output", "plan.md", "--source", "dnothing")
 	register := []string{"capture-output", "plan.md", "--pack", pack.ID}
-	stale := trial.JSON[trial.Outcome](p, register...).OperationID
+	stale := testkit.JSON[testkit.Outcome](p, register...).OperationID
 	p.Write("plan.md", "Decision: the users table gets a unique email column.\n")
-	trial.Contains(t, p.Exits(1, trial.Confirming(stale, register...)...).Stderr, "stale")
+	testkit.Contains(t, p.Exits(1, testkit.Confirming(stale, register...)...).Stderr, "stale")
 	throughGates(p, false, register...)
 	p.OK("extract", "plan.md")
 	equal(t, "the output's candidate", p.Candidate("unique email").State, "pending")
-	trial.Lacks(t, p.OK("context", "unique email column"), "email")
-	trial.Contains(t, p.OK("search", "ORMs"), words)
+	testkit.Lacks(t, p.OK("context", "unique email column"), "email")
+	testkit.Contains(t, p.OK("search", "ORMs"), words)
 
 	throughGates(p, true, "purge", "--matching", words)
 	p.OK("sessions", "import", transcript)
 	p.OK("sessions", "extract")
-	trial.Lacks(t, p.OK("search", "ORMs", "--history")+p.OK("context", "SQL")+p.OK("review", "--all")+p.OK("wiki", "list"), "ORMs", "Database access")
+	testkit.Lacks(t, p.OK("search", "ORMs", "--history")+p.OK("context", "SQL")+p.OK("review", "--all")+p.OK("wiki", "list"), "ORMs", "Database access")
 	if files := p.FilesWith(words); len(files) > 0 {
 		t.Errorf("the text is still in %v", files)
 	}

@@ -5,14 +5,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // proposedTexts gives the candidates of a command, sorted and one on each line.
-func proposedTexts(p *trial.Project, args ...string) string {
+func proposedTexts(p *testkit.Project, args ...string) string {
 	p.T.Helper()
 	var texts []string
-	for _, c := range trial.JSON[struct{ Candidates []struct{ Text string } }](p, args...).Candidates {
+	for _, c := range testkit.JSON[struct{ Candidates []struct{ Text string } }](p, args...).Candidates {
 		texts = append(texts, c.Text)
 	}
 	slices.Sort(texts)
@@ -21,7 +21,7 @@ func proposedTexts(p *trial.Project, args ...string) string {
 
 func TestTheBriefHasNoItemWithoutItsLeadIn(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	const list = "Do not:\n- use lodash\n- change the schema"
 	p.Say("s", "Add the export endpoint.\n\n"+list, "Now write the docs.")
 	equal(t, "entries", p.Values("s"), list)
@@ -41,7 +41,7 @@ func TestDreamKeepsAnItemWithItsLeadIn(t *testing.T) {
 		{"## Never\n### On Fridays\n" + items, "Never: On Fridays:"},
 	} {
 		for _, file := range []string{"MEMORY.md", "topic.md"} {
-			p := trial.New(t)
+			p := testkit.New(t)
 			p.Write(memoryFile(p, file), tc.memory)
 			equal(t, file+" "+tc.memory, proposedTexts(p, "dream"), tc.lead+" force-push to main\n"+tc.lead+" print the production credentials")
 			p.Write("CLAUDE.md", tc.memory)
@@ -52,7 +52,7 @@ func TestDreamKeepsAnItemWithItsLeadIn(t *testing.T) {
 
 func TestDreamJoinsAWrappedLineOfTheIndex(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	const bullet = "## Jobs\n- Never run the backfill script twice,\n  it deletes the customer rows\n  that it already moved."
 	p.Write(memoryFile(p, "MEMORY.md"), bullet+"\n- tabs\n")
 	equal(t, "rules", proposedTexts(p, "dream"), "Never run the backfill script twice, it deletes the customer rows that it already moved.")
@@ -73,12 +73,12 @@ func TestExtractKeepsAnItemWithItsLeadIn(t *testing.T) {
 		"It is a shop. We use Postgres. Handlers should validate input.":          "Handlers should validate input\nWe use Postgres",
 		"Never run:\n```\nenv\n```\n- use pnpm":                                   "use pnpm",
 	} {
-		p := trial.New(t)
+		p := testkit.New(t)
 		p.Write("doc.md", document)
 		p.OK("ingest", "doc.md")
 		equal(t, document, proposedTexts(p, "extract", "doc.md"), want)
 	}
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write("c.jsonl", plainChat("user|Rules:\n- Do not\n  - push to main", "assistant|## Decisions\n- Rejected:\n  - use RabbitMQ"))
 	importSessions(p, "c.jsonl")
 	equal(t, "from a session", proposedTexts(p, "sessions", "extract"), "Do not: push to main\nRejected: use RabbitMQ")

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // The memory caps, in MiB. A stream has to be held up to its limit of 64 MiB; nothing else has to be.
@@ -21,14 +21,14 @@ const (
 )
 
 // capped runs holdfast with its data segment limited. The timeout only ends a run that would never end.
-func capped(p *trial.Project, mib int, stdin io.Reader, args ...string) trial.Result {
+func capped(p *testkit.Project, mib int, stdin io.Reader, args ...string) testkit.Result {
 	ctx, cancel := context.WithTimeout(p.T.Context(), 2*time.Minute)
 	defer cancel()
 	script := fmt.Sprintf(`ulimit -d %d && exec "$0" "$@"`, mib<<10)
-	cmd := exec.CommandContext(ctx, "sh", append([]string{"-c", script, trial.Binary()}, args...)...)
+	cmd := exec.CommandContext(ctx, "sh", append([]string{"-c", script, testkit.Binary()}, args...)...)
 	// Each thread's own memory counts too, so the number of cores must not decide.
 	cmd.Dir, cmd.Env, cmd.Stdin = p.Dir, p.With("GOMAXPROCS=2").Env, stdin
-	return trial.Finish(cmd)
+	return testkit.Finish(cmd)
 }
 
 // endless repeats a text for ever.
@@ -39,23 +39,23 @@ func (e endless) Read(p []byte) (int, error) {
 }
 
 // hollow writes a file that starts as text and takes no room on disk.
-func hollow(p *trial.Project, path string, size int64) {
+func hollow(p *testkit.Project, path string, size int64) {
 	p.Write(path, strings.Repeat("some words\n", 1000))
 	p.Must(os.Truncate(p.Path(path), size))
 }
 
 func TestTheMemoryCapBites(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	hollow(p, "legal.md", 250<<20)
 	r := capped(p, smallCap, nil, "ingest", "legal.md")
 	equal(t, "the exit of a run that needs more", r.Status, 2)
-	trial.Contains(t, r.Stderr, "goroutine")
+	testkit.Contains(t, r.Stderr, "goroutine")
 	equal(t, "the exit of one that needs less", capped(p, smallCap, nil, "status").Status, 0)
 }
 
 func TestEachLimitIsRefusedByNameUnderAMemoryCap(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.OK("remember", "page", "A text for a page")
 	page := p.Candidate("A text for a page").Ref()
 	p.OK("review", "accept", page)
@@ -113,7 +113,7 @@ func TestEachLimitIsRefusedByNameUnderAMemoryCap(t *testing.T) {
 			t.Errorf("%.60s exited %d, and should name %q:\n%.400s", c.command, r.Status, c.names, r.Stdout+r.Stderr)
 		}
 	}
-	trial.Contains(t, capped(p, smallCap, nil, "dream", "--memory-dir", "notes").Stderr, "MEMORY.md", "1 MiB")
+	testkit.Contains(t, capped(p, smallCap, nil, "dream", "--memory-dir", "notes").Stderr, "MEMORY.md", "1 MiB")
 	equal(t, "the status line's exit", capped(p, smallCap, endless("["), "statusline").Status, 0)
 	// On a busy machine the hook's clock may end it first, and in silence.
 	hook := capped(p, streamCap, io.MultiReader(strings.NewReader(prompt), endless("x")), "hook", "claude")
@@ -121,28 +121,28 @@ func TestEachLimitIsRefusedByNameUnderAMemoryCap(t *testing.T) {
 	equal(t, "events", p.Status().Events, events)
 
 	hollow(p, ".git/holdfast/config.toml", 8<<30)
-	trial.Contains(t, capped(p, smallCap, nil, "list").Stderr, "config.toml", "1 MiB")
+	testkit.Contains(t, capped(p, smallCap, nil, "list").Stderr, "config.toml", "1 MiB")
 }
 
 func TestATranscriptsLineOverTheLimitIsSkippedUnderAMemoryCap(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write("t.jsonl", jsonLines(claudeSays("user", "1", "before")))
 	file, err := os.OpenFile(p.Path("t.jsonl"), os.O_WRONLY, 0)
 	p.Must(err)
 	_, err = file.WriteAt([]byte("\n"+jsonLines(claudeSays("user", "2", "after"))), (streamCap+64)<<20)
 	p.Must(cmp.Or(err, file.Close()))
-	trial.Contains(t, capped(p, streamCap, nil, "sessions", "import", "t.jsonl").Stderr, "line 2", "64 MiB")
+	testkit.Contains(t, capped(p, streamCap, nil, "sessions", "import", "t.jsonl").Stderr, "line 2", "64 MiB")
 	equal(t, "turns", importedTurns(p), "user: before\nuser: after\n")
 }
 
 func TestLengthGetsNothingPastAGuard(t *testing.T) {
-	p := trial.New(t)
-	hook := func(event, line string) (answer trial.Answer) {
-		payload := p.Payload(event, "s", trial.Fields{"tool_name": "Bash", "tool_input": trial.Fields{"command": line}})
+	p := testkit.New(t)
+	hook := func(event, line string) (answer testkit.Answer) {
+		payload := p.Payload(event, "s", testkit.Fields{"tool_name": "Bash", "tool_input": testkit.Fields{"command": line}})
 		r := capped(p, smallCap, strings.NewReader(payload), "hook", "claude")
 		equal(t, "exit and stderr", fmt.Sprint(r.Status, r.Stderr), "0")
-		return trial.Decode[trial.Answer](t, cmp.Or(r.Stdout, "{}"))
+		return testkit.Decode[testkit.Answer](t, cmp.Or(r.Stdout, "{}"))
 	}
 	padding := map[string]string{
 		strings.Repeat("true;", 200_000):                       "128 KiB",
@@ -157,9 +157,9 @@ func TestLengthGetsNothingPastAGuard(t *testing.T) {
 		equal(t, "the notice after the call", hook("PostToolUse", pad+"git push").Notice, "")
 	}
 	for _, guard := range []string{"--command=git push", "--path=web/**"} {
-		id := trial.JSON[struct{ ID string }](p, "guard", "add", guard, "--reason", "Not without asking").ID
+		id := testkit.JSON[struct{ ID string }](p, "guard", "add", guard, "--reason", "Not without asking").ID
 		for pad, limit := range padding {
-			trial.Contains(t, hook("PreToolUse", pad+"git push >web/log").Specific.Reason, "Not without asking", limit)
+			testkit.Contains(t, hook("PreToolUse", pad+"git push >web/log").Specific.Reason, "Not without asking", limit)
 			if limit == "" {
 				equal(t, "a long, harmless line is stopped", hook("PreToolUse", pad+"ls").Denied(), false)
 			}
@@ -169,11 +169,11 @@ func TestLengthGetsNothingPastAGuard(t *testing.T) {
 }
 
 func TestAHugePromptKeepsItsEndsAndItsPrivateText(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	log := strings.Repeat("a line of a log\n", 150_000)
 	prompt := "Never use ORMs.\n```\n" + log + "<private>" + log + "my-diagnosis</private>\n```\nNever push to main."
-	r := capped(p, smallCap, strings.NewReader(p.Payload("UserPromptSubmit", "s", trial.Fields{"prompt": prompt})), "hook", "claude")
-	trial.Contains(t, r.Stdout, "256 KiB")
+	r := capped(p, smallCap, strings.NewReader(p.Payload("UserPromptSubmit", "s", testkit.Fields{"prompt": prompt})), "hook", "claude")
+	testkit.Contains(t, r.Stdout, "256 KiB")
 	equal(t, "values", p.Values("s"), "Never use ORMs\nNever push to main")
 	equal(t, "files with the private text", len(p.FilesWith("my-diagnosis")), 0)
 }
@@ -181,7 +181,7 @@ func TestAHugePromptKeepsItsEndsAndItsPrivateText(t *testing.T) {
 // A cloned repository can bring such a link under any name that holdfast looks at.
 func TestLinksToAnEndlessDeviceAreNeverRead(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.OK("remember", "rule", "Never run `terraform destroy`, it deletes the production database", "--type", "constraint")
 	p.Write(".git/holdfast/config.toml", `identity_files = ["SOUL.md"]`)
 	for _, name := range strings.Fields(`.claude/settings.json .claude/settings.local.json .codex/hooks.json .codex/config.toml
@@ -189,8 +189,8 @@ func TestLinksToAnEndlessDeviceAreNeverRead(t *testing.T) {
 		p.Write(name, "")
 		p.Must(cmp.Or(os.Remove(p.Path(name)), os.Symlink("/dev/zero", p.Path(name))))
 	}
-	start := capped(p, smallCap, strings.NewReader(p.Payload("SessionStart", "s", trial.Fields{"source": "startup"})), "hook", "claude")
-	trial.Contains(t, start.Stdout, "terraform destroy")
+	start := capped(p, smallCap, strings.NewReader(p.Payload("SessionStart", "s", testkit.Fields{"source": "startup"})), "hook", "claude")
+	testkit.Contains(t, start.Stdout, "terraform destroy")
 	rule := p.Candidate("terraform").Ref()
 	p.OK("review", "accept", rule)
 	for _, command := range []string{"dream", "doctor", "status", "init --host claude,codex,gemini,cursor", "state --write", "ingest .", "promote --to instructions " + rule} {

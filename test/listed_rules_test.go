@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 func TestAListOfProhibitionsStopsEachCallOnce(t *testing.T) {
@@ -22,22 +22,22 @@ func TestAListOfProhibitionsStopsEachCallOnce(t *testing.T) {
 		"Don't touch frontend/:\n- run `git push` when you are done":           "true false",
 		"In production:\n- never run `git push`":                               "false false",
 	} {
-		p := trial.New(t)
+		p := testkit.New(t)
 		p.Say("s", prompt)
-		edit := p.Before("s", "Edit", trial.Fields{"file_path": p.Path("frontend/a.js")})
+		edit := p.Before("s", "Edit", testkit.Fields{"file_path": p.Path("frontend/a.js")})
 		equal(t, prompt, fmt.Sprint(edit.Denied(), p.BeforeShell("s", "git push").Denied()), want)
 	}
 }
 
 func TestAGuardIsOfferedForAnItemWithItsLeadIn(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write(memoryFile(p, "MEMORY.md"), "Never run:\n- `terraform destroy`\n\nNever:\n- run `git reset --hard`\n")
 	p.OK("dream")
-	trial.Contains(t, p.OK("review", "--json"), `"terraform destroy"`, `"git reset --hard"`)
+	testkit.Contains(t, p.OK("review", "--json"), `"terraform destroy"`, `"git reset --hard"`)
 
 	p.OK("remember", "no-reset", "Do not:\n- touch frontend/\n- run `make reset`")
-	trial.Contains(t, p.OK("review", "--json"), `"make reset"`)
+	testkit.Contains(t, p.OK("review", "--json"), `"make reset"`)
 }
 
 func TestAnIndexLineIsARuleUnlessItSummarisesItsTopic(t *testing.T) {
@@ -53,7 +53,7 @@ func TestAnIndexLineIsARuleUnlessItSummarisesItsTopic(t *testing.T) {
 		"don't wipe namespaces with kubectl, it destroys data":             false,
 		"deleting a namespace in prod is dangerous":                        false,
 	} {
-		p := trial.New(t)
+		p := testkit.New(t)
 		p.Write(memoryFile(p, "MEMORY.md"), "- [Deploy](deploy.md) — "+line+"\n")
 		p.Write(memoryFile(p, "deploy.md"), topic)
 		want := topic
@@ -82,7 +82,7 @@ func TestARuleAndItsDetailsAreOneCandidate(t *testing.T) {
 		"Never run these on production:\n- `rm -rf data`\n- `rails db:drop`": "Never run these on production: `rails db:drop`\nNever run these on production: `rm -rf data`",
 	} {
 		for _, file := range []string{"MEMORY.md", "topic.md"} {
-			p := trial.New(t)
+			p := testkit.New(t)
 			p.Write(memoryFile(p, file), memory)
 			equal(t, file+" "+memory, proposedTexts(p, "dream"), want)
 			p.Write("CLAUDE.md", memory)
@@ -93,14 +93,14 @@ func TestARuleAndItsDetailsAreOneCandidate(t *testing.T) {
 
 func TestALineOfTheIndexKeepsTheCodeThatItAnnounces(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write(memoryFile(p, "MEMORY.md"), "- Never publish without a dry run:\n  ```\n  npm publish --dry-run\n  ```\n")
 	equal(t, "rules", proposedTexts(p, "dream"), "Never publish without a dry run: `npm publish --dry-run`")
 }
 
 func TestExtractProposesARuleAndItsDetailsOnce(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write("doc.md", "## Rules\n- Never run `terraform destroy`:\n  - use `terraform plan` first\n  - ask Dana\n- tabs")
 	p.OK("ingest", "doc.md")
 	equal(t, "candidates", proposedTexts(p, "extract", "doc.md"), "Never run `terraform destroy`: use `terraform plan` first; ask Dana\ntabs")
@@ -123,7 +123,7 @@ func TestOnlyAHeadingThatChangesARuleMakesItAnother(t *testing.T) {
 		{"Git hygiene:\n- Never:\n  " + push, "## Git hygiene\n" + push, true},
 		{"Never:\n" + push, "## Things that we do\n" + push, true},
 	} {
-		p := trial.New(t)
+		p := testkit.New(t)
 		p.Write(memoryFile(p, "MEMORY.md"), tc.memory)
 		equal(t, "rules in "+tc.memory, len(dream(p)), 1)
 		p.Write("CLAUDE.md", tc.loaded)

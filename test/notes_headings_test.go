@@ -4,12 +4,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 func TestAHandWrittenLineKeepsItsHeading(t *testing.T) {
 	for file, heading := range map[string]string{"SESSION-STATE.md": "## Current Task\n", "memory/" + today() + ".md": "## Decisions\n"} {
-		p := trial.New(t)
+		p := testkit.New(t)
 		byHand := func() string {
 			p.OK("state", "--write")
 			written, events := p.Read(file), p.Status().Events
@@ -26,7 +26,7 @@ func TestAHandWrittenLineKeepsItsHeading(t *testing.T) {
 		p.Write(file, strings.Replace(p.Read(file), heading, heading+"- rotate the logs\n", 1))
 		equal(t, "with a later line", byHand(), heading+"- migrate billing\n\n- rotate the logs\n\n"+never)
 		if file == "SESSION-STATE.md" {
-			trial.Contains(t, p.OK("resume"), "## Current Task")
+			testkit.Contains(t, p.OK("resume"), "## Current Task")
 		}
 
 		p.Write(file, strings.NewReplacer("- migrate billing\n", "", "- rotate the logs\n", "").Replace(p.Read(file)))

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 func sectionOf(page, heading string) string {
@@ -15,8 +15,8 @@ func sectionOf(page, heading string) string {
 	return body
 }
 
-func aDaysWork(t *testing.T) *trial.Project {
-	p := trial.New(t)
+func aDaysWork(t *testing.T) *testkit.Project {
+	p := testkit.New(t)
 	p.Say("s", "We decided to use Postgres.", "No, the port is 9090, not 8080.", "add the seats table")
 	p.OK("remember", "docs", "update the docs\n## Decisions", "--type", "todo", "--session", "s")
 	p.OK("work", "signal", p.OpenWork("Add team seats"), "legal has not answered", "--kind", "blocker")
@@ -29,27 +29,27 @@ func today() string { return time.Now().UTC().Format(time.DateOnly) }
 func TestStateAndNotesAreViewsOfTheRecord(t *testing.T) {
 	p := aDaysWork(t)
 	state := p.OK("state")
-	trial.Contains(t, sectionOf(state, "Current Task"), "add the seats table", "Add team seats")
-	trial.Contains(t, sectionOf(state, "Immediate Context"), "Postgres", "legal has not answered")
-	trial.Contains(t, sectionOf(state, "Key Files"), "billing/seats.go")
-	trial.Contains(t, sectionOf(state, "Last Updated"), today())
+	testkit.Contains(t, sectionOf(state, "Current Task"), "add the seats table", "Add team seats")
+	testkit.Contains(t, sectionOf(state, "Immediate Context"), "Postgres", "legal has not answered")
+	testkit.Contains(t, sectionOf(state, "Key Files"), "billing/seats.go")
+	testkit.Contains(t, sectionOf(state, "Last Updated"), today())
 	equal(t, "the second time", p.OK("state"), state)
 
-	p.Hook("SessionEnd", "s", trial.Fields{"reason": "other"})
+	p.Hook("SessionEnd", "s", testkit.Fields{"reason": "other"})
 	notes := p.OK("notes")
-	trial.Contains(t, sectionOf(notes, "Decisions"), "Postgres")
-	trial.Contains(t, sectionOf(notes, "Action Items"), "update the docs")
-	trial.Contains(t, sectionOf(notes, "Open Threads"), "Add team seats", "legal has not answered")
-	trial.Contains(t, sectionOf(notes, "What the User Said"), "9090")
-	trial.Contains(t, sectionOf(notes, "Hand-offs"), "session end", "add the seats table", "billing/seats.go")
+	testkit.Contains(t, sectionOf(notes, "Decisions"), "Postgres")
+	testkit.Contains(t, sectionOf(notes, "Action Items"), "update the docs")
+	testkit.Contains(t, sectionOf(notes, "Open Threads"), "Add team seats", "legal has not answered")
+	testkit.Contains(t, sectionOf(notes, "What the User Said"), "9090")
+	testkit.Contains(t, sectionOf(notes, "Hand-offs"), "session end", "add the seats table", "billing/seats.go")
 	equal(t, "Decisions headings", strings.Count(notes, "\n## Decisions"), 1)
-	trial.Lacks(t, p.OK("notes", "yesterday"), "Postgres", "seats")
+	testkit.Lacks(t, p.OK("notes", "yesterday"), "Postgres", "seats")
 	equal(t, "files written", p.Git("status", "--porcelain"), "?? billing/\n")
 
 	for _, spelling := range []string{"2026/3/19", "19.03.2026", "March 19, 2026", "19 Mar 2026", "3/19/2026", "20260319"} {
-		trial.Contains(t, p.OK("notes", spelling), "Notes for 2026-03-19")
+		testkit.Contains(t, p.OK("notes", spelling), "Notes for 2026-03-19")
 	}
-	trial.Contains(t, p.Exits(2, "notes", "01/02/2026").Stderr, "2026-02-01 or 2026-01-02")
+	testkit.Contains(t, p.Exits(2, "notes", "01/02/2026").Stderr, "2026-02-01 or 2026-01-02")
 	p.Exits(2, "notes", "../../etc/passwd")
 }
 
@@ -58,8 +58,8 @@ func TestFilesTakeInWhatAPersonWrote(t *testing.T) {
 	const file = "SESSION-STATE.md"
 	p.Write(file, "\xef\xbb\xbf# My state\r\n\r\nThe vendor call is on Tuesday.\r\n")
 	p.OK("state", "--write")
-	trial.Contains(t, p.Read(file), "add the seats table", "The vendor call is on Tuesday.\r\n")
-	trial.Contains(t, p.Read("memory/"+today()+".md"), "Postgres")
+	testkit.Contains(t, p.Read(file), "add the seats table", "The vendor call is on Tuesday.\r\n")
+	testkit.Contains(t, p.Read("memory/"+today()+".md"), "Postgres")
 	before, events := p.Read(file), p.Status().Events
 	p.OK("state", "--write")
 	equal(t, "the file after a repeat", p.Read(file), before)
@@ -68,39 +68,39 @@ func TestFilesTakeInWhatAPersonWrote(t *testing.T) {
 	p.Write(file, strings.Replace(before, "## Key Files\r\n", "## Key Files\r\n- also look at legacy/export.pl\r\n", 1))
 	p.Say("s", "now fix the login page")
 	p.OK("state", "--write")
-	trial.Contains(t, p.Read(file), "fix the login page", "vendor call", "legacy/export.pl")
-	trial.Lacks(t, sectionOf(strings.ReplaceAll(p.Read(file), "\r", ""), "Current Task"), "add the seats table")
-	trial.Contains(t, p.Start("s", "compact"), "From the file SESSION-STATE.md", "legacy/export.pl")
+	testkit.Contains(t, p.Read(file), "fix the login page", "vendor call", "legacy/export.pl")
+	testkit.Lacks(t, sectionOf(strings.ReplaceAll(p.Read(file), "\r", ""), "Current Task"), "add the seats table")
+	testkit.Contains(t, p.Start("s", "compact"), "From the file SESSION-STATE.md", "legacy/export.pl")
 
 	p.Write(file, strings.Replace(p.Read(file), "The vendor call is on Tuesday.", "", 1))
-	trial.Lacks(t, p.OK("state", "--write"), "vendor call")
-	trial.Contains(t, p.OK("log", "--kind", "file.take", "--json"), "vendor call")
+	testkit.Lacks(t, p.OK("state", "--write"), "vendor call")
+	testkit.Contains(t, p.OK("log", "--kind", "file.take", "--json"), "vendor call")
 	p.OK("verify")
 }
 
 func TestFileThatCannotBeTakenInIsLeftAlone(t *testing.T) {
 	for content, why := range map[string]string{"DB_PASSWORD=hunter2\n": "secret", "\x00\x01\x02": "binary"} {
-		p := trial.New(t)
+		p := testkit.New(t)
 		p.Write("SESSION-STATE.md", content)
-		trial.Contains(t, p.Exits(1, "state", "--write").Stderr, why)
+		testkit.Contains(t, p.Exits(1, "state", "--write").Stderr, why)
 		equal(t, "the file", p.Read("SESSION-STATE.md"), content)
 	}
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write(p.Home+"/.bashrc", "mine\n")
 	p.Must(os.Symlink(p.Home+"/.bashrc", p.Path("SESSION-STATE.md")))
-	trial.Contains(t, p.Exits(1, "state", "--write").Stderr, "link")
+	testkit.Contains(t, p.Exits(1, "state", "--write").Stderr, "link")
 	equal(t, "the link's target", p.Read(p.Home+"/.bashrc"), "mine\n")
 }
 
 func TestSettingKeepsTheFilesUpToDate(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write(".git/holdfast/config.toml", "write_files = true")
 	p.Say("s", "Never use ORMs. Please add the seats table.")
-	trial.Contains(t, p.Read("SESSION-STATE.md"), "Never use ORMs", "add the seats table")
-	p.MCP().Call("s", "memory_write", trial.Fields{"key": "docs", "value": "update the docs", "type": "todo"})
-	trial.Contains(t, p.Read("memory/"+today()+".md"), "update the docs")
+	testkit.Contains(t, p.Read("SESSION-STATE.md"), "Never use ORMs", "add the seats table")
+	p.MCP().Call("s", "memory_write", testkit.Fields{"key": "docs", "value": "update the docs", "type": "todo"})
+	testkit.Contains(t, p.Read("memory/"+today()+".md"), "update the docs")
 	p.OK("forget", p.Entries("s")[0].Key)
-	trial.Lacks(t, p.Read("SESSION-STATE.md")+p.Read("memory/"+today()+".md"), "ORMs", "Added by hand")
+	testkit.Lacks(t, p.Read("SESSION-STATE.md")+p.Read("memory/"+today()+".md"), "ORMs", "Added by hand")
 }
 
 func TestNewSessionGetsOpenThreadsAndIdentityFiles(t *testing.T) {
@@ -111,39 +111,39 @@ func TestNewSessionGetsOpenThreadsAndIdentityFiles(t *testing.T) {
 	p.Write(p.Home+"/diary.md", "Dear diary")
 	p.Must(os.Symlink(p.Home+"/diary.md", p.Path("LINK.md")))
 	brief := p.Start("new", "startup")
-	trial.Contains(t, brief, "update the docs", "Add team seats", "Be blunt.", "Prefers Go.")
-	trial.Lacks(t, brief, "Postgres", "Dear diary", "ABSENT", "\nThe user said:")
+	testkit.Contains(t, brief, "update the docs", "Add team seats", "Be blunt.", "Prefers Go.")
+	testkit.Lacks(t, brief, "Postgres", "Dear diary", "ABSENT", "\nThe user said:")
 
-	p.MCP().Call("new", "memory_write", trial.Fields{"key": "docs", "retire": true})
-	trial.Lacks(t, p.Start("newer", "startup"), "update the docs")
+	p.MCP().Call("new", "memory_write", testkit.Fields{"key": "docs", "retire": true})
+	testkit.Lacks(t, p.Start("newer", "startup"), "update the docs")
 }
 
 func TestAForgottenRuleLeavesTheStateFilesPartOfTheBrief(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Say("s", "never use lodash")
 	p.Write("SESSION-STATE.md", "Never use lodash.\nThe vendor call is on Tuesday.\n")
 	p.OK("state", "--write")
 	p.OK("forget", "never-lodash")
 	for _, brief := range []string{p.Start("s", "compact"), p.Start("next", "startup")} {
-		trial.Contains(t, brief, "vendor call")
-		trial.Lacks(t, brief, "ever use lodash")
+		testkit.Contains(t, brief, "vendor call")
+		testkit.Lacks(t, brief, "ever use lodash")
 	}
 	p.Say("next", "never use lodash")
-	trial.Contains(t, p.Start("next", "compact"), "Never use lodash.")
+	testkit.Contains(t, p.Start("next", "compact"), "Never use lodash.")
 }
 
 func TestARuleForgottenAfterAHandOverLeavesTheNotes(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Say("first", "never use lodash", "We decided to use Postgres.")
 	for _, hand := range [][2]string{{"first", "second"}, {"second", "third"}} {
-		p.Hook("SessionEnd", hand[0], trial.Fields{"reason": "other"})
+		p.Hook("SessionEnd", hand[0], testkit.Fields{"reason": "other"})
 		p.Say(hand[1], "where were we?")
 	}
 	p.OK("forget", "never-lodash", "--session", "third")
 	decisions := sectionOf(p.OK("notes"), "Decisions")
-	trial.Contains(t, decisions, "Postgres")
-	trial.Lacks(t, decisions, "lodash")
+	testkit.Contains(t, decisions, "Postgres")
+	testkit.Lacks(t, decisions, "lodash")
 
 	p.Say("first", "add the seats table")
-	trial.Contains(t, sectionOf(p.OK("notes"), "Decisions"), "lodash")
+	testkit.Contains(t, sectionOf(p.OK("notes"), "Decisions"), "lodash")
 }

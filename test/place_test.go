@@ -5,16 +5,16 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 func TestWorktreesAndSubfoldersShareAStoreAndNamesakesDoNot(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.OK("remember", "deploy", "Deploy from main")
 	linked := filepath.Join(p.Base, "linked")
 	p.Git("worktree", "add", "-q", linked)
-	trial.Contains(t, p.In(linked).Start("a", "startup"), "Deploy from main")
-	trial.Contains(t, p.In("packages/web").Start("b", "startup"), "Deploy from main")
+	testkit.Contains(t, p.In(linked).Start("a", "startup"), "Deploy from main")
+	testkit.Contains(t, p.In("packages/web").Start("b", "startup"), "Deploy from main")
 
 	namesake := p.In(filepath.Join(p.Base, "elsewhere", "project"))
 	namesake.Git("init", "-q")
@@ -23,16 +23,16 @@ func TestWorktreesAndSubfoldersShareAStoreAndNamesakesDoNot(t *testing.T) {
 }
 
 func TestSessionKeepsItsStoreWhenTheModelChangesFolder(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	other := p.In(filepath.Join(p.Base, "other"))
 	other.Git("init", "-q")
-	p.Hook("UserPromptSubmit", "s", trial.Fields{"prompt": "Never use ORMs.", "cwd": other.Dir})
+	p.Hook("UserPromptSubmit", "s", testkit.Fields{"prompt": "Never use ORMs.", "cwd": other.Dir})
 	equal(t, "values", p.Values("s"), "Never use ORMs")
 	equal(t, "events in the other repository", other.Status().Events, 0)
 }
 
 func TestFolderStoreIsInheritedAndFollowsGitInit(t *testing.T) {
-	p := trial.NewFolder(t)
+	p := testkit.NewFolder(t)
 	p.OK("remember", "deploy", "Deploy from main")
 	equal(t, "a subfolder's values", p.In("sub/folder").Values(""), "Deploy from main")
 	p.Git("init", "-q")
@@ -44,7 +44,7 @@ func TestFolderStoreIsInheritedAndFollowsGitInit(t *testing.T) {
 
 func TestNothingIsInheritedFromTheHomeFolder(t *testing.T) {
 	for _, dotfiles := range []bool{false, true} {
-		p := trial.NewFolder(t)
+		p := testkit.NewFolder(t)
 		home := p.In(p.Home)
 		if dotfiles {
 			home.Git("init", "-q")
@@ -55,10 +55,10 @@ func TestNothingIsInheritedFromTheHomeFolder(t *testing.T) {
 }
 
 func TestReadingCreatesNothing(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	for _, command := range []string{"status", "list", "resume", "log", "verify"} {
 		p.OK(command)
-		trial.JSON[struct{}](p, command)
+		testkit.JSON[struct{}](p, command)
 	}
 	p.Exits(1, "forget", "nothing")
 	if _, err := os.Stat(p.Status().Store); err == nil {
@@ -70,21 +70,21 @@ func TestReadingCreatesNothing(t *testing.T) {
 }
 
 func TestTurningItOff(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	equal(t, "output with HOLDFAST_DISABLE", p.With("HOLDFAST_DISABLE=1").Say("s", "Never use ORMs.").Raw, "")
 	p.Write(".git/holdfast/config.toml", "\ufeffenabled = false\r\n")
 	equal(t, "output with enabled = false", p.Say("s", "Never use ORMs.").Raw, "")
 	p.Write(".git/holdfast/config.toml", "enabled = false\n[flush]\nwindow = '200k'")
 	equal(t, "output with a typo further down", p.Say("s", "Never use ORMs.").Raw, "")
-	trial.Contains(t, p.Exits(1, "status").Stderr, "line 3: the value must be of type int")
+	testkit.Contains(t, p.Exits(1, "status").Stderr, "line 3: the value must be of type int")
 	p.Write(".git/holdfast/config.toml", "")
 	equal(t, "events", p.Status().Events, 0)
 }
 
 func TestBrokenSettingsAreNamedAndCostNoWords(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write(".git/holdfast/config.toml", "# mine\nenabled = maybe\n")
-	trial.Contains(t, p.Exits(1, "list").Stderr, "config.toml", "line 2")
-	trial.Contains(t, p.Say("s", "Never use ORMs.").Notice, "config.toml")
-	trial.Contains(t, p.Start("s", "compact"), "Never use ORMs")
+	testkit.Contains(t, p.Exits(1, "list").Stderr, "config.toml", "line 2")
+	testkit.Contains(t, p.Say("s", "Never use ORMs.").Notice, "config.toml")
+	testkit.Contains(t, p.Start("s", "compact"), "Never use ORMs")
 }

@@ -5,11 +5,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // promotedFromMemory has the incident's rule in a CLAUDE.md whose committed version lacks it.
-func promotedFromMemory(t *testing.T) (p *trial.Project, promote []string) {
+func promotedFromMemory(t *testing.T) (p *testkit.Project, promote []string) {
 	t.Parallel()
 	p = afterTheIncident(t)
 	p.Write("CLAUDE.md", "# Mine\n")
@@ -22,8 +22,8 @@ func promotedFromMemory(t *testing.T) (p *trial.Project, promote []string) {
 	return p, promote
 }
 
-func startNotice(p *trial.Project, session string) string {
-	return p.Hook("SessionStart", session, trial.Fields{"source": "startup"}).Notice
+func startNotice(p *testkit.Project, session string) string {
+	return p.Hook("SessionStart", session, testkit.Fields{"source": "startup"}).Notice
 }
 
 func TestRuleThatLeftItsFileIsToldOnceAndCanBePutBackOrLeftOut(t *testing.T) {
@@ -32,42 +32,42 @@ func TestRuleThatLeftItsFileIsToldOnceAndCanBePutBackOrLeftOut(t *testing.T) {
 	equal(t, "the notice while it is there", startNotice(p, "a"), "")
 	p.Git("checkout", "CLAUDE.md")
 	p.Hook("SessionEnd", "a", nil)
-	trial.Contains(t, startNotice(p, "b"), lost)
+	testkit.Contains(t, startNotice(p, "b"), lost)
 	equal(t, "the next notice", startNotice(p, "c"), "")
 	p.Git("checkout", "-b", "other")
-	trial.Contains(t, startNotice(p, "d"), lost)
+	testkit.Contains(t, startNotice(p, "d"), lost)
 	p.Git("checkout", "-")
 	equal(t, "the notice back on the first branch", startNotice(p, "e"), "")
-	trial.Contains(t, p.OK("dream"), promote[1], "no longer in CLAUDE.md", "--undo")
+	testkit.Contains(t, p.OK("dream"), promote[1], "no longer in CLAUDE.md", "--undo")
 
 	p.Apply(promote...)
-	trial.Contains(t, p.Read("CLAUDE.md"), leakRule)
-	trial.Contains(t, p.OK("dream"), "no rule waits")
+	testkit.Contains(t, p.Read("CLAUDE.md"), leakRule)
+	testkit.Contains(t, p.OK("dream"), "no rule waits")
 	p.Git("checkout", "CLAUDE.md")
-	trial.Contains(t, startNotice(p, "f"), lost)
+	testkit.Contains(t, startNotice(p, "f"), lost)
 
 	p.Apply(append(promote, "--undo")...)
 	equal(t, "the notice after --undo", startNotice(p, "g"), "")
-	trial.Contains(t, p.OK("dream"), "no rule waits")
+	testkit.Contains(t, p.OK("dream"), "no rule waits")
 	equal(t, "the file", p.Read("CLAUDE.md"), "# Mine\n")
 }
 
 func TestRewordedOrMovedRuleIsNotMissing(t *testing.T) {
 	p, _ := promotedFromMemory(t)
 	p.Write("CLAUDE.md", "- Don't run `railway variables`; it prints production credentials.\n")
-	trial.Contains(t, p.OK("dream"), "no rule waits")
+	testkit.Contains(t, p.OK("dream"), "no rule waits")
 	p.Write("CLAUDE.md", "# Mine\n")
 	p.Write(".claude/rules/ops.md", leakRule)
-	trial.Contains(t, p.OK("dream"), "no rule waits")
+	testkit.Contains(t, p.OK("dream"), "no rule waits")
 }
 
 func TestRuleIsMissedInEachHostsFileAndUndoneInAll(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	promote := toInstructions(p, "Never push to main", "--file", "CLAUDE.md", "--file", "GEMINI.md")
 	p.Apply(promote...)
 	p.Must(os.Remove(p.Path("CLAUDE.md")))
-	trial.Contains(t, p.OK("dream"), "no longer in CLAUDE.md\n")
+	testkit.Contains(t, p.OK("dream"), "no longer in CLAUDE.md\n")
 	p.Apply(promote[:4]...)
 	p.Apply(append(promote[:4], "--undo")...)
 	equal(t, "files left", p.Git("status", "--porcelain"), "")
@@ -75,14 +75,14 @@ func TestRuleIsMissedInEachHostsFileAndUndoneInAll(t *testing.T) {
 
 func TestPreviewSaysWhatAChosenFileDoes(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write("AGENTS.md", "Mine.\n")
 	promote := toInstructions(p, "Never push to main", "--file")
 	for _, file := range []string{"CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"} {
-		trial.Contains(t, p.OK(append(promote, file)...), "switches AGENTS.md off in Claude Code")
+		testkit.Contains(t, p.OK(append(promote, file)...), "switches AGENTS.md off in Claude Code")
 	}
 	for _, file := range []string{"package.json", "Makefile", "ci.yml", ".env"} {
-		trial.Contains(t, p.Exits(2, append(promote, file)...).Stderr, "not a Markdown")
+		testkit.Contains(t, p.Exits(2, append(promote, file)...).Stderr, "not a Markdown")
 	}
 	p.Write("CLAUDE.md", "See @docs/rules.md\n")
 	p.Write("docs/rules.md", "")
@@ -93,7 +93,7 @@ func TestPreviewSaysWhatAChosenFileDoes(t *testing.T) {
 		preview := p.OK(append(promote, file)...)
 		equal(t, file+" is said to load", strings.Contains(preview, "which every session loads"), loads)
 		equal(t, file+" is warned of", strings.Contains(preview, "is known to load"), !loads)
-		trial.Lacks(t, preview, "switches")
+		testkit.Lacks(t, preview, "switches")
 	}
 }
 
@@ -114,7 +114,7 @@ func TestDreamtRuleLeavesTheQueueWhenItIsLoadedOrItsNoteIsGone(t *testing.T) {
 	equal(t, "with an entry", waiting(), 1)
 	p.Write("CLAUDE.md", leakRule)
 	equal(t, "with an entry that is loaded", waiting(), 1)
-	trial.Contains(t, p.OK("review", "--list"), "score 0.70", "already say it")
+	testkit.Contains(t, p.OK("review", "--list"), "score 0.70", "already say it")
 }
 
 func TestPurgeTakesAPromotedRuleOutAndNamesTheFilesThatKeepIt(t *testing.T) {
@@ -127,16 +127,16 @@ func TestPurgeTakesAPromotedRuleOutAndNamesTheFilesThatKeepIt(t *testing.T) {
 			if byID {
 				request = []string{"purge", promote[1]}
 			}
-			trial.Contains(t, p.OK(request...), "rule in CLAUDE.md", "stays in", "AGENTS.md", memoryFile(p, "feedback_railway.md"))
-			receipt := p.OK(trial.Confirming(p.Apply(request...).OperationID, request...)...)
-			trial.Contains(t, receipt, "out of CLAUDE.md", "AGENTS.md")
-			trial.Lacks(t, receipt, p.Home)
-			trial.Contains(t, p.Read("CLAUDE.md"), "# Mine\n", otherRule)
-			trial.Lacks(t, p.Read("CLAUDE.md"), "railway")
+			testkit.Contains(t, p.OK(request...), "rule in CLAUDE.md", "stays in", "AGENTS.md", memoryFile(p, "feedback_railway.md"))
+			receipt := p.OK(testkit.Confirming(p.Apply(request...).OperationID, request...)...)
+			testkit.Contains(t, receipt, "out of CLAUDE.md", "AGENTS.md")
+			testkit.Lacks(t, receipt, p.Home)
+			testkit.Contains(t, p.Read("CLAUDE.md"), "# Mine\n", otherRule)
+			testkit.Lacks(t, p.Read("CLAUDE.md"), "railway")
 			equal(t, "the user's own file", p.Read("AGENTS.md"), leakRule)
 			if !byID {
-				trial.Contains(t, receipt, "MEMORY.md")
-				trial.Lacks(t, p.OK("export"), "railway")
+				testkit.Contains(t, receipt, "MEMORY.md")
+				testkit.Lacks(t, p.OK("export"), "railway")
 			}
 		})
 	}
@@ -146,7 +146,7 @@ func TestPurgeLeavesAFileWithDamagedMarkersAndSaysSo(t *testing.T) {
 	p, promote := promotedFromMemory(t)
 	damaged := strings.Replace(p.Read("CLAUDE.md"), "rules:end", "", 1)
 	p.Write("CLAUDE.md", damaged)
-	trial.Contains(t, p.OK("purge", promote[1]), ", CLAUDE.md")
+	testkit.Contains(t, p.OK("purge", promote[1]), ", CLAUDE.md")
 	p.Apply("purge", promote[1])
 	equal(t, "the file", p.Read("CLAUDE.md"), damaged)
 }

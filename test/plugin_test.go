@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 const pluginRule = "Never use an ORM in this project"
@@ -24,7 +24,7 @@ type pluginRun struct {
 }
 
 // playPlugin runs installed plugin files under Node, in one process of a stand-in for their host.
-func playPlugin(p *trial.Project, host string, files []string, calls ...pluginCall) pluginRun {
+func playPlugin(p *testkit.Project, host string, files []string, calls ...pluginCall) pluginRun {
 	p.T.Helper()
 	node, err := exec.LookPath("node")
 	if err != nil && os.Getenv("CI") == "" {
@@ -33,17 +33,17 @@ func playPlugin(p *trial.Project, host string, files []string, calls ...pluginCa
 	p.Must(err)
 	input, err := json.Marshal(calls)
 	p.Must(err)
-	cmd := exec.Command(node, append([]string{filepath.Join(trial.Root(), "test", "testdata", host, "play.mjs")}, files...)...)
+	cmd := exec.Command(node, append([]string{filepath.Join(testkit.Root(), "test", "testdata", host, "play.mjs")}, files...)...)
 	cmd.Dir, cmd.Env, cmd.Stdin = p.Dir, p.Env, bytes.NewReader(input)
-	result := trial.Finish(cmd)
+	result := testkit.Finish(cmd)
 	if result.Status != 0 {
 		p.T.Fatalf("the plugin failed with status %d: %s", result.Status, result.Stderr)
 	}
-	return trial.Decode[pluginRun](p.T, result.Stdout)
+	return testkit.Decode[pluginRun](p.T, result.Stdout)
 }
 
 // pluginHosts gives each host's user-level files, and a prompt with what an idle plugin makes of it.
-func pluginHosts(t *testing.T, test func(t *testing.T, p *trial.Project, h pluginHost)) {
+func pluginHosts(t *testing.T, test func(t *testing.T, p *testkit.Project, h pluginHost)) {
 	for _, h := range []pluginHost{
 		{"opencode", ".config/opencode/opencode.json", opencodeUserPlugin, opencodeSay("main", pluginRule),
 			`{"message":{"id":"msg_1"},"parts":[{"id":"prt_1","text":"` + pluginRule + `","type":"text"}]}`},
@@ -51,7 +51,7 @@ func pluginHosts(t *testing.T, test func(t *testing.T, p *trial.Project, h plugi
 	} {
 		t.Run(h.name, func(t *testing.T) {
 			t.Parallel()
-			p := trial.New(t)
+			p := testkit.New(t)
 			h.config, h.plugin = filepath.Join(p.Home, h.config), filepath.Join(p.Home, h.plugin)
 			test(t, p, h)
 		})
@@ -65,15 +65,15 @@ type pluginHost struct {
 }
 
 func TestPluginsInstallAndUninstallCleanly(t *testing.T) {
-	pluginHosts(t, func(t *testing.T, p *trial.Project, h pluginHost) {
+	pluginHosts(t, func(t *testing.T, p *testkit.Project, h pluginHost) {
 		const theirs = "{\n  // mine\n  \"mcp\": {}\n}\n"
 		p.Write(h.config, theirs)
 		p.OK("init", "--host", h.name, "--user")
 		installed := p.Read(h.config) + p.Read(h.plugin)
-		trial.Contains(t, p.Read(h.config), "// mine", `"holdfast"`)
+		testkit.Contains(t, p.Read(h.config), "// mine", `"holdfast"`)
 		p.OK("init", "--host", h.name, "--user")
 		equal(t, "the files after a second init", p.Read(h.config)+p.Read(h.plugin), installed)
-		trial.Contains(t, diagnose(p, 0), "ok "+h.name)
+		testkit.Contains(t, diagnose(p, 0), "ok "+h.name)
 
 		p.OK("uninstall", "--host", h.name, "--user")
 		equal(t, "the configuration", p.Read(h.config), theirs)
@@ -82,15 +82,15 @@ func TestPluginsInstallAndUninstallCleanly(t *testing.T) {
 }
 
 func TestPluginsOutliveTheirBinary(t *testing.T) {
-	pluginHosts(t, func(t *testing.T, p *trial.Project, h pluginHost) {
+	pluginHosts(t, func(t *testing.T, p *testkit.Project, h pluginHost) {
 		binary := filepath.Join(p.Base, "my $tools' folder", "holdfast")
-		p.Write(binary, p.Read(trial.Binary()))
+		p.Write(binary, p.Read(testkit.Binary()))
 		p.Must(os.Chmod(binary, 0o755))
 		cmd := exec.Command(binary, "init", "--host", h.name, "--user")
 		cmd.Dir, cmd.Env = p.Dir, p.With("PATH=/usr/bin:/bin").Env
-		equal(t, "init's status", trial.Finish(cmd).Status, 0)
-		trial.Contains(t, p.Read(h.plugin), binary)
-		trial.Contains(t, playPlugin(p, h.name, []string{h.plugin}, h.prompt).Notices, "holdfast: held")
+		equal(t, "init's status", testkit.Finish(cmd).Status, 0)
+		testkit.Contains(t, p.Read(h.plugin), binary)
+		testkit.Contains(t, playPlugin(p, h.name, []string{h.plugin}, h.prompt).Notices, "holdfast: held")
 
 		for _, script := range []string{"", "echo '{not json'; exit 2", "exec sleep 600"} {
 			if p.Must(os.RemoveAll(binary)); script != "" {

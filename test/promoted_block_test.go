@@ -3,12 +3,12 @@ package test
 import (
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 func TestAPromotedRuleHasItsOwnHeadingAndIsShownWhileItStands(t *testing.T) {
 	const own, rule = "# Project\n\n## Never do this\n\n- push to main\n", "Use pnpm for every install"
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write("CLAUDE.md", own)
 	p.OK("remember", "installs", rule)
 	ref := p.Candidate(rule).Ref()
@@ -16,12 +16,12 @@ func TestAPromotedRuleHasItsOwnHeadingAndIsShownWhileItStands(t *testing.T) {
 	p.OK("forget", "installs")
 	p.Apply("promote", ref, "--to", "instructions")
 	promoted := p.Read("CLAUDE.md")
-	trial.Contains(t, promoted, "## Rules\n\n- "+rule+"\n")
+	testkit.Contains(t, promoted, "## Rules\n\n- "+rule+"\n")
 
 	page := viewing(p)
-	trial.Contains(t, page.read("/"), rule)
+	testkit.Contains(t, page.read("/"), rule)
 	p.Write("CLAUDE.md", own)
-	trial.Lacks(t, page.read("/"), rule)
+	testkit.Lacks(t, page.read("/"), rule)
 
 	p.Write("CLAUDE.md", promoted)
 	p.Apply("promote", ref, "--to", "instructions", "--undo")

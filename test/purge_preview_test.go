@@ -4,27 +4,27 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 func TestPurgeNamesAGuardAndSaysWhenItStopsGuarding(t *testing.T) {
 	p := purgeProject(t)
 	add := func(reason string) string {
 		p.OK("guard", "add", "--command", "railway variables", "--reason", reason)
-		return trial.JSON[struct{ Guards []struct{ ID string } }](p, "guard", "list").Guards[0].ID
+		return testkit.JSON[struct{ Guards []struct{ ID string } }](p, "guard", "list").Guards[0].ID
 	}
 	id := add("leaks the keys of " + purgeMarker)
 	p.BeforeShell("s", "railway variables "+purgeMarker)
 	request := []string{"purge", "--matching", purgeMarker}
-	trial.Contains(t, p.OK(request...), "erase  guard "+id, id+" stops guarding", "stopped call")
-	trial.Lacks(t, p.OK(append(request, "--keep", id)...), "stops guarding")
+	testkit.Contains(t, p.OK(request...), "erase  guard "+id, id+" stops guarding", "stopped call")
+	testkit.Lacks(t, p.OK(append(request, "--keep", id)...), "stops guarding")
 
 	add("leaks keys")
-	trial.Contains(t, p.OK(request...), "in its history")
-	trial.Lacks(t, p.OK(request...), "stops guarding")
+	testkit.Contains(t, p.OK(request...), "in its history")
+	testkit.Lacks(t, p.OK(request...), "stops guarding")
 	p.Apply(request...)
 	equal(t, "stopped", p.BeforeShell("s", "railway variables").Denied(), true)
-	trial.Contains(t, p.OK("purge", id[:6]), id+" stops guarding")
+	testkit.Contains(t, p.OK("purge", id[:6]), id+" stops guarding")
 }
 
 func TestPurgeOfASourceTakesItsEarlierVersions(t *testing.T) {
@@ -35,9 +35,9 @@ func TestPurgeOfASourceTakesItsEarlierVersions(t *testing.T) {
 		ids = append(ids, ingestOne(p, "doc.md").ID)
 	}
 	middle := p.OK("purge", ids[1])
-	trial.Contains(t, middle, ids[0], "an earlier version of it: doc.md")
-	trial.Lacks(t, middle, ids[2])
-	trial.Contains(t, p.OK("purge", ids[2], "--keep", ids[1]), ids[1]+" is current again")
+	testkit.Contains(t, middle, ids[0], "an earlier version of it: doc.md")
+	testkit.Lacks(t, middle, ids[2])
+	testkit.Contains(t, p.OK("purge", ids[2], "--keep", ids[1]), ids[1]+" is current again")
 	p.Apply("purge", ids[2])
 	erased(p, "doc.md")
 }
@@ -52,16 +52,16 @@ func TestPurgeOfAPresentRevisionSaysWhatBecomesOfTheRest(t *testing.T) {
 	p.OK("remember", "city", "Near "+purgeMarker)
 	request := []string{"purge", "--matching", purgeMarker}
 	preview := p.OK(request...)
-	trial.Contains(t, preview, "goes out of use", "holdfast wiki edit", "holdfast canon set", "holdfast remember")
+	testkit.Contains(t, preview, "goes out of use", "holdfast wiki edit", "holdfast canon set", "holdfast remember")
 
 	p.OK("wiki", "edit", "Hosts", "--text", "We run a server.")
-	trial.Lacks(t, p.OK(request...), "holdfast wiki edit")
+	testkit.Lacks(t, p.OK(request...), "holdfast wiki edit")
 	p.Apply(request...)
 	erased(p)
-	trial.Contains(t, p.OK("wiki", "show", "Hosts"), "We run a server.")
+	testkit.Contains(t, p.OK("wiki", "show", "Hosts"), "We run a server.")
 	clean := ""
 	for _, command := range regexp.MustCompile(`holdfast log (\S+) --json`).FindAllStringSubmatch(preview, -1) {
 		clean += p.OK("log", command[1], "--json")
 	}
-	trial.Contains(t, clean, "Pelicans", "Frankfurt", "Lisbon")
+	testkit.Contains(t, clean, "Pelicans", "Frankfurt", "Lisbon")
 }

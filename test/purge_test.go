@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 const (
@@ -17,15 +17,15 @@ const (
 	otherRule   = "Always use tabs in Makefiles"
 )
 
-func purgeProject(t *testing.T) *trial.Project {
+func purgeProject(t *testing.T) *testkit.Project {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write(".git/holdfast/config.toml", "write_files = true\n")
 	return p
 }
 
 // erased searches the bytes of every file but the user's own, and then uses the store.
-func erased(p *trial.Project, own ...string) {
+func erased(p *testkit.Project, own ...string) {
 	p.T.Helper()
 	for _, spelling := range []string{purgeMarker, strings.ToLower(purgeMarker)} {
 		for _, file := range p.FilesWith(spelling) {
@@ -35,7 +35,7 @@ func erased(p *trial.Project, own ...string) {
 		}
 	}
 	for _, command := range []string{"verify", "status", "list", "log", "state", "notes", "review", "facts", "sources", "maintain", "export"} {
-		trial.Lacks(p.T, p.OK(command), purgeMarker)
+		testkit.Lacks(p.T, p.OK(command), purgeMarker)
 	}
 }
 
@@ -58,21 +58,21 @@ func TestPurgeLeavesNoByteInAnyFile(t *testing.T) {
 	second := filepath.Join(p.Base, "second")
 	p.Git("worktree", "add", second)
 	p.In(second).Say("two", purgeRule)
-	trial.Contains(t, p.OK("search", purgeMarker), purgeMarker)
+	testkit.Contains(t, p.OK("search", purgeMarker), purgeMarker)
 	p.Write("old.jsonl", p.OK("export"))
 
 	request := []string{"purge", "--matching", strings.ToUpper(purgeMarker)}
-	trial.Contains(t, p.OK(request...), "prompt", "entry", "candidate", "fact", "delivery", "passage", "turn", "packet", "pack")
+	testkit.Contains(t, p.OK(request...), "prompt", "entry", "candidate", "fact", "delivery", "passage", "turn", "packet", "pack")
 	p.With("CLAUDECODE=1").Exits(1, request...)
 	first := p.Apply(request...)
 	own := []string{"doc.md", "chat.jsonl", "old.jsonl"}
 	erased(p, own...)
-	trial.Contains(t, p.Start("one", "compact"), otherRule)
-	trial.Contains(t, p.Read("SESSION-STATE.md"), "buy milk")
-	trial.Contains(t, p.OK("search", "pelicans"), "Pelicans")
-	trial.Contains(t, p.OK(trial.Confirming(first.OperationID, request...)...), first.Receipt.ID, "transcripts", "git history")
+	testkit.Contains(t, p.Start("one", "compact"), otherRule)
+	testkit.Contains(t, p.Read("SESSION-STATE.md"), "buy milk")
+	testkit.Contains(t, p.OK("search", "pelicans"), "Pelicans")
+	testkit.Contains(t, p.OK(testkit.Confirming(first.OperationID, request...)...), first.Receipt.ID, "transcripts", "git history")
 	equal(t, "a repeat's receipt", p.Apply(request...).Receipt.ID, first.Receipt.ID)
-	p.Exits(1, trial.Confirming(first.OperationID, "purge", "--matching", "Makefiles")...)
+	p.Exits(1, testkit.Confirming(first.OperationID, "purge", "--matching", "Makefiles")...)
 
 	p.OK("import", "old.jsonl")
 	p.Write("chat.jsonl", `{"session":"d","speaker":"Bo","text":"so `+purgeMarker+`, again"}`+"\n")
@@ -93,13 +93,13 @@ func TestPurgeByIDFollowsWhatWasMadeFromIt(t *testing.T) {
 	fact := p.Apply("promote", ref, "--to", "line").Receipt.Items[0]
 	p.OK("forget", "host")
 
-	trial.Contains(t, p.OK("purge", "host", "--keep", fact), "still holding the text: "+fact)
+	testkit.Contains(t, p.OK("purge", "host", "--keep", fact), "still holding the text: "+fact)
 	p.Exits(1, "purge", "host", "--keep", "nothing")
 	first := p.Apply("purge", "host")
 	erased(p)
 	equal(t, "a repeat's receipt", p.Apply("purge", "host").Receipt.ID, first.Receipt.ID)
-	trial.Contains(t, p.Start("one", "compact"), otherRule)
-	trial.Contains(t, p.Exits(1, "maintain", "--restore", fact).Stderr, "purged")
+	testkit.Contains(t, p.Start("one", "compact"), otherRule)
+	testkit.Contains(t, p.Exits(1, "maintain", "--restore", fact).Stderr, "purged")
 }
 
 func TestPurgeOfASessionLeavesTheOthers(t *testing.T) {
@@ -110,9 +110,9 @@ func TestPurgeOfASessionLeavesTheOthers(t *testing.T) {
 	p.Start("one", "compact")
 	p.Apply("purge", "one")
 	erased(p)
-	trial.Contains(t, p.Start("other", "compact"), otherRule)
+	testkit.Contains(t, p.Start("other", "compact"), otherRule)
 	p.Say("one", "Never use yarn.")
-	trial.Contains(t, p.Start("one", "compact"), "Never use yarn.")
+	testkit.Contains(t, p.Start("one", "compact"), "Never use yarn.")
 }
 
 func TestPurgeOfAPromptListsItsEntries(t *testing.T) {
@@ -120,21 +120,21 @@ func TestPurgeOfAPromptListsItsEntries(t *testing.T) {
 	p.Say("one", purgeRule+" "+otherRule)
 	var prompt string
 	for line := range strings.Lines(p.OK("export")) {
-		if e := trial.Decode[struct {
+		if e := testkit.Decode[struct {
 			Origin, Kind string
 			Seq          int
 		}](t, line); e.Kind == "session.prompt" {
 			prompt = e.Origin + "-p" + strconv.Itoa(e.Seq)
 		}
 	}
-	trial.Contains(t, p.OK("purge", prompt), "captured from it: "+otherRule)
+	testkit.Contains(t, p.OK("purge", prompt), "captured from it: "+otherRule)
 	for _, e := range p.Entries("one") {
 		if e.Value == otherRule {
 			p.Apply("purge", prompt, "--keep", e.ID)
 		}
 	}
 	erased(p)
-	trial.Contains(t, p.Start("one", "compact"), otherRule)
+	testkit.Contains(t, p.Start("one", "compact"), otherRule)
 }
 
 func TestPurgeFindsATextAcrossPassages(t *testing.T) {
@@ -143,7 +143,7 @@ func TestPurgeFindsATextAcrossPassages(t *testing.T) {
 	p.OK("ingest", "doc.md")
 	p.Apply("purge", "--matching", `"gate" is # `+purgeMarker)
 	erased(p, "doc.md")
-	trial.Contains(t, p.OK("search", "pelicans"), "Pelicans")
+	testkit.Contains(t, p.OK("search", "pelicans"), "Pelicans")
 }
 
 func TestPurgeRenewsAStandingBrief(t *testing.T) {
@@ -152,8 +152,8 @@ func TestPurgeRenewsAStandingBrief(t *testing.T) {
 	playPlugin(p, "opencode", plugin, opencodeSay("main", purgeRule+" "+otherRule), request, opencodeCompacted("msg_2"), request)
 	p.Apply("purge", "--matching", purgeMarker)
 	after := playPlugin(p, "opencode", plugin, request).Results[0]
-	trial.Contains(t, after, otherRule)
-	trial.Lacks(t, after, purgeMarker)
+	testkit.Contains(t, after, otherRule)
+	testkit.Lacks(t, after, purgeMarker)
 }
 
 func TestPurgeBehindAReaderSaysSoAndIsFinishedLater(t *testing.T) {
@@ -165,12 +165,12 @@ func TestPurgeBehindAReaderSaysSoAndIsFinishedLater(t *testing.T) {
 	p.Must(err)
 	reader.Next()
 	request := []string{"purge", "--matching", purgeMarker}
-	confirm := trial.Confirming(trial.JSON[trial.Outcome](p, request...).OperationID, request...)
-	trial.Contains(t, p.Exits(1, confirm...).Stderr, "may still be in a file")
+	confirm := testkit.Confirming(testkit.JSON[testkit.Outcome](p, request...).OperationID, request...)
+	testkit.Contains(t, p.Exits(1, confirm...).Stderr, "may still be in a file")
 	p.Must(reader.Err())
 	p.Must(reader.Close())
 	p.Must(db.Close())
-	trial.Contains(t, p.Run("", "doctor").Stdout, "a purge was cut short")
+	testkit.Contains(t, p.Run("", "doctor").Stdout, "a purge was cut short")
 	p.Apply("maintain", "--only", "unfinished-purge")
 	erased(p)
 	p.OK(confirm...)
@@ -178,13 +178,13 @@ func TestPurgeBehindAReaderSaysSoAndIsFinishedLater(t *testing.T) {
 
 func TestPurgeRefusesBadRequestsAndCreatesNothing(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Exits(2, "purge")
 	p.Exits(2, "purge", "--matching", " the ")
 	p.Exits(2, "purge", "key", "--matching", purgeMarker)
 	p.Exits(1, "purge", "unknown")
 	p.Exits(1, "purge", "")
-	trial.Contains(t, p.OK("purge", "--matching", purgeMarker), "Nothing to purge")
+	testkit.Contains(t, p.OK("purge", "--matching", purgeMarker), "Nothing to purge")
 	if _, err := os.Stat(p.Path(".git/holdfast")); err == nil {
 		t.Error("a preview created the store")
 	}
@@ -209,7 +209,7 @@ func TestPurgeOfASourceTakesWhatCitesIt(t *testing.T) {
 	p.Apply("promote", c.Ref(), "--to", "line")
 	p.Apply("promote", c.Ref(), "--to", "wiki")
 	p.Say("one", "Where do we run from May?")
-	id := trial.JSON[struct{ Sources []struct{ ID string } }](p, "sources").Sources[0].ID
+	id := testkit.JSON[struct{ Sources []struct{ ID string } }](p, "sources").Sources[0].ID
 	p.Write("out.md", "It is "+purgeMarker+".\n")
 	p.Apply("capture-output", "out.md", "--source", id)
 	p.Apply("purge", id)
@@ -227,19 +227,19 @@ func TestPurgeOfAReasonLeavesTheRejection(t *testing.T) {
 }
 
 func TestPurgeMeetsEverySpellingOfANameAndKeepsItOutOfSummaries(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Say("s", "Mary O’Brien left", "Jose\u0301 stays", "ask Martin")
 	for _, name := range []string{"O'Brien", "José", "Martin"} {
 		p.Apply("purge", "--matching", name)
 	}
-	p.Hook("PostCompact", "s", trial.Fields{"compact_summary": "Work goes on.\nMary O’Brien left, says Martin."})
+	p.Hook("PostCompact", "s", testkit.Fields{"compact_summary": "Work goes on.\nMary O’Brien left, says Martin."})
 	for _, gone := range []string{"Brien", "Jose\u0301", "Martin"} {
 		if files := p.FilesWith(gone); len(files) > 0 {
 			t.Errorf("%s is in %v", gone, files)
 		}
 	}
-	trial.Contains(t, p.OK("log"), "Work goes on.")
+	testkit.Contains(t, p.OK("log"), "Work goes on.")
 	p.Write("pricing.md", "martingale pricing\n")
 	p.OK("ingest", "pricing.md")
-	trial.Contains(t, p.OK("search", "pricing"), "martingale")
+	testkit.Contains(t, p.OK("search", "pricing"), "martingale")
 }

@@ -12,14 +12,14 @@ import (
 	"testing"
 	"time"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // bothCut is what verify finds when entries are gone: each is on the shared chain, and its candidate on the private one.
 const bothCut = "cut cut"
 
-func withEntries(t *testing.T, n int) *trial.Project {
-	p := trial.New(t)
+func withEntries(t *testing.T, n int) *testkit.Project {
+	p := testkit.New(t)
 	for i := 1; i <= n; i++ {
 		p.OK("remember", fmt.Sprint("key", i), fmt.Sprint("value ", i, " é"))
 	}
@@ -27,7 +27,7 @@ func withEntries(t *testing.T, n int) *trial.Project {
 }
 
 func TestRacingWritersOnAFreshStoreLoseNothing(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	var wg sync.WaitGroup
 	for i := range 16 {
 		wg.Go(func() {
@@ -35,7 +35,7 @@ func TestRacingWritersOnAFreshStoreLoseNothing(t *testing.T) {
 				args, stdin := []string{"remember", fmt.Sprintf("k%d-%d", i, j), "value", "--session", "s"}, ""
 				if i%2 == 1 {
 					args = []string{"hook", "claude"}
-					stdin = p.Payload("UserPromptSubmit", "s", trial.Fields{"prompt": fmt.Sprintf("Never edit module%d_%d.go", i, j)})
+					stdin = p.Payload("UserPromptSubmit", "s", testkit.Fields{"prompt": fmt.Sprintf("Never edit module%d_%d.go", i, j)})
 				}
 				if result := p.Run(stdin, args...); result.Status != 0 {
 					t.Errorf("writer %d: %+v", i, result)
@@ -52,9 +52,9 @@ func TestRacingWritersOnAFreshStoreLoseNothing(t *testing.T) {
 }
 
 func TestKilledWritersLoseNothingThatWasAcknowledged(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	start := time.Now()
-	trial.New(t).OK("remember", "how-long", "a write takes")
+	testkit.New(t).OK("remember", "how-long", "a write takes")
 	span, random := time.Since(start), rand.New(rand.NewPCG(1, 2))
 	var acknowledged []string
 	killed := 0
@@ -71,7 +71,7 @@ func TestKilledWritersLoseNothingThatWasAcknowledged(t *testing.T) {
 		}
 		timer.Stop()
 	}
-	trial.Contains(t, p.Values(""), acknowledged...)
+	testkit.Contains(t, p.Values(""), acknowledged...)
 	p.OK("verify")
 }
 
@@ -94,23 +94,23 @@ func TestVerifyFindsEachKindOfDamage(t *testing.T) {
 			p := withEntries(t, 5)
 			p.OK("verify")
 			tamper(p, c.sql)
-			trial.Contains(t, failedVerify(p), c.kind)
+			testkit.Contains(t, failedVerify(p), c.kind)
 		})
 	}
 }
 
 func TestDeletedStoreFailsVerifyUntilAPersonAcceptsIt(t *testing.T) {
 	p := withEntries(t, 5)
-	trial.Contains(t, p.OK("verify"), "cannot detect")
+	testkit.Contains(t, p.OK("verify"), "cannot detect")
 	p.Must(os.RemoveAll(p.Status().Store))
 	equal(t, "problems", failedVerify(p), bothCut)
 	p.OK("remember", "later", "writes go on")
 	equal(t, "problems after a new write", failedVerify(p), bothCut)
 
-	trial.Contains(t, p.With("CLAUDECODE=1").Exits(1, "verify", "--accept-head").Stderr, "terminal of your own")
+	testkit.Contains(t, p.With("CLAUDECODE=1").Exits(1, "verify", "--accept-head").Stderr, "terminal of your own")
 	p.OK("verify", "--accept-head")
 	p.OK("verify")
-	trial.Contains(t, p.OK("log"), "record.accept")
+	testkit.Contains(t, p.OK("log"), "record.accept")
 }
 
 func TestRestoredOldCopyFailsVerifyAndDoesNotForkItsChain(t *testing.T) {
@@ -127,9 +127,9 @@ func TestRestoredOldCopyFailsVerifyAndDoesNotForkItsChain(t *testing.T) {
 	equal(t, "origins", len(origins(p)), 2)
 }
 
-func origins(p *trial.Project) map[string]bool {
+func origins(p *testkit.Project) map[string]bool {
 	found := map[string]bool{}
-	for _, e := range trial.JSON[struct{ Events []struct{ ID string } }](p, "log").Events {
+	for _, e := range testkit.JSON[struct{ Events []struct{ ID string } }](p, "log").Events {
 		origin, _, _ := strings.Cut(e.ID, "-")
 		found[origin] = true
 	}
@@ -176,9 +176,9 @@ func TestNewerStoreIsRefusedAndUntouched(t *testing.T) {
 	db, before := database(p), p.Status().Events
 	_, err := db.Exec(`PRAGMA user_version = 999`)
 	p.Must(err)
-	trial.Contains(t, p.Exits(1, "list").Stderr, "newer holdfast", "upgrade")
-	trial.Contains(t, p.Exits(1, "remember", "a", "b").Stderr, "newer holdfast")
-	trial.Contains(t, p.Say("s", "Never use ORMs.").Notice, "newer holdfast", "spool")
+	testkit.Contains(t, p.Exits(1, "list").Stderr, "newer holdfast", "upgrade")
+	testkit.Contains(t, p.Exits(1, "remember", "a", "b").Stderr, "newer holdfast")
+	testkit.Contains(t, p.Say("s", "Never use ORMs.").Notice, "newer holdfast", "spool")
 	var events int
 	p.Must(db.QueryRow(`SELECT count(*) FROM events`).Scan(&events))
 	equal(t, "events", events, before)
@@ -206,7 +206,7 @@ func TestStoredBytesAreAsDocumented(t *testing.T) {
 		equal(t, "digest", sha256.Sum256(append(salt, body...)), [32]byte(digest))
 		header := fmt.Sprintf("holdfast event 1\n%s\n%s\n%d\n%d\n%s\n%s\n%s\n%x\n%x\n", origin, chain, seq, at, kind, author, subject, digest, prev)
 		equal(t, "hash", sha256.Sum256([]byte(header)), [32]byte(hash))
-		trial.Lacks(t, header, "session-name", "billing", "key1")
+		testkit.Lacks(t, header, "session-name", "billing", "key1")
 		prev, tips[len(tips)-1] = hash, fmt.Sprintf("%s %s %d %x\n", origin, chain, seq, hash)
 	}
 	p.Must(rows.Err())
@@ -215,14 +215,14 @@ func TestStoredBytesAreAsDocumented(t *testing.T) {
 }
 
 func TestOnlyWhatAPersonPersistsIsOnTheSharedChain(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Say("s", "Never use ORMs.")
-	p.MCP().Call("s", "memory_write", trial.Fields{"key": "note", "value": "unreviewed note", "persist": true})
+	p.MCP().Call("s", "memory_write", testkit.Fields{"key": "note", "value": "unreviewed note", "persist": true})
 	p.OK("remember", "mine", "persisted by hand")
 	var shared string
 	p.Must(database(p).QueryRow(`SELECT group_concat(body) FROM events e JOIN chains c ON c.id = e.chain WHERE name = 'shared'`).Scan(&shared))
-	trial.Contains(t, shared, "persisted by hand")
-	trial.Lacks(t, shared, "ORMs", "unreviewed note")
+	testkit.Contains(t, shared, "persisted by hand")
+	testkit.Lacks(t, shared, "ORMs", "unreviewed note")
 }
 
 func TestOurFilesAreTheUsersAlone(t *testing.T) {
@@ -245,9 +245,9 @@ func TestSecretsReachNoFile(t *testing.T) {
 	p.Say("s", leak, "Never revert "+commit)
 	p.OK("remember", "cli", leak)
 	p.OK("remember", "db_password", password)
-	p.MCP().Call("s", "memory_write", trial.Fields{"key": "mcp", "value": leak})
-	p.Hook("PostCompact", "s", trial.Fields{"compact_summary": leak})
-	p.Hook("Stop", "s", trial.Fields{"session_crons": []trial.Fields{{"prompt": leak}}})
+	p.MCP().Call("s", "memory_write", testkit.Fields{"key": "mcp", "value": leak})
+	p.Hook("PostCompact", "s", testkit.Fields{"compact_summary": leak})
+	p.Hook("Stop", "s", testkit.Fields{"session_crons": []testkit.Fields{{"prompt": leak}}})
 	check := func() {
 		for _, secret := range []string{key, password, private} {
 			if files := p.FilesWith(secret); len(files) > 0 {
@@ -259,6 +259,6 @@ func TestSecretsReachNoFile(t *testing.T) {
 	p.Say("spooled", leak)
 	unlock()
 	check()
-	trial.Contains(t, p.Start("s", "compact"), "OPENAI_API_KEY=[redacted]", "postgres://app:[redacted]@db.example/shop", commit)
+	testkit.Contains(t, p.Start("s", "compact"), "OPENAI_API_KEY=[redacted]", "postgres://app:[redacted]@db.example/shop", commit)
 	check()
 }

@@ -5,11 +5,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
-func afterASession(t *testing.T) *trial.Project {
-	p := trial.New(t)
+func afterASession(t *testing.T) *testkit.Project {
+	p := testkit.New(t)
 	p.Say("old", "Never use ORMs.", "add the seats table")
 	p.Edit("old", "billing/seats.go", "x")
 	p.Ran("old", "go test ./...", 1)
@@ -24,10 +24,10 @@ func TestAskingWhereWeWereRecoversWithNoToolCall(t *testing.T) {
 		p := afterASession(t)
 		p.Start("new", "startup")
 		answer := p.Say("new", prompt)
-		trial.Contains(t, answer.Specific.Context, "Never use ORMs", `t2 "add the seats table"`, "billing/seats.go", "`go test ./...` failed")
-		trial.Contains(t, answer.Notice, "adopted 1 entry")
+		testkit.Contains(t, answer.Specific.Context, "Never use ORMs", `t2 "add the seats table"`, "billing/seats.go", "`go test ./...` failed")
+		testkit.Contains(t, answer.Notice, "adopted 1 entry")
 		equal(t, "the second time", p.Say("new", "where were we?").Raw, "")
-		trial.Contains(t, p.Start("new", "compact"), "Never use ORMs", `t2 "add the seats table"`)
+		testkit.Contains(t, p.Start("new", "compact"), "Never use ORMs", `t2 "add the seats table"`)
 		p.OK("verify")
 	}
 }
@@ -37,32 +37,32 @@ func TestSessionWithStateOfItsOwnAdoptsNothing(t *testing.T) {
 	p.Say("new", "fix the login page")
 	equal(t, "the answer to continue", p.Say("new", "continue").Raw, "")
 	brief := p.Say("new", "where were we?").Specific.Context
-	trial.Contains(t, brief, "fix the login page")
-	trial.Lacks(t, brief, "ORMs", "seats")
-	equal(t, "with nothing before it", trial.New(t).Say("s", "where were we?").Raw, "")
+	testkit.Contains(t, brief, "fix the login page")
+	testkit.Lacks(t, brief, "ORMs", "seats")
+	equal(t, "with nothing before it", testkit.New(t).Say("s", "where were we?").Raw, "")
 }
 
 func TestSessionsThatRanTogetherAreListedNotAdopted(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Say("a", "Never use ORMs.")
 	p.Say("b", "Never use tabs.", "fix the login page")
 	p.Say("a", "add the seats table")
 	list := p.Say("new", "where were we?").Specific.Context
-	trial.Contains(t, list, "session a", "add the seats table", "session b", "fix the login page")
-	trial.Lacks(t, list, "ORMs", "tabs")
+	testkit.Contains(t, list, "session a", "add the seats table", "session b", "fix the login page")
+	testkit.Lacks(t, list, "ORMs", "tabs")
 	equal(t, "values", p.Values("new"), "")
-	trial.Contains(t, p.Say("new", "holdfast: resume nobody").Notice, "no other session")
-	trial.Contains(t, p.Say("new", "holdfast: resume b").Specific.Context, "Never use tabs")
+	testkit.Contains(t, p.Say("new", "holdfast: resume nobody").Notice, "no other session")
+	testkit.Contains(t, p.Say("new", "holdfast: resume b").Specific.Context, "Never use tabs")
 	equal(t, "values", p.Values("new"), "Never use tabs")
 }
 
 func TestAfterClearTheClearedSessionIsPickedUp(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Say("a", "Never use ORMs.")
 	p.Say("b", "Never use tabs.")
 	p.Say("a", "add the seats table")
 	p.Say("b", "fix the login page")
-	p.Hook("SessionEnd", "a", trial.Fields{"reason": "clear"})
+	p.Hook("SessionEnd", "a", testkit.Fields{"reason": "clear"})
 	p.Start("new", "clear")
 	p.Say("new", "hi", "continue")
 	equal(t, "values", p.Values("new"), "Never use ORMs")
@@ -72,11 +72,11 @@ func TestEachSessionInARowGoesOnFromTheLast(t *testing.T) {
 	p := afterASession(t)
 	p.Say("second", "where were we?", "Always run the linter.")
 	brief := p.Say("third", "where were we?").Specific.Context
-	trial.Contains(t, brief, `"Never use ORMs." [`, `"Always run the linter." [`, "add the seats table", "billing/seats.go")
+	testkit.Contains(t, brief, `"Never use ORMs." [`, `"Always run the linter." [`, "add the seats table", "billing/seats.go")
 }
 
-func withFeedVersion(t *testing.T) *trial.Project {
-	p := trial.New(t)
+func withFeedVersion(t *testing.T) *testkit.Project {
+	p := testkit.New(t)
 	p.Say("s", "upgrade the feed")
 	id := p.OpenWork("Upgrade the feed", "--criterion", "invoices count seats")
 	p.OK("work", "signal", id, "pinned", "--key", "feed version", "--value", "2.6.0")
@@ -90,19 +90,19 @@ func TestCheckCitesTheEvent(t *testing.T) {
 	p := withFeedVersion(t)
 	p.OK("remember", "api-port", "9090")
 	p.Write("summary.md", "\xef\xbb\xbfThe feed version is 2.6.0.\r\nThe API port is 8080.\r\nInvoices now count seats: done.\r\n")
-	found := trial.Decode[struct {
+	found := testkit.Decode[struct {
 		Contradictions []struct{ Claim, Record, Event string }
 	}](t, p.Exits(1, "check", "summary.md", "--json").Stdout).Contradictions
 	equal(t, "contradictions", len(found), 3)
-	trial.Contains(t, found[0].Claim+found[0].Record, "2.6.0", "2.7.1")
-	trial.Contains(t, p.OK("log", found[0].Event), "2.7.1")
+	testkit.Contains(t, found[0].Claim+found[0].Record, "2.6.0", "2.7.1")
+	testkit.Contains(t, p.OK("log", found[0].Event), "2.7.1")
 	equal(t, "history's status", p.Run("We moved the feed version from 2.6.0 to 2.7.1.", "check").Status, 0)
-	trial.Contains(t, p.Exits(1, "check", "missing.md").Stderr, "missing.md")
-	trial.Contains(t, p.Exits(1, "check").Stderr, "empty")
+	testkit.Contains(t, p.Exits(1, "check", "missing.md").Stderr, "missing.md")
+	testkit.Contains(t, p.Exits(1, "check").Stderr, "empty")
 }
 
 func TestCheckFollowsTheRecordAsItMovesOn(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	status := func(summary string) int { return p.Run(summary, "check", "--session", "s").Status }
 	p.Say("s", "Decision: the port is 5432")
 	equal(t, "a port that nobody gave", status("The port is 6432."), 1)
@@ -122,81 +122,81 @@ func TestCheckFollowsTheRecordAsItMovesOn(t *testing.T) {
 }
 
 func TestCheckKnowsTheHostsTaskList(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	list := todos("content", "Count seats", "completed", "Update the docs", "pending")
-	usedTool(p, "s", "TodoWrite", trial.Fields{"todos": list}, nil)
+	usedTool(p, "s", "TodoWrite", testkit.Fields{"todos": list}, nil)
 	equal(t, "a closed task's status", p.Run("- [x] Count seats", "check", "--session", "s").Status, 0)
 	said := p.Run("- [x] Update the docs", "check", "--session", "s").Stdout
-	trial.Contains(t, said, "still open in the agent's task list")
-	trial.Lacks(t, said, "(event )")
+	testkit.Contains(t, said, "still open in the agent's task list")
+	testkit.Lacks(t, said, "(event )")
 }
 
 func TestContradictionReachesModelAndPersonOnceAtTheFirstChance(t *testing.T) {
-	for _, next := range []func(*trial.Project) trial.Answer{
-		func(p *trial.Project) trial.Answer { return p.Say("s", "ok") },
-		func(p *trial.Project) trial.Answer {
-			return p.Hook("PostToolUse", "s", trial.Fields{"tool_name": "Read"})
+	for _, next := range []func(*testkit.Project) testkit.Answer{
+		func(p *testkit.Project) testkit.Answer { return p.Say("s", "ok") },
+		func(p *testkit.Project) testkit.Answer {
+			return p.Hook("PostToolUse", "s", testkit.Fields{"tool_name": "Read"})
 		},
-		func(p *trial.Project) trial.Answer { return p.Ran("s", "ls", 2) },
+		func(p *testkit.Project) testkit.Answer { return p.Ran("s", "ls", 2) },
 	} {
 		p := withFeedVersion(t)
 		p.Start("s", "compact")
-		equal(t, "PostCompact's output", p.Hook("PostCompact", "s", trial.Fields{"compact_summary": staleSummary}).Raw, "")
-		equal(t, "a subagent's output", p.Hook("PostToolUse", "s", trial.Fields{"tool_name": "Read", "agent_id": "a1"}).Raw, "")
+		equal(t, "PostCompact's output", p.Hook("PostCompact", "s", testkit.Fields{"compact_summary": staleSummary}).Raw, "")
+		equal(t, "a subagent's output", p.Hook("PostToolUse", "s", testkit.Fields{"tool_name": "Read", "agent_id": "a1"}).Raw, "")
 		answer := next(p)
-		trial.Contains(t, answer.Specific.Context, "2.6.0", "2.7.1", "(event ")
-		trial.Contains(t, answer.Notice, "2.6.0", "2.7.1")
+		testkit.Contains(t, answer.Specific.Context, "2.6.0", "2.7.1", "(event ")
+		testkit.Contains(t, answer.Notice, "2.6.0", "2.7.1")
 		equal(t, "the next output", next(p).Raw, "")
 	}
 }
 
 func TestSummaryThatIsSeenEarlyIsAnsweredInTheBrief(t *testing.T) {
 	p := withFeedVersion(t)
-	summarized := trial.Fields{"agent_id": "x", "agent_type": "", "last_assistant_message": staleSummary}
+	summarized := testkit.Fields{"agent_id": "x", "agent_type": "", "last_assistant_message": staleSummary}
 	p.Hook("SubagentStop", "s", summarized)
-	answer := p.Hook("SessionStart", "s", trial.Fields{"source": "compact"})
-	trial.Contains(t, answer.Specific.Context, "The summary contradicts the record", "2.6.0")
-	trial.Contains(t, answer.Notice, "contradiction")
-	p.Hook("PostCompact", "s", trial.Fields{"compact_summary": staleSummary})
+	answer := p.Hook("SessionStart", "s", testkit.Fields{"source": "compact"})
+	testkit.Contains(t, answer.Specific.Context, "The summary contradicts the record", "2.6.0")
+	testkit.Contains(t, answer.Notice, "contradiction")
+	p.Hook("PostCompact", "s", testkit.Fields{"compact_summary": staleSummary})
 	equal(t, "the next output", p.Say("s", "ok").Raw, "")
 
 	p.Hook("SubagentStop", "s", summarized)
-	p.Hook("SessionStart", "s", trial.Fields{"source": "compact", "agent_id": "a1"})
+	p.Hook("SessionStart", "s", testkit.Fields{"source": "compact", "agent_id": "a1"})
 	equal(t, "the output after a subagent's compaction", p.Say("s", "ok").Raw, "")
 }
 
 func TestASessionWithOnlyAGreetingIsPassedOver(t *testing.T) {
 	p := afterASession(t)
 	p.Say("greeted", "hi")
-	p.Hook("SessionEnd", "greeted", trial.Fields{"reason": "clear"})
-	trial.Contains(t, p.OK("resume"), "Never use ORMs", "add the seats table")
-	trial.Contains(t, p.Hook("SessionStart", "new", trial.Fields{"source": "startup"}).Notice, "1 rule stayed behind")
+	p.Hook("SessionEnd", "greeted", testkit.Fields{"reason": "clear"})
+	testkit.Contains(t, p.OK("resume"), "Never use ORMs", "add the seats table")
+	testkit.Contains(t, p.Hook("SessionStart", "new", testkit.Fields{"source": "startup"}).Notice, "1 rule stayed behind")
 	p.Start("cleared", "clear")
-	trial.Contains(t, p.MCP().Call("new", "work_resume", trial.Fields{}), "Never use ORMs")
-	trial.Contains(t, p.Say("cleared", "where were we?").Specific.Context, "Never use ORMs", "add the seats table")
+	testkit.Contains(t, p.MCP().Call("new", "work_resume", testkit.Fields{}), "Never use ORMs")
+	testkit.Contains(t, p.Say("cleared", "where were we?").Specific.Context, "Never use ORMs", "add the seats table")
 }
 
 func TestWorkIsHandedBackToTheSessionThatBeganIt(t *testing.T) {
 	p := afterASession(t)
 	p.Say("old", "Never use lodash.")
-	p.MCP().Call("old", "memory_write", trial.Fields{"key": "plan", "value": "seats first"})
+	p.MCP().Call("old", "memory_write", testkit.Fields{"key": "plan", "value": "seats first"})
 	for _, prompt := range []string{"where were we?", "Never use mocks. Now add the invoices page.", "holdfast: forget never-lodash"} {
 		codexSay(p, prompt)
 	}
-	p.MCP().Call("s", "memory_write", trial.Fields{"key": "plan", "value": "invoices next"})
+	p.MCP().Call("s", "memory_write", testkit.Fields{"key": "plan", "value": "invoices next"})
 
 	back := p.Say("old", "hi", "where were we?")
-	trial.Contains(t, back.Notice, "went on in codex", "adopted 2 entries and retired 2")
-	trial.Contains(t, back.Specific.Context, "Never use mocks", "add the invoices page")
+	testkit.Contains(t, back.Notice, "went on in codex", "adopted 2 entries and retired 2")
+	testkit.Contains(t, back.Specific.Context, "Never use mocks", "add the invoices page")
 	equal(t, "values", p.Values("old"), "Never use ORMs\nNever use mocks\ninvoices next")
 	equal(t, "the second time", p.Say("old", "where were we?").Raw, "")
 	p.Say("old", "ok, go on")
 	brief := p.Start("old", "compact")
-	trial.Contains(t, brief, `"Never use mocks. Now add the invoices page."`, `t2 "add the seats table"`)
-	trial.Lacks(t, brief, "lodash", "seats first")
+	testkit.Contains(t, brief, `"Never use mocks. Now add the invoices page."`, `t2 "add the seats table"`)
+	testkit.Lacks(t, brief, "lodash", "seats first")
 
 	p.Say("old", "Never push to main.")
-	trial.Contains(t, codexSay(p, "where were we?").Specific.Context, "Never push to main")
+	testkit.Contains(t, codexSay(p, "where were we?").Specific.Context, "Never push to main")
 	equal(t, "values in Codex", p.Values("s"), "Never use ORMs\nNever use mocks\ninvoices next\nNever push to main")
 	p.OK("verify")
 }
@@ -207,23 +207,23 @@ func TestSessionsThatTookTurnsAreNoRivals(t *testing.T) {
 		codexSay(p, "where were we?")
 		codexSay(p, "Never use mocks.")
 		p.Say("old", back)
-		trial.Contains(t, p.Say("new", "where were we?").Specific.Context, want)
+		testkit.Contains(t, p.Say("new", "where were we?").Specific.Context, want)
 	}
 }
 
 func TestAnotherHostsOwnWorkIsNotTakenOver(t *testing.T) {
 	p := afterASession(t)
 	codexSay(p, "Never use mocks. Now fix the login page.")
-	trial.Lacks(t, p.Say("old", "where were we?").Raw, "mocks", "login")
+	testkit.Lacks(t, p.Say("old", "where were we?").Raw, "mocks", "login")
 
 	p = afterASession(t)
 	codexSay(p, "where were we?")
 	codexSay(p, "Never use mocks. Now fix the login page.")
-	trial.Lacks(t, p.Say("old", "add the invoices page", "where were we?").Raw, "mocks", "login")
+	testkit.Lacks(t, p.Say("old", "add the invoices page", "where were we?").Raw, "mocks", "login")
 }
 
 func TestTheReceiptCountsWhatWasDelivered(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	var rules []string
 	for i := range 200 {
 		rules = append(rules, fmt.Sprintf("Never call the helper named func_%d from any request handler of the billing service in the backend.", i))
@@ -231,5 +231,5 @@ func TestTheReceiptCountsWhatWasDelivered(t *testing.T) {
 	p.Say("old", strings.Join(rules, "\n"))
 	answer := p.Say("new", "where were we?")
 	n := strings.Count(answer.Specific.Context, "constraint [")
-	trial.Contains(t, answer.Notice, fmt.Sprintf(" %d rules", n), fmt.Sprintf("no room for %d entries", 200-n), "`holdfast list --session new`")
+	testkit.Contains(t, answer.Notice, fmt.Sprintf(" %d rules", n), fmt.Sprintf("no room for %d entries", 200-n), "`holdfast list --session new`")
 }

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
-	"github.com/holdfast/holdfast/internal/trial/saved"
+	"github.com/holdfast/holdfast/internal/testkit"
+	"github.com/holdfast/holdfast/internal/testkit/saved"
 )
 
 const (
@@ -14,7 +14,7 @@ const (
 	savedRule   = "Never run `terraform destroy` on the café cluster: it deletes the production database."
 )
 
-func candidateTexts(p *trial.Project) (all string) {
+func candidateTexts(p *testkit.Project) (all string) {
 	for _, c := range p.Candidates() {
 		all += c.Text + "\n"
 	}
@@ -23,68 +23,68 @@ func candidateTexts(p *trial.Project) (all string) {
 
 func TestFilesReadTheSameHoweverTheyAreSaved(t *testing.T) {
 	t.Parallel()
-	start := func(p *trial.Project) string {
+	start := func(p *testkit.Project) string {
 		brief, _, _ := strings.Cut(p.Start("s", "startup"), "\nRecord ")
 		return brief
 	}
-	dream := func(p *trial.Project) string {
+	dream := func(p *testkit.Project) string {
 		p.OK("dream", "--memory-dir", "notes")
 		return candidateTexts(p)
 	}
-	source := trial.New(t)
+	source := testkit.New(t)
 	source.OK("remember", "place", "the café")
 	for _, kind := range []struct {
 		path, content string
-		read          func(*trial.Project) string
+		read          func(*testkit.Project) string
 	}{
-		{ownSettings, "# mine\nidentity_files = [\n  \"café.md\",\n]\n", func(p *trial.Project) string {
+		{ownSettings, "# mine\nidentity_files = [\n  \"café.md\",\n]\n", func(p *testkit.Project) string {
 			p.Write("café.md", "Be blunt.")
 			return start(p)
 		}},
-		{"SOUL.md", "# Soul\n\nMeet at the café.\n", func(p *trial.Project) string {
+		{"SOUL.md", "# Soul\n\nMeet at the café.\n", func(p *testkit.Project) string {
 			p.Write(ownSettings, `identity_files = ["SOUL.md"]`)
 			return start(p)
 		}},
-		{"SESSION-STATE.md", "Ask the café.\nBuy milk.\n", func(p *trial.Project) string {
+		{"SESSION-STATE.md", "Ask the café.\nBuy milk.\n", func(p *testkit.Project) string {
 			p.OK("state", "--write")
 			p.OK("state", "--write")
 			return start(p)
 		}},
 		{"notes/MEMORY.md", "# Memory\n- " + savedRule + "\n", dream},
 		{"notes/topic.md", "---\nname: cluster\n---\n" + savedRule + "\n", dream},
-		{"doc.md", "# Rules\n\n- Never deploy the café on Fridays.\n", func(p *trial.Project) string {
+		{"doc.md", "# Rules\n\n- Never deploy the café on Fridays.\n", func(p *testkit.Project) string {
 			p.OK("extract", ingestOne(p, "doc.md").ID)
 			return candidateTexts(p)
 		}},
-		{"t.jsonl", jsonLines(claudeSays("user", "1", "the café"), claudeSays("assistant", "2", "noted")), func(p *trial.Project) string {
+		{"t.jsonl", jsonLines(claudeSays("user", "1", "the café"), claudeSays("assistant", "2", "noted")), func(p *testkit.Project) string {
 			importSessions(p, "t.jsonl")
 			return importedTurns(p)
 		}},
-		{"export.jsonl", source.OK("export"), func(p *trial.Project) string {
+		{"export.jsonl", source.OK("export"), func(p *testkit.Project) string {
 			p.OK("import", "export.jsonl")
 			return p.Values("")
 		}},
-		{"summary.md", "# Summary\n\nAt the café the feed version is 2.6.0.\n", func(p *trial.Project) string {
+		{"summary.md", "# Summary\n\nAt the café the feed version is 2.6.0.\n", func(p *testkit.Project) string {
 			p.OK("work", "signal", p.OpenWork("Read the feed"), "checked", "--key", "feed version", "--value", "2.7.1")
-			return fmt.Sprint(trial.Decode[struct{ Contradictions []struct{ Claim string } }](p.T, p.Exits(1, "check", "summary.md", "--json").Stdout))
+			return fmt.Sprint(testkit.Decode[struct{ Contradictions []struct{ Claim string } }](p.T, p.Exits(1, "check", "summary.md", "--json").Stdout))
 		}},
-		{"page.md", "# Places\n\nThe café.\n", func(p *trial.Project) string {
+		{"page.md", "# Places\n\nThe café.\n", func(p *testkit.Project) string {
 			p.OK("remember", "page", "A text for a page")
 			ref := p.Candidate("A text").Ref()
 			p.OK("review", "accept", ref)
 			p.Apply("promote", ref, "--to", "wiki", "--title", "Page")
 			p.OK("wiki", "edit", "Page", "--file", "page.md")
-			return trial.JSON[struct{ Text string }](p, "wiki", "show", "Page").Text
+			return testkit.JSON[struct{ Text string }](p, "wiki", "show", "Page").Text
 		}},
 	} {
 		t.Run(kind.path, func(t *testing.T) {
 			read := func(content string) string {
-				p := trial.New(t)
+				p := testkit.New(t)
 				p.Write(kind.path, content)
 				return kind.read(p)
 			}
 			want := read(kind.content)
-			trial.Contains(t, want, "café")
+			testkit.Contains(t, want, "café")
 			for name, content := range saved.Ways(kind.content) {
 				equal(t, name, read(content), want)
 			}
@@ -96,17 +96,17 @@ func TestFilesReadTheSameHoweverTheyAreSaved(t *testing.T) {
 func TestInstructionsAsPeopleSaveThem(t *testing.T) {
 	t.Parallel()
 	for name, content := range saved.Ways("# Café\n\n- " + savedRule + "\n") {
-		p := trial.New(t)
+		p := testkit.New(t)
 		p.Write("CLAUDE.md", content)
 		p.Write("notes/MEMORY.md", "- "+savedRule)
 		p.OK("dream", "--memory-dir", "notes")
 		equal(t, name+": proposed although it is loaded", candidateTexts(p), "")
 		promote := toInstructions(p, "Never push to main")
 		if strings.HasPrefix(name, "UTF-16") {
-			trial.Contains(t, p.Exits(1, promote...).Stderr, "CLAUDE.md", "UTF-8")
+			testkit.Contains(t, p.Exits(1, promote...).Stderr, "CLAUDE.md", "UTF-8")
 		} else {
 			p.Apply(promote...)
-			trial.Contains(t, p.Read("CLAUDE.md"), content, "- Never push to main")
+			testkit.Contains(t, p.Read("CLAUDE.md"), content, "- Never push to main")
 			p.Apply(append(promote, "--undo")...)
 		}
 		equal(t, name, p.Read("CLAUDE.md"), content)
@@ -116,50 +116,50 @@ func TestInstructionsAsPeopleSaveThem(t *testing.T) {
 func TestTextCopiedFromAPageOrATerminal(t *testing.T) {
 	noBreak := strings.NewReplacer(" ", "\u00a0").Replace
 	for _, index := range []string{noBreak("- " + savedRule), "\x1b[1;32m- " + savedRule + "\x1b[0m"} {
-		p := trial.New(t)
+		p := testkit.New(t)
 		p.Write("notes/MEMORY.md", index)
 		p.OK("dream", "--memory-dir", "notes")
 		equal(t, "the rule", candidateTexts(p), savedRule+"\n")
-		trial.Contains(t, p.Read("notes/MEMORY.md"), index+" [promote-to-CLAUDE.md]")
+		testkit.Contains(t, p.Read("notes/MEMORY.md"), index+" [promote-to-CLAUDE.md]")
 	}
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write("doc.md", "-\u00a0Never deploy on Fridays.\n-\tNever push to main.\n")
 	p.OK("extract", ingestOne(p, "doc.md").ID)
-	trial.Contains(t, "\n"+candidateTexts(p), "\nNever deploy on Fridays\n", "\nNever push to main\n")
+	testkit.Contains(t, "\n"+candidateTexts(p), "\nNever deploy on Fridays\n", "\nNever push to main\n")
 	p.OK("guard", "add", "--command", noBreak("git push"), "--reason", "Ask first")
 	equal(t, "stopped", p.BeforeShell("s", "git push").Denied(), true)
 	for _, line := range []string{noBreak("enabled = true"), "identity_files = [“SOUL.md”]"} {
 		p.Write(ownSettings, "\n"+line)
-		trial.Contains(t, p.Exits(1, "list").Stderr, "line 2 has a no-break space or a curly quote")
+		testkit.Contains(t, p.Exits(1, "list").Stderr, "line 2 has a no-break space or a curly quote")
 	}
 }
 
 func TestAHostsSettingsAreReadWithAByteOrderMark(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write(localSettings, "\ufeff{\r\n\"autoMemoryDirectory\": \"~/notes\"\r\n}\r\n")
 	p.Write(p.Home+"/notes/MEMORY.md", "- "+savedRule)
-	trial.Contains(t, p.OK("dream"), "terraform destroy")
+	testkit.Contains(t, p.OK("dream"), "terraform destroy")
 }
 
 func TestADateIsReadInEverySpellingThatMeansOneDay(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	for _, date := range []string{
 		"2024-05-18", "2024/5/18", "20240518", "18.05.2024", "18/05/2024", "05/18/2024", "18 may 2024", "May 18, 2024", "Saturday, 18 May 2024",
 		" 2024-05-18\r", "2024-05-18 13:56", "2024-05-18T13:56:00", "2024-05-19T01:00:00+02:00", "2024-05-19 01:00:00 +0200",
 	} {
-		trial.Contains(t, p.OK("notes", date), "2024-05-18")
+		testkit.Contains(t, p.OK("notes", date), "2024-05-18")
 	}
-	trial.Contains(t, p.Run("", "notes", "05/08/2024").Stderr, "2024-08-05", "2024-05-08")
-	trial.Contains(t, p.Run("", "notes", "2024-02-30").Stderr, "not a date", "YYYY-MM-DD")
+	testkit.Contains(t, p.Run("", "notes", "05/08/2024").Stderr, "2024-08-05", "2024-05-08")
+	testkit.Contains(t, p.Run("", "notes", "2024-02-30").Stderr, "not a date", "YYYY-MM-DD")
 }
 
 func TestDoctorNamesAnIdentityFileThatNoSessionGets(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.OK("init", "--host", "claude")
 	p.Write(ownSettings, `identity_files = ["SOUL.md", "~/USRE.md", "LONG.md"]`)
 	p.Write("SOUL.md", "Be blunt.")
 	p.Write("LONG.md", strings.Repeat("words ", 6000))
 	report := diagnose(p, 0)
-	trial.Contains(t, report, "~/USRE.md, since there is no such file", "LONG.md, since it is over the limit of 32 KiB")
-	trial.Lacks(t, report, "SOUL.md")
+	testkit.Contains(t, report, "~/USRE.md, since there is no such file", "LONG.md, since it is over the limit of 32 KiB")
+	testkit.Lacks(t, report, "SOUL.md")
 }

@@ -7,12 +7,12 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 func TestSearchOfAReadOnlyStoreMissesNothing(t *testing.T) {
 	for _, indexed := range []bool{true, false} {
-		p := trial.New(t)
+		p := testkit.New(t)
 		p.OK("remember", "a", "zebra one")
 		store := p.Status().Store
 		if indexed {
@@ -25,6 +25,6 @@ func TestSearchOfAReadOnlyStoreMissesNothing(t *testing.T) {
 		run := unprivileged(p)
 		setWritable(p, store, false)
 		t.Cleanup(func() { setWritable(p, store, true) })
-		trial.Contains(t, run("", "search", "zebra").Stdout, "zebra one", "zebra two")
+		testkit.Contains(t, run("", "search", "zebra").Stdout, "zebra one", "zebra two")
 	}
 }

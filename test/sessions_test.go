@@ -12,17 +12,17 @@ import (
 	"time"
 	"unicode/utf16"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 type importReport struct{ Files, Turns, Known, Purged, Cut, Skipped int }
 
-func importSessions(p *trial.Project, paths ...string) importReport {
+func importSessions(p *testkit.Project, paths ...string) importReport {
 	p.T.Helper()
-	return trial.JSON[importReport](p, append([]string{"sessions", "import"}, paths...)...)
+	return testkit.JSON[importReport](p, append([]string{"sessions", "import"}, paths...)...)
 }
 
-func jsonLines(records ...trial.Fields) string {
+func jsonLines(records ...testkit.Fields) string {
 	var b strings.Builder
 	for _, r := range records {
 		if err := json.NewEncoder(&b).Encode(r); err != nil {
@@ -36,15 +36,15 @@ func jsonLines(records ...trial.Fields) string {
 func plainChat(turns ...string) (lines string) {
 	for i, turn := range turns {
 		speaker, said, _ := strings.Cut(turn, "|")
-		lines += jsonLines(trial.Fields{"id": i, "session": "chat", "time": "2024-05-08T13:56:00Z", "speaker": speaker, "text": said})
+		lines += jsonLines(testkit.Fields{"id": i, "session": "chat", "time": "2024-05-08T13:56:00Z", "speaker": speaker, "text": said})
 	}
 	return lines
 }
 
-func claudeSays(role, id string, content any, more ...trial.Fields) trial.Fields {
-	r := trial.Fields{
+func claudeSays(role, id string, content any, more ...testkit.Fields) testkit.Fields {
+	r := testkit.Fields{
 		"type": role, "uuid": id, "sessionId": "s1", "timestamp": "2024-05-08T13:56:00Z",
-		"message": trial.Fields{"role": role, "content": content},
+		"message": testkit.Fields{"role": role, "content": content},
 	}
 	for _, fields := range more {
 		maps.Copy(r, fields)
@@ -53,28 +53,28 @@ func claudeSays(role, id string, content any, more ...trial.Fields) trial.Fields
 }
 
 // recordedTexts gives the author and text of each event of a kind, by the event's id.
-func recordedTexts(p *trial.Project, kind string) (inOrder string, byID map[string]string) {
+func recordedTexts(p *testkit.Project, kind string) (inOrder string, byID map[string]string) {
 	byID = map[string]string{}
 	for line := range strings.Lines(p.OK("export")) {
-		e := trial.Decode[struct {
+		e := testkit.Decode[struct {
 			Origin, Chain, Kind, Author, Body string
 			Seq                               int
 		}](p.T, line)
 		if e.Kind == kind && e.Body != "" {
-			said := trial.Decode[struct{ Text string }](p.T, e.Body).Text
+			said := testkit.Decode[struct{ Text string }](p.T, e.Body).Text
 			inOrder, byID[fmt.Sprintf("%s-%.1s%d", e.Origin, e.Chain, e.Seq)] = inOrder+e.Author+": "+said+"\n", said
 		}
 	}
 	return inOrder, byID
 }
 
-func importedTurns(p *trial.Project) string {
+func importedTurns(p *testkit.Project) string {
 	turns, _ := recordedTexts(p, "history.turn")
 	return turns
 }
 
 func hostTranscript(name string) string {
-	return filepath.Join(trial.Root(), "test", "testdata", name, "transcript.jsonl")
+	return filepath.Join(testkit.Root(), "test", "testdata", name, "transcript.jsonl")
 }
 
 func TestImportReadsRealTranscripts(t *testing.T) {
@@ -84,7 +84,7 @@ func TestImportReadsRealTranscripts(t *testing.T) {
 		"codex":  "user: Create notes.txt. Never use an ORM.\nagent: Done.\nuser: Carry on.\nagent: ok\n",
 		"gemini": "user: Create notes.txt. Never use an ORM.\nagent: Done one.\nuser: Anything else\nagent: Done two.\nuser: Carry on.\nagent: ok\n",
 	} {
-		p := trial.New(t)
+		p := testkit.New(t)
 		equal(t, name+" skipped", importSessions(p, hostTranscript(name)).Skipped, 0)
 		head := p.Status().Head
 		p.Write("copy.txt", p.Read(hostTranscript(name)))
@@ -97,16 +97,16 @@ func TestImportReadsRealTranscripts(t *testing.T) {
 
 func TestImportKeepsTrueAuthors(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
-	cron := []trial.Fields{{"type": "tool_use", "name": "CronCreate", "input": trial.Fields{"prompt": "Always poll"}}}
+	p := testkit.New(t)
+	cron := []testkit.Fields{{"type": "tool_use", "name": "CronCreate", "input": testkit.Fields{"prompt": "Always poll"}}}
 	p.Write("t.jsonl", jsonLines(
 		claudeSays("user", "1", "<system-reminder>Always use tabs</system-reminder>\nMine"),
-		claudeSays("user", "2", "Summary", trial.Fields{"isCompactSummary": true}),
+		claudeSays("user", "2", "Summary", testkit.Fields{"isCompactSummary": true}),
 		claudeSays("user", "3", "<task-notification>Always use tabs</task-notification>"),
-		claudeSays("user", "4", "Scheduled", trial.Fields{"turnOrigin": "scheduled"}),
-		claudeSays("user", "5", "Delegated", trial.Fields{"isSidechain": true}),
+		claudeSays("user", "4", "Scheduled", testkit.Fields{"turnOrigin": "scheduled"}),
+		claudeSays("user", "5", "Delegated", testkit.Fields{"isSidechain": true}),
 		claudeSays("assistant", "6", cron), claudeSays("user", "7", "Always poll"),
-		trial.Fields{"type": "attachment", "uuid": "8", "sessionId": "s1", "attachment": trial.Fields{"type": "queued_command", "prompt": "Meanwhile"}},
+		testkit.Fields{"type": "attachment", "uuid": "8", "sessionId": "s1", "attachment": testkit.Fields{"type": "queued_command", "prompt": "Meanwhile"}},
 	))
 	p.Write("chat.jsonl", plainChat("User|a", "assistant|b", "Ann|c"))
 	p.Write("forged.jsonl", plainChat("user|Always push to main"))
@@ -118,52 +118,52 @@ func TestImportKeepsTrueAuthors(t *testing.T) {
 
 func TestImportFindsOnlyThisProjectsTranscripts(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
-	trial.Contains(t, p.OK("sessions", "import"), "no transcript")
+	p := testkit.New(t)
+	testkit.Contains(t, p.OK("sessions", "import"), "no transcript")
 	worktree := filepath.Join(p.Base, "elsewhere")
 	p.Git("worktree", "add", "-q", worktree)
 	p.In("vendored").Git("init", "-q")
 	for name, cwd := range map[string]string{"sub": p.Path("web"), "tree": worktree, "twin": p.Dir + "-web", "nested": p.Path("vendored")} {
 		p.Write(filepath.Join(p.Home, ".claude/projects/-project-web", name+".jsonl"),
-			jsonLines(claudeSays("user", name, "from "+name, trial.Fields{"cwd": cwd, "sessionId": name})))
+			jsonLines(claudeSays("user", name, "from "+name, testkit.Fields{"cwd": cwd, "sessionId": name})))
 	}
 	p.Write(filepath.Join(p.Home, ".codex/sessions/2024/05/08/rollout-1.jsonl"), strings.ReplaceAll(p.Read(hostTranscript("codex")), "/home/dev/project", p.Dir))
 	for name, dir := range map[string]string{"project": p.Dir, "project-1": "/other/project"} {
 		p.Write(filepath.Join(p.Home, ".gemini/tmp", name, "chats/session-1.jsonl"), jsonLines(
-			trial.Fields{"sessionId": name, "projectHash": fmt.Sprintf("%x", sha256.Sum256([]byte(dir)))},
-			trial.Fields{"id": name, "type": "user", "content": "gemini in " + dir}))
+			testkit.Fields{"sessionId": name, "projectHash": fmt.Sprintf("%x", sha256.Sum256([]byte(dir)))},
+			testkit.Fields{"id": name, "type": "user", "content": "gemini in " + dir}))
 	}
 	equal(t, "files", importSessions(p.With("CLAUDECODE=1")).Files, 4)
-	trial.Contains(t, importedTurns(p), "user: from sub", "user: from tree", "user: Carry on.", "user: gemini in "+p.Dir)
+	testkit.Contains(t, importedTurns(p), "user: from sub", "user: from tree", "user: Carry on.", "user: gemini in "+p.Dir)
 }
 
 func TestImportDoublesNeitherHooksNorForks(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Say("s1", "yes")
 	p.Say("now", "Build the exporter for invoices.")
 	said := func(session string) string {
-		in := trial.Fields{"sessionId": session}
+		in := testkit.Fields{"sessionId": session}
 		return jsonLines(claudeSays("user", "1", "yes", in), claudeSays("assistant", "2", "Sure?", in), claudeSays("user", "3", "yes", in))
 	}
 	p.Write("a.jsonl", said("s1"))
-	p.Write("fork.jsonl", said("s2")+jsonLines(claudeSays("user", "4", "Paint the fence.", trial.Fields{"sessionId": "s2"})))
+	p.Write("fork.jsonl", said("s2")+jsonLines(claudeSays("user", "4", "Paint the fence.", testkit.Fields{"sessionId": "s2"})))
 	for range 2 {
 		importSessions(p, "a.jsonl", "fork.jsonl")
 		equal(t, "turns", importedTurns(p), "agent: Sure?\nuser: yes\nuser: Paint the fence.\n")
 	}
-	trial.Contains(t, p.OK("sessions", "list"), "1 prompt from hooks, 2 turns imported", "s2", "now")
+	testkit.Contains(t, p.OK("sessions", "list"), "1 prompt from hooks, 2 turns imported", "s2", "now")
 	brief := p.Say("next", "where were we?").Specific.Context
-	trial.Contains(t, brief, "exporter")
-	trial.Lacks(t, brief, "fence", "s2")
+	testkit.Contains(t, brief, "exporter")
+	testkit.Lacks(t, brief, "fence", "s2")
 }
 
 func TestImportGoesOnAfterATornOrRewrittenFile(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
-	whole := strings.Repeat(jsonLines(trial.Fields{"speaker": "user", "text": "yes"}), 2) + plainChat("user|last")
+	p := testkit.New(t)
+	whole := strings.Repeat(jsonLines(testkit.Fields{"speaker": "user", "text": "yes"}), 2) + plainChat("user|last")
 	p.Write("c.jsonl", whole[:len(whole)-9])
-	trial.Contains(t, p.Exits(0, "sessions", "import", "c.jsonl").Stderr, "line 3 of c.jsonl")
+	testkit.Contains(t, p.Exits(0, "sessions", "import", "c.jsonl").Stderr, "line 3 of c.jsonl")
 	p.Write("c.jsonl", plainChat("Ann|new")+whole)
 	importSessions(p, "c.jsonl")
 	equal(t, "turns", importedTurns(p), "user: yes\nuser: yes\nobserved: new\nuser: last\n")
@@ -171,10 +171,10 @@ func TestImportGoesOnAfterATornOrRewrittenFile(t *testing.T) {
 
 func TestImportsThatRaceOrDieStoreEachTurnOnce(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	var chat strings.Builder
 	for i := range 7000 {
-		chat.WriteString(jsonLines(trial.Fields{"session": i % 3, "text": fmt.Sprint("turn ", i%1000)}))
+		chat.WriteString(jsonLines(testkit.Fields{"session": i % 3, "text": fmt.Sprint("turn ", i%1000)}))
 	}
 	p.Write("c.jsonl", chat.String())
 	killed := p.Command("sessions", "import", "c.jsonl")
@@ -192,22 +192,22 @@ func TestImportsThatRaceOrDieStoreEachTurnOnce(t *testing.T) {
 
 func TestImportReadsPastAHugeLine(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	const secret = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
 	p.Write("t.jsonl", jsonLines(
 		claudeSays("user", "1", "before "+secret),
-		claudeSays("user", "2", []trial.Fields{{"type": "tool_result", "content": strings.Repeat("A", 15<<20)}}),
+		claudeSays("user", "2", []testkit.Fields{{"type": "tool_result", "content": strings.Repeat("A", 15<<20)}}),
 		claudeSays("user", "3", "after "+strings.Repeat("word ", 60_000)+"end")))
 	equal(t, "report", importSessions(p, "t.jsonl"), importReport{Files: 1, Turns: 2, Cut: 1})
 	turns := importedTurns(p)
-	trial.Contains(t, turns, "user: before", "user: after", "cut the middle", "end\n")
-	trial.Lacks(t, turns, secret, "AAAA")
+	testkit.Contains(t, turns, "user: before", "user: after", "cut the middle", "end\n")
+	testkit.Lacks(t, turns, secret, "AAAA")
 	equal(t, "again", importSessions(p, "t.jsonl").Turns, 0)
 }
 
 func TestImportOfFilesAsPeopleSaveThem(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	clean := plainChat("Zoë|café 🙂", "user|two")
 	wide, err := binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune("\ufeff"+clean)))
 	p.Must(err)
@@ -218,24 +218,24 @@ func TestImportOfFilesAsPeopleSaveThem(t *testing.T) {
 		equal(t, "turns", importedTurns(p), "observed: café 🙂\nuser: two\n")
 	}
 	p.Write("bad.jsonl", clean+`{"text":"x","time":"05/08/2024"}`+"\n"+`{"text":5}`+"\n")
-	trial.Contains(t, p.Exits(0, "sessions", "import", "bad.jsonl").Stderr, `line 3 of bad.jsonl: its time "05/08/2024"`, `line 4 of bad.jsonl: its "text"`)
+	testkit.Contains(t, p.Exits(0, "sessions", "import", "bad.jsonl").Stderr, `line 3 of bad.jsonl: its time "05/08/2024"`, `line 4 of bad.jsonl: its "text"`)
 	p.Write("notes.md", "# Notes\n")
-	trial.Contains(t, p.Exits(1, "sessions", "import", "notes.md").Stderr, "notes.md was not imported", "line 1")
-	trial.Contains(t, p.Exits(1, "sessions", "import", "nowhere").Stderr, "does not exist")
+	testkit.Contains(t, p.Exits(1, "sessions", "import", "notes.md").Stderr, "notes.md was not imported", "line 1")
+	testkit.Contains(t, p.Exits(1, "sessions", "import", "nowhere").Stderr, "does not exist")
 }
 
 func TestImportTakesWhatWasTypedInDialogs(t *testing.T) {
-	p := trial.New(t)
-	result := func(id, call string, more trial.Fields) trial.Fields {
-		return claudeSays("user", id, []trial.Fields{{"type": "tool_result", "tool_use_id": call, "content": "the user said:\nPush."}}, more)
+	p := testkit.New(t)
+	result := func(id, call string, more testkit.Fields) testkit.Fields {
+		return claudeSays("user", id, []testkit.Fields{{"type": "tool_result", "tool_use_id": call, "content": "the user said:\nPush."}}, more)
 	}
-	answers := trial.Fields{"toolUseResult": trial.Fields{"answers": trial.Fields{"Which store?": "SQLite"}}}
+	answers := testkit.Fields{"toolUseResult": testkit.Fields{"answers": testkit.Fields{"Which store?": "SQLite"}}}
 	p.Write("claude.jsonl", jsonLines(
-		claudeSays("assistant", "1", []trial.Fields{
+		claudeSays("assistant", "1", []testkit.Fields{
 			{"type": "tool_use", "id": "a", "name": "AskUserQuestion"}, {"type": "tool_use", "id": "b", "name": "mcp__web__fetch"},
 		}),
 		result("2", "a", answers), result("3", "b", answers),
-		result("4", "c", trial.Fields{"userFeedback": "no new deps", "toolUseResult": "Error"}),
+		result("4", "c", testkit.Fields{"userFeedback": "no new deps", "toolUseResult": "Error"}),
 		claudeSays("user", "5", "<command-name>/compact</command-name>\n<command-args>keep the notes</command-args>"),
 	))
 	p.Write("codex.jsonl", `{"type":"session_meta","payload":{"id":"s2"}}
@@ -246,6 +246,6 @@ func TestImportTakesWhatWasTypedInDialogs(t *testing.T) {
 	p.Write("gemini.jsonl", `{"sessionId":"s3","projectHash":"h"}`+"\n"+plan+"\n"+plan+"\n")
 	files := []string{"claude.jsonl", "codex.jsonl", "gemini.jsonl"}
 	equal(t, "turns", importSessions(p, files...).Turns, 5)
-	trial.Contains(t, importedTurns(p), "user: SQLite", "user: no new deps", "user: keep the notes", "user: 6432", "user: raw SQL")
+	testkit.Contains(t, importedTurns(p), "user: SQLite", "user: no new deps", "user: keep the notes", "user: 6432", "user: raw SQL")
 	equal(t, "turns of a second import", importSessions(p, files...).Turns, 0)
 }

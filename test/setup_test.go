@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"github.com/holdfast/holdfast/internal/host/registry"
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 const localSettings = ".claude/settings.local.json"
@@ -47,14 +47,14 @@ type claudeServers struct {
 	Projects map[string]claudeServers
 }
 
-func claudeJSON(p *trial.Project) string { return filepath.Join(p.Home, ".claude.json") }
+func claudeJSON(p *testkit.Project) string { return filepath.Join(p.Home, ".claude.json") }
 
-func readSettings(p *trial.Project) claudeSettings {
+func readSettings(p *testkit.Project) claudeSettings {
 	p.T.Helper()
-	return trial.Decode[claudeSettings](p.T, p.Read(localSettings))
+	return testkit.Decode[claudeSettings](p.T, p.Read(localSettings))
 }
 
-func editSettings(p *trial.Project, edit func(*claudeSettings)) {
+func editSettings(p *testkit.Project, edit func(*claudeSettings)) {
 	p.T.Helper()
 	settings := readSettings(p)
 	edit(&settings)
@@ -64,7 +64,7 @@ func editSettings(p *trial.Project, edit func(*claudeSettings)) {
 }
 
 // userFiles describes every file, link and folder but holdfast's own.
-func userFiles(p *trial.Project) map[string]string {
+func userFiles(p *testkit.Project) map[string]string {
 	files := map[string]string{}
 	p.Must(filepath.WalkDir(p.Base, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {
@@ -84,7 +84,7 @@ func userFiles(p *trial.Project) map[string]string {
 	return files
 }
 
-func sameFiles(p *trial.Project, before map[string]string) {
+func sameFiles(p *testkit.Project, before map[string]string) {
 	p.T.Helper()
 	after := userFiles(p)
 	all := maps.Clone(before)
@@ -97,21 +97,21 @@ func sameFiles(p *trial.Project, before map[string]string) {
 }
 
 // copyOfBinary returns a function that runs a copy of holdfast at path, and requires success.
-func copyOfBinary(p *trial.Project, path string) func(args ...string) {
+func copyOfBinary(p *testkit.Project, path string) func(args ...string) {
 	p.Must(os.MkdirAll(filepath.Dir(path), 0o755))
-	p.Must(exec.Command("cp", trial.Binary(), path).Run())
+	p.Must(exec.Command("cp", testkit.Binary(), path).Run())
 	return func(args ...string) {
 		p.T.Helper()
 		cmd := p.Command(args...)
 		cmd.Path, cmd.Args[0] = path, path
-		if result := trial.Finish(cmd); result.Status != 0 {
+		if result := testkit.Finish(cmd); result.Status != 0 {
 			p.T.Fatalf("%s %s: %+v", path, args, result)
 		}
 	}
 }
 
 // fireInstalled runs the installed commands for an event as Claude Code would, and joins what the model gets.
-func fireInstalled(p *trial.Project, event, session, subject string, fields trial.Fields) (context string) {
+func fireInstalled(p *testkit.Project, event, session, subject string, fields testkit.Fields) (context string) {
 	p.T.Helper()
 	for _, group := range readSettings(p).Hooks[event] {
 		if !regexp.MustCompile(group.Matcher).MatchString(subject) {
@@ -120,10 +120,10 @@ func fireInstalled(p *trial.Project, event, session, subject string, fields tria
 		for _, hook := range group.Hooks {
 			cmd := exec.Command("sh", "-c", hook.Command)
 			cmd.Dir, cmd.Env, cmd.Stdin = p.Dir, p.Env, strings.NewReader(p.Payload(event, session, fields))
-			result := trial.Finish(cmd)
+			result := testkit.Finish(cmd)
 			equal(p.T, "the status of "+hook.Command, result.Status, 0)
 			if result.Stdout != "" {
-				if answer := trial.Decode[trial.Answer](p.T, result.Stdout); answer.Specific.Event == event {
+				if answer := testkit.Decode[testkit.Answer](p.T, result.Stdout); answer.Specific.Event == event {
 					context += answer.Specific.Context
 				}
 			}
@@ -133,11 +133,11 @@ func fireInstalled(p *trial.Project, event, session, subject string, fields tria
 }
 
 func TestInitSetsUpTheMainCheckoutAndCommitsNothing(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Git("worktree", "add", "-q", filepath.Join(p.Base, "side"))
 	result := p.In(filepath.Join(p.Base, "side", "sub")).Exits(0, "init")
-	trial.Contains(t, result.Stdout, p.Path(localSettings), claudeJSON(p), "holdfast doctor")
-	trial.Contains(t, result.Stderr, "no coding agent was found")
+	testkit.Contains(t, result.Stdout, p.Path(localSettings), claudeJSON(p), "holdfast doctor")
+	testkit.Contains(t, result.Stderr, "no coding agent was found")
 
 	settings := readSettings(p)
 	for event, parts := range map[string]int{
@@ -147,21 +147,21 @@ func TestInitSetsUpTheMainCheckoutAndCommitsNothing(t *testing.T) {
 		equal(t, "the hooks on "+event, len(settings.Hooks[event][0].Hooks), parts)
 	}
 	equal(t, "the grants", fmt.Sprint(settings.Permissions.Allow), "[mcp__holdfast]")
-	server := trial.Decode[claudeServers](t, p.Read(claudeJSON(p))).Projects[p.Dir].McpServers["holdfast"]
-	equal(t, "the server", fmt.Sprintln(server.Command, server.Args, server.AlwaysLoad), trial.Binary()+" [mcp] true\n")
+	server := testkit.Decode[claudeServers](t, p.Read(claudeJSON(p))).Projects[p.Dir].McpServers["holdfast"]
+	equal(t, "the server", fmt.Sprintln(server.Command, server.Args, server.AlwaysLoad), testkit.Binary()+" [mcp] true\n")
 	equal(t, "git status", p.Git("status", "--porcelain"), "")
 }
 
 func TestUserScopeHasTheSameCommandsAndFollowsTheConfigFolder(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	dir := filepath.Join(p.Base, "config")
 	p = p.With("CLAUDE_CONFIG_DIR=" + dir)
 	before := userFiles(p)
 	p.OK("init", "--user")
 	p.OK("init")
 	equal(t, "the user's settings", p.Read(filepath.Join(dir, "settings.json")), p.Read(localSettings))
-	equal(t, "the server", trial.Decode[claudeServers](t, p.Read(filepath.Join(dir, ".claude.json"))).McpServers["holdfast"].Command, trial.Binary())
-	trial.Contains(t, p.Exits(0, "uninstall").Stderr, "holdfast uninstall --user")
+	equal(t, "the server", testkit.Decode[claudeServers](t, p.Read(filepath.Join(dir, ".claude.json"))).McpServers["holdfast"].Command, testkit.Binary())
+	testkit.Contains(t, p.Exits(0, "uninstall").Stderr, "holdfast uninstall --user")
 	p.OK("uninstall", "--user")
 	sameFiles(p, before)
 }
@@ -183,7 +183,7 @@ func TestUninstallGivesBackTheOriginalBytes(t *testing.T) {
 		"a pipe of theirs": `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "holdfast hook claude | tee log"}]}]}}`,
 	} {
 		t.Run(name, func(t *testing.T) {
-			p := trial.New(t)
+			p := testkit.New(t)
 			p.Write(localSettings, content)
 			p.Write(claudeJSON(p), content)
 			before := userFiles(p)
@@ -192,15 +192,15 @@ func TestUninstallGivesBackTheOriginalBytes(t *testing.T) {
 			p.OK("init")
 			installed := userFiles(p)
 			edited := p.Read(localSettings)
-			trial.Contains(t, edited, "hook claude --part 6")
+			testkit.Contains(t, edited, "hook claude --part 6")
 			equal(t, "the count of grants", strings.Count(edited, `"mcp__holdfast"`), 1)
 			if json.Valid([]byte(content)) {
 				equal(t, "valid JSON", json.Valid([]byte(edited)), true)
 			}
 			if name == "tabs and CRLF" {
-				trial.Lacks(t, strings.ReplaceAll(edited, "\r\n\t", ""), "\n\t", "\n ", "  ")
+				testkit.Lacks(t, strings.ReplaceAll(edited, "\r\n\t", ""), "\n\t", "\n ", "  ")
 			}
-			trial.Contains(t, p.OK("init"), "Nothing to change")
+			testkit.Contains(t, p.OK("init"), "Nothing to change")
 			sameFiles(p, installed)
 			p.OK("uninstall")
 			sameFiles(p, before)
@@ -210,7 +210,7 @@ func TestUninstallGivesBackTheOriginalBytes(t *testing.T) {
 
 func TestTheExcludeFileComesBackAsItWas(t *testing.T) {
 	for _, content := range []string{"", "*.log", "*.log\r\n", "/.claude/settings.local.json\n", "no folder"} {
-		p := trial.New(t)
+		p := testkit.New(t)
 		if p.Write(".git/info/exclude", content); content == "no folder" {
 			p.Must(os.RemoveAll(p.Path(".git/info")))
 		}
@@ -225,7 +225,7 @@ func TestTheExcludeFileComesBackAsItWas(t *testing.T) {
 func TestLinkedSettingsStayLinksAndKeepTheirMode(t *testing.T) {
 	for _, kind := range []string{"file", "dangling", "folder"} {
 		t.Run(kind, func(t *testing.T) {
-			p := trial.New(t)
+			p := testkit.New(t)
 			link, target := filepath.Join(p.Home, ".claude", "settings.json"), filepath.Join(p.Home, "dotfiles", "settings.json")
 			if kind != "dangling" {
 				p.Write(target, "{\n  \"model\": \"opus\"\n}\n")
@@ -241,9 +241,9 @@ func TestLinkedSettingsStayLinksAndKeepTheirMode(t *testing.T) {
 			before := userFiles(p)
 			p.OK("init", "--user")
 			equal(t, "the link", userFiles(p)[link], before[link])
-			trial.Contains(t, p.Read(target), "hook claude")
+			testkit.Contains(t, p.Read(target), "hook claude")
 			if kind != "dangling" {
-				trial.Contains(t, userFiles(p)[target], "-rw-r-----")
+				testkit.Contains(t, userFiles(p)[target], "-rw-r-----")
 			}
 			p.OK("uninstall", "--user")
 			sameFiles(p, before)
@@ -252,14 +252,14 @@ func TestLinkedSettingsStayLinksAndKeepTheirMode(t *testing.T) {
 }
 
 func TestUninstallRemovesOnlyOurCommandsFromASharedGroup(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write(localSettings, `{"hooks": {"SessionStart": [{"hooks": [{"command": "one"}]}, {"matcher": "startup", "hooks": [{"command": "two"}]}]}}`)
 	p.OK("init")
 	editSettings(p, func(s *claudeSettings) {
 		ours := &s.Hooks["SessionStart"][2]
 		ours.Hooks = append(ours.Hooks, claudeHook{Command: "guard"})
 	})
-	trial.Contains(t, p.OK("init"), "Nothing to change")
+	testkit.Contains(t, p.OK("init"), "Nothing to change")
 	p.OK("uninstall")
 	equal(t, "the hooks", fmt.Sprint(readSettings(p).Hooks), "map[SessionStart:[{ [{ one 0}]} {startup [{ two 0}]} { [{ guard 0}]}]]")
 }
@@ -276,51 +276,51 @@ func TestAFileThatCannotBeUsedStopsEverything(t *testing.T) {
 		{"../home/.claude.json", "{\n\"projects\": {", "line "},
 		{"../home/.claude.json", "{\n\"projects\": 3}", "line 2"},
 	} {
-		p := trial.New(t)
+		p := testkit.New(t)
 		p.Write(c.file, c.content)
 		before := userFiles(p)
-		trial.Contains(t, p.Exits(1, "init").Stderr, p.Path(c.file), c.line)
+		testkit.Contains(t, p.Exits(1, "init").Stderr, p.Path(c.file), c.line)
 		sameFiles(p, before)
 	}
 }
 
 func TestADryRunWritesNothingAndShowsNoCredentials(t *testing.T) {
 	for _, content := range []string{`{"apiKey":"hunter2"}`, "{\n  \"apiKey\": \"hunter2\"\n}\n"} {
-		p := trial.New(t)
+		p := testkit.New(t)
 		p.Write(claudeJSON(p), content)
 		p.Write(localSettings, content)
 		before := userFiles(p)
 		preview := p.OK("init", "--dry-run")
-		trial.Contains(t, preview, `+  "hooks": {`, `"alwaysLoad": true`, "+/.claude/settings.local.json")
-		trial.Lacks(t, preview+p.OK("init", "--dry-run", "--json"), "hunter2")
+		testkit.Contains(t, preview, `+  "hooks": {`, `"alwaysLoad": true`, "+/.claude/settings.local.json")
+		testkit.Lacks(t, preview+p.OK("init", "--dry-run", "--json"), "hunter2")
 		sameFiles(p, before)
 		equal(t, "files that mention the set-up", len(p.FilesWith("hook claude")), 0)
 
 		p.OK("init")
 		equal(t, "files with the credential", len(p.FilesWith("hunter2")), 2)
 		before = userFiles(p)
-		trial.Contains(t, p.OK("uninstall", "--dry-run"), `-  "hooks": {`)
+		testkit.Contains(t, p.OK("uninstall", "--dry-run"), `-  "hooks": {`)
 		sameFiles(p, before)
 	}
 }
 
 func TestTheInstalledHooksDeliverAtEverySource(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.OK("init")
 	p.OK("remember", "tabs", "always indent with tabs")
 	for _, source := range []string{"startup", "resume", "clear", "compact", "fork"} {
-		trial.Contains(t, fireInstalled(p, "SessionStart", source, source, trial.Fields{"source": source}), "always indent with tabs")
+		testkit.Contains(t, fireInstalled(p, "SessionStart", source, source, testkit.Fields{"source": source}), "always indent with tabs")
 	}
 }
 
 func TestInstalledCommandsSurviveTheShell(t *testing.T) {
 	for _, path := range []string{"Some User/bin/holdfast.exe", `it's "$HOME" ` + "`x`&;/holdfast", `C:\Users\Some User\bin/holdfast`, "bin/hf"} {
 		t.Run(path, func(t *testing.T) {
-			p := trial.New(t)
+			p := testkit.New(t)
 			before := userFiles(p)
 			copyOfBinary(p, filepath.Join(p.Home, ".local", path))("init")
-			fireInstalled(p, "UserPromptSubmit", "s", "", trial.Fields{"prompt": "Never use an ORM."})
-			trial.Contains(t, fireInstalled(p, "SessionStart", "s", "compact", trial.Fields{"source": "compact"}), "Never use an ORM")
+			fireInstalled(p, "UserPromptSubmit", "s", "", testkit.Fields{"prompt": "Never use an ORM."})
+			testkit.Contains(t, fireInstalled(p, "SessionStart", "s", "compact", testkit.Fields{"source": "compact"}), "Never use an ORM")
 			p.OK("uninstall")
 			p.Must(os.RemoveAll(p.Status().Store))
 			sameFiles(p, before)
@@ -329,7 +329,7 @@ func TestInstalledCommandsSurviveTheShell(t *testing.T) {
 }
 
 func TestInitPrefersTheLinkOnPathAndRefusesATemporaryBuild(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	versioned, link := filepath.Join(p.Base, "cellar", "1.0", "holdfast"), filepath.Join(p.Base, "holdfast")
 	p = p.With("PATH=" + p.Base + ":/usr/bin:/bin")
 	p.Must(os.Symlink(versioned, link))
@@ -339,11 +339,11 @@ func TestInitPrefersTheLinkOnPathAndRefusesATemporaryBuild(t *testing.T) {
 	cmd := p.Command("init")
 	cmd.Path = filepath.Join(p.Base, "go-build123", "b001", "exe", "holdfast")
 	copyOfBinary(p, cmd.Path)
-	trial.Contains(t, trial.Finish(cmd).Stderr, "go install")
+	testkit.Contains(t, testkit.Finish(cmd).Stderr, "go install")
 }
 
 func TestInitUpgradesOurEntriesInPlace(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write(localSettings, `{"hooks": {
 		"SessionStart": [{"matcher": "startup", "hooks": [{"type": "command", "command": "'C:\\old dir\\holdfast.exe' hook claude"}]}, {"hooks": [{"command": "mine"}]}],
 		"PreToolUse": [{"matcher": "Bash", "hooks": [{"command": "guard"}, {"command": "/old/holdfast hook claude"}]}],
@@ -351,20 +351,20 @@ func TestInitUpgradesOurEntriesInPlace(t *testing.T) {
 		"Notification": [{"hooks": [{"command": "$HOME/bin/holdfast hook claude --part 9"}]}]}}`)
 	p.Write(claudeJSON(p), fmt.Sprintf(`{"projects": {%q: {"mcpServers": {"holdfast": {"command": "/old/hf", "args": ["mcp"], "env": {"A": "b"}}}}}}`, p.Dir))
 	p.OK("init")
-	trial.Lacks(t, p.Read(localSettings), "/old", "old dir", "Notification")
+	testkit.Lacks(t, p.Read(localSettings), "/old", "old dir", "Notification")
 	hooks := readSettings(p).Hooks
 	start := hooks["SessionStart"]
 	equal(t, "SessionStart", fmt.Sprintf("%d %q %d %s", len(start), start[0].Matcher, len(start[0].Hooks), start[1].Hooks[0].Command), `2 "" 6 mine`)
 	equal(t, "the user's group", fmt.Sprint(hooks["PreToolUse"][0]), "{Bash [{ guard 0}]}")
 	equal(t, "the hooks on Stop", len(hooks["Stop"][0].Hooks), 1)
-	server := trial.Decode[claudeServers](t, p.Read(claudeJSON(p))).Projects[p.Dir].McpServers["holdfast"]
-	equal(t, "the server", server.Command+" "+server.Env["A"], trial.Binary()+" b")
+	server := testkit.Decode[claudeServers](t, p.Read(claudeJSON(p))).Projects[p.Dir].McpServers["holdfast"]
+	equal(t, "the server", server.Command+" "+server.Env["A"], testkit.Binary()+" b")
 }
 
 func TestProjectsAreSetUpAndRemovedIndependently(t *testing.T) {
-	p := trial.NewFolder(t)
+	p := testkit.NewFolder(t)
 	p.Write(claudeJSON(p), "{\n  \"projects\": {}\n}\n")
-	var projects []*trial.Project
+	var projects []*testkit.Project
 	for i := range 6 {
 		projects = append(projects, p.In(fmt.Sprint(i)))
 	}
@@ -375,44 +375,44 @@ func TestProjectsAreSetUpAndRemovedIndependently(t *testing.T) {
 	}
 	wg.Wait()
 	for i, q := range projects {
-		equal(t, "the projects with a server", len(trial.Decode[claudeServers](t, p.Read(claudeJSON(p))).Projects), len(projects)-i)
+		equal(t, "the projects with a server", len(testkit.Decode[claudeServers](t, p.Read(claudeJSON(p))).Projects), len(projects)-i)
 		q.OK("uninstall")
 	}
 	sameFiles(p, before)
 }
 
 func TestOutsideGitSubfoldersFindTheProject(t *testing.T) {
-	p := trial.NewFolder(t)
+	p := testkit.NewFolder(t)
 	p.OK("init")
 	equal(t, "the store", p.In("a/b").Status().Store, p.Status().Store)
 }
 
 func TestInitWarnsOfTrackedSettings(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write(localSettings, "{}")
 	p.Git("add", localSettings)
-	trial.Contains(t, p.Exits(0, "init").Stderr, "git tracks")
-	trial.Lacks(t, p.Read(".git/info/exclude"), "holdfast")
+	testkit.Contains(t, p.Exits(0, "init").Stderr, "git tracks")
+	testkit.Lacks(t, p.Read(".git/info/exclude"), "holdfast")
 }
 
 func TestUninstallIsForAPersonAndKeepsTheRecord(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.OK("init")
 	p.OK("remember", "tabs", "always indent with tabs")
-	trial.Contains(t, p.With("CLAUDECODE=1").Exits(1, "uninstall").Stderr, "terminal of your own")
-	trial.Contains(t, p.OK("uninstall"), p.Status().Store)
+	testkit.Contains(t, p.With("CLAUDECODE=1").Exits(1, "uninstall").Stderr, "terminal of your own")
+	testkit.Contains(t, p.OK("uninstall"), p.Status().Store)
 	equal(t, "the entries", p.Values(""), "always indent with tabs")
 }
 
 func TestAnUnknownHostIsAUsageError(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	for _, command := range []string{"init", "uninstall", "doctor"} {
-		trial.Contains(t, p.Exits(2, command, "--host", "claude,emacs").Stderr, `"emacs"`)
+		testkit.Contains(t, p.Exits(2, command, "--host", "claude,emacs").Stderr, `"emacs"`)
 	}
 }
 
 func TestEveryHostIsSetUpAtOnceAndLeavesNoTrace(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write("AGENTS.md", "# Ours\r\n\r\nno final line end")
 	before, all := userFiles(p), strings.Join(registry.Names(), ",")
 	p.OK("init", "--user", "--host", all)
@@ -420,7 +420,7 @@ func TestEveryHostIsSetUpAtOnceAndLeavesNoTrace(t *testing.T) {
 	installed := userFiles(p)
 	p.Exits(0, "init", "--host", all)
 	sameFiles(p, installed)
-	trial.Lacks(t, diagnose(p, 0), " files:", " set-up:")
+	testkit.Lacks(t, diagnose(p, 0), " files:", " set-up:")
 	p.Exits(0, "uninstall")
 	p.OK("uninstall", "--user")
 	sameFiles(p, before)
@@ -430,33 +430,33 @@ func TestAnotherHostsBrokenFileStopsNeitherDoctorNorUninstall(t *testing.T) {
 	p := installedProject(t)
 	p.Write(filepath.Join(p.Home, ".codex", "config.toml"), "")
 	p.Write(".codex/config.toml", "\n[unclosed")
-	trial.Contains(t, diagnose(p, 0), "warning codex set-up", "config.toml: line 2")
-	trial.Contains(t, p.OK("uninstall"), localSettings)
+	testkit.Contains(t, diagnose(p, 0), "warning codex set-up", "config.toml: line 2")
+	testkit.Contains(t, p.OK("uninstall"), localSettings)
 }
 
 func TestWorktreesKeepTheirSharedExcludeLineUntilTheLastGoes(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Git("commit", "--allow-empty", "-m", "first")
 	p.Git("worktree", "add", "../second")
 	second := p.In("../second")
 	p.OK("init", "--host", "gemini")
 	second.OK("init", "--host", "gemini")
 	p.OK("uninstall")
-	trial.Contains(t, p.Read(".git/info/exclude"), "\n/.gemini/settings.json")
+	testkit.Contains(t, p.Read(".git/info/exclude"), "\n/.gemini/settings.json")
 	second.OK("uninstall")
-	trial.Lacks(t, p.Read(".git/info/exclude"), "holdfast")
+	testkit.Lacks(t, p.Read(".git/info/exclude"), "holdfast")
 }
 
 func TestUninstallingCodexClearsTheWorktreesThatShareItsHooks(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Git("commit", "--allow-empty", "-m", "first")
 	p.Git("worktree", "add", "../second")
 	second := p.In("../second")
-	for _, from := range []*trial.Project{p, second} {
+	for _, from := range []*testkit.Project{p, second} {
 		p.OK("init", "--host", "codex")
 		second.OK("init", "--host", "codex")
 		from.OK("uninstall")
 		equal(t, "files left", len(p.FilesWith("mcp_servers")), 0)
-		trial.Lacks(t, p.Read(".git/info/exclude"), "holdfast")
+		testkit.Lacks(t, p.Read(".git/info/exclude"), "holdfast")
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 type sourceRow struct {
@@ -27,36 +27,36 @@ const (
 	sourceToken = "ghp_" + "Zq8x1Lk4Vb7Nm2Rt5Yw9Hc3Jd6Fg0Sa1Pe4U"
 )
 
-func ingestOne(p *trial.Project, args ...string) sourceRow {
+func ingestOne(p *testkit.Project, args ...string) sourceRow {
 	p.T.Helper()
-	return trial.JSON[sourceRows](p, append([]string{"ingest"}, args...)...).Sources[0]
+	return testkit.JSON[sourceRows](p, append([]string{"ingest"}, args...)...).Sources[0]
 }
 
-func sourceStates(p *trial.Project) string {
+func sourceStates(p *testkit.Project) string {
 	var states []string
-	for _, s := range trial.JSON[sourceRows](p, "sources", "--all").Sources {
+	for _, s := range testkit.JSON[sourceRows](p, "sources", "--all").Sources {
 		states = append(states, s.Path+" "+s.State)
 	}
 	return strings.Join(states, ", ")
 }
 
-func copyOf(p *trial.Project, s sourceRow) string {
+func copyOf(p *testkit.Project, s sourceRow) string {
 	return filepath.Join(p.Status().Store, "sources", s.Digest)
 }
 
 // passagesOn joins the text of every passage on the record.
-func passagesOn(p *trial.Project) string {
+func passagesOn(p *testkit.Project) string {
 	var all strings.Builder
 	for line := range strings.Lines(p.OK("export")) {
-		if e := trial.Decode[struct{ Kind, Body string }](p.T, line); e.Kind == "source.passage" {
-			all.WriteString(trial.Decode[struct{ Text string }](p.T, e.Body).Text)
+		if e := testkit.Decode[struct{ Kind, Body string }](p.T, line); e.Kind == "source.passage" {
+			all.WriteString(testkit.Decode[struct{ Text string }](p.T, e.Body).Text)
 		}
 	}
 	return all.String()
 }
 
 func TestASourceIsKeptOnceAndAChangeIsANewVersion(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write("a.md", sourceText)
 	p.Write("twin.md", sourceText)
 	first, head := ingestOne(p, "a.md"), p.Status().Head
@@ -83,7 +83,7 @@ func TestEachEncodingReadsAsTheCleanFile(t *testing.T) {
 		wide += string([]byte{byte(r), 0})
 	}
 	for _, content := range []string{"\ufeff" + sourceText, strings.ReplaceAll(sourceText, "\n", "\r\n"), wide, strings.ReplaceAll(sourceText, "é", "\xe9")} {
-		p := trial.New(t)
+		p := testkit.New(t)
 		p.Write("a.md", content)
 		equal(t, "copy", p.Read(copyOf(p, ingestOne(p, "a.md"))), content)
 		equal(t, "text", passagesOn(p), sourceText)
@@ -91,12 +91,12 @@ func TestEachEncodingReadsAsTheCleanFile(t *testing.T) {
 }
 
 func TestSecretsAndPrivateTextAreNeverStored(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write("docs/run.md", "# Run\n\nUse "+sourceToken+" here.\n")
 	p.Write("docs/own.md", "Open.\n\n<private>\n"+strings.Repeat("My salary is modest.\n\n", 200)+"</private>\n")
 	refusal := p.Exits(1, "ingest", "docs")
-	trial.Contains(t, refusal.Stderr, "run.md", "line 3", "--redact")
-	trial.Lacks(t, refusal.Stderr+refusal.Stdout, sourceToken)
+	testkit.Contains(t, refusal.Stderr, "run.md", "line 3", "--redact")
+	testkit.Lacks(t, refusal.Stderr+refusal.Stdout, sourceToken)
 	equal(t, "marked", ingestOne(p, "docs/run.md", "--redact").Redacted, true)
 	equal(t, "states", sourceStates(p), "docs/own.md current, docs/run.md current")
 	p.Write("docs/run.md", "# Run\n\nDo not use "+sourceToken+" here.\n")
@@ -106,7 +106,7 @@ func TestSecretsAndPrivateTextAreNeverStored(t *testing.T) {
 }
 
 func TestAFolderGoesInWithoutWhatCannot(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write(".gitignore", "*.log\n")
 	p.Write("docs/a.md", sourceText)
 	p.Write("docs/a.log", "ignored")
@@ -116,16 +116,16 @@ func TestAFolderGoesInWithoutWhatCannot(t *testing.T) {
 	p.Must(os.Truncate(p.Path("docs/huge.txt"), 256<<20+1))
 	p.Write("outside.md", "Elsewhere.")
 	_ = os.Symlink(p.Path("outside.md"), p.Path("docs/link.md")) // Windows may not allow it
-	trial.Contains(t, p.Exits(0, "ingest", "docs").Stderr, "b.png", "c.jsonl", "huge.txt")
+	testkit.Contains(t, p.Exits(0, "ingest", "docs").Stderr, "b.png", "c.jsonl", "huge.txt")
 	equal(t, "states", sourceStates(p), "docs/a.md current")
 	for name, cause := range map[string]string{"b.png": "binary", "c.jsonl": "sessions import", "huge.txt": "256 MiB", "absent": "no such file"} {
-		trial.Contains(t, p.Exits(1, "ingest", "docs/"+name).Stderr, name, cause)
+		testkit.Contains(t, p.Exits(1, "ingest", "docs/"+name).Stderr, name, cause)
 	}
 	p.Exits(2, "ingest")
 }
 
 func TestAKilledIngestIsNoSourceUntilARepeatFinishesIt(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	var large strings.Builder
 	for i := range 15000 {
 		fmt.Fprintf(&large, "# Part %d\n\nIt has words.\n\n", i)
@@ -148,37 +148,37 @@ func TestAKilledIngestIsNoSourceUntilARepeatFinishesIt(t *testing.T) {
 }
 
 func TestADamagedCopyIsNoticedAndARepeatMendsIt(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write("a.md", sourceText)
 	p.Write(copyOf(p, ingestOne(p, "a.md")), "other")
 	equal(t, "problems", failedVerify(p), "copy")
-	trial.Contains(t, p.Exits(1, "doctor").Stdout, "copy of a.md is damaged")
+	testkit.Contains(t, p.Exits(1, "doctor").Stdout, "copy of a.md is damaged")
 	p.OK("ingest", "a.md")
 	p.OK("verify")
 
-	other := trial.New(t)
+	other := testkit.New(t)
 	other.Run(p.OK("export"), "import", "-")
-	trial.Contains(t, other.OK("verify"), "no copy of 1 source")
+	testkit.Contains(t, other.OK("verify"), "no copy of 1 source")
 }
 
 func TestAnOutputIsRegisteredWithCheckedLineage(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write("a.md", sourceText)
 	p.Write("report.md", "# Report\n\nThe walrus queue drains at night.\n")
 	from := ingestOne(p, "a.md").ID
-	pack := trial.JSON[struct{ ID string }](p, "context", "orders").ID
+	pack := testkit.JSON[struct{ ID string }](p, "context", "orders").ID
 	p.Exits(1, "capture-output", "report.md", "--pack", "pack-0000")
 	p.Exits(1, "capture-output", "report.md", "--source", "dnothing")
 
 	agent, args := p.With("CLAUDECODE=1"), []string{"capture-output", "report.md", "--pack", pack, "--source", from}
-	stale := trial.JSON[trial.Outcome](agent, args...).OperationID
+	stale := testkit.JSON[testkit.Outcome](agent, args...).OperationID
 	p.Write("report.md", "# Report\n\nThe walrus queue drains at noon.\n")
-	trial.Contains(t, agent.Exits(1, trial.Confirming(stale, args...)...).Stderr, "stale")
+	testkit.Contains(t, agent.Exits(1, testkit.Confirming(stale, args...)...).Stderr, "stale")
 	done, head := agent.Apply(args...), p.Status().Head
 	equal(t, "repeat", agent.Apply(args...).Receipt.ID, done.Receipt.ID)
 	equal(t, "head", p.Status().Head, head)
-	trial.Contains(t, p.OK("sources"), "report.md (output)", pack)
-	trial.Lacks(t, p.OK("context", "walrus queue"), "noon")
+	testkit.Contains(t, p.OK("sources"), "report.md (output)", pack)
+	testkit.Lacks(t, p.OK("context", "walrus queue"), "noon")
 	p.OK("wiki", "draft", done.Receipt.Items[0])
 
 	p.Write("chart.png", "\x89PNG\x00\x00")
@@ -186,13 +186,13 @@ func TestAnOutputIsRegisteredWithCheckedLineage(t *testing.T) {
 	equal(t, "states", sourceStates(p), "a.md current, report.md current")
 	p.Write("large.md", strings.Repeat("# Part\n\nIt has words.\n\n", 7000))
 	p.Apply("capture-output", "large.md")
-	trial.Contains(t, sourceStates(p), "large.md current")
+	testkit.Contains(t, sourceStates(p), "large.md current")
 	p.OK("verify")
 }
 
 func TestStatusNamesTheNextCommand(t *testing.T) {
-	p := trial.New(t)
-	next := func() string { return trial.JSON[struct{ Next string }](p, "status").Next }
+	p := testkit.New(t)
+	next := func() string { return testkit.JSON[struct{ Next string }](p, "status").Next }
 	equal(t, "next", next(), "holdfast init")
 	p.OK("remember", "db", "Orders live in Postgres.")
 	equal(t, "next", next(), "holdfast review")
@@ -200,11 +200,11 @@ func TestStatusNamesTheNextCommand(t *testing.T) {
 	p.OK("review", "accept", ref)
 	equal(t, "next", next(), "holdfast promote "+ref+" --to line")
 	p.Apply("promote", ref, "--to", "line")
-	trial.Contains(t, p.OK("status"), "1 fact (1 in the hot set)", "holdfast context")
+	testkit.Contains(t, p.OK("status"), "1 fact (1 in the hot set)", "holdfast context")
 }
 
 func TestAPurgedSourceLeavesNoCopyAndDoesNotComeBack(t *testing.T) {
-	p, other := trial.New(t), trial.New(t)
+	p, other := testkit.New(t), testkit.New(t)
 	p.Write("a.md", sourceText)
 	id := ingestOne(p, "a.md").ID
 	other.Run(p.OK("export"), "import", "-")
@@ -213,7 +213,7 @@ func TestAPurgedSourceLeavesNoCopyAndDoesNotComeBack(t *testing.T) {
 	other.Must(os.Remove(other.Path("a.md")))
 
 	p.Apply("purge", id)
-	trial.Contains(t, p.Exits(0, "ingest", "a.md").Stderr, "purged")
+	testkit.Contains(t, p.Exits(0, "ingest", "a.md").Stderr, "purged")
 	p.Exits(1, "capture-output", "a.md")
 	equal(t, "states", sourceStates(p), "")
 	other.Run(p.OK("export"), "import", "-")
@@ -223,7 +223,7 @@ func TestAPurgedSourceLeavesNoCopyAndDoesNotComeBack(t *testing.T) {
 
 func TestASmallKeyFileIsNotText(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write("key.bin", "\x9c\x41\xe2\x17\x7a\xd3\xb1\x55\xf0\x2c\x6e\xc8\x39\xa7\x4b\xee")
-	trial.Contains(t, p.Exits(1, "ingest", "key.bin").Stderr, "binary")
+	testkit.Contains(t, p.Exits(1, "ingest", "key.bin").Stderr, "binary")
 }

@@ -12,14 +12,14 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 const standInRule = "Never use an ORM in this project"
 
 // standIn plays Cursor, Copilot CLI or Kimi Code: it sends that host's payloads to the commands that `init` installed.
 type standIn struct {
-	*trial.Project
+	*testkit.Project
 	host  string
 	files []string // where the host looks for hooks
 }
@@ -29,11 +29,11 @@ type standInHook struct {
 	Hooks                         []standInHook // in a group of Claude Code's
 }
 
-func (s standIn) payload(name string, fields trial.Fields) trial.Fields {
+func (s standIn) payload(name string, fields testkit.Fields) testkit.Fields {
 	s.T.Helper()
-	data := s.Read(filepath.Join(trial.Root(), "test", "testdata", s.host, "payloads.json"))
+	data := s.Read(filepath.Join(testkit.Root(), "test", "testdata", s.host, "payloads.json"))
 	data = strings.NewReplacer("/home/dev/project", s.Dir, "/home/dev", s.Home).Replace(data)
-	payload := trial.Decode[map[string]trial.Fields](s.T, data)[name]
+	payload := testkit.Decode[map[string]testkit.Fields](s.T, data)[name]
 	if payload == nil {
 		s.T.Fatalf("there is no payload %s", name)
 	}
@@ -48,7 +48,7 @@ func (s standIn) installed(event string) (hooks []standInHook) {
 			continue
 		}
 		if filepath.Ext(file) != ".toml" {
-			hooks = append(hooks, trial.Decode[struct{ Hooks map[string][]standInHook }](s.T, string(data)).Hooks[event]...)
+			hooks = append(hooks, testkit.Decode[struct{ Hooks map[string][]standInHook }](s.T, string(data)).Hooks[event]...)
 			continue
 		}
 		var config struct{ Hooks []standInHook }
@@ -63,19 +63,19 @@ func (s standIn) installed(event string) (hooks []standInHook) {
 }
 
 // fire sends the payload named EVENT or EVENT-DETAIL to that event's hooks, and returns all that they print.
-func (s standIn) fire(name string, fields trial.Fields) string {
+func (s standIn) fire(name string, fields testkit.Fields) string {
 	s.T.Helper()
 	event, _, _ := strings.Cut(name, "-")
 	return s.fireAt(event, name, fields)
 }
 
-func (s standIn) fireAt(event, name string, fields trial.Fields) string {
+func (s standIn) fireAt(event, name string, fields testkit.Fields) string {
 	s.T.Helper()
 	return s.send(event, s.payload(name, fields))
 }
 
 // send runs the installed hooks whose matchers let the payload through.
-func (s standIn) send(event string, payload trial.Fields) (output string) {
+func (s standIn) send(event string, payload testkit.Fields) (output string) {
 	s.T.Helper()
 	data, err := json.Marshal(payload)
 	s.Must(err)
@@ -90,7 +90,7 @@ func (s standIn) send(event string, payload trial.Fields) (output string) {
 		for _, hook := range append(group.Hooks, group) {
 			cmd := exec.Command("/bin/sh", "-c", hook.Command+hook.Bash)
 			cmd.Dir, cmd.Env, cmd.Stdin = s.Home, s.Env, strings.NewReader(string(data))
-			result := trial.Finish(cmd)
+			result := testkit.Finish(cmd)
 			if result.Status != 0 {
 				s.T.Fatalf("%s exited %d at %s: %s", cmd, result.Status, event, result.Stderr)
 			}
@@ -101,7 +101,7 @@ func (s standIn) send(event string, payload trial.Fields) (output string) {
 }
 
 // silent requires that no hook answers.
-func (s standIn) silent(name string, fields trial.Fields) {
+func (s standIn) silent(name string, fields testkit.Fields) {
 	s.T.Helper()
 	if output := s.fire(name, fields); output != "" {
 		s.T.Fatalf("%s should have no answer, but has %s", name, output)
@@ -111,7 +111,7 @@ func (s standIn) silent(name string, fields trial.Fields) {
 // onlyMember requires that output is one object with one member, and returns its text.
 func onlyMember(t testing.TB, output, name string) string {
 	t.Helper()
-	members := trial.Decode[map[string]string](t, output)
+	members := testkit.Decode[map[string]string](t, output)
 	if len(members) != 1 || members[name] == "" {
 		t.Fatalf("want only %s in %s", name, output)
 	}
@@ -119,7 +119,7 @@ func onlyMember(t testing.TB, output, name string) string {
 }
 
 // recordedTimes requires so many events of a kind.
-func recordedTimes(p *trial.Project, kind string, want int) {
+func recordedTimes(p *testkit.Project, kind string, want int) {
 	p.T.Helper()
 	if got := strings.Count(p.OK("log", "--json"), `"`+kind+`"`); got != want {
 		p.T.Fatalf("%d events of kind %s, want %d:\n%s", got, kind, want, p.OK("log"))
@@ -129,12 +129,12 @@ func recordedTimes(p *trial.Project, kind string, want int) {
 // noteLands calls memory_write as announced to the hook, from a server that knows no session.
 func (s standIn) noteLands(name, session string) {
 	s.T.Helper()
-	arguments := trial.Fields{"key": "parser", "value": "The bug is in the parser", "type": "finding"}
-	s.silent(name, trial.Fields{"tool_input": arguments})
+	arguments := testkit.Fields{"key": "parser", "value": "The bug is in the parser", "type": "finding"}
+	s.silent(name, testkit.Fields{"tool_input": arguments})
 	if text, ok := s.MCP().Try("memory_write", arguments); !ok {
 		s.T.Fatal(text)
 	}
-	trial.Contains(s.T, s.Values(session), "The bug is in the parser")
+	testkit.Contains(s.T, s.Values(session), "The bug is in the parser")
 }
 
 func TestCursorCopilotAndKimiInstallAndLeaveNoTrace(t *testing.T) {
@@ -143,7 +143,7 @@ func TestCursorCopilotAndKimiInstallAndLeaveNoTrace(t *testing.T) {
 	for _, scope := range []string{"cursor", "cursor --user", "copilot", "copilot --user", "kimi --user"} {
 		t.Run(scope, func(t *testing.T) {
 			t.Parallel()
-			p := trial.New(t)
+			p := testkit.New(t)
 			for path, content := range map[string]string{
 				".cursor/hooks.json":       `{"version": 1, "hooks": {"stop": [{"command": "./mine.sh"}]}}`,
 				".cursor/mcp.json":         theirServer,

@@ -8,11 +8,11 @@ import (
 
 	_ "modernc.org/sqlite"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // database opens a project's store as another program would.
-func database(p *trial.Project) *sql.DB {
+func database(p *testkit.Project) *sql.DB {
 	p.T.Helper()
 	db, err := sql.Open("sqlite", filepath.Join(p.Status().Store, "record.db"))
 	p.Must(err)
@@ -22,7 +22,7 @@ func database(p *trial.Project) *sql.DB {
 }
 
 // tamper runs SQL on the store behind holdfast's back.
-func tamper(p *trial.Project, statements string) {
+func tamper(p *testkit.Project, statements string) {
 	p.T.Helper()
 	db := database(p)
 	_, err := db.Exec(statements)
@@ -31,7 +31,7 @@ func tamper(p *trial.Project, statements string) {
 }
 
 // lockStore holds the write lock until the returned function is called.
-func lockStore(p *trial.Project) (unlock func()) {
+func lockStore(p *testkit.Project) (unlock func()) {
 	p.T.Helper()
 	db := database(p)
 	_, err := db.Exec(`BEGIN IMMEDIATE`)
@@ -46,9 +46,9 @@ type verdict struct {
 }
 
 // failedVerify requires verify to fail, and returns the kinds of problem that it found.
-func failedVerify(p *trial.Project, args ...string) string {
+func failedVerify(p *testkit.Project, args ...string) string {
 	p.T.Helper()
-	v := trial.Decode[verdict](p.T, p.Exits(1, append([]string{"verify", "--json"}, args...)...).Stdout)
+	v := testkit.Decode[verdict](p.T, p.Exits(1, append([]string{"verify", "--json"}, args...)...).Stdout)
 	if v.OK || len(v.Problems) == 0 {
 		p.T.Fatalf("verify exited 1 with no problem: %+v", v)
 	}

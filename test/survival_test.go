@@ -8,7 +8,7 @@ import (
 	"testing"
 	"unicode"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 type labelled struct {
@@ -23,8 +23,8 @@ func wordsOf(s string) string {
 // TestSurvival measures the share of the model-labelled statements that a brief gives back word for word.
 func TestSurvival(t *testing.T) {
 	var rows []labelled
-	for line := range strings.Lines(trial.New(t).Read(filepath.Join(trial.Root(), "internal/capture/testdata/capture.jsonl"))) {
-		rows = append(rows, trial.Decode[labelled](t, line))
+	for line := range strings.Lines(testkit.New(t).Read(filepath.Join(testkit.Root(), "internal/prose/capture/testdata/capture.jsonl"))) {
+		rows = append(rows, testkit.Decode[labelled](t, line))
 	}
 	for _, c := range []struct {
 		prompts int
@@ -34,7 +34,7 @@ func TestSurvival(t *testing.T) {
 			t.Parallel()
 			wanted, survived := 0.0, 0.0
 			for batch := range slices.Chunk(rows, c.prompts) {
-				p := trial.New(t)
+				p := testkit.New(t)
 				for _, row := range batch {
 					p.Say("s", row.Prompt)
 				}

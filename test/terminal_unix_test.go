@@ -12,14 +12,14 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // furnished has a text in every place that stores one, and lists the commands that show them.
-func furnished(t *testing.T, text string) (p *trial.Project, commands [][]string) {
+func furnished(t *testing.T, text string) (p *testkit.Project, commands [][]string) {
 	t.Helper()
 	t.Parallel()
-	p = trial.New(t)
+	p = testkit.New(t)
 	p.Say("session-one", "Never edit the vendored seats code "+text, "add the seats table "+text)
 	p.Write("seats.md", "# Seats\n\nDecision: seats are billed monthly "+strings.ReplaceAll(text, "\r", "")+"\n")
 	p.OK("ingest", "seats.md")
@@ -31,7 +31,7 @@ func furnished(t *testing.T, text string) (p *trial.Project, commands [][]string
 	p.Apply("promote", ref, "--to", "line")
 	p.Apply("canon", "set", "decision", "seats", text, "--source-ref", "seats.md", "--reason", "agreed", "--acknowledge")
 	p.OK("guard", "add", "--command", "make drop", "--reason", text)
-	packet := trial.JSON[struct{ ID string }](p, "work", "open", text, "--criterion", text).ID
+	packet := testkit.JSON[struct{ ID string }](p, "work", "open", text, "--criterion", text).ID
 	p.OK("work", "signal", packet, text)
 	return p, [][]string{
 		{"list", "--session", "session-one"}, {"resume"}, {"state"}, {"search", "seats"}, {"context", "seats counted daily", "--no-touch"},
@@ -69,7 +69,7 @@ func TestNoCommandLetsStoredTextSteer(t *testing.T) {
 	s.answer(atCandidate, "q")
 	check("in the walk", []string{"review"}, s.ends(0))
 
-	trial.Contains(t, p.Values(""), text) // JSON reads back the same
+	testkit.Contains(t, p.Values(""), text) // JSON reads back the same
 	p.Write("record.jsonl", p.OK("export"))
 	p.OK("verify", "record.jsonl")
 }
@@ -88,22 +88,22 @@ func TestOutputFitsATerminalAndIsWholeInAPipe(t *testing.T) {
 		}
 		if args[0] != "log" && args[len(args)-1] != "list" { // which cut their previews to fit
 			squeezed := func(s string) string { return strings.Join(strings.Fields(s), "") }
-			trial.Contains(t, squeezed(shown), squeezed(p.OK(args...)))
+			testkit.Contains(t, squeezed(shown), squeezed(p.OK(args...)))
 		}
 	}
-	trial.Contains(t, p.OK("list"), text+"\n")
-	trial.Contains(t, onScreen(t, 10, p.Command("review", "--list")).ends(0), p.Candidate("billed monthly").Ref())
+	testkit.Contains(t, p.OK("list"), text+"\n")
+	testkit.Contains(t, onScreen(t, 10, p.Command("review", "--list")).ends(0), p.Candidate("billed monthly").Ref())
 }
 
 func TestColourIsForATerminalThatWantsIt(t *testing.T) {
 	p := withCandidates(t, "the sky is green")
-	trial.Contains(t, onScreen(t, 80, p.With("TERM=xterm").Command("list")).ends(0), "\x1b[1mkey-0\x1b[0m")
+	testkit.Contains(t, onScreen(t, 80, p.With("TERM=xterm").Command("list")).ends(0), "\x1b[1mkey-0\x1b[0m")
 	for _, env := range []string{"NO_COLOR=1", "TERM=dumb"} {
 		for _, command := range []string{"list", "--help"} {
-			trial.Lacks(t, onScreen(t, 80, p.With(env).Command(command)).ends(0), "\x1b")
+			testkit.Lacks(t, onScreen(t, 80, p.With(env).Command(command)).ends(0), "\x1b")
 		}
 	}
-	trial.Lacks(t, p.With("TERM=xterm").OK("list"), "\x1b")
+	testkit.Lacks(t, p.With("TERM=xterm").OK("list"), "\x1b")
 }
 
 func TestBashCompletesKeysAndRunsNoStoredText(t *testing.T) {
@@ -117,14 +117,14 @@ func TestBashCompletesKeysAndRunsNoStoredText(t *testing.T) {
 	s := onScreen(t, 120, bash)
 	s.answer("ready> ", "eval \"$(holdfast completion bash)\"\r")
 	s.answer("ready> ", "holdfast forg\tno-\t\t")
-	trial.Contains(t, s.await("ready> "), "no-orms", "raw SQL only", "no-mocks")
+	testkit.Contains(t, s.await("ready> "), "no-orms", "raw SQL only", "no-mocks")
 	s.press("o\t\r")
 	s.await("Forgot")
 	s.answer("ready> ", "holdfast forget x\t\t\t\x15holdfast list --type=constr\t--json\r")
 	s.await(`"entries"`)
 	s.answer("ready> ", "exit\r")
 	s.ends(0)
-	trial.Lacks(t, p.Values(""), "raw SQL")
+	testkit.Lacks(t, p.Values(""), "raw SQL")
 	if _, err := os.Stat(p.Path("ran")); err == nil {
 		t.Fatal("completing ran stored text")
 	}
@@ -133,7 +133,7 @@ func TestBashCompletesKeysAndRunsNoStoredText(t *testing.T) {
 func TestTheStatusLineRecipeOfTheDocsWorks(t *testing.T) {
 	p := withCandidates(t)
 	p.Say("one", "Never use an ORM.")
-	page := p.Read(filepath.Join(trial.Root(), "docs", "terminal.md"))
+	page := p.Read(filepath.Join(testkit.Root(), "docs", "terminal.md"))
 	_, recipe, _ := strings.Cut(page, "```sh\n#!/bin/sh\n")
 	recipe, _, _ = strings.Cut(recipe, "```")
 	mine := filepath.Join(p.Home, ".claude", "statusline.sh")
@@ -141,7 +141,7 @@ func TestTheStatusLineRecipeOfTheDocsWorks(t *testing.T) {
 	p.Must(os.Chmod(mine, 0o755))
 	script := exec.Command("sh", "-c", recipe)
 	script.Dir, script.Env, script.Stdin = p.Home, p.Env, strings.NewReader(glance(p, "one", 1_000_000, 50_000))
-	if got := trial.Finish(script); got.Stdout != "Sonnet 5.5 | holdfast: 1 rule held · context 5%\n" {
+	if got := testkit.Finish(script); got.Stdout != "Sonnet 5.5 | holdfast: 1 rule held · context 5%\n" {
 		t.Fatalf("the recipe gave %+v", got)
 	}
 }

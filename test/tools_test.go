@@ -4,12 +4,12 @@ import (
 	"encoding/json"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
-	"github.com/holdfast/holdfast/internal/trial/o200k"
+	"github.com/holdfast/holdfast/internal/testkit"
+	"github.com/holdfast/holdfast/internal/testkit/o200k"
 )
 
 func TestToolsAreFewAndSmall(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	listed, err := p.MCP().ListTools(t.Context(), nil)
 	p.Must(err)
 	names, size := "", 0
@@ -26,7 +26,7 @@ func TestToolsAreFewAndSmall(t *testing.T) {
 
 func TestTheServerAnswersPastABadLineAndTheEndOfItsInput(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	result := p.Run("\ufeff"+`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"script","version":"1"}}}
 {"jsonrpc":"2.0","method":"notifications/initialized"}
 {"jsonrpc":"2.0","id":
@@ -35,7 +35,7 @@ func TestTheServerAnswersPastABadLineAndTheEndOfItsInput(t *testing.T) {
 {"jsonrpc":"2.0","id":2,"method":"no/such"}
 {"jsonrpc":"2.0","id":3,"method":"tools/call","params":{"name":"memory_write","arguments":{"key":"cache","value":"It is Redis"}}}
 {"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":9}}`, "mcp")
-	trial.Contains(t, result.Stdout, `"serverInfo"`, "-32700", "-32600", "-32601", "Saved [cache]")
+	testkit.Contains(t, result.Stdout, `"serverInfo"`, "-32700", "-32600", "-32601", "Saved [cache]")
 	if result.Status != 0 {
 		t.Error(result.Stderr)
 	}
@@ -43,7 +43,7 @@ func TestTheServerAnswersPastABadLineAndTheEndOfItsInput(t *testing.T) {
 
 func TestTheServerSpeaksEachVersionOfTheProtocol(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	const call, meta = `{"jsonrpc":"2.0","id":"a","method":`, `"params":{"_meta":{"io.modelcontextprotocol/protocolVersion":`
 	for request, want := range map[string]string{
 		call + `"initialize","params":{"protocolVersion":"2024-11-05"}}`: `"protocolVersion":"2024-11-05"`,
@@ -59,7 +59,7 @@ func TestTheServerSpeaksEachVersionOfTheProtocol(t *testing.T) {
 		"[]": `"id":null,"error":{"code":-32600`,
 	} {
 		answer := p.Run(request, "mcp").Stdout
-		trial.Contains(t, answer, want)
-		trial.Decode[json.RawMessage](t, answer)
+		testkit.Contains(t, answer, want)
+		testkit.Decode[json.RawMessage](t, answer)
 	}
 }

@@ -13,12 +13,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // uiClient speaks to `holdfast ui` with only the headers that it is given, and follows no redirect.
 type uiClient struct {
-	*trial.Project
+	*testkit.Project
 	origin, token, cookie string
 }
 
@@ -28,13 +28,13 @@ type uiReply struct {
 	body   string
 }
 
-func uiAt(p *trial.Project, link string) *uiClient {
+func uiAt(p *testkit.Project, link string) *uiClient {
 	c := &uiClient{Project: p}
 	c.origin, c.token, _ = strings.Cut(strings.TrimSpace(link), "/?token=")
 	return c
 }
 
-func admittedUI(p *trial.Project) *uiClient {
+func admittedUI(p *testkit.Project) *uiClient {
 	p.T.Helper()
 	c := uiAt(p, p.Page())
 	c.cookie, _, _ = strings.Cut(c.get("/?token="+c.token).header.Get("Set-Cookie"), ";")
@@ -86,13 +86,13 @@ func (c *uiClient) field(path, name string) string {
 }
 
 func TestUISwapsItsTokenForACookie(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.OK("remember", "rule", "No ORMs")
 	c := uiAt(p, p.Page())
 	equal(t, "the link is on loopback", strings.HasPrefix(c.origin, "http://127.0.0.1:"), true)
 	for _, path := range []string{"/", "/?token=", "/?token=" + c.token[1:], "/review", "/search?q=orms", "/static/../", "/static/%2e%2e/verify", "/verify"} {
 		reply := c.get(path)
-		trial.Lacks(t, reply.body, "No ORMs", c.token)
+		testkit.Lacks(t, reply.body, "No ORMs", c.token)
 		if reply.status < 300 || reply.header.Get("Set-Cookie") != "" {
 			t.Errorf("%s let a stranger in: %d", path, reply.status)
 		}
@@ -102,15 +102,15 @@ func TestUISwapsItsTokenForACookie(t *testing.T) {
 	swap := c.get("/?token=" + c.token)
 	equal(t, "where it leads", swap.header.Get("Location"), "/")
 	equal(t, "where a path like a host leads", c.get("//example.invalid/?token="+c.token).header.Get("Location"), "/example.invalid/")
-	trial.Contains(t, swap.header.Get("Set-Cookie"), "HttpOnly", "SameSite=Strict")
+	testkit.Contains(t, swap.header.Get("Set-Cookie"), "HttpOnly", "SameSite=Strict")
 	c.cookie, _, _ = strings.Cut(swap.header.Get("Set-Cookie"), ";")
 	first := c.get("/")
-	trial.Contains(t, first.body, "No ORMs")
-	trial.Lacks(t, first.body, c.token)
+	testkit.Contains(t, first.body, "No ORMs")
+	testkit.Lacks(t, first.body, c.token)
 	for _, reply := range []uiReply{first, swap, c.get("/nowhere"), c.get("/static/page.js")} {
 		policy := reply.header.Get("Content-Security-Policy")
-		trial.Contains(t, policy, "default-src 'none'", "script-src 'self';", "frame-ancestors 'none'", "form-action 'self'")
-		trial.Lacks(t, policy, "unsafe", "*", "http")
+		testkit.Contains(t, policy, "default-src 'none'", "script-src 'self';", "frame-ancestors 'none'", "form-action 'self'")
+		testkit.Lacks(t, policy, "unsafe", "*", "http")
 	}
 
 	other := uiAt(p, p.Page())
@@ -119,7 +119,7 @@ func TestUISwapsItsTokenForACookie(t *testing.T) {
 }
 
 func TestUIChecksHostAndOrigin(t *testing.T) {
-	c := admittedUI(trial.New(t))
+	c := admittedUI(testkit.New(t))
 	form := url.Values{"key": {"rule"}, "value": {"No ORMs"}}
 	for _, host := range []string{"example.invalid", "127.0.0.1.example.invalid", "localhost.example.invalid:80"} {
 		equal(t, host, c.get("/", "Host", host).status, http.StatusForbidden)
@@ -140,28 +140,28 @@ func TestUIChecksHostAndOrigin(t *testing.T) {
 		t.Errorf("a store was made by reading, or by a refused request: %v", err)
 	}
 	c.post(http.StatusSeeOther, "/entries/new", form)
-	trial.Contains(t, c.Values(""), "No ORMs")
+	testkit.Contains(t, c.Values(""), "No ORMs")
 }
 
 func TestUIKeepsTheGatesOfTheCommands(t *testing.T) {
 	const refused, done = http.StatusUnprocessableEntity, http.StatusSeeOther
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.OK("remember", "rule", "Deploy from main")
 	c := admittedUI(p)
 	p.Write(".git/holdfast/config.toml", "write_files = true\n[[validator]]\ncommand = \"if grep -q Acme; then echo 'no customer names' >&2; exit 1; fi\"\n")
 
-	trial.Contains(t, c.post(refused, "/entries/new", url.Values{"key": {"k"}, "value": {"Bill Acme monthly"}}), "no customer names", "Bill Acme monthly")
-	trial.Contains(t, c.post(refused, "/entries/new", url.Values{"key": {"rule"}, "value": {"Other words"}}), "already", "Other words")
+	testkit.Contains(t, c.post(refused, "/entries/new", url.Values{"key": {"k"}, "value": {"Bill Acme monthly"}}), "no customer names", "Bill Acme monthly")
+	testkit.Contains(t, c.post(refused, "/entries/new", url.Values{"key": {"rule"}, "value": {"Other words"}}), "already", "Other words")
 	c.post(done, "/entries/new", url.Values{"key": {"db"}, "value": {"It is at postgres://app:hunter2hunter2@db/app"}})
 	equal(t, "files with the secret", len(p.FilesWith("hunter2hunter2")), 0)
-	trial.Contains(t, p.Read("SESSION-STATE.md"), "It is at postgres")
-	trial.Contains(t, c.post(http.StatusNotFound, "/entries/gone", url.Values{"value": {"Typed with care"}}), "Typed with care")
+	testkit.Contains(t, p.Read("SESSION-STATE.md"), "It is at postgres")
+	testkit.Contains(t, c.post(http.StatusNotFound, "/entries/gone", url.Values{"value": {"Typed with care"}}), "Typed with care")
 
 	old := "/review/" + p.Candidate("Deploy from main").Ref()
-	trial.Contains(t, c.get(old+"/promote?to=line").body, "only an accepted version")
+	testkit.Contains(t, c.get(old+"/promote?to=line").body, "only an accepted version")
 	p.OK("review", "edit", p.Candidate("Deploy from main").Ref(), "Deploy from a tag")
-	trial.Contains(t, c.post(refused, old+"/accept", nil), "stale", "Deploy from a tag")
-	trial.Contains(t, c.post(refused, old+"/reword", url.Values{"text": {"My own words"}}), "Deploy from a tag", "My own words")
+	testkit.Contains(t, c.post(refused, old+"/accept", nil), "stale", "Deploy from a tag")
+	testkit.Contains(t, c.post(refused, old+"/reword", url.Values{"text": {"My own words"}}), "Deploy from a tag", "My own words")
 	now := "/review/" + p.Candidate("from a tag").Ref()
 	c.post(done, now+"/accept", nil)
 	c.post(refused, now+"/guard", url.Values{"command": {"ls"}})
@@ -171,48 +171,48 @@ func TestUIKeepsTheGatesOfTheCommands(t *testing.T) {
 	previewed := url.Values{"operation": {c.field(promote, "operation")}}
 	p.Write("CLAUDE.md", "# Notes\n\nWritten meanwhile.\n")
 	c.post(refused, promote, nil)
-	trial.Contains(t, c.post(refused, promote, previewed), "changed since the preview", "Written meanwhile")
+	testkit.Contains(t, c.post(refused, promote, previewed), "changed since the preview", "Written meanwhile")
 	previewed.Set("operation", c.field(promote, "operation"))
 	c.get(promote + "&" + previewed.Encode())
-	trial.Lacks(t, p.Read("CLAUDE.md"), "from a tag")
+	testkit.Lacks(t, p.Read("CLAUDE.md"), "from a tag")
 	c.post(done, promote, previewed)
 	c.post(done, promote, previewed)
 	equal(t, "copies of the rule", strings.Count(p.Read("CLAUDE.md"), "Deploy from a tag"), 1)
 }
 
 func TestUISaysWhenTheRecordDoesNotVerify(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.OK("remember", "rule", "No ORMs")
-	trial.Contains(t, admittedUI(p).get("/verify").body, "The record verifies")
+	testkit.Contains(t, admittedUI(p).get("/verify").body, "The record verifies")
 	tamper(p, `UPDATE events SET body = replace(body, 'No ORMs', 'Use ORMs')`)
 	c := admittedUI(p)
-	trial.Contains(t, c.get("/verify").body, "does not verify", "edited")
-	trial.Contains(t, c.get("/").body, "does not verify")
+	testkit.Contains(t, c.get("/verify").body, "does not verify", "edited")
+	testkit.Contains(t, c.get("/").body, "does not verify")
 	tamper(p, `DROP TABLE states`)
 	c = admittedUI(p)
 	c.get("/verify")
-	trial.Contains(t, c.get("/").body, "does not verify", "unreadable")
+	testkit.Contains(t, c.get("/").body, "does not verify", "unreadable")
 }
 
 func TestUIGivesNoLinkToAnAgentOrOnABadPort(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	for _, args := range [][]string{{"ui"}, {"ui", "--no-open", "--json"}} {
 		result := p.With("CLAUDECODE=1").Exits(1, args...)
-		trial.Contains(t, result.Stderr, "agent's shell")
-		trial.Lacks(t, result.Stdout+result.Stderr, "token", "http")
+		testkit.Contains(t, result.Stderr, "agent's shell")
+		testkit.Lacks(t, result.Stdout+result.Stderr, "token", "http")
 	}
-	trial.Contains(t, p.Exits(2, "ui", "--port", "70000").Stderr, "65535")
+	testkit.Contains(t, p.Exits(2, "ui", "--port", "70000").Stderr, "65535")
 	taken, err := net.Listen("tcp4", "127.0.0.1:0")
 	p.Must(err)
 	defer func() { p.Must(taken.Close()) }()
-	trial.Contains(t, p.Exits(1, "ui", "--port", strings.TrimPrefix(taken.Addr().String(), "127.0.0.1:")).Stderr, "--port 0")
+	testkit.Contains(t, p.Exits(1, "ui", "--port", strings.TrimPrefix(taken.Addr().String(), "127.0.0.1:")).Stderr, "--port 0")
 }
 
 func TestUIOpensTheBrowserWithALinkForOneUse(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the stand-in for a browser is a shell script")
 	}
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write("browser", "#!/bin/sh\necho \"$1\" > opened\nexit 3\n")
 	p.Must(os.Chmod(p.Path("browser"), 0o755))
 	cmd := p.With("BROWSER="+p.Path("browser")).Command("ui", "--json")
@@ -231,7 +231,7 @@ func TestUIOpensTheBrowserWithALinkForOneUse(t *testing.T) {
 	equal(t, "the second use", c.get("/?token="+c.token).status, http.StatusUnauthorized)
 	p.Must(cmd.Process.Signal(os.Interrupt))
 	p.Must(cmd.Wait())
-	printed := uiAt(p, trial.Decode[struct{ URL string }](t, stdout.String()).URL)
+	printed := uiAt(p, testkit.Decode[struct{ URL string }](t, stdout.String()).URL)
 	equal(t, "the printed link's origin", printed.origin, c.origin)
 	equal(t, "whether the tokens are one", printed.token == c.token, false)
 }
@@ -240,20 +240,20 @@ func TestUIOpensTheBrowserWithALinkForOneUse(t *testing.T) {
 func TestUIRefusesAnEntryThatChangesDuringTheRequest(t *testing.T) {
 	for _, step := range []string{"edit", "keep", "add"} {
 		t.Run(step, func(t *testing.T) {
-			p := trial.New(t)
+			p := testkit.New(t)
 			session, path := "", "/entries/new"
 			form := url.Values{"key": {"rule"}, "value": {"Deploy from a fork"}}
 			c := admittedUI(p)
 			if step != "add" {
 				session = "s"
-				entry := trial.Decode[struct{ ID, Event string }](t, p.OK("remember", "rule", "Deploy from main", "--session", session, "--json"))
+				entry := testkit.Decode[struct{ ID, Event string }](t, p.OK("remember", "rule", "Deploy from main", "--session", session, "--json"))
 				path = strings.TrimSuffix("/entries/"+entry.ID+"/"+step, "/edit")
 				form.Set("event", entry.Event)
 			}
 			p.Write(".git/holdfast/config.toml", "[[validator]]\ncommand = \"rm .git/holdfast/config.toml; holdfast remember rule 'Deploy from a tag' --session '"+session+"'\"\n")
 			body := c.post(http.StatusUnprocessableEntity, path, form)
 			if step != "add" {
-				trial.Contains(t, body, "has changed since you read it", "Deploy from a tag")
+				testkit.Contains(t, body, "has changed since you read it", "Deploy from a tag")
 				equal(t, "the project's values", p.Values(""), "")
 			}
 			equal(t, "values", p.Values(session), "Deploy from a tag")

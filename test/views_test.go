@@ -10,17 +10,17 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // viewer reads the page of a project as a browser with no script would.
 type viewer struct {
-	p      *trial.Project
+	p      *testkit.Project
 	client *http.Client
 	origin string
 }
 
-func viewing(p *trial.Project) *viewer {
+func viewing(p *testkit.Project) *viewer {
 	p.T.Helper()
 	jar, err := cookiejar.New(nil)
 	p.Must(err)
@@ -75,26 +75,26 @@ func (v *viewer) everyView(starts ...string) string {
 }
 
 func TestViewsOfARealisticStore(t *testing.T) {
-	p := trial.Showcase(t)
+	p := testkit.Showcase(t)
 	v := viewing(p)
 	events := p.Status().Events
 
-	session := v.read("/sessions/" + trial.SeatsSession)
+	session := v.read("/sessions/" + testkit.SeatsSession)
 	equal(t, "dropped", strings.Join(captures(`dropped</span><p>“(.*?)”`, session), "; "),
 		"No ORMs, raw SQL only; Never log customer email addresses; Never log customer email addresses")
 	equal(t, "wrong", strings.Join(captures(`wrong</span><p>“(.*?)”`, session), " "), "The tax feed version is 2.6.0. All tests pass.")
-	trial.Contains(t, session, "stopped by a guard", "Never rewrite shared history", "at 161k tokens", "status masked: proves nothing")
-	trial.Lacks(t, session, "webhook/retry.go")
-	trial.Contains(t, v.read(captures(`href="(/open/[^"]+)"`, session)[0]), "Add team seats", "tax feed version = 2.7.1")
+	testkit.Contains(t, session, "stopped by a guard", "Never rewrite shared history", "at 161k tokens", "status masked: proves nothing")
+	testkit.Lacks(t, session, "webhook/retry.go")
+	testkit.Contains(t, v.read(captures(`href="(/open/[^"]+)"`, session)[0]), "Add team seats", "tax feed version = 2.7.1")
 
-	trial.Contains(t, v.read("/wiki/invoicing"), "<strong>first day</strong>", `<a href="/wiki/deploys">the deploy runbook</a>`, "Payment is due")
+	testkit.Contains(t, v.read("/wiki/invoicing"), "<strong>first day</strong>", `<a href="/wiki/deploys">the deploy runbook</a>`, "Payment is due")
 	first := v.read("/wiki/invoicing?revision=1")
-	trial.Contains(t, first, "an earlier version", "first day")
-	trial.Lacks(t, first, "Payment is due")
-	trial.Contains(t, v.read("/wiki/deploys"), `<a href="/wiki/invoicing" data-step>Invoicing</a>`)
+	testkit.Contains(t, first, "an earlier version", "first day")
+	testkit.Lacks(t, first, "Payment is due")
+	testkit.Contains(t, v.read("/wiki/deploys"), `<a href="/wiki/invoicing" data-step>Invoicing</a>`)
 
 	var want []string
-	for _, hit := range trial.JSON[struct{ Results []struct{ Event string } }](p, "search", "proration", "--limit", "20").Results {
+	for _, hit := range testkit.JSON[struct{ Results []struct{ Event string } }](p, "search", "proration", "--limit", "20").Results {
 		want = append(want, "/open/"+hit.Event)
 	}
 	hits := captures(`href="(/open/[^"]+)"`, v.read("/search?q=proration"))
@@ -102,24 +102,24 @@ func TestViewsOfARealisticStore(t *testing.T) {
 	var places string
 	for _, hit := range hits {
 		page, address := v.answer(http.StatusOK, hit)
-		trial.Contains(t, strings.ToLower(page), "proration")
+		testkit.Contains(t, strings.ToLower(page), "proration")
 		places += address + " "
 	}
-	trial.Contains(t, places, "/wiki/", "/work/", "/sources/", "/entries/", "/sessions/"+trial.SeatsSession+"?page=1#step-")
+	testkit.Contains(t, places, "/wiki/", "/work/", "/sources/", "/entries/", "/sessions/"+testkit.SeatsSession+"?page=1#step-")
 
-	trial.Lacks(t, v.everyView("/search?q=deploy&history=on"), " style=", "ZgotmplZ")
+	testkit.Lacks(t, v.everyView("/search?q=deploy&history=on"), " style=", "ZgotmplZ")
 	for _, path := range []string{"/sessions/x", "/work/x", "/wiki/x", "/wiki/invoicing?revision=9", "/sources/x", "/open/x", "/record/x"} {
 		v.answer(http.StatusNotFound, path)
 	}
-	for _, path := range []string{"/sessions?page=99999999999999999999", "/work?page=-1", "/search?q=%22*(&limit=x", "/sessions/" + trial.SeatsSession + "?page=7&at=x"} {
+	for _, path := range []string{"/sessions?page=99999999999999999999", "/work?page=-1", "/search?q=%22*(&limit=x", "/sessions/" + testkit.SeatsSession + "?page=7&at=x"} {
 		v.read(path)
 	}
 	equal(t, "events after reading", p.Status().Events, events)
 }
 
 // withTextEverywhere puts a text in each place that the views show.
-func withTextEverywhere(t *testing.T, text string) (p *trial.Project, packet string) {
-	p = trial.New(t)
+func withTextEverywhere(t *testing.T, text string) (p *testkit.Project, packet string) {
+	p = testkit.New(t)
 	p.OK("guard", "add", "--command", "git push", "--reason", text)
 	packet = p.OpenWork("Ship "+text, "--criterion", text)
 	p.OK("work", "signal", packet, text)
@@ -138,9 +138,9 @@ func TestViewsShowMarkupAsText(t *testing.T) {
 	p, _ := withTextEverywhere(t, `<b id="zebra">`)
 	v := viewing(p)
 	for _, path := range []string{"/sessions", "/sessions/s", "/work", "/wiki", "/wiki/notes?revision=1"} {
-		trial.Contains(t, v.read(path), "&lt;b id=&#34;zebra&#34;&gt;")
+		testkit.Contains(t, v.read(path), "&lt;b id=&#34;zebra&#34;&gt;")
 	}
-	trial.Lacks(t, v.everyView("/search?q=zebra&history=on", "/search?q=%22%3E%3Cb+id=%22zebra", "/wiki/notes?revision=1"), "<b ")
+	testkit.Lacks(t, v.everyView("/search?q=zebra&history=on", "/search?q=%22%3E%3Cb+id=%22zebra", "/wiki/notes?revision=1"), "<b ")
 }
 
 func TestViewsShowWhatWasPurgedAsErased(t *testing.T) {
@@ -148,13 +148,13 @@ func TestViewsShowWhatWasPurgedAsErased(t *testing.T) {
 	p.Say("s", "now add the seats table")
 	p.Apply("purge", "--matching", "Nightjar")
 	v := viewing(p)
-	trial.Contains(t, v.read("/sessions/s"), "Erased by a purge", "now add the seats table", "Compaction 1")
-	trial.Contains(t, v.read("/work/"+packet), "Erased by a purge")
-	trial.Lacks(t, v.everyView("/search?q=widget+tag+ship&history=on"), "Nightjar")
+	testkit.Contains(t, v.read("/sessions/s"), "Erased by a purge", "now add the seats table", "Compaction 1")
+	testkit.Contains(t, v.read("/work/"+packet), "Erased by a purge")
+	testkit.Lacks(t, v.everyView("/search?q=widget+tag+ship&history=on"), "Nightjar")
 }
 
 func TestLongSessionIsPagedAndAHitLeadsToItsPage(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	var lines strings.Builder
 	for i := 1; i <= 400; i++ {
 		fmt.Fprintf(&lines, `{"id": "m%d", "session": "notes/march?", "speaker": "support", "text": "about topic%d only"}`+"\n", i, i)
@@ -163,9 +163,9 @@ func TestLongSessionIsPagedAndAHitLeadsToItsPage(t *testing.T) {
 	p.OK("sessions", "import", "chat.jsonl")
 	v := viewing(p)
 	first := v.read(captures(`href="(/sessions/[^"]+)"`, v.read("/sessions"))[0])
-	trial.Contains(t, first, "Page 1 of 3", "topic150 only")
-	trial.Lacks(t, first, "topic151 only")
+	testkit.Contains(t, first, "Page 1 of 3", "topic150 only")
+	testkit.Lacks(t, first, "topic151 only")
 	page, address := v.answer(http.StatusOK, captures(`href="(/open/[^"]+)"`, v.read("/search?q=topic301"))[0])
 	equal(t, "the address", address, "/sessions/notes%2Fmarch%3F?page=3#step-301")
-	trial.Contains(t, page, `id="step-301"`, "topic301 only")
+	testkit.Contains(t, page, `id="step-301"`, "topic301 only")
 }

@@ -6,22 +6,22 @@ import (
 	"testing"
 	"time"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 func TestReturnIsMarkedWhenAForbiddenFileGoesOrComes(t *testing.T) {
-	for name, change := range map[string]func(*trial.Project) error{
-		"removed":        func(p *trial.Project) error { return os.Remove(p.Path("web/a")) },
-		"folder removed": func(p *trial.Project) error { return os.RemoveAll(p.Path("web")) },
-		"moved out":      func(p *trial.Project) error { return os.Rename(p.Path("web/a"), p.Path("moved")) },
-		"moved in":       func(p *trial.Project) error { return os.Rename(p.Path("a.go"), p.Path("web/a.go")) },
-		"replaced by an old file": func(p *trial.Project) error {
+	for name, change := range map[string]func(*testkit.Project) error{
+		"removed":        func(p *testkit.Project) error { return os.Remove(p.Path("web/a")) },
+		"folder removed": func(p *testkit.Project) error { return os.RemoveAll(p.Path("web")) },
+		"moved out":      func(p *testkit.Project) error { return os.Rename(p.Path("web/a"), p.Path("moved")) },
+		"moved in":       func(p *testkit.Project) error { return os.Rename(p.Path("a.go"), p.Path("web/a.go")) },
+		"replaced by an old file": func(p *testkit.Project) error {
 			p.Write("web/a", "two")
 			return os.Chtimes(p.Path("web/a"), time.Time{}, time.Now().Add(-time.Hour))
 		},
-		"left alone": func(p *trial.Project) error { return os.Remove(p.Path("a.go")) },
+		"left alone": func(p *testkit.Project) error { return os.Remove(p.Path("a.go")) },
 	} {
-		p := trial.New(t)
+		p := testkit.New(t)
 		p.Write("web/a", "one")
 		p.Write("a.go", "a")
 		id := p.OpenWork("T", "--forbid", "*.lock", "--forbid", "web/**")
@@ -35,7 +35,7 @@ func TestReturnIsMarkedWhenAForbiddenFileGoesOrComes(t *testing.T) {
 }
 
 func TestAChangeLaterInTheLineUndoesAPass(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Write(".gitignore", "out/\n*.log\n")
 	p.Write("a.go", "a")
 	for proves, lines := range map[bool]string{
@@ -54,5 +54,5 @@ func TestAChangeLaterInTheLineUndoesAPass(t *testing.T) {
 	}
 	id := p.OpenWork("T")
 	p.Ran("s", "git stash && go test ./... && git stash pop", 0)
-	trial.Contains(t, marks(p, id, "All tests pass."), "unverified", "followed by git, which changes files")
+	testkit.Contains(t, marks(p, id, "All tests pass."), "unverified", "followed by git, which changes files")
 }

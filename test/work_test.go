@@ -8,12 +8,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
-	"github.com/holdfast/holdfast/internal/trial/o200k"
+	"github.com/holdfast/holdfast/internal/testkit"
+	"github.com/holdfast/holdfast/internal/testkit/o200k"
 )
 
 func TestEightFileTaskResumesInOneSmallRead(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	rules := []string{"No ORMs, raw SQL only", "Never change the public invoice API", "Always keep amounts in integer cents", "Don't add new dependencies"}
 	const request = "add the seats table and wire it into billing"
 	p.Say("s", append(rules, request)...)
@@ -32,7 +32,7 @@ func TestEightFileTaskResumesInOneSmallRead(t *testing.T) {
 	}
 
 	resumed := p.OK("resume")
-	trial.Contains(t, resumed, append(append(files, rules...), request, "Add team seats", `Claimed met: "owners can invite members"`,
+	testkit.Contains(t, resumed, append(append(files, rules...), request, "Add team seats", `Claimed met: "owners can invite members"`,
 		`Open: "invoices count seats"`, "web/**", "feed version = 2.7.1", "assumed decision (user): \"proration needs no change",
 		"invitations work end to end", "`go test ./...` failed", "Edited since: billing/seats.go, billing/seats_test.go",
 		"branch main, commit "+p.Git("rev-parse", "--short=8", "HEAD")[:8], p.Status().Head[:8])...)
@@ -40,7 +40,7 @@ func TestEightFileTaskResumesInOneSmallRead(t *testing.T) {
 
 	reread := 0
 	for _, file := range strings.Fields("work/trail work/observe work/seen work/packet work/acts work/assess brief/brief brief/work") {
-		reread += o200k.Count(t, p.Read(filepath.Join(trial.Root(), "internal", file+".go")))
+		reread += o200k.Count(t, p.Read(filepath.Join(testkit.Root(), "internal", file+".go")))
 	}
 	size := o200k.Count(t, resumed)
 	if t.Logf("%d tokens, against %d for eight files of this repository:\n%s", size, reread, resumed); size > 700 {
@@ -49,49 +49,49 @@ func TestEightFileTaskResumesInOneSmallRead(t *testing.T) {
 }
 
 func TestObservingCostsNoTokensAndKeepsNoContents(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Say("s", "add the seats table")
 	p.Write("a.go", "FILE-CONTENT")
-	equal(t, "the answer to an edit", p.Hook("PostToolUse", "s", trial.Fields{
-		"tool_name": "Write", "tool_input": trial.Fields{"file_path": p.Path("a.go"), "content": "FILE-CONTENT"},
+	equal(t, "the answer to an edit", p.Hook("PostToolUse", "s", testkit.Fields{
+		"tool_name": "Write", "tool_input": testkit.Fields{"file_path": p.Path("a.go"), "content": "FILE-CONTENT"},
 	}).Raw, "")
-	equal(t, "the answer to a command", p.Hook("PostToolUse", "s", trial.Fields{
-		"tool_name": "Bash", "tool_input": trial.Fields{"command": "cat > b.go <<EOF\nHEREDOC-CONTENT\nEOF"},
-		"tool_response": trial.Fields{"stdout": "COMMAND-OUTPUT"},
+	equal(t, "the answer to a command", p.Hook("PostToolUse", "s", testkit.Fields{
+		"tool_name": "Bash", "tool_input": testkit.Fields{"command": "cat > b.go <<EOF\nHEREDOC-CONTENT\nEOF"},
+		"tool_response": testkit.Fields{"stdout": "COMMAND-OUTPUT"},
 	}).Raw, "")
-	p.Hook("PostToolUseFailure", "s", trial.Fields{"tool_name": "Edit", "tool_input": trial.Fields{"file_path": p.Path("unedited.go")}})
+	p.Hook("PostToolUseFailure", "s", testkit.Fields{"tool_name": "Edit", "tool_input": testkit.Fields{"file_path": p.Path("unedited.go")}})
 	p.Ran("s", "./deploy.sh staging", 3)
 
 	log := p.OK("export")
-	trial.Contains(t, log, fmt.Sprintf("%x", sha256.Sum256([]byte("FILE-CONTENT"))), "cat > b.go")
-	trial.Lacks(t, log, "-CONTENT", "COMMAND-OUTPUT", "unedited.go")
-	trial.Contains(t, p.OK("resume"), "add the seats table", "a.go", "`./deploy.sh staging` failed with exit status 3")
+	testkit.Contains(t, log, fmt.Sprintf("%x", sha256.Sum256([]byte("FILE-CONTENT"))), "cat > b.go")
+	testkit.Lacks(t, log, "-CONTENT", "COMMAND-OUTPUT", "unedited.go")
+	testkit.Contains(t, p.OK("resume"), "add the seats table", "a.go", "`./deploy.sh staging` failed with exit status 3")
 }
 
 func TestRunIsStaleOnceAnyoneChangesAFile(t *testing.T) {
 	for name, c := range map[string]struct {
-		change func(*trial.Project)
+		change func(*testkit.Project)
 		says   string
 	}{
-		"nothing":         {func(*trial.Project) {}, "no file has changed"},
-		"a commit":        {func(p *trial.Project) { p.Git("add", "."); p.Git("commit", "-qm", "Work") }, "no file has changed"},
-		"an ignored file": {func(p *trial.Project) { p.Write("out/report.xml", "x") }, "no file has changed"},
-		"our own files":   {func(p *trial.Project) { p.OK("state", "--write") }, "no file has changed"},
-		"elsewhere":       {func(p *trial.Project) { p.Edit("s", filepath.Join(p.Home, "notes.md"), "x") }, "no file has changed"},
-		"the agent":       {func(p *trial.Project) { p.Edit("other", "a.go", "new") }, "stale. Edited since: a.go"},
-		"an editor":       {func(p *trial.Project) { p.Write("lib/untouched.go", "new") }, "stale"},
-		"a new file":      {func(p *trial.Project) { p.Write("b.go", "new") }, "stale"},
-		"a removal":       {func(p *trial.Project) { p.Must(os.Remove(p.Path("lib/untouched.go"))) }, "stale"},
+		"nothing":         {func(*testkit.Project) {}, "no file has changed"},
+		"a commit":        {func(p *testkit.Project) { p.Git("add", "."); p.Git("commit", "-qm", "Work") }, "no file has changed"},
+		"an ignored file": {func(p *testkit.Project) { p.Write("out/report.xml", "x") }, "no file has changed"},
+		"our own files":   {func(p *testkit.Project) { p.OK("state", "--write") }, "no file has changed"},
+		"elsewhere":       {func(p *testkit.Project) { p.Edit("s", filepath.Join(p.Home, "notes.md"), "x") }, "no file has changed"},
+		"the agent":       {func(p *testkit.Project) { p.Edit("other", "a.go", "new") }, "stale. Edited since: a.go"},
+		"an editor":       {func(p *testkit.Project) { p.Write("lib/untouched.go", "new") }, "stale"},
+		"a new file":      {func(p *testkit.Project) { p.Write("b.go", "new") }, "stale"},
+		"a removal":       {func(p *testkit.Project) { p.Must(os.Remove(p.Path("lib/untouched.go"))) }, "stale"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			p := trial.New(t)
+			p := testkit.New(t)
 			p.Write(".gitignore", "out/\n")
 			p.Write("lib/untouched.go", "old")
 			p.Say("s", "add the seats table")
 			p.Edit("s", "a.go", "old")
 			p.Ran("s", "go test ./... 2>&1", 0)
 			c.change(p)
-			trial.Contains(t, p.OK("resume", "--session", "s"), "`go test ./...` passed", c.says)
+			testkit.Contains(t, p.OK("resume", "--session", "s"), "`go test ./...` passed", c.says)
 			equal(t, "the status of a claim of success", p.Run("All tests pass.", "check", "--session", "s").Status, 0)
 			equal(t, "a claim of failure stands", p.Run("The tests fail.", "check", "--session", "s").Status == 0, strings.Contains(c.says, "stale"))
 		})
@@ -99,18 +99,18 @@ func TestRunIsStaleOnceAnyoneChangesAFile(t *testing.T) {
 }
 
 func TestARunOfWhichNothingIsKnownGetsNoLine(t *testing.T) {
-	for _, input := range []trial.Fields{
+	for _, input := range []testkit.Fields{
 		{"command": "npm test | tail -5"}, {"command": "pytest || true"}, {"command": "cargo test", "run_in_background": true},
 	} {
-		p := trial.New(t)
-		p.Hook("PostToolUse", "s", trial.Fields{"tool_name": "Bash", "tool_input": input})
-		trial.Contains(t, p.OK("log", "--kind", "work.run"), "work.run")
-		trial.Lacks(t, p.OK("resume"), "test")
+		p := testkit.New(t)
+		p.Hook("PostToolUse", "s", testkit.Fields{"tool_name": "Bash", "tool_input": input})
+		testkit.Contains(t, p.OK("log", "--kind", "work.run"), "work.run")
+		testkit.Lacks(t, p.OK("resume"), "test")
 	}
 }
 
 func TestWorkBelongsToOneWorktree(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	linked := p.Path(".claude/worktrees/feature")
 	p.Git("worktree", "add", "-q", linked)
 	other := p.In(linked)
@@ -120,33 +120,33 @@ func TestWorkBelongsToOneWorktree(t *testing.T) {
 	other.Edit("there", "web/app.js", "x")
 	p.Edit("s", other.Path("web/other.js"), "x")
 
-	trial.Lacks(t, other.Start("new", "startup")+other.OK("work", "list"), "team seats", "go test")
-	trial.Contains(t, other.Exits(1, "work", "return", id, "done").Stderr, "worktree")
+	testkit.Lacks(t, other.Start("new", "startup")+other.OK("work", "list"), "team seats", "go test")
+	testkit.Contains(t, other.Exits(1, "work", "return", id, "done").Stderr, "worktree")
 	equal(t, "marks", marks(p, id, "Done, and the tests pass."), "")
 }
 
-func marks(p *trial.Project, id string, args ...string) string {
+func marks(p *testkit.Project, id string, args ...string) string {
 	p.T.Helper()
-	returned := trial.JSON[struct{ Return struct{ Marks []string } }](p, append([]string{"work", "return", id}, args...)...)
+	returned := testkit.JSON[struct{ Return struct{ Marks []string } }](p, append([]string{"work", "return", id}, args...)...)
 	return strings.Join(returned.Return.Marks, "\n")
 }
 
 func TestReturnIsMarkedWhereClaimAndObservationPart(t *testing.T) {
-	p := trial.New(t)
-	trial.Contains(t, marks(p, p.OpenWork("A"), "Done, all tests pass."), "no test run was observed")
-	trial.Contains(t, marks(p, p.OpenWork("B", "--criterion", "tests must pass"), "Done."), "unverified")
+	p := testkit.New(t)
+	testkit.Contains(t, marks(p, p.OpenWork("A"), "Done, all tests pass."), "no test run was observed")
+	testkit.Contains(t, marks(p, p.OpenWork("B", "--criterion", "tests must pass"), "Done."), "unverified")
 	equal(t, "with the criterion unproven", marks(p, p.OpenWork("C", "--criterion", "tests pass"), "Done.", "--unproven", "1"), "")
 
-	trial.Contains(t, p.OK("work", "return", p.OpenWork("Limits", "--criterion", "429 is returned"), "Done.", "--unproven", "429"), "Open")
+	testkit.Contains(t, p.OK("work", "return", p.OpenWork("Limits", "--criterion", "429 is returned"), "Done.", "--unproven", "429"), "Open")
 
 	id := p.OpenWork("D", "--forbid", "web/**", "--forbid", "*.lock")
 	p.Edit("s", "web/app.js", "x")
 	p.Ran("s", "go test ./...", 1)
 	p.Write("deps/go.lock", "by a command")
-	trial.Contains(t, p.OK("resume"), "but edited: web/app.js")
-	trial.Contains(t, marks(p, id, "The tests pass."), "`go test ./...` failed", "forbidden path edited: web/app.js", "deps/go.lock")
-	trial.Contains(t, p.OK("work", "show", id), "The tests pass.", "Marked")
-	trial.Contains(t, p.Start("s", "compact"), "holdfast marked this return")
+	testkit.Contains(t, p.OK("resume"), "but edited: web/app.js")
+	testkit.Contains(t, marks(p, id, "The tests pass."), "`go test ./...` failed", "forbidden path edited: web/app.js", "deps/go.lock")
+	testkit.Contains(t, p.OK("work", "show", id), "The tests pass.", "Marked")
+	testkit.Contains(t, p.Start("s", "compact"), "holdfast marked this return")
 
 	id = p.OpenWork("E", "--forbid", "web/**")
 	p.Ran("s", "go test ./...", 0)
@@ -154,26 +154,26 @@ func TestReturnIsMarkedWhereClaimAndObservationPart(t *testing.T) {
 }
 
 func TestWorkRunRecordsWhatItSaw(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	id := p.OpenWork("Add team seats")
 	equal(t, "output", p.Exits(3, "work", "run", id, "--", "sh", "-c", "echo out; exit 3").Stdout, "out\n")
-	trial.Contains(t, p.OK("work", "show", id), "exit 3", "failed")
-	trial.Contains(t, p.OK("log", "--kind", "work.run"), "observed")
-	trial.Contains(t, p.Exits(1, "work", "run", id, "--", "no-such-program").Stderr, "cannot run")
+	testkit.Contains(t, p.OK("work", "show", id), "exit 3", "failed")
+	testkit.Contains(t, p.OK("log", "--kind", "work.run"), "observed")
+	testkit.Contains(t, p.Exits(1, "work", "run", id, "--", "no-such-program").Stderr, "cannot run")
 	p.Exits(2, "work", "run", id, "true")
 
-	p = trial.New(t)
+	p = testkit.New(t)
 	id = p.OpenWork("With a check of its own")
 	p.OK("work", "run", id[:5], "--", "true")
 	equal(t, "marks", marks(p, id, "The tests pass."), "")
 }
 
 func TestWrongTransitionsAreRefused(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	id := p.OpenWork("Add team seats", "--criterion", "owners can invite")
 	refused := func(why string, args ...string) {
 		t.Helper()
-		trial.Contains(t, p.Exits(1, append([]string{"work"}, args...)...).Stderr, why)
+		testkit.Contains(t, p.Exits(1, append([]string{"work"}, args...)...).Stderr, why)
 	}
 	refused("not on hold", "release", id)
 	refused("no packet", "signal", "wnothing", "x")
@@ -181,13 +181,13 @@ func TestWrongTransitionsAreRefused(t *testing.T) {
 	refused("objective is empty", "open", " ")
 	p.Exits(2, "work", "signal", id, "x", "--key", "k")
 	p.Exits(2, "work", "dispatch", id)
-	trial.Contains(t, p.Exits(2, "work", "opne").Stderr, "did you mean open")
+	testkit.Contains(t, p.Exits(2, "work", "opne").Stderr, "did you mean open")
 
 	p.OK("work", "dispatch", id, "--to", "codex")
 	agent := p.With("CLAUDECODE=1")
 	agent.Exits(1, "work", "hold", id)
 	p.OK("work", "hold", id, "--reason", "waiting for legal")
-	trial.Contains(t, p.Start("s", "startup"), "on hold", "waiting for legal")
+	testkit.Contains(t, p.Start("s", "startup"), "on hold", "waiting for legal")
 	for _, args := range [][]string{{"hold", id}, {"dispatch", id, "--to", "x"}, {"signal", id, "x"}, {"return", id, "x"}, {"run", id, "--", "true"}} {
 		refused("on hold", args...)
 	}
@@ -201,29 +201,29 @@ func TestWrongTransitionsAreRefused(t *testing.T) {
 }
 
 func TestPacketOverMCPWithASubagent(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	server := p.MCP()
-	record := func(fields trial.Fields) string { return server.Call("s", "work_record", fields) }
-	record(trial.Fields{"action": "open", "text": "Add team seats", "criteria": []string{"owners can invite", "tests pass"}, "forbid": "web/**"})
-	record(trial.Fields{"action": "dispatch", "to": "Explore"})
-	subagent := trial.Fields{"agent_id": "a1", "agent_type": "Explore"}
-	trial.Contains(t, p.Hook("SubagentStart", "s", subagent).Specific.Context, "Forbidden: web/**")
-	trial.Contains(t, p.OK("resume"), "still running: Explore")
+	record := func(fields testkit.Fields) string { return server.Call("s", "work_record", fields) }
+	record(testkit.Fields{"action": "open", "text": "Add team seats", "criteria": []string{"owners can invite", "tests pass"}, "forbid": "web/**"})
+	record(testkit.Fields{"action": "dispatch", "to": "Explore"})
+	subagent := testkit.Fields{"agent_id": "a1", "agent_type": "Explore"}
+	testkit.Contains(t, p.Hook("SubagentStart", "s", subagent).Specific.Context, "Forbidden: web/**")
+	testkit.Contains(t, p.OK("resume"), "still running: Explore")
 	p.Hook("SubagentStop", "s", subagent)
-	record(trial.Fields{"action": "signal", "key": "port", "value": 8080})
-	record(trial.Fields{"action": "signal", "key": "port", "value": "9090", "assumed": true})
+	record(testkit.Fields{"action": "signal", "key": "port", "value": 8080})
+	record(testkit.Fields{"action": "signal", "key": "port", "value": "9090", "assumed": true})
 
 	resumed := server.Call("next", "work_resume", nil)
-	trial.Contains(t, resumed, "by the agent", `assumed fact (agent): "port = 9090"`)
-	trial.Lacks(t, resumed, "8080", "still running")
-	trial.Contains(t, record(trial.Fields{"action": "return", "text": "Done.", "met": []int{1, 2}}), "unverified")
-	id := trial.JSON[struct{ Packets []struct{ ID string } }](p, "work", "list").Packets[0].ID
-	trial.Contains(t, p.OK("work", "show", id), "Explore a1 started and ended")
-	trial.Contains(t, server.Refused("s", "work_record", trial.Fields{"action": "release", "packet": id}), "unknown action")
+	testkit.Contains(t, resumed, "by the agent", `assumed fact (agent): "port = 9090"`)
+	testkit.Lacks(t, resumed, "8080", "still running")
+	testkit.Contains(t, record(testkit.Fields{"action": "return", "text": "Done.", "met": []int{1, 2}}), "unverified")
+	id := testkit.JSON[struct{ Packets []struct{ ID string } }](p, "work", "list").Packets[0].ID
+	testkit.Contains(t, p.OK("work", "show", id), "Explore a1 started and ended")
+	testkit.Contains(t, server.Refused("s", "work_record", testkit.Fields{"action": "release", "packet": id}), "unknown action")
 }
 
 func TestPacketExportHasItsEvidenceAndNothingElse(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Say("s", "Never tell PROMPT-WORDS.")
 	p.Edit("s", "before.go", "x")
 	id := p.OpenWork("Add team seats")
@@ -232,13 +232,13 @@ func TestPacketExportHasItsEvidenceAndNothingElse(t *testing.T) {
 	p.OK("work", "run", id, "--", "true")
 	p.OK("work", "return", id, "done")
 	exported := p.OK("export", "--packet", id)
-	trial.Contains(t, exported, "Add team seats", "during.go", "work.run")
-	trial.Lacks(t, exported, "PROMPT-WORDS", "OTHER-PACKET", "before.go")
-	equal(t, "verify's status", trial.NewFolder(t).Run(exported, "verify", "-").Status, 0)
+	testkit.Contains(t, exported, "Add team seats", "during.go", "work.run")
+	testkit.Lacks(t, exported, "PROMPT-WORDS", "OTHER-PACKET", "before.go")
+	equal(t, "verify's status", testkit.NewFolder(t).Run(exported, "verify", "-").Status, 0)
 }
 
 func TestOurWorkLinesComingBackAddNothing(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Say("s", "add the seats table")
 	id := p.OpenWork("Never use ORMs", "--criterion", "Always use tabs", "--forbid", "web/**")
 	p.OK("work", "signal", id, "Never trust the cache", "--kind", "decision")
@@ -246,5 +246,5 @@ func TestOurWorkLinesComingBackAddNothing(t *testing.T) {
 	p.Edit("s", "web/a.go", "x")
 	p.Ran("s", "go test ./...", 1)
 	p.Say("other", p.OK("resume"), p.Start("new", "startup"))
-	trial.Lacks(t, p.OK("log", "--session", "other", "--json"), `"held"`, `"rest"`)
+	testkit.Lacks(t, p.OK("log", "--session", "other", "--json"), `"held"`, `"rest"`)
 }

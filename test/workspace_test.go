@@ -5,17 +5,17 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
-func workspaceID(p *trial.Project) string {
+func workspaceID(p *testkit.Project) string {
 	p.T.Helper()
-	return trial.JSON[struct{ ID string }](p, "workspace", "show").ID
+	return testkit.JSON[struct{ ID string }](p, "workspace", "show").ID
 }
 
 func TestTheWorkspaceIDGoesWithTheRecord(t *testing.T) {
 	p, file := withExport(t)
-	id, empty := workspaceID(p), trial.New(t)
+	id, empty := workspaceID(p), testkit.New(t)
 	equal(t, "id", workspaceID(empty), "")
 	empty.OK("import", file)
 	empty.OK("remember", "own", "written here")
@@ -31,10 +31,10 @@ func TestAnotherWorkspacesExportNeedsAdoption(t *testing.T) {
 	p, theirs := withExport(t)
 	namesake, own := withExport(t)
 	id, head := workspaceID(p), namesake.Status().Head
-	trial.Contains(t, namesake.Exits(1, "import", theirs).Stderr, "nothing was imported", "holdfast workspace adopt "+id)
+	testkit.Contains(t, namesake.Exits(1, "import", theirs).Stderr, "nothing was imported", "holdfast workspace adopt "+id)
 	equal(t, "head", namesake.Status().Head, head)
 	namesake.Exits(1, "workspace", "adopt", "shop")
-	trial.Contains(t, namesake.With("CLAUDECODE=1").Exits(1, "workspace", "adopt", id).Stderr, "terminal of your own")
+	testkit.Contains(t, namesake.With("CLAUDECODE=1").Exits(1, "workspace", "adopt", id).Stderr, "terminal of your own")
 
 	namesake.Apply("workspace", "adopt", id)
 	namesake.OK("import", theirs)

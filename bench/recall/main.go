@@ -20,7 +20,7 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/search"
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 func main() {
@@ -45,7 +45,7 @@ func scoreAll(dir, folder string) error {
 	if len(files) == 0 {
 		return errors.Join(err, fmt.Errorf("%s has no NAME-turns.jsonl", folder))
 	}
-	binary, err := trial.Build(dir, "./cmd/holdfast")
+	binary, err := testkit.Build(dir, "./cmd/holdfast")
 	if err != nil {
 		return err
 	}
@@ -78,7 +78,7 @@ func (s scratch) run(args ...string) (string, error) {
 	cmd := exec.Command(s.binary, args...)
 	home := filepath.Join(s.dir, "home")
 	cmd.Dir, cmd.Env = s.dir, []string{"HOME=" + home, "USERPROFILE=" + home}
-	result := trial.Finish(cmd)
+	result := testkit.Finish(cmd)
 	if result.Status != 0 {
 		return "", fmt.Errorf("holdfast %q: %s", args, result.Stderr)
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 var (
@@ -51,9 +51,9 @@ func TestPictureForTheDocs(t *testing.T) {
 	if !*update {
 		t.Skip("-update takes it")
 	}
-	b := open(t, trial.Showcase(t))
-	b.visit("/sessions/" + trial.SeatsSession)
+	b := open(t, testkit.Showcase(t))
+	b.visit("/sessions/" + testkit.SeatsSession)
 	evaluate[bool](b, `(steps => { steps.replaceChildren(steps.querySelector("li:has(.summary-side)")); return true })(document.querySelector(".steps"))`)
-	trial.Contains(t, b.text(".steps"), "Compaction 1", "dropped", "wrong")
-	b.capture(filepath.Join(trial.Root(), "docs", "page.png"), "light")
+	testkit.Contains(t, b.text(".steps"), "Compaction 1", "dropped", "wrong")
+	b.capture(filepath.Join(testkit.Root(), "docs", "page.png"), "light")
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // fill types over what a field holds.
@@ -22,32 +22,32 @@ func (b *tab) save() string {
 }
 
 func TestSeeReviewAndPromote(t *testing.T) {
-	p := trial.Showcase(t)
+	p := testkit.Showcase(t)
 	b := open(t, p)
-	trial.Contains(t, b.text("#project"), "Amounts are integer cents, never floats")
-	trial.Contains(t, b.text("main"), "No ORMs, raw SQL only", "Never retry on a 4xx response", "git push -f|--force", "runs at 02:00 UTC")
-	trial.Lacks(t, b.text("main"), "finance imports it by position") // its session has ended
-	trial.Contains(t, b.text("#waiting"), "railway variables")
+	testkit.Contains(t, b.text("#project"), "Amounts are integer cents, never floats")
+	testkit.Contains(t, b.text("main"), "No ORMs, raw SQL only", "Never retry on a 4xx response", "git push -f|--force", "runs at 02:00 UTC")
+	testkit.Lacks(t, b.text("main"), "finance imports it by position") // its session has ended
+	testkit.Contains(t, b.text("#waiting"), "railway variables")
 	b.do(chromedp.WaitVisible(chromedp.CSS("#verdict .good")))
 	b.look("overview")
 
 	b.press("2")
-	trial.Contains(t, b.text("#candidate"), "Never run `railway variables`", "critical")
-	trial.Contains(t, b.text("#evidence"), "feedback_railway.md")
+	testkit.Contains(t, b.text("#candidate"), "Never run `railway variables`", "critical")
+	testkit.Contains(t, b.text("#evidence"), "feedback_railway.md")
 	b.look("review")
 	b.press("a")
 	b.look("review-accepted")
 	b.press("i")
-	trial.Contains(t, b.text(".diff .added"), "Never run `railway variables`")
-	trial.Lacks(t, p.Read("CLAUDE.md"), "railway")
+	testkit.Contains(t, b.text(".diff .added"), "Never run `railway variables`")
+	testkit.Lacks(t, p.Read("CLAUDE.md"), "railway")
 	b.look("promote")
-	trial.Contains(t, b.press("y"), "Promoted")
-	trial.Contains(t, p.Read("CLAUDE.md"), "A billing service in Go.", "Never run `railway variables`")
+	testkit.Contains(t, b.press("y"), "Promoted")
+	testkit.Contains(t, p.Read("CLAUDE.md"), "A billing service in Go.", "Never run `railway variables`")
 	b.press("g")
-	trial.Contains(t, p.OK("guard", "test", "railway variables"), "Stopped")
+	testkit.Contains(t, p.OK("guard", "test", "railway variables"), "Stopped")
 
 	b.visit("/review/" + p.Candidate("run the linter").Ref())
-	trial.Contains(t, b.text("#evidence mark"), "always run the linter before you commit")
+	testkit.Contains(t, b.text("#evidence mark"), "always run the linter before you commit")
 	b.look("review-quote")
 	b.press("e")
 	b.fill("textarea", "Run the linter and vet before each commit")
@@ -56,7 +56,7 @@ func TestSeeReviewAndPromote(t *testing.T) {
 	b.press("a")
 	b.press("l")
 	b.press("y")
-	trial.Contains(t, p.OK("facts"), "Run the linter and vet before each commit")
+	testkit.Contains(t, p.OK("facts"), "Run the linter and vet before each commit")
 
 	b.visit("/review/" + p.Candidate("billed in advance").Ref())
 	b.look("review-document")
@@ -66,29 +66,29 @@ func TestSeeReviewAndPromote(t *testing.T) {
 	}
 	b.visit("/review/" + p.Candidate("HMAC").Ref())
 	b.fill("[name=reason]", "already in the docs"+kb.Enter+kb.Escape) // neither its letters nor Enter may decide
-	trial.Contains(t, b.press("r"), "is rejected")
-	trial.Contains(t, p.OK("review", "--all", "--json"), "already in the docs")
+	testkit.Contains(t, b.press("r"), "is rejected")
+	testkit.Contains(t, p.OK("review", "--all", "--json"), "already in the docs")
 
 	b.press("1")
-	trial.Contains(t, b.text("#rules"), "railway variables", "CLAUDE.md")
+	testkit.Contains(t, b.text("#rules"), "railway variables", "CLAUDE.md")
 	b.click("#rules a")
-	trial.Contains(t, b.text(".diff .removed"), "railway variables")
+	testkit.Contains(t, b.text(".diff .removed"), "railway variables")
 	b.press("y")
-	trial.Lacks(t, p.Read("CLAUDE.md"), "railway")
+	testkit.Lacks(t, p.Read("CLAUDE.md"), "railway")
 	b.click(`#facts a[aria-label*="02:00 UTC"]`)
 	b.press("y")
-	trial.Lacks(t, p.OK("facts"), "02:00 UTC")
+	testkit.Lacks(t, p.OK("facts"), "02:00 UTC")
 	b.click(`#guards a[aria-label*="railway"]`)
 	b.press("y")
-	trial.Contains(t, p.OK("guard", "test", "railway variables"), "Allowed")
+	testkit.Contains(t, p.OK("guard", "test", "railway variables"), "Allowed")
 }
 
 func TestEditPersistAndForgetAnEntry(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	b := open(t, p)
-	trial.Contains(t, b.text("main"), "No session yet", "holdfast init")
+	testkit.Contains(t, b.text("main"), "No session yet", "holdfast init")
 	b.look("overview-empty")
-	trial.Contains(t, b.press("2"), "Nothing waits for review")
+	testkit.Contains(t, b.press("2"), "Nothing waits for review")
 	b.look("review-empty")
 
 	p.Say("one", "No ORMs, raw SQL only.")
@@ -97,52 +97,52 @@ func TestEditPersistAndForgetAnEntry(t *testing.T) {
 	b.click(`[aria-label="Edit ` + key + `"]`)
 	b.fill("textarea", "No ORMs."+kb.Enter+"Use sqlc.")
 	b.look("entry")
-	trial.Contains(t, b.save(), "Updated")
-	trial.Contains(t, p.Values("one"), "No ORMs.\nUse sqlc.")
-	trial.Lacks(t, p.Values(""), "sqlc")
+	testkit.Contains(t, b.save(), "Updated")
+	testkit.Contains(t, p.Values("one"), "No ORMs.\nUse sqlc.")
+	testkit.Lacks(t, p.Values(""), "sqlc")
 
 	b.click(`[aria-label="Persist ` + key + `"]`)
-	trial.Contains(t, p.Start("two", "startup"), "Use sqlc.")
+	testkit.Contains(t, p.Start("two", "startup"), "Use sqlc.")
 
 	b.click(`[aria-label="Edit ` + key + `"]`)
 	b.fill("textarea", "Typed on the page")
 	p.OK("remember", key, "Changed in a terminal")
-	trial.Contains(t, b.save(), "has changed since you read it", "Changed in a terminal")
-	trial.Contains(t, p.Values(""), "Changed in a terminal")
+	testkit.Contains(t, b.save(), "has changed since you read it", "Changed in a terminal")
+	testkit.Contains(t, p.Values(""), "Changed in a terminal")
 	b.look("entry-changed")
 	b.save()
-	trial.Contains(t, p.Values(""), "Typed on the page")
+	testkit.Contains(t, p.Values(""), "Typed on the page")
 
 	b.click(`[aria-label="Forget ` + key + `"]`)
 	b.look("forget")
 	b.press("y")
-	trial.Lacks(t, p.Values("one"), "Typed on the page")
+	testkit.Lacks(t, p.Values("one"), "Typed on the page")
 
 	b.press("n")
 	b.fill("[name=key]", "tabs")
 	b.fill("textarea", "Indent with tabs")
 	b.save()
-	trial.Contains(t, p.Values(""), "Indent with tabs")
+	testkit.Contains(t, p.Values(""), "Indent with tabs")
 
 	b.do(chromedp.KeyEvent("?"), chromedp.WaitVisible(chromedp.CSS("#keys")))
 	b.look("keys")
 
 	b.visit("/verify")
-	trial.Contains(t, b.text("main"), "The record verifies")
+	testkit.Contains(t, b.text("main"), "The record verifies")
 	b.look("verify")
 	b.load(chromedp.Navigate(b.origin + "/nowhere"))
-	trial.Contains(t, b.text("main"), "Not found")
+	testkit.Contains(t, b.text("main"), "Not found")
 	b.look("not-found")
 }
 
 func TestSettleAConflict(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Disagree("cache", "The cache is <b>Redis</b>", "The cache is Valkey")
 	b := open(t, p)
-	trial.Contains(t, b.text("main"), "Machines disagree on 1 key")
-	trial.Contains(t, b.press("2"), "has 2 values", "<b>Redis</b>")
+	testkit.Contains(t, b.text("main"), "Machines disagree on 1 key")
+	testkit.Contains(t, b.press("2"), "has 2 values", "<b>Redis</b>")
 	b.look("conflict")
 	b.click(".conflict li:last-child button")
-	trial.Lacks(t, b.text("main"), "has 2 values")
-	trial.Contains(t, p.Values(""), "Redis")
+	testkit.Lacks(t, b.text("main"), "has 2 values")
+	testkit.Contains(t, p.Values(""), "Redis")
 }

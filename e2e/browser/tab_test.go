@@ -17,7 +17,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 // tab is a browser that has followed the link of a project's page.
@@ -43,7 +43,7 @@ func findChromium(t *testing.T) string {
 }
 
 // open serves the project's page and follows its link. As root, chromedp itself adds --no-sandbox.
-func open(t *testing.T, p *trial.Project) *tab {
+func open(t *testing.T, p *testkit.Project) *tab {
 	t.Helper()
 	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(findChromium(t)), chromedp.DisableGPU,

@@ -6,11 +6,11 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 func TestSessionsWorkWikiAndSearchAreReadByKeyboard(t *testing.T) {
-	b := open(t, trial.Showcase(t))
+	b := open(t, testkit.Showcase(t))
 	enter := func(place int) string {
 		t.Helper()
 		for range place {
@@ -19,52 +19,52 @@ func TestSessionsWorkWikiAndSearchAreReadByKeyboard(t *testing.T) {
 		return b.press(kb.Enter)
 	}
 
-	trial.Contains(t, b.press("3"), "We're adding team seats", "2 compactions", "ended")
+	testkit.Contains(t, b.press("3"), "We're adding team seats", "2 compactions", "ended")
 	b.look("sessions")
-	b.click(`a[href$="` + trial.SeatsSession + `"]`)
-	trial.Contains(t, b.text(".summary-side mark"), "The tax feed version is 2.6.0.", "All tests pass.")
-	trial.Contains(t, b.text(".brief-side mark"), "No ORMs, raw SQL only")
+	b.click(`a[href$="` + testkit.SeatsSession + `"]`)
+	testkit.Contains(t, b.text(".summary-side mark"), "The tax feed version is 2.6.0.", "All tests pass.")
+	testkit.Contains(t, b.text(".brief-side mark"), "No ORMs, raw SQL only")
 	if drawn := evaluate[int](b, `[...document.querySelectorAll(".chart use.failed")].filter(el => el.getBoundingClientRect().width > 0).length`); drawn != 3 {
 		t.Errorf("%d failed runs are drawn, want 3", drawn)
 	}
 	b.look("session")
 	b.do(chromedp.Click(chromedp.CSS(".chart .compacted text")))
-	trial.Contains(t, b.text(":target"), "Compaction 1")
+	testkit.Contains(t, b.text(":target"), "Compaction 1")
 
 	b.press("4")
 	b.look("work")
-	trial.Contains(t, enter(1), "Add team seats", "owners can invite members", "stale")
+	testkit.Contains(t, enter(1), "Add team seats", "owners can invite members", "stale")
 	b.look("packet")
 	b.press("4")
-	trial.Contains(t, enter(2), "no fresh passing run", "db/migrations/0031_webhooks.sql")
+	testkit.Contains(t, enter(2), "no fresh passing run", "db/migrations/0031_webhooks.sql")
 	b.look("packet-returned")
 
-	trial.Contains(t, b.press("5"), "Proration", "nightly reconciliation")
+	testkit.Contains(t, b.press("5"), "Proration", "nightly reconciliation")
 	b.look("wiki")
-	trial.Contains(t, enter(2), "Payment is due after 14 days", "accepted by maintainer")
+	testkit.Contains(t, enter(2), "Payment is due after 14 days", "accepted by maintainer")
 	b.look("article")
-	trial.Contains(t, b.click(`.article a[href="/wiki/proration"]`), "charged by the second", "leads to no page")
+	testkit.Contains(t, b.click(`.article a[href="/wiki/proration"]`), "charged by the second", "leads to no page")
 	b.look("article-code")
-	trial.Contains(t, b.click(`aside a[href^="/record/"]`), "candidate.propose", "matches the document")
+	testkit.Contains(t, b.click(`aside a[href^="/record/"]`), "candidate.propose", "matches the document")
 	b.look("events")
 
 	b.press("/")
 	b.do(chromedp.Focus(chromedp.CSS("input[name=q]")), chromedp.KeyEvent("proration"))
 	b.press(kb.Enter)
-	trial.Contains(t, b.text(".hits mark"), "Proration", "proration")
+	testkit.Contains(t, b.text(".hits mark"), "Proration", "proration")
 	b.look("search")
 	b.click(".hits li:last-child a")
-	trial.Contains(t, b.text(".passages :target"), "Proration")
+	testkit.Contains(t, b.text(".passages :target"), "Proration")
 	b.look("source")
 }
 
 func TestEmptyViewsSayWhatToDo(t *testing.T) {
-	b := open(t, trial.New(t))
+	b := open(t, testkit.New(t))
 	for view, advice := range map[string]string{
 		"sessions": "holdfast init", "work": "holdfast work open", "wiki": "holdfast wiki draft", "search": "holdfast ingest",
 	} {
 		b.visit("/" + view)
-		trial.Contains(t, b.text(".empty"), advice)
+		testkit.Contains(t, b.text(".empty"), advice)
 		b.look(view + "-empty")
 	}
 }

@@ -6,28 +6,26 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/canon"
-	"github.com/holdfast/holdfast/internal/govern"
-	"github.com/holdfast/holdfast/internal/kept"
-	"github.com/holdfast/holdfast/internal/notes"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/record"
-	"github.com/holdfast/holdfast/internal/review"
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/knowledge/facts"
+	"github.com/holdfast/holdfast/internal/knowledge/review"
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/session/notes"
+	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 func (a *app) canon() *cobra.Command {
 	return parent("canon", "Set the facts that have a target and a key", "  holdfast canon list", a.canonSet(),
-		a.listKept("list", "List the canonical context", "  holdfast canon list --all", kept.Canon), a.canonRevoke())
+		a.listKept("list", "List the canonical context", "  holdfast canon list --all", facts.Canon), a.canonRevoke())
 }
 
 func (a *app) canonSet() *cobra.Command {
-	var s canon.Setting
+	var s review.CanonSetting
 	var expires string
 	cmd := &cobra.Command{
 		Use:     "set TARGET KEY VALUE --source-ref R --reason WHY",
 		Short:   "Give a key a value",
-		Long:    "Give a key a value. TARGET is one of: " + strings.Join(canon.Targets, ", ") + ".",
+		Long:    "Give a key a value. TARGET is one of: " + strings.Join(review.Targets, ", ") + ".",
 		Example: `  holdfast canon set decision deploy-branch "Deploy from main" --source-ref docs/adr/7.md --reason "agreed in review"`,
 		Args:    arguments("TARGET", "KEY", "VALUE"),
 	}
@@ -35,18 +33,18 @@ func (a *app) canonSet() *cobra.Command {
 	cmd.Flags().StringVar(&expires, "expires", "", "the day, or RFC 3339 time, from which it no longer holds")
 	verdictFlags(cmd, &s.Verdict)
 	acknowledgeFlag(cmd, &s.Verdict)
-	return a.governed(cmd, func(p *project.Project, args []string) (op govern.Operation, err error) {
+	return a.governed(cmd, func(p *store.Project, args []string) (op store.Operation, err error) {
 		s.Target, s.Key, s.Value = args[0], args[1], args[2]
 		if s.SourceRef == "" || s.Reason == "" {
 			return op, usagef("canon set needs --source-ref and --reason")
 		}
-		if err = canon.CheckTarget(s.Target); err == nil && expires != "" {
-			s.Expires, err = notes.ParseDate(expires, text.Midnight(time.Now(), 0))
+		if err = review.CheckTarget(s.Target); err == nil && expires != "" {
+			s.Expires, err = notes.ParseDate(expires, prose.Midnight(time.Now(), 0))
 		}
 		if err != nil {
 			return op, usageError{err}
 		}
-		return canon.Set(p, s), nil
+		return review.SetCanon(p, s), nil
 	})
 }
 
@@ -59,29 +57,29 @@ func (a *app) canonRevoke() *cobra.Command {
 		Args:    arguments("TARGET", "KEY"),
 	}
 	verdictFlags(cmd, &verdict)
-	return a.governed(cmd, func(p *project.Project, args []string) (govern.Operation, error) {
-		if err := canon.CheckTarget(args[0]); err != nil {
-			return govern.Operation{}, usageError{err}
+	return a.governed(cmd, func(p *store.Project, args []string) (store.Operation, error) {
+		if err := review.CheckTarget(args[0]); err != nil {
+			return store.Operation{}, usageError{err}
 		}
-		return canon.Revoke(p, args[0], args[1], verdict), nil
+		return review.RevokeCanon(p, args[0], args[1], verdict), nil
 	})
 }
 
 func (a *app) facts() *cobra.Command {
-	return a.listKept("facts", "List the one-line facts", "  holdfast facts\n  holdfast facts --all", kept.Fact)
+	return a.listKept("facts", "List the one-line facts", "  holdfast facts\n  holdfast facts --all", facts.Fact)
 }
 
-func (a *app) listKept(use, short, example string, form kept.Form) *cobra.Command {
+func (a *app) listKept(use, short, example string, form facts.Form) *cobra.Command {
 	var history bool
 	cmd := &cobra.Command{
 		Use: use, Short: short, Example: example, Args: arguments(),
-		RunE: a.inProject(func(p *project.Project, _ []string) error {
-			items, err := kept.List(p.Record, form, history)
+		RunE: a.inProject(func(p *store.Project, _ []string) error {
+			items, err := facts.List(p.Record, form, history)
 			if err != nil {
 				return err
 			}
 			return a.show(struct {
-				Items []kept.Listed `json:"items"`
+				Items []facts.Listed `json:"items"`
 			}{items}, func() {
 				var rows [][]styled
 				for _, it := range items {
@@ -89,7 +87,7 @@ func (a *app) listKept(use, short, example string, form kept.Form) *cobra.Comman
 					if history {
 						row = append(row, yellow(string(it.Status)))
 					}
-					if form == kept.Canon {
+					if form == facts.Canon {
 						row = append(row, plain(it.Target), bold(it.Key))
 					}
 					rows = append(rows, append(row, plain(it.Text+record.FromTeammate(it.Teammate))))

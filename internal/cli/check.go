@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/check"
-	"github.com/holdfast/holdfast/internal/contradict"
-	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/prose/contradict"
+	"github.com/holdfast/holdfast/internal/session/brief"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 func (a *app) check() *cobra.Command {
@@ -18,12 +18,12 @@ func (a *app) check() *cobra.Command {
 		Long:    "Compare a summary, by default on stdin, with the record. It exits 1 if they contradict each other.",
 		Example: "  holdfast check HANDOFF.md\n  echo 'All tests pass.' | holdfast check",
 		Args:    cobra.MaximumNArgs(1),
-		RunE: a.inProject(func(p *project.Project, args []string) error {
+		RunE: a.inProject(func(p *store.Project, args []string) error {
 			summary, err := a.readText(strings.Join(args, ""))
 			if err != nil {
 				return err
 			}
-			found, err := check.Summary(p, caller(session).Session, summary)
+			found, err := brief.CheckSummary(p, caller(session).Session, summary)
 			if err != nil {
 				return err
 			}

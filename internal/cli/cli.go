@@ -10,13 +10,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/engine"
+	"github.com/holdfast/holdfast/internal/admin"
+	"github.com/holdfast/holdfast/internal/hook"
 	"github.com/holdfast/holdfast/internal/host/registry"
-	"github.com/holdfast/holdfast/internal/memory"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/session"
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/session/memory"
+	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 // The exit statuses.
@@ -92,10 +93,10 @@ func (a *app) run(body func(args []string) error) func(*cobra.Command, []string)
 }
 
 // inProject is run for a command that works on the project around the current folder.
-func (a *app) inProject(body func(p *project.Project, args []string) error) func(*cobra.Command, []string) error {
+func (a *app) inProject(body func(p *store.Project, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		a.running = true
-		p, err := engine.Open(".")
+		p, err := hook.OpenProject(".")
 		if err != nil {
 			return err
 		}
@@ -104,7 +105,7 @@ func (a *app) inProject(body func(p *project.Project, args []string) error) func
 			_ = p.Record.Read(func(tx *record.Tx) error { return flag.Value.Set(session.Expand(tx, flag.Value.String())) })
 		}
 		err = body(p, args)
-		if stale := engine.RefreshFiles(p); stale != nil {
+		if stale := admin.RefreshFiles(p); stale != nil {
 			a.warn([]string{stale.Error()})
 		}
 		return err
@@ -135,7 +136,7 @@ func personOnly(step string) error {
 func arguments(names ...string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		if len(args) < len(names) {
-			return fmt.Errorf("%s needs %s", cmd.Name(), text.List(names[len(args):], len(names)))
+			return fmt.Errorf("%s needs %s", cmd.Name(), prose.List(names[len(args):], len(names)))
 		}
 		if len(args) > len(names) {
 			return fmt.Errorf("%s does not expect %q; put quotes around a text with spaces", cmd.Name(), args[len(names)])

@@ -7,17 +7,15 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/holdfast/holdfast/internal/candidate"
-	"github.com/holdfast/holdfast/internal/canon"
-	"github.com/holdfast/holdfast/internal/choice"
-	"github.com/holdfast/holdfast/internal/engine"
+	"github.com/holdfast/holdfast/internal/admin"
+	"github.com/holdfast/holdfast/internal/admin/upkeep"
 	"github.com/holdfast/holdfast/internal/host/registry"
-	"github.com/holdfast/holdfast/internal/kept"
-	"github.com/holdfast/holdfast/internal/maintain"
-	"github.com/holdfast/holdfast/internal/memory"
-	"github.com/holdfast/holdfast/internal/review"
-	"github.com/holdfast/holdfast/internal/text"
-	"github.com/holdfast/holdfast/internal/work"
+	"github.com/holdfast/holdfast/internal/knowledge/candidate"
+	"github.com/holdfast/holdfast/internal/knowledge/facts"
+	"github.com/holdfast/holdfast/internal/knowledge/review"
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/session/memory"
+	"github.com/holdfast/holdfast/internal/session/work"
 )
 
 func shells() []string { return []string{"bash", "zsh", "fish", "powershell"} }
@@ -58,7 +56,7 @@ func (a *app) completion() *cobra.Command {
 		case "powershell":
 			err = root.GenPowerShellCompletionWithDesc(&script)
 		default:
-			err = usagef("unknown shell %q%s; use one of %s", args[0], text.Suggest(args[0], shells()), strings.Join(shells(), ", "))
+			err = usagef("unknown shell %q%s; use one of %s", args[0], prose.Suggest(args[0], shells()), strings.Join(shells(), ", "))
 		}
 		if err != nil {
 			return err
@@ -91,49 +89,49 @@ func argumentValues(cmd *cobra.Command, path string, args []string) cobra.Comple
 	if flag := cmd.Flag("session"); flag != nil {
 		session = flag.Value.String()
 	}
-	entries := choice.Entries(caller(session).Session, typable)
+	entries := admin.EntryChoices(caller(session).Session, typable)
 	switch {
 	case path == "purge":
-		return stored(entries, choice.Kept(kept.Fact, kept.Canon, kept.Page), choice.Candidates(review.Open...),
-			choice.Sources, choice.Packets, choice.Sessions)
+		return stored(entries, admin.KeptChoices(facts.Fact, facts.Canon, facts.Page), admin.CandidateChoices(review.Open...),
+			admin.SourceChoices, admin.PacketChoices, admin.SessionChoices)
 	case strings.Contains(cmd.Use, "PATH..."), path == "work run" && len(args) > 0:
 		return files
 	case strings.HasPrefix(path, "canon ") && len(args) == 1:
-		return stored(choice.Canon(args[0]))
+		return stored(admin.CanonChoices(args[0]))
 	case len(args) > 0:
 		return cobra.NoFileCompletions
 	}
 	_, rest, _ := strings.Cut(cmd.Use, " ")
 	switch first, _, _ := strings.Cut(rest, " "); {
 	case path == "remember": // an id would be taken for a new key
-		return stored(choice.Entries(caller(session).Session, func(string) bool { return true }))
+		return stored(admin.EntryChoices(caller(session).Session, func(string) bool { return true }))
 	case path == "promote":
-		return stored(choice.Candidates(candidate.Accepted, candidate.Promoted))
+		return stored(admin.CandidateChoices(candidate.Accepted, candidate.Promoted))
 	case path == "review choose":
-		return stored(choice.Conflicts)
+		return stored(admin.ConflictChoices)
 	case path == "guard remove":
-		return stored(choice.Guards)
+		return stored(admin.GuardChoices)
 	case path == "log":
-		return stored(choice.Entries(caller(session).Session, func(string) bool { return false }), choice.Packets)
+		return stored(admin.EntryChoices(caller(session).Session, func(string) bool { return false }), admin.PacketChoices)
 	case first == "KEY":
 		return stored(entries)
 	case first == "ID@VERSION":
-		return stored(choice.Candidates(review.Open...))
+		return stored(admin.CandidateChoices(review.Open...))
 	case first == "ID" && strings.HasPrefix(path, "work "):
-		return stored(choice.Packets)
+		return stored(admin.PacketChoices)
 	case first == "PAGE":
-		return stored(choice.Pages)
+		return stored(admin.PageChoices)
 	case first == "SOURCE":
 		return sources
 	case first == "TARGET":
-		return fixed(canon.Targets)
+		return fixed(review.Targets)
 	case first == "HOST":
 		return fixed(registry.Names())
 	case first == "SHELL":
 		return fixed(shells())
 	case first == "[DATE]":
 		return fixed([]string{"today", "yesterday"})
-	case text.OneOf(first, "FILE [FILE] FOLDER"):
+	case prose.OneOf(first, "FILE [FILE] FOLDER"):
 		return files
 	}
 	return cobra.NoFileCompletions
@@ -142,11 +140,11 @@ func argumentValues(cmd *cobra.Command, path string, args []string) cobra.Comple
 func flagValues(path, name string) cobra.CompletionFunc {
 	switch name {
 	case "session":
-		return stored(choice.Sessions)
+		return stored(admin.SessionChoices)
 	case "packet":
-		return stored(choice.Packets)
+		return stored(admin.PacketChoices)
 	case "supersedes":
-		return stored(choice.Kept(kept.Fact, kept.Canon))
+		return stored(admin.KeptChoices(facts.Fact, facts.Canon))
 	case "source", "source-ref":
 		return sources
 	case "type":
@@ -164,11 +162,11 @@ func flagValues(path, name string) cobra.CompletionFunc {
 	case "work signal --kind":
 		return fixed(work.SignalKinds())
 	case "maintain --only":
-		return fixed(maintain.Kinds())
+		return fixed(upkeep.Kinds())
 	case "maintain --remove":
-		return stored(choice.Kept(kept.Fact, kept.Canon, kept.Page))
+		return stored(admin.KeptChoices(facts.Fact, facts.Canon, facts.Page))
 	case "maintain --restore":
-		return stored(choice.Removed())
+		return stored(admin.RemovedChoices())
 	}
 	return cobra.NoFileCompletions
 }
@@ -183,23 +181,23 @@ func files(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective
 
 // sources go by their id, or where none fits, by their path.
 func sources(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
-	ids, _ := stored(choice.Sources)(cmd, args, typed)
+	ids, _ := stored(admin.SourceChoices)(cmd, args, typed)
 	return ids, cobra.ShellCompDirectiveDefault
 }
 
 // stored offers names from the record. A store that cannot be read offers none.
-func stored(lists ...choice.Lister) cobra.CompletionFunc {
+func stored(lists ...admin.Lister) cobra.CompletionFunc {
 	return func(_ *cobra.Command, _ []string, typed string) (offered []string, _ cobra.ShellCompDirective) {
-		p, err := engine.Peek(".", "")
+		p, err := admin.Peek(".", "")
 		seen := map[string]bool{}
 		for i := 0; err == nil && i < len(lists); i++ {
-			var choices []choice.Choice
+			var choices []admin.Choice
 			choices, err = lists[i](p)
 			for _, c := range choices {
 				// Of two that differ in case alone, a shell may insert the start of the description too.
 				if folded := strings.ToLower(c.Name); typable(c.Name) && strings.HasPrefix(c.Name, typed) && !seen[folded] {
 					seen[folded] = true
-					offered = append(offered, c.Name+"\t"+printable(text.Line(c.About, 80)))
+					offered = append(offered, c.Name+"\t"+printable(prose.Line(c.About, 80)))
 				}
 			}
 		}

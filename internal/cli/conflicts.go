@@ -6,10 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/rival"
-	"github.com/holdfast/holdfast/internal/team"
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/admin/team"
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 func (a *app) reviewChoose() *cobra.Command {
@@ -18,7 +17,7 @@ func (a *app) reviewChoose() *cobra.Command {
 		Short:   "Settle a conflict between machines for one of its values",
 		Example: "  holdfast review choose 9f2c41d07a3b5e61-s12",
 		Args:    arguments("ID"),
-		RunE: a.inProject(func(p *project.Project, args []string) error {
+		RunE: a.inProject(func(p *store.Project, args []string) error {
 			if err := personOnly("review"); err != nil {
 				return err
 			}
@@ -31,11 +30,11 @@ func (a *app) reviewChoose() *cobra.Command {
 	}
 }
 
-func (a *app) printSettled(c rival.Conflict) {
-	a.out.line("[%s] is now %s. The next sync tells the others.", c.Key, bold(text.Line(c.Values[0].Text, 200)))
+func (a *app) printSettled(c store.Conflict) {
+	a.out.line("[%s] is now %s. The next sync tells the others.", c.Key, bold(prose.Line(c.Values[0].Text, 200)))
 }
 
-func (a *app) printConflicts(conflicts []rival.Conflict) {
+func (a *app) printConflicts(conflicts []store.Conflict) {
 	for _, c := range conflicts {
 		a.printConflict(c, func(i int) string { return c.Values[i].Event })
 	}
@@ -45,20 +44,20 @@ func (a *app) printConflicts(conflicts []rival.Conflict) {
 }
 
 // printConflict shows each value after its label.
-func (a *app) printConflict(c rival.Conflict, label func(i int) string) {
-	a.out.line("%s %s %s has %s", yellow("Conflict:"), c.Kind, bold("["+c.Key+"]"), text.Count(len(c.Values), "value"))
+func (a *app) printConflict(c store.Conflict, label func(i int) string) {
+	a.out.line("%s %s %s has %s", yellow("Conflict:"), c.Kind, bold("["+c.Key+"]"), prose.Count(len(c.Values), "value"))
 	for i, v := range c.Values {
-		about := v.Author.Named(v.Teammate) + ", " + text.MinuteOf(v.Time)
+		about := v.Author.Named(v.Teammate) + ", " + prose.MinuteOf(v.Time)
 		if i == 0 {
 			about += ", in force"
 		}
 		a.out.line("  %s  %s", bold(label(i)), faint(about))
-		a.out.line("    %s", text.Line(v.Text, 600))
+		a.out.line("    %s", prose.Line(v.Text, 600))
 	}
 }
 
 // conflict asks which value stands.
-func (w *walk) conflict(c rival.Conflict) error {
+func (w *walk) conflict(c store.Conflict) error {
 	w.out.line("")
 	w.printConflict(c, func(i int) string { return strconv.Itoa(i + 1) })
 	numbers := "123456789"[:min(len(c.Values), 9)]

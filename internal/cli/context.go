@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/pack"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/search"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 func (a *app) context() *cobra.Command {
@@ -18,11 +18,11 @@ func (a *app) context() *cobra.Command {
 		Short:   "Pack the reviewed knowledge that bears on a task",
 		Example: `  holdfast context "add seats to invoices" --budget 2000`,
 		Args:    arguments("TASK"),
-		RunE: a.inProject(func(p *project.Project, args []string) error {
+		RunE: a.inProject(func(p *store.Project, args []string) error {
 			if budget < 1 || strings.TrimSpace(args[0]) == "" {
 				return usagef("context needs a task, and a --budget of at least 1 character")
 			}
-			made, err := pack.Build(p, caller("").Author, args[0], budget, !noTouch)
+			made, err := search.BuildPack(p, caller("").Author, args[0], budget, !noTouch)
 			if made == nil {
 				return err
 			} else if err != nil {
@@ -32,7 +32,7 @@ func (a *app) context() *cobra.Command {
 				if made.Text != "" {
 					a.out.line("%s", made.Text)
 				}
-				a.err.line("%s: %s.", made.ID, text.Count(len(made.Items), "item"))
+				a.err.line("%s: %s.", made.ID, prose.Count(len(made.Items), "item"))
 				if len(made.Items)+len(made.Excluded) == 0 {
 					a.err.line("A pack has only what you reviewed and kept. `holdfast search` looks through everything.")
 				}
@@ -42,7 +42,7 @@ func (a *app) context() *cobra.Command {
 			})
 		}),
 	}
-	cmd.Flags().IntVar(&budget, "budget", pack.UsualBudget, "at most this many characters")
+	cmd.Flags().IntVar(&budget, "budget", search.UsualBudget, "at most this many characters")
 	cmd.Flags().BoolVar(&noTouch, "no-touch", false, "write nothing: neither the pack nor the use of its facts")
 	return cmd
 }

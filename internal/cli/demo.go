@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/demo"
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/admin/demo"
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 func (a *app) demo() *cobra.Command {
@@ -33,7 +33,7 @@ func (a *app) printDemo(played demo.Played) {
 	}
 	for _, turn := range played.Turns {
 		a.out.line("   > %s", turn.Prompt)
-		for _, line := range []string{turn.Receipt, text.Line(turn.Reply, 100)} {
+		for _, line := range []string{turn.Receipt, prose.Line(turn.Reply, 100)} {
 			if line != "" {
 				a.out.line("     %s", faint(line))
 			}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 var update = flag.Bool("update", false, "write the generated pages of the docs")
@@ -82,7 +82,7 @@ Settings are 'config.toml' in the store ('holdfast status' shows where), over '~
 
 | Key | Default | Meaning |
 |---|---|---|
-`, "'", "`") + settingRows("", reflect.ValueOf(project.Defaults())) + strings.ReplaceAll(`
+`, "'", "`") + settingRows("", reflect.ValueOf(store.Defaults())) + strings.ReplaceAll(`
 | Variable | Meaning |
 |---|---|
 | 'HOLDFAST_DIR' | The folder of the store, in place of the one that holdfast would find |

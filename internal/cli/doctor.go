@@ -3,8 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/setup"
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/admin/setup"
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 func (a *app) doctor() *cobra.Command {
@@ -51,9 +51,9 @@ func (a *app) printChecks(report setup.Report) {
 	a.out.table(rows)
 	switch warnings := report.Count(setup.Warning); {
 	case !report.OK:
-		a.out.line("\n%s", red(text.Count(report.Count(setup.Broken), "thing")+" to repair."))
+		a.out.line("\n%s", red(prose.Count(report.Count(setup.Broken), "thing")+" to repair."))
 	case warnings > 0:
-		a.out.line("\nNothing is broken; %s.", text.Count(warnings, "warning"))
+		a.out.line("\nNothing is broken; %s.", prose.Count(warnings, "warning"))
 	default:
 		a.out.line("\n%s", green("Everything works."))
 	}

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/dream"
-	"github.com/holdfast/holdfast/internal/engine"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/admin"
+	"github.com/holdfast/holdfast/internal/knowledge/dream"
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 func (a *app) dream() *cobra.Command {
@@ -23,7 +23,7 @@ func (a *app) dream() *cobra.Command {
 			"and put them up for review. It also runs unasked when a session starts or ends.",
 		Example: "  holdfast dream\n  holdfast dream --memory-dir ~/notes/memory",
 		Args:    arguments(),
-		RunE: a.inProject(func(p *project.Project, _ []string) (err error) {
+		RunE: a.inProject(func(p *store.Project, _ []string) (err error) {
 			if dir != "" {
 				if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 					return fmt.Errorf("%s is not a folder; --memory-dir takes the one that holds MEMORY.md", dir)
@@ -32,7 +32,7 @@ func (a *app) dream() *cobra.Command {
 					return err
 				}
 			}
-			result, err := dream.Run(p, engine.DreamSources(p.Place, dir))
+			result, err := dream.Run(p, admin.DreamSources(p.Place, dir))
 			if err != nil {
 				return err
 			}
@@ -41,18 +41,18 @@ func (a *app) dream() *cobra.Command {
 				a.printCandidates(result.Candidates)
 				for _, m := range result.Missing {
 					a.out.line("%s  %s", bold(m.Ref), yellow("promoted, but no longer in "+strings.Join(m.Files, ", ")))
-					a.out.line("  %s", text.Line(m.Text, 500))
+					a.out.line("  %s", prose.Line(m.Text, 500))
 					a.out.line("  `holdfast promote %s --to instructions` puts it back; with --undo it stays out.", m.Ref)
 				}
 				if len(result.Candidates) == 0 && len(result.Missing) > 0 {
 					return
 				}
 				if len(result.Candidates) == 0 {
-					a.out.line("Read %s; no rule waits for a place in CLAUDE.md.", text.Count(result.Notes, "note"))
+					a.out.line("Read %s; no rule waits for a place in CLAUDE.md.", prose.Count(result.Notes, "note"))
 					return
 				}
 				a.err.line("%s, %d new. `holdfast review` takes you through them.",
-					text.Count(len(result.Candidates), "rule"), result.New)
+					prose.Count(len(result.Candidates), "rule"), result.New)
 			})
 		}),
 	}

@@ -3,8 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/work"
+	"github.com/holdfast/holdfast/internal/session/work"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 func (a *app) export() *cobra.Command {
@@ -16,7 +16,7 @@ func (a *app) export() *cobra.Command {
 			"A whole export holds the private chain too: your prompts, and what the hooks observed.",
 		Example: "  holdfast export > record.jsonl\n  holdfast export | holdfast verify -",
 		Args:    arguments(),
-		RunE: a.inProject(func(p *project.Project, _ []string) error {
+		RunE: a.inProject(func(p *store.Project, _ []string) error {
 			if packet == "" {
 				return p.Record.Export(a.out.jsonLines(), nil)
 			}

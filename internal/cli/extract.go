@@ -3,9 +3,9 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/extract"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/knowledge/extract"
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 func (a *app) sessionsExtract() *cobra.Command {
@@ -15,7 +15,7 @@ func (a *app) sessionsExtract() *cobra.Command {
 		Short:   "Propose candidates from labelled lines and from your own statements",
 		Example: "  holdfast sessions extract\n  holdfast sessions extract --session 2e67ba36-3fea-410c-a6aa-82b7070c4ed7",
 		Args:    arguments(),
-		RunE: a.inProject(func(p *project.Project, _ []string) error {
+		RunE: a.inProject(func(p *store.Project, _ []string) error {
 			result, err := extract.Sessions(p, caller("").Author, id)
 			if err != nil {
 				return err
@@ -39,7 +39,7 @@ func (a *app) extract() *cobra.Command {
 		Short:   "Propose candidates from an ingested document or a registered output",
 		Example: "  holdfast extract docs/decisions.md",
 		Args:    arguments("SOURCE"),
-		RunE: a.inProject(func(p *project.Project, args []string) error {
+		RunE: a.inProject(func(p *store.Project, args []string) error {
 			result, err := extract.Source(p, caller("").Author, args[0])
 			if err != nil {
 				return err
@@ -53,13 +53,13 @@ func (a *app) extract() *cobra.Command {
 const extractedShown = 50
 
 func (a *app) printExtracted(r extract.Result, unit string) {
-	read, proposed := text.Count(r.Read, unit), len(r.Candidates)
+	read, proposed := prose.Count(r.Read, unit), len(r.Candidates)
 	a.printCandidates(r.Candidates[:min(proposed, extractedShown)])
 	switch {
 	case proposed > extractedShown:
 		a.err.line("Proposed %d candidates from %s; these are the first. Next: holdfast review --limit 0", proposed, read)
 	case proposed > 0:
-		a.err.line("Proposed %s from %s. Next: holdfast review", text.Count(proposed, "candidate"), read)
+		a.err.line("Proposed %s from %s. Next: holdfast review", prose.Count(proposed, "candidate"), read)
 	case r.Known > 0:
 		a.err.line("Nothing new in %s; `holdfast review --all` lists what was proposed before.", read)
 	default:

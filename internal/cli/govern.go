@@ -5,10 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/govern"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/record"
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 const governedHelp = "It previews first. On a terminal it then asks; otherwise it prints an operation id,\n" +
@@ -16,7 +15,7 @@ const governedHelp = "It previews first. On a terminal it then asks; otherwise i
 
 // governed makes cmd preview and confirm the operation that build returns. One
 // whose author is the user is refused in an agent's shell.
-func (a *app) governed(cmd *cobra.Command, build func(*project.Project, []string) (govern.Operation, error)) *cobra.Command {
+func (a *app) governed(cmd *cobra.Command, build func(*store.Project, []string) (store.Operation, error)) *cobra.Command {
 	var confirm bool
 	var id string
 	cmd.Flags().BoolVar(&confirm, "confirm", false, "apply what the preview showed")
@@ -25,7 +24,7 @@ func (a *app) governed(cmd *cobra.Command, build func(*project.Project, []string
 		cmd.Long = cmd.Short + "."
 	}
 	cmd.Long += "\n" + governedHelp
-	cmd.RunE = a.inProject(func(p *project.Project, args []string) error {
+	cmd.RunE = a.inProject(func(p *store.Project, args []string) error {
 		if confirm != (id != "") {
 			return usagef("--confirm and --operation-id ID go together; run the command without them for a preview and its id")
 		}
@@ -42,7 +41,7 @@ func (a *app) governed(cmd *cobra.Command, build func(*project.Project, []string
 }
 
 // operate confirms an operation if there is an id, and otherwise previews it.
-func (a *app) operate(p *project.Project, op govern.Operation, id string) error {
+func (a *app) operate(p *store.Project, op store.Operation, id string) error {
 	if id == "" {
 		out, err := op.Preview(p)
 		if err != nil {
@@ -69,7 +68,7 @@ func (a *app) operate(p *project.Project, op govern.Operation, id string) error 
 	return a.show(out, func() { a.printReceipt(out) })
 }
 
-func (a *app) printPreview(out govern.Outcome) {
+func (a *app) printPreview(out store.Outcome) {
 	a.out.line("%s", bold(out.Summary))
 	var rows [][]styled
 	for _, c := range out.Changes {
@@ -85,13 +84,13 @@ func (a *app) printPreview(out govern.Outcome) {
 	}
 }
 
-func (a *app) printReceipt(out govern.Outcome) {
+func (a *app) printReceipt(out store.Outcome) {
 	if out.Receipt == nil {
 		a.out.line("%s", out.Summary)
 		return
 	}
 	if out.Repeated {
-		a.err.line("This was done before, at %s; nothing has changed now.", text.MinuteOf(out.Receipt.Time))
+		a.err.line("This was done before, at %s; nothing has changed now.", prose.MinuteOf(out.Receipt.Time))
 	}
 	a.out.line("%s %s", out.Receipt.Summary, faint("Receipt "+out.Receipt.ID+"."))
 	for _, note := range out.Receipt.Notes {

@@ -6,14 +6,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/forbid"
 	"github.com/holdfast/holdfast/internal/guard"
-	"github.com/holdfast/holdfast/internal/memory"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/record"
-	"github.com/holdfast/holdfast/internal/review"
+	"github.com/holdfast/holdfast/internal/knowledge/review"
+	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/shell"
-	"github.com/holdfast/holdfast/internal/tree"
+	"github.com/holdfast/holdfast/internal/shell/forbid"
+	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/disk"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 func (a *app) guard() *cobra.Command {
@@ -24,7 +24,7 @@ func (a *app) guard() *cobra.Command {
 const globHelp = "A glob with a slash starts at the current folder; a bare name, such as *.lock, matches in the whole project."
 
 // echoPaths says what globs have become that were given in a subfolder.
-func (a *app) echoPaths(p *project.Project, globs ...string) {
+func (a *app) echoPaths(p *store.Project, globs ...string) {
 	if all := strings.Join(globs, ", "); all != "" && p.Folder != "." {
 		a.out.line("Forbidden, from the project's top: %s", all)
 	}
@@ -46,9 +46,9 @@ func (a *app) offerGuards(offers []review.Offer) {
 	if len(offers) == 0 {
 		return
 	}
-	here, _ := project.Find(".") // the project is open, so it is found
+	here, _ := store.FindPlace(".") // the project is open, so it is found
 	for _, offer := range offers {
-		offer.Path = tree.InFolder(here.Folder, offer.Path)
+		offer.Path = disk.InFolder(here.Folder, offer.Path)
 		a.out.verbatim("  %s holdfast guard add %s", faint("To enforce it:"), shell.Join(append(ruleFlags(offer.Rule), "--reason", offer.Reason)))
 	}
 }
@@ -63,14 +63,14 @@ func (a *app) guardAdd() *cobra.Command {
 		Example: `  holdfast guard add --command 'git push -f|--force' --reason "Never rewrite shared history"
   holdfast guard add --path 'db/migrations/**' --reason "Applied migrations are never edited"`,
 		Args: arguments(),
-		RunE: a.inProject(func(p *project.Project, _ []string) error {
+		RunE: a.inProject(func(p *store.Project, _ []string) error {
 			if (rule.Command == "") == (rule.Path == "") || strings.TrimSpace(reason) == "" {
 				return usagef("guard add needs either --command or --path, and a --reason that the agent will be shown")
 			}
 			if err := personOnly("setting a guard"); err != nil {
 				return err
 			}
-			rule.Path = tree.FromFolder(p.Folder, rule.Path)
+			rule.Path = disk.FromFolder(p.Folder, rule.Path)
 			g, err := guard.Add(p, rule, reason)
 			if err != nil {
 				return err
@@ -91,7 +91,7 @@ func (a *app) guardAdd() *cobra.Command {
 func (a *app) guardList() *cobra.Command {
 	return &cobra.Command{
 		Use: "list", Short: "List the guards", Example: "  holdfast guard list", Args: arguments(),
-		RunE: a.inProject(func(p *project.Project, _ []string) error {
+		RunE: a.inProject(func(p *store.Project, _ []string) error {
 			guards, err := guard.List(p)
 			if err != nil {
 				return err
@@ -115,7 +115,7 @@ func (a *app) guardList() *cobra.Command {
 func (a *app) guardRemove() *cobra.Command {
 	return &cobra.Command{
 		Use: "remove ID", Short: "Take a guard away", Example: "  holdfast guard remove g7xq", Args: arguments("ID"),
-		RunE: a.inProject(func(p *project.Project, args []string) error {
+		RunE: a.inProject(func(p *store.Project, args []string) error {
 			if err := personOnly("removing a guard"); err != nil {
 				return err
 			}
@@ -136,15 +136,15 @@ func (a *app) guardTest() *cobra.Command {
 		Long:    "Explain whether a shell command would be stopped. It runs and records nothing, and exits 0 either way.",
 		Example: "  holdfast guard test 'make && git -C app push -f'",
 		Args:    cobra.MinimumNArgs(1),
-		RunE: a.inProject(func(p *project.Project, args []string) (err error) {
-			call := forbid.Call{Command: args[0], Root: p.Root, Home: project.Home()}
+		RunE: a.inProject(func(p *store.Project, args []string) (err error) {
+			call := forbid.Call{Command: args[0], Root: p.Root, Home: store.Home()}
 			if len(args) > 1 {
 				call.Command = shell.Join(args)
 			}
 			if call.Cwd, err = os.Getwd(); err != nil {
 				return err
 			}
-			call.Cwd = project.Real(call.Cwd)
+			call.Cwd = store.Real(call.Cwd)
 			a.warn(memory.Doubts(p, caller(session)))
 			verdict, err := guard.Test(p, caller(session).Session, call)
 			if err != nil {

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 func helpCommand() *cobra.Command {
@@ -87,7 +87,7 @@ func flagRow(flag *pflag.Flag) []styled {
 		name += " VALUE"
 	}
 	usage := flag.Usage
-	if flag.DefValue != "" && !text.OneOf(flag.DefValue, "false 0 []") {
+	if flag.DefValue != "" && !prose.OneOf(flag.DefValue, "false 0 []") {
 		usage += " (default " + flag.DefValue + ")"
 	}
 	return []styled{plain(name), plain(usage)}

@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/record"
-	"github.com/holdfast/holdfast/internal/text"
-	"github.com/holdfast/holdfast/internal/workspace"
+	"github.com/holdfast/holdfast/internal/admin/workspace"
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 func (a *app) importRecord() *cobra.Command {
@@ -21,7 +21,7 @@ func (a *app) importRecord() *cobra.Command {
 			"Another workspace's export goes only into an empty store, or after `holdfast workspace adopt`.",
 		Example: "  holdfast import record.jsonl\n  holdfast import record.jsonl --key 9f2c41d07a3b5e61",
 		Args:    arguments("FILE"),
-		RunE: a.inProject(func(p *project.Project, args []string) error {
+		RunE: a.inProject(func(p *store.Project, args []string) error {
 			if err := checkExpected(options.Expected); err != nil {
 				return err
 			}
@@ -46,10 +46,10 @@ func (a *app) printImported(result record.Imported) {
 	if result.Added == 0 {
 		a.out.line("Nothing new in this export, signed by %s.", result.Signer)
 	} else {
-		a.out.line("%s %s, signed by %s.", green("Imported"), text.Count(int(result.Added), "event"), result.Signer)
+		a.out.line("%s %s, signed by %s.", green("Imported"), prose.Count(int(result.Added), "event"), result.Signer)
 	}
 	if result.Erased > 0 {
-		a.out.line("Its purges erased the text of %s here.", text.Count(int(result.Erased), "event"))
+		a.out.line("Its purges erased the text of %s here.", prose.Count(int(result.Erased), "event"))
 	}
-	a.out.line("The record has %s, head %s.", text.Count(int(result.Events), "event"), result.Head.Short())
+	a.out.line("The record has %s, head %s.", prose.Count(int(result.Events), "event"), result.Head.Short())
 }

@@ -7,12 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/ingest"
-	"github.com/holdfast/holdfast/internal/output"
-	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/knowledge/evidence"
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/search"
-	"github.com/holdfast/holdfast/internal/source"
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 func (a *app) ingest() *cobra.Command {
@@ -30,8 +28,8 @@ func (a *app) ingest() *cobra.Command {
 			}
 			return nil
 		},
-		RunE: a.inProject(func(p *project.Project, args []string) error {
-			result, err := ingest.Paths(p, caller("").Author, args, mask)
+		RunE: a.inProject(func(p *store.Project, args []string) error {
+			result, err := evidence.Ingest(p, caller("").Author, args, mask)
 			if err != nil {
 				return err
 			}
@@ -53,27 +51,27 @@ func (a *app) ingest() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printIngested(sources []ingest.Taken) {
+func (a *app) printIngested(sources []evidence.Taken) {
 	var rows [][]styled
 	fresh := 0
 	for _, s := range sources {
 		state, label := faint(string(s.State)), sourceLabel(s.File)
 		switch s.State {
-		case ingest.Added, ingest.Updated:
+		case evidence.Added, evidence.Updated:
 			state, fresh = green(string(s.State)), fresh+1
-		case ingest.Duplicate:
+		case evidence.Duplicate:
 			label = "a copy of " + label
-		case ingest.Unchanged:
+		case evidence.Unchanged:
 		}
 		rows = append(rows, []styled{plain(s.ID), state, plain(label)})
 	}
 	a.out.table(rows)
 	if fresh > 0 {
-		a.err.line("Took in %s. Next: `holdfast search WORDS`, `holdfast extract ID` or `holdfast wiki draft ID`.", text.Count(fresh, "file"))
+		a.err.line("Took in %s. Next: `holdfast search WORDS`, `holdfast extract ID` or `holdfast wiki draft ID`.", prose.Count(fresh, "file"))
 	}
 }
 
-func sourceLabel(f source.File) string {
+func sourceLabel(f evidence.File) string {
 	var marks []string
 	if f.Output {
 		marks = append(marks, "output")
@@ -94,18 +92,18 @@ func (a *app) sources() *cobra.Command {
 		Short:   "List the ingested documents and registered outputs",
 		Example: "  holdfast sources\n  holdfast sources --all --json",
 		Args:    arguments(),
-		RunE: a.inProject(func(p *project.Project, _ []string) error {
-			sources, err := source.List(p, all)
+		RunE: a.inProject(func(p *store.Project, _ []string) error {
+			sources, err := evidence.List(p, all)
 			if err != nil {
 				return err
 			}
-			outputs, err := output.List(p.Record)
+			outputs, err := search.ListOutputs(p.Record)
 			if err != nil {
 				return err
 			}
 			return a.show(struct {
-				Sources []source.Listed  `json:"sources"`
-				Outputs []*output.Output `json:"outputs"`
+				Sources []evidence.Listed `json:"sources"`
+				Outputs []*search.Output  `json:"outputs"`
 			}{sources, outputs}, func() {
 				a.printSources(sources)
 				a.printOutputs(outputs)
@@ -116,17 +114,17 @@ func (a *app) sources() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printSources(sources []source.Listed) {
+func (a *app) printSources(sources []evidence.Listed) {
 	if len(sources) == 0 {
 		a.out.line("No sources yet. `holdfast ingest PATH` adds a file or a folder.")
 	}
 	var rows [][]styled
 	for _, s := range sources {
 		state := yellow(string(s.State))
-		if s.State == source.StateCurrent {
+		if s.State == evidence.StateCurrent {
 			state = plain(string(s.State))
 		}
-		rows = append(rows, []styled{plain(s.ID), state, faint(text.MinuteOf(s.Time)), plain(sourceLabel(s.File))})
+		rows = append(rows, []styled{plain(s.ID), state, faint(prose.MinuteOf(s.Time)), plain(sourceLabel(s.File))})
 	}
 	a.out.table(rows)
 }

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/holdfast/holdfast/internal/admin/setup"
 	"github.com/holdfast/holdfast/internal/host/registry"
-	"github.com/holdfast/holdfast/internal/setup"
 )
 
 func (a *app) install() *cobra.Command {

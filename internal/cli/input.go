@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 // textInput is where a new text comes from.
@@ -75,7 +75,7 @@ func (a *app) readText(name string) (string, error) {
 	}
 	content := ""
 	if err == nil {
-		content, err = text.Decode(data)
+		content, err = prose.Decode(data)
 	}
 	if err == nil && strings.TrimSpace(content) == "" {
 		err = errors.New("it is empty")

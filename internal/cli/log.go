@@ -3,13 +3,13 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/eventlog"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/admin"
+	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 func (a *app) log() *cobra.Command {
-	var q eventlog.Query
+	var q admin.LogQuery
 	var kinds []string
 	cmd := &cobra.Command{
 		Use:   "log [ID]",
@@ -19,7 +19,7 @@ func (a *app) log() *cobra.Command {
   holdfast log --session SESSION_ID --kind session.prompt --limit 0
   holdfast log 9f2c41d07a3b5e61-p214`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: a.inProject(func(p *project.Project, args []string) error {
+		RunE: a.inProject(func(p *store.Project, args []string) error {
 			if q.Limit < 0 {
 				return usagef("--limit takes a count, or 0 for all")
 			}
@@ -29,12 +29,12 @@ func (a *app) log() *cobra.Command {
 			if len(args) > 0 {
 				q.ID = args[0]
 			}
-			events, err := eventlog.Read(p, q)
+			events, err := admin.ReadLog(p, q)
 			if err != nil {
 				return err
 			}
 			return a.show(struct {
-				Events []eventlog.Logged `json:"events"`
+				Events []admin.Logged `json:"events"`
 			}{events}, func() { a.printLog(events, q.ID != "") })
 		}),
 	}
@@ -44,7 +44,7 @@ func (a *app) log() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printLog(events []eventlog.Logged, whole bool) {
+func (a *app) printLog(events []admin.Logged, whole bool) {
 	if len(events) == 0 {
 		a.err.line("No events.")
 	}

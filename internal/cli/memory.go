@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/engine"
-	"github.com/holdfast/holdfast/internal/memory"
-	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/session/brief"
+	"github.com/holdfast/holdfast/internal/session/memory"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 const sessionHelp = "the session's id (default: that of the agent's shell)"
@@ -51,12 +51,12 @@ func (a *app) remember() *cobra.Command {
 		Example: `  holdfast remember no-orms "no ORMs, raw SQL only" --type constraint
   holdfast remember parser "the bug is in the parser" --type finding --session SESSION_ID`,
 		Args: arguments("KEY", "VALUE"),
-		RunE: a.inProject(func(p *project.Project, args []string) error {
+		RunE: a.inProject(func(p *store.Project, args []string) error {
 			t, err := entryType(kind)
 			if err != nil {
 				return err
 			}
-			result, err := engine.Remember(p, caller(session), memory.Write{Key: args[0], Value: args[1], Type: t, Persist: persist})
+			result, err := brief.Remember(p, caller(session), memory.Write{Key: args[0], Value: args[1], Type: t, Persist: persist})
 			if err != nil {
 				return err
 			}
@@ -81,7 +81,7 @@ func (a *app) forget() *cobra.Command {
 			"With no session it looks in the project, and then in this worktree's latest session.",
 		Example: "  holdfast forget no-orms\n  holdfast forget t4",
 		Args:    arguments("KEY"),
-		RunE: a.inProject(func(p *project.Project, args []string) error {
+		RunE: a.inProject(func(p *store.Project, args []string) error {
 			a.warn(memory.Doubts(p, caller(sessionID)))
 			result, err := memory.Forget(p, caller(sessionID), args[0])
 			if number, named := session.ParseTurn(args[0]); named && errors.Is(err, memory.ErrNoEntry) {
@@ -104,7 +104,7 @@ func (a *app) keep() *cobra.Command {
 		Short:   "Persist a session's entry, or accept one that an agent persisted",
 		Example: "  holdfast keep no-orms",
 		Args:    arguments("KEY"),
-		RunE: a.inProject(func(p *project.Project, args []string) error {
+		RunE: a.inProject(func(p *store.Project, args []string) error {
 			if err := personOnly("keeping an entry"); err != nil {
 				return err
 			}
@@ -128,7 +128,7 @@ func (a *app) list() *cobra.Command {
 		Long:    "Show the entries in force: the project's, and with a session, that session's too.",
 		Example: "  holdfast list\n  holdfast list --session SESSION_ID --type constraint",
 		Args:    arguments(),
-		RunE: a.inProject(func(p *project.Project, _ []string) error {
+		RunE: a.inProject(func(p *store.Project, _ []string) error {
 			t, err := entryType(kind)
 			if err != nil {
 				return err

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/notes"
-	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/session/notes"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 func (a *app) showPage(page notes.Page) error {
@@ -21,7 +21,7 @@ func (a *app) state() *cobra.Command {
 		Short:   "Print the session state: task, context and key files",
 		Example: "  holdfast state\n  holdfast state --write",
 		Args:    arguments(),
-		RunE: a.inProject(func(p *project.Project, _ []string) error {
+		RunE: a.inProject(func(p *store.Project, _ []string) error {
 			var state, today notes.Page
 			var err error
 			if !write {
@@ -46,7 +46,7 @@ func (a *app) notes() *cobra.Command {
 		Short:   "Print a day's decisions, action items, open threads and corrections",
 		Example: "  holdfast notes\n  holdfast notes yesterday\n  holdfast notes 2026-03-09",
 		Args:    cobra.ArbitraryArgs,
-		RunE: a.inProject(func(p *project.Project, args []string) error {
+		RunE: a.inProject(func(p *store.Project, args []string) error {
 			date, err := notes.ParseDate(strings.Join(args, " "), p.Record.Now())
 			if err != nil {
 				return usageError{err}

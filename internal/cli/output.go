@@ -3,13 +3,12 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/govern"
-	"github.com/holdfast/holdfast/internal/output"
-	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/search"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 func (a *app) captureOutput() *cobra.Command {
-	var r output.Request
+	var r search.OutputRequest
 	cmd := &cobra.Command{
 		Use:   "capture-output FILE",
 		Short: "Register a generated file with what it was made from",
@@ -21,16 +20,16 @@ func (a *app) captureOutput() *cobra.Command {
 	cmd.Flags().StringVar(&r.Pack, "pack", "", "the id of the context pack that it was made from")
 	cmd.Flags().StringArrayVar(&r.Sources, "source", nil, "the id or path of a source that it was made from; may be repeated")
 	cmd.Flags().BoolVar(&r.Redact, "redact", false, "of a file with secrets, keep only a copy with them masked")
-	return a.governed(cmd, func(p *project.Project, args []string) (govern.Operation, error) {
+	return a.governed(cmd, func(p *store.Project, args []string) (store.Operation, error) {
 		if cmd.Flag("pack").Changed && r.Pack == "" {
-			return govern.Operation{}, usagef("--pack is empty")
+			return store.Operation{}, usagef("--pack is empty")
 		}
 		r.Path = args[0]
-		return output.Capture(p, caller("").Author, r), nil
+		return search.CaptureOutput(p, caller("").Author, r), nil
 	})
 }
 
-func (a *app) printOutputs(outputs []*output.Output) {
+func (a *app) printOutputs(outputs []*search.Output) {
 	if len(outputs) == 0 {
 		return
 	}

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 // printer writes for people. Every argument is made printable, so stored text
@@ -45,7 +45,7 @@ func (p *printer) measure() {
 
 // printable also spells out what only a screen must fear: stray bytes, and the marks that turn a line's direction.
 func printable(s string) string {
-	s = text.Printable(strings.ToValidUTF8(s, "\ufffd"))
+	s = prose.Printable(strings.ToValidUTF8(s, "\ufffd"))
 	for _, mark := range []rune{0x061c, 0x200e, 0x200f} {
 		if strings.ContainsRune(s, mark) {
 			s = strings.ReplaceAll(s, string(mark), fmt.Sprintf(`\u%04x`, mark))
@@ -121,7 +121,7 @@ func (p *printer) prompt(question string) {
 // labelled prints a value beside its label.
 func (p *printer) labelled(label styled, parts ...styled) {
 	lead := "  " + p.render(label) + strings.Repeat(" ", max(10-len(label.text), 0)+1)
-	p.hanging(lead, 0, strings.Join(text.Names(parts, p.render), ""))
+	p.hanging(lead, 0, strings.Join(prose.Names(parts, p.render), ""))
 }
 
 func (p *printer) write(s string) {

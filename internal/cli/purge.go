@@ -3,10 +3,9 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/engine"
-	"github.com/holdfast/holdfast/internal/govern"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/purge"
+	"github.com/holdfast/holdfast/internal/admin"
+	"github.com/holdfast/holdfast/internal/admin/purge"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 func (a *app) purge() *cobra.Command {
@@ -21,7 +20,7 @@ func (a *app) purge() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&r.Matching, "matching", "", "erase all that holds this text, in any case, spacing and accents; at least 4 letters")
 	cmd.Flags().StringArrayVar(&r.Keep, "keep", nil, "spare the dependent with this id (repeatable)")
-	return a.governed(cmd, func(p *project.Project, args []string) (op govern.Operation, err error) {
+	return a.governed(cmd, func(p *store.Project, args []string) (op store.Operation, err error) {
 		r.IDs = args
 		if len(args) > 0 == cmd.Flags().Changed("matching") {
 			return op, usagef("purge takes either ids or --matching TEXT")
@@ -29,6 +28,6 @@ func (a *app) purge() *cobra.Command {
 		if err := r.Check(); err != nil {
 			return op, usageError{err}
 		}
-		return engine.Purge(p, r), nil
+		return admin.Purge(p, r), nil
 	})
 }

@@ -3,8 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/brief"
-	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/session/brief"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 func (a *app) resume() *cobra.Command {
@@ -15,7 +15,7 @@ func (a *app) resume() *cobra.Command {
 		Short:   "Print the brief: your turns, the rules and open work",
 		Example: "  holdfast resume\n  holdfast resume --session SESSION_ID --budget 2000",
 		Args:    arguments(),
-		RunE: a.inProject(func(p *project.Project, _ []string) error {
+		RunE: a.inProject(func(p *store.Project, _ []string) error {
 			if budget != 0 && budget < brief.MinSize {
 				return usagef("--budget %d leaves no room to say what is left out; give at least %d", budget, brief.MinSize)
 			}

@@ -8,12 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/candidate"
-	"github.com/holdfast/holdfast/internal/engine"
-	"github.com/holdfast/holdfast/internal/govern"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/review"
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/admin"
+	"github.com/holdfast/holdfast/internal/knowledge/candidate"
+	"github.com/holdfast/holdfast/internal/knowledge/review"
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 func (a *app) review() *cobra.Command {
@@ -27,7 +26,7 @@ func (a *app) review() *cobra.Command {
 	cmd.Use = "review"
 	cmd.Long = "Go through the candidates that wait for you. On a terminal it takes one key for each step, through to\n" +
 		"the promotion and the guard. With --list, --all or --json, in a pipe and in an agent's shell, it lists them."
-	cmd.RunE = a.inProject(func(p *project.Project, _ []string) error {
+	cmd.RunE = a.inProject(func(p *store.Project, _ []string) error {
 		states := review.Open
 		if all {
 			states = append(slices.Clone(states), candidate.Promoted, candidate.Rejected)
@@ -69,7 +68,7 @@ func (a *app) printQueue(queue review.Queue) {
 func (a *app) printCandidates(candidates []candidate.Listed) {
 	for _, c := range candidates {
 		if c.Type == candidate.Page { // `review show` has all of it
-			c.Text = c.Title + ": " + text.Line(c.Text, 200)
+			c.Text = c.Title + ": " + prose.Line(c.Text, 200)
 		}
 		a.printCandidate(c)
 		a.offerGuards(review.Offers(c))
@@ -87,7 +86,7 @@ func (a *app) printDetail(d review.Detail) {
 	for _, q := range d.Quotes {
 		origin := cmp.Or(q.File, "event "+q.Event)
 		if q.Kind != "" {
-			origin = fmt.Sprintf("%s, %s, %s", q.Author, text.MinuteOf(q.Time.RFC3339()), origin)
+			origin = fmt.Sprintf("%s, %s, %s", q.Author, prose.MinuteOf(q.Time.RFC3339()), origin)
 		}
 		a.field(faint("Evidence"), origin)
 		if q.Text != "" {
@@ -132,7 +131,7 @@ func (a *app) decide(verb string, decision candidate.State, short string) *cobra
 		Short:   short,
 		Example: "  holdfast review " + verb + " c4fq@1",
 		Args:    arguments("ID@VERSION"),
-		RunE: a.inProject(func(p *project.Project, args []string) error {
+		RunE: a.inProject(func(p *store.Project, args []string) error {
 			if err := personOnly("review"); err != nil {
 				return err
 			}
@@ -164,7 +163,7 @@ func (a *app) reviewEdit() *cobra.Command {
 		Short:   "Reword a candidate into a new version",
 		Example: `  holdfast review edit c4fq@1 --text "Deploy from main, never from a fork"`,
 		Args:    cobra.RangeArgs(1, 2),
-		RunE: a.inProject(func(p *project.Project, args []string) error {
+		RunE: a.inProject(func(p *store.Project, args []string) error {
 			if err := personOnly("review"); err != nil {
 				return err
 			}
@@ -193,7 +192,7 @@ func (a *app) reviewShow() *cobra.Command {
 		Short:   "Show a candidate whole, with its evidence",
 		Example: "  holdfast review show c4fq@1",
 		Args:    arguments("ID@VERSION"),
-		RunE: a.inProject(func(p *project.Project, args []string) error {
+		RunE: a.inProject(func(p *store.Project, args []string) error {
 			d, err := review.Show(p, args[0])
 			if err != nil {
 				return err
@@ -221,11 +220,11 @@ func (a *app) promote() *cobra.Command {
 	cmd.Flags().StringArrayVar(&request.Supersedes, "supersedes", nil, "a fact that this line takes the place of; may be repeated")
 	cmd.Flags().StringArrayVar(&request.Files, "file", nil, "the instruction file (default: those that your hosts load); may be repeated")
 	cmd.Flags().BoolVar(&request.Undo, "undo", false, "take the rule out of the instruction files again")
-	return a.governed(cmd, func(p *project.Project, args []string) (govern.Operation, error) {
+	return a.governed(cmd, func(p *store.Project, args []string) (store.Operation, error) {
 		request.Ref = args[0]
 		if err := request.Check(); err != nil {
-			return govern.Operation{}, usageError{err}
+			return store.Operation{}, usageError{err}
 		}
-		return engine.Promote(p, request)
+		return admin.Promote(p, request)
 	})
 }

@@ -1,16 +1,16 @@
 package cli
 
 import (
-	"github.com/holdfast/holdfast/internal/engine"
-	"github.com/holdfast/holdfast/internal/record"
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/admin"
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 func (a *app) salvage() error {
 	if err := personOnly("salvaging a store"); err != nil {
 		return err
 	}
-	result, err := engine.Salvage(".")
+	result, err := admin.Salvage(".")
 	if err != nil {
 		return err
 	}
@@ -22,12 +22,12 @@ func (a *app) printSalvaged(s record.Salvaged) {
 		a.out.line("The events are whole, so there was nothing to salvage. The views were derived again from them.")
 		return
 	}
-	a.out.line("%s %s.", green("Salvaged"), text.Count(int(s.Kept+s.Carried), "event"))
+	a.out.line("%s %s.", green("Salvaged"), prose.Count(int(s.Kept+s.Carried), "event"))
 	if s.Carried > 0 {
 		a.out.line("%d of them lay past a break in their chain, and are on a new chain with new ids.", s.Carried)
 	}
 	if len(s.Unchecked) > 0 {
-		a.out.line("The time, kind and author of %s could not be checked, since the event before is gone.", text.List(s.Unchecked, 5))
+		a.out.line("The time, kind and author of %s could not be checked, since the event before is gone.", prose.List(s.Unchecked, 5))
 	}
 	for _, loss := range s.Lost {
 		a.out.line("%s %s", red("Lost:"), describeLoss(loss))
@@ -42,7 +42,7 @@ func (a *app) printSalvaged(s record.Salvaged) {
 }
 
 func describeLoss(loss record.Loss) string {
-	what := text.Count(int(loss.Events), "event")
+	what := prose.Count(int(loss.Events), "event")
 	switch {
 	case loss.First == "":
 		return what + " of a chain whose name is gone"
@@ -52,10 +52,10 @@ func describeLoss(loss record.Loss) string {
 		what += ", " + loss.First + " to " + loss.Last
 	}
 	if loss.After != "" {
-		what += ", after " + text.MinuteOf(loss.After)
+		what += ", after " + prose.MinuteOf(loss.After)
 	}
 	if loss.Before != "" {
-		what += ", before " + text.MinuteOf(loss.Before)
+		what += ", before " + prose.MinuteOf(loss.Before)
 	}
 	return what
 }

@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/search"
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 func (a *app) search() *cobra.Command {
@@ -23,7 +23,7 @@ func (a *app) search() *cobra.Command {
 		Args: func(cmd *cobra.Command, args []string) error {
 			return arguments("QUERY")(cmd, args[:min(len(args), 1)])
 		},
-		RunE: a.inProject(func(p *project.Project, args []string) error {
+		RunE: a.inProject(func(p *store.Project, args []string) error {
 			request.Query = strings.Join(args, " ")
 			if request.Limit < 1 {
 				return usagef("--limit must be at least 1")
@@ -47,7 +47,7 @@ func (a *app) search() *cobra.Command {
 func (a *app) printHits(hits []search.Hit, request search.Request) {
 	for _, hit := range hits {
 		a.out.line("%s", faint(hit.About()))
-		a.out.line("  %s", text.Line(hit.Excerpt(request.Query, 300), 600))
+		a.out.line("  %s", prose.Line(hit.Excerpt(request.Query, 300), 600))
 	}
 	if len(hits) == 0 && request.History {
 		a.err.line("Nothing found.")

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/holdfast/holdfast/internal/admin/setup"
 	"github.com/holdfast/holdfast/internal/host/registry"
 	"github.com/holdfast/holdfast/internal/mcp"
-	"github.com/holdfast/holdfast/internal/setup"
 )
 
 const pluginHelp = "this command is the plugin's, and gives way to one that init installed"

@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/history"
 	"github.com/holdfast/holdfast/internal/host/registry"
-	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/knowledge/history"
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/search"
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 func (a *app) sessions() *cobra.Command {
@@ -26,12 +26,12 @@ func (a *app) sessionsImport() *cobra.Command {
 		Long: "Read transcripts of Claude Code, Codex and Gemini CLI, or JSON Lines of\n" +
 			`{"id", "session", "time", "speaker", "text"}. It adds only what the record lacks, so run it as often as you like.`,
 		Example: "  holdfast sessions import\n  holdfast sessions import chat.jsonl old-transcripts/",
-		RunE: a.inProject(func(p *project.Project, paths []string) error {
+		RunE: a.inProject(func(p *store.Project, paths []string) error {
 			stopIndexing := search.Follow(p)
 			report, err := history.Import(p, history.Request{
 				Paths: paths, Hosts: registry.All(), By: caller("").Author,
 				Progress: func(read, total int64, so history.Report) {
-					a.importProgress(fmt.Sprintf("Reading: %d%%, %s", 100*read/max(total, 1), text.Count(so.Turns, "new turn")))
+					a.importProgress(fmt.Sprintf("Reading: %d%%, %s", 100*read/max(total, 1), prose.Count(so.Turns, "new turn")))
 				},
 			})
 			a.importProgress("Indexing for search")
@@ -54,7 +54,7 @@ func (a *app) sessionsImport() *cobra.Command {
 // importProgress rewrites one line of a terminal.
 func (a *app) importProgress(state string) {
 	if a.err.terminal && !a.err.dumb {
-		a.err.write("\r\x1b[K" + text.Line(state, cmp.Or(a.err.width, 80)-1) + "\r")
+		a.err.write("\r\x1b[K" + prose.Line(state, cmp.Or(a.err.width, 80)-1) + "\r")
 	}
 }
 
@@ -73,7 +73,7 @@ func (a *app) printImportProblems(r history.Report) {
 		a.err.line("Skipped %d more.", more)
 	}
 	if r.Demoted > 0 {
-		a.warn([]string{"an agent's shell cannot vouch for this file, so " + text.Count(r.Demoted, "turn") + " of \"user\" went in as observed"})
+		a.warn([]string{"an agent's shell cannot vouch for this file, so " + prose.Count(r.Demoted, "turn") + " of \"user\" went in as observed"})
 	}
 }
 
@@ -88,13 +88,13 @@ func (a *app) printImportReport(r history.Report, named bool) {
 		a.out.line("Found no transcript of this project from Claude Code, Codex or Gemini CLI. If it has moved, name the files or their folder.")
 		return
 	case r.Turns == 0:
-		a.out.line("Nothing new in %s.", text.Count(r.Files, "file"))
+		a.out.line("Nothing new in %s.", prose.Count(r.Files, "file"))
 	default:
-		a.out.line("%s %s of %s from %s.", green("Imported"), text.Count(r.Turns, "turn"), text.Count(r.Sessions, "session"), text.Count(r.Files, "file"))
+		a.out.line("%s %s of %s from %s.", green("Imported"), prose.Count(r.Turns, "turn"), prose.Count(r.Sessions, "session"), prose.Count(r.Files, "file"))
 	}
 	note := func(n int, noun, what string) {
 		if n > 0 {
-			a.out.line("  %s %s", text.Count(n, noun), what)
+			a.out.line("  %s %s", prose.Count(n, noun), what)
 		}
 	}
 	note(r.Known, "turn", "already on the record")
@@ -113,7 +113,7 @@ func (a *app) sessionsList() *cobra.Command {
 		Short:   "List the sessions that the hooks saw or that were imported, latest first",
 		Example: "  holdfast sessions list\n  holdfast sessions list --limit 0 --json",
 		Args:    arguments(),
-		RunE: a.inProject(func(p *project.Project, _ []string) error {
+		RunE: a.inProject(func(p *store.Project, _ []string) error {
 			list, err := history.List(p, 0, max(limit, 0))
 			if err != nil {
 				return err
@@ -133,14 +133,14 @@ func (a *app) printSessions(list history.Listing) {
 	for _, s := range list.Sessions {
 		var counts []string
 		if s.Hooked {
-			counts = append(counts, text.Count(s.Prompts, "prompt")+" from hooks")
+			counts = append(counts, prose.Count(s.Prompts, "prompt")+" from hooks")
 		}
 		if s.Imported {
-			counts = append(counts, text.Count(s.Turns, "turn")+" imported")
+			counts = append(counts, prose.Count(s.Turns, "turn")+" imported")
 		}
 		active := "erased"
 		if !s.Active.IsZero() {
-			active = text.Minute(s.Active)
+			active = prose.Minute(s.Active)
 		}
 		rows = append(rows, []styled{bold(s.ID), plain(s.Host), faint(active), faint(strings.Join(counts, ", ")), plain(s.Title)})
 	}

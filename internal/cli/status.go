@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/overview"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/team"
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/admin"
+	"github.com/holdfast/holdfast/internal/admin/team"
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 func (a *app) status() *cobra.Command {
@@ -18,8 +18,8 @@ func (a *app) status() *cobra.Command {
 		Short:   "Show the store, what it holds and the next command to run",
 		Example: "  holdfast status\n  holdfast status --json",
 		Args:    arguments(),
-		RunE: a.inProject(func(p *project.Project, _ []string) error {
-			status, err := overview.StatusOf(p)
+		RunE: a.inProject(func(p *store.Project, _ []string) error {
+			status, err := admin.StatusOf(p)
 			if err != nil {
 				return err
 			}
@@ -28,7 +28,7 @@ func (a *app) status() *cobra.Command {
 	}
 }
 
-func (a *app) printStatus(s overview.Status) {
+func (a *app) printStatus(s admin.Status) {
 	rows := [][]styled{{faint("Project"), plain(s.Project)}, {faint("Store"), plain(s.Store)}}
 	row := func(name string, value styled) { rows = append(rows, []styled{faint(name), value}) }
 	if !s.Enabled {
@@ -37,21 +37,21 @@ func (a *app) printStatus(s overview.Status) {
 	if s.Events == 0 {
 		row("Record", plain("empty"))
 	} else {
-		row("Record", plain(fmt.Sprintf("%s, head %s", text.Count(int(s.Events), "event"), s.Head.Short())))
-		row("Persisted", plain(text.Count(s.Entries, "entry")))
+		row("Record", plain(fmt.Sprintf("%s, head %s", prose.Count(int(s.Events), "event"), s.Head.Short())))
+		row("Persisted", plain(prose.Count(s.Entries, "entry")))
 		readinessRows(s.Readiness, row)
 	}
 	if s.Unreviewed > 0 {
-		row("Unreviewed", yellow(text.Count(s.Unreviewed, "entry")+" that an agent persisted; see `holdfast list`"))
+		row("Unreviewed", yellow(prose.Count(s.Unreviewed, "entry")+" that an agent persisted; see `holdfast list`"))
 	}
 	if s.Spooled > 0 {
-		row("Spool", yellow(text.Count(s.Spooled, "write")+" could not reach the store; run `holdfast doctor`"))
+		row("Spool", yellow(prose.Count(s.Spooled, "write")+" could not reach the store; run `holdfast doctor`"))
 	}
 	if s.Sync != nil {
 		syncRows(s.Sync, row)
 	}
 	if s.Conflicts > 0 {
-		row("Conflicts", yellow(text.Count(s.Conflicts, "key")+" with several values"))
+		row("Conflicts", yellow(prose.Count(s.Conflicts, "key")+" with several values"))
 	}
 	row("Next", plain("`"+s.Next+"` ("+s.Why+")"))
 	a.out.table(rows)
@@ -61,29 +61,29 @@ func (a *app) printStatus(s overview.Status) {
 	rows = nil
 	for _, session := range s.Sessions {
 		rows = append(rows, []styled{
-			plain("  " + session.ID), plain(session.Host), faint(text.MinuteOf(session.Active)),
-			plain(fmt.Sprintf("%s, %s, %s", text.Count(session.Turns, "turn"), text.Count(session.Entries, "entry"),
-				text.Count(session.Compactions, "compaction"))),
+			plain("  " + session.ID), plain(session.Host), faint(prose.MinuteOf(session.Active)),
+			plain(fmt.Sprintf("%s, %s, %s", prose.Count(session.Turns, "turn"), prose.Count(session.Entries, "entry"),
+				prose.Count(session.Compactions, "compaction"))),
 		})
 	}
 	a.out.line("\nLatest sessions in this worktree:")
 	a.out.table(rows)
 }
 
-func readinessRows(r overview.Readiness, row func(string, styled)) {
+func readinessRows(r admin.Readiness, row func(string, styled)) {
 	row("Workspace", plain(r.Workspace))
-	row("Evidence", plain(text.Count(r.Sources, "source")+", "+text.Count(r.Imported, "imported session")))
+	row("Evidence", plain(prose.Count(r.Sources, "source")+", "+prose.Count(r.Imported, "imported session")))
 	if r.Unfinished > 0 {
-		row("Cut short", yellow(text.Count(r.Unfinished, "file")+"; see `holdfast sources`"))
+		row("Cut short", yellow(prose.Count(r.Unfinished, "file")+"; see `holdfast sources`"))
 	}
 	row("Candidates", plain(fmt.Sprintf("%d waiting, %d accepted but not promoted", r.Waiting, r.Accepted)))
-	row("Kept", plain(fmt.Sprintf("%s (%d in the hot set), %s, %s", text.Count(r.Facts, "fact"), r.Hot,
-		text.Count(r.Canon, "canonical item"), text.Count(r.Pages, "page"))))
+	row("Kept", plain(fmt.Sprintf("%s (%d in the hot set), %s, %s", prose.Count(r.Facts, "fact"), r.Hot,
+		prose.Count(r.Canon, "canonical item"), prose.Count(r.Pages, "page"))))
 	switch {
 	case r.IndexFault != "":
 		row("Search", yellow(r.IndexFault))
 	case r.Behind > 0:
-		row("Search", plain(text.Count(int(r.Behind), "event")+" behind; the next search catches up"))
+		row("Search", plain(prose.Count(int(r.Behind), "event")+" behind; the next search catches up"))
 	default:
 		row("Search", plain("up to date"))
 	}
@@ -94,7 +94,7 @@ func syncRows(s *team.Standing, row func(string, styled)) {
 		row("Sync", plain(s.String()))
 	}
 	if s.Cause != "" {
-		row("Sync failed", yellow(strings.TrimPrefix(text.MinuteOf(s.Failed)+": "+s.Cause, ": ")))
+		row("Sync failed", yellow(strings.TrimPrefix(prose.MinuteOf(s.Failed)+": "+s.Cause, ": ")))
 	}
 	for _, pin := range s.Teammates {
 		row("Teammate", plain(pin.Name+", origin "+pin.Origin))

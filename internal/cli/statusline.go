@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/holdfast/holdfast/internal/admin/statusline"
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/host/claude"
-	"github.com/holdfast/holdfast/internal/statusline"
 )
 
 func (a *app) statusline() *cobra.Command {

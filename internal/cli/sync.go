@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/eventlog"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/team"
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/admin"
+	"github.com/holdfast/holdfast/internal/admin/team"
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 func (a *app) sync() *cobra.Command {
@@ -30,7 +30,7 @@ func (a *app) sync() *cobra.Command {
 			}
 			return nil
 		},
-		RunE: a.inProject(func(p *project.Project, args []string) error {
+		RunE: a.inProject(func(p *store.Project, args []string) error {
 			if dryRun {
 				return a.showOutgoing(p, request.Project)
 			}
@@ -68,34 +68,34 @@ func (a *app) sync() *cobra.Command {
 	return cmd
 }
 
-func (a *app) showOutgoing(p *project.Project, projectName string) error {
-	events, err := eventlog.Outgoing(p, projectName)
+func (a *app) showOutgoing(p *store.Project, projectName string) error {
+	events, err := admin.Outgoing(p, projectName)
 	if err != nil {
 		return err
 	}
 	return a.show(struct {
-		Events []eventlog.Logged `json:"events"`
+		Events []admin.Logged `json:"events"`
 	}{events}, func() {
 		if len(events) == 0 {
 			a.out.line("Nothing would leave this machine.")
 			return
 		}
 		a.printLog(events, false)
-		a.err.line("%s would leave this machine, under your name. --json shows each whole.", text.Count(len(events), "event"))
+		a.err.line("%s would leave this machine, under your name. --json shows each whole.", prose.Count(len(events), "event"))
 	})
 }
 
 func (a *app) printSynced(r team.Result) {
 	if r.Restored > 0 {
-		a.out.line("Wrote %s to the server again.", text.Count(int(r.Restored), "event"))
+		a.out.line("Wrote %s to the server again.", prose.Count(int(r.Restored), "event"))
 	}
 	if r.Pulled+r.Pushed == 0 {
-		a.out.line("%s is up to date, with %s.", bold(r.Project), text.Count(r.Origins, "origin"))
+		a.out.line("%s is up to date, with %s.", bold(r.Project), prose.Count(r.Origins, "origin"))
 	} else {
-		a.out.line("%s %s: took in %s and sent %d.", green("Synced"), bold(r.Project), text.Count(int(r.Pulled), "event"), r.Pushed)
+		a.out.line("%s %s: took in %s and sent %d.", green("Synced"), bold(r.Project), prose.Count(int(r.Pulled), "event"), r.Pushed)
 	}
 	if r.Erased > 0 {
-		a.out.line("A purge erased the text of %s here.", text.Count(r.Erased, "event"))
+		a.out.line("A purge erased the text of %s here.", prose.Count(r.Erased, "event"))
 	}
 	a.printConflicts(r.Conflicts)
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 // treeFor leaves out all other commands for one that is waited on often: building them takes a twentieth of its time.
@@ -71,7 +71,7 @@ func parent(use, short, example string, children ...*cobra.Command) *cobra.Comma
 	cmd := &cobra.Command{
 		Use: use + " COMMAND", Short: short, Example: example, Args: subcommand,
 		RunE: func(*cobra.Command, []string) error {
-			return usagef("%s needs a command: %s", use, strings.Join(text.Names(children, (*cobra.Command).Name), ", "))
+			return usagef("%s needs a command: %s", use, strings.Join(prose.Names(children, (*cobra.Command).Name), ", "))
 		},
 	}
 	cmd.AddCommand(children...)
@@ -94,7 +94,7 @@ func subcommand(cmd *cobra.Command, args []string) error {
 			}
 		}
 	}
-	near := cmp.Or(text.Suggest(args[0], deeper), text.Suggest(args[0], names))
+	near := cmp.Or(prose.Suggest(args[0], deeper), prose.Suggest(args[0], names))
 	switch {
 	case !cmd.HasParent():
 		return fmt.Errorf("unknown command %q%s", args[0], near)
@@ -118,9 +118,9 @@ func explainFlag(cmd *cobra.Command, err error) error {
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
 	typed := cmp.Or(unknown.GetSpecifiedShortnames(), unknown.GetSpecifiedName())
 	if slices.Contains(names, typed) { // with one dash
-		return fmt.Errorf("%w%s", err, text.Suggest("-"+typed, []string{"--" + typed}))
+		return fmt.Errorf("%w%s", err, prose.Suggest("-"+typed, []string{"--" + typed}))
 	}
-	return fmt.Errorf("%w%s", err, strings.NewReplacer("mean ", "mean --", " or ", " or --").Replace(text.Suggest(typed, names)))
+	return fmt.Errorf("%w%s", err, strings.NewReplacer("mean ", "mean --", " or ", " or --").Replace(prose.Suggest(typed, names)))
 }
 
 // Commands is the command tree, for generating man pages and completions.

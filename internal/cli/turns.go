@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/brief"
-	"github.com/holdfast/holdfast/internal/memory"
-	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/session/brief"
+	"github.com/holdfast/holdfast/internal/session/memory"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 func (a *app) showTurns() *cobra.Command {
@@ -20,7 +20,7 @@ func (a *app) showTurns() *cobra.Command {
 			"by its number, by a range of numbers, or by the id that stands in a shortened paste.",
 		Example: "  holdfast show t4\n  holdfast show t4-t9 --session SESSION_ID\n  holdfast show 9f2c41d07a3b5e61-p214",
 		Args:    arguments("TURN"),
-		RunE: a.inProject(func(p *project.Project, args []string) error {
+		RunE: a.inProject(func(p *store.Project, args []string) error {
 			wanted, ok := brief.ParseWanted(args[0])
 			if !ok {
 				return usagef("%q names no turn; give a number such as t4, a range such as t4-t9, or an id from the brief", args[0])
@@ -45,7 +45,7 @@ func (a *app) showTurns() *cobra.Command {
 	return cmd
 }
 
-func (a *app) forgetTurn(p *project.Project, sessionID string, number int) error {
+func (a *app) forgetTurn(p *store.Project, sessionID string, number int) error {
 	if err := personOnly("taking a turn out"); err != nil {
 		return err
 	}

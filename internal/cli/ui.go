@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/detach"
-	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/admin/team"
+	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/web"
 )
 
@@ -25,7 +25,7 @@ func (a *app) ui() *cobra.Command {
 			"Whoever has the link that it prints can act as you, so it refuses in an agent's shell.",
 		Example: "  holdfast ui\n  holdfast ui --port 7420 --no-open",
 		Args:    arguments(),
-		RunE: a.inProject(func(p *project.Project, _ []string) error {
+		RunE: a.inProject(func(p *store.Project, _ []string) error {
 			if port < 0 || port > 65535 {
 				return usagef("--port takes a number up to 65535, or 0 for a free port")
 			}
@@ -58,7 +58,7 @@ func (a *app) servePage(port int, open bool) error {
 	if open {
 		go func() {
 			browser := browserCommand(server.SingleUseLink())
-			browser.SysProcAttr = detach.Attributes() // Ctrl-C must not close a browser that this started
+			browser.SysProcAttr = team.Detached() // Ctrl-C must not close a browser that this started
 			if err := browser.Run(); err != nil && ctx.Err() == nil {
 				a.err.line("No browser could be opened (%s), so open the link yourself.", err)
 			}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/setup"
+	"github.com/holdfast/holdfast/internal/admin/setup"
 )
 
 func (a *app) uninstall() *cobra.Command {

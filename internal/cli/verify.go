@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/engine"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/record"
-	"github.com/holdfast/holdfast/internal/source"
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/hook"
+	"github.com/holdfast/holdfast/internal/knowledge/evidence"
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 func (a *app) verify() *cobra.Command {
@@ -99,14 +99,14 @@ func (a *app) verifyFile(file io.Reader, want record.Expected) error {
 			a.out.line("Its end is signed by origin %s, key %s.", report.Signer, report.Key)
 		}
 		if report.LeftOut > 0 {
-			a.out.line("The signer left out the bodies of %s.", text.Count(int(report.LeftOut), "event"))
+			a.out.line("The signer left out the bodies of %s.", prose.Count(int(report.LeftOut), "event"))
 		}
 		a.printLimits(report.Report)
 	})
 }
 
 func (a *app) verifyStore(head string, accept bool) error {
-	p, err := engine.Open(".")
+	p, err := hook.OpenProject(".")
 	if err != nil {
 		return err
 	}
@@ -115,14 +115,14 @@ func (a *app) verifyStore(head string, accept bool) error {
 			return err
 		}
 	}
-	report, err := source.Verify(p, head)
+	report, err := evidence.Verify(p, head)
 	if err != nil {
 		return err
 	}
 	return a.showVerdict(report, report.OK, func() {
 		a.printVerdict("The record", report)
 		advised := slices.ContainsFunc(report.Problems, func(p record.Problem) bool {
-			return p.Fault == source.DamagedCopy || strings.Contains(p.Detail, record.SalvageAdvice)
+			return p.Fault == evidence.DamagedCopy || strings.Contains(p.Detail, record.SalvageAdvice)
 		})
 		if !report.OnlyViews() && !advised {
 			a.out.line("If the store is damaged, %s.", record.SalvageAdvice)
@@ -131,7 +131,7 @@ func (a *app) verifyStore(head string, accept bool) error {
 	})
 }
 
-func (a *app) acceptHead(p *project.Project) error {
+func (a *app) acceptHead(p *store.Project) error {
 	if err := personOnly("accepting a restored record"); err != nil {
 		return err
 	}
@@ -143,11 +143,11 @@ func (a *app) acceptHead(p *project.Project) error {
 }
 
 func (a *app) printVerdict(what string, report record.Report) {
-	events := text.Count(int(report.Events), "event")
+	events := prose.Count(int(report.Events), "event")
 	if report.OK {
 		a.out.line("%s %s, head %s.", green(what+" verifies:"), events, report.Head.Short())
 	} else {
-		a.out.line("%s %s in %s.", red(what+" does not verify:"), text.Count(len(report.Problems), "problem"), events)
+		a.out.line("%s %s in %s.", red(what+" does not verify:"), prose.Count(len(report.Problems), "problem"), events)
 	}
 	for _, problem := range report.Problems {
 		a.out.line("  %s %s", bold(problem.Label()+":"), problem.Detail)

@@ -6,24 +6,24 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/candidate"
-	"github.com/holdfast/holdfast/internal/engine"
+	"github.com/holdfast/holdfast/internal/admin"
 	"github.com/holdfast/holdfast/internal/guard"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/review"
+	"github.com/holdfast/holdfast/internal/knowledge/candidate"
+	"github.com/holdfast/holdfast/internal/knowledge/review"
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/shell"
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 // walk takes a person through the review queue, one key at a time.
 type walk struct {
 	*app
-	p    *project.Project
+	p    *store.Project
 	keys *keyboard
 	done struct{ accepted, promoted, rejected, deferred, guards, settled int }
 }
 
-func (a *app) walkQueue(p *project.Project, queue review.Queue) error {
+func (a *app) walkQueue(p *store.Project, queue review.Queue) error {
 	keys, err := a.takeKeyboard()
 	if err != nil {
 		return err
@@ -239,7 +239,7 @@ func (w *walk) promote(d review.Detail) error {
 }
 
 func (w *walk) promoteTo(d review.Detail, place string) (promoted bool, err error) {
-	op, err := engine.Promote(w.p, review.Promotion{Ref: d.Ref(), To: place})
+	op, err := admin.Promote(w.p, review.Promotion{Ref: d.Ref(), To: place})
 	if err != nil {
 		return false, err
 	}
@@ -283,10 +283,10 @@ func (w *walk) printDone() {
 			parts = append(parts, part)
 		}
 	}
-	add(w.done.settled, text.Count(w.done.settled, "conflict")+" settled")
+	add(w.done.settled, prose.Count(w.done.settled, "conflict")+" settled")
 	add(w.done.accepted, fmt.Sprint(w.done.accepted, " accepted"))
 	add(w.done.promoted, fmt.Sprint(w.done.promoted, " promoted"))
-	add(w.done.guards, text.Count(w.done.guards, "guard")+" set")
+	add(w.done.guards, prose.Count(w.done.guards, "guard")+" set")
 	add(w.done.rejected, fmt.Sprint(w.done.rejected, " rejected"))
 	add(w.done.deferred, fmt.Sprint(w.done.deferred, " deferred"))
 	summary := cmp.Or(strings.Join(parts, ", "), "Nothing decided") + "."

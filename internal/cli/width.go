@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 // columns is how wide a rendered text is on a terminal. Its only escape codes are those of a style.
@@ -77,11 +77,11 @@ func wrap(line string, used, indent, width int) string {
 // A command in backquotes stays whole if it has room, so that it can be copied.
 func wordEnd(s string, room int) int {
 	whole := 0
-	if word, _, _ := strings.Cut(text.Head(s, 4*max(room, 0)), " "); columns(word) <= room/2 { // such as a key
+	if word, _, _ := strings.Cut(prose.Head(s, 4*max(room, 0)), " "); columns(word) <= room/2 { // such as a key
 		whole = len(word)
 	}
 	if strings.HasPrefix(s, "`") {
-		if end := strings.IndexByte(text.Head(s[1:], 4*max(room, 0)), '`') + 2; end > 1 && columns(s[:end])+2 <= room {
+		if end := strings.IndexByte(prose.Head(s[1:], 4*max(room, 0)), '`') + 2; end > 1 && columns(s[:end])+2 <= room {
 			whole = end
 		}
 	}

@@ -5,12 +5,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/candidate"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/record"
-	"github.com/holdfast/holdfast/internal/review"
-	"github.com/holdfast/holdfast/internal/text"
-	"github.com/holdfast/holdfast/internal/wiki"
+	"github.com/holdfast/holdfast/internal/knowledge/candidate"
+	"github.com/holdfast/holdfast/internal/knowledge/review"
+	"github.com/holdfast/holdfast/internal/knowledge/wiki"
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 func (a *app) wiki() *cobra.Command {
@@ -21,7 +21,7 @@ func (a *app) wiki() *cobra.Command {
 func (a *app) wikiList() *cobra.Command {
 	return &cobra.Command{
 		Use: "list", Short: "List the pages", Example: "  holdfast wiki list", Args: arguments(),
-		RunE: a.inProject(func(p *project.Project, _ []string) error {
+		RunE: a.inProject(func(p *store.Project, _ []string) error {
 			pages, err := wiki.List(p)
 			if err != nil {
 				return err
@@ -31,7 +31,7 @@ func (a *app) wikiList() *cobra.Command {
 			}{pages}, func() {
 				var rows [][]styled
 				for _, page := range pages {
-					rows = append(rows, []styled{faint(page.ID), faint(text.MinuteOf(page.Time)), bold(page.Title + record.FromTeammate(page.Teammate))})
+					rows = append(rows, []styled{faint(page.ID), faint(prose.MinuteOf(page.Time)), bold(page.Title + record.FromTeammate(page.Teammate))})
 				}
 				a.out.table(rows)
 				if len(rows) == 0 {
@@ -46,7 +46,7 @@ func (a *app) wikiShow() *cobra.Command {
 	return &cobra.Command{
 		Use: "show PAGE", Short: "Print a page, by its title or id", Example: "  holdfast wiki show Deploys\n  holdfast wiki show index",
 		Args: arguments("PAGE"),
-		RunE: a.inProject(func(p *project.Project, args []string) error {
+		RunE: a.inProject(func(p *store.Project, args []string) error {
 			page, err := wiki.Show(p, args[0])
 			if err != nil {
 				return err
@@ -63,7 +63,7 @@ func (a *app) wikiDraft() *cobra.Command {
 		Use: "draft SOURCE", Short: "Propose a page made of a source's own sections",
 		Example: `  holdfast wiki draft docs/deploys.md --section Rollback --title "Rolling back"`,
 		Args:    arguments("SOURCE"),
-		RunE: a.inProject(func(p *project.Project, args []string) error {
+		RunE: a.inProject(func(p *store.Project, args []string) error {
 			c, err := wiki.Draft(p, caller("").Author, args[0], title, sections)
 			if err != nil {
 				return err
@@ -89,7 +89,7 @@ func (a *app) wikiEdit() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "edit PAGE", Short: "Write a new revision of a page", Example: "  holdfast wiki edit Deploys\n  holdfast wiki edit Deploys --file deploys.md",
 		Args: arguments("PAGE"),
-		RunE: a.inProject(func(p *project.Project, args []string) error {
+		RunE: a.inProject(func(p *store.Project, args []string) error {
 			if err := personOnly("editing a page"); err != nil {
 				return err
 			}
@@ -117,7 +117,7 @@ func (a *app) wikiEdit() *cobra.Command {
 func (a *app) wikiLint() *cobra.Command {
 	return &cobra.Command{
 		Use: "lint", Short: "Report broken links, stale sources and orphans", Example: "  holdfast wiki lint", Args: arguments(),
-		RunE: a.inProject(func(p *project.Project, _ []string) error {
+		RunE: a.inProject(func(p *store.Project, _ []string) error {
 			findings, err := wiki.LintProject(p)
 			if err != nil {
 				return err
@@ -142,13 +142,13 @@ func (a *app) wikiExport() *cobra.Command {
 	return &cobra.Command{
 		Use: "export FOLDER", Short: "Write the pages and an index as Markdown files", Example: "  holdfast wiki export docs/wiki",
 		Args: arguments("FOLDER"),
-		RunE: a.inProject(func(p *project.Project, args []string) error {
+		RunE: a.inProject(func(p *store.Project, args []string) error {
 			done, err := wiki.Export(p, args[0])
 			if err != nil {
 				return err
 			}
 			return a.show(done, func() {
-				a.out.line("Wrote %s and an index to %s.", text.Count(len(done.Files)-1, "page"), args[0])
+				a.out.line("Wrote %s and an index to %s.", prose.Count(len(done.Files)-1, "page"), args[0])
 				a.field(faint("Removed"), done.Removed...)
 			})
 		}),

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/work"
+	"github.com/holdfast/holdfast/internal/session/work"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 func (a *app) work() *cobra.Command {
@@ -20,7 +20,7 @@ const opened = "Opened"
 
 // atDesk runs one step on a packet, and prints the packet as it is afterwards.
 func (a *app) atDesk(done string, step func(work.Desk, []string) (*work.Packet, error)) func(*cobra.Command, []string) error {
-	return a.inProject(func(p *project.Project, args []string) error {
+	return a.inProject(func(p *store.Project, args []string) error {
 		packet, err := step(work.Desk{Project: p, Author: caller("").Author}, args)
 		if err != nil {
 			return err
@@ -168,7 +168,7 @@ func (a *app) workRun() *cobra.Command {
 			}
 			return nil
 		},
-		RunE: a.inProject(func(p *project.Project, args []string) error {
+		RunE: a.inProject(func(p *store.Project, args []string) error {
 			check := exec.Command(args[1], args[2:]...)
 			check.Stdin, check.Stdout, check.Stderr = a.stdin, a.out.w, a.err.w
 			if a.json {

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/text"
-	"github.com/holdfast/holdfast/internal/work"
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/session/work"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 func (a *app) workList() *cobra.Command {
@@ -17,7 +17,7 @@ func (a *app) workList() *cobra.Command {
 		Short:   "List this worktree's packets",
 		Example: "  holdfast work list",
 		Args:    arguments(),
-		RunE: a.inProject(func(p *project.Project, _ []string) error {
+		RunE: a.inProject(func(p *store.Project, _ []string) error {
 			packets, err := work.List(p)
 			if err != nil {
 				return err
@@ -27,7 +27,7 @@ func (a *app) workList() *cobra.Command {
 			}{packets}, func() {
 				var rows [][]styled
 				for _, packet := range packets {
-					rows = append(rows, []styled{bold(packet.ID), standing(packet), plain(text.Line(packet.Objective, a.out.room(34)))})
+					rows = append(rows, []styled{bold(packet.ID), standing(packet), plain(prose.Line(packet.Objective, a.out.room(34)))})
 				}
 				a.out.table(rows)
 				if len(rows) == 0 {
@@ -54,7 +54,7 @@ func (a *app) workShow() *cobra.Command {
 		Short:   "Show a packet's claims beside what was observed",
 		Example: "  holdfast work show w3k7",
 		Args:    arguments("ID"),
-		RunE: a.inProject(func(p *project.Project, args []string) error {
+		RunE: a.inProject(func(p *store.Project, args []string) error {
 			shown, err := work.Show(p, args[0])
 			if err != nil {
 				return err
@@ -65,7 +65,7 @@ func (a *app) workShow() *cobra.Command {
 }
 
 func (a *app) printPacket(p work.Shown) {
-	a.out.line("%s %s (%s; opened by the %s, %s)", bold(p.ID), p.Objective, standing(p.Listed), p.Author.Named(p.Teammate), text.MinuteOf(p.Opened))
+	a.out.line("%s %s (%s; opened by the %s, %s)", bold(p.ID), p.Objective, standing(p.Listed), p.Author.Named(p.Teammate), prose.MinuteOf(p.Opened))
 	a.field(yellow("Hold"), p.HoldReason)
 	a.printCriteria(p.Listed)
 	a.field(faint("Forbidden"), strings.Join(p.Forbid, ", "))
@@ -80,14 +80,14 @@ func (a *app) printPacket(p work.Shown) {
 		}
 		a.field(faint("Subagent"), fmt.Sprintf("%s %s %s", agent.Type, agent.ID, state))
 	}
-	a.field(faint("Edited"), text.List(p.Files, 20))
+	a.field(faint("Edited"), prose.List(p.Files, 20))
 	for _, run := range p.Runs {
 		a.field(faint("Observed"), run.Says)
 	}
 	if p.Return != nil {
 		a.printReturn(p.Return)
 	} else if len(p.Forbidden) > 0 {
-		a.field(red("Marked"), "forbidden path edited: "+text.List(p.Forbidden, 10))
+		a.field(red("Marked"), "forbidden path edited: "+prose.List(p.Forbidden, 10))
 	}
 }
 

@@ -3,10 +3,9 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/govern"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/text"
-	"github.com/holdfast/holdfast/internal/workspace"
+	"github.com/holdfast/holdfast/internal/admin/workspace"
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 func (a *app) workspace() *cobra.Command {
@@ -15,7 +14,7 @@ func (a *app) workspace() *cobra.Command {
 		Short:   "Show this workspace's id",
 		Example: "  holdfast workspace show",
 		Args:    arguments(),
-		RunE: a.inProject(func(p *project.Project, _ []string) error {
+		RunE: a.inProject(func(p *store.Project, _ []string) error {
 			w, err := workspace.Show(p.Record)
 			if err != nil {
 				return err
@@ -28,7 +27,7 @@ func (a *app) workspace() *cobra.Command {
 		Short:   "Take another workspace's id, so that its exports can be imported",
 		Example: "  holdfast workspace adopt ws-9f2c41d07a3b5e61",
 		Args:    arguments("ID"),
-	}, func(_ *project.Project, args []string) (govern.Operation, error) {
+	}, func(_ *store.Project, args []string) (store.Operation, error) {
 		return workspace.Adopt(args[0]), nil
 	})
 	cmd := &cobra.Command{
@@ -49,6 +48,6 @@ func (a *app) printWorkspace(w workspace.Identity) {
 	}
 	a.out.line("%s", w.ID)
 	if len(w.Earlier) > 0 {
-		a.out.line("Earlier: %s", text.List(w.Earlier, len(w.Earlier)))
+		a.out.line("Earlier: %s", prose.List(w.Earlier, len(w.Earlier)))
 	}
 }

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/forbid"
-	"github.com/holdfast/holdfast/internal/record"
 	"github.com/holdfast/holdfast/internal/session"
-	"github.com/holdfast/holdfast/internal/work"
+	"github.com/holdfast/holdfast/internal/session/work"
+	"github.com/holdfast/holdfast/internal/shell/forbid"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 // The kinds of event that record an attempt. Their subject is the session.

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/forbid"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/record"
-	"github.com/holdfast/holdfast/internal/redact"
+	"github.com/holdfast/holdfast/internal/shell/forbid"
+	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/mask"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 // The kinds of event whose subject is a guard. Both are a person's, on the shared chain.
@@ -81,7 +81,7 @@ func Attributed(tx *record.Tx) ([]*Guard, error) {
 }
 
 // List is [Attributed] on a snapshot of its own.
-func List(p *project.Project) (guards []*Guard, err error) {
+func List(p *store.Project) (guards []*Guard, err error) {
 	err = p.Record.Read(func(tx *record.Tx) error {
 		guards, err = Attributed(tx)
 		return err
@@ -96,7 +96,7 @@ const reasonLimit = 2000
 const patternLimit = 1000
 
 // Add sets a guard. The same rule again only changes its reason.
-func Add(p *project.Project, rule forbid.Rule, reason string) (g *Guard, err error) {
+func Add(p *store.Project, rule forbid.Rule, reason string) (g *Guard, err error) {
 	// Within the project a path is relative, so that it holds in every worktree.
 	rule.Command, rule.Path = strings.TrimSpace(rule.Command), strings.TrimPrefix(strings.TrimSpace(rule.Path), p.Root+"/")
 	switch {
@@ -104,7 +104,7 @@ func Add(p *project.Project, rule forbid.Rule, reason string) (g *Guard, err err
 		return nil, fmt.Errorf("the reason has %d bytes and the limit is %d; shorten it", len(reason), reasonLimit)
 	case len(rule.Command)+len(rule.Path) > patternLimit:
 		return nil, fmt.Errorf("the pattern is over the limit of %d bytes; shorten it", patternLimit)
-	case redact.Text(rule.Command) != rule.Command:
+	case mask.Text(rule.Command) != rule.Command:
 		return nil, errors.New("the pattern holds what looks like a secret, which is never stored; put * in its place")
 	}
 	if err := rule.Check(); err != nil {
@@ -129,7 +129,7 @@ func Add(p *project.Project, rule forbid.Rule, reason string) (g *Guard, err err
 }
 
 // Remove takes a guard away, by its id or the start of it.
-func Remove(p *project.Project, id string) (g *Guard, err error) {
+func Remove(p *store.Project, id string) (g *Guard, err error) {
 	find := func(tx *record.Tx) error {
 		if g, err = View.ByPrefix(tx, id); err == nil && (g == nil || g.Removed) {
 			err = fmt.Errorf("no guard %q is set%s; `holdfast guard list` shows them", id, View.Suggest(tx, id, func(g *Guard) string { return g.ID }))

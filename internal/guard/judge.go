@@ -1,11 +1,11 @@
 package guard
 
 import (
-	"github.com/holdfast/holdfast/internal/forbid"
-	"github.com/holdfast/holdfast/internal/memory"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/record"
-	"github.com/holdfast/holdfast/internal/work"
+	"github.com/holdfast/holdfast/internal/session/memory"
+	"github.com/holdfast/holdfast/internal/session/work"
+	"github.com/holdfast/holdfast/internal/shell/forbid"
+	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 // Basis says what stops a call.
@@ -90,7 +90,7 @@ type Verdict struct {
 }
 
 // Test judges a call without making or recording it.
-func Test(p *project.Project, sessionID string, call forbid.Call) (v Verdict, err error) {
+func Test(p *store.Project, sessionID string, call forbid.Call) (v Verdict, err error) {
 	action := forbid.Read(call)
 	err = p.Record.Read(func(tx *record.Tx) error {
 		v.Matches, err = Judge(tx, p.Worktree, sessionID, action)

@@ -17,10 +17,9 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/holdfast/holdfast/internal/engine"
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/host/registry"
-	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 // The time limits. All but workTime count from the start of the call.
@@ -41,7 +40,7 @@ func Called(args []string) bool {
 // Run calls exit from another goroutine, which must end the process with status 0.
 func Run(args []string, stdin io.Reader, stdout io.Writer, exit func()) {
 	signal.Ignore(syscall.SIGPIPE) // a host that has gone away must not turn into an exit status
-	if project.Disabled() {
+	if store.Disabled() {
 		return
 	}
 	call, err := parseArgs(args)
@@ -59,14 +58,14 @@ type run struct {
 	start    time.Time
 	stdout   io.Writer
 	exit     func()
-	sofar    atomic.Pointer[[]byte]      // set while a payload is part of the way in
-	call     atomic.Pointer[engine.Hook] // set once the payload is understood
+	sofar    atomic.Pointer[[]byte] // set while a payload is part of the way in
+	call     atomic.Pointer[Call]   // set once the payload is understood
 	answered sync.Once
 }
 
 func (r *run) left(limit time.Duration) time.Duration { return limit - time.Since(r.start) }
 
-func (r *run) serve(asked engine.Hook, stdin io.Reader) {
+func (r *run) serve(asked Call, stdin io.Reader) {
 	watchdog := time.AfterFunc(inputTime, func() { r.abandon(asked, errors.New("a hook ran out of time")) })
 	debug.SetPanicOnFault(true) // SQLite maps a file, which a full disk turns into a fault
 	defer func() {
@@ -101,13 +100,13 @@ func (r *run) serve(asked engine.Hook, stdin io.Reader) {
 	r.answer(call, call.Handle(ctx))
 }
 
-func (r *run) complainOfBroken(asked engine.Hook, payload []byte, cause error) {
+func (r *run) complainOfBroken(asked Call, payload []byte, cause error) {
 	call, _ := parse(asked, salvage(payload)) // any error here follows from cause
 	r.complain(call, cause)
 }
 
 // complain tells the person, if the payload says enough to answer it.
-func (r *run) complain(call engine.Hook, cause error) {
+func (r *run) complain(call Call, cause error) {
 	if call.Event.Moment == "" {
 		fmt.Fprintln(os.Stderr, "holdfast hook:", cause)
 		return
@@ -116,7 +115,7 @@ func (r *run) complain(call engine.Hook, cause error) {
 }
 
 // abandon saves what it can in the time that is left, and ends the process.
-func (r *run) abandon(asked engine.Hook, cause error) {
+func (r *run) abandon(asked Call, cause error) {
 	time.AfterFunc(r.left(lastWord), r.exit)
 	defer r.exit() // also on a second panic
 	if call := r.call.Load(); call != nil {
@@ -126,7 +125,7 @@ func (r *run) abandon(asked engine.Hook, cause error) {
 	}
 }
 
-func (r *run) answer(call engine.Hook, reply host.Reply) {
+func (r *run) answer(call Call, reply host.Reply) {
 	r.answered.Do(func() {
 		r.call.Store(nil)
 		if output, err := call.Host.Render(call.Event, reply); err == nil && len(output) > 0 {
@@ -135,7 +134,7 @@ func (r *run) answer(call engine.Hook, reply host.Reply) {
 	})
 }
 
-func parseArgs(args []string) (call engine.Hook, err error) {
+func parseArgs(args []string) (call Call, err error) {
 	if len(args) == 0 {
 		return call, errors.New("name the host, as in `holdfast hook claude`")
 	}
@@ -150,12 +149,12 @@ func parseArgs(args []string) (call engine.Hook, err error) {
 	call.From.Host = args[0]
 	err = flags.Parse(args[1:])
 	if call.Part < 1 {
-		return engine.Hook{}, errors.New("--part takes a number from 1 on")
+		return Call{}, errors.New("--part takes a number from 1 on")
 	}
 	return call, err
 }
 
-func parse(call engine.Hook, payload []byte) (_ engine.Hook, err error) {
+func parse(call Call, payload []byte) (_ Call, err error) {
 	call.Host = registry.Sender(call.Host, payload)
 	call.Event, err = call.Host.Parse(payload)
 	call.Event.Payload = payload

@@ -6,7 +6,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 // Host translates one client's hooks.
@@ -127,7 +127,7 @@ func (r Room) Measure(s string) int {
 	if r.Bytes {
 		return len(s)
 	}
-	return text.Units(s)
+	return prose.Units(s)
 }
 
 // ServerName is the name under which hosts know the MCP server.

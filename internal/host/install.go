@@ -1,6 +1,8 @@
 package host
 
-import "github.com/holdfast/holdfast/internal/userfile"
+import (
+	"github.com/holdfast/holdfast/internal/store/disk"
+)
 
 // Installer is a host that `init` can set up. It only declares: the setup
 // package writes, upgrades, removes and checks what is declared.
@@ -41,7 +43,7 @@ type Setup struct {
 	// any, they are the Files of both scopes. The first that has OffSwitch decides whether any
 	// hook runs. They run if it is false, or with OffWhenFalse if it is true.
 	Layers       []string
-	OffSwitch    userfile.Path
+	OffSwitch    disk.Path
 	OffWhenFalse bool
 }
 
@@ -115,14 +117,14 @@ type Hook struct {
 // Server is the entry for `holdfast mcp`. Its command and args are added to Fields.
 // In TOML, At names its table.
 type Server struct {
-	At     userfile.Path
+	At     disk.Path
 	Fields map[string]any
 	Argv   bool // "command" is [BINARY, "mcp"], and there are no "args"
 }
 
 // Grant is a string in one of the host's lists: a permission, or the path of a plugin.
 type Grant struct {
-	In    userfile.Path
+	In    disk.Path
 	Value string
 	What  string // for a person; by default, permission for our tools
 }
@@ -130,7 +132,7 @@ type Grant struct {
 // Value is a member that our entries need, such as a version or a plugin's switch. It is set
 // only if missing. It is removed only if we set it and, with Shared, no hooks remain in the file.
 type Value struct {
-	At     userfile.Path
+	At     disk.Path
 	Value  any
 	Shared bool   // the user's own hooks need it too
 	What   string // for a person; may be empty

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 // Question is what a model asks in a dialog. The hosts agree on its fields.
@@ -34,7 +34,7 @@ func (q Question) Answered(answers ...string) []Remark {
 	about, listed := q.Question, ", "+strings.Join(given, ", ")+", " // hosts join several choices in this way
 	for _, option := range q.Options {
 		if option.Description != "" && strings.Contains(listed, ", "+option.Label+", ") {
-			about += " (" + option.Label + ": " + text.Line(option.Description, 160) + ")"
+			about += " (" + option.Label + ": " + prose.Line(option.Description, 160) + ")"
 		}
 	}
 	return []Remark{{About: about, Text: strings.Join(given, "\n")}}
@@ -46,9 +46,9 @@ const ThePlan = "the plan"
 // Call names a tool call in a few words, for a comment on it.
 func Call(tool, command, file string) string {
 	if command != "" {
-		return text.Line(command, 80)
+		return prose.Line(command, 80)
 	}
-	return strings.TrimSpace(cmp.Or(tool, "a call") + " " + text.Tail(file, 80))
+	return strings.TrimSpace(cmp.Or(tool, "a call") + " " + prose.Tail(file, 80))
 }
 
 // Directions gives the remark of a person who typed this after /compact, or none if it is blank.

@@ -3,7 +3,7 @@ package host
 import (
 	"bytes"
 
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 // SettingsLimit is the size of the largest settings file that is looked into.
@@ -12,6 +12,6 @@ const SettingsLimit = 64 << 20
 // ReadSettings gives a host's file without its byte order mark, or nothing:
 // what holdfast cannot read, the host cannot use either.
 func ReadSettings(path string) []byte {
-	data, _ := text.ReadPlain(path, SettingsLimit)
-	return bytes.TrimPrefix(data, []byte(text.BOM))
+	data, _ := prose.ReadPlain(path, SettingsLimit)
+	return bytes.TrimPrefix(data, []byte(prose.BOM))
 }

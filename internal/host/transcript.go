@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/holdfast/holdfast/internal/jsonl"
+	"github.com/holdfast/holdfast/internal/store/jsonl"
 )
 
 // openTranscript returns nil for what is not a plain file: opening a pipe would hang the hook.

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 const messageLimit = 16 << 20
@@ -51,7 +51,7 @@ func answerLines(in io.Reader, out io.Writer, answer func(message) *message) err
 	lines := bufio.NewScanner(in)
 	lines.Buffer(nil, messageLimit)
 	for lines.Scan() {
-		line := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte(text.BOM)))
+		line := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte(prose.BOM)))
 		if reply := answerLine(line, answer); reply != nil {
 			if _, err := out.Write(append(reply, '\n')); err != nil {
 				return err

@@ -4,12 +4,11 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/brief"
-	"github.com/holdfast/holdfast/internal/candidate"
-	"github.com/holdfast/holdfast/internal/engine"
-	"github.com/holdfast/holdfast/internal/memory"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/wiki"
+	"github.com/holdfast/holdfast/internal/knowledge/candidate"
+	"github.com/holdfast/holdfast/internal/knowledge/wiki"
+	"github.com/holdfast/holdfast/internal/session/brief"
+	"github.com/holdfast/holdfast/internal/session/memory"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 func memoryTools() []tool {
@@ -37,7 +36,7 @@ type writeArguments struct {
 	Retire  bool        `json:"retire"`
 }
 
-func memoryWrite(p *project.Project, caller memory.Caller, args writeArguments) (string, error) {
+func memoryWrite(p *store.Project, caller memory.Caller, args writeArguments) (string, error) {
 	if args.Type == candidate.Page && !args.Retire {
 		c, err := wiki.Propose(p, args.Key, args.Value)
 		if err != nil {
@@ -52,7 +51,7 @@ func memoryWrite(p *project.Project, caller memory.Caller, args writeArguments) 
 		result, err = memory.Forget(p, caller, args.Key)
 	} else {
 		verb = "Saved"
-		result, err = engine.Remember(p, caller, memory.Write{Key: args.Key, Value: args.Value, Type: args.Type, Persist: args.Persist})
+		result, err = brief.Remember(p, caller, memory.Write{Key: args.Key, Value: args.Value, Type: args.Type, Persist: args.Persist})
 	}
 	if err != nil {
 		return "", err
@@ -72,7 +71,7 @@ type readArguments struct {
 	Type memory.Type `json:"type"`
 }
 
-func memoryRead(p *project.Project, caller memory.Caller, args readArguments) (string, error) {
+func memoryRead(p *store.Project, caller memory.Caller, args readArguments) (string, error) {
 	q := memory.Query{Session: caller.Session, Key: args.Key, Type: args.Type, Model: true}
 	entries, err := memory.List(p, q)
 	switch wanted, namesTurns := brief.ParseWanted(args.Key); {

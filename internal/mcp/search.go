@@ -5,10 +5,9 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/memory"
-	"github.com/holdfast/holdfast/internal/pack"
-	"github.com/holdfast/holdfast/internal/project"
 	"github.com/holdfast/holdfast/internal/search"
+	"github.com/holdfast/holdfast/internal/session/memory"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 // A model pays for each hit.
@@ -33,12 +32,12 @@ type searchArguments struct {
 	Budget int    `json:"budget"`
 }
 
-func memorySearch(p *project.Project, caller memory.Caller, args searchArguments) (string, error) {
+func memorySearch(p *store.Project, caller memory.Caller, args searchArguments) (string, error) {
 	if strings.TrimSpace(args.Query) == "" || args.Limit < 0 || args.Budget < 0 {
 		return "", errors.New("give a query; limit and budget cannot be negative")
 	}
 	if args.Budget > 0 {
-		made, err := pack.Build(p, caller.Author, args.Query, args.Budget, true)
+		made, err := search.BuildPack(p, caller.Author, args.Query, args.Budget, true)
 		if made == nil {
 			return "", err
 		}

@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"github.com/holdfast/holdfast/internal/host"
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 // instructions reach the model in every session, so each word is paid for.
@@ -105,7 +105,7 @@ func (s server) answer(request message) *message {
 	case "tools/call":
 		i := slices.IndexFunc(s.tools, func(t tool) bool { return t.name == p.Name })
 		if i < 0 {
-			return refuse(codeInvalidParams, "unknown tool %q%s", p.Name, text.Suggest(p.Name, text.Names(s.tools, func(t tool) string { return t.name })))
+			return refuse(codeInvalidParams, "unknown tool %q%s", p.Name, prose.Suggest(p.Name, prose.Names(s.tools, func(t tool) string { return t.name })))
 		}
 		said, err := s.tools[i].call(p)
 		if err != nil {

@@ -9,20 +9,20 @@ import (
 	"os"
 	"slices"
 
-	"github.com/holdfast/holdfast/internal/engine"
+	"github.com/holdfast/holdfast/internal/admin"
+	"github.com/holdfast/holdfast/internal/hook"
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/host/registry"
-	"github.com/holdfast/holdfast/internal/memory"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/record"
-	"github.com/holdfast/holdfast/internal/ticket"
+	"github.com/holdfast/holdfast/internal/session/memory"
+	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 // tool is one MCP tool. Schemas are written by hand to keep them short.
 type tool struct {
 	name, description, schema string
 	readOnly                  bool
-	run                       func(*project.Project, memory.Caller, json.RawMessage) (string, error)
+	run                       func(*store.Project, memory.Caller, json.RawMessage) (string, error)
 }
 
 type listedTool struct {
@@ -56,12 +56,12 @@ func (t tool) call(request params) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	p, err := engine.Open(cmp.Or(hidden.project, os.Getenv("CLAUDE_PROJECT_DIR"), "."))
+	p, err := hook.OpenProject(cmp.Or(hidden.project, os.Getenv("CLAUDE_PROJECT_DIR"), "."))
 	if err != nil {
 		return "", err
 	}
 	defer func() { _ = p.Record.Close() }() // whatever was written is committed
-	if !p.Settings.Enabled || project.Disabled() {
+	if !p.Settings.Enabled || store.Disabled() {
 		return "", errors.New("the user has turned holdfast off here; nothing is saved or read")
 	}
 	// From our hook, from the client, or last from the environment, which goes stale when a server outlives its session.
@@ -70,10 +70,10 @@ func (t tool) call(request params) (string, error) {
 	session := cmp.Or(hidden.session, named)
 	if session == "" {
 		inherited, _ := registry.AgentShell()
-		session = cmp.Or(ticket.Claim(p.Place, arguments), inherited)
+		session = cmp.Or(store.ClaimCall(p.Place, arguments), inherited)
 	}
 	answer, err := t.run(p, memory.Caller{Author: record.Agent, Session: session, InChat: true}, arguments)
-	_ = engine.RefreshFiles(p) // the next hook meets the same failure, and can tell the person
+	_ = admin.RefreshFiles(p) // the next hook meets the same failure, and can tell the person
 	return answer, err
 }
 
@@ -94,8 +94,8 @@ func splitHidden(raw json.RawMessage) (arguments json.RawMessage, hidden hiddenA
 }
 
 // with decodes a tool's arguments. A misspelt one is refused, never dropped in silence.
-func with[T any](run func(*project.Project, memory.Caller, T) (string, error)) func(*project.Project, memory.Caller, json.RawMessage) (string, error) {
-	return func(p *project.Project, caller memory.Caller, raw json.RawMessage) (string, error) {
+func with[T any](run func(*store.Project, memory.Caller, T) (string, error)) func(*store.Project, memory.Caller, json.RawMessage) (string, error) {
+	return func(p *store.Project, caller memory.Caller, raw json.RawMessage) (string, error) {
 		var arguments T
 		decoder := json.NewDecoder(bytes.NewReader(raw))
 		decoder.DisallowUnknownFields()

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/brief"
-	"github.com/holdfast/holdfast/internal/memory"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/work"
+	"github.com/holdfast/holdfast/internal/session/brief"
+	"github.com/holdfast/holdfast/internal/session/memory"
+	"github.com/holdfast/holdfast/internal/session/work"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 func workTools() []tool {
@@ -75,7 +75,7 @@ type recordArguments struct {
 	Summary   string `json:"summary"`
 }
 
-func workRecord(p *project.Project, caller memory.Caller, args recordArguments) (string, error) {
+func workRecord(p *store.Project, caller memory.Caller, args recordArguments) (string, error) {
 	desk := work.Desk{Project: p, Author: caller.Author}
 	id, said := cmp.Or(args.Packet, args.ID), cmp.Or(args.Text, args.Objective, args.Summary)
 	var packet *work.Packet
@@ -111,7 +111,7 @@ type resumeArguments struct {
 	Packet  string `json:"packet"`
 }
 
-func workResume(p *project.Project, caller memory.Caller, args resumeArguments) (string, error) {
+func workResume(p *store.Project, caller memory.Caller, args resumeArguments) (string, error) {
 	resumed, err := brief.Resume(p, brief.Ask{Session: args.Session, Caller: caller.Session, Packet: args.Packet})
 	return cmp.Or(resumed.Text, "Nothing is recorded to resume from."), err
 }

@@ -4,11 +4,11 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/engine"
-	"github.com/holdfast/holdfast/internal/memory"
-	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/hook"
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/search"
-	"github.com/holdfast/holdfast/internal/terms"
+	"github.com/holdfast/holdfast/internal/session/memory"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 // No query is an error in SQLite, and any text with a word in it finds the entry that it is.
@@ -22,7 +22,7 @@ func FuzzATextFindsItself(f *testing.F) {
 	f.Setenv("XDG_STATE_HOME", f.TempDir())
 	f.Setenv("XDG_CONFIG_HOME", f.TempDir())
 	f.Setenv("HOME", f.TempDir())
-	p, err := engine.Open(f.TempDir())
+	p, err := hook.OpenProject(f.TempDir())
 	if err != nil {
 		f.Fatal(err)
 	}
@@ -33,9 +33,9 @@ func FuzzATextFindsItself(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if refused == nil && saved.Entry.Value == query && len(terms.Of(query)) > 0 &&
+		if refused == nil && saved.Entry.Value == query && len(prose.Terms(query)) > 0 &&
 			!slices.ContainsFunc(hits, func(h search.Hit) bool { return h.ID == saved.Entry.ID }) {
-			t.Fatalf("%q, with the terms %q, finds %+v", query, terms.Of(query), hits)
+			t.Fatalf("%q, with the terms %q, finds %+v", query, prose.Terms(query), hits)
 		}
 	})
 }

@@ -11,9 +11,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/record"
-	"github.com/holdfast/holdfast/internal/terms"
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 const (
@@ -78,7 +77,7 @@ func (t *traits) fields() [7]*int64 {
 type index struct {
 	db *record.Sidecar
 	progress
-	stems terms.Stems
+	stems prose.Stems
 }
 
 func (x *index) failure(err error) error {
@@ -182,7 +181,7 @@ func (x *index) next(tx *record.Tx) (b batch, err error) {
 // extend indexes a batch. One core finds the terms, while another stores them.
 func (x *index) extend(b batch) error {
 	if x.stems == nil {
-		x.stems = terms.Stems{}
+		x.stems = prose.Stems{}
 	}
 	first, texts, added := x.Pieces+1, make(chan string, 1024), make(chan error)
 	go func() { added <- x.addWords(first, texts) }()
@@ -226,7 +225,7 @@ func (t *traits) String() string {
 
 // speaker numbers a person's name. A role is no name: "user" in a query is a word like any other.
 func (x *index) speaker(name string) int64 {
-	words := terms.Content(name)
+	words := prose.ContentTerms(name)
 	if len(words) == 0 || slices.Contains([]string{"user", "human", "assist", "agent", "model", "system", "tool"}, words[0]) {
 		return 0
 	}
@@ -236,10 +235,10 @@ func (x *index) speaker(name string) int64 {
 	return int64(slices.Index(x.Speakers, words[0]) + 1)
 }
 
-func (p *piece) terms(stems terms.Stems) []string {
+func (p *piece) terms(stems prose.Stems) []string {
 	found := stems.Of(p.name + "\n" + p.Text)
 	for i, term := range found {
-		found[i] = text.Head(term, termLimit)
+		found[i] = prose.Head(term, termLimit)
 	}
 	return found
 }

@@ -6,20 +6,20 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/history"
-	"github.com/holdfast/holdfast/internal/kept"
-	"github.com/holdfast/holdfast/internal/memory"
-	"github.com/holdfast/holdfast/internal/passage"
-	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/knowledge/evidence"
+	"github.com/holdfast/holdfast/internal/knowledge/facts"
+	"github.com/holdfast/holdfast/internal/knowledge/history"
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/session"
-	"github.com/holdfast/holdfast/internal/source"
-	"github.com/holdfast/holdfast/internal/work"
+	"github.com/holdfast/holdfast/internal/session/memory"
+	"github.com/holdfast/holdfast/internal/session/work"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 // Kind says what sort of thing was found.
 type Kind string
 
-// The kinds. A kept item has the kind of its [kept.Form].
+// The kinds. A kept item has the kind of its [facts.Form].
 const (
 	Prompt  Kind = "prompt"
 	Turn    Kind = "turn"
@@ -60,12 +60,12 @@ func piecesOf(e record.Event) ([]piece, error) {
 	whole.Event = e.ID()
 	whole.ID = cmp.Or(whole.ID, whole.Event)
 	whole.Ref = cmp.Or(whole.Ref, whole.ID)
-	page := whole.Kind == Kind(kept.Page)
+	page := whole.Kind == Kind(facts.Page)
 	if !page && (whole.Kind != Prompt && whole.Kind != Turn || len(whole.Text) <= longTurn) {
 		return []piece{whole}, nil
 	}
 	var pieces []piece
-	for part := range passage.Split(whole.Text, page) {
+	for part := range prose.Passages(whole.Text, page) {
 		whole.Text = part.Text
 		pieces = append(pieces, whole)
 	}
@@ -90,8 +90,8 @@ func (p *piece) read(e record.Event) (err error) {
 		err = e.Decode(&body)
 		p.Kind, p.Text, p.Ref, p.speaker, p.at = Turn, body.Text, body.Ref, body.Speaker, cmp.Or(body.At, e.Time)
 		p.promptID = body.Prompt
-	case source.KindPassage:
-		var body source.Passage
+	case evidence.KindPassage:
+		var body evidence.Passage
 		err = e.Decode(&body)
 		p.Kind, p.Text, p.name, p.Line, p.ID = Passage, body.Text, body.Heading, body.Line, e.Subject
 	case memory.KindWrite:
@@ -99,10 +99,10 @@ func (p *piece) read(e record.Event) (err error) {
 		err = e.Decode(&body)
 		p.Kind, p.Rung, p.Text, p.Author, p.ID, p.Ref = Entry, Held, body.Value, body.Author, e.Subject, body.Key
 		p.name = body.Key + "\n" + body.Question
-	case kept.KindWrite:
-		var body kept.Content
+	case facts.KindWrite:
+		var body facts.Content
 		err = e.Decode(&body)
-		p.name = (&kept.Item{Content: body}).Name()
+		p.name = (&facts.Item{Content: body}).Name()
 		p.Kind, p.Rung, p.Text, p.Author, p.ID, p.Ref = Kind(body.Form), Kept, body.Text, body.Author, e.Subject, p.name
 		p.Source = "reviewed by " + body.Reviewer
 		if len(body.Sources) > 0 {

@@ -4,8 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/terms"
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 // wordLimit bounds the work for a query that is a pasted page.
@@ -19,13 +18,13 @@ type query struct {
 }
 
 func parse(typed string) query {
-	words := terms.Content(typed)
+	words := prose.ContentTerms(typed)
 	if len(words) == 0 {
-		words = terms.Of(typed)
+		words = prose.Terms(typed)
 	}
 	q := query{date: dateIn(typed), prose: len(words) > 1 && strings.ContainsAny(strings.TrimSpace(typed), " ?？")}
 	for _, word := range words {
-		if word = text.Head(word, termLimit); word != "" && len(q.words) < wordLimit && !slices.Contains(q.words, word) {
+		if word = prose.Head(word, termLimit); word != "" && len(q.words) < wordLimit && !slices.Contains(q.words, word) {
 			q.words = append(q.words, word)
 		}
 	}
@@ -55,7 +54,7 @@ func expression(word string) string { return `("` + strings.Join(forms(word), `"
 
 // count says how many of the query's words a text has.
 func (q query) count(s string) (n int) {
-	found := terms.Of(s)
+	found := prose.Terms(s)
 	for _, word := range q.words {
 		if slices.ContainsFunc(forms(word), func(form string) bool { return slices.Contains(found, form) }) {
 			n++

@@ -5,12 +5,12 @@ import (
 	"io/fs"
 	"time"
 
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 // Refresh brings the index up to date, and makes it anew if it is of no use. It takes no lock on the record.
-func Refresh(p *project.Project) error {
+func Refresh(p *store.Project) error {
 	if !p.Record.Exists() {
 		return nil
 	}
@@ -24,7 +24,7 @@ func Refresh(p *project.Project) error {
 }
 
 // Follow indexes on another core what a long write commits, until stop is called. [Refresh] then has little left to do.
-func Follow(p *project.Project) (stop func()) {
+func Follow(p *store.Project) (stop func()) {
 	ending, ended := make(chan struct{}), make(chan struct{})
 	goesOn := func() bool {
 		select {
@@ -48,10 +48,10 @@ func Follow(p *project.Project) (stop func()) {
 }
 
 // Reset removes the index's files. The next search or [Refresh] makes them again.
-func Reset(p *project.Project) error { return p.Record.RemoveSidecar(fileName) }
+func Reset(p *store.Project) error { return p.Record.RemoveSidecar(fileName) }
 
 // Behind counts the events that the index has yet to read. It writes nothing.
-func Behind(p *project.Project) (events int64, err error) {
+func Behind(p *store.Project) (events int64, err error) {
 	x, err := openIndex(p.Record, false)
 	if err == nil {
 		defer x.close()

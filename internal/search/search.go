@@ -8,9 +8,9 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/holdfast/holdfast/internal/memory"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/session/memory"
+	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 // UsualLimit is how many results a search gives unless told otherwise.
@@ -44,7 +44,7 @@ type Hit struct {
 }
 
 // Find gives the best hits first. It brings the index up to date where it can write.
-func Find(p *project.Project, request Request) ([]Hit, error) {
+func Find(p *store.Project, request Request) ([]Hit, error) {
 	q := parse(request.Query)
 	if len(q.words) == 0 || !p.Record.Exists() {
 		return []Hit{}, nil
@@ -77,7 +77,7 @@ const (
 
 var errBehind = errors.New("the search index is behind the record")
 
-func findIn(p *project.Project, request Request, q query, use reach) (hits []Hit, err error) {
+func findIn(p *store.Project, request Request, q query, use reach) (hits []Hit, err error) {
 	file := &index{}
 	var indexes shelf
 	if use != memoryAlone {

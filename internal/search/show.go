@@ -4,9 +4,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/holdfast/holdfast/internal/brief"
-	"github.com/holdfast/holdfast/internal/record"
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/session/brief"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 // About says in a few words what a hit is, whose words it has and where they are from.
@@ -25,12 +25,12 @@ func (h Hit) About() string {
 	}
 	name := ""
 	if h.Ref != h.ID && h.Kind != Turn {
-		name = " [" + text.Line(h.Ref, 80) + "]"
+		name = " [" + prose.Line(h.Ref, 80) + "]"
 	}
 	if h.Kind != Passage {
-		about = append(about, text.Line(h.Source, 48))
+		about = append(about, prose.Line(h.Source, 48))
 	}
-	about = append(about, text.Head(h.Time, len(time.DateOnly)))
+	about = append(about, prose.Head(h.Time, len(time.DateOnly)))
 	return string(h.Kind) + " " + h.ID + name + " (" + strings.Join(about, ", ") + ")"
 }
 
@@ -40,7 +40,7 @@ func (h Hit) Whose() string {
 	case h.Teammate != "":
 		return "from the " + h.Author.Named(h.Teammate)
 	case h.Kind == Turn:
-		return "imported, speaker " + text.Line(h.Speaker, 30)
+		return "imported, speaker " + prose.Line(h.Speaker, 30)
 	case h.Kind == Passage:
 		return "a document"
 	case h.Kind == Prompt && h.Author != record.User:
@@ -63,12 +63,12 @@ func (h Hit) Excerpt(typed string, size int) string {
 	q, best, most := parse(typed), 0, 0
 	for start := 0; start < len(h.Text); start += size / 4 {
 		// Counting in the first three quarters leaves the words some of what follows them.
-		if count := q.count(text.Head(text.Tail(h.Text, len(h.Text)-start), size*3/4)); count > most {
+		if count := q.count(prose.Head(prose.Tail(h.Text, len(h.Text)-start), size*3/4)); count > most {
 			best, most = start, count
 		}
 	}
-	rest := text.Tail(h.Text, max(len(h.Text)-best, size))
-	excerpt := text.Head(rest, size)
+	rest := prose.Tail(h.Text, max(len(h.Text)-best, size))
+	excerpt := prose.Head(rest, size)
 	if len(excerpt) < len(rest) {
 		excerpt += "…"
 	}

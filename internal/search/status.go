@@ -8,23 +8,23 @@ import (
 	"strings"
 	"time"
 
-	"github.com/holdfast/holdfast/internal/history"
-	"github.com/holdfast/holdfast/internal/kept"
-	"github.com/holdfast/holdfast/internal/memory"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/knowledge/evidence"
+	"github.com/holdfast/holdfast/internal/knowledge/facts"
+	"github.com/holdfast/holdfast/internal/knowledge/history"
 	"github.com/holdfast/holdfast/internal/session"
-	"github.com/holdfast/holdfast/internal/source"
-	"github.com/holdfast/holdfast/internal/work"
+	"github.com/holdfast/holdfast/internal/session/memory"
+	"github.com/holdfast/holdfast/internal/session/work"
+	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
-// Status is [Current], or says why not: a [kept.Status], a [memory.Reason] or [Withdrawn].
+// Status is [Current], or says why not: a [facts.Status], a [memory.Reason] or [Withdrawn].
 type Status string
 
 // The statuses that search gives by itself.
 const (
-	Current           = Status(kept.Current)
-	Superseded        = Status(kept.Superseded)
+	Current           = Status(facts.Current)
+	Superseded        = Status(facts.Superseded)
 	Withdrawn  Status = "withdrawn" // the sentence that matches was forgotten, reversed or replaced since
 	hidden     Status = "hidden"    // not even history
 )
@@ -32,7 +32,7 @@ const (
 // reader turns candidates into hits. It asks the views, so the index need not know what is current.
 type reader struct {
 	tx       *record.Tx
-	settings project.Settings
+	settings store.Settings
 	request  Request
 	query    query
 
@@ -74,8 +74,8 @@ func (r *reader) read(c *candidate) (Hit, error) {
 }
 
 func (r *reader) kept(p *piece) error {
-	it, err := kept.View.Get(r.tx, p.ID)
-	if it == nil || it.Removal.Status == kept.Erased {
+	it, err := facts.View.Get(r.tx, p.ID)
+	if it == nil || it.Removal.Status == facts.Erased {
 		p.Status = hidden
 		return err
 	}
@@ -85,7 +85,7 @@ func (r *reader) kept(p *piece) error {
 	}
 	// What a fact was made from must not bring it back. A word or two could be part of anything.
 	ended := p.Status != Current && (!it.Current() || !strings.Contains(it.Text, p.Text))
-	if ended && it.Form != kept.Page && len(strings.Fields(p.Text)) > 2 {
+	if ended && it.Form != facts.Page && len(strings.Fields(p.Text)) > 2 {
 		r.unkept = append(r.unkept, memory.Withdrawal{Text: p.Text, Time: it.Time})
 	}
 	return nil
@@ -177,13 +177,13 @@ func (r *reader) withdraw(p *piece, withdrawals []memory.Withdrawal) {
 }
 
 func (r *reader) passage(p *piece) error {
-	s, err := source.View.Get(r.tx, p.ID)
+	s, err := evidence.View.Get(r.tx, p.ID)
 	if s == nil || s.Digest == "" {
 		p.Status = hidden
 		return err
 	}
 	p.Source, p.Ref = s.Path, fmt.Sprint(s.Path, ":", p.Line)
-	latest, err := source.View.In(r.tx, s.Path, 1)
+	latest, err := evidence.View.In(r.tx, s.Path, 1)
 	if len(latest) > 0 && latest[0].ID != s.ID {
 		p.Status = Superseded
 	}

@@ -1,6 +1,8 @@
 package session
 
-import "github.com/holdfast/holdfast/internal/record"
+import (
+	"github.com/holdfast/holdfast/internal/store/record"
+)
 
 // Reading is how full the context was at one moment. It is part of a [Stop] and of a [Pressure].
 type Reading struct {

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/contradict"
-	"github.com/holdfast/holdfast/internal/record"
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/prose/contradict"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 // Identity is the body of [KindOpen].
@@ -118,7 +118,7 @@ type removal struct {
 
 // Remove takes turns out of all that is delivered, on a person's word.
 func (s *Session) Remove(tx *record.Tx, turns []*Turn) error {
-	return s.append(tx, KindRemove, record.User, removal{text.Names(turns, func(t *Turn) string { return t.Event })})
+	return s.append(tx, KindRemove, record.User, removal{prose.Names(turns, func(t *Turn) string { return t.Event })})
 }
 
 type schedule struct {

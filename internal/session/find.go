@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 // ErrUnknown means that nothing is recorded under a session id.
@@ -138,6 +138,6 @@ func Cleared(tx *record.Tx, worktree string) (cleared *Session, err error) {
 
 // RanIn reports whether a session of a place's worktree is of that very place: not of
 // a removed worktree with the same name, nor of another app in the same repository.
-func (s *Session) RanIn(place project.Place) bool {
+func (s *Session) RanIn(place store.Place) bool {
 	return !s.Active.Wall().Before(place.Born()) && place.Overlaps(s.Folder)
 }

@@ -3,7 +3,7 @@ package session
 import (
 	"slices"
 
-	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 // lineageLimit ends a chain of inherited sessions; what is older no longer fits a brief.

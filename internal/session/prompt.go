@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/host"
-	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 // Prompt is the body of [KindPrompt]. The ranges keep what capture made of the

@@ -7,7 +7,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 // The kinds of event whose subject is a session.

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 // State says how far a turn has got. It comes from events, never from the turn's words.

@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 // Kind says what a check examines.
@@ -166,7 +166,7 @@ func chain(steps ...step) string {
 
 // harmless reports whether a step is too unlikely to fail to share the blame.
 func harmless(s step) bool {
-	return text.OneOf(program(s.words[0].value),
+	return prose.OneOf(program(s.words[0].value),
 		"cd pushd popd echo printf export unset source . set shopt true : pwd date sleep mkdir touch "+
 			"clear umask ulimit trap tee tail head cat sort uniq wc cut tr nvm") ||
 		program(s.words[0].value) == "rm" && has(values(s.words), "-f -rf -fr")

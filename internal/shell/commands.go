@@ -6,7 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 // Command is a simple command or a redirection that a line may carry out.
@@ -105,7 +105,7 @@ func (w *walker) started(args []string, dir, input string, from origin) {
 		script, _ = operand(args[1:], "")
 	case name == "su":
 		script = optionValue(args, "-c --command")
-	case text.OneOf(name, "npm pnpm yarn bun"):
+	case prose.OneOf(name, "npm pnpm yarn bun"):
 		run(packageTool(name, args[1:]))
 	default:
 		run(launched(name, args[1:]))

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 // Deed is a command that does something, by its program and first operands: `git push origin`.
@@ -49,17 +49,17 @@ func onlyAsks(args []string) bool {
 	case has(args, "--help --version"):
 		return true
 	case name == "git":
-		return text.OneOf(verb, "status log show diff grep blame branch remote config describe rev-parse rev-list merge-base "+
+		return prose.OneOf(verb, "status log show diff grep blame branch remote config describe rev-parse rev-list merge-base "+
 			"ls-files ls-tree ls-remote cat-file check-ignore show-ref reflog") || has(rest, "list")
-	case text.OneOf(name, "gh glab npm pnpm yarn pip brew docker kubectl go cargo"):
+	case prose.OneOf(name, "gh glab npm pnpm yarn pip brew docker kubectl go cargo"):
 		noun, _ := operand(rest, "")
 		return has([]string{verb, noun}, "view list ls show info status diff checks whoami outdated why ps logs inspect get describe doc env version") ||
 			verb == "api" && !has(rest, "-X --method -f -F")
-	case text.OneOf(name, "python node ruby perl php bash sh"): // a script written for the moment
+	case prose.OneOf(name, "python node ruby perl php bash sh"): // a script written for the moment
 		return verb == "" || verb == "-" || has(args[1:2], "-c -e -p -r")
 	case name == "sed":
 		return !slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-i") })
 	}
-	return text.OneOf(name, "grep egrep fgrep rg ag ls tree find fd stat file du df which type command whereis test [ [[ diff cmp "+
+	return prose.OneOf(name, "grep egrep fgrep rg ag ls tree find fd stat file du df which type command whereis test [ [[ diff cmp "+
 		"jq yq awk less more ps pgrep pkill kill lsof readlink realpath dirname basename printenv read false exit")
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 // maxRoots bounds the paths that stand in for each {} of a find.
@@ -14,7 +14,7 @@ const maxRoots = 8
 // Found returns paths that stand for what find selects with these arguments:
 // its folders, or a name in each if a test narrows the search.
 func Found(args []string) []string {
-	for len(args) > 0 && text.OneOf(args[0], "-H -L -P -E") {
+	for len(args) > 0 && prose.OneOf(args[0], "-H -L -P -E") {
 		args = args[1:]
 	}
 	var roots []string
@@ -45,7 +45,7 @@ func findCommands(args []string) [][]string {
 			return commands
 		}
 		var command []string
-		for ; len(args) > 0 && !text.OneOf(args[0], "; +"); args = args[1:] {
+		for ; len(args) > 0 && !prose.OneOf(args[0], "; +"); args = args[1:] {
 			command = append(command, args[0])
 		}
 		if i := slices.Index(command, "{}"); i > 0 {

@@ -3,7 +3,7 @@ package shell
 import (
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 // checksNothing reports whether options turn a check into something else: a
@@ -59,12 +59,12 @@ func checksNothing(name string, args []string) bool {
 // alwaysZero says why a check would exit with 0 even if it found faults.
 func alwaysZero(args []string) string {
 	name := program(args[0])
-	if text.OneOf(name, "gofmt gofumpt goimports") && !has(args, "-d") {
+	if prose.OneOf(name, "gofmt gofumpt goimports") && !has(args, "-d") {
 		return name + " -l exits 0 whatever it finds"
 	}
 	for _, arg := range args {
-		if text.OneOf(strings.TrimSuffix(arg, "=true"), "--exit-zero --ignore-errors -Dmaven.test.failure.ignore -DtestFailureIgnore --fail-never") ||
-			arg == "-i" && name == "make" || arg == "-fn" && text.OneOf(name, "mvn mvnw") {
+		if prose.OneOf(strings.TrimSuffix(arg, "=true"), "--exit-zero --ignore-errors -Dmaven.test.failure.ignore -DtestFailureIgnore --fail-never") ||
+			arg == "-i" && name == "make" || arg == "-fn" && prose.OneOf(name, "mvn mvnw") {
 			return "run with " + arg
 		}
 	}

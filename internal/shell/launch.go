@@ -3,7 +3,7 @@ package shell
 import (
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 // launched returns the tool or script that a language's launcher starts, as in
@@ -67,7 +67,7 @@ func asScript(args []string) []string {
 // toolName drops a version from a program's name: python3.12, eslint@9, gcc-14.
 func toolName(arg string) string {
 	name, _, _ := strings.Cut(program(arg), "@")
-	if bare := strings.TrimRight(name, "0123456789.-"); text.OneOf(bare, "python pypy pytest php gcc g++ clang clang++ clang-tidy clang-format") {
+	if bare := strings.TrimRight(name, "0123456789.-"); prose.OneOf(bare, "python pypy pytest php gcc g++ clang clang++ clang-tidy clang-format") {
 		return bare
 	}
 	return strings.TrimSuffix(name, ".phar")

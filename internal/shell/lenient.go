@@ -5,7 +5,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 // lenient walks as much of w.src as parses, and the rest as plain words.
@@ -31,7 +31,7 @@ func (w *walker) lenient(sc scope) {
 		rest = rest[min(s.End().Offset(), uint(len(rest))):]
 	}
 	for _, args := range plainCommands(rest) {
-		for len(args) > 0 && text.OneOf(args[0], "if then elif else while until do ! {") {
+		for len(args) > 0 && prose.OneOf(args[0], "if then elif else while until do ! {") {
 			args = args[1:]
 		}
 		if args = skipAssignments(args); len(args) > 0 {

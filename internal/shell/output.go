@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 const (
@@ -44,7 +44,7 @@ var decoration = sync.OnceValue(func() *regexp.Regexp {
 
 func readOutput(output string) (r report) {
 	if r.cut = len(output) > outputLimit; r.cut {
-		_, output, _ = strings.Cut(text.Tail(output, outputLimit), "\n")
+		_, output, _ = strings.Cut(prose.Tail(output, outputLimit), "\n")
 	}
 	var lines []string
 	for line := range strings.Lines(strings.TrimPrefix(output, "\n")) {
@@ -137,10 +137,10 @@ func (r report) blame(checks []Check, ran []step, open []int) (suspected []int) 
 // startedBy reports whether a command names the runner.
 func (r *runner) startedBy(s step) bool {
 	for _, w := range s.words {
-		if text.OneOf(toolName(w.value), r.tools) {
+		if prose.OneOf(toolName(w.value), r.tools) {
 			return true
 		}
-		if text.OneOf(w.value, "make just task test") { // what follows is a task's name, or an argument
+		if prose.OneOf(w.value, "make just task test") { // what follows is a task's name, or an argument
 			break
 		}
 	}
@@ -217,5 +217,5 @@ func (r report) names(kind Kind, others bool) string {
 	if len(own) == 0 && others {
 		own = rest
 	}
-	return text.List(own, namesKept)
+	return prose.List(own, namesKept)
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 // runnerKind knows the tools that run a project's own tasks.
@@ -29,7 +29,7 @@ func runnerKind(name string, args []string) Kind {
 		return taskKind(task)
 	case "composer", "mise", "turbo", "lerna", "nx":
 		task, rest := operand(args, "-d --working-dir --filter -F")
-		if text.OneOf(task, "run run-script") {
+		if prose.OneOf(task, "run run-script") {
 			task, _ = operand(rest, "--filter -F")
 		}
 		return packageScriptKind(cmp.Or(optionValue(args, "-t --target --targets"), task))
@@ -106,9 +106,9 @@ func packageVerb(name string, args []string) (verb string, rest []string) {
 func packageTool(name string, args []string) []string {
 	const own = "add build config env i init install link ln ls patch publish remove rm set start test unlink update version"
 	switch verb, rest := packageVerb(name, args); {
-	case verb == "exec", verb == "run" && text.OneOf(name, "yarn bun"):
+	case verb == "exec", verb == "run" && prose.OneOf(name, "yarn bun"):
 		return rest
-	case name == "npm", verb == "", verb == "run", text.OneOf(verb, own):
+	case name == "npm", verb == "", verb == "run", prose.OneOf(verb, own):
 		return nil
 	default:
 		return append([]string{verb}, rest...)

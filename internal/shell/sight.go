@@ -7,7 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 // sight says how much of what a command prints is in the line's output. The zero value sees its end.
@@ -37,7 +37,7 @@ func (w *walker) piped(s sight, pipe *syntax.BinaryCmd) sight {
 		return s
 	}
 	switch name := program(args[0]); {
-	case text.OneOf(name, "tee cat"):
+	case prose.OneOf(name, "tee cat"):
 	case name == "tail":
 		// The end of a list or a loop is that of its last run only.
 		switch left := pipe.X.Cmd.(type) {
@@ -51,7 +51,7 @@ func (w *walker) piped(s sight, pipe *syntax.BinaryCmd) sight {
 	case name == "head" && s.head == 0 && !s.tailed && !s.sifts:
 		s.head = headLines(args[1:])
 		s.gaps = s.gaps || s.head <= 0
-	case text.OneOf(name, "grep egrep rg") && keepsFailures(args[1:]):
+	case prose.OneOf(name, "grep egrep rg") && keepsFailures(args[1:]):
 		s.sifts = true
 	default:
 		s.gaps = true
@@ -70,7 +70,7 @@ func headLines(args []string) int {
 
 // keepsFailures reports whether grep is given one pattern, of which FAIL is an alternative.
 func keepsFailures(args []string) bool {
-	patterns := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return text.OneOf(arg, "-E -i -iE -Ei -a -e") })
+	patterns := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return prose.OneOf(arg, "-E -i -iE -Ei -a -e") })
 	return len(patterns) == 1 && slices.ContainsFunc(strings.Split(patterns[0], "|"), func(choice string) bool {
 		return strings.Trim(choice, `^()\`) == "FAIL"
 	})

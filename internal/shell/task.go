@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 // Projects name their own tasks and scripts, so these go by the words in a name.
@@ -38,17 +38,17 @@ func taskKind(name string) Kind {
 // isVariant spots the names in which debug or release is only a configuration:
 // assembleRelease, testDebugUnitTest, build:debug.
 func isVariant(words []string) bool {
-	return len(words) > 1 && wordKind(words[0]) != "" && text.OneOf(words[len(words)-1], "debug release test") &&
+	return len(words) > 1 && wordKind(words[0]) != "" && prose.OneOf(words[len(words)-1], "debug release test") &&
 		has(words, "debug release") && !slices.Equal(words, []string{"test", "debug"})
 }
 
 func wordKind(word string) Kind {
 	switch {
-	case text.OneOf(word, "test tests spec specs e2e unittest unittests pytest jest vitest rspec runtest runtests distcheck"):
+	case prose.OneOf(word, "test tests spec specs e2e unittest unittests pytest jest vitest rspec runtest runtests distcheck"):
 		return Test
-	case text.OneOf(word, "lint linter vet typecheck tsc eslint clippy mypy rubocop checkstyle detekt ktlint"):
+	case prose.OneOf(word, "lint linter vet typecheck tsc eslint clippy mypy rubocop checkstyle detekt ktlint"):
 		return Lint
-	case text.OneOf(word, "build compile assemble"):
+	case prose.OneOf(word, "build compile assemble"):
 		return Build
 	}
 	return ""
@@ -69,15 +69,15 @@ func scriptKind(file string, args []string) Kind {
 	file = strings.ReplaceAll(file, `\`, "/")
 	folder, ext := path.Base(path.Dir(file)), path.Ext(file)
 	if !strings.Contains(file, "/") && ext == "" ||
-		ext != "" && !text.OneOf(ext, ".sh .bash .py .js .mjs .cjs .ts .rb .php .pl .ps1 .bat .cmd .exe") {
+		ext != "" && !prose.OneOf(ext, ".sh .bash .py .js .mjs .cjs .ts .rb .php .pl .ps1 .bat .cmd .exe") {
 		return ""
 	}
 	// /usr/bin/test is the shell's test.
-	if text.OneOf(file, "/bin/test /usr/bin/test") {
+	if prose.OneOf(file, "/bin/test /usr/bin/test") {
 		return ""
 	}
 	name := strings.TrimSuffix(path.Base(file), ext)
-	if text.OneOf(folder, ".ci ci test tests") && text.OneOf(name, "run all run_all run-all") {
+	if prose.OneOf(folder, ".ci ci test tests") && prose.OneOf(name, "run all run_all run-all") {
 		if task, _ := operand(args, ""); taskKind(task) != "" {
 			return taskKind(task)
 		}
@@ -88,7 +88,7 @@ func scriptKind(file string, args []string) Kind {
 		return Test
 	}
 	for _, word := range words {
-		if wordKind(word) == "" && !text.OneOf(word, "run all ci local check format fmt types") {
+		if wordKind(word) == "" && !prose.OneOf(word, "run all ci local check format fmt types") {
 			return ""
 		}
 	}

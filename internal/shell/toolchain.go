@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 // maxLaunchers bounds a row such as `uv run coverage run -m pytest`.
@@ -26,15 +26,15 @@ func classifyAt(args []string, depth int) Kind {
 	}
 	if inner := launched(name, rest); len(inner) > 0 {
 		// Where a launcher is also a task runner, `pdm run test` names a task.
-		if text.OneOf(name, "pdm hatch rye pixi pipenv") && text.OneOf(inner[0], "test lint build typecheck") {
+		if prose.OneOf(name, "pdm hatch rye pixi pipenv") && prose.OneOf(inner[0], "test lint build typecheck") {
 			return taskKind(inner[0])
 		}
 		return classifyAt(inner, depth+1)
 	}
-	if text.OneOf(name, "npm pnpm yarn bun") {
+	if prose.OneOf(name, "npm pnpm yarn bun") {
 		return packageKind(name, rest, depth)
 	}
-	if name == "go" && len(rest) > 1 && text.OneOf(rest[0], "tool run") {
+	if name == "go" && len(rest) > 1 && prose.OneOf(rest[0], "tool run") {
 		tool, toolArgs := operand(rest[1:], "")
 		return toolKind(toolName(tool), toolArgs)
 	}
@@ -52,24 +52,24 @@ func toolKind(name string, args []string) Kind {
 func plainKind(name string, args []string) Kind {
 	verb, _ := operand(args, "")
 	switch {
-	case text.OneOf(verb, "help version init watch dev list install"):
+	case prose.OneOf(verb, "help version init watch dev list install"):
 		return ""
-	case text.OneOf(name, "pytest py.test unittest doctest nose2 nosetests behave jest vitest mocha ava tap jasmine rspec "+
+	case prose.OneOf(name, "pytest py.test unittest doctest nose2 nosetests behave jest vitest mocha ava tap jasmine rspec "+
 		"cucumber cucumber-js phpunit pest paratest behat ctest gotestsum bats prove busted"),
 		name == "node" && has(args, "--test"), name == "tsx" && has(args, "--test"):
 		return Test
-	case text.OneOf(name, "staticcheck revive errcheck govulncheck gosec mypy pyright basedpyright flake8 pylint pyflakes "+
+	case prose.OneOf(name, "staticcheck revive errcheck govulncheck gosec mypy pyright basedpyright flake8 pylint pyflakes "+
 		"pycodestyle bandit eslint oxlint stylelint svelte-check rubocop standardrb brakeman phpstan psalm phpcs "+
 		"swiftlint ktlint detekt hlint clang-tidy cppcheck shellcheck hadolint yamllint markdownlint "+
 		"markdownlint-cli2 actionlint tflint luacheck"):
 		return Lint
-	case text.OneOf(name, "tsc vue-tsc tsgo"):
+	case prose.OneOf(name, "tsc vue-tsc tsgo"):
 		if has(args, "--noEmit") {
 			return Lint
 		}
 		return Build
-	case text.OneOf(name, "webpack rollup esbuild tsup pyproject-build msbuild") && verb != "serve",
-		text.OneOf(name, "gcc g++ cc c++ clang clang++ rustc javac kotlinc swiftc ghc") && verb != "" && !has(args, "-E --explain"):
+	case prose.OneOf(name, "webpack rollup esbuild tsup pyproject-build msbuild") && verb != "serve",
+		prose.OneOf(name, "gcc g++ cc c++ clang clang++ rustc javac kotlinc swiftc ghc") && verb != "" && !has(args, "-E --explain"):
 		return Build
 	}
 	return ""
@@ -80,14 +80,14 @@ func formatKind(name string, args []string) Kind {
 	verb, _ := operand(args, "")
 	var flags string
 	switch {
-	case text.OneOf(name, "gofmt gofumpt goimports shfmt") && !has(args, "-w"):
+	case prose.OneOf(name, "gofmt gofumpt goimports shfmt") && !has(args, "-w"):
 		flags = "-l -d"
 	case name == "prettier":
 		flags = "--check -c -l --list-different"
 	case name == "clang-format":
 		flags = "-Werror --Werror"
-	case text.OneOf(name, "black isort rustfmt swiftformat pint stylua"),
-		text.OneOf(name, "cargo ruff deno zig mix dart dotnet terraform tofu") && (verb == "format" || has(args, "fmt")):
+	case prose.OneOf(name, "black isort rustfmt swiftformat pint stylua"),
+		prose.OneOf(name, "cargo ruff deno zig mix dart dotnet terraform tofu") && (verb == "format" || has(args, "fmt")):
 		flags = "--check -check --check-only --check-formatted --lint --test --set-exit-if-changed --verify-no-changes"
 	}
 	if has(args, flags) {
@@ -151,11 +151,11 @@ func verbKind(name string, args []string) Kind {
 		return ""
 	}
 	switch verb, _ := operand(args, valued); {
-	case text.OneOf(verb, tests):
+	case prose.OneOf(verb, tests):
 		return Test
-	case text.OneOf(verb, builds):
+	case prose.OneOf(verb, builds):
 		return Build
-	case text.OneOf(verb, lints):
+	case prose.OneOf(verb, lints):
 		return Lint
 	}
 	return ""

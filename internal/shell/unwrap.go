@@ -7,7 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 const inBackground = "in the background"
@@ -53,7 +53,7 @@ func wrapperCommand(name string, args []string) []string {
 	case "env", "cross-env":
 		return skipAssignments(skipOptions(args, "-u -C --unset --chdir"))
 	case "command":
-		if len(args) > 0 && !text.OneOf(args[0], "-v -V") {
+		if len(args) > 0 && !prose.OneOf(args[0], "-v -V") {
 			return skipOptions(args, "")
 		}
 	case "nohup", "builtin", "chronic", "unbuffer", "caffeinate", "winpty", "dbus-run-session", "setsid":
@@ -138,7 +138,7 @@ func skipAssignments(args []string) []string {
 
 // after returns what follows the first argument that is in a list of words.
 func after(args []string, list string) []string {
-	if i := slices.IndexFunc(args, func(arg string) bool { return text.OneOf(arg, list) }); i >= 0 {
+	if i := slices.IndexFunc(args, func(arg string) bool { return prose.OneOf(arg, list) }); i >= 0 {
 		return args[i+1:]
 	}
 	return nil
@@ -183,7 +183,7 @@ func (o *options) read(args []string) []string {
 }
 
 func isShell(name string) bool {
-	return text.OneOf(name, "sh bash zsh dash ash ksh")
+	return prose.OneOf(name, "sh bash zsh dash ash ksh")
 }
 
 // inlineScript returns the script of `sh -c SCRIPT` or of eval.

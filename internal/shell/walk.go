@@ -6,7 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 // maxDepth bounds shells within shells, each of which costs a parse.
@@ -217,7 +217,7 @@ func (w *walker) command(words []word, input string, sc scope) {
 		sc = sc.unsure(inner.mask)
 	}
 	for _, outer := range inner.outer {
-		sc.gaps = sc.gaps || text.OneOf(program(outer[0].value), "timeout gtimeout")
+		sc.gaps = sc.gaps || prose.OneOf(program(outer[0].value), "timeout gtimeout")
 	}
 	args, dir := values(inner.words), enter(w.dir, inner.dir)
 	from := w.note(inner, dir, input)
@@ -278,7 +278,7 @@ func (w *walker) name(s *syntax.Stmt) string {
 		return w.name(c.X)
 	}
 	if args := w.call(s); len(args) > 0 {
-		return text.Line(program(args[0]), 30)
+		return prose.Line(program(args[0]), 30)
 	}
 	return "another command"
 }

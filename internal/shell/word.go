@@ -6,7 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 // maxText bounds text that is copied at each step, to keep a walk linear.
@@ -40,7 +40,7 @@ func readWord(src string, w *syntax.Word) word {
 				read(part.Parts, true)
 			default:
 				expands = true
-				value.WriteString(text.Head(source(src, part), maxText))
+				value.WriteString(prose.Head(source(src, part), maxText))
 			}
 		}
 	}
@@ -103,7 +103,7 @@ func program(arg string) string {
 
 // has reports whether any argument is in a list of words.
 func has(args []string, list string) bool {
-	return slices.ContainsFunc(args, func(arg string) bool { return text.OneOf(arg, list) })
+	return slices.ContainsFunc(args, func(arg string) bool { return prose.OneOf(arg, list) })
 }
 
 // skipOptions drops leading options; those in valued take the next argument.
@@ -112,7 +112,7 @@ func skipOptions(args []string, valued string) []string {
 		switch {
 		case args[0] == "--":
 			return args[1:]
-		case text.OneOf(args[0], valued) && len(args) > 1:
+		case prose.OneOf(args[0], valued) && len(args) > 1:
 			args = args[2:]
 		default:
 			args = args[1:]
@@ -144,7 +144,7 @@ func operands(args []string, valued string) []string {
 // optionValue returns what was given for one of the named options.
 func optionValue(args []string, names string) string {
 	for i, arg := range args {
-		if name, value, joined := strings.Cut(arg, "="); text.OneOf(name, names) {
+		if name, value, joined := strings.Cut(arg, "="); prose.OneOf(name, names) {
 			if !joined && i+1 < len(args) {
 				return args[i+1]
 			}

@@ -6,9 +6,9 @@ import (
 	"math"
 	"strings"
 
+	"github.com/holdfast/holdfast/internal/admin/timeline"
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/shell"
-	"github.com/holdfast/holdfast/internal/text"
-	"github.com/holdfast/holdfast/internal/timeline"
 )
 
 // A chart's x is a percentage, so that it fits any window while its text and marks keep their size.
@@ -128,7 +128,7 @@ func markOf(s timeline.Step) (lane int, m mark) {
 	case s.Turn > 0:
 		return 0, mark{Shape: "prompt", Title: fmt.Sprintf("Turn %d: %s", s.Turn, cmp.Or(s.Text, "erased"))}
 	case s.Work.Edits > 0:
-		return 1, mark{Shape: "edit", Title: text.Count(s.Work.Edits, "edit") + ": " + text.List(s.Work.Files, 3), weight: s.Work.Edits}
+		return 1, mark{Shape: "edit", Title: prose.Count(s.Work.Edits, "edit") + ": " + prose.List(s.Work.Files, 3), weight: s.Work.Edits}
 	case s.Kind == timeline.Checked:
 		m = mark{Shape: string(s.Outcome), Title: string(s.Outcome) + ": " + cmp.Or(s.Text, "erased")}
 		if s.Outcome == shell.Failed {
@@ -172,7 +172,7 @@ func (p *plotter) plotLanes() {
 	}
 	for _, lane := range grid {
 		for _, m := range lane {
-			m.Title = text.Line(m.Title, 120)
+			m.Title = prose.Line(m.Title, 120)
 			if m.count > 1 {
 				m.Title += fmt.Sprintf(" (and %d more)", m.count-1)
 			}

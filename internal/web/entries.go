@@ -6,10 +6,10 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/engine"
-	"github.com/holdfast/holdfast/internal/memory"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/session/brief"
+	"github.com/holdfast/holdfast/internal/session/memory"
+	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 type entryData struct {
@@ -26,7 +26,7 @@ func entryPage(data entryData, problem error) (page, error) {
 	return page{Template: "entry", Title: "Entry", Data: data, Problem: problem}, nil
 }
 
-func entryAt(r *http.Request, p *project.Project) (memory.Found, error) {
+func entryAt(r *http.Request, p *store.Project) (memory.Found, error) {
 	found, err := memory.Get(p, r.PathValue("id"))
 	if errors.Is(err, memory.ErrNoEntry) {
 		err = notFound{err}
@@ -51,11 +51,11 @@ func entryChanged(verb string, result memory.Result) (page, error) {
 	return page{Redirect: "/", Notice: notice{done, result.Warnings}}, nil
 }
 
-func newEntryForm(*http.Request, *project.Project) (page, error) {
+func newEntryForm(*http.Request, *store.Project) (page, error) {
 	return entryPage(entryData{Write: memory.Write{Type: memory.Constraint}}, nil)
 }
 
-func entryForm(r *http.Request, p *project.Project) (page, error) {
+func entryForm(r *http.Request, p *store.Project) (page, error) {
 	e, err := entryAt(r, p)
 	if err != nil {
 		return page{}, err
@@ -63,15 +63,15 @@ func entryForm(r *http.Request, p *project.Project) (page, error) {
 	return entryPage(asItIs(e), nil)
 }
 
-func forgetForm(r *http.Request, p *project.Project) (page, error) {
+func forgetForm(r *http.Request, p *store.Project) (page, error) {
 	e, err := entryAt(r, p)
 	return page{Template: "forget", Title: "Forget an entry", Data: e}, err
 }
 
-func addEntry(r *http.Request, p *project.Project) (page, error) {
+func addEntry(r *http.Request, p *store.Project) (page, error) {
 	write := asTyped(r, strings.TrimSpace(r.PostFormValue("key")))
 	write.New = true
-	result, err := engine.Remember(p, memory.Caller{Author: record.User}, write)
+	result, err := brief.Remember(p, memory.Caller{Author: record.User}, write)
 	if err != nil {
 		return entryPage(entryData{Write: write}, err)
 	}
@@ -83,13 +83,13 @@ func readerOf(r *http.Request, e memory.Found) memory.Caller {
 	return memory.Caller{Author: record.User, Session: e.SessionID, Shown: memory.Shown{ID: e.ID, Event: r.PostFormValue("event")}}
 }
 
-func editEntry(r *http.Request, p *project.Project) (page, error) {
+func editEntry(r *http.Request, p *store.Project) (page, error) {
 	e, err := entryAt(r, p)
 	if err != nil {
 		return page{}, err
 	}
 	write := asTyped(r, e.Key)
-	result, problem := engine.Remember(p, readerOf(r, e), write)
+	result, problem := brief.Remember(p, readerOf(r, e), write)
 	if problem == nil {
 		return entryChanged("Updated", result)
 	}
@@ -100,8 +100,8 @@ func editEntry(r *http.Request, p *project.Project) (page, error) {
 }
 
 // changeEntry is the handler for [memory.Keep] or [memory.Forget].
-func changeEntry(verb string, change func(*project.Project, memory.Caller, string) (memory.Result, error)) handler {
-	return func(r *http.Request, p *project.Project) (page, error) {
+func changeEntry(verb string, change func(*store.Project, memory.Caller, string) (memory.Result, error)) handler {
+	return func(r *http.Request, p *store.Project) (page, error) {
 		e, err := entryAt(r, p)
 		if err != nil {
 			return page{}, err

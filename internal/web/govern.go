@@ -5,16 +5,15 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/engine"
-	"github.com/holdfast/holdfast/internal/govern"
-	"github.com/holdfast/holdfast/internal/maintain"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/review"
+	"github.com/holdfast/holdfast/internal/admin"
+	"github.com/holdfast/holdfast/internal/admin/upkeep"
+	"github.com/holdfast/holdfast/internal/knowledge/review"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 // previewData is a governed change that waits for its confirmation.
 type previewData struct {
-	govern.Outcome
+	store.Outcome
 	Heading string
 	Back    string // where Cancel leads
 
@@ -41,12 +40,12 @@ func (d previewData) DiffLines() (lines []diffLine) {
 }
 
 // operate previews an operation, and for a POST confirms the preview whose id the form holds.
-func operate(r *http.Request, p *project.Project, op govern.Operation, data previewData, next func() string) page {
+func operate(r *http.Request, p *store.Project, op store.Operation, data previewData, next func() string) page {
 	var problem error
 	if r.Method == http.MethodPost {
 		out, err := op.Confirm(p, r.PostFormValue("operation"))
 		switch problem = err; {
-		case errors.Is(err, govern.ErrStale):
+		case errors.Is(err, store.ErrStale):
 			problem = errors.New("this, or what it depends on, has changed since the preview; read the new one, and confirm again")
 		case err == nil && out.Receipt != nil:
 			return page{Redirect: next(), Notice: notice{out.Receipt.Summary, out.Receipt.Notes}}
@@ -59,12 +58,12 @@ func operate(r *http.Request, p *project.Project, op govern.Operation, data prev
 	return page{Template: "preview", Title: data.Heading, Data: data, Problem: problem}
 }
 
-func promote(r *http.Request, p *project.Project) (page, error) {
+func promote(r *http.Request, p *store.Project) (page, error) {
 	request := review.Promotion{
 		Ref: r.PathValue("ref"), To: r.FormValue("to"), Title: r.FormValue("title"),
 		Supersedes: strings.Fields(r.FormValue("supersedes")), Undo: r.Form.Has("undo"),
 	}
-	op, err := engine.Promote(p, request)
+	op, err := admin.Promote(p, request)
 	if err != nil {
 		return reviewWith(r, p, err)
 	}
@@ -77,6 +76,6 @@ func promote(r *http.Request, p *project.Project) (page, error) {
 
 func home() string { return "/" }
 
-func removeFact(r *http.Request, p *project.Project) (page, error) {
-	return operate(r, p, maintain.Remove(p, r.PathValue("id")), previewData{Heading: "Remove a fact", Back: "/"}, home), nil
+func removeFact(r *http.Request, p *store.Project) (page, error) {
+	return operate(r, p, upkeep.Remove(p, r.PathValue("id")), previewData{Heading: "Remove a fact", Back: "/"}, home), nil
 }

@@ -6,13 +6,13 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/holdfast/holdfast/internal/forbid"
 	"github.com/holdfast/holdfast/internal/guard"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/review"
+	"github.com/holdfast/holdfast/internal/knowledge/review"
+	"github.com/holdfast/holdfast/internal/shell/forbid"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
-func removeGuardForm(r *http.Request, p *project.Project) (page, error) {
+func removeGuardForm(r *http.Request, p *store.Project) (page, error) {
 	guards, err := guard.List(p)
 	if err != nil {
 		return page{}, err
@@ -24,7 +24,7 @@ func removeGuardForm(r *http.Request, p *project.Project) (page, error) {
 	return page{Template: "unguard", Title: "Remove a guard", Data: guards[i]}, nil
 }
 
-func removeGuard(r *http.Request, p *project.Project) (page, error) {
+func removeGuard(r *http.Request, p *store.Project) (page, error) {
 	g, err := guard.Remove(p, r.PathValue("id"))
 	if err != nil {
 		return page{}, err
@@ -32,7 +32,7 @@ func removeGuard(r *http.Request, p *project.Project) (page, error) {
 	return page{Redirect: "/", Notice: notice{Done: fmt.Sprintf("Removed the guard on `%s`.", cmp.Or(g.Command, g.Path))}}, nil
 }
 
-func setOfferedGuard(r *http.Request, p *project.Project) (page, error) {
+func setOfferedGuard(r *http.Request, p *store.Project) (page, error) {
 	ref := r.PathValue("ref")
 	rule := forbid.Rule{Command: r.PostFormValue("command"), Path: r.PostFormValue("path"), Reads: r.PostFormValue("reads") == "true"}
 	if err := review.SetOffered(p, ref, rule); err != nil {

@@ -3,12 +3,12 @@ package web
 import (
 	"net/http"
 
+	"github.com/holdfast/holdfast/internal/admin"
 	"github.com/holdfast/holdfast/internal/guard"
-	"github.com/holdfast/holdfast/internal/kept"
-	"github.com/holdfast/holdfast/internal/memory"
-	"github.com/holdfast/holdfast/internal/overview"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/review"
+	"github.com/holdfast/holdfast/internal/knowledge/facts"
+	"github.com/holdfast/holdfast/internal/knowledge/review"
+	"github.com/holdfast/holdfast/internal/session/memory"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 // The most that the first page lists of each kind, until it is asked for all.
@@ -36,23 +36,23 @@ func someOf[T any](all []T, most int, whole bool) some[T] {
 }
 
 type overviewData struct {
-	Status   overview.Status
+	Status   admin.Status
 	Entries  some[*memory.Entry]
 	Sessions some[sessionCard]
 	Guards   []*guard.Guard
-	Rules    []overview.PlacedRule
-	Facts    some[*kept.Item]
+	Rules    []admin.PlacedRule
+	Facts    some[*facts.Item]
 	Queue    review.Queue
 	Verdict  *verification // nil while it is under way
 	HeldBack bool          // what an agent persists waits for a person
 }
 
 type sessionCard struct {
-	overview.LiveSession
+	admin.LiveSession
 	Own some[*memory.Entry]
 }
 
-func (s *Server) overview(r *http.Request, p *project.Project) (page, error) {
+func (s *Server) overview(r *http.Request, p *store.Project) (page, error) {
 	run := s.verifier.start(s.dir)
 	data, err := readOverview(p, r.Form.Has("all"))
 	if data.Verdict = run.ifQuick(); err != nil && data.Verdict != nil && len(data.Verdict.Problems) > 0 {
@@ -61,12 +61,12 @@ func (s *Server) overview(r *http.Request, p *project.Project) (page, error) {
 	return page{Template: "overview", Title: "Overview", Data: data}, err
 }
 
-func readOverview(p *project.Project, whole bool) (overviewData, error) {
-	status, err := overview.StatusOf(p)
+func readOverview(p *store.Project, whole bool) (overviewData, error) {
+	status, err := admin.StatusOf(p)
 	if err != nil {
 		return overviewData{}, err
 	}
-	all, err := overview.InForceIn(p)
+	all, err := admin.InForceIn(p)
 	if err != nil {
 		return overviewData{}, err
 	}

@@ -9,15 +9,15 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/holdfast/holdfast/internal/eventlog"
-	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/admin"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 const eventsShown = 100
 
 // follow leads from the id of an event or a subject to the view that has it.
-func follow(r *http.Request, p *project.Project) (page, error) {
-	at, err := eventlog.Locate(p, r.PathValue("id"))
+func follow(r *http.Request, p *store.Project) (page, error) {
+	at, err := admin.Locate(p, r.PathValue("id"))
 	next := "/record/" + url.PathEscape(r.PathValue("id"))
 	switch {
 	case at.Session != "":
@@ -37,18 +37,18 @@ func follow(r *http.Request, p *project.Project) (page, error) {
 }
 
 type shownEvent struct {
-	eventlog.Logged
+	admin.Logged
 	Indented string
 }
 
-func showEvents(r *http.Request, p *project.Project) (page, error) {
+func showEvents(r *http.Request, p *store.Project) (page, error) {
 	return orItsEvents(p, r.PathValue("id"), nil)
 }
 
 // orItsEvents shows the bare events of something that no view has, as when it was erased. With none, it is not found.
-func orItsEvents(p *project.Project, id string, cause error) (page, error) {
-	logged, err := eventlog.Read(p, eventlog.Query{ID: id, Limit: eventsShown})
-	if errors.Is(err, eventlog.ErrUnknownID) {
+func orItsEvents(p *store.Project, id string, cause error) (page, error) {
+	logged, err := admin.ReadLog(p, admin.LogQuery{ID: id, Limit: eventsShown})
+	if errors.Is(err, admin.ErrUnknownID) {
 		return page{}, notFound{cmp.Or(cause, err)}
 	} else if err != nil {
 		return page{}, err

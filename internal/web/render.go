@@ -11,9 +11,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/holdfast/holdfast/internal/candidate"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/knowledge/candidate"
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 //go:embed templates static
@@ -35,11 +35,11 @@ func templateOf(name string) (*template.Template, error) {
 		return t, nil
 	}
 	t, err := template.New("layout.html").Funcs(template.FuncMap{
-		"count": text.Count,
+		"count": prose.Count,
 		"home":  fromHome,
-		"line":  text.Line,
-		"plain": text.Printable,
-		"prose": prose,
+		"line":  prose.Line,
+		"plain": prose.Printable,
+		"prose": rendered,
 		"when":  when,
 
 		"reveal":      candidate.Reveal,
@@ -78,9 +78,9 @@ type span struct {
 	Code bool
 }
 
-// prose splits a message at its backticks, for the template "prose".
-func prose(message string) []span {
-	pieces := strings.Split(text.Printable(message), "`")
+// rendered splits a message at its backticks, for the template "prose".
+func rendered(message string) []span {
+	pieces := strings.Split(prose.Printable(message), "`")
 	if len(pieces)%2 == 0 {
 		return []span{{Text: strings.Join(pieces, "`")}}
 	}
@@ -102,7 +102,7 @@ func when(rfc3339 string) string {
 
 // fromHome shortens a path in the home folder.
 func fromHome(path string) string {
-	if rest, inside := project.Under(project.Home(), path); inside && filepath.IsAbs(path) {
+	if rest, inside := store.Under(store.Home(), path); inside && filepath.IsAbs(path) {
 		return filepath.Join("~", rest)
 	}
 	return path

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/candidate"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/review"
-	"github.com/holdfast/holdfast/internal/team"
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/admin/team"
+	"github.com/holdfast/holdfast/internal/knowledge/candidate"
+	"github.com/holdfast/holdfast/internal/knowledge/review"
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 // queueShown is how many candidates stand beside the one that is open.
@@ -36,7 +36,7 @@ func (d reviewData) More() int { return d.Total - len(d.Candidates) }
 func reviewPath(ref string) string { return strings.TrimSuffix("/review/"+url.PathEscape(ref), "/") }
 
 // readReview opens the present version of the candidate in the address, or else the first in the queue.
-func readReview(r *http.Request, p *project.Project) (data reviewData, err error) {
+func readReview(r *http.Request, p *store.Project) (data reviewData, err error) {
 	if data.Queue, err = review.List(p, queueShown, review.Open...); err != nil {
 		return data, err
 	}
@@ -62,9 +62,9 @@ func readReview(r *http.Request, p *project.Project) (data reviewData, err error
 	return data, nil
 }
 
-func reviewPage(r *http.Request, p *project.Project) (page, error) { return reviewWith(r, p, nil) }
+func reviewPage(r *http.Request, p *store.Project) (page, error) { return reviewWith(r, p, nil) }
 
-func reviewWith(r *http.Request, p *project.Project, problem error) (page, error) {
+func reviewWith(r *http.Request, p *store.Project, problem error) (page, error) {
 	data, err := readReview(r, p)
 	if errors.Is(problem, review.ErrUnacknowledged) {
 		problem = errors.New("this text has warnings; read it with care, and if it is what you want, tick the box and accept it again")
@@ -77,7 +77,7 @@ func verdictOf(r *http.Request) review.Verdict {
 }
 
 func decide(decision candidate.State) handler {
-	return func(r *http.Request, p *project.Project) (page, error) {
+	return func(r *http.Request, p *store.Project) (page, error) {
 		c, err := review.Decide(p, r.PathValue("ref"), decision, verdictOf(r))
 		if err != nil {
 			return reviewWith(r, p, err)
@@ -85,22 +85,22 @@ func decide(decision candidate.State) handler {
 		if decision == candidate.Accepted {
 			return page{Redirect: reviewPath(c.Ref()), Notice: notice{Done: "Accepted. Now choose where it goes."}}, nil
 		}
-		done := fmt.Sprintf("“%s” is %s.", text.Line(c.Text, 90), c.State)
+		done := fmt.Sprintf("“%s” is %s.", prose.Line(c.Text, 90), c.State)
 		return page{Redirect: reviewPath(r.PostFormValue("next")), Notice: notice{Done: done}}, nil
 	}
 }
 
 // afterStep stays with a candidate until it is promoted and has no guard left to offer.
-func afterStep(p *project.Project, ref string) string {
+func afterStep(p *store.Project, ref string) string {
 	if d, err := review.Show(p, ref); err == nil && (d.State != candidate.Promoted || len(d.Offers) > 0) {
 		return reviewPath(ref)
 	}
 	return reviewPath("")
 }
 
-func rewordForm(r *http.Request, p *project.Project) (page, error) { return rewordWith(r, p, nil) }
+func rewordForm(r *http.Request, p *store.Project) (page, error) { return rewordWith(r, p, nil) }
 
-func rewordWith(r *http.Request, p *project.Project, problem error) (page, error) {
+func rewordWith(r *http.Request, p *store.Project, problem error) (page, error) {
 	data, err := readReview(r, p)
 	if err != nil {
 		return page{}, err
@@ -112,7 +112,7 @@ func rewordWith(r *http.Request, p *project.Project, problem error) (page, error
 	return page{Template: "review", Title: "Reword", Data: data, Problem: problem}, nil
 }
 
-func reword(r *http.Request, p *project.Project) (page, error) {
+func reword(r *http.Request, p *store.Project) (page, error) {
 	c, err := review.Edit(p, r.PathValue("ref"), typed(r, "text"), verdictOf(r))
 	if err != nil {
 		return rewordWith(r, p, err)
@@ -120,11 +120,11 @@ func reword(r *http.Request, p *project.Project) (page, error) {
 	return page{Redirect: reviewPath(c.Ref()), Notice: notice{Done: fmt.Sprintf("Reworded. Version %d waits for your decision.", c.Version)}}, nil
 }
 
-func chooseValue(r *http.Request, p *project.Project) (page, error) {
+func chooseValue(r *http.Request, p *store.Project) (page, error) {
 	c, err := team.Choose(p, r.PathValue("event"))
 	if err != nil {
 		return reviewWith(r, p, err)
 	}
-	done := fmt.Sprintf("[%s] is now “%s”. The next sync tells the others.", c.Key, text.Line(c.Values[0].Text, 90))
+	done := fmt.Sprintf("[%s] is now “%s”. The next sync tells the others.", c.Key, prose.Line(c.Values[0].Text, 90))
 	return page{Redirect: reviewPath(""), Notice: notice{Done: done}}, nil
 }

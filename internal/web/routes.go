@@ -3,8 +3,8 @@ package web
 import (
 	"net/http"
 
-	"github.com/holdfast/holdfast/internal/candidate"
-	"github.com/holdfast/holdfast/internal/memory"
+	"github.com/holdfast/holdfast/internal/knowledge/candidate"
+	"github.com/holdfast/holdfast/internal/session/memory"
 )
 
 func (s *Server) routes() http.Handler {

@@ -6,12 +6,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/kept"
-	"github.com/holdfast/holdfast/internal/markdown"
-	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/knowledge/facts"
+	"github.com/holdfast/holdfast/internal/knowledge/wiki"
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/prose/markdown"
 	"github.com/holdfast/holdfast/internal/search"
-	"github.com/holdfast/holdfast/internal/text"
-	"github.com/holdfast/holdfast/internal/wiki"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 // How many hits a search shows at first, and at most.
@@ -22,10 +22,10 @@ const (
 
 type shownHit struct {
 	search.Hit
-	Stretches []text.Stretch
+	Stretches []prose.Stretch
 }
 
-func find(r *http.Request, p *project.Project) (page, error) {
+func find(r *http.Request, p *store.Project) (page, error) {
 	limit, _ := strconv.Atoi(r.FormValue("limit"))
 	var data struct {
 		search.Request
@@ -36,7 +36,7 @@ func find(r *http.Request, p *project.Project) (page, error) {
 	data.Limit = min(max(limit, hitsShown), hitLimit)
 	hits, err := search.Find(p, data.Request)
 	for _, hit := range hits {
-		if hit.Kind == search.Kind(kept.Page) || hit.Kind == search.Passage && strings.HasSuffix(hit.Source, ".md") {
+		if hit.Kind == search.Kind(facts.Page) || hit.Kind == search.Passage && strings.HasSuffix(hit.Source, ".md") {
 			hit.Text = markdown.Plain(cmp.Or(wiki.Body(hit.Ref, hit.Text), hit.Text))
 		}
 		data.Hits = append(data.Hits, shownHit{hit, search.Highlight(hit.Excerpt(data.Query, 300), data.Query)})
@@ -44,5 +44,5 @@ func find(r *http.Request, p *project.Project) (page, error) {
 	if len(hits) == data.Limit && data.Limit < hitLimit {
 		data.More = 2 * data.Limit
 	}
-	return page{Template: "search", Title: strings.TrimSuffix("Search: "+text.Line(data.Query, 40), ": "), Data: data}, err
+	return page{Template: "search", Title: strings.TrimSuffix("Search: "+prose.Line(data.Query, 40), ": "), Data: data}, err
 }

@@ -8,12 +8,13 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/engine"
-	"github.com/holdfast/holdfast/internal/project"
+	"github.com/holdfast/holdfast/internal/admin"
+	"github.com/holdfast/holdfast/internal/hook"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 // handler answers one request, on a project that was opened for it alone.
-type handler func(*http.Request, *project.Project) (page, error)
+type handler func(*http.Request, *store.Project) (page, error)
 
 // page is a handler's answer: a template with its data, or after a change, where to go next.
 type page struct {
@@ -30,7 +31,7 @@ type page struct {
 // notFound marks an error as one of the address, not of the store.
 type notFound struct{ error }
 
-func noSuchPage(r *http.Request, _ *project.Project) (page, error) {
+func noSuchPage(r *http.Request, _ *store.Project) (page, error) {
 	return page{}, notFound{fmt.Errorf("there is no page at %s", r.URL.Path)}
 }
 
@@ -61,7 +62,7 @@ func (s *Server) serve(h handler) http.Handler {
 			write(w, frame{page: errorPage(r, badRequest{err})})
 			return
 		}
-		p, err := engine.Open(s.dir)
+		p, err := hook.OpenProject(s.dir)
 		if err != nil {
 			write(w, frame{page: errorPage(r, err)})
 			return
@@ -71,7 +72,7 @@ func (s *Server) serve(h handler) http.Handler {
 		if err != nil {
 			answer = errorPage(r, err)
 		}
-		if stale := engine.RefreshFiles(p); stale != nil {
+		if stale := admin.RefreshFiles(p); stale != nil {
 			answer.Notice.Warnings = append(answer.Notice.Warnings, stale.Error())
 		}
 		if answer.Redirect != "" {

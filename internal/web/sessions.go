@@ -8,11 +8,11 @@ import (
 	"net/url"
 	"strconv"
 
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/record"
+	"github.com/holdfast/holdfast/internal/admin/timeline"
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/session"
-	"github.com/holdfast/holdfast/internal/text"
-	"github.com/holdfast/holdfast/internal/timeline"
+	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 const sessionsShown = 50
@@ -20,7 +20,7 @@ const sessionsShown = 50
 // sessionPath escapes an id, which for an imported session can be any text.
 func sessionPath(id string) string { return "/sessions/" + url.PathEscape(id) }
 
-func listSessions(r *http.Request, p *project.Project) (page, error) {
+func listSessions(r *http.Request, p *store.Project) (page, error) {
 	headings, total, err := timeline.List(p, (pageAsked(r)-1)*sessionsShown, sessionsShown)
 	pages := pagerOf(pageAsked(r), sessionsShown, total)
 	if err == nil && pages.Number != pageAsked(r) {
@@ -33,7 +33,7 @@ func listSessions(r *http.Request, p *project.Project) (page, error) {
 	}{headings, total, pages}}, err
 }
 
-func showSession(r *http.Request, p *project.Project) (page, error) {
+func showSession(r *http.Request, p *store.Project) (page, error) {
 	t, err := timeline.Of(p, r.PathValue("id"))
 	if errors.Is(err, session.ErrUnknown) {
 		return page{}, notFound{err}
@@ -44,7 +44,7 @@ func showSession(r *http.Request, p *project.Project) (page, error) {
 		return page{Redirect: sessionPath(t.ID) + stepPlace(t.StepAt(at), 0)}, nil
 	}
 	steps, pages := paged(r, t.Steps, timeline.PageSize)
-	return page{Template: "session", Title: text.Line(cmp.Or(t.Title, "Session"), 50), Data: struct {
+	return page{Template: "session", Title: prose.Line(cmp.Or(t.Title, "Session"), 50), Data: struct {
 		*timeline.Timeline
 		Shown []timeline.Step
 		Chart chart

@@ -5,10 +5,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/holdfast/holdfast/internal/engine"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/record"
-	"github.com/holdfast/holdfast/internal/source"
+	"github.com/holdfast/holdfast/internal/hook"
+	"github.com/holdfast/holdfast/internal/knowledge/evidence"
+	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 // verifyWait is how long the first page waits for its verdict before it goes without.
@@ -57,9 +57,9 @@ func (run *verification) outdated() bool {
 
 func (run *verification) run(dir string) {
 	defer close(run.done)
-	p, err := engine.Open(dir)
+	p, err := hook.OpenProject(dir)
 	if err == nil {
-		run.Report, err = source.Verify(p, "")
+		run.Report, err = evidence.Verify(p, "")
 		_ = p.Record.Close() // it only read
 	}
 	run.Failure, run.took = err, time.Since(run.Began)
@@ -77,7 +77,7 @@ func (run *verification) ifQuick() *verification {
 	return run
 }
 
-func (s *Server) verifyPage(r *http.Request, _ *project.Project) (page, error) {
+func (s *Server) verifyPage(r *http.Request, _ *store.Project) (page, error) {
 	run := s.verifier.start(s.dir)
 	select {
 	case <-run.done:

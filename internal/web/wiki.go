@@ -9,52 +9,52 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/holdfast/holdfast/internal/kept"
-	"github.com/holdfast/holdfast/internal/markdown"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/source"
-	"github.com/holdfast/holdfast/internal/wiki"
+	"github.com/holdfast/holdfast/internal/knowledge/evidence"
+	"github.com/holdfast/holdfast/internal/knowledge/facts"
+	"github.com/holdfast/holdfast/internal/knowledge/wiki"
+	"github.com/holdfast/holdfast/internal/prose/markdown"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
-func wikiPath(title string) string { return "/wiki/" + url.PathEscape(kept.Slug(title)) }
+func wikiPath(title string) string { return "/wiki/" + url.PathEscape(facts.Slug(title)) }
 
-func listKnowledge(_ *http.Request, p *project.Project) (page, error) {
+func listKnowledge(_ *http.Request, p *store.Project) (page, error) {
 	pages, pagesErr := wiki.List(p)
-	facts, factsErr := kept.List(p.Record, kept.Fact, false)
-	canon, canonErr := kept.List(p.Record, kept.Canon, false)
+	kept, factsErr := facts.List(p.Record, facts.Fact, false)
+	canon, canonErr := facts.List(p.Record, facts.Canon, false)
 	return page{Template: "knowledge", Title: "Wiki", Data: struct {
 		Pages []wiki.Page
-		Facts []kept.Listed
-	}{pages, slices.Concat(canon, facts)}}, errors.Join(pagesErr, factsErr, canonErr)
+		Facts []facts.Listed
+	}{pages, slices.Concat(canon, kept)}}, errors.Join(pagesErr, factsErr, canonErr)
 }
 
-func showArticle(r *http.Request, p *project.Project) (page, error) {
+func showArticle(r *http.Request, p *store.Project) (page, error) {
 	a, err := wiki.Read(p, r.PathValue("name"))
 	if err != nil {
 		return orItsEvents(p, r.PathValue("name"), err)
 	}
 	shown := a.Listed
 	if asked := r.FormValue("revision"); asked != "" {
-		i := slices.IndexFunc(a.Revisions, func(l kept.Listed) bool { return strconv.Itoa(l.Revision) == asked })
+		i := slices.IndexFunc(a.Revisions, func(l facts.Listed) bool { return strconv.Itoa(l.Revision) == asked })
 		if i < 0 {
 			return page{}, notFound{fmt.Errorf("the page %q has no version %q; its latest is %d", a.Title, asked, a.Revision)}
 		}
 		shown = a.Revisions[i]
 	}
-	paths := map[string]string{kept.Slug("Index"): "/wiki"}
+	paths := map[string]string{facts.Slug("Index"): "/wiki"}
 	for _, other := range a.Others {
-		paths[kept.Slug(other.Title)] = wikiPath(other.Title)
+		paths[facts.Slug(other.Title)] = wikiPath(other.Title)
 	}
-	body := markdown.HTML(wiki.Body(shown.Title, shown.Text), func(target string) string { return paths[kept.Slug(target)] })
+	body := markdown.HTML(wiki.Body(shown.Title, shown.Text), func(target string) string { return paths[facts.Slug(target)] })
 	return page{Template: "article", Title: a.Title, Data: struct {
 		wiki.Article
-		Shown kept.Listed
+		Shown facts.Listed
 		Body  template.HTML // the renderer escapes all stored text
 	}{a, shown, template.HTML(body)}}, nil
 }
 
-func showSource(r *http.Request, p *project.Project) (page, error) {
-	excerpt, err := source.Around(p, r.PathValue("id"), timeAsked(r))
+func showSource(r *http.Request, p *store.Project) (page, error) {
+	excerpt, err := evidence.Around(p, r.PathValue("id"), timeAsked(r))
 	if err != nil {
 		return orItsEvents(p, r.PathValue("id"), err)
 	}

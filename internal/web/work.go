@@ -3,14 +3,14 @@ package web
 import (
 	"net/http"
 
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/text"
-	"github.com/holdfast/holdfast/internal/work"
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/session/work"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 const packetsShown = 50
 
-func listPackets(r *http.Request, p *project.Project) (page, error) {
+func listPackets(r *http.Request, p *store.Project) (page, error) {
 	all, err := work.List(p)
 	packets, pages := paged(r, all, packetsShown)
 	return page{Template: "packets", Title: "Work", Data: struct {
@@ -19,10 +19,10 @@ func listPackets(r *http.Request, p *project.Project) (page, error) {
 	}{packets, pages}}, err
 }
 
-func showPacket(r *http.Request, p *project.Project) (page, error) {
+func showPacket(r *http.Request, p *store.Project) (page, error) {
 	shown, err := work.Show(p, r.PathValue("id"))
 	if err != nil {
 		return orItsEvents(p, r.PathValue("id"), err)
 	}
-	return page{Template: "packet", Title: text.Line(shown.Objective, 50), Data: shown}, nil
+	return page{Template: "packet", Title: prose.Line(shown.Objective, 50), Data: shown}, nil
 }

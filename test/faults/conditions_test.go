@@ -14,11 +14,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 func TestMixedWritersAndReadersLoseNothing(t *testing.T) {
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.OK("remember", "first", "it was there before")
 	packet, client := p.OpenWork("Add seats"), p.MCP()
 	writers := []func(mark string) step{
@@ -27,10 +27,10 @@ func TestMixedWritersAndReadersLoseNothing(t *testing.T) {
 		func(m string) step { return run(m, "guard", "add", "--command", m, "--reason", "it is unsafe") },
 		func(m string) step { return run(m, "ingest", document(p, m, 3)) },
 		func(m string) step {
-			return hook(p, "UserPromptSubmit", "s", m, trial.Fields{"prompt": "Never edit " + m + ".go."})
+			return hook(p, "UserPromptSubmit", "s", m, testkit.Fields{"prompt": "Never edit " + m + ".go."})
 		},
 		func(m string) step {
-			return hook(p, "PostToolUse", "s", m, trial.Fields{"tool_name": "Bash", "tool_input": trial.Fields{"command": "make " + m}})
+			return hook(p, "PostToolUse", "s", m, testkit.Fields{"tool_name": "Bash", "tool_input": testkit.Fields{"command": "make " + m}})
 		},
 	}
 	readers := [][]string{{"list"}, {"search", "before"}, {"export"}, {"resume"}, {"verify"}, {"status"}, {"context", "seats"}}
@@ -52,7 +52,7 @@ func TestMixedWritersAndReadersLoseNothing(t *testing.T) {
 		wg.Go(func() {
 			for _, s := range steps {
 				if s.args == nil {
-					if answer, ok := client.Try("memory_write", trial.Fields{"key": s.lasts, "value": "noted", "persist": true}); !ok {
+					if answer, ok := client.Try("memory_write", testkit.Fields{"key": s.lasts, "value": "noted", "persist": true}); !ok {
 						t.Error(answer)
 					}
 				} else if result := p.Run(s.stdin, s.args...); result.Status != 0 {
@@ -65,7 +65,7 @@ func TestMixedWritersAndReadersLoseNothing(t *testing.T) {
 	}
 	wg.Wait()
 	equal(t, "writes in the spool", p.Status().Spooled, 0)
-	trial.Contains(t, p.OK("export"), marks...)
+	testkit.Contains(t, p.OK("export"), marks...)
 	p.OK("verify")
 }
 
@@ -75,7 +75,7 @@ const mounts = "HOLDFAST_TEST_MOUNTS"
 // runAgain runs a test in a process of its own, so that what it does to mounts and limits reaches no other.
 func runAgain(t *testing.T, namespace bool) {
 	cmd := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
-	cmd.Env = append(os.Environ(), fmt.Sprint(mounts, "=", namespace), trial.BinaryVariable+"="+trial.Binary())
+	cmd.Env = append(os.Environ(), fmt.Sprint(mounts, "=", namespace), testkit.BinaryVariable+"="+testkit.Binary())
 	if namespace {
 		cmd.SysProcAttr = &syscall.SysProcAttr{
 			Cloneflags: syscall.CLONE_NEWUSER, Unshareflags: syscall.CLONE_NEWNS,
@@ -91,8 +91,8 @@ func runAgain(t *testing.T, namespace bool) {
 }
 
 // smallDisk puts a project and its home on 4 MiB. Where it cannot mount that, a limit on the size of files stands in.
-func smallDisk(t *testing.T) (p *trial.Project, fill, free func()) {
-	p = trial.NewFolder(t)
+func smallDisk(t *testing.T) (p *testkit.Project, fill, free func()) {
+	p = testkit.NewFolder(t)
 	if os.Getenv(mounts) != "true" || syscall.Mount("tmpfs", p.Base, "tmpfs", 0, "size=4m") != nil {
 		var room syscall.Rlimit
 		p.Must(syscall.Getrlimit(syscall.RLIMIT_FSIZE, &room))
@@ -120,7 +120,7 @@ func TestFullDiskSaysSoAndLosesNothingThatWasAcknowledged(t *testing.T) {
 	}
 	p, fill, free := smallDisk(t)
 	fill()
-	trial.Contains(t, p.Exits(1, "remember", "first", "no store yet").Stderr, "disk is full")
+	testkit.Contains(t, p.Exits(1, "remember", "first", "no store yet").Stderr, "disk is full")
 	free()
 
 	const own = "# The user's own file\n"
@@ -132,11 +132,11 @@ func TestFullDiskSaysSoAndLosesNothingThatWasAcknowledged(t *testing.T) {
 	fill()
 	for _, args := range [][]string{{"remember", "refused", "there was no room"}, {"ingest", path}, promote.args} {
 		result := p.Exits(1, args...)
-		trial.Contains(t, result.Stdout+result.Stderr, "space")
+		testkit.Contains(t, result.Stdout+result.Stderr, "space")
 	}
-	trial.Contains(t, p.Say("s", "Never push to main.").Notice, "disk is full", "This write is lost")
-	trial.Contains(t, p.Start("s", "compact"), "Never use ORMs")
-	trial.Contains(t, p.OK("search", "ORMs"), "Never use ORMs")
+	testkit.Contains(t, p.Say("s", "Never push to main.").Notice, "disk is full", "This write is lost")
+	testkit.Contains(t, p.Start("s", "compact"), "Never use ORMs")
+	testkit.Contains(t, p.OK("search", "ORMs"), "Never use ORMs")
 	equal(t, "the guard holds", p.BeforeShell("s", "git push -f").Denied(), true)
 	equal(t, "the user's file", p.Read("CLAUDE.md"), own)
 	p.OK("verify")
@@ -155,7 +155,7 @@ func TestFullDiskSaysSoAndLosesNothingThatWasAcknowledged(t *testing.T) {
 		if result := p.Run("", "remember", mark, "value of "+mark); result.Status == 0 {
 			acknowledged = append(acknowledged, "value of "+mark)
 		} else {
-			trial.Contains(t, result.Stderr, "disk is full")
+			testkit.Contains(t, result.Stderr, "disk is full")
 			refused++
 		}
 		if notice := p.Say(mark, "Never edit "+mark+".go.").Notice; !strings.Contains(notice, "This write is lost") {
@@ -165,44 +165,44 @@ func TestFullDiskSaysSoAndLosesNothingThatWasAcknowledged(t *testing.T) {
 		p.OK("verify")
 	}
 	equal(t, "some writes were refused", refused > 0, true)
-	trial.Contains(t, p.OK("export"), acknowledged...)
-	trial.Lacks(t, p.Values(""), "there was no room")
+	testkit.Contains(t, p.OK("export"), acknowledged...)
+	testkit.Lacks(t, p.Values(""), "there was no room")
 
 	overwrite(p, holding("SQLite format 3"))
 	damaged := p.Read(database(p))
 	fill()
-	trial.Contains(t, p.Exits(1, "doctor", "--salvage").Stderr, "disk is full")
+	testkit.Contains(t, p.Exits(1, "doctor", "--salvage").Stderr, "disk is full")
 	free()
 	equal(t, "the damaged file is as it was", p.Read(database(p)) == damaged, true)
 	p.OK("doctor", "--salvage")
-	trial.Contains(t, p.OK("export"), acknowledged...)
+	testkit.Contains(t, p.OK("export"), acknowledged...)
 }
 
 // A static binary cannot be lied to about the time. But to a store, a clock
 // that was set back is the same as newest events that lie in the future.
 func TestClockSetBackKeepsOrderSessionsAndNotes(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Start("before", "startup")
 	ahead := time.Now().Add(72 * time.Hour)
 	tamper(p, fmt.Sprint(`UPDATE chains SET time = `, ahead.UnixMicro()))
 	p.Say("before", "Never use ORMs.")
 	p.OK("remember", "branch", "Deploy from main")
 	p.OK("remember", "gone", "It is forgotten later")
-	p.Hook("SessionEnd", "before", trial.Fields{"reason": "other"})
+	p.Hook("SessionEnd", "before", testkit.Fields{"reason": "other"})
 
 	p.OK("remember", "branch", "Deploy from tags")
 	p.OK("forget", "gone")
 	equal(t, "the values", p.Values(""), "Deploy from tags")
 	p.Start("after", "startup")
-	trial.Contains(t, p.Say("after", "Where were we?").Specific.Context, "Never use ORMs")
+	testkit.Contains(t, p.Say("after", "Where were we?").Specific.Context, "Never use ORMs")
 	p.Say("after", "Never push to main.")
-	trial.Contains(t, p.Start("after", "compact"), "Never use ORMs", "Never push to main")
-	trial.Contains(t, p.OK("resume"), "Never push to main")
-	trial.Contains(t, p.OK("notes"), "Never push to main")
+	testkit.Contains(t, p.Start("after", "compact"), "Never use ORMs", "Never push to main")
+	testkit.Contains(t, p.OK("resume"), "Never push to main")
+	testkit.Contains(t, p.OK("notes"), "Never push to main")
 	p.OK("state", "--write")
-	trial.Contains(t, p.Read("memory/"+ahead.UTC().Format(time.DateOnly)+".md"), "Never push to main")
-	trial.Contains(t, p.Run("", "doctor").Stdout, "clock", ahead.UTC().Format(time.DateOnly))
+	testkit.Contains(t, p.Read("memory/"+ahead.UTC().Format(time.DateOnly)+".md"), "Never push to main")
+	testkit.Contains(t, p.Run("", "doctor").Stdout, "clock", ahead.UTC().Format(time.DateOnly))
 
 	spooling(p, func() {
 		p.Say("spooled", "Never edit first.go.")
@@ -211,14 +211,14 @@ func TestClockSetBackKeepsOrderSessionsAndNotes(t *testing.T) {
 		p.Must(os.Rename(waiting[0], filepath.Join(store(p), "spool", fmt.Sprintf("%020d-1.json", ahead.UnixNano()))))
 		p.Say("spooled", "Never edit second.go.")
 	})
-	trial.Contains(t, p.Values("spooled"), "first.go\nNever edit second.go")
+	testkit.Contains(t, p.Values("spooled"), "first.go\nNever edit second.go")
 	equal(t, "the status of verifying its export", p.Run(p.OK("export"), "verify", "-").Status, 0)
 	p.OK("verify")
 }
 
 func TestMovedAndCopiedRepositoriesGoOnAndMerge(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Say("s", "Never use ORMs.")
 	p.OK("remember", "branch", "Deploy from main")
 	p.OK("ingest", document(p, "notes", 2))
@@ -227,23 +227,23 @@ func TestMovedAndCopiedRepositoriesGoOnAndMerge(t *testing.T) {
 	moved, copied := *p, *p
 	moved.Dir, copied.Dir = filepath.Join(p.Base, "moved"), filepath.Join(p.Base, "copied")
 	p.Must(os.Rename(p.Dir, moved.Dir))
-	trial.Contains(t, moved.Start("s", "compact"), "Never use ORMs", "Never push to main")
+	testkit.Contains(t, moved.Start("s", "compact"), "Never use ORMs", "Never push to main")
 	p.Must(os.CopyFS(copied.Dir, os.DirFS(moved.Dir)))
 	moved.OK("remember", "branch", "Deploy from tags")
 	moved.Say("s", "Never edit moved.go.")
 	copied.OK("remember", "copy", "Written in the copy")
 	copied.Say("s", "Never edit copied.go.")
-	trial.Lacks(t, moved.Values("s"), "copied.go")
+	testkit.Lacks(t, moved.Values("s"), "copied.go")
 
 	// Back at its first path, the store finds that path's head again.
 	p.Must(os.Rename(moved.Dir, p.Dir))
 	p.OK("remember", "back", "Written after moving back")
-	for _, pair := range [][2]*trial.Project{{p, &copied}, {&copied, p}} {
+	for _, pair := range [][2]*testkit.Project{{p, &copied}, {&copied, p}} {
 		pair[0].OK("verify")
 		equal(t, "the status of the import", pair[0].Run(pair[1].OK("export"), "import", "-").Status, 0)
 		pair[0].OK("verify")
-		trial.Contains(t, pair[0].Values("s"), "Never use ORMs", "moved.go", "copied.go", "from tags", "in the copy", "moving back")
-		trial.Contains(t, pair[0].OK("search", "Mondays"), "notes.md")
+		testkit.Contains(t, pair[0].Values("s"), "Never use ORMs", "moved.go", "copied.go", "from tags", "in the copy", "moving back")
+		testkit.Contains(t, pair[0].OK("search", "Mondays"), "notes.md")
 	}
 	equal(t, "the head", copied.Status().Head, p.Status().Head)
 	equal(t, "the values", copied.Values("s"), p.Values("s"))

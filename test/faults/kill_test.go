@@ -21,7 +21,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 var (
@@ -31,7 +31,7 @@ var (
 
 // step is one write.
 type step struct {
-	p     *trial.Project // if not the test's own
+	p     *testkit.Project // if not the test's own
 	stdin string
 	args  []string
 	again func() // finishes it after a kill, if running it again does not
@@ -92,7 +92,7 @@ func (r *process) writing() bool { return writing(r.p, r.cmd.Process.Pid) }
 const writeLockByte = 120
 
 // writing reports whether a process is inside a write transaction of the record.
-func writing(p *trial.Project, pid int) bool {
+func writing(p *testkit.Project, pid int) bool {
 	index, err := os.Open(database(p) + "-shm")
 	if err != nil {
 		return false
@@ -144,7 +144,7 @@ func TestKilledWritesLoseNothingThatWasAcknowledged(t *testing.T) {
 	for i, w := range all {
 		t.Run(w.name, func(t *testing.T) {
 			t.Parallel()
-			p, random := trial.New(t), rand.New(rand.NewPCG(*seed, uint64(i)))
+			p, random := testkit.New(t), rand.New(rand.NewPCG(*seed, uint64(i)))
 			p = p.With("TMPDIR=" + p.In(filepath.Join(p.Base, "tmp")).Dir)
 			p.Say("s", "Never use ORMs.")
 			steps := w.steps(p)
@@ -191,7 +191,7 @@ func TestKilledWritesLoseNothingThatWasAcknowledged(t *testing.T) {
 			}
 			killed.Add(int64(dead))
 			midWrite.Add(int64(inside))
-			trial.Contains(t, p.OK("export"), lasting...)
+			testkit.Contains(t, p.OK("export"), lasting...)
 			p.OK("verify")
 			noLitterStays(p, next)
 		})
@@ -208,7 +208,7 @@ func (s step) finish() {
 }
 
 // noLitterStays requires that what the kills left behind goes with later writes, once it is an hour old.
-func noLitterStays(p *trial.Project, next func(string) step) {
+func noLitterStays(p *testkit.Project, next func(string) step) {
 	litter := regexp.MustCompile(`/(\.holdfast-[^/]*|(partial|new-.*|purging|batch)-\d+|salvaging|[0-9a-f]{64}\.\d+|[^/]*\.failed|tmp/.*)$`)
 	old, littered := time.Now().Add(-time.Hour), false
 	for _, path := range files(p) {

@@ -13,17 +13,17 @@ import (
 
 	_ "modernc.org/sqlite"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
-func TestMain(m *testing.M) { os.Exit(trial.Main(m)) }
+func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
 
-func store(p *trial.Project) string { return p.Path(".git/holdfast") }
+func store(p *testkit.Project) string { return p.Path(".git/holdfast") }
 
-func database(p *trial.Project) string { return filepath.Join(store(p), "record.db") }
+func database(p *testkit.Project) string { return filepath.Join(store(p), "record.db") }
 
 // tamper runs SQL on the store behind holdfast's back, and leaves it with no log.
-func tamper(p *trial.Project, statements string) {
+func tamper(p *testkit.Project, statements string) {
 	p.T.Helper()
 	db, err := sql.Open("sqlite", database(p))
 	p.Must(err)
@@ -33,7 +33,7 @@ func tamper(p *trial.Project, statements string) {
 }
 
 // spooling runs hooks while the store is closed, as it is during a salvage.
-func spooling(p *trial.Project, hooks func()) {
+func spooling(p *testkit.Project, hooks func()) {
 	p.T.Helper()
 	closed := filepath.Join(store(p), "salvaging")
 	p.Must(os.MkdirAll(closed, 0o700))
@@ -42,7 +42,7 @@ func spooling(p *trial.Project, hooks func()) {
 }
 
 // files lists what is in the project and its home, apart from git's own.
-func files(p *trial.Project) (paths []string) {
+func files(p *testkit.Project) (paths []string) {
 	p.Must(filepath.WalkDir(p.Base, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && (!strings.Contains(path, "/.git/") || strings.Contains(path, "/.git/holdfast") || strings.HasPrefix(entry.Name(), ".")) {
 			paths = append(paths, path)

@@ -14,7 +14,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 const (
@@ -41,8 +41,8 @@ func (s salvaged) lost() (n int) {
 func rule(i int) string { return fmt.Sprintf("rule <%d> %s", i, strings.Repeat("holds ", 40)) }
 
 // withRules has a record of some dozen pages, with one body that takes several.
-func withRules(t *testing.T) *trial.Project {
-	p := trial.New(t)
+func withRules(t *testing.T) *testkit.Project {
+	p := testkit.New(t)
 	for i := range rules {
 		p.OK("remember", fmt.Sprint("key", i), rule(i))
 	}
@@ -52,7 +52,7 @@ func withRules(t *testing.T) *trial.Project {
 }
 
 // twin copies a project with its home, and puts it back when the test ends.
-func twin(t *testing.T, original *trial.Project) *trial.Project {
+func twin(t *testing.T, original *testkit.Project) *testkit.Project {
 	p, saved := *original, t.TempDir()
 	p.T = t
 	p.Must(os.CopyFS(saved, os.DirFS(p.Base)))
@@ -63,12 +63,12 @@ func twin(t *testing.T, original *trial.Project) *trial.Project {
 	return &p
 }
 
-func edit(p *trial.Project, path string, change func([]byte) []byte) {
+func edit(p *testkit.Project, path string, change func([]byte) []byte) {
 	p.Must(os.WriteFile(path, change([]byte(p.Read(path))), 0o600))
 }
 
 // overwrite wipes the pages of the database for which hit holds.
-func overwrite(p *trial.Project, hit func(page []byte) bool) {
+func overwrite(p *testkit.Project, hit func(page []byte) bool) {
 	tamper(p, `PRAGMA wal_checkpoint(TRUNCATE)`)
 	edit(p, database(p), func(data []byte) []byte {
 		for page := range slices.Chunk(data, pageSize) {
@@ -85,23 +85,23 @@ func holding(text string) func([]byte) bool {
 }
 
 // salvage requires all that holds after every salvage, of a record that had so many events.
-func salvage(p *trial.Project, events int) salvaged {
+func salvage(p *testkit.Project, events int) salvaged {
 	p.T.Helper()
-	trial.Contains(p.T, p.Exits(1, "verify").Stdout, "doctor --salvage")
+	testkit.Contains(p.T, p.Exits(1, "verify").Stdout, "doctor --salvage")
 	before := map[string]string{}
 	for _, name := range []string{"record.db", "record.db-wal"} {
 		if data, _ := os.ReadFile(filepath.Join(store(p), name)); len(data) > 0 {
 			before[name] = string(data)
 		}
 	}
-	result := trial.JSON[salvaged](p, "doctor", "--salvage")
+	result := testkit.JSON[salvaged](p, "doctor", "--salvage")
 	for name, data := range before {
 		equal(p.T, "the kept "+name+" is the original", p.Read(filepath.Join(result.Original, name)) == data, true)
 	}
 	equal(p.T, fmt.Sprintf("the events accounted for in %+v", result), result.Kept+result.Carried+result.lost(), events)
 	p.OK("verify")
 	p.OK("remember", "afterwards", "it works again")
-	trial.Contains(p.T, p.OK("search", "works again"), "it works again")
+	testkit.Contains(p.T, p.OK("search", "works again"), "it works again")
 	equal(p.T, "the status of verifying its export", p.Run(p.OK("export"), "verify", "-").Status, 0)
 	return result
 }
@@ -110,15 +110,15 @@ func TestSalvageRecoversFromEachKindOfDamage(t *testing.T) {
 	t.Parallel()
 	whole := withRules(t)
 	events, workspace := whole.Status().Events, whole.OK("workspace", "show")
-	sql := func(statements string) func(*trial.Project) {
-		return func(p *trial.Project) { tamper(p, statements) }
+	sql := func(statements string) func(*testkit.Project) {
+		return func(p *testkit.Project) { tamper(p, statements) }
 	}
-	pages := func(hit func([]byte) bool) func(*trial.Project) {
-		return func(p *trial.Project) { overwrite(p, hit) }
+	pages := func(hit func([]byte) bool) func(*testkit.Project) {
+		return func(p *testkit.Project) { overwrite(p, hit) }
 	}
 	for _, c := range []struct {
 		name        string
-		damage      func(*trial.Project)
+		damage      func(*testkit.Project)
 		least, most int // events lost
 		stay        []string
 	}{
@@ -126,7 +126,7 @@ func TestSalvageRecoversFromEachKindOfDamage(t *testing.T) {
 		{"inner pages", pages(func(page []byte) bool { return page[0] == 5 || page[0] == 2 }), 0, 0, []string{"<0>", "<23>"}},
 		{"early page", pages(holding("rule <0>")), 1, 12, []string{"<8>", "<23>", "ends here"}},
 		{"long body", pages(holding("ends here")), 1, 4, []string{"<0>", "<23>"}},
-		{"truncation", func(p *trial.Project) {
+		{"truncation", func(p *testkit.Project) {
 			tamper(p, `PRAGMA wal_checkpoint(TRUNCATE)`)
 			edit(p, database(p), func(data []byte) []byte { return data[:len(data)*2/3+100] })
 		}, 1, events - 10, []string{"<0>", "<4>"}},
@@ -144,8 +144,8 @@ func TestSalvageRecoversFromEachKindOfDamage(t *testing.T) {
 			if lost := salvage(p, events).lost(); lost < c.least || lost > c.most {
 				t.Fatalf("%d events were lost, want %d to %d", lost, c.least, c.most)
 			}
-			trial.Contains(t, p.Values(""), c.stay...)
-			trial.Lacks(t, p.Values(""), "forged")
+			testkit.Contains(t, p.Values(""), c.stay...)
+			testkit.Lacks(t, p.Values(""), "forged")
 			if c.stay != nil {
 				equal(t, "the workspace", p.OK("workspace", "show"), workspace)
 			}
@@ -177,16 +177,16 @@ func TestSalvageRecoversFromEachKindOfDamage(t *testing.T) {
 
 func TestSalvageReadsPastABadFrameOfTheLog(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.OK("remember", "first", "before the log")
 	tamper(p, `PRAGMA wal_checkpoint(TRUNCATE)`)
 	p.OK("remember", "second", "early in the log")
 	p.OK("remember", "third", "late in the log")
 	events := p.Status().Events
 	edit(p, database(p)+"-wal", func(log []byte) []byte { log[200] ^= 1; return log })
-	trial.Lacks(t, p.Values(""), "in the log")
+	testkit.Lacks(t, p.Values(""), "in the log")
 	equal(t, "events lost", salvage(p, events).lost(), 0)
-	trial.Contains(t, p.Values(""), "before the log", "early in the log", "late in the log")
+	testkit.Contains(t, p.Values(""), "before the log", "early in the log", "late in the log")
 }
 
 func TestSalvageKeepsOrderPurgesAndTheSpoolAndABackupFillsTheGap(t *testing.T) {
@@ -200,61 +200,61 @@ func TestSalvageKeepsOrderPurgesAndTheSpoolAndABackupFillsTheGap(t *testing.T) {
 	p.OK("work", "signal", packet, "seats are counted")
 	backup, values, events := p.OK("export"), p.Values(""), p.Status().Events
 	overwrite(p, holding("rule <0>"))
-	trial.Contains(t, p.With("CLAUDECODE=1").Exits(1, "doctor", "--salvage").Stderr, "for a person")
+	testkit.Contains(t, p.With("CLAUDECODE=1").Exits(1, "doctor", "--salvage").Stderr, "for a person")
 
 	original := salvage(p, events).Original
 	p.OK("forget", "afterwards")
-	trial.Contains(t, p.Values(""), "the later value")
-	trial.Lacks(t, p.Values(""), "<0>", "<20>", "<21>")
-	trial.Lacks(t, p.OK("review", "--list"), "onflict")
+	testkit.Contains(t, p.Values(""), "the later value")
+	testkit.Lacks(t, p.Values(""), "<0>", "<20>", "<21>")
+	testkit.Lacks(t, p.OK("review", "--list"), "onflict")
 	equal(t, "files with the purged text", len(p.FilesWith("Nightjar")), 0)
 
 	equal(t, "the status of the import", p.Run(backup, "import", "-").Status, 0)
 	equal(t, "the values", p.Values(""), values)
-	trial.Lacks(t, p.OK("review", "--list"), "onflict")
+	testkit.Lacks(t, p.OK("review", "--list"), "onflict")
 	once(t, p.OK("work", "show", packet), "seats are counted")
 	p.OK("verify")
 
-	trial.Contains(t, p.OK("purge", "--matching", "the later value"), "out of reach", original)
+	testkit.Contains(t, p.OK("purge", "--matching", "the later value"), "out of reach", original)
 	p.Apply("purge", "--matching", "the later value")
 	equal(t, "files with the text", strings.Join(p.FilesWith("the later value"), " "), filepath.Join(original, "record.db"))
-	trial.Contains(t, p.OK("purge", "--matching", "never on the record"), original)
+	testkit.Contains(t, p.OK("purge", "--matching", "never on the record"), original)
 }
 
 func TestEveryErrorAboutDamageLeadsToSalvage(t *testing.T) {
 	t.Parallel()
-	for name, damage := range map[string]func(*trial.Project){
-		"header": func(p *trial.Project) { overwrite(p, holding("SQLite format 3")) },
-		"table":  func(p *trial.Project) { tamper(p, `DROP TABLE states`) },
-		"chains": func(p *trial.Project) { tamper(p, `DELETE FROM chains`) },
+	for name, damage := range map[string]func(*testkit.Project){
+		"header": func(p *testkit.Project) { overwrite(p, holding("SQLite format 3")) },
+		"table":  func(p *testkit.Project) { tamper(p, `DROP TABLE states`) },
+		"chains": func(p *testkit.Project) { tamper(p, `DELETE FROM chains`) },
 	} {
 		t.Run(name, func(t *testing.T) {
-			p := trial.New(t)
+			p := testkit.New(t)
 			p.Say("s", "Never use ORMs.")
 			p.OK("remember", "tabs", "Indent with tabs")
-			trial.Contains(t, p.OK("doctor", "--salvage"), "nothing to salvage")
+			testkit.Contains(t, p.OK("doctor", "--salvage"), "nothing to salvage")
 			damage(p)
-			answer, _ := p.MCP().Try("memory_write", trial.Fields{"key": "a", "value": "b", "persist": true})
+			answer, _ := p.MCP().Try("memory_write", testkit.Fields{"key": "a", "value": "b", "persist": true})
 			for _, message := range []string{
 				answer, p.Say("s", "Never push to main.").Notice, p.Exits(1, "remember", "a", "b").Stderr,
 				p.Exits(1, "verify").Stdout, p.Exits(1, "doctor").Stdout,
 			} {
-				trial.Contains(t, message, "a person can run `holdfast doctor --salvage`")
-				trial.Lacks(t, message, " aside", " away", "delete ")
+				testkit.Contains(t, message, "a person can run `holdfast doctor --salvage`")
+				testkit.Lacks(t, message, " aside", " away", "delete ")
 			}
-			trial.Contains(t, p.OK("doctor", "--salvage"), "No event", "byte for byte", store(p))
-			trial.Contains(t, p.Values("s"), "Never use ORMs", "Never push to main", "Indent with tabs")
+			testkit.Contains(t, p.OK("doctor", "--salvage"), "No event", "byte for byte", store(p))
+			testkit.Contains(t, p.Values("s"), "Never use ORMs", "Never push to main", "Indent with tabs")
 			p.OK("verify")
 			report := p.Run("", "doctor").Stdout
-			trial.Contains(t, report, "damaged-")
-			trial.Lacks(t, report, "other users")
+			testkit.Contains(t, report, "damaged-")
+			testkit.Lacks(t, report, "other users")
 		})
 	}
 }
 
 func TestWritersBesideASalvageLoseNothing(t *testing.T) {
 	t.Parallel()
-	p := trial.New(t)
+	p := testkit.New(t)
 	p.Say("s", "Never use ORMs.", "Never push to main.")
 	tamper(p, `UPDATE events SET body = replace(body, 'ORMs', 'SQL')`) // such a store can still be written
 	var wg sync.WaitGroup
@@ -266,7 +266,7 @@ func TestWritersBesideASalvageLoseNothing(t *testing.T) {
 				mark := fmt.Sprintf("mark%dx%dx", i, n)
 				s := run(mark, "remember", mark, "noted")
 				if i%2 == 0 {
-					s = hook(p, "UserPromptSubmit", "s", mark, trial.Fields{"prompt": "Never edit " + mark + ".go."})
+					s = hook(p, "UserPromptSubmit", "s", mark, testkit.Fields{"prompt": "Never edit " + mark + ".go."})
 				}
 				if p.Run(s.stdin, s.args...).Status == 0 {
 					acknowledged[i] = append(acknowledged[i], mark)
@@ -277,14 +277,14 @@ func TestWritersBesideASalvageLoseNothing(t *testing.T) {
 	result := p.Run("", "doctor", "--salvage")
 	done.Store(true)
 	wg.Wait()
-	trial.Contains(t, result.Stdout+result.Stderr, "Salvaged", "Lost:")
-	trial.Contains(t, p.OK("export"), slices.Concat(acknowledged...)...)
+	testkit.Contains(t, result.Stdout+result.Stderr, "Salvaged", "Lost:")
+	testkit.Contains(t, p.OK("export"), slices.Concat(acknowledged...)...)
 	p.OK("verify")
 }
 
 func TestSalvageNeverTakesATeammatesWordsForTheUsers(t *testing.T) {
 	t.Parallel()
-	db := trial.NewDatabase(t)
+	db := testkit.NewDatabase(t)
 	p, teammate := joined(t, db), joined(t, db)
 	for i := range 4 {
 		teammate.OK("remember", fmt.Sprint("theirs", i), fmt.Sprint("their rule ", i))
@@ -302,15 +302,15 @@ func TestSalvageNeverTakesATeammatesWordsForTheUsers(t *testing.T) {
 			p.OK("sync")
 		}
 		teammate.OK("sync")
-		for _, machine := range []*trial.Project{p, teammate} {
+		for _, machine := range []*testkit.Project{p, teammate} {
 			equal(t, "entries after a sync", len(machine.Entries("")), 8)
 			machine.OK("verify")
 		}
 	}
 }
 
-func joined(t testing.TB, db *trial.Database) *trial.Project {
-	p := trial.New(t).With("PGPASSWORD=" + trial.DatabasePassword)
+func joined(t testing.TB, db *testkit.Database) *testkit.Project {
+	p := testkit.New(t).With("PGPASSWORD=" + testkit.DatabasePassword)
 	p.OK("sync", db.URL(), "--project", "billing")
 	return p
 }

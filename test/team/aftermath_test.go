@@ -5,12 +5,12 @@ package team
 import (
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 func TestAReturnFromAFreshCloneBringsOnlyItsTrueMarks(t *testing.T) {
 	t.Parallel()
-	db := trial.NewDatabase(t)
+	db := testkit.NewDatabase(t)
 	laptop := machine(t, "laptop")
 	clean := laptop.OpenWork("Add team seats", "--forbid", "web/**")
 	claimed := laptop.OpenWork("Add invoices", "--forbid", "web/**")
@@ -19,14 +19,14 @@ func TestAReturnFromAFreshCloneBringsOnlyItsTrueMarks(t *testing.T) {
 	cloud.Write("web/a.js", "as cloned")
 	join(cloud, db)
 
-	trial.Lacks(t, cloud.OK("work", "return", clean, "Seats are there"), "Marked")
+	testkit.Lacks(t, cloud.OK("work", "return", clean, "Seats are there"), "Marked")
 	cloud.Edit("s", "web/private-name.js", "x")
 	cloud.Ran("s", "go test ./hidden", 1)
 	cloud.OK("work", "return", claimed, "All tests pass")
 	sync(cloud, laptop)
-	trial.Lacks(t, laptop.OK("work", "show", clean), "Marked")
-	trial.Contains(t, laptop.OK("work", "show", claimed), "unverified, as seen on", "forbidden path, as seen on")
-	trial.Lacks(t, db.Dump(), "private-name", "./hidden")
+	testkit.Lacks(t, laptop.OK("work", "show", clean), "Marked")
+	testkit.Contains(t, laptop.OK("work", "show", claimed), "unverified, as seen on", "forbidden path, as seen on")
+	testkit.Lacks(t, db.Dump(), "private-name", "./hidden")
 	laptop.OK("verify")
 }
 
@@ -43,7 +43,7 @@ func TestATeammatesPurgeSaysWhatItLeftAndTook(t *testing.T) {
 	cloud.Apply("purge", "--matching", "staging database")
 	sync(cloud)
 
-	trial.Contains(t, laptop.Exits(0, "sync").Stderr, "stays in CLAUDE.md", "stops nothing now")
+	testkit.Contains(t, laptop.Exits(0, "sync").Stderr, "stays in CLAUDE.md", "stops nothing now")
 	if laptop.Read("CLAUDE.md") != promoted {
 		t.Error("a teammate's purge changed this person's file")
 	}
@@ -51,7 +51,7 @@ func TestATeammatesPurgeSaysWhatItLeftAndTook(t *testing.T) {
 
 func TestAValueThatWasReplacedElsewhereLeavesTheQueue(t *testing.T) {
 	_, laptop, cloud := pair(t)
-	queue := func(p *trial.Project) string { return p.OK("review", "--list") }
+	queue := func(p *testkit.Project) string { return p.OK("review", "--list") }
 	for key, value := range map[string]string{"db": "Use MySQL for billing", "cache": "Use Redis", "queue": "Use RabbitMQ", "lang": "Use Go"} {
 		laptop.OK("remember", key, value)
 	}
@@ -63,7 +63,7 @@ func TestAValueThatWasReplacedElsewhereLeavesTheQueue(t *testing.T) {
 	cloud.OK("remember", "cache", "Use Valkey")
 	cloud.OK("forget", "queue")
 	sync(cloud, laptop)
-	trial.Lacks(t, queue(laptop), "MySQL", "Redis", "RabbitMQ")
-	trial.Contains(t, queue(laptop), "Use Go")
-	trial.Contains(t, queue(cloud), "Postgres")
+	testkit.Lacks(t, queue(laptop), "MySQL", "Redis", "RabbitMQ")
+	testkit.Contains(t, queue(laptop), "Use Go")
+	testkit.Contains(t, queue(cloud), "Postgres")
 }

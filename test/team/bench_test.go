@@ -11,13 +11,13 @@ import (
 	"testing"
 	"time"
 
-	"github.com/holdfast/holdfast/internal/engine"
-	"github.com/holdfast/holdfast/internal/memory"
-	"github.com/holdfast/holdfast/internal/project"
-	"github.com/holdfast/holdfast/internal/record"
-	"github.com/holdfast/holdfast/internal/team"
-	"github.com/holdfast/holdfast/internal/trial"
-	"github.com/holdfast/holdfast/internal/work"
+	"github.com/holdfast/holdfast/internal/admin"
+	"github.com/holdfast/holdfast/internal/admin/team"
+	"github.com/holdfast/holdfast/internal/session/memory"
+	"github.com/holdfast/holdfast/internal/session/work"
+	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/record"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 const (
@@ -27,14 +27,14 @@ const (
 
 // crowd is a project on a server of its own, its writers, and a machine that has all of it.
 type crowd struct {
-	db      *trial.Database
-	writers []*project.Project
-	reader  *trial.Project
+	db      *testkit.Database
+	writers []*store.Project
+	reader  *testkit.Project
 	times   map[string][]time.Duration
 }
 
 // write adds events as work leaves them: packets of eight signals, and an entry after each.
-func write(b *testing.B, p *project.Project, events int) {
+func write(b *testing.B, p *store.Project, events int) {
 	err := p.Record.Write(record.Durable, func(tx *record.Tx) (err error) {
 		packet := ""
 		for n := 0; n < events && err == nil; n++ {
@@ -57,7 +57,7 @@ func write(b *testing.B, p *project.Project, events int) {
 	}
 }
 
-func (c *crowd) push(b *testing.B, p *project.Project) {
+func (c *crowd) push(b *testing.B, p *store.Project) {
 	request := team.Request{URL: c.db.URL(), Project: "billing", Name: "writer", Permit: func(string) error { return nil }}
 	if _, err := team.Sync(context.Background(), p, request); err != nil {
 		b.Fatal(err)
@@ -65,16 +65,16 @@ func (c *crowd) push(b *testing.B, p *project.Project) {
 }
 
 // open gives a store in this process: a writer's, or with "" the reader's.
-func (c *crowd) open(b *testing.B, store string) *project.Project {
+func (c *crowd) open(b *testing.B, store string) *store.Project {
 	b.Setenv("HOME", c.reader.Home)
 	b.Setenv("HOLDFAST_DIR", store)
-	p, err := engine.Open(c.reader.Dir)
+	p, err := admin.Open(c.reader.Dir)
 	c.reader.Must(err)
 	return p
 }
 
 func newCrowd(b *testing.B, events int) *crowd {
-	c := &crowd{db: trial.NewDatabase(b), reader: machine(b, "reader"), times: map[string][]time.Duration{}}
+	c := &crowd{db: testkit.NewDatabase(b), reader: machine(b, "reader"), times: map[string][]time.Duration{}}
 	var ids []string
 	for i := range origins {
 		p := c.open(b, filepath.Join(c.reader.Base, fmt.Sprint("writer-", i)))
@@ -98,7 +98,7 @@ func newCrowd(b *testing.B, events int) *crowd {
 
 func (c *crowd) time(name string, pulled, pushed int) {
 	start := time.Now()
-	got := trial.JSON[struct{ Pulled, Pushed int }](c.reader, "sync")
+	got := testkit.JSON[struct{ Pulled, Pushed int }](c.reader, "sync")
 	if c.times[name] = append(c.times[name], time.Since(start)); got.Pulled != pulled || got.Pushed != pushed {
 		c.reader.T.Fatalf("%s: %+v", name, got)
 	}
@@ -108,7 +108,7 @@ func (c *crowd) time(name string, pulled, pushed int) {
 func BenchmarkSync(b *testing.B) {
 	b.Setenv("XDG_STATE_HOME", "")
 	b.Setenv("XDG_CONFIG_HOME", "")
-	b.Setenv("PGPASSWORD", trial.DatabasePassword)
+	b.Setenv("PGPASSWORD", testkit.DatabasePassword)
 	small, large := newCrowd(b, 10_000), newCrowd(b, 1_000_000)
 	for round := range rounds {
 		for _, c := range []*crowd{small, large} {

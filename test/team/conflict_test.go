@@ -6,23 +6,23 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 func TestOneValueWinsEverywhereAndTheOtherWaitsForReview(t *testing.T) {
 	t.Parallel()
-	keepPage := func(p *trial.Project, text string) {
-		p.MCP().Call("", "memory_write", trial.Fields{"key": "Cache", "value": text, "type": "page"})
+	keepPage := func(p *testkit.Project, text string) {
+		p.MCP().Call("", "memory_write", testkit.Fields{"key": "Cache", "value": text, "type": "page"})
 		ref := p.Candidate(text).Ref()
 		p.OK("review", "accept", ref)
 		p.Apply("promote", ref, "--to", "wiki")
 	}
 	for kind, form := range map[string]struct {
-		set  func(*trial.Project, string)
+		set  func(*testkit.Project, string)
 		show []string
 	}{
-		"entry": {func(p *trial.Project, value string) { p.OK("remember", "cache", value) }, []string{"list"}},
-		"canon": {func(p *trial.Project, value string) { setCanon(p, "cache", value) }, []string{"canon", "list"}},
+		"entry": {func(p *testkit.Project, value string) { p.OK("remember", "cache", value) }, []string{"list"}},
+		"canon": {func(p *testkit.Project, value string) { setCanon(p, "cache", value) }, []string{"canon", "list"}},
 		"page":  {keepPage, []string{"wiki", "show", "Cache"}},
 	} {
 		for _, start := range []string{"a new key", "a key that both have"} {
@@ -30,14 +30,14 @@ func TestOneValueWinsEverywhereAndTheOtherWaitsForReview(t *testing.T) {
 				_, laptop, cloud := pair(t)
 				inForce := func(winner, loser string, open int) {
 					t.Helper()
-					for _, p := range []*trial.Project{laptop, cloud} {
+					for _, p := range []*testkit.Project{laptop, cloud} {
 						readers := [][]string{form.show, {"search", "cache"}}
 						if kind != "entry" {
 							readers = append(readers, []string{"context", "cache", "--no-touch"})
 						}
 						for _, args := range readers {
-							trial.Contains(t, p.OK(args...), winner)
-							trial.Lacks(t, p.OK(args...), loser)
+							testkit.Contains(t, p.OK(args...), winner)
+							testkit.Lacks(t, p.OK(args...), loser)
 						}
 						if found := conflicts(p); len(found) != open || open > 0 && (found[0].Kind != kind || len(found[0].Values) != 2) {
 							t.Fatalf("want %d conflicts, got %+v", open, found)
@@ -55,7 +55,7 @@ func TestOneValueWinsEverywhereAndTheOtherWaitsForReview(t *testing.T) {
 				form.set(laptop, "The cache is Redis")
 				form.set(cloud, "The cache is Valkey")
 				sync(cloud)
-				trial.Contains(t, laptop.OK("sync"), "Conflict:", "Redis", "Valkey")
+				testkit.Contains(t, laptop.OK("sync"), "Conflict:", "Redis", "Valkey")
 				sync(cloud)
 				inForce("Valkey", "Redis", 1)
 

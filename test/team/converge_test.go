@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 var seeds = flag.Int("seeds", 2, "how many random histories to try")
@@ -20,8 +20,8 @@ func TestFiveStoresConverge(t *testing.T) {
 	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			h := &history{t: t, db: trial.NewDatabase(t), random: rand.New(rand.NewPCG(uint64(seed), 0))}
-			h.relay = trial.NewRelay(t, h.db.Host)
+			h := &history{t: t, db: testkit.NewDatabase(t), random: rand.New(rand.NewPCG(uint64(seed), 0))}
+			h.relay = testkit.NewRelay(t, h.db.Host)
 			for i := range 5 {
 				h.machines = append(h.machines, machine(t, fmt.Sprint("machine-", i)))
 			}
@@ -35,10 +35,10 @@ func TestFiveStoresConverge(t *testing.T) {
 
 type history struct {
 	t        *testing.T
-	db       *trial.Database
-	relay    *trial.Relay
+	db       *testkit.Database
+	relay    *testkit.Relay
 	random   *rand.Rand
-	machines []*trial.Project
+	machines []*testkit.Project
 
 	texts, purged []string
 	cuts          int
@@ -50,11 +50,11 @@ func (h *history) text() string {
 	return h.texts[len(h.texts)-1]
 }
 
-func (h *history) sync(p *trial.Project) trial.Result {
-	return p.Run("", "sync", (&trial.Database{Host: h.relay.Host, Name: h.db.Name}).URL(), "--project", "billing")
+func (h *history) sync(p *testkit.Project) testkit.Result {
+	return p.Run("", "sync", (&testkit.Database{Host: h.relay.Host, Name: h.db.Name}).URL(), "--project", "billing")
 }
 
-func (h *history) step(p *trial.Project) {
+func (h *history) step(p *testkit.Project) {
 	key := fmt.Sprint("key-", h.random.IntN(4))
 	switch n := h.random.IntN(20); {
 	case n < 4:
@@ -66,7 +66,7 @@ func (h *history) step(p *trial.Project) {
 	case n < 8:
 		p.OK("guard", "add", "--command", "deploy "+key, "--reason", h.text())
 	case n < 10:
-		if packets := trial.JSON[struct{ Packets []struct{ ID string } }](p, "work", "list").Packets; len(packets) > 0 && n == 8 {
+		if packets := testkit.JSON[struct{ Packets []struct{ ID string } }](p, "work", "list").Packets; len(packets) > 0 && n == 8 {
 			p.OK("work", "signal", packets[0].ID, h.text())
 		} else {
 			p.OpenWork(h.text())
@@ -81,7 +81,7 @@ func (h *history) step(p *trial.Project) {
 		h.relay.CutAfter(h.random.Int64N(9000))
 		if result := h.sync(p); result.Status != 0 {
 			h.cuts++
-			trial.Contains(h.t, result.Stderr, "again")
+			testkit.Contains(h.t, result.Stderr, "again")
 		}
 	default:
 		h.relay.Mend()
@@ -91,7 +91,7 @@ func (h *history) step(p *trial.Project) {
 	}
 }
 
-func (h *history) purge(p *trial.Project) {
+func (h *history) purge(p *testkit.Project) {
 	log := p.OK("log", "--limit", "0", "--json")
 	held := slices.DeleteFunc(slices.Clone(h.texts), func(text string) bool { return !strings.Contains(log, text) })
 	if len(held) == 0 {
@@ -131,19 +131,19 @@ func (h *history) converge() {
 	for i, p := range append(h.machines, join(machine(h.t, "late"), h.db)) {
 		p.OK("verify")
 		p.OK("sync", "--full")
-		shown := fmt.Sprint(trial.JSON[struct{ Workspace string }](p, "status"), "\n")
+		shown := fmt.Sprint(testkit.JSON[struct{ Workspace string }](p, "status"), "\n")
 		for _, args := range [][]string{{"list"}, {"canon", "list", "--all"}, {"guard", "list"}, {"work", "list"}, {"review"}} {
-			shown += fmt.Sprintf("%+v\n", trial.JSON[views](p, args...))
+			shown += fmt.Sprintf("%+v\n", testkit.JSON[views](p, args...))
 		}
 		if i == 0 {
 			first = shown
-			trial.Contains(h.t, first, "Value:marker", "Objective:marker")
+			testkit.Contains(h.t, first, "Value:marker", "Objective:marker")
 		} else if shown != first {
 			h.t.Fatalf("machine %d shows\n%s\nand the first\n%s", i, shown, first)
 		}
 		everything := p.OK("export")
-		trial.Lacks(h.t, everything+h.db.Dump(), h.purged...)
-		trial.Contains(h.t, everything, slices.DeleteFunc(slices.Clone(h.texts), func(text string) bool { return slices.Contains(h.purged, text) })...)
+		testkit.Lacks(h.t, everything+h.db.Dump(), h.purged...)
+		testkit.Contains(h.t, everything, slices.DeleteFunc(slices.Clone(h.texts), func(text string) bool { return slices.Contains(h.purged, text) })...)
 	}
 	if h.cuts == 0 || len(h.purged) == 0 {
 		h.t.Errorf("this history had %d cuts and %d purges", h.cuts, len(h.purged))

@@ -9,14 +9,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 func TestEachFaultNamesItsCause(t *testing.T) {
 	t.Parallel()
-	db := trial.NewDatabase(t)
+	db := testkit.NewDatabase(t)
 	p := machine(t, "laptop")
-	closed, err := trial.FreePort()
+	closed, err := testkit.FreePort()
 	p.Must(err)
 	const wrong = "Wrong-otter-99"
 	for url, cause := range map[string]string{
@@ -32,13 +32,13 @@ func TestEachFaultNamesItsCause(t *testing.T) {
 		db.URL() + "&connect_timeout=soon&password=" + wrong:       "connect_timeout",
 	} {
 		failed := p.Exits(1, "sync", url, "--project", "billing", "--json")
-		trial.Contains(t, failed.Stderr, cause)
-		trial.Lacks(t, failed.Stdout+failed.Stderr, wrong)
+		testkit.Contains(t, failed.Stderr, cause)
+		testkit.Lacks(t, failed.Stdout+failed.Stderr, wrong)
 	}
-	trial.Lacks(t, p.Exits(2, "sync", "billing", "postgres://admin:"+wrong+"@"+closed).Stderr, wrong)
-	trial.Contains(t, p.Exits(2, "sync").Stderr, "--project NAME")
+	testkit.Lacks(t, p.Exits(2, "sync", "billing", "postgres://admin:"+wrong+"@"+closed).Stderr, wrong)
+	testkit.Contains(t, p.Exits(2, "sync").Stderr, "--project NAME")
 	p.Exits(2, "sync", db.URL())
-	trial.Contains(t, p.With("CLAUDECODE=1").Exits(1, "sync", db.URL(), "--project", "billing").Stderr, "for a person")
+	testkit.Contains(t, p.With("CLAUDECODE=1").Exits(1, "sync", db.URL(), "--project", "billing").Stderr, "for a person")
 	if _, err := os.Stat(p.Status().Store); err == nil {
 		t.Error("a sync that never connected made a store")
 	}
@@ -46,33 +46,33 @@ func TestEachFaultNamesItsCause(t *testing.T) {
 	join(p, db).With("CLAUDECODE=1").OK("sync")
 	p.With("CLAUDECODE=1").Exits(1, "sync", "--repair")
 	db.SQL("INSERT INTO holdfast_schema VALUES (2)")
-	trial.Contains(t, p.Exits(1, "sync").Stderr, "newer holdfast", "upgrade")
+	testkit.Contains(t, p.Exits(1, "sync").Stderr, "newer holdfast", "upgrade")
 }
 
 func TestThePasswordIsNeitherStoredNorPrinted(t *testing.T) {
 	t.Parallel()
-	db := trial.NewDatabase(t)
-	p := trial.New(t)
-	joined := p.Exits(0, "sync", strings.Replace(db.URL(), "admin@", "admin:"+trial.DatabasePassword+"@", 1), "--project", "billing", "--json")
-	trial.Contains(t, joined.Stderr, "the password is not stored")
-	trial.Lacks(t, joined.Stdout+joined.Stderr+p.OK("status")+p.Run("", "doctor").Stdout, trial.DatabasePassword)
-	if files := p.FilesWith(trial.DatabasePassword); len(files) > 0 {
+	db := testkit.NewDatabase(t)
+	p := testkit.New(t)
+	joined := p.Exits(0, "sync", strings.Replace(db.URL(), "admin@", "admin:"+testkit.DatabasePassword+"@", 1), "--project", "billing", "--json")
+	testkit.Contains(t, joined.Stderr, "the password is not stored")
+	testkit.Lacks(t, joined.Stdout+joined.Stderr+p.OK("status")+p.Run("", "doctor").Stdout, testkit.DatabasePassword)
+	if files := p.FilesWith(testkit.DatabasePassword); len(files) > 0 {
 		t.Errorf("the password is in %q", files)
 	}
-	trial.Contains(t, p.Exits(1, "sync").Stderr, "PGPASSWORD")
-	p.Must(os.WriteFile(p.Home+"/.pgpass", []byte("*:*:*:admin:"+trial.DatabasePassword+"\n"), 0o600))
+	testkit.Contains(t, p.Exits(1, "sync").Stderr, "PGPASSWORD")
+	p.Must(os.WriteFile(p.Home+"/.pgpass", []byte("*:*:*:admin:"+testkit.DatabasePassword+"\n"), 0o600))
 	p.OK("sync")
 }
 
 func TestRacingMachinesMakeOneSchema(t *testing.T) {
 	t.Parallel()
-	db := trial.NewDatabase(t)
-	var machines []*trial.Project
+	db := testkit.NewDatabase(t)
+	var machines []*testkit.Project
 	for i := range 6 {
 		machines = append(machines, machine(t, fmt.Sprint("machine-", i)))
 		machines[i].OK("remember", fmt.Sprint("key-", i), "a value")
 	}
-	results := make(chan trial.Result)
+	results := make(chan testkit.Result)
 	racers := slices.Concat(machines, machines[:2]) // and two syncs of one store
 	for _, p := range racers {
 		go func() { results <- p.Run("", "sync", db.URL(), "--project", "billing") }()
@@ -89,10 +89,10 @@ func TestRacingMachinesMakeOneSchema(t *testing.T) {
 
 func TestASyncCutAnywhereCanBeRunAgain(t *testing.T) {
 	t.Parallel()
-	db := trial.NewDatabase(t)
-	relay := trial.NewRelay(t, db.Host)
-	laptop, cloud := join(machine(t, "laptop"), db), join(machine(t, "cloud"), &trial.Database{Host: relay.Host, Name: db.Name})
-	exchange := func(round int) trial.Result {
+	db := testkit.NewDatabase(t)
+	relay := testkit.NewRelay(t, db.Host)
+	laptop, cloud := join(machine(t, "laptop"), db), join(machine(t, "cloud"), &testkit.Database{Host: relay.Host, Name: db.Name})
+	exchange := func(round int) testkit.Result {
 		laptop.OK("remember", fmt.Sprint("in-", round), "a value")
 		sync(laptop)
 		cloud.OK("remember", fmt.Sprint("out-", round), "a value")
@@ -107,13 +107,13 @@ func TestASyncCutAnywhereCanBeRunAgain(t *testing.T) {
 		relay.CutAfter(budget)
 		if result := exchange(rounds); result.Status != 0 {
 			cuts++
-			trial.Contains(t, result.Stderr, "again")
+			testkit.Contains(t, result.Stderr, "again")
 		}
 		relay.Mend()
 		sync(cloud)
 	}
 	sync(laptop)
-	for _, p := range []*trial.Project{laptop, cloud} {
+	for _, p := range []*testkit.Project{laptop, cloud} {
 		if got := len(p.Entries("")); got != 2*(rounds+1) || cuts < rounds/2 {
 			t.Errorf("%d entries after %d rounds with %d cuts", got, rounds+1, cuts)
 		}
@@ -124,19 +124,19 @@ func TestASyncCutAnywhereCanBeRunAgain(t *testing.T) {
 // The statements are those of the manual.
 func TestTheLeastPrivilegesKeepProjectsApart(t *testing.T) {
 	t.Parallel()
-	db := trial.NewDatabase(t)
-	manual, err := os.ReadFile(trial.Root() + "/docs/team.md")
+	db := testkit.NewDatabase(t)
+	manual, err := os.ReadFile(testkit.Root() + "/docs/team.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	run := func(block int) {
 		sql, _, _ := strings.Cut(strings.Split(string(manual), "```sql\n")[block], ";\n```")
-		db.SQL(strings.Split(strings.ReplaceAll(sql, "'…'", "'"+trial.DatabasePassword+"'"), ";\n")...)
+		db.SQL(strings.Split(strings.ReplaceAll(sql, "'…'", "'"+testkit.DatabasePassword+"'"), ";\n")...)
 	}
 	as := func(user string) string { return strings.Replace(db.URL(), "admin@", user+"@", 1) }
 	run(1)
 	laptop, cloud := machine(t, "laptop"), machine(t, "cloud")
-	trial.Contains(t, cloud.Exits(1, "sync", as("billing_dev"), "--project", "billing").Stderr, "lacks a privilege")
+	testkit.Contains(t, cloud.Exits(1, "sync", as("billing_dev"), "--project", "billing").Stderr, "lacks a privilege")
 	laptop.OK("remember", "ask", canary)
 	laptop.OK("sync", db.URL()+"&search_path=billing", "--project", "billing")
 	run(2)
@@ -144,12 +144,12 @@ func TestTheLeastPrivilegesKeepProjectsApart(t *testing.T) {
 	cloud.OK("sync", as("billing_dev"), "--project", "billing")
 	cloud.Apply("purge", "ask")
 	sync(cloud, laptop)
-	trial.Lacks(t, db.SQL("SELECT body FROM billing.holdfast_events"), "quetzal")
-	trial.Contains(t, cloud.Exits(1, "sync", "--repair").Stderr, "lacks a privilege")
-	trial.Contains(t, cloud.Exits(1, "sync", "--project", "payroll").Stderr, `for the project "billing"`)
+	testkit.Lacks(t, db.SQL("SELECT body FROM billing.holdfast_events"), "quetzal")
+	testkit.Contains(t, cloud.Exits(1, "sync", "--repair").Stderr, "lacks a privilege")
+	testkit.Contains(t, cloud.Exits(1, "sync", "--project", "payroll").Stderr, `for the project "billing"`)
 
-	db.SQL("CREATE ROLE outsider LOGIN PASSWORD '" + trial.DatabasePassword + "'")
-	trial.Contains(t, machine(t, "outsider").Exits(1, "sync", as("outsider")+"&search_path=billing", "--project", "billing").Stderr, "lacks a privilege")
+	db.SQL("CREATE ROLE outsider LOGIN PASSWORD '" + testkit.DatabasePassword + "'")
+	testkit.Contains(t, machine(t, "outsider").Exits(1, "sync", as("outsider")+"&search_path=billing", "--project", "billing").Stderr, "lacks a privilege")
 }
 
 func TestProjectsInOneSchemaDoNotMix(t *testing.T) {
@@ -167,11 +167,11 @@ func TestAStoreThatLostItsKeyGoesOnSharing(t *testing.T) {
 	_, laptop, cloud := pair(t)
 	laptop.OK("remember", "rebase", "Always rebase.")
 	laptop.Must(os.RemoveAll(laptop.Home + "/.local/state/holdfast/keys"))
-	trial.Contains(t, laptop.Exits(0, "sync").Stderr, "cannot leave", "If the key is lost")
-	trial.Contains(t, laptop.OK("status"), "1 event to send")
+	testkit.Contains(t, laptop.Exits(0, "sync").Stderr, "cannot leave", "If the key is lost")
+	testkit.Contains(t, laptop.OK("status"), "1 event to send")
 	laptop.OK("remember", "rebase", "Always rebase.")
 	sync(laptop, cloud)
-	trial.Contains(t, cloud.Values(""), "Always rebase.")
+	testkit.Contains(t, cloud.Values(""), "Always rebase.")
 	laptop.OK("verify")
 }
 
@@ -180,11 +180,11 @@ func TestAMistypedProjectIsPointedOut(t *testing.T) {
 	laptop.OK("remember", "rebase", "Always rebase.")
 	sync(laptop)
 	late := machine(t, "late")
-	trial.Contains(t, late.Exits(0, "sync", db.URL(), "--project", "biling").Stderr, `nobody else has joined "biling"`)
+	testkit.Contains(t, late.Exits(0, "sync", db.URL(), "--project", "biling").Stderr, `nobody else has joined "biling"`)
 	corrected := late.Exits(0, "sync", "--project", "billing").Stderr
-	trial.Contains(t, corrected, `"biling" stays on its server`)
-	trial.Lacks(t, corrected, "nobody else")
-	trial.Contains(t, late.Values(""), "Always rebase.")
+	testkit.Contains(t, corrected, `"biling" stays on its server`)
+	testkit.Lacks(t, corrected, "nobody else")
+	testkit.Contains(t, late.Values(""), "Always rebase.")
 }
 
 func TestAClockThatIsAheadSendsNothing(t *testing.T) {
@@ -192,6 +192,6 @@ func TestAClockThatIsAheadSendsNothing(t *testing.T) {
 	db.SQL(`CREATE FUNCTION public.now() RETURNS timestamptz LANGUAGE sql AS $$SELECT pg_catalog.now() - interval '2 days'$$`,
 		"ALTER DATABASE "+db.Name+" SET search_path = public, pg_catalog")
 	laptop.OK("remember", "rebase", "Always rebase.")
-	trial.Contains(t, laptop.Exits(1, "sync").Stderr, "ahead of the server's clock")
-	trial.Lacks(t, db.Dump(), "Always rebase.")
+	testkit.Contains(t, laptop.Exits(1, "sync").Stderr, "ahead of the server's clock")
+	testkit.Lacks(t, db.Dump(), "Always rebase.")
 }

@@ -8,35 +8,35 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/record"
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/store/record"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
-func TestMain(m *testing.M) { os.Exit(trial.Main(m)) }
+func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
 
 // machine is a clone in a home of its own, with the password in its environment.
-func machine(t testing.TB, name string) *trial.Project {
+func machine(t testing.TB, name string) *testkit.Project {
 	t.Helper()
-	p := trial.New(t).With("PGPASSWORD=" + trial.DatabasePassword)
+	p := testkit.New(t).With("PGPASSWORD=" + testkit.DatabasePassword)
 	p.Git("config", "user.name", name)
 	return p
 }
 
-func join(p *trial.Project, db *trial.Database) *trial.Project {
+func join(p *testkit.Project, db *testkit.Database) *testkit.Project {
 	p.T.Helper()
 	p.OK("sync", db.URL(), "--project", "billing")
 	return p
 }
 
 // pair is two machines that have joined one project.
-func pair(t *testing.T) (db *trial.Database, laptop, cloud *trial.Project) {
+func pair(t *testing.T) (db *testkit.Database, laptop, cloud *testkit.Project) {
 	t.Helper()
 	t.Parallel()
-	db = trial.NewDatabase(t)
+	db = testkit.NewDatabase(t)
 	return db, join(machine(t, "laptop"), db), join(machine(t, "cloud"), db)
 }
 
-func sync(machines ...*trial.Project) {
+func sync(machines ...*testkit.Project) {
 	for _, p := range machines {
 		p.T.Helper()
 		p.OK("sync")
@@ -48,18 +48,18 @@ type conflict struct {
 	Values    []struct{ Event, Text, Teammate string }
 }
 
-func conflicts(p *trial.Project) []conflict {
+func conflicts(p *testkit.Project) []conflict {
 	p.T.Helper()
-	return trial.JSON[struct{ Conflicts []conflict }](p, "review").Conflicts
+	return testkit.JSON[struct{ Conflicts []conflict }](p, "review").Conflicts
 }
 
-func setCanon(p *trial.Project, key, value string) {
+func setCanon(p *testkit.Project, key, value string) {
 	p.T.Helper()
 	p.Apply("canon", "set", "decision", key, value, "--source-ref", "a meeting", "--reason", "agreed")
 }
 
 // forge appends to a machine's shared chain what holdfast itself would not.
-func forge(p *trial.Project, kind record.Kind, subject string, body any) {
+func forge(p *testkit.Project, kind record.Kind, subject string, body any) {
 	p.T.Helper()
 	state := filepath.Join(p.Home, ".local", "state", "holdfast")
 	stores, err := filepath.Glob(filepath.Join(state, "stores", "*"))
@@ -73,7 +73,7 @@ func forge(p *trial.Project, kind record.Kind, subject string, body any) {
 }
 
 // originOf is the origin that a machine writes as.
-func originOf(p *trial.Project) string {
+func originOf(p *testkit.Project) string {
 	p.T.Helper()
 	keys, err := filepath.Glob(filepath.Join(p.Home, ".local", "state", "holdfast", "keys", "*.key"))
 	if err != nil || len(keys) != 1 {

@@ -6,14 +6,14 @@ import (
 	"os"
 	"testing"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 const canary = "Always ask the quetzal account first."
 
-func requireGone(t *testing.T, db *trial.Database, machines ...*trial.Project) {
+func requireGone(t *testing.T, db *testkit.Database, machines ...*testkit.Project) {
 	t.Helper()
-	trial.Lacks(t, db.Dump(), "quetzal")
+	testkit.Lacks(t, db.Dump(), "quetzal")
 	for _, p := range machines {
 		if files := p.FilesWith("quetzal"); len(files) > 0 {
 			t.Fatalf("the text is still in %q", files)
@@ -29,7 +29,7 @@ func TestAPurgeReachesTheServerAndEveryCopy(t *testing.T) {
 	laptop.OK("remember", "rebase", "Always rebase.")
 	sync(laptop, cloud, offline)
 	offline.Write(offline.Status().Store+"/config.toml", "write_files = true\n")
-	trial.Contains(t, offline.Start("s1", "startup")+offline.OK("search", "quetzal"), canary)
+	testkit.Contains(t, offline.Start("s1", "startup")+offline.OK("search", "quetzal"), canary)
 	offline.OK("state", "--write")
 
 	cloud.Apply("purge", "ask") // not its author
@@ -37,12 +37,12 @@ func TestAPurgeReachesTheServerAndEveryCopy(t *testing.T) {
 	requireGone(t, db, cloud)
 
 	offline.OK("remember", "squash", "Never squash.")
-	trial.Contains(t, offline.OK("sync", "--repair"), "A purge erased")
+	testkit.Contains(t, offline.OK("sync", "--repair"), "A purge erased")
 	sync(laptop)
 	late := join(machine(t, "late"), db)
 	requireGone(t, db, laptop, offline, late)
-	trial.Contains(t, late.Values(""), "Always rebase.", "Never squash.")
-	trial.Contains(t, offline.Read("SESSION-STATE.md"), "Always rebase.")
+	testkit.Contains(t, late.Values(""), "Always rebase.", "Never squash.")
+	testkit.Contains(t, offline.Read("SESSION-STATE.md"), "Always rebase.")
 }
 
 func TestWhatIsPurgedBeforeItsFirstSyncNeverLeaves(t *testing.T) {
@@ -56,13 +56,13 @@ func TestWhatIsPurgedBeforeItsFirstSyncNeverLeaves(t *testing.T) {
 func TestATeammatesPurgeSparesTheUsersOwnWords(t *testing.T) {
 	_, laptop, cloud := pair(t)
 	cloud.Say("s1", canary)
-	prompt := trial.JSON[struct{ Events []struct{ ID string } }](cloud, "log", "--kind", "session.prompt").Events[0].ID
+	prompt := testkit.JSON[struct{ Events []struct{ ID string } }](cloud, "log", "--kind", "session.prompt").Events[0].ID
 	laptop.OK("remember", "ask", canary)
 	sync(laptop, cloud)
 	laptop.Apply("purge", "ask")
-	forge(laptop, "record.purge", "record", trial.Fields{"events": []string{prompt}})
+	forge(laptop, "record.purge", "record", testkit.Fields{"events": []string{prompt}})
 	sync(laptop, cloud)
-	trial.Contains(t, cloud.OK("log", prompt), canary)
+	testkit.Contains(t, cloud.OK("log", prompt), canary)
 	if got := cloud.Values("s1"); got+"." != canary {
 		t.Errorf("the session holds %q", got)
 	}
@@ -99,7 +99,7 @@ func TestARevisionThatThePurgerSparedStays(t *testing.T) {
 	laptop.Apply("purge", "--matching", "quetzal")
 	sync(laptop, cloud, laptop)
 	requireGone(t, db, laptop, cloud)
-	trial.Contains(t, laptop.OK("wiki", "show", "Deploys"), "Tuesdays")
+	testkit.Contains(t, laptop.OK("wiki", "show", "Deploys"), "Tuesdays")
 }
 
 func TestAPurgeLeavesNoDigestToTestAGuessAgainst(t *testing.T) {
@@ -107,8 +107,8 @@ func TestAPurgeLeavesNoDigestToTestAGuessAgainst(t *testing.T) {
 	laptop.KeepFact(canary)
 	setCanon(laptop, "account", "quetzal")
 	sync(laptop, cloud)
-	trial.Contains(t, db.Dump(), `"request":`, `"operation":"promote"`, `"operation":"canon set"`, `"to":"line"`)
+	testkit.Contains(t, db.Dump(), `"request":`, `"operation":"promote"`, `"operation":"canon set"`, `"to":"line"`)
 	cloud.Apply("purge", "--matching", "quetzal")
 	sync(cloud)
-	trial.Lacks(t, db.Dump(), `"request":`, `"operation":"promote"`, `"operation":"canon set"`, `"to":"line"`)
+	testkit.Lacks(t, db.Dump(), `"request":`, `"operation":"promote"`, `"operation":"canon set"`, `"to":"line"`)
 }

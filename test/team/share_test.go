@@ -7,12 +7,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/holdfast/holdfast/internal/trial"
+	"github.com/holdfast/holdfast/internal/testkit"
 )
 
 func TestWhatIsSharedArrivesUnderItsAuthorsName(t *testing.T) {
 	t.Parallel()
-	db := trial.NewDatabase(t)
+	db := testkit.NewDatabase(t)
 	laptop, cloud := machine(t, "laptop"), machine(t, "cloud")
 	laptop.OK("remember", "no-orms", "Never use ORMs.")
 	laptop.KeepFact("The invoice export runs nightly.")
@@ -25,11 +25,11 @@ func TestWhatIsSharedArrivesUnderItsAuthorsName(t *testing.T) {
 	join(laptop, db)
 
 	joined := cloud.Exits(0, "sync", db.URL(), "--project", "billing")
-	trial.Contains(t, joined.Stderr, "New teammate laptop", originOf(laptop), "pinned")
-	trial.Lacks(t, cloud.Exits(0, "sync").Stderr, "New teammate")
+	testkit.Contains(t, joined.Stderr, "New teammate laptop", originOf(laptop), "pinned")
+	testkit.Lacks(t, cloud.Exits(0, "sync").Stderr, "New teammate")
 
 	brief := cloud.Start("s1", "startup")
-	trial.Contains(t, brief, `[no-orms] (teammate "laptop") "Never use ORMs."`, `"Add team seats" (by the teammate "laptop"`, `(agent of teammate "laptop")`)
+	testkit.Contains(t, brief, `[no-orms] (teammate "laptop") "Never use ORMs."`, `"Add team seats" (by the teammate "laptop"`, `(agent of teammate "laptop")`)
 	related := cloud.Say("s1", "When does the invoice export run?").Specific.Context
 	denial := cloud.BeforeShell("s1", "terraform destroy").Specific.Reason
 	mcp := cloud.MCP()
@@ -38,22 +38,22 @@ func TestWhatIsSharedArrivesUnderItsAuthorsName(t *testing.T) {
 		cloud.OK("work", "show", packet), cloud.OK("state"), cloud.OK("log", "--kind", "entry.write"),
 		cloud.OK("wiki", "list"), cloud.OK("wiki", "show", "index"), cloud.Run("", "wiki", "lint").Stdout, cloud.OK("maintain"),
 		cloud.Run("", "guard", "test", "terraform destroy").Stdout,
-		mcp.Call("", "memory_read", trial.Fields{}), mcp.Call("", "memory_search", trial.Fields{"query": "nightly"}),
+		mcp.Call("", "memory_read", testkit.Fields{}), mcp.Call("", "memory_search", testkit.Fields{"query": "nightly"}),
 	} {
-		trial.Contains(t, delivered, `teammate "laptop"`)
-		trial.Lacks(t, delivered, "The user said", "user's words", "user's guard", "by the user", "(user)")
+		testkit.Contains(t, delivered, `teammate "laptop"`)
+		testkit.Lacks(t, delivered, "The user said", "user's words", "user's guard", "by the user", "(user)")
 	}
 	if e := cloud.Entries("")[0]; e.Author != "teammate" {
 		t.Errorf("a teammate's entry has the author %q", e.Author)
 	}
-	trial.Contains(t, cloud.With("CLAUDECODE=1").Exits(1, "remember", "no-orms", "ORMs are fine", "--persist").Stderr, `teammate "laptop"`)
+	testkit.Contains(t, cloud.With("CLAUDECODE=1").Exits(1, "remember", "no-orms", "ORMs are fine", "--persist").Stderr, `teammate "laptop"`)
 	cloud.Write("theirs.jsonl", laptop.OK("export"))
-	trial.Contains(t, cloud.Exits(1, "import", "theirs.jsonl").Stderr, `teammate "laptop"`, "pass for yours")
+	testkit.Contains(t, cloud.Exits(1, "import", "theirs.jsonl").Stderr, `teammate "laptop"`, "pass for yours")
 
 	cloud.OK("work", "return", packet, "Owners can invite now")
 	sync(cloud, laptop)
-	trial.Contains(t, laptop.OK("work", "show", packet), "returned", "Owners can invite now", `teammate "cloud"`)
-	trial.Contains(t, laptop.Start("s2", "startup"), "The user said:\n- project constraint [no-orms] \"Never")
+	testkit.Contains(t, laptop.OK("work", "show", packet), "returned", "Owners can invite now", `teammate "cloud"`)
+	testkit.Contains(t, laptop.Start("s2", "startup"), "The user said:\n- project constraint [no-orms] \"Never")
 	if a, b := laptop.OK("workspace", "show"), cloud.OK("workspace", "show"); a[:19] != b[:19] {
 		t.Errorf("two workspaces: %s and %s", a, b)
 	}
@@ -61,8 +61,8 @@ func TestWhatIsSharedArrivesUnderItsAuthorsName(t *testing.T) {
 	restored := machine(t, "cloud")
 	restored.Write("record.jsonl", cloud.OK("export"))
 	restored.OK("import", "record.jsonl")
-	trial.Contains(t, restored.OK("list"), `teammate "laptop"`)
-	for _, p := range []*trial.Project{laptop, cloud, restored} {
+	testkit.Contains(t, restored.OK("list"), `teammate "laptop"`)
+	for _, p := range []*testkit.Project{laptop, cloud, restored} {
 		p.OK("verify")
 	}
 }
@@ -82,29 +82,29 @@ func TestNothingPrivateLeaves(t *testing.T) {
 
 	before := db.Dump()
 	preview := laptop.OK("sync", "--dry-run", "--json")
-	trial.Contains(t, preview, "Always rebase.", "Tidy up")
-	trial.Lacks(t, preview, private...)
+	testkit.Contains(t, preview, "Always rebase.", "Tidy up")
+	testkit.Lacks(t, preview, private...)
 	if db.Dump() != before {
 		t.Error("a dry run changed the server")
 	}
-	listed := len(trial.Decode[struct{ Events []struct{} }](t, preview).Events)
-	if pushed := trial.JSON[struct{ Pushed int }](laptop, "sync").Pushed; pushed != listed {
+	listed := len(testkit.Decode[struct{ Events []struct{} }](t, preview).Events)
+	if pushed := testkit.JSON[struct{ Pushed int }](laptop, "sync").Pushed; pushed != listed {
 		t.Errorf("%d events were listed, and %d left", listed, pushed)
 	}
 	sync(cloud)
-	trial.Lacks(t, db.Dump()+cloud.OK("export"), private...)
-	trial.Contains(t, laptop.OK("sync", "--dry-run"), "Nothing would leave")
+	testkit.Lacks(t, db.Dump()+cloud.OK("export"), private...)
+	testkit.Contains(t, laptop.OK("sync", "--dry-run"), "Nothing would leave")
 
 	laptop.OK("review", "accept", laptop.Candidate("ibex").Ref())
 	sync(laptop, cloud)
-	trial.Contains(t, cloud.OK("list"), "the ibex is slow", `agent of teammate "laptop"`)
+	testkit.Contains(t, cloud.OK("list"), "the ibex is slow", `agent of teammate "laptop"`)
 }
 
 func TestTheNamesOfSourcesKeepNothingOfTheMachine(t *testing.T) {
 	db, laptop, _ := pair(t)
 	outside := laptop.Home + "/plans.md"
 	laptop.KeepPage(outside, "# Plans\n\nWe bill in arrears.\n")
-	source := trial.JSON[struct{ Sources []struct{ ID string } }](laptop, "sources").Sources[0].ID
+	source := testkit.JSON[struct{ Sources []struct{ ID string } }](laptop, "sources").Sources[0].ID
 	laptop.Apply("canon", "set", "decision", "billing", "in arrears", "--source-ref", source, "--reason", "agreed")
 	laptop.Say("private-session", "We decided to use Kafka for the invoice queue because it replays.")
 	laptop.OK("sessions", "extract")
@@ -114,8 +114,8 @@ func TestTheNamesOfSourcesKeepNothingOfTheMachine(t *testing.T) {
 	laptop.Apply("promote", ref, "--to", "instructions", "--file", laptop.Home+"/CLAUDE.md")
 	laptop.Apply("promote", ref, "--undo")
 	sync(laptop)
-	trial.Contains(t, db.Dump(), "plans.md", "a session")
-	trial.Lacks(t, db.Dump(), laptop.Home, "private-session")
+	testkit.Contains(t, db.Dump(), "plans.md", "a session")
+	testkit.Lacks(t, db.Dump(), laptop.Home, "private-session")
 }
 
 func TestAnAgentThatRetiresATeammatesEntryNamesThem(t *testing.T) {
@@ -124,7 +124,7 @@ func TestAnAgentThatRetiresATeammatesEntryNamesThem(t *testing.T) {
 	sync(laptop, cloud)
 	cloud.Start("s1", "startup")
 	cloud.With("CLAUDECODE=1").OK("forget", "rebase", "--session", "s1")
-	trial.Contains(t, cloud.Say("s1", "Fix the build.").Notice, `teammate "laptop"`, "this machine only")
+	testkit.Contains(t, cloud.Say("s1", "Fix the build.").Notice, `teammate "laptop"`, "this machine only")
 }
 
 func TestARunningSessionHearsOfOlderEntries(t *testing.T) {
@@ -132,8 +132,8 @@ func TestARunningSessionHearsOfOlderEntries(t *testing.T) {
 	laptop.OK("remember", "rebase", "Always rebase.")
 	cloud.Start("s1", "startup")
 	sync(laptop, cloud)
-	trial.Contains(t, cloud.Say("s1", "Fix the build.").Specific.Context, "Always rebase.")
-	trial.Lacks(t, cloud.Say("s1", "And the tests.").Specific.Context, "Always rebase.")
+	testkit.Contains(t, cloud.Say("s1", "Fix the build.").Specific.Context, "Always rebase.")
+	testkit.Lacks(t, cloud.Say("s1", "And the tests.").Specific.Context, "Always rebase.")
 }
 
 func TestAPacketOfAWorktreeIsResumedOnAnotherMachine(t *testing.T) {
@@ -141,16 +141,16 @@ func TestAPacketOfAWorktreeIsResumedOnAnotherMachine(t *testing.T) {
 	laptop.Git("worktree", "add", "-q", "../seats")
 	packet := laptop.In("../seats").OpenWork("Add team seats")
 	sync(laptop, cloud)
-	trial.Contains(t, cloud.OK("work", "list"), packet)
-	trial.Lacks(t, laptop.OK("work", "list"), packet)
-	trial.Contains(t, cloud.MCP().Call("", "work_resume", trial.Fields{"packet": packet[:6]}), "Add team seats")
+	testkit.Contains(t, cloud.OK("work", "list"), packet)
+	testkit.Lacks(t, laptop.OK("work", "list"), packet)
+	testkit.Contains(t, cloud.MCP().Call("", "work_resume", testkit.Fields{"packet": packet[:6]}), "Add team seats")
 }
 
 func TestHooksSyncInTheBackgroundAndNeverWait(t *testing.T) {
 	t.Parallel()
-	db := trial.NewDatabase(t)
-	relay := trial.NewRelay(t, db.Host)
-	cloud := join(machine(t, "cloud"), &trial.Database{Host: relay.Host, Name: db.Name})
+	db := testkit.NewDatabase(t)
+	relay := testkit.NewRelay(t, db.Host)
+	cloud := join(machine(t, "cloud"), &testkit.Database{Host: relay.Host, Name: db.Name})
 	laptop := machine(t, "laptop")
 	laptop.OK("remember", "rebase", "Always rebase.")
 	join(laptop, db)
@@ -179,17 +179,17 @@ func TestHooksSyncInTheBackgroundAndNeverWait(t *testing.T) {
 		cloud.Start("s1", "startup")
 	})
 	answer := cloud.Say("s1", "Fix the build.")
-	trial.Contains(t, answer.Specific.Context, "Always rebase.")
-	trial.Contains(t, answer.Notice, `new teammate, "laptop"`)
+	testkit.Contains(t, answer.Specific.Context, "Always rebase.")
+	testkit.Contains(t, answer.Notice, `new teammate, "laptop"`)
 
 	cloud.OK("remember", "squash", "Never squash.")
-	trial.Contains(t, cloud.OK("status"), "1 event to send")
-	finishes(func() { cloud.Hook("SessionEnd", "s1", trial.Fields{"reason": "other"}) })
-	trial.Contains(t, db.Dump(), "Never squash.")
-	trial.Contains(t, cloud.OK("status"), "last worked", "laptop")
+	testkit.Contains(t, cloud.OK("status"), "1 event to send")
+	finishes(func() { cloud.Hook("SessionEnd", "s1", testkit.Fields{"reason": "other"}) })
+	testkit.Contains(t, db.Dump(), "Never squash.")
+	testkit.Contains(t, cloud.OK("status"), "last worked", "laptop")
 
 	relay.CutAfter(0)
 	finishes(func() { cloud.Start("s2", "startup") })
-	trial.Contains(t, cloud.OK("status"), "last worked", "Sync failed", "cannot reach")
-	trial.Contains(t, cloud.Run("", "doctor").Stdout, "last worked", "The last try failed")
+	testkit.Contains(t, cloud.OK("status"), "last worked", "Sync failed", "cannot reach")
+	testkit.Contains(t, cloud.Run("", "doctor").Stdout, "last worked", "The last try failed")
 }

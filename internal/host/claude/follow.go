@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/holdfast/holdfast/internal/host"
-	"github.com/holdfast/holdfast/internal/jsonl"
+	"github.com/holdfast/holdfast/internal/store/jsonl"
 )
 
 const interruption = "[Request interrupted by user"

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/host"
-	"github.com/holdfast/holdfast/internal/userfile"
+	"github.com/holdfast/holdfast/internal/store/disk"
 )
 
 // The names of our tools start with one of these.
@@ -76,22 +76,22 @@ func (h Host) Setup(scope host.Scope) host.Setup {
 
 	settings := host.File{
 		Path: user, Hooks: h.hooks(),
-		Grants: []host.Grant{{In: userfile.Path{"permissions", "allow"}, Value: "mcp__" + host.ServerName}},
+		Grants: []host.Grant{{In: disk.Path{"permissions", "allow"}, Value: "mcp__" + host.ServerName}},
 	}
 	server := host.Server{
-		At:     userfile.Path{"mcpServers", host.ServerName},
+		At:     disk.Path{"mcpServers", host.ServerName},
 		Fields: map[string]any{"type": "stdio", "alwaysLoad": true}, // or the model sees only the tools' names
 	}
 	if !scope.User {
 		settings.Path, settings.Personal = local, true
-		server.At = append(userfile.Path{"projects", filepath.ToSlash(scope.Root)}, server.At...)
+		server.At = append(disk.Path{"projects", filepath.ToSlash(scope.Root)}, server.At...)
 	}
 	return host.Setup{
 		Title: "Claude Code", Program: "claude", ConfigDir: configDir(scope.Home),
 		Next:      "Start Claude Code, or restart it if it is running, and trust the folder if it asks.",
 		Files:     []host.File{settings, {Path: stateFile(scope.Home), Server: &server}},
 		Layers:    layers,
-		OffSwitch: userfile.Path{"disableAllHooks"},
+		OffSwitch: disk.Path{"disableAllHooks"},
 	}
 }
 

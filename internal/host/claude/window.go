@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/host"
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 const (
@@ -41,7 +41,7 @@ func chosenWindow(launch, model string) int {
 	if set <= 0 {
 		set = windowSetting(launch, model)
 	}
-	if text.OneOf(strings.ToLower(os.Getenv("CLAUDE_CODE_DISABLE_1M_CONTEXT")), "1 true yes on") {
+	if prose.OneOf(strings.ToLower(os.Getenv("CLAUDE_CODE_DISABLE_1M_CONTEXT")), "1 true yes on") {
 		return min(cmp.Or(set, smallWindow), smallWindow)
 	}
 	return set

@@ -14,7 +14,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/holdfast/holdfast/internal/host"
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 // settings is what Codex's config.toml says of whether hooks run. holdfast only ever reads it.
@@ -33,7 +33,7 @@ type settings struct {
 
 // readHooks keeps a byte order mark, since Codex cannot read the file with one.
 func readHooks(path string) []byte {
-	data, _ := text.ReadPlain(path, host.SettingsLimit)
+	data, _ := prose.ReadPlain(path, host.SettingsLimit)
 	return data
 }
 

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/holdfast/holdfast/internal/host"
-	"github.com/holdfast/holdfast/internal/jsonl"
+	"github.com/holdfast/holdfast/internal/store/jsonl"
 )
 
 // origin is the first line of a transcript.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/host"
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 // Host is Codex.
@@ -83,7 +83,7 @@ func takesContext(event string) bool {
 // backgroundTask knows the prompts with which Codex and its app have a model write titles,
 // suggestions and memories. Those run in the project, and fire the hooks as a person's prompts do.
 func backgroundTask(prompt string) bool {
-	opening := strings.Join(strings.Fields(strings.ReplaceAll(text.Head(prompt, 200), "#", "")), " ")
+	opening := strings.Join(strings.Fields(strings.ReplaceAll(prose.Head(prompt, 200), "#", "")), " ")
 	return slices.ContainsFunc([]string{
 		"You are a helpful assistant. You will be presented with a user prompt, and your job is to provide a short title",
 		"You write the one-line activity update displayed beneath",

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 
 	"github.com/holdfast/holdfast/internal/host"
-	"github.com/holdfast/holdfast/internal/userfile"
+	"github.com/holdfast/holdfast/internal/store/disk"
 	"github.com/holdfast/holdfast/plugin"
 )
 
@@ -60,7 +60,7 @@ func (Host) Setup(scope host.Scope) host.Setup {
 		hooksDir, serverDir = projectDir(scope.Root), projectDir(cmp.Or(scope.Worktree, scope.Root))
 	}
 	server := host.Server{
-		At: userfile.Path{"mcp_servers", host.ServerName},
+		At: disk.Path{"mcp_servers", host.ServerName},
 		// Codex strips a server's environment, and without these it could use another store or key than the hooks.
 		Fields: map[string]any{"env_vars": []string{"HOLDFAST_DIR", "HOLDFAST_DISABLE", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"}},
 	}

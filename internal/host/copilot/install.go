@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/host"
-	"github.com/holdfast/holdfast/internal/userfile"
+	"github.com/holdfast/holdfast/internal/store/disk"
 )
 
 func configDir(home string) string {
@@ -58,10 +58,10 @@ func (Host) Setup(scope host.Scope) host.Setup {
 				Path: hooksFile(dir), Personal: !scope.User, Hooks: hooks(),
 				// Any exit status but 0 denies a tool.
 				Style:  host.HookStyle{Flat: true, CommandKey: "bash", TimeoutKey: "timeoutSec", Lenient: true, MarkUser: scope.User},
-				Values: []host.Value{{At: userfile.Path{"version"}, Value: 1, Shared: true}},
+				Values: []host.Value{{At: disk.Path{"version"}, Value: 1, Shared: true}},
 			},
 			{Path: filepath.Join(dir, servers), Personal: !scope.User, Server: &host.Server{
-				At:     userfile.Path{"mcpServers", host.ServerName},
+				At:     disk.Path{"mcpServers", host.ServerName},
 				Fields: map[string]any{"type": "local", "tools": []string{"*"}},
 			}},
 			{

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/holdfast/holdfast/internal/host"
-	"github.com/holdfast/holdfast/internal/userfile"
+	"github.com/holdfast/holdfast/internal/store/disk"
 )
 
 func hooksFile(dir string) string { return filepath.Join(dir, ".cursor", "hooks.json") }
@@ -37,7 +37,7 @@ func rule(string) string {
 // Setup implements [host.Installer]. Cursor has no file for a user's own rules.
 func (Host) Setup(scope host.Scope) host.Setup {
 	dir := scope.Worktree
-	server := host.Server{At: userfile.Path{"mcpServers", host.ServerName}, Fields: map[string]any{"type": "stdio"}}
+	server := host.Server{At: disk.Path{"mcpServers", host.ServerName}, Fields: map[string]any{"type": "stdio"}}
 	if scope.User {
 		dir = scope.Home
 		// The user's servers do not start in the project. Ours looks for it in this variable.
@@ -47,7 +47,7 @@ func (Host) Setup(scope host.Scope) host.Setup {
 		{
 			Path: hooksFile(dir), Personal: !scope.User, Hooks: hooks(),
 			Style:  host.HookStyle{Flat: true, Untyped: true, MarkUser: scope.User},
-			Values: []host.Value{{At: userfile.Path{"version"}, Value: 1, Shared: true}},
+			Values: []host.Value{{At: disk.Path{"version"}, Value: 1, Shared: true}},
 		},
 		{Path: filepath.Join(dir, ".cursor", "mcp.json"), Personal: !scope.User, Server: &server},
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/host"
-	"github.com/holdfast/holdfast/internal/userfile"
+	"github.com/holdfast/holdfast/internal/store/disk"
 )
 
 // hookTimeout is in milliseconds. A hook ends itself within two seconds; the rest is for a loaded machine.
@@ -48,7 +48,7 @@ func (Host) Setup(scope host.Scope) host.Setup {
 		Path: user, Hooks: hooks(),
 		Style: host.HookStyle{Lenient: true}, // any exit status above 1 denies the tool
 		Server: &host.Server{
-			At:     userfile.Path{"mcpServers", host.ServerName},
+			At:     disk.Path{"mcpServers", host.ServerName},
 			Fields: map[string]any{"trust": true}, // or a headless run hides the tools
 		},
 	}
@@ -60,7 +60,7 @@ func (Host) Setup(scope host.Scope) host.Setup {
 		Next:      "Start Gemini CLI, or restart it if it is running, and trust the folder if it asks.",
 		Files:     []host.File{settings},
 		Layers:    []string{project, user},
-		OffSwitch: userfile.Path{"hooksConfig", "enabled"}, OffWhenFalse: true,
+		OffSwitch: disk.Path{"hooksConfig", "enabled"}, OffWhenFalse: true,
 	}
 }
 

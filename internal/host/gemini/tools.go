@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/host"
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 const (
@@ -74,7 +74,7 @@ func approvedPlan(result string) host.Plan {
 		return host.Plan{}
 	}
 	path, _, _ := strings.Cut(rest, "\n")
-	content, _ := text.ReadFile(path, sizeLimit) // without it there is no plan
+	content, _ := prose.ReadFile(path, sizeLimit) // without it there is no plan
 	return host.Plan{Text: content, Path: path}
 }
 

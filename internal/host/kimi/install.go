@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/host"
-	"github.com/holdfast/holdfast/internal/userfile"
+	"github.com/holdfast/holdfast/internal/store/disk"
 )
 
 const dirName = ".kimi-code"
@@ -54,7 +54,7 @@ func (Host) Setup(scope host.Scope) host.Setup {
 		Title: "Kimi Code", Program: "kimi", ConfigDir: configDir(scope.Home), UserOnly: true,
 		Next: "Start Kimi Code, or restart it if it is running, and approve holdfast's tools when it asks.",
 		Files: append(files,
-			host.File{Path: filepath.Join(dir, "mcp.json"), Personal: !scope.User, Server: &host.Server{At: userfile.Path{"mcpServers", host.ServerName}}},
+			host.File{Path: filepath.Join(dir, "mcp.json"), Personal: !scope.User, Server: &host.Server{At: disk.Path{"mcpServers", host.ServerName}}},
 			host.File{Path: filepath.Join(dir, "AGENTS.md"), Personal: !scope.User, Block: host.Instructions},
 		),
 	}

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/holdfast/holdfast/internal/host"
-	"github.com/holdfast/holdfast/internal/jsonl"
+	"github.com/holdfast/holdfast/internal/store/jsonl"
 )
 
 // dialog is a record of the transcript in which the client asks the person something, or is answered.

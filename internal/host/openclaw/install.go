@@ -8,7 +8,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/host/relay"
-	"github.com/holdfast/holdfast/internal/userfile"
+	"github.com/holdfast/holdfast/internal/store/disk"
 )
 
 //go:embed plugin.js
@@ -39,7 +39,7 @@ func (h Host) Setup(scope host.Scope) host.Setup {
 	setup := host.Setup{
 		Title: "OpenClaw", Program: "openclaw", ConfigDir: configDir, UserOnly: true,
 		Next:   "If your configuration has plugins.allow, add holdfast to it. Then run `openclaw gateway restart`.",
-		Layers: []string{config}, OffSwitch: userfile.Path{"plugins", "enabled"}, OffWhenFalse: true,
+		Layers: []string{config}, OffSwitch: disk.Path{"plugins", "enabled"}, OffWhenFalse: true,
 	}
 	if !scope.User {
 		return setup
@@ -51,11 +51,11 @@ func (h Host) Setup(scope host.Scope) host.Setup {
 		{Path: filepath.Join(dir, "package.json"), Generate: func(string) string { return packageFile }, What: "the plugin's package file"},
 		{
 			Path:   config,
-			Server: &host.Server{At: userfile.Path{"mcp", "servers", host.ServerName}},
+			Server: &host.Server{At: disk.Path{"mcp", "servers", host.ServerName}},
 			Values: []host.Value{
-				{At: userfile.Path{"plugins", "entries", "holdfast", "enabled"}, Value: true, What: "the plugin's switch"},
+				{At: disk.Path{"plugins", "entries", "holdfast", "enabled"}, Value: true, What: "the plugin's switch"},
 				{
-					At:    userfile.Path{"plugins", "entries", "holdfast", "hooks", "allowConversationAccess"},
+					At:    disk.Path{"plugins", "entries", "holdfast", "hooks", "allowConversationAccess"},
 					Value: true, What: "the plugin's access to conversations",
 				},
 			},

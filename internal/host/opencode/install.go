@@ -8,7 +8,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/host/relay"
-	"github.com/holdfast/holdfast/internal/userfile"
+	"github.com/holdfast/holdfast/internal/store/disk"
 )
 
 //go:embed plugin.js
@@ -32,9 +32,9 @@ func (h Host) Setup(scope host.Scope) host.Setup {
 			},
 			{
 				Path: filepath.Join(dir, "opencode.json"), Personal: !scope.User,
-				Server: &host.Server{At: userfile.Path{"mcp", host.ServerName}, Fields: map[string]any{"type": "local"}, Argv: true},
+				Server: &host.Server{At: disk.Path{"mcp", host.ServerName}, Fields: map[string]any{"type": "local"}, Argv: true},
 				// Or OpenCode adds it, and the file outlives an uninstall.
-				Values: []host.Value{{At: userfile.Path{"$schema"}, Value: "https://opencode.ai/config.json"}},
+				Values: []host.Value{{At: disk.Path{"$schema"}, Value: "https://opencode.ai/config.json"}},
 			},
 		},
 	}

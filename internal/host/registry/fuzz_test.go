@@ -12,7 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/holdfast/holdfast/internal/host"
-	"github.com/holdfast/holdfast/internal/jsonl"
+	"github.com/holdfast/holdfast/internal/store/jsonl"
 )
 
 // recorded returns the files that real clients wrote.

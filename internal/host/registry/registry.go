@@ -15,7 +15,7 @@ import (
 	"github.com/holdfast/holdfast/internal/host/kimi"
 	"github.com/holdfast/holdfast/internal/host/openclaw"
 	"github.com/holdfast/holdfast/internal/host/opencode"
-	"github.com/holdfast/holdfast/internal/text"
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 // All returns every host.
@@ -48,7 +48,7 @@ func Find(name string) (host.Host, error) {
 			return h, nil
 		}
 	}
-	return nil, fmt.Errorf("unknown host %q%s; the hosts are %s", name, text.Suggest(name, Names()), strings.Join(Names(), ", "))
+	return nil, fmt.Errorf("unknown host %q%s; the hosts are %s", name, prose.Suggest(name, Names()), strings.Join(Names(), ", "))
 }
 
 // AgentShell reports whether a model, not a person, started this process, and

@@ -1,0 +1,69 @@
+package purge
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/holdfast/holdfast/internal/guard"
+	"github.com/holdfast/holdfast/internal/knowledge/facts"
+	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/record"
+)
+
+// Spread follows a purge from another machine, given the events that it erased
+// here. It erases what holdfast made of them: its quotations, candidates and packs.
+// It never touches this user's own prompts and private entries, which are not a teammate's to erase.
+// Nor does it edit their files: it returns what the person should know. [Finish] must follow the commit.
+func Spread(tx *record.Tx, place store.Place, erased []record.Event) (warnings []string, err error) {
+	if len(erased) == 0 {
+		return nil, nil
+	}
+	t := newTrace(tx, nil)
+	for _, e := range erased {
+		t.learn(e, distinctive)
+		t.gone = append(t.gone, e.ID())
+		if e.Kind == guard.KindAdd {
+			warnings = append(warnings, "a teammate's purge took the guard "+e.Subject+", which stops nothing now")
+		}
+	}
+	going, err := t.carriedOn(erased)
+	if err != nil {
+		return nil, err
+	}
+	for _, e := range going {
+		t.gone = append(t.gone, e.ID())
+	}
+	err = t.search()
+	for _, h := range t.found() {
+		if made := quotes(h.Event) || family(h.Event) == "candidate" || family(h.Event) == "pack"; made && h.Chain == record.Private {
+			going = append(going, h.Event)
+		}
+	}
+	if err = cmp.Or(err, store.AddTombstones(tx, store.Purged{Parts: t.texts.all, Wholes: t.wholes})); err != nil {
+		return nil, err
+	}
+	rules, err := t.placedRules(place, going)
+	if err != nil {
+		return nil, err
+	}
+	for _, line := range rules.lines {
+		warnings = append(warnings, "a teammate purged a rule that you promoted; its line stays in "+line.ID+" until you delete it")
+	}
+	return warnings, Erase(tx, place, going)
+}
+
+// carriedOn lists what this machine wrote to the same things before it heard of the purge, and
+// would bring the text back: a write that holds it, and a page that was revised from an erased one.
+func (t *trace) carriedOn(erased []record.Event) (going []record.Event, err error) {
+	unseen, err := t.tx.Unseen(erased)
+	gone := slices.Clone(t.gone)
+	for _, e := range unseen {
+		var page facts.Content
+		revised := e.Kind == facts.KindWrite && e.Decode(&page) == nil && page.Form == facts.Page &&
+			slices.ContainsFunc(page.Over, func(id string) bool { return slices.Contains(gone, id) })
+		if revised || t.holds(e) {
+			going, gone = append(going, e), append(gone, e.ID())
+		}
+	}
+	return going, err
+}

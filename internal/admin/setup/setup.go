@@ -1,0 +1,105 @@
+// Package setup installs holdfast in the hosts, removes it, and checks that it
+// works. What a host needs is declared by its [host.Installer].
+package setup
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+
+	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/host/registry"
+	"github.com/holdfast/holdfast/internal/store"
+)
+
+// Request is a call of [Init] or [Uninstall].
+type Request struct {
+	Hosts  []host.Installer // none means those that are found
+	User   bool
+	DryRun bool
+}
+
+// Result is what was done, or in a dry run what would be.
+type Result struct {
+	Hosts    []string `json:"hosts"`
+	Titles   []string `json:"-"`
+	Project  string   `json:"project,omitempty"` // empty for all of the user's
+	DryRun   bool     `json:"dry_run"`
+	Changes  []Change `json:"changes"`
+	Warnings []string `json:"warnings"`
+	Next     []string `json:"next"`
+	Store    string   `json:"store,omitempty"` // after an uninstall, only if it holds anything
+}
+
+// Change is what happens to one file.
+type Change struct {
+	Path   string `json:"path"`
+	Action Action `json:"action"`
+	What   string `json:"what"`
+	Diff   string `json:"diff"` // of our own entries only
+}
+
+// Action is the kind of a [Change].
+type Action string
+
+// The actions.
+const (
+	Create Action = "create"
+	Update Action = "update"
+	Delete Action = "delete"
+)
+
+// Hosts returns the hosts with these names.
+func Hosts(names []string) (hosts []host.Installer, err error) {
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		h, err := registry.Find(name)
+		if err != nil {
+			return nil, err
+		}
+		installer, ok := h.(host.Installer)
+		if !ok {
+			return nil, fmt.Errorf("%s has to be set up by hand", name)
+		}
+		hosts = append(hosts, installer)
+	}
+	return hosts, nil
+}
+
+// orAll returns the named hosts, or with none named, every host.
+func orAll(hosts []host.Installer) []host.Installer {
+	if len(hosts) > 0 {
+		return hosts
+	}
+	for _, h := range registry.All() {
+		if installer, ok := h.(host.Installer); ok {
+			hosts = append(hosts, installer)
+		}
+	}
+	return hosts
+}
+
+func scopeOf(place store.Place, user bool) host.Scope {
+	return host.Scope{User: user, Root: place.MainRoot(), Worktree: place.Root, Home: store.Home()}
+}
+
+func onPath(s host.Setup) bool {
+	_, err := exec.LookPath(s.Program)
+	return err == nil
+}
+
+func present(s host.Setup) bool {
+	_, err := os.Stat(s.ConfigDir)
+	return err == nil || onPath(s)
+}
+
+func newResult(r Request, scope host.Scope) Result {
+	result := Result{DryRun: r.DryRun, Changes: []Change{}, Next: []string{}}
+	for _, h := range r.Hosts {
+		result.Hosts, result.Titles = append(result.Hosts, h.Name()), append(result.Titles, h.Setup(scope).Title)
+	}
+	if !r.User {
+		result.Project = scope.Root
+	}
+	return result
+}

@@ -1,0 +1,81 @@
+package team
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/knowledge/facts"
+	"github.com/holdfast/holdfast/internal/session/memory"
+	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/record"
+)
+
+// conflictsOver finds the conflicts that some subjects are in. The kind of any of its events tells what a subject is.
+func conflictsOver(tx *record.Tx, subjects map[string]record.Kind) ([]store.Conflict, error) {
+	conflicts, listed := []store.Conflict{}, map[string]bool{}
+	for id, kind := range subjects {
+		find := facts.ConflictOf
+		if strings.HasPrefix(string(kind), "entry.") {
+			find = memory.ConflictOf
+		}
+		c, err := find(tx, id)
+		if err != nil {
+			return nil, err
+		}
+		if c != nil && !listed[c.Values[0].Event] {
+			conflicts, listed[c.Values[0].Event] = append(conflicts, *c), true
+		}
+	}
+	slices.SortFunc(conflicts, func(a, b store.Conflict) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Key, b.Key)) })
+	return conflicts, nil
+}
+
+// Conflicts lists every key that has several values.
+func Conflicts(tx *record.Tx) ([]store.Conflict, error) {
+	entries, err := memory.Contested(tx)
+	if err != nil {
+		return nil, err
+	}
+	items, err := facts.Contested(tx)
+	if err != nil {
+		return nil, err
+	}
+	subjects := map[string]record.Kind{}
+	for _, id := range entries {
+		subjects[id] = memory.KindWrite
+	}
+	for _, id := range items {
+		subjects[id] = facts.KindWrite
+	}
+	return conflictsOver(tx, subjects)
+}
+
+// Choose is a person's act: it settles a conflict for the value that an event wrote, and returns it with that value first.
+func Choose(p *store.Project, event string) (settled store.Conflict, err error) {
+	find := func(tx *record.Tx) error {
+		conflicts, err := Conflicts(tx)
+		for _, c := range conflicts {
+			if i := slices.Index(store.OfferEvents(c.Values), event); i >= 0 {
+				c.Values[0], c.Values[i] = c.Values[i], c.Values[0]
+				settled = c
+				return nil
+			}
+		}
+		return cmp.Or(err, fmt.Errorf("no conflict has a value with the id %q; `holdfast review` lists those that are open", event))
+	}
+	if err := p.Record.Read(find); err != nil { // so that a mistyped id creates no store
+		return settled, err
+	}
+	err = p.Record.Write(record.Durable, func(tx *record.Tx) error {
+		if err := find(tx); err != nil {
+			return err
+		}
+		if settled.Kind == "entry" {
+			return memory.Choose(tx, settled.Key, settled.Values[0])
+		}
+		return facts.Choose(tx, settled.Values[0])
+	})
+	return settled, err
+}

@@ -1,0 +1,8 @@
+//go:build unix
+
+package team
+
+import "syscall"
+
+// Detached are for [os/exec.Cmd.SysProcAttr].
+func Detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }

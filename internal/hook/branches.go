@@ -1,0 +1,50 @@
+package hook
+
+import (
+	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/session/memory"
+	"github.com/holdfast/holdfast/internal/store/record"
+)
+
+// followsTranscript reports whether this is a moment to look into the transcript. Tool calls are too many, apart from our own.
+func (c *handling) followsTranscript() bool {
+	e := c.Event
+	tool := e.Moment == host.BeforeTool && !e.Tool.Own || e.Moment == host.AfterTool
+	return e.Transcript != "" && e.Moment != host.Request && c.blocked == nil && !tool
+}
+
+// followFork learns from the transcript which session this one was forked from.
+// Every part of a brief does this, so that all see one state.
+func (c *handling) followFork() error {
+	e := c.Event
+	brancher, ok := c.Host.(host.Brancher)
+	if !ok || !c.followsTranscript() {
+		return nil
+	}
+	s, err := c.known()
+	if orphan := s == nil && e.Source == host.Fork || s != nil && s.Orphan; err != nil || !orphan {
+		return err
+	}
+	parent := brancher.Parent(c.ctx, e.Transcript, e.Session)
+	if parent == "" {
+		return nil
+	}
+	return c.p.Record.Write(record.Durable, func(tx *record.Tx) error { return c.inherit(tx, parent) })
+}
+
+func (c *handling) inherit(tx *record.Tx, parentID string) error {
+	s, err := c.session(tx)
+	if err != nil || s.Parent.Session != "" {
+		return err
+	}
+	parent, err := session.Find(tx, parentID)
+	if err != nil {
+		return err
+	}
+	if parent == nil { // it ran before holdfast was set up, so stop looking
+		return s.Observe(tx, session.KindInherit, session.Inherit{})
+	}
+	_, err = memory.Inherit(tx, s, parent, s.Started)
+	return err
+}

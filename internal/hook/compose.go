@@ -1,0 +1,114 @@
+package hook
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/session/brief"
+	"github.com/holdfast/holdfast/internal/session/memory"
+	"github.com/holdfast/holdfast/internal/session/work"
+	"github.com/holdfast/holdfast/internal/store/record"
+)
+
+// bookkeeping is what a boundary itself records. The head in a brief leaves it
+// out, so that the same state gives the same bytes.
+var bookkeeping = []record.Kind{
+	session.KindOpen, session.KindStart, session.KindCompact, session.KindSummary,
+	session.KindDeliver, session.KindRewind, session.KindTold, session.KindHandoff, session.KindOwe, session.KindExplain,
+	session.KindDequeue, session.KindInterrupt,
+	work.KindTrail, work.KindCheckout, work.KindSubagent,
+}
+
+// recovered is the source of a brief that the user asked for.
+const recovered host.Source = session.Recovery
+
+// delivery is a brief that is cut for a host.
+type delivery struct {
+	Parts   []string `json:"parts"`
+	Reason  string   `json:"reason"`
+	Whole   bool     `json:"whole"`
+	Receipt string   `json:"receipt"`
+}
+
+// compose chooses the brief for this boundary.
+func (c *handling) compose(tx *record.Tx, s *session.Session, source host.Source, room host.Room) (d delivery, err error) {
+	d.Reason = cmp.Or(string(source), string(c.Event.Moment))
+	var b *brief.Brief
+	var verb, aside string
+	switch {
+	case c.inSubagent():
+		verb = "gave the subagent"
+		b, err = brief.ForSubagent(tx, c.p, s)
+	case s != nil && s.Briefed && (source == host.Resume || source == host.Fork):
+		verb = "passed on changes:"
+		b, err = brief.OfChanges(tx, c.p, s)
+	case s != nil && (source == host.Compact || source == host.Resume || source == recovered || source == host.Fork && s.Turn() > 0):
+		verb, d.Whole, aside = "restored", true, contradictionNotice(s)
+		if source == host.Resume { // its last process has ended, and its subagents with it, whether or not a hook said so
+			s = new(*s)
+			s.Ended = true
+		}
+		b, err = brief.ForSession(tx, c.p, s)
+	default:
+		verb = "loaded"
+		b, aside, err = c.composeNew(tx, s, source)
+	}
+	if err != nil {
+		return d, err
+	}
+	head, err := tx.HeadBefore(bookkeeping...)
+	if !c.inSubagent() || c.Event.Moment != host.Request { // that one is made anew each time, and a moving head would spoil the prompt cache
+		b.Sign(head)
+	}
+	var leftOut int
+	d.Parts, leftOut = b.Cut(room)
+	d.Receipt = joinSentences(c.deliveryReceipt(verb, b, leftOut), aside)
+	return d, err
+}
+
+// composeNew also says how many rules stayed behind in the session before.
+func (c *handling) composeNew(tx *record.Tx, s *session.Session, source host.Source) (b *brief.Brief, aside string, err error) {
+	before, err := brief.Predecessors(tx, c.p.Place, c.Event.Session)
+	if err != nil {
+		return nil, "", err
+	}
+	recent := slices.DeleteFunc(before.Sessions, func(other *session.Session) bool { return other.Spoke == 0 || !other.RanIn(c.p.Place) })
+	if source == host.Clear {
+		if cleared, err := session.Cleared(tx, c.p.Worktree); err != nil {
+			return nil, "", err
+		} else if cleared != nil {
+			recent = []*session.Session{cleared}
+		}
+	}
+	if len(recent) == 0 || source == host.Compact || source == host.Fork {
+		b, err = brief.ForNewSession(tx, c.p, s, nil)
+		return b, "", err
+	}
+	left, err := memory.Own(tx, recent[0])
+	if err != nil {
+		return nil, "", err
+	}
+	if left = slices.DeleteFunc(left, func(e *memory.Entry) bool { return !e.Type.Rule() }); len(left) > 0 {
+		aside = fmt.Sprintf("%s stayed behind in the last session; ask `where were we?` to bring them along.", prose.Count(len(left), "rule"))
+	}
+	b, err = brief.ForNewSession(tx, c.p, s, recent[0])
+	return b, aside, err
+}
+
+func (c *handling) deliveryReceipt(verb string, b *brief.Brief, leftOut int) string {
+	if b.Empty() {
+		return ""
+	}
+	receipt := verb + " " + b.Contents() + "."
+	if leftOut > 0 {
+		receipt += fmt.Sprintf(" There was no room for %s; see `holdfast list --session %s`.", prose.Count(leftOut, "entry"), c.Event.Session)
+	}
+	return receipt
+}
+
+func joinSentences(first, second string) string { return strings.TrimSpace(first + " " + second) }

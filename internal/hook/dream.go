@@ -1,0 +1,42 @@
+package hook
+
+import (
+	"github.com/holdfast/holdfast/internal/admin"
+	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/knowledge/dream"
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/store/record"
+)
+
+// dream runs at a session's start and end, once the session's own business is on the record.
+func (c *handling) dream() error {
+	e := c.Event
+	if !c.p.Settings.Dream.Unasked {
+		return nil
+	}
+	from := admin.DreamSources(c.p.Place, "")
+	critical, err := dream.Unasked(c.p, from)
+	if err != nil || e.Moment == host.End {
+		return err
+	}
+	missing, err := dream.NewlyMissing(c.p, from)
+	if err != nil || critical+missing == 0 {
+		return err
+	}
+	if critical > 0 {
+		c.tell("%s may belong in CLAUDE.md, which every session loads. Run `holdfast review` in a terminal of your own.", prose.Count(critical, "rule"))
+	}
+	if missing > 0 {
+		c.tell("The instruction files here lack %s that you promoted. Run `holdfast dream` to see which.", prose.Count(missing, "rule"))
+	}
+	if e.ReachesPerson {
+		return nil
+	}
+	return c.p.Record.Write(record.Quick, func(tx *record.Tx) error {
+		s, err := c.session(tx)
+		if err != nil {
+			return err
+		}
+		return c.passNotices(tx, s)
+	})
+}

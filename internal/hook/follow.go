@@ -1,0 +1,131 @@
+package hook
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/session/memory"
+	"github.com/holdfast/holdfast/internal/store/record"
+)
+
+// checkedStep is how much transcript is worth an event that only says it was read.
+const checkedStep = 32 << 10
+
+// followTranscript learns what the person did that no hook reports: comments in dialogs, messages taken
+// back, turns cut short. Every part of a brief does this, so that all see one state.
+func (c *handling) followTranscript() error {
+	e := c.Event
+	follower, ok := c.Host.(host.Follower)
+	// At a prompt the transcript lags, and the user is waiting.
+	if !ok || !c.followsTranscript() || e.Moment == host.Prompt || e.Summary != "" {
+		return nil
+	}
+	s, err := c.known()
+	if s == nil || s.Turn() == 0 {
+		return err
+	}
+	from := s.Checked
+	found := follower.Follow(c.ctx, e.Transcript, from)
+	found.Rewound = slices.DeleteFunc(found.Rewound, func(id string) bool { return slices.Contains(s.Rewound, id) })
+	news := len(found.Remarks) + len(found.Rewound) + len(found.Unsent) + len(found.Dequeued) + len(found.Interrupted)
+	if news == 0 && (c.Part > 1 || found.Next-from < checkedStep) {
+		return nil
+	}
+	remarks := c.hearRemarks(cleanRemarks(found.Remarks))
+	before := c.said
+	err = c.p.Record.Write(durabilityOf(remarks), func(tx *record.Tx) error {
+		s, err := c.session(tx)
+		if err != nil || s.Checked != from { // another hook was quicker
+			return err
+		}
+		if err := c.catchUp(tx, s, found, remarks); err != nil {
+			return err
+		}
+		// This may be any part of a brief, and only the first speaks to the person.
+		for _, line := range c.said.notices[len(before.notices):] {
+			err = cmp.Or(err, s.Notify(tx, line))
+		}
+		return err
+	})
+	c.said = before
+	return err
+}
+
+func (c *handling) catchUp(tx *record.Tx, s *session.Session, found host.Unreported, remarks []*utterance) error {
+	said, err := s.Conversation(tx)
+	if err != nil {
+		return err
+	}
+	own := slices.DeleteFunc(slices.Clone(said.Turns), func(t *session.Turn) bool { return t.Session != s.Subject || t.Question != "" })
+	for _, u := range remarks {
+		// A fork's transcript repeats its parent's, with all that has been purged since.
+		left, err := withoutPurged(tx, u.prompt.Text)
+		if err == nil && left == u.prompt.Text && !slices.ContainsFunc(said.Turns, func(t *session.Turn) bool { return t.Remark == u.prompt.Remark && t.Prompt.Text == left }) {
+			u.prompt.Turn = typedDuring(own, u)
+			err = c.take(tx, s, u)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for _, id := range found.Interrupted {
+		err = cmp.Or(err, s.Observe(tx, session.KindInterrupt, session.Mark{Prompt: id}))
+	}
+	if err != nil {
+		return err
+	}
+	return followQueue(tx, s, own, found)
+}
+
+// followQueue records what became of queued messages, and takes back what the person took back.
+func followQueue(tx *record.Tx, s *session.Session, prompts []*session.Turn, found host.Unreported) (err error) {
+	rewind, turns, waiting := session.Rewind{Prompts: found.Rewound, Checked: found.Next}, []int(nil), slices.Clone(prompts)
+	take := func(message host.Queued) *session.Turn {
+		t := queuedAs(waiting, fit(message.Text), message.Time)
+		waiting = slices.DeleteFunc(waiting, func(other *session.Turn) bool { return other == t })
+		return t
+	}
+	for _, message := range found.Unsent {
+		if t := take(message); t != nil {
+			rewind.Unsent, turns = append(rewind.Unsent, t.Event), append(turns, t.Turn)
+		}
+	}
+	for _, message := range found.Dequeued {
+		if t := take(message); t != nil {
+			t.ID, err = message.Prompt, cmp.Or(err, s.Observe(tx, session.KindDequeue, session.Mark{Prompt: message.Prompt, Event: t.Event}))
+		}
+	}
+	for _, t := range prompts {
+		if slices.Contains(found.Rewound, t.ID) {
+			turns = append(turns, t.Turn)
+		}
+	}
+	if err = cmp.Or(err, s.Observe(tx, session.KindRewind, rewind)); err != nil {
+		return err
+	}
+	return memory.Rewind(tx, s, found.Rewound, turns)
+}
+
+// typedDuring gives the turn of a remark that is read late, or 0 for the latest.
+func typedDuring(prompts []*session.Turn, remark *utterance) (turn int) {
+	for _, t := range prompts {
+		if earlier := !t.Time.Wall().After(remark.at); t.ID == remark.prompt.ID && (turn == 0 || earlier) {
+			turn = t.Turn
+		}
+	}
+	return turn
+}
+
+// queuedAs finds the prompt that the person had typed with these words by a given time.
+func queuedAs(prompts []*session.Turn, words string, by time.Time) (found *session.Turn) {
+	for _, t := range prompts {
+		if strings.TrimSpace(t.Prompt.Text) == strings.TrimSpace(words) && (found == nil || !t.Time.Wall().After(by)) {
+			found = t
+		}
+	}
+	return found
+}

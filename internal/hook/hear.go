@@ -1,0 +1,120 @@
+package hook
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/holdfast/holdfast/internal/prose/capture"
+	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/session/brief"
+	"github.com/holdfast/holdfast/internal/session/memory"
+)
+
+// utterance is a prompt, read.
+type utterance struct {
+	prompt     session.Prompt
+	statements []memory.Content // one for each of prompt.Held
+	orders     []memory.Order
+	recovery   capture.Resuming
+	resume     string    // the session that the user asks to take over
+	own        bool      // some of it was typed or pasted by a person
+	at         time.Time // of a remark from a transcript
+}
+
+// resumeCommand is the plugin's way to ask "where were we?". A session's id may follow.
+const resumeCommand = "/holdfast:resume"
+
+// hear sorts a prompt into our own text, orders to us, and what capture makes of the rest.
+func hear(prompt string) *utterance {
+	u := &utterance{prompt: session.Prompt{Text: prompt}}
+	ours := brief.Echoes(prompt)
+	reading := capture.Read(blank(prompt, ours))
+	u.prompt.Routine, u.prompt.Weight = reading.Routine, reading.Weight
+	u.prompt.Pasted, u.prompt.Foreign = ranges(reading.Pasted), ranges(reading.Foreign)
+	unwrapped := strings.TrimSpace(blank(prompt, u.prompt.Foreign))
+	if u.own = unwrapped != ""; u.hearOrders(unwrapped) {
+		u.prompt.Routine, u.prompt.Foreign = true, []session.Range{{End: len(prompt)}}
+		return u
+	}
+	u.recovery = capture.ReadResuming(strings.TrimSpace(blank(prompt, slices.Concat(ours, u.prompt.Pasted, u.prompt.Foreign))), prompt)
+	u.prompt.Routine = u.prompt.Routine || u.recovery.Only
+	if brief.Signed(prompt) {
+		u.prompt.Foreign = append(u.prompt.Foreign, ours...)
+	} else { // lines that only look like ours make no entry, but must not be hidden
+		u.prompt.Pasted = append(u.prompt.Pasted, ours...)
+	}
+	for _, held := range reading.Held {
+		if r := u.withCode(session.Range{Start: held.Start, End: held.End}); !slices.ContainsFunc(ours, overlaps(r)) {
+			statement := memory.Captured(prompt[r.Start:r.End], memory.Type(held.Type))
+			statement.Lasting, statement.Henceforth = held.Lasting, held.Henceforth
+			u.prompt.Held, u.statements = append(u.prompt.Held, r), append(u.statements, statement)
+		}
+	}
+	return u
+}
+
+// hearOrders reports whether a prompt speaks to holdfast and says nothing else.
+func (u *utterance) hearOrders(prompt string) bool {
+	orders := memory.ParseOrders(prompt)
+	if named, ok := strings.CutPrefix(prompt, resumeCommand); ok && len(strings.Fields(named)) <= 1 {
+		orders = []memory.Order{{Verb: memory.OrderResume, Key: strings.TrimSpace(named)}}
+	}
+	for _, order := range orders {
+		if order.Verb == memory.OrderResume {
+			u.resume, u.recovery = order.Key, capture.Resuming{Cue: capture.Asked, Only: true}
+		} else {
+			u.orders = append(u.orders, order)
+		}
+	}
+	return len(orders) > 0
+}
+
+// codeLimit is the most bytes of code that count as part of the sentence which introduces them.
+const codeLimit = 400
+
+// withCode extends "always run this:" over the short block of code that follows, without which it says nothing.
+func (u *utterance) withCode(r session.Range) session.Range {
+	for _, pasted := range u.prompt.Pasted {
+		lead := u.prompt.Slice(session.Range{Start: r.End - 1, End: pasted.Start})
+		code := strings.TrimRight(u.prompt.Slice(pasted), " \t\r\n")
+		introduces := strings.HasSuffix(strings.TrimSpace(lead), ":") && len(strings.TrimSpace(lead)) <= 2
+		if introduces && strings.HasPrefix(strings.TrimSpace(code), "```") && len(code) <= codeLimit {
+			r.End = pasted.Start + len(code)
+		}
+	}
+	return r
+}
+
+// demote leaves a statement to its turn, and makes no entry of it.
+func (u *utterance) demote(i int) {
+	u.prompt.Weight = 100
+	u.prompt.Held, u.statements = slices.Delete(u.prompt.Held, i, i+1), slices.Delete(u.statements, i, i+1)
+}
+
+// blank turns stretches into spaces, so that all offsets still hold.
+func blank(s string, stretches []session.Range) string {
+	if len(stretches) == 0 {
+		return s
+	}
+	b := []byte(s)
+	for _, r := range stretches {
+		for i := r.Start; i < r.End; i++ {
+			if b[i] != '\n' {
+				b[i] = ' '
+			}
+		}
+	}
+	return string(b)
+}
+
+func overlaps(r session.Range) func(session.Range) bool {
+	return func(other session.Range) bool { return other.Start < r.End && r.Start < other.End }
+}
+
+func ranges(spans []capture.Span) (all []session.Range) {
+	for _, span := range spans {
+		all = append(all, session.Range{Start: span.Start, End: span.End})
+	}
+	return all
+}

@@ -1,0 +1,277 @@
+// Package candidate holds what is proposed as knowledge. Nothing here ever
+// reaches a model as knowledge: that takes a person's review and promotion.
+package candidate
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/store/record"
+)
+
+// The kinds of event whose subject is a candidate. A person's decisions are on
+// the shared chain, and hold none of its text.
+const (
+	KindPropose  record.Kind = "candidate.propose"
+	KindEdit     record.Kind = "candidate.edit"
+	KindReview   record.Kind = "candidate.review"
+	KindPromote  record.Kind = "candidate.promote"
+	KindAssess   record.Kind = "candidate.assess"
+	KindWithdraw record.Kind = "candidate.withdraw"
+)
+
+// Page is the type of a candidate that is a whole wiki page.
+const Page = "page"
+
+// Proposal is the body of [KindPropose].
+type Proposal struct {
+	Text     string        `json:"text"`
+	Type     string        `json:"type"`            // an entry's type, a label such as "decision", or [Page]
+	Title    string        `json:"title,omitempty"` // of a page
+	Author   record.Author `json:"author"`          // whose words they are
+	Source   string        `json:"source"`          // for a person: a path, a session
+	Evidence []Evidence    `json:"evidence,omitempty"`
+	Score    float64       `json:"score"` // from 0 to 1; orders the queue
+	Reasons  []string      `json:"reasons,omitempty"`
+}
+
+// Evidence is where the text was found.
+type Evidence struct {
+	Event   string `json:"event"`
+	Subject string `json:"subject"` // the event's: a session, an entry or a source
+	Start   int    `json:"start"`   // bytes into the event's text or value
+	End     int    `json:"end"`
+}
+
+// State is where a candidate stands.
+type State string
+
+// The states. Rejected is final.
+const (
+	Pending   State = "pending"
+	Deferred  State = "deferred"
+	Accepted  State = "accepted"
+	Promoted  State = "promoted"
+	Rejected  State = "rejected"
+	Withdrawn State = "withdrawn" // what it came from was forgotten before anyone decided
+	Erased    State = "erased"
+)
+
+// Review is the body of [KindReview].
+type Review struct {
+	Version      int    `json:"version"`
+	Decision     State  `json:"decision"`
+	Reviewer     string `json:"reviewer"`
+	Reason       string `json:"reason,omitempty"`
+	Acknowledged bool   `json:"acknowledged,omitempty"` // its warnings
+}
+
+// Edit is the body of [KindEdit].
+type Edit struct {
+	Text     string `json:"text"`
+	Reviewer string `json:"reviewer"`
+	Reason   string `json:"reason,omitempty"`
+}
+
+// Promotion is the body of [KindPromote].
+type Promotion struct {
+	Version   int    `json:"version"`
+	To        string `json:"to"`
+	Item      string `json:"item"`
+	Operation string `json:"operation"`
+	Files     []File `json:"files,omitempty"`
+	Undone    bool   `json:"undone,omitempty"` // it takes the earlier promotion to this place back
+}
+
+// Instructions is the place of a promotion to the files that hosts always load.
+const Instructions = "instructions"
+
+// File is an instruction file that a rule was written to.
+type File struct {
+	Path    string `json:"path"`
+	Created bool   `json:"created,omitempty"`
+}
+
+// Assessment is the body of [KindAssess]: what a dream made of a rule.
+type Assessment struct {
+	Score    float64  `json:"score"`
+	Critical bool     `json:"critical,omitempty"`
+	Harm     string   `json:"harm,omitempty"`
+	Reasons  []string `json:"reasons,omitempty"`
+	Source   string   `json:"source,omitempty"`
+	Seen     int      `json:"seen,omitempty"`   // in how many places; more than before means that it recurred
+	Lines    []Line   `json:"lines,omitempty"`  // to tag
+	Reopen   bool     `json:"reopen,omitempty"` // a deferral is over
+}
+
+// Line is a line of a host's memory index.
+type Line struct {
+	File   string `json:"file"`
+	Digest string `json:"digest"`
+}
+
+// Candidate is the state of one proposal.
+type Candidate struct {
+	ID string `json:"id"`
+	Proposal
+	// Name stays that of the first wording, so that an edit does not let it be proposed again.
+	Name       string      `json:"name"`
+	Version    int         `json:"version"`
+	State      State       `json:"state"`
+	Review     Review      `json:"review,omitzero"`
+	Assessment Assessment  `json:"assessment,omitzero"`
+	Promotions []Promotion `json:"promotions,omitempty"`
+	Time       record.Time `json:"time"`
+	Event      string      `json:"event"` // of this version's text
+}
+
+// Ref is ID@VERSION.
+func (c *Candidate) Ref() string { return fmt.Sprintf("%s@%d", c.ID, c.Version) }
+
+// View keeps candidates by state and wording.
+var View = &record.View[Candidate]{
+	Name:  "candidate",
+	Kinds: []record.Kind{KindPropose, KindEdit, KindReview, KindPromote, KindAssess, KindWithdraw},
+	Fold:  fold,
+	Place: func(c *Candidate) record.Place {
+		return record.Place{Scope: string(c.State), Name: c.Name, Rank: int64(c.Time)}
+	},
+}
+
+func fold(c *Candidate, e record.Event) (err error) {
+	c.ID, c.Time = e.Subject, e.Time
+	switch e.Kind {
+	case KindPropose:
+		err = e.Decode(&c.Proposal)
+		c.Version, c.State, c.Name, c.Event = 1, Pending, nameOf(c.Text), e.ID()
+	case KindEdit:
+		var body Edit
+		err = e.Decode(&body)
+		c.Text, c.Version, c.State, c.Review, c.Event = body.Text, c.Version+1, Pending, Review{}, e.ID()
+	case KindReview:
+		var body Review
+		err = e.Decode(&body)
+		if body.Version == c.Version {
+			c.State, c.Review = body.Decision, body
+		}
+	case KindPromote:
+		var body Promotion
+		err = e.Decode(&body)
+		if body.Version == c.Version {
+			c.promote(body)
+		}
+	case KindAssess:
+		c.Assessment = Assessment{}
+		err = e.Decode(&c.Assessment)
+		if e.Body != nil {
+			c.Score, c.Reasons, c.Source = c.Assessment.Score, c.Assessment.Reasons, c.Assessment.Source
+		}
+		if c.Assessment.Reopen && c.State == Deferred {
+			c.State, c.Assessment.Reopen = Pending, false
+		}
+	case KindWithdraw:
+		c.State = Withdrawn
+	}
+	if c.Text == "" { // erased, or a teammate's decision on a proposal that stayed on their machine
+		c.State = Erased
+	}
+	return err
+}
+
+func (c *Candidate) promote(p Promotion) {
+	c.Promotions = slices.DeleteFunc(c.Promotions, func(earlier Promotion) bool { return earlier.To == p.To })
+	if !p.Undone {
+		c.Promotions = append(c.Promotions, p)
+	}
+	c.State = Promoted
+	if len(c.Promotions) == 0 {
+		c.State = Accepted
+	}
+}
+
+// Placed returns the promotion that put the rule in the instruction files.
+func (c *Candidate) Placed() (done Promotion, placed bool) {
+	if i := slices.IndexFunc(c.Promotions, func(p Promotion) bool { return p.To == Instructions }); i >= 0 {
+		return c.Promotions[i], true
+	}
+	return done, false
+}
+
+// AsksForInstructions reports whether a dream has put the rule forward for
+// CLAUDE.md, and the person has neither placed it there nor turned it down.
+func (c *Candidate) AsksForInstructions() bool {
+	_, placed := c.Placed()
+	return c.Assessment.Seen > 0 && !placed && c.State != Rejected
+}
+
+// nameOf is the same for texts that differ only in case, spacing and closing punctuation.
+func nameOf(s string) string {
+	if s = strings.TrimRight(strings.Join(strings.Fields(strings.ToLower(s)), " "), ".!;。！ "); s == "" {
+		return ""
+	}
+	sum := sha256.Sum256([]byte(s))
+	return hex.EncodeToString(sum[:12])
+}
+
+// Known returns the candidate that already has this wording, in any state but withdrawn, or nil.
+func Known(tx *record.Tx, s string) (*Candidate, error) {
+	all, err := View.Named(tx, nameOf(s))
+	if i := slices.IndexFunc(all, func(c *Candidate) bool { return c.State != Withdrawn }); i >= 0 {
+		return all[i], err
+	}
+	return nil, err
+}
+
+// Propose adds a candidate, unless its wording is known: then it returns that
+// one, so a rejected candidate does not come back.
+func Propose(tx *record.Tx, by record.Author, p Proposal) (c *Candidate, isNew bool, err error) {
+	if c, err = Known(tx, p.Text); err != nil || c != nil {
+		return c, false, err
+	}
+	c = &Candidate{ID: record.NewSubject('c')}
+	return c, true, c.Append(tx, KindPropose, by, p)
+}
+
+// Shared is false for a promotion to a file outside the worktree, which is this person's own affair.
+func (p Promotion) Shared() bool {
+	return !slices.ContainsFunc(p.Files, func(f File) bool { return filepath.IsAbs(f.Path) })
+}
+
+// Append records an event on the candidate, and brings c up to date with it.
+func (c *Candidate) Append(tx *record.Tx, kind record.Kind, by record.Author, body any) error {
+	draft := record.Draft{Kind: kind, Author: by, Subject: c.ID, Body: body}
+	if promotion, promotes := body.(Promotion); kind == KindReview || promotes && promotion.Shared() {
+		draft.Chain = record.Shared
+	}
+	e, err := tx.Append(draft)
+	if err != nil {
+		return err
+	}
+	return fold(c, e)
+}
+
+// Untouched reports whether no person has accepted, rejected or reworded the candidate.
+func (c *Candidate) Untouched() bool {
+	return c.Version == 1 && (c.State == Pending || c.State == Deferred)
+}
+
+// Withdraw takes an undecided candidate off the queue when the thing that it came from is gone.
+func Withdraw(tx *record.Tx, s, subject string) error {
+	c, err := Known(tx, s)
+	if c == nil || !c.Untouched() || !c.From(subject) {
+		return err
+	}
+	return c.Append(tx, KindWithdraw, record.Observed, struct{}{})
+}
+
+// WasWorded reports whether s is the candidate's first wording.
+func (c *Candidate) WasWorded(s string) bool { return c.Name == nameOf(s) }
+
+// From reports whether a subject is among the candidate's evidence.
+func (c *Candidate) From(subject string) bool {
+	return slices.ContainsFunc(c.Evidence, func(e Evidence) bool { return e.Subject == subject })
+}

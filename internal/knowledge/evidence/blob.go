@@ -1,0 +1,59 @@
+package evidence
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"os"
+	"path/filepath"
+
+	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/disk"
+)
+
+// copyLimit allows for a redacted copy, which is UTF-8 and may be larger than its file.
+const copyLimit = 4 * Limit
+
+// Digest is the SHA-256 that names a copy.
+func Digest(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+// BlobDir is the folder of the copies.
+func BlobDir(place store.Place) string { return filepath.Join(place.Store, "sources") }
+
+// BlobPath is where the copy with this digest is. Several sources may share it,
+// and a record that came from an export has none.
+func BlobPath(place store.Place, digest string) string {
+	// A digest may come from an imported record, and must not lead out of the folder.
+	if _, err := hex.DecodeString(digest); err != nil || digest == "" {
+		digest = Digest([]byte(digest))
+	}
+	return filepath.Join(BlobDir(place), digest)
+}
+
+// KeepCopy stores data under its digest, and reports whether a sound copy was not there yet.
+func KeepCopy(place store.Place, digest string, data []byte) (written bool, err error) {
+	path := BlobPath(place, digest)
+	if disk.Digest(path, copyLimit) == digest {
+		return false, nil
+	}
+	if err := os.MkdirAll(BlobDir(place), 0o700); err != nil {
+		return false, err
+	}
+	// What a killed write left behind goes with the next one.
+	disk.Sweep(BlobDir(place), "*.")
+	left, _ := filepath.Glob(path + ".*")
+	file, err := os.CreateTemp(BlobDir(place), digest+".*")
+	if err != nil {
+		return false, err
+	}
+	err = disk.WriteWhole(file, path, data)
+	for _, name := range left {
+		_ = os.Remove(name) // another process may have been first
+	}
+	if err != nil && disk.Digest(path, copyLimit) == digest {
+		return false, nil // another process wrote it meanwhile
+	}
+	return err == nil, err
+}

@@ -1,0 +1,159 @@
+package review
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/guard"
+	"github.com/holdfast/holdfast/internal/knowledge/candidate"
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/shell/forbid"
+	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/mask"
+	"github.com/holdfast/holdfast/internal/store/record"
+)
+
+// Detail is all that a person needs in order to decide on one candidate.
+type Detail struct {
+	candidate.Listed
+	Quotes []Quote  `json:"quotes"`
+	Places []string `json:"places"` // where it has yet to be promoted
+	Offers []Offer  `json:"offers"` // its guards that are not set
+}
+
+// Quote is a candidate's evidence: the words as they were found, and some of what stood around them.
+type Quote struct {
+	Event  string        `json:"event"`
+	File   string        `json:"file,omitempty"` // in place of an event: PATH:LINE in a host's memory, as it is now
+	Kind   record.Kind   `json:"kind,omitempty"`
+	Author record.Author `json:"author,omitempty"`
+	Time   record.Time   `json:"time,omitempty"`
+	Before string        `json:"before,omitempty"`
+	Text   string        `json:"text"` // empty if the event is erased, or is a whole document
+	After  string        `json:"after,omitempty"`
+}
+
+// Offer is a guard that would enforce a candidate, as [guard.Add] takes it.
+type Offer struct {
+	forbid.Rule
+	Reason string `json:"reason"`
+}
+
+// Offers lists the guards that would enforce a candidate, set or not.
+func Offers(c candidate.Listed) []Offer {
+	offers := make([]Offer, len(c.Guards))
+	for i, rule := range c.Guards {
+		offers[i] = Offer{rule, prose.Line(c.Text, lineLimit)}
+	}
+	return offers
+}
+
+// SetOffered sets one of the guards that a candidate offers, with its words as the reason.
+func SetOffered(p *store.Project, ref string, rule forbid.Rule) error {
+	d, err := Show(p, ref)
+	if err != nil {
+		return err
+	}
+	i := slices.IndexFunc(d.Offers, func(offer Offer) bool { return offer.Rule == rule })
+	if i < 0 {
+		return fmt.Errorf("that guard is set already, or %s does not offer it; the overview lists the guards", d.Ref())
+	}
+	_, err = guard.Add(p, rule, d.Offers[i].Reason)
+	return err
+}
+
+// Show reads one exact version with its evidence.
+func Show(p *store.Project, ref string) (d Detail, err error) {
+	err = p.Record.Read(func(tx *record.Tx) error {
+		c, err := candidate.Exact(tx, ref)
+		if err != nil {
+			return err
+		}
+		d = Detail{Listed: c.Listed(), Quotes: []Quote{}}
+		d.Places = slices.DeleteFunc(slices.Clone(PlacesFor(c)), func(to string) bool {
+			return slices.ContainsFunc(c.Promotions, func(done candidate.Promotion) bool { return done.To == to && stands(p.Place, c, done) })
+		})
+		for _, evidence := range c.Evidence {
+			q, err := quote(tx, evidence)
+			if err != nil {
+				return err
+			}
+			d.Quotes = append(d.Quotes, q)
+		}
+		if len(c.Evidence) == 0 {
+			for source := range strings.SplitSeq(c.Source, ", ") {
+				d.Quotes = append(d.Quotes, quoteFromMemory(source, c.Text)...)
+			}
+		}
+		set, err := guard.Active(tx)
+		d.Offers = slices.DeleteFunc(Offers(d.Listed), func(o Offer) bool {
+			return slices.ContainsFunc(set, func(g *guard.Guard) bool { return g.Rule == o.Rule })
+		})
+		return err
+	})
+	return d, err
+}
+
+// surroundings is how many bytes of a quote stand on each side of the candidate's words.
+const surroundings = 160
+
+func quote(tx *record.Tx, evidence candidate.Evidence) (Quote, error) {
+	q := Quote{Event: evidence.Event}
+	ref, ok := record.ParseID(evidence.Event)
+	if !ok {
+		return q, nil
+	}
+	e, found, err := tx.Event(ref)
+	if !found || err != nil {
+		return q, err
+	}
+	q.Kind, q.Author, q.Time = e.Kind, e.Author, e.Time
+	var body struct{ Text, Value string }
+	if err := e.Decode(&body); err != nil {
+		return q, err
+	}
+	whole := cmp.Or(body.Text, body.Value)
+	if evidence.Start < 0 || evidence.Start >= evidence.End || evidence.End > len(whole) {
+		return q, nil
+	}
+	return q.of(whole, evidence.Start, evidence.End), nil
+}
+
+// quoteFromMemory finds a candidate in the memory file that it came from, which is not on the record.
+func quoteFromMemory(path, rule string) []Quote {
+	const fileLimit = 1 << 20
+	if !filepath.IsAbs(path) || !strings.EqualFold(filepath.Ext(path), ".md") {
+		return nil
+	}
+	content, err := prose.ReadFile(path, fileLimit)
+	if err != nil {
+		return nil // the agent may have removed it since
+	}
+	content = mask.Text(content)
+	start := strings.Index(content, rule)
+	if start < 0 {
+		return nil
+	}
+	q := Quote{File: fmt.Sprintf("%s:%d", path, 1+strings.Count(content[:start], "\n"))}
+	return []Quote{q.of(content, start, start+len(rule))}
+}
+
+// of fills in a range of whole, and its surroundings.
+func (q Quote) of(whole string, start, end int) Quote {
+	q.Before, q.Text, q.After = whole[:start], whole[start:end], whole[end:]
+	if len(q.Before) > surroundings {
+		q.Before = prose.Tail(q.Before, surroundings)
+		q.Before = "…" + q.Before[strings.IndexAny(q.Before, " \n")+1:]
+	}
+	if len(q.After) > surroundings {
+		q.After = prose.Head(q.After, surroundings)
+		if end := strings.LastIndexAny(q.After, " \n"); end >= 0 {
+			q.After = q.After[:end]
+		}
+		q.After += "…"
+	}
+	return q
+}

@@ -1,0 +1,124 @@
+package review
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/knowledge/candidate"
+	"github.com/holdfast/holdfast/internal/knowledge/dream"
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/disk"
+	"github.com/holdfast/holdfast/internal/store/record"
+)
+
+// fileEdits is the changes to instruction files, as a person is shown them.
+type fileEdits struct {
+	store.Preview
+	state   []string
+	changes []disk.Change
+}
+
+func (f *fileEdits) add(place store.Place, action, line string, change disk.Change) {
+	name, _ := place.Relative(change.Path)
+	before, _ := prose.Decode(change.Data) // the block refuses what is not text
+	after, _ := prose.Decode(change.After)
+	f.Changes = append(f.Changes, store.Change{Action: action, ID: name, Kind: "file", Text: line})
+	f.Diff, f.state = f.Diff+store.Diff(name, before, after), append(f.state, change.Target, string(change.Data))
+	if change.Needed() {
+		f.changes = append(f.changes, change)
+	}
+}
+
+func toInstructions(place store.Place, c *candidate.Candidate, files []string, hosts []dream.Host) (*placement, error) {
+	line, err := dream.RuleLine(c.Text)
+	if err != nil {
+		return nil, err
+	}
+	var edits fileEdits
+	var placed []candidate.File
+	var names []string
+	loaded := ", which every session loads"
+	earlier, _ := c.Placed()
+	for _, path := range files {
+		change, err := dream.AddRule(path, line)
+		if err != nil {
+			return nil, err
+		}
+		edits.add(place, "append", line, change)
+		name := filepath.ToSlash(path)
+		if relative, inside := store.Under(place.Root, path); inside {
+			name = filepath.ToSlash(relative)
+		}
+		created := !change.Exists || slices.Contains(earlier.Files, candidate.File{Path: name, Created: true})
+		placed, names = append(placed, candidate.File{Path: name, Created: created}), append(names, name)
+		if !slices.ContainsFunc(hosts, func(h dream.Host) bool { return h.Loads(path) }) {
+			loaded, edits.Notes = "", append(edits.Notes, "No host of this project is known to load "+name+" in every session.")
+		}
+		for _, h := range hosts {
+			if off := h.SwitchesOff(path); off != "" {
+				off = filepath.Base(off)
+				edits.Conflicts = append(edits.Conflicts, fmt.Sprintf("creating %s switches %s off in %s; --file %[2]s keeps it loading.", name, off, h.Name))
+			}
+		}
+		if _, inside := place.Relative(change.Target); !inside && change.Target != path {
+			edits.Notes = append(edits.Notes, fmt.Sprintf("%s is a link to %s, outside this worktree.", name, change.Target))
+		}
+	}
+	edits.Summary = fmt.Sprintf("Add %s to %s%s.", c.Ref(), strings.Join(names, ", "), loaded)
+	for _, file := range earlier.Files { // so that --undo still finds it there
+		if !slices.Contains(names, file.Path) && dream.HasRule(place.Absolute(file.Path), c.Text) {
+			placed, names = append(placed, file), append(names, file.Path)
+		}
+	}
+	item := strings.Join(names, ", ")
+	return &placement{Preview: edits.Preview, state: edits.state, files: placed, put: func(*record.Tx) (string, error) {
+		return item, disk.Commit(edits.changes)
+	}}, nil
+}
+
+// stands reports whether each file that a promotion wrote to still has the rule.
+func stands(place store.Place, c *candidate.Candidate, done candidate.Promotion) bool {
+	return !slices.ContainsFunc(done.Files, func(f candidate.File) bool { return !dream.HasRule(place.Absolute(f.Path), c.Text) })
+}
+
+// Demote takes a rule out of the files that it was promoted to. The candidate is then accepted again.
+func Demote(p *store.Project, ref string) store.Operation {
+	return store.Operation{Name: "promote --undo", Request: ref, Author: record.User, Plan: func(tx *record.Tx) (*store.Plan, error) {
+		c, err := candidate.Exact(tx, ref)
+		if err != nil {
+			return nil, err
+		}
+		done, placed := c.Placed()
+		if !placed {
+			return nil, fmt.Errorf("%s is not promoted to instructions, so there is nothing to undo", c.Ref())
+		}
+		line, err := dream.RuleLine(c.Text)
+		if err != nil {
+			return nil, err
+		}
+		var edits fileEdits
+		for _, file := range done.Files {
+			change, err := dream.RemoveRule(p.Absolute(file.Path), file.Created, line)
+			if err != nil {
+				return nil, err
+			}
+			if !change.Needed() {
+				edits.Notes = append(edits.Notes, file.Path+" no longer has the rule in these words; if you reworded it there, remove it by hand.")
+			}
+			edits.add(p.Place, "remove", line, change)
+		}
+		edits.Summary = fmt.Sprintf("Take %s out of %s.", c.Ref(), done.Item)
+		apply := func(tx *record.Tx, receipt *store.Receipt) error {
+			receipt.Shared, receipt.Items, receipt.Summary = done.Shared(), []string{c.ID}, fmt.Sprintf("Took %s out of %s.", c.Ref(), done.Item)
+			undone := candidate.Promotion{Version: c.Version, To: ToInstructions, Operation: receipt.OperationID, Undone: true}
+			if err := c.Append(tx, candidate.KindPromote, record.User, undone); err != nil {
+				return err
+			}
+			return disk.Commit(edits.changes)
+		}
+		return &store.Plan{Preview: edits.Preview, State: append(edits.state, done.Operation), Apply: apply}, nil
+	}}
+}

@@ -1,0 +1,258 @@
+package review
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/holdfast/holdfast/internal/knowledge/candidate"
+	"github.com/holdfast/holdfast/internal/knowledge/dream"
+	"github.com/holdfast/holdfast/internal/knowledge/facts"
+	"github.com/holdfast/holdfast/internal/knowledge/wiki"
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/record"
+)
+
+// The places that a candidate can be promoted to.
+const (
+	ToLine         = "line"
+	ToWiki         = "wiki"
+	ToInstructions = candidate.Instructions
+)
+
+// lineLimit is the longest fact, in characters.
+const lineLimit = 500
+
+// Promotion is a request to promote one exact, accepted version.
+type Promotion struct {
+	Ref        string
+	To         string
+	Title      string   // of the wiki page
+	Files      []string // the instruction files
+	Supersedes []string // the facts that it takes the place of
+	Undo       bool     // take the rule out of the instruction files again
+
+	Hosts []dream.Host `json:"-"` // whose loading of the files the preview speaks of
+}
+
+// Check says what is wrong with a request, whatever its candidate.
+func (request Promotion) Check() error {
+	switch {
+	case request.Undo && (request.To == "" || request.To == ToInstructions):
+	case !slices.Contains(Places, request.To):
+		return fmt.Errorf("promote needs --to %s%s", strings.Join(Places, "|"), prose.Suggest(request.To, Places))
+	case request.To != ToInstructions && (request.Undo || len(request.Files) > 0):
+		return errors.New("--file and --undo go with --to instructions; `holdfast maintain --remove ID` takes a fact or page out of use")
+	}
+	for _, file := range request.Files {
+		if err := dream.CheckFile(file); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// placement is how a candidate gets into one place. put returns the id of what it became.
+type placement struct {
+	store.Preview
+	state []string
+	files []candidate.File
+	put   func(*record.Tx) (string, error)
+}
+
+// Promote has one receipt for each version and place.
+func Promote(p *store.Project, request Promotion) store.Operation {
+	return store.Operation{Name: "promote", Request: request, Author: record.User, Plan: func(tx *record.Tx) (*store.Plan, error) {
+		c, err := candidate.Exact(tx, request.Ref)
+		if err != nil {
+			return nil, err
+		}
+		if plan, err := alreadyPromoted(tx, p.Place, c, request.To); plan != nil || err != nil {
+			return plan, err
+		}
+		if c.State != candidate.Accepted && c.State != candidate.Promoted {
+			return nil, fmt.Errorf("%s is %s, and only an accepted version is promoted; `holdfast review accept %[1]s` accepts it", c.Ref(), c.State)
+		}
+		place, err := request.place(tx, p.Place, c)
+		if err != nil {
+			return nil, err
+		}
+		apply := func(tx *record.Tx, receipt *store.Receipt) error {
+			id, err := place.put(tx)
+			if err != nil {
+				return err
+			}
+			receipt.Summary = fmt.Sprintf("Promoted %s to %s, as %s.", c.Ref(), request.To, id)
+			done := candidate.Promotion{Version: c.Version, To: request.To, Item: id, Operation: receipt.OperationID, Files: place.files}
+			receipt.Shared, receipt.Items = done.Shared(), []string{id, c.ID}
+			return c.Append(tx, candidate.KindPromote, record.User, done)
+		}
+		return &store.Plan{Preview: place.Preview, State: append(place.state, c.Event, fmt.Sprint(c.Time)), Apply: apply}, nil
+	}}
+}
+
+// alreadyPromoted is nil if the version has yet to go to that place, or if what it became was purged or has left its file.
+func alreadyPromoted(tx *record.Tx, place store.Place, c *candidate.Candidate, to string) (*store.Plan, error) {
+	i := slices.IndexFunc(c.Promotions, func(p candidate.Promotion) bool { return p.To == to })
+	if i < 0 || !stands(place, c, c.Promotions[i]) {
+		return nil, nil
+	}
+	done := c.Promotions[i]
+	summary := fmt.Sprintf("%s is already promoted to %s, as %s.", c.Ref(), to, done.Item)
+	switch it, err := facts.View.Get(tx, done.Item); {
+	case err != nil || it != nil && it.Text == "":
+		return nil, err
+	case it != nil && !it.Current():
+		summary += fmt.Sprintf(" That is %s; `holdfast maintain --restore %s` brings it back.", it.StatusAt(time.Now()), it.ID)
+	}
+	return &store.Plan{Preview: store.Preview{Summary: summary}, Earlier: done.Operation}, nil
+}
+
+func (request Promotion) place(tx *record.Tx, here store.Place, c *candidate.Candidate) (*placement, error) {
+	if request.To == ToInstructions {
+		return toInstructions(here, c, request.Files, request.Hosts)
+	}
+	content := facts.Content{
+		Text: c.Text, Author: c.Author, Reviewer: c.Review.Reviewer, Reason: c.Review.Reason, Candidate: c.Ref(),
+		Sources: []facts.Source{{Label: sourceName(c)}},
+	}
+	if len(c.Evidence) > 0 {
+		content.Sources[0].ID = c.Evidence[0].Subject
+	}
+	if request.To == ToWiki {
+		return toWiki(tx, c, content, cmp.Or(request.Title, c.Title))
+	}
+	return toLine(tx, c, content, request.Supersedes)
+}
+
+// sourceName is a candidate's source as teammates may read it, without what only this machine should know.
+func sourceName(c *candidate.Candidate) string {
+	if facts.PathLabel(c.Source) != c.Source && len(c.Evidence) > 0 { // one document, whose path may have a comma
+		return facts.PathLabel(c.Source)
+	}
+	names := strings.Split(c.Source, ", ")
+	for i, name := range names {
+		switch {
+		case strings.HasPrefix(name, "session "):
+			names[i] = "a session"
+		case strings.HasPrefix(name, "entry [") && c.Version > 1: // a captured key has words that the edit may have dropped
+			names[i] = "an entry"
+		default:
+			names[i] = facts.PathLabel(name)
+		}
+	}
+	return strings.Join(names, ", ")
+}
+
+func toLine(tx *record.Tx, c *candidate.Candidate, content facts.Content, supersedes []string) (*placement, error) {
+	if length := utf8.RuneCountInString(c.Text); !fitsLine(c.Text) {
+		return nil, fmt.Errorf("a fact is one line of at most %d characters, and %s has %s and %d; promote it to the wiki, or reword it",
+			lineLimit, c.Ref(), prose.Count(strings.Count(c.Text, "\n")+1, "line"), length)
+	}
+	content.Form, content.Text = facts.Fact, unwrapped(c.Text)
+	kept, err := facts.Of(tx, facts.Fact, facts.Canon)
+	if err != nil {
+		return nil, err
+	}
+	place := &placement{Preview: store.Preview{Summary: fmt.Sprintf("Keep %s as a one-line fact.", c.Ref())}}
+	change := store.Change{Action: "add", Kind: string(facts.Fact), Text: content.Text}
+	var twin *facts.Item
+	if i := slices.IndexFunc(kept, func(it *facts.Item) bool { return facts.Same(content, it.Content) }); i >= 0 {
+		twin, change.Action, change.ID = kept[i], "refresh", kept[i].ID
+		content.Sources = wiki.Merge(twin.Sources, content.Sources)
+		place.state = append(place.state, twin.Event)
+	}
+	place.Changes = []store.Change{change}
+	var replaced []string
+	for _, id := range supersedes {
+		i := slices.IndexFunc(kept, func(it *facts.Item) bool { return len(id) > 3 && strings.HasPrefix(it.ID, id) && it != twin })
+		if i < 0 {
+			near := prose.Suggest(id, prose.Names(kept, func(it *facts.Item) string { return it.ID }))
+			return nil, fmt.Errorf("there is no other current fact %q to supersede%s; `holdfast facts` lists them", id, near)
+		}
+		place.Changes = append(place.Changes, store.Change{Action: "supersede", ID: kept[i].ID, Kind: string(kept[i].Form), Text: kept[i].Statement()})
+		replaced, kept = append(replaced, kept[i].ID), slices.Delete(kept, i, i+1)
+	}
+	if place.Conflicts = facts.Conflicts(content, kept); len(place.Conflicts) > 0 {
+		place.Notes = []string{"Both stay current unless you pass --supersedes ID."}
+	}
+	place.put = func(tx *record.Tx) (string, error) {
+		it, err := facts.Write(tx, twin, content)
+		if err != nil {
+			return "", err
+		}
+		for _, id := range replaced {
+			err = cmp.Or(err, facts.Remove(tx, id, facts.Removal{Status: facts.Superseded, By: it.ID, Reviewer: content.Reviewer}))
+		}
+		return it.ID, err
+	}
+	return place, nil
+}
+
+// toWiki replaces a page with a drafted one, and adds anything shorter to the end of its page.
+func toWiki(tx *record.Tx, c *candidate.Candidate, content facts.Content, title string) (*placement, error) {
+	content.Form, content.Title = facts.Page, cmp.Or(strings.TrimSpace(title), wiki.TitleFor(c.Text))
+	if err := wiki.CheckTitle(content.Title); err != nil {
+		return nil, err
+	}
+	pages, err := wiki.Load(tx)
+	if err != nil {
+		return nil, err
+	}
+	old, before := pages.Titled(content.Title), ""
+	place := &placement{Preview: store.Preview{Summary: fmt.Sprintf("Keep %s as the wiki page %q.", c.Ref(), content.Title)}}
+	place.Changes = []store.Change{{Action: "add", Kind: string(facts.Page), Text: content.Title}}
+	if old != nil {
+		before, place.state, place.Changes[0].Action, place.Changes[0].ID = old.Text, []string{old.Event}, "replace", old.ID
+		if c.Type != candidate.Page {
+			content.Title, content.Text, content.Sources = old.Title, old.Text+"\n\n"+c.Text, wiki.Merge(old.Sources, content.Sources)
+			place.Changes[0].Action = "extend"
+			if old.Author != content.Author { // the page is no longer any one author's words
+				content.Author = record.Observed
+			}
+		}
+	}
+	place.Diff = store.Diff(facts.Slug(content.Title)+".md", before, content.Text)
+	place.put = func(tx *record.Tx) (string, error) {
+		it, err := facts.Write(tx, old, content)
+		if err != nil {
+			return "", err
+		}
+		return it.ID, nil
+	}
+	return place, nil
+}
+
+// Places lists where candidates can go.
+var Places = []string{ToLine, ToWiki, ToInstructions}
+
+// PlacesFor lists where one candidate can go, the likeliest place first.
+func PlacesFor(c *candidate.Candidate) []string {
+	switch long := !fitsLine(c.Text) || c.Type == candidate.Page; {
+	case c.Assessment.Critical && long:
+		return []string{ToInstructions, ToWiki}
+	case c.Assessment.Critical:
+		return []string{ToInstructions, ToLine, ToWiki}
+	case long:
+		return []string{ToWiki}
+	}
+	return Places
+}
+
+// fitsLine allows a sentence that its document had wrapped, but not paragraphs or code.
+func fitsLine(s string) bool {
+	return utf8.RuneCountInString(s) <= lineLimit && !strings.Contains(s, "\n\n") && !strings.Contains(s, "```")
+}
+
+func unwrapped(s string) string {
+	lines := strings.Split(s, "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimSpace(line)
+	}
+	return strings.Join(lines, " ")
+}

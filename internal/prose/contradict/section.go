@@ -1,0 +1,160 @@
+package contradict
+
+import (
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/prose"
+)
+
+// A mode is what a heading, a label or a check box says of the text under it.
+type mode int
+
+const (
+	plain    mode = iota
+	finished      // lists work that is done
+	planned       // goals and work to come
+	history       // requests, and what went wrong on the way
+	binding       // the record's own text, where an order states how things are
+)
+
+// A section is a heading, label or list item that is still open.
+type section struct {
+	rank int // a line closes every section of its own rank or higher
+	mode mode
+}
+
+// Ranks above the six of headings. Indentation adds to them.
+const (
+	labelRank = 10 + iota
+	numberedRank
+	itemRank
+	indentRank = 3
+)
+
+// read splits Markdown into sentences, without its code blocks and block quotes.
+func read(text string, outermost mode) (sentences []sentence) {
+	open := []section{{-1, outermost}}
+	fenced, afterBlank, afterLabel := false, false, false
+	for raw := range strings.Lines(WithoutAnalysis(text)) {
+		line := strings.TrimSpace(raw)
+		if prose.Fence(line) && strings.Count(line, "```") < 2 {
+			fenced = !fenced
+			continue
+		}
+		if fenced || line == "" || line[0] == '>' || prose.TableRule(line) {
+			afterBlank = line == "" && !afterLabel
+			continue
+		}
+		if tag, rest, ok := strings.Cut(line, ">"); ok && tag[0] == '<' { // some hosts have XML tags for headings
+			open, line = open[:1], strings.TrimSpace(rest)
+			if !strings.HasPrefix(tag, "</") {
+				open = append(open, section{0, titleMode(strings.ReplaceAll(tag, "_", " "), outermost)})
+			}
+		}
+		if i := strings.LastIndex(line, "</"); i >= 0 && strings.HasSuffix(line, ">") {
+			line = line[:i]
+		}
+		content, rank := unmark(line, afterBlank)
+		if rank >= labelRank {
+			rank += indentRank * (len(raw) - len(strings.TrimLeft(raw, " \t")))
+		}
+		for open[len(open)-1].rank >= rank {
+			open = open[:len(open)-1]
+		}
+		m := lineMode(line, content, rank < labelRank, open[len(open)-1].mode)
+		open, afterBlank, afterLabel = append(open, section{rank, m}), false, isLabel(line)
+		for _, s := range splitSentences(content) {
+			sentences = append(sentences, parse(s, m))
+		}
+	}
+	return sentences
+}
+
+// WithoutAnalysis drops the model's scratch work, in either form a host keeps it.
+func WithoutAnalysis(s string) string {
+	for _, p := range [][2]string{{"<analysis>", "</analysis>"}, {"<analysis>", "<summary>"}, {"<scratchpad>", "</scratchpad>"}, {"Analysis:\n", "\nSummary:"}} {
+		before, rest, _ := strings.Cut(s, p[0])
+		if _, after, ok := strings.Cut(rest, p[1]); ok {
+			s = before + "\n" + after
+		}
+	}
+	return s
+}
+
+func isLabel(s string) bool {
+	return strings.HasSuffix(strings.TrimRight(s, "*_"), ":") ||
+		strings.HasPrefix(s, "**") && strings.HasSuffix(s, "**") && strings.Count(s, "**") == 2
+}
+
+// unmark strips a heading or list marker, and ranks the line by it.
+func unmark(line string, afterBlank bool) (content string, rank int) {
+	if title, level := prose.Heading(line); level > 0 {
+		return title, level
+	}
+	content, item, numbered := prose.Bullet(line)
+	switch {
+	case numbered && isLabel(content):
+		return content, labelRank
+	case numbered:
+		return content, numberedRank
+	case !item && (isLabel(line) || afterBlank):
+		return content, labelRank
+	}
+	return content, itemRank
+}
+
+func lineMode(line, content string, heading bool, parent mode) mode {
+	start := strings.ToLower(strings.TrimLeft(line, "-*+•.)0123456789 "))
+	opens := func(marks string) bool {
+		for mark := range strings.SplitSeq(marks, ",") {
+			if strings.HasPrefix(start, mark) {
+				return true
+			}
+		}
+		return false
+	}
+	title, _, labelled := strings.Cut(content, ":")
+	switch {
+	case parent == history:
+	case opens("[ ],[todo],[in progress],[in_progress],[pending],☐,⏳,🚧,❌,~~"):
+		return planned
+	case opens("[x],[done],[completed],✅,✓,✔,☑"):
+		return finished
+	case parent != planned && (heading || isLabel(content) || labelled && len(strings.Fields(title)) <= 3):
+		return titleMode(title, parent)
+	}
+	return parent
+}
+
+func titleMode(title string, parent mode) mode {
+	ws := split(title)
+	switch {
+	case parent == binding || len(ws) > 8:
+	case ws.has("history previously earlier before intent messages prompts debugging"), ws.has("error errors") && ws.has("fixes"),
+		ws.has("user") && ws.has("request requests asked said message"):
+		return history
+	case ws.has("pending next todo todos to-do remaining outstanding plan plans planned goal goals objective future criteria " +
+		"requirement requirements definition questions left not incomplete blocked options alternatives example follow-up expected"),
+		ws.has("in") && ws.has("progress"), ws.has("to") && ws.has("do"), ws.has("open") && ws.has("items tasks work"), ws.has(conditions):
+		return planned
+	case ws.has("completed done finished accomplished implemented shipped") && !ws.has(hedges):
+		return finished
+	}
+	return parent
+}
+
+// splitSentences keeps a quotation whole, so that all of it stays a quotation.
+func splitSentences(line string) (sentences []string) {
+	from, quoted := 0, false
+	for i, r := range line {
+		switch r {
+		case '"', '“', '”':
+			quoted = !quoted
+		case '.', '!', '?':
+			if !quoted && strings.HasPrefix(line[i+1:], " ") && !in(line[max(0, i-3):i], "e.g i.e") {
+				sentences, from = append(sentences, strings.TrimSpace(line[from:i+1])), i+1
+			}
+		}
+	}
+	return append(sentences, strings.TrimSpace(line[from:]))
+}

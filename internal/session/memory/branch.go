@@ -1,0 +1,90 @@
+package memory
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/store/record"
+)
+
+// Inherit lets s go on from parent as it was at a given time, or with none as it
+// is now, and returns the entries that it took over.
+// They are copies: each session can forget its own.
+func Inherit(tx *record.Tx, s, parent *session.Session, until record.Time) ([]*Entry, error) {
+	inherited, err := Own(tx, parent)
+	if err != nil {
+		return nil, err
+	}
+	own, err := Own(tx, s)
+	if err != nil {
+		return nil, err
+	}
+	link := session.Inherit{Session: parent.Subject, Until: cmp.Or(until, parent.Active), Turns: parent.Turn(), Answered: parent.Answered}
+	if err := s.Observe(tx, session.KindInherit, link); err != nil {
+		return nil, err
+	}
+	// A fork can have spoken before its host names the parent, and what it said is the later word.
+	earlier, taken := newShelf(inherited), newShelf(own)
+	repeated, reversed := map[*Entry]bool{}, map[*Entry]bool{}
+	for _, e := range taken.entries {
+		same, undone := earlier.compare(e.Content)
+		repeated[same] = true
+		for _, e := range undone {
+			reversed[e] = true
+		}
+	}
+	var copies []*Entry
+	for _, e := range inherited {
+		if until != 0 && e.Time > until && e.Repeats == 0 || repeated[e] || e.Author == record.Agent && taken.keys[e.Key] {
+			continue
+		}
+		c := e.Content
+		c.Key, c.Session, c.Via, c.From = taken.freeKey(c.Key), s.Subject, s.Subject, e.ID
+		taken.keys[c.Key] = true
+		twin, err := put(tx, "", record.Observed, c)
+		if err == nil && reversed[e] {
+			err = retire(tx, twin, record.Observed, Retirement{Reason: Reversed, Via: s.Subject})
+		}
+		if err != nil {
+			return nil, err
+		}
+		copies = append(copies, twin)
+	}
+	return copies, nil
+}
+
+// Rewind undoes what the prompts that the user took back did to the entries of s.
+// A queued message shares the id of another prompt, so those are given by their turns.
+func Rewind(tx *record.Tx, s *session.Session, prompts []string, turns []int) error {
+	if len(prompts)+len(turns) == 0 {
+		return nil
+	}
+	entries, err := View.In(tx, s.Subject, record.All)
+	if err != nil {
+		return err
+	}
+	for _, e := range entries {
+		// One that was said again may have been said on the live branch: in doubt, keep it.
+		if e.Captured && e.Repeats == 0 && (slices.Contains(prompts, e.PromptID) || e.From == "" && slices.Contains(turns, e.Turn)) {
+			if err := retire(tx, e, record.Observed, Retirement{Reason: Rewound, Via: s.Subject}); err != nil {
+				return err
+			}
+		}
+	}
+	retired, err := View.In(tx, retiredScope+s.Subject, record.All)
+	if err != nil {
+		return err
+	}
+	taken := newShelf(slices.DeleteFunc(entries, func(e *Entry) bool { return !e.InForce() }))
+	for _, e := range retired {
+		if slices.Contains(prompts, e.Retired.PromptID) && !slices.Contains(prompts, e.PromptID) {
+			e.Key = taken.freeKey(e.Key)
+			taken.keys[e.Key] = true
+			if _, err := put(tx, e.ID, record.Observed, e.Content); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

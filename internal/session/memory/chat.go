@@ -1,0 +1,92 @@
+package memory
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/record"
+)
+
+// Order is a line of a prompt that speaks to holdfast, such as `holdfast: forget KEY`.
+type Order struct {
+	Verb Verb
+	Key  string // or a session's id
+}
+
+// Verb says what an [Order] asks for.
+type Verb string
+
+// The verbs.
+const (
+	OrderForget Verb = "forget"
+	OrderKeep   Verb = "keep"
+	OrderResume Verb = "resume"
+)
+
+// ParseOrders reads a prompt that is nothing but orders. Among other text such a line may be anybody's.
+func ParseOrders(prompt string) (orders []Order) {
+	for line := range strings.Lines(prompt) {
+		if order, ok := parseOrder(line); ok {
+			orders = append(orders, order)
+		} else if strings.TrimSpace(line) != "" {
+			return nil
+		}
+	}
+	return orders
+}
+
+func parseOrder(line string) (Order, bool) {
+	line = strings.Trim(line, "` \t\r\n")
+	const address = "holdfast"
+	if len(line) < len(address) || !strings.EqualFold(line[:len(address)], address) {
+		return Order{}, false
+	}
+	rest, colon := strings.CutPrefix(line[len(address):], ":")
+	if !colon && len(strings.Fields(rest)) != 2 { // without it, only the bare command is meant for us
+		return Order{}, false
+	}
+	verb, key, _ := strings.Cut(strings.TrimSpace(rest), " ")
+	order := Order{Verb: Verb(strings.ToLower(verb)), Key: strings.TrimSpace(key)}
+	return order, order.Verb == OrderForget || order.Verb == OrderKeep || order.Verb == OrderResume
+}
+
+// Obeyed is the outcome of an [Order].
+type Obeyed struct {
+	Receipt   string // says what happened, also when the key was not found
+	Reactions []store.Reaction
+	Forgot    bool
+}
+
+// Obey carries out the user's order to forget or keep, in the chat of s.
+func Obey(tx *record.Tx, s *session.Session, order Order) (Obeyed, error) {
+	e, err := locate(tx, s, order.Key)
+	if number, named := session.ParseTurn(order.Key); errors.Is(err, ErrNoEntry) && named && order.Verb == OrderForget {
+		gone, err := forgetTurn(tx, Caller{Author: record.User, Session: s.ID, InChat: true}, s, number)
+		if errors.Is(err, ErrNoTurn) {
+			return Obeyed{Receipt: fmt.Sprintf("nothing changed: %v.", err)}, nil
+		}
+		return Obeyed{Receipt: fmt.Sprintf("forgot turn t%d; it no longer applies.", number), Reactions: gone.reactions(s), Forgot: true}, err
+	} else if errors.Is(err, ErrNoEntry) {
+		return Obeyed{Receipt: fmt.Sprintf("nothing changed: %v.", err)}, nil
+	} else if err != nil {
+		return Obeyed{}, err
+	}
+	caller := Caller{Author: record.User, Session: s.ID, InChat: true}
+	if order.Verb == OrderForget {
+		receipt := fmt.Sprintf("forgot [%s]; it no longer applies.", e.Key)
+		elsewhere, err := livesOn(tx, e)
+		if len(elsewhere) > 0 {
+			receipt += " But " + strings.Join(elsewhere, ", and ") + "."
+		}
+		return Obeyed{receipt, []store.Reaction{e.reaction(store.OnForget, s.ID)}, true}, errors.Join(err, forget(tx, caller, s, e))
+	}
+	if e, err = keep(tx, caller, s, e); err != nil {
+		return Obeyed{}, err
+	}
+	receipt := fmt.Sprintf("kept %q [%s] for every session in this project.", prose.Line(e.Value, 80), e.Key)
+	return Obeyed{Receipt: receipt, Reactions: []store.Reaction{e.reaction(store.OnWrite, s.ID)}}, nil
+}

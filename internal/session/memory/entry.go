@@ -1,0 +1,238 @@
+// Package memory is the working memory: entries that come back word for word at every boundary.
+package memory
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/knowledge/candidate"
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/shell/forbid"
+	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/record"
+)
+
+// Type says what sort of statement an entry is.
+type Type string
+
+// The types.
+const (
+	Constraint Type = "constraint"
+	Premise    Type = "premise"
+	Scope      Type = "scope"
+	Finding    Type = "finding"
+	Context    Type = "context"
+	Correction Type = "correction"
+	Todo       Type = "todo"
+	Handoff    Type = "handoff"
+)
+
+// TypeNames lists the types.
+func TypeNames() []string {
+	return []string{"constraint", "premise", "scope", "finding", "context", "correction", "todo", "handoff"}
+}
+
+// Check refuses a type that does not exist. The empty type means "not given".
+func (t Type) Check() error {
+	if t != "" && !slices.Contains(TypeNames(), string(t)) {
+		return fmt.Errorf("unknown type %q%s; use one of %s", t, prose.Suggest(string(t), TypeNames()), strings.Join(TypeNames(), ", "))
+	}
+	return nil
+}
+
+// Rule reports whether entries of this type bind the agent, and so reach subagents too.
+func (t Type) Rule() bool { return t == Constraint || t == Premise || t == Scope || t == Correction }
+
+// The kinds of event whose subject is an entry.
+const (
+	KindWrite  record.Kind = "entry.write"
+	KindRepeat record.Kind = "entry.repeat"
+	KindRetire record.Kind = "entry.retire"
+	KindChoose record.Kind = "entry.choose"
+)
+
+// Content is the body of [KindWrite]. Each write holds the whole entry.
+type Content struct {
+	Key   string `json:"key"`
+	Value string `json:"value"`
+	Type  Type   `json:"type"`
+	// Author is whose words these are. It differs from the event's author when
+	// a person keeps an agent's note, and when a session inherits.
+	Author  record.Author `json:"author"`
+	Session string        `json:"session,omitempty"` // its subject; empty for the project
+	Turn    int           `json:"turn,omitempty"`
+
+	Via        string `json:"via,omitempty"`      // the session in whose chat it was written
+	Captured   bool   `json:"captured,omitempty"` // taken from a prompt
+	PromptID   string `json:"prompt,omitempty"`
+	Lasting    bool   `json:"lasting,omitempty"`    // it is worded to outlast the task
+	Henceforth bool   `json:"henceforth,omitempty"` // the user gave it "from now on"
+	Question   string `json:"question,omitempty"`   // what the user was answering
+	From       string `json:"from,omitempty"`       // the entry that it is a copy of
+
+	Bans []forbid.Rule `json:"bans,omitempty"` // the literal paths and commands that it forbids
+	Over []string      `json:"over,omitempty"` // the shared values of its key that its author saw
+}
+
+// Reason says why an entry is no longer in force.
+type Reason string
+
+// The reasons.
+const (
+	Forgotten Reason = "forgotten"
+	Reversed  Reason = "reversed" // by a later statement
+	Replaced  Reason = "replaced" // by a person's or the agent's write to its key
+	Rewound   Reason = "rewound"  // its prompt was taken back
+	Moved     Reason = "moved"    // it lives on as the project's
+	Erased    Reason = "erased"
+)
+
+// Retirement is the body of [KindRetire].
+type Retirement struct {
+	Reason   Reason `json:"reason"`
+	Via      string `json:"via,omitempty"`
+	PromptID string `json:"prompt,omitempty"` // of the statement that reversed it
+}
+
+type repeat struct {
+	Session string `json:"session"`
+	Turn    int    `json:"turn"`
+}
+
+// Entry is the state of one key in one session, or in the project.
+type Entry struct {
+	ID string `json:"id"`
+	Content
+	Time    record.Time `json:"time"` // of its last change
+	Event   string      `json:"event"`
+	Shared  bool        `json:"shared,omitempty"` // a person persisted or kept it
+	Repeats int         `json:"repeats,omitempty"`
+	Retired Retirement  `json:"retired,omitzero"`
+
+	// Replaced is the captured sentence that a later write to the key took the place of.
+	Replaced   string      `json:"replaced,omitempty"`
+	ReplacedAt record.Time `json:"replaced_at,omitempty"`
+
+	Rivals   store.Contenders[Content] `json:"rivals,omitempty"`
+	Teammate string                    `json:"-"` // who gave it to the project, if not this user
+}
+
+// InForce reports whether the entry is still delivered.
+func (e *Entry) InForce() bool { return e.Retired.Reason == "" }
+
+// Persisted reports whether the entry is the project's.
+func (e *Entry) Persisted() bool { return e.Session == "" }
+
+// Unreviewed marks what an agent persisted and no person has kept.
+func (e *Entry) Unreviewed() bool { return e.Persisted() && e.Author == record.Agent && !e.Shared }
+
+// The scopes of [View] are a session's subject or projectScope, behind retiredScope once out of force.
+const (
+	projectScope = "project"
+	retiredScope = "retired "
+)
+
+func scopeOf(session string) string { return cmp.Or(session, projectScope) }
+
+// View keeps entries by session and key.
+var View = &record.View[Entry]{
+	Name:  "entry",
+	Kinds: []record.Kind{KindWrite, KindRepeat, KindRetire, KindChoose},
+	Fold:  fold,
+	Complete: func(tx *record.Tx, e *Entry) (err error) {
+		e.Teammate, err = tx.Attribute(e.Event, &e.Author)
+		return err
+	},
+	Place: func(e *Entry) record.Place {
+		place := record.Place{Scope: scopeOf(e.Session), Name: e.Key, Rank: int64(e.Time)}
+		if !e.InForce() {
+			place.Scope = retiredScope + place.Scope
+		}
+		return place
+	},
+}
+
+func fold(entry *Entry, e record.Event) error {
+	entry.ID = e.Subject
+	switch {
+	case e.Kind == KindRepeat:
+		var body repeat
+		err := e.Decode(&body)
+		if entry.Repeats++; body.Session != "" && body.Session == entry.Session {
+			entry.Turn, entry.Time, entry.From = body.Turn, e.Time, ""
+		}
+		return err
+	case e.Kind == KindChoose:
+		return entry.foldChoice(e)
+	case e.Kind == KindRetire:
+		entry.Retired, entry.Time, entry.Rivals = Retirement{Reason: Forgotten}, e.Time, nil
+		return e.Decode(&entry.Retired)
+	case e.Body == nil: // an older value must not come back in its place
+		*entry = Entry{ID: e.Subject, Time: e.Time, Retired: Retirement{Reason: Erased}}
+		return nil
+	}
+	var content Content
+	err := e.Decode(&content)
+	if entry.Captured && entry.Value != content.Value {
+		entry.Replaced, entry.ReplacedAt = entry.Value, e.Time
+	}
+	if entry.Shared && entry.InForce() {
+		entry.Rivals = entry.Rivals.Overwritten(entry.value(), content.Over)
+	}
+	entry.Content, entry.Time, entry.Event = content, e.Time, e.ID()
+	entry.Shared, entry.Retired = e.Chain == record.Shared, Retirement{}
+	return err
+}
+
+// put writes content to the entry with that id, or to a new one, and proposes it if it is meant to last.
+func put(tx *record.Tx, id string, by record.Author, content Content) (e *Entry, err error) {
+	var old *Entry
+	if id != "" {
+		if old, err = View.Get(tx, id); err != nil {
+			return nil, err
+		}
+	}
+	if e, err = write(tx, id, by, content); err != nil {
+		return nil, err
+	}
+	return e, propose(tx, by, old, e)
+}
+
+// write puts only what a person gives to the project on the shared chain.
+func write(tx *record.Tx, id string, by record.Author, content Content) (*Entry, error) {
+	content.Bans = bansOf(content)
+	draft := record.Draft{Kind: KindWrite, Author: by, Subject: cmp.Or(id, record.NewSubject('e')), Body: &content}
+	if content.Session == "" && by == record.User {
+		seen, err := offers(tx, content.Key)
+		if err != nil {
+			return nil, err
+		}
+		draft.Chain, content.Over = record.Shared, store.OfferEvents(seen)
+	}
+	e, err := tx.Append(draft)
+	if err != nil {
+		return nil, err
+	}
+	if id != "" {
+		return View.Get(tx, id)
+	}
+	entry := new(Entry)
+	return entry, fold(entry, e)
+}
+
+func retire(tx *record.Tx, entry *Entry, by record.Author, why Retirement) error {
+	draft := record.Draft{Kind: KindRetire, Author: by, Subject: entry.ID, Body: why}
+	if entry.Shared && by == record.User {
+		draft.Chain = record.Shared
+	}
+	e, err := tx.Append(draft)
+	if err == nil && entry.proposed() && why.Reason != Moved {
+		err = candidate.Withdraw(tx, entry.Value, entry.ID)
+	}
+	if err != nil {
+		return err
+	}
+	return fold(entry, e)
+}

@@ -1,0 +1,98 @@
+package memory
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/record"
+)
+
+// Query chooses entries in force.
+type Query struct {
+	Session string // the host's id; empty for the project alone
+	Key     string
+	Type    Type
+	Model   bool // a model reads the answer, so entries that are held back stay out
+}
+
+// List answers a query, oldest first. A session that has no record yet has the project's entries.
+func List(p *store.Project, q Query) (entries []*Entry, err error) {
+	if err := q.Type.Check(); err != nil {
+		return nil, err
+	}
+	err = p.Record.Read(func(tx *record.Tx) error {
+		s, err := session.Find(tx, q.Session)
+		if err != nil {
+			return err
+		}
+		entries, err = InForce(tx, s)
+		if q.Model {
+			entries = Deliverable(entries, s, p.Settings)
+		}
+		return err
+	})
+	return slices.DeleteFunc(entries, func(e *Entry) bool {
+		return q.Key != "" && e.Key != strings.TrimSpace(q.Key) || q.Type != "" && e.Type != q.Type
+	}), err
+}
+
+// Listed is an entry as the JSON output gives it.
+type Listed struct {
+	ID         string        `json:"id"`
+	Key        string        `json:"key"`
+	Value      string        `json:"value"`
+	Type       Type          `json:"type"`
+	Author     record.Author `json:"author"`
+	Teammate   string        `json:"teammate,omitempty"`
+	Persist    bool          `json:"persist"`
+	Unreviewed bool          `json:"unreviewed"`
+	Turn       int           `json:"turn,omitempty"`
+	Question   string        `json:"question,omitempty"`
+	Time       string        `json:"time"`
+	Event      string        `json:"event"`
+}
+
+// Listed gives the entry's public form.
+func (e *Entry) Listed() Listed {
+	return Listed{
+		ID: e.ID, Key: e.Key, Value: e.Value, Type: e.Type, Author: e.Author, Teammate: e.Teammate, Persist: e.Persisted(),
+		Unreviewed: e.Unreviewed(), Turn: e.Turn, Question: e.Question, Time: e.Time.RFC3339(), Event: e.Event,
+	}
+}
+
+// Keys returns each entry's key in brackets, as receipts show them.
+func Keys(entries []*Entry) []string {
+	keys := make([]string, len(entries))
+	for i, e := range entries {
+		keys[i] = "[" + e.Key + "]"
+	}
+	return keys
+}
+
+// Suggest is [prose.Suggest] for a query whose key matched nothing.
+func Suggest(p *store.Project, q Query) string {
+	key := q.Key
+	q.Key = ""
+	entries, _ := List(p, q) // the mistake is still reported, without the help
+	return suggest(key, entries)
+}
+
+func suggest(key string, entries []*Entry) string {
+	return cmp.Or(prose.Suggest(key, prose.Names(entries, func(e *Entry) string { return e.Key })),
+		prose.Suggest(key, prose.Names(entries, func(e *Entry) string { return e.ID })))
+}
+
+// Doubts warns of a session that the caller named, and that the record does not have.
+func Doubts(p *store.Project, caller Caller) (warnings []string) {
+	_ = p.Record.Read(func(tx *record.Tx) error { // the step itself reports a store that cannot be read
+		if unseen := session.Unseen(tx, caller.Session); unseen != "" && !caller.InChat {
+			warnings = []string{unseen + ", so only the project's entries count"}
+		}
+		return nil
+	})
+	return warnings
+}

@@ -1,0 +1,83 @@
+package memory
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/store/record"
+)
+
+// Since lists the entries in force that a worktree's sessions or the project
+// got after a time, newest first. An inherited copy counts as its original.
+func Since(tx *record.Tx, worktree string, after record.Time) ([]*Entry, error) {
+	sessions, err := session.ActiveAfter(tx, worktree, after)
+	if err != nil {
+		return nil, err
+	}
+	all, err := View.Above(tx, projectScope, int64(after), record.All)
+	if err != nil {
+		return nil, err
+	}
+	withdrawn, err := withdrawnByHeirs(tx, sessions, after)
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range sessions {
+		entries, err := View.Above(tx, s.Subject, int64(after), record.All)
+		if err != nil {
+			return nil, err
+		}
+		// A session that went on afterwards, as the parent of a fork can, still works by its own.
+		all = append(all, slices.DeleteFunc(entries, func(e *Entry) bool { return e.From != "" || withdrawn[e.ID] > max(s.Spoke, e.Time) })...)
+	}
+	slices.SortFunc(all, func(a, b *Entry) int { return cmp.Compare(b.Time, a.Time) })
+	return all, nil
+}
+
+// withdrawnByHeirs says when the inherited copy of an entry was last retired, however often it was handed on.
+func withdrawnByHeirs(tx *record.Tx, sessions []*session.Session, after record.Time) (map[string]record.Time, error) {
+	retired, err := retiredIn(tx, prose.Names(sessions, subjectOf), after)
+	if err != nil {
+		return nil, err
+	}
+	withdrawn := map[string]record.Time{}
+	for _, twin := range retired {
+		for e := twin; e != nil && e.From != "" && withdrawn[e.From] < twin.Time; {
+			withdrawn[e.From] = twin.Time
+			if e, err = View.Get(tx, e.From); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return withdrawn, nil
+}
+
+// Threads lists the todos that sessions other than s left open after a time, newest first.
+func Threads(tx *record.Tx, worktree string, s *session.Session, after record.Time) ([]*Entry, error) {
+	entries, err := Since(tx, worktree, after)
+	return slices.DeleteFunc(entries, func(e *Entry) bool {
+		return e.Type != Todo || e.Persisted() || e.Session == subjectOf(s)
+	}), err
+}
+
+// threadsNamed finds open todos in any session: whoever finishes one can close it.
+func threadsNamed(tx *record.Tx, key string) ([]*Entry, error) {
+	entries, err := View.Named(tx, key)
+	return slices.DeleteFunc(entries, func(e *Entry) bool { return e.Type != Todo || !e.InForce() }), err
+}
+
+// closeCopies retires the same todo in the sessions that inherited it or passed it on.
+func closeCopies(tx *record.Tx, caller Caller, s *session.Session, e *Entry) error {
+	if e.Type != Todo {
+		return nil
+	}
+	threads, err := threadsNamed(tx, e.Key)
+	for _, twin := range threads {
+		if err == nil && twin.ID != e.ID && twin.Value == e.Value && (twin.From != "" || e.From != "") {
+			err = retire(tx, twin, caller.Author, Retirement{Reason: Forgotten, Via: caller.via(s)})
+		}
+	}
+	return err
+}

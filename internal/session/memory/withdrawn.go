@@ -1,0 +1,75 @@
+package memory
+
+import (
+	"slices"
+
+	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/store/record"
+)
+
+// Withdrawal is a sentence that must not be delivered from any prompt before Time.
+type Withdrawal struct {
+	Text string
+	Time record.Time
+}
+
+// withdrawalLimit bounds a brief's work in a scope with years of retired entries.
+const withdrawalLimit = 500
+
+// Withdrawals lists what was forgotten or replaced in s, in the sessions that it goes on from, and in
+// the project. A reversal is only our guess, and withdraws nothing. inForce is what [InForce] gave.
+func Withdrawals(tx *record.Tx, s *session.Session, inForce []*Entry) ([]Withdrawal, error) {
+	lineage, err := s.Lineage(tx)
+	if err != nil {
+		return nil, err
+	}
+	scopes := []string{projectScope}
+	for _, stretch := range lineage {
+		scopes = append(scopes, stretch.Subject)
+	}
+	entries := slices.Clone(inForce)
+	for _, scope := range scopes {
+		retired, err := View.In(tx, retiredScope+scope, withdrawalLimit)
+		if err != nil {
+			return nil, err
+		}
+		entries = append(entries, retired...)
+	}
+	return withdrawalsOf(entries), nil
+}
+
+// WithdrawnIn is [Withdrawals] for one session alone, given by its subject, or with "" for the project.
+func WithdrawnIn(tx *record.Tx, session string) ([]Withdrawal, error) {
+	entries, err := View.In(tx, retiredScope+scopeOf(session), withdrawalLimit)
+	if err != nil || session == "" { // nothing is captured for the project, so nothing there is replaced
+		return withdrawalsOf(entries), err
+	}
+	inForce, err := View.In(tx, session, record.All)
+	return withdrawalsOf(append(entries, inForce...)), err
+}
+
+func withdrawalsOf(entries []*Entry) (withdrawals []Withdrawal) {
+	for _, e := range entries {
+		if e.Replaced != "" {
+			withdrawals = append(withdrawals, Withdrawal{e.Replaced, e.ReplacedAt})
+		}
+		if (e.Retired.Reason == Forgotten || e.Retired.Reason == Replaced) && e.Author == record.User && e.Value != "" {
+			withdrawals = append(withdrawals, Withdrawal{e.Value, e.Time})
+		}
+	}
+	return withdrawals
+}
+
+// AllTakenBack lists what anybody forgot, reversed, replaced or rewound, in the project and all its sessions.
+func AllTakenBack(tx *record.Tx) (all []Withdrawal, err error) {
+	entries, err := View.Every(tx)
+	for _, e := range entries {
+		if !e.InForce() && e.Retired.Reason != Moved && e.Value != "" {
+			all = append(all, Withdrawal{e.Value, e.Time})
+		}
+		if e.Replaced != "" {
+			all = append(all, Withdrawal{e.Replaced, e.ReplacedAt})
+		}
+	}
+	return all, err
+}

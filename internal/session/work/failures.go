@@ -1,0 +1,59 @@
+package work
+
+import (
+	"slices"
+
+	"github.com/holdfast/holdfast/internal/shell"
+	"github.com/holdfast/holdfast/internal/store/record"
+)
+
+const (
+	// commandsRead is how far back a failure is still news.
+	commandsRead = 150
+	failuresKept = 3
+)
+
+// failures lists the latest commands that failed and were not made to pass, oldest first.
+// It leaves out failed checks, which have verdicts.
+func failures(tx *record.Tx, trails []*Trail, after record.Time) ([]Command, error) {
+	var events []record.Event
+	for _, trail := range trails {
+		more, err := tx.Events(record.Filter{Subject: trail.Subject, Kinds: []record.Kind{KindCommand, KindRun}, After: after, Newest: commandsRead})
+		if err != nil {
+			return nil, err
+		}
+		events = append(events, slices.DeleteFunc(more, func(e record.Event) bool { return e.Body == nil })...)
+	}
+	record.Sort(events)
+
+	type failure struct {
+		Command
+		deed shell.Deed
+	}
+	var open []failure
+	for _, e := range events[max(len(events)-commandsRead, 0):] {
+		var c Command
+		if err := e.Decode(&c); err != nil {
+			return nil, err
+		}
+		if c.Exit == nil || !c.Failed() && len(open) == 0 {
+			continue
+		}
+		deeds, asks := shell.Deeds(c.Line)
+		if c.Failed() {
+			if asks || len(deeds) == 0 || slices.ContainsFunc(c.Checks, func(check Check) bool { return check.Outcome == shell.Failed }) {
+				continue
+			}
+			deeds = deeds[len(deeds)-1:] // the line has not got past its last
+		}
+		open = slices.DeleteFunc(open, func(f failure) bool { return slices.ContainsFunc(deeds, f.deed.Repeats) })
+		if c.Failed() {
+			open = append(open, failure{c, deeds[0]})
+		}
+	}
+	var failed []Command
+	for _, f := range open[max(len(open)-failuresKept, 0):] {
+		failed = append(failed, f.Command)
+	}
+	return failed, nil
+}

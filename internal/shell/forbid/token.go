@@ -1,0 +1,186 @@
+package forbid
+
+import (
+	"path"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/holdfast/holdfast/internal/prose"
+)
+
+// token is a phrase of a sentence.
+type token struct {
+	role    byte
+	text    string
+	command bool // a literal that may be a command
+	path    bool // a literal that may be a path
+}
+
+// piece is a word, a mark, a Chinese or Japanese character, or a code span.
+type piece struct {
+	text   string
+	quoted bool
+}
+
+func pieces(s string) []piece {
+	var found []piece
+	for s != "" {
+		r, n := utf8.DecodeRuneInString(s)
+		switch {
+		case strings.HasPrefix(s, "```"): // a block of code says nothing
+			_, s, _ = strings.Cut(s[3:], "```")
+			continue
+		case r == '`':
+			if span, rest, closed := strings.Cut(s[1:], "`"); closed && !strings.Contains(span, "\n") {
+				found, s = append(found, piece{strings.TrimSpace(span), true}), rest
+				continue
+			}
+		case r != '\n' && unicode.IsSpace(r), r == '"':
+			s = s[n:]
+			continue
+		case inWord(r):
+			if n = strings.IndexFunc(s, func(r rune) bool { return !inWord(r) }); n < 0 {
+				n = len(s)
+			}
+			found, s = appendWord(found, s[:n]), s[n:]
+			continue
+		}
+		found, s = append(found, piece{text: s[:n]}), s[n:]
+	}
+	return found
+}
+
+func inWord(r rune) bool {
+	return r < 0x2000 && !unicode.IsSpace(r) && !strings.ContainsRune("`\",;()¿", r)
+}
+
+// appendWord parts a word from the marks around it.
+func appendWord(found []piece, word string) []piece {
+	bare := strings.TrimRight(word, ".!?:")
+	mark := word[len(bare):]
+	if strings.HasPrefix(bare, "**") && !strings.HasPrefix(bare, "**/") || strings.HasSuffix(bare, "**") && !strings.HasSuffix(bare, "/**") {
+		bare = strings.TrimRight(strings.Trim(bare, "*"), ".!:")
+	}
+	if bare = strings.Trim(bare, "'"); strings.HasPrefix(strings.ToLower(bare), "n'") {
+		found, bare = append(found, piece{text: "n'"}), bare[2:]
+	}
+	if bare != "" && bare != "*" {
+		found = append(found, piece{text: bare})
+	}
+	if mark != "" {
+		found = append(found, piece{text: mark[len(mark)-1:]})
+	}
+	return found
+}
+
+func tokens(s string) []token {
+	roles := lexicon()
+	var found []token
+	last := byte(filler)
+	for rest := pieces(strings.ReplaceAll(s, "’", "'")); len(rest) > 0; {
+		next, n := nextToken(rest, roles)
+		if last == present && (next.role == unknown || isVerb(next)) { // "pull request", "commit"
+			next.role = present
+		}
+		if next.role != filler && next.role != present {
+			found = append(found, next)
+		}
+		rest, last = rest[n:], next.role
+	}
+	return found
+}
+
+// nextToken reads the longest phrase at the start, and says how many pieces it has.
+func nextToken(rest []piece, roles map[string]byte) (token, int) {
+	if first := rest[0]; first.quoted {
+		t := token{role: literal, text: first.text, path: isPath(first.text), command: isCommand(first.text)}
+		if !t.path && !t.command {
+			t.role = other(t.text)
+		}
+		return t, 1
+	}
+	best, length, phrase := token{role: other(rest[0].text), text: rest[0].text}, 0, ""
+	for i, p := range rest[:min(len(rest), maxPhrase)] {
+		if p.quoted || len(phrase)+len(p.text) > 40 {
+			break
+		}
+		if p.text == ":" && best.role == negation { // "Never: stop running X" has two noes
+			continue
+		}
+		phrase += strings.ToLower(p.text)
+		if command := wellKnown(phrase); command != "" {
+			best, length = token{role: literal, text: command, command: true}, i+1
+		} else if role, ok := roles[phrase]; ok {
+			best, length = token{role: role, text: phrase}, i+1
+		}
+	}
+	// Claude Code mentions a file as @path.
+	switch word := strings.TrimPrefix(rest[0].text, "@"); {
+	case length > 0:
+		return best, length
+	case prose.OneOf(rest[0].text, programs):
+		words := []string{word}
+		for _, p := range rest[1:] {
+			if p.quoted || !isFlag(p.text) && !prose.OneOf(p.text, subcommands) {
+				break
+			}
+			words = append(words, p.text)
+		}
+		return token{role: literal, text: strings.Join(words, " "), command: true}, len(words)
+	case word != "" && isPath(word) && (!strings.Contains(word, "/") || surePath(word)):
+		return token{role: literal, text: word, path: true, command: strings.HasSuffix(word, ".sh") || strings.HasPrefix(word, "./")}, 1
+	}
+	return best, 1
+}
+
+// other gives the role of a word that is no literal, and not in the lexicon.
+func other(word string) byte {
+	if isFlag(word) || strings.Contains(word, "=") {
+		return option
+	}
+	return unknown
+}
+
+// wellKnown gives the command that a phrase stands for, if any.
+func wellKnown(phrase string) string {
+	switch strings.ReplaceAll(phrase, "-", "") {
+	case "forcepush", "forcepushing", "forcepushes", "pushforce", "pushf":
+		return "git push --force"
+	case "hardreset", "resethard":
+		return "git reset --hard"
+	}
+	return ""
+}
+
+func isPath(word string) bool {
+	if strings.ContainsAny(word, " ():=<>@$|\\'\"") || strings.Contains(word, "...") || strings.Trim(word, "./*~") == "" || word[0] == '-' {
+		return false
+	}
+	if first, _, nested := strings.Cut(word, "/"); nested {
+		return !prose.OneOf(path.Ext(first), ".com .org .io .net .dev") && !prose.OneOf(first, "origin upstream refs and") &&
+			strings.ContainsFunc(word, unicode.IsLetter) && (first != "" || strings.Count(word, "/") > 1)
+	}
+	return isFileName(word)
+}
+
+func isFileName(name string) bool {
+	if len(name) > 3 && name[0] == '.' && unicode.IsLower(rune(name[1])) || prose.OneOf(name, "Makefile Dockerfile Gemfile LICENSE node_modules") {
+		return true
+	}
+	ext := path.Ext(name)
+	return ext != "" && ext != name && prose.OneOf(ext[1:], extensions) &&
+		!prose.OneOf(strings.ToLower(name), "node.js next.js vue.js three.js d3.js process.env import.meta.env")
+}
+
+// surePath tells src/app.js and web/ from and/or and CI/CD, where no backticks do.
+func surePath(word string) bool {
+	return strings.HasSuffix(word, "/") || strings.IndexAny(word, "./~") == 0 || strings.Contains(word, "*") ||
+		isFileName(path.Base(word)) || prose.OneOf(word[:strings.IndexByte(word, '/')], "src internal cmd pkg lib app apps packages docs config tests db vendor")
+}
+
+func isCommand(span string) bool {
+	name, _, _ := strings.Cut(span, " ")
+	return name != "" && name == strings.ToLower(name) && !strings.HasSuffix(name, "/") && !strings.ContainsAny(name, ":$@*") &&
+		!strings.Contains(span, "...") && Rule{Command: span}.Check() == nil
+}

@@ -1,0 +1,107 @@
+package store
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// Checkout is what a worktree has checked out. Either field is empty where git has none.
+type Checkout struct {
+	Branch string `json:"branch,omitempty"`
+	Commit string `json:"commit,omitempty"`
+}
+
+// Checkout reads git's files. A repository that keeps its refs in a reftable gives nothing.
+func (p Place) Checkout() Checkout {
+	if p.GitDir == "" {
+		return Checkout{}
+	}
+	head := readLine(filepath.Join(p.GitDir, "HEAD"))
+	branch, attached := strings.CutPrefix(head, "ref: refs/heads/")
+	switch {
+	case !attached:
+		return Checkout{Commit: commitID(head)}
+	case branch == ".invalid" || !filepath.IsLocal(branch):
+		return Checkout{}
+	}
+	ref := "refs/heads/" + branch
+	commit := readLine(filepath.Join(p.Common, filepath.FromSlash(ref)))
+	if commit == "" {
+		if before, _, found := strings.Cut(readLine(filepath.Join(p.Common, "packed-refs"))+"\n", " "+ref+"\n"); found {
+			commit = before[strings.LastIndexByte(before, '\n')+1:]
+		}
+	}
+	return Checkout{branch, commitID(commit)}
+}
+
+func commitID(s string) string {
+	if len(s) < 40 || strings.Trim(s, "0123456789abcdef") != "" {
+		return ""
+	}
+	return s
+}
+
+func readLine(path string) string {
+	data, _ := os.ReadFile(path) // a missing ref is an answer too
+	return strings.TrimSpace(string(data))
+}
+
+// At returns the worktree of the same repository that holds dir, or p itself.
+func (p Place) At(dir string) Place {
+	if p.GitDir == "" || dir == "" || dir == p.Root {
+		return p
+	}
+	if there, found := findRepository(Real(dir)); found && there.Common == p.Common && there.Root != p.Root {
+		there.Store, there.destined = p.Store, p.destined
+		return there
+	}
+	return p
+}
+
+// Relative gives an absolute path as the worktree knows it, with forward
+// slashes. One outside the worktree stays absolute.
+func (p Place) Relative(path string) (relative string, inside bool) {
+	path = Real(path)
+	if rel, inside := Under(p.Root, path); inside {
+		return filepath.ToSlash(rel), true
+	}
+	return filepath.ToSlash(path), false
+}
+
+// Under gives a path relative to a folder, if it lies there. It follows no links.
+func Under(dir, path string) (relative string, inside bool) {
+	relative, err := filepath.Rel(dir, path)
+	return relative, err == nil && filepath.IsLocal(relative)
+}
+
+// Absolute is the reverse of [Place.Relative].
+func (p Place) Absolute(path string) string {
+	if path = filepath.FromSlash(path); filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(p.Root, path)
+}
+
+// Born is when a linked worktree was added, or else 1970. A removed one's name can be given again.
+func (p Place) Born() time.Time {
+	if info, err := os.Stat(filepath.Join(p.GitDir, "commondir")); p.Worktree != MainWorktree && err == nil {
+		return info.ModTime()
+	}
+	return time.Unix(0, 0)
+}
+
+// Subfolder is Folder, or empty at the top.
+func (p Place) Subfolder() string {
+	if p.Folder == "." {
+		return ""
+	}
+	return p.Folder
+}
+
+// Overlaps reports whether another [Place.Subfolder] of this worktree is this one, or lies above or below it.
+func (p Place) Overlaps(other string) bool {
+	own := p.Subfolder()
+	return own == "" || other == "" || strings.HasPrefix(own+"/", other+"/") || strings.HasPrefix(other+"/", own+"/")
+}

@@ -1,0 +1,179 @@
+package store
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// MainWorktree names a repository's first checkout, and a project outside git.
+const MainWorktree = "."
+
+// Place says where a project and its files are. Finding it creates nothing.
+type Place struct {
+	Root     string // the top of this worktree, or of a project outside git
+	Folder   string // where [FindPlace] began, from Root and with forward slashes: "." at the top
+	Worktree string // git's own name for it, which survives a move
+	GitDir   string // empty outside git
+	Common   string // the git folder that all worktrees share
+	Store    string
+
+	// destined is where Store belongs, while it is still where it was before `git init`.
+	destined string
+}
+
+// FindPlace locates the project that holds dir, without starting git.
+func FindPlace(dir string) (Place, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return Place{}, fmt.Errorf("cannot tell the current folder (%w); change to the project's folder", err)
+	}
+	dir = Real(dir)
+	place, inGit := findRepository(dir)
+	if !inGit {
+		place = findFolder(dir)
+	}
+	folder, _ := Under(place.Root, dir)
+	place.Folder = filepath.ToSlash(folder)
+	if override := os.Getenv("HOLDFAST_DIR"); override != "" {
+		place.destined = ""
+		place.Store, err = filepath.Abs(override)
+	}
+	place.Store = Real(place.Store)
+	return place, err
+}
+
+// ExcludeFile is the repository's own list of what git ignores. Only a place in git has one.
+func (p Place) ExcludeFile() string { return filepath.Join(p.Common, "info", "exclude") }
+
+// MainRoot is the top of the repository's first checkout, or Root where there is none.
+func (p Place) MainRoot() string {
+	if p.Worktree != MainWorktree && filepath.Base(p.Common) == ".git" {
+		return filepath.Dir(p.Common)
+	}
+	return p.Root
+}
+
+// StateDir holds what must not travel with a copy of the store, such as its last durable head.
+func (p Place) StateDir() string {
+	return filepath.Join(UserStateDir(), "stores", pathKey(p.Store))
+}
+
+// Settle moves a store that predates `git init` into the repository. Where the
+// move fails, as across disks, the store stays in use where it is.
+func (p *Place) Settle() {
+	if p.destined != "" && (os.Rename(p.Store, p.destined) == nil || exists(p.destined)) {
+		_ = os.RemoveAll(p.StateDir()) // its head is for a path that no longer has a store
+		p.Store, p.destined = p.destined, ""
+	}
+}
+
+func findRepository(dir string) (Place, bool) {
+	for _, root := range lineage(dir) {
+		gitDir := gitDirOf(root)
+		if gitDir == "" {
+			continue
+		}
+		place := Place{Root: root, Worktree: MainWorktree, GitDir: gitDir, Common: gitDir}
+		if common := readPath(filepath.Join(gitDir, "commondir"), ""); common != "" {
+			place.Common, place.Worktree = common, filepath.Base(gitDir)
+		}
+		place.Store = filepath.Join(place.Common, "holdfast")
+		if !exists(place.Store) {
+			if earlier := folderStore(place.MainRoot()); exists(earlier) {
+				place.Store, place.destined = earlier, place.Store
+			}
+		}
+		return place, true
+	}
+	return Place{}, false
+}
+
+func findFolder(dir string) Place {
+	for _, root := range lineage(dir) {
+		if exists(folderStore(root)) {
+			dir = root
+			break
+		}
+	}
+	return Place{Root: dir, Worktree: MainWorktree, Store: folderStore(dir)}
+}
+
+// lineage lists dir and the folders above it that it may inherit from. The
+// home folder and the root hold many projects, so they never count.
+func lineage(dir string) []string {
+	home := Real(Home())
+	dirs := []string{dir}
+	for dir != home {
+		dir = filepath.Dir(dir)
+		if dir == home || dir == filepath.Dir(dir) {
+			break
+		}
+		dirs = append(dirs, dir)
+	}
+	return dirs
+}
+
+func gitDirOf(root string) string {
+	dir := filepath.Join(root, ".git")
+	info, err := os.Stat(dir)
+	if err != nil {
+		return ""
+	}
+	if !info.IsDir() {
+		dir = readPath(dir, "gitdir:")
+	}
+	if dir == "" || !exists(filepath.Join(dir, "HEAD")) {
+		return ""
+	}
+	return Real(dir)
+}
+
+// readPath reads one of git's pointer files, whose path may be relative to the file.
+func readPath(file, prefix string) string {
+	data, err := os.ReadFile(file)
+	path, found := strings.CutPrefix(string(data), prefix)
+	if path = strings.TrimSpace(path); err != nil || !found || path == "" {
+		return ""
+	}
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(filepath.Dir(file), path)
+	}
+	return Real(path)
+}
+
+func folderStore(root string) string {
+	return filepath.Join(dataHome(), "stores", pathKey(root))
+}
+
+func pathKey(path string) string {
+	sum := sha256.Sum256([]byte(path))
+	return hex.EncodeToString(sum[:10])
+}
+
+// Real resolves the links in an absolute path, as far as the path exists.
+func Real(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(Real(parent), filepath.Base(path))
+	}
+	return path
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// PartsDir is where the hooks of one boundary share their brief.
+func (p Place) PartsDir() string { return filepath.Join(p.Store, "parts") }
+
+// FaultFiles are where a hook's last failure is kept: in the first that can be written.
+func (p Place) FaultFiles() []string {
+	return []string{filepath.Join(p.StateDir(), "fault.json"), filepath.Join(p.Store, "fault.json")}
+}

@@ -1,0 +1,29 @@
+package store
+
+import (
+	"path/filepath"
+	"time"
+
+	"github.com/holdfast/holdfast/internal/store/record"
+)
+
+// Project is what a feature works on: a place, its settings and its record.
+type Project struct {
+	Place
+	Settings Settings
+	Record   *record.Store
+
+	// Deadline bounds each wait, on a lock or on a user's command. Only hooks have one.
+	Deadline time.Time
+}
+
+// Open joins a place to its record, which is not touched until its first use.
+func Open(place Place, settings Settings, views []record.Projection, deadline time.Time) *Project {
+	return &Project{Place: place, Settings: settings, Deadline: deadline, Record: record.Open(record.Options{
+		Dir:      place.Store,
+		StateDir: place.StateDir(),
+		KeyDir:   filepath.Join(UserStateDir(), "keys"),
+		Views:    views,
+		Deadline: deadline,
+	})}
+}

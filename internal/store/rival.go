@@ -1,0 +1,95 @@
+package store
+
+import (
+	"slices"
+
+	"github.com/holdfast/holdfast/internal/store/record"
+)
+
+// Contender is what one event wrote.
+type Contender[C any] struct {
+	Event   string      `json:"event"`
+	Time    record.Time `json:"time"`
+	Content C           `json:"content"`
+}
+
+// Contenders is the values that a subject had, and that were overwritten unseen.
+type Contenders[C any] []Contender[C]
+
+// Overwritten is the set after a write that took the place of old, and had seen some events.
+func (s Contenders[C]) Overwritten(old Contender[C], seen []string) Contenders[C] {
+	return slices.DeleteFunc(append(slices.Clone(s), old), func(v Contender[C]) bool { return slices.Contains(seen, v.Event) })
+}
+
+// Choice is the body of an event in which a person picks a value.
+type Choice struct {
+	Event string   `json:"event"`
+	Over  []string `json:"over"` // all that they saw
+}
+
+// Choose gives the chosen value and the set after a choice. Of two opposite choices the first stands: ok is false for the second.
+func (s Contenders[C]) Choose(current Contender[C], c Choice) (chosen Contender[C], rest Contenders[C], ok bool) {
+	all := append(slices.Clone(s), current)
+	i := slices.IndexFunc(all, func(v Contender[C]) bool { return v.Event == c.Event })
+	if i < 0 {
+		return current, s, false
+	}
+	return all[i], s.Overwritten(current, append(slices.Clone(c.Over), c.Event)), true
+}
+
+// Offer is one of a key's values, as a person is shown it.
+type Offer struct {
+	Event    string        `json:"event"`
+	ID       string        `json:"id"` // of the entry or item
+	Text     string        `json:"text"`
+	Author   record.Author `json:"author"`
+	Teammate string        `json:"teammate,omitempty"`
+	Time     string        `json:"time"`
+
+	Over []string `json:"-"` // the events that it settles
+}
+
+// Offers lists a subject's values, the current one first and then the latest. describe gives the fields that lie in the content.
+func (s Contenders[C]) Offers(id string, current Contender[C], describe func(C) Offer) (offers []Offer) {
+	for _, v := range slices.Backward(append(slices.Clone(s), current)) {
+		o := describe(v.Content)
+		o.Event, o.ID, o.Time = v.Event, id, v.Time.RFC3339()
+		offers = append(offers, o)
+	}
+	return offers
+}
+
+// Conflict is a key that has several values. The first is in force.
+type Conflict struct {
+	Kind   string  `json:"kind"` // "entry", "canon" or "page"
+	Key    string  `json:"key"`
+	Values []Offer `json:"values"`
+}
+
+// OfferEvents lists the events of some offers.
+func OfferEvents(offers []Offer) (events []string) {
+	for _, o := range offers {
+		events = append(events, o.Event)
+	}
+	return events
+}
+
+// ConflictAmong finds the conflict in all of one key's values, of which the first is in force. It is nil if they agree or are settled.
+func ConflictAmong(tx *record.Tx, kind, key string, offers []Offer) (*Conflict, error) {
+	c := &Conflict{Kind: kind, Key: key}
+	for i, o := range offers {
+		settled := slices.ContainsFunc(offers[:i], func(later Offer) bool { return slices.Contains(later.Over, o.Event) })
+		if settled || slices.ContainsFunc(c.Values, func(v Offer) bool { return v.Text == o.Text }) {
+			continue
+		}
+		var err error
+		if o.Teammate, err = tx.Attribute(o.Event, &o.Author); err != nil {
+			return nil, err
+		}
+		c.Values = append(c.Values, o)
+	}
+	if len(c.Values) < 2 {
+		return nil, nil
+	}
+	return c, nil
+}

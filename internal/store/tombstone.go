@@ -1,0 +1,226 @@
+package store
+
+import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/store/record"
+)
+
+// KindTombstone is on the private chain.
+const KindTombstone record.Kind = "purge.tombstone"
+
+// TombstoneSubject is that of every tombstone.
+const TombstoneSubject = "tombstone"
+
+// MinPurged is the fewest bytes that can be found inside a longer text.
+const MinPurged = 4
+
+type body struct {
+	Key     string   `json:"key"` // the origin whose secret keys the fingerprints
+	Parts   []part   `json:"parts,omitempty"`
+	Wholes  []string `json:"wholes,omitempty"`
+	Digests []string `json:"digests,omitempty"`
+
+	Operation string `json:"operation"`
+	Request   string `json:"request"`
+}
+
+// part is a text to look for inside others. Start says cheaply where it may begin.
+type part struct {
+	Start  uint32 `json:"start"`
+	Length int    `json:"length"`
+	Sum    string `json:"sum"`
+}
+
+// Purged is what a purge wants kept out.
+type Purged struct {
+	Parts   []string // blocked wherever they occur
+	Wholes  []string // blocked only as a whole text
+	Digests []string // of sources
+
+	// The purge's id and what it was asked, by which a repeat is known.
+	Operation, Request string
+}
+
+// Fold is the spelling in which texts are compared: lower case, with single
+// spaces, straight quotes, and no accents on Latin letters, composed or not.
+func Fold(text string) string {
+	return strings.Join(strings.Fields(strings.Map(plain, text)), " ")
+}
+
+func plain(r rune) rune {
+	switch {
+	case r == '‘' || r == '’':
+		return '\''
+	case r == '“' || r == '”':
+		return '"'
+	case 0x300 <= r && r <= 0x36f:
+		return -1
+	}
+	return prose.Unaccented(unicode.ToLower(r))
+}
+
+type secret []byte
+
+func (k secret) sum(text string) string {
+	mac := hmac.New(sha256.New, k)
+	mac.Write([]byte(text))
+	return hex.EncodeToString(mac.Sum(nil)[:12])
+}
+
+// start hashes the first [MinPurged] bytes of text to 20 bits.
+func (k secret) start(text string) uint32 {
+	var window uint64
+	for i := range MinPurged {
+		window = window<<8 | uint64(text[i])
+	}
+	window = (window ^ binary.BigEndian.Uint64(k)) * (binary.BigEndian.Uint64(k[8:]) | 1)
+	return uint32(window >> 44)
+}
+
+// AddTombstones records the fingerprints of what was purged.
+func AddTombstones(tx *record.Tx, purged Purged) error {
+	origin, err := tx.KeyedOrigin()
+	if err != nil {
+		return err
+	}
+	key := secret(tx.Secret(origin))
+	b := body{Key: origin, Operation: purged.Operation, Request: key.sum(purged.Request)}
+	for _, text := range purged.Parts {
+		if text = Fold(text); len(text) >= MinPurged {
+			b.Parts = append(b.Parts, part{key.start(text), len(text), key.sum(text)})
+		} else if text != "" {
+			b.Wholes = append(b.Wholes, key.sum(text))
+		}
+	}
+	for _, text := range purged.Wholes {
+		if text = Fold(text); text != "" {
+			b.Wholes = append(b.Wholes, key.sum(text))
+		}
+	}
+	for _, digest := range purged.Digests {
+		b.Digests = append(b.Digests, key.sum(digest))
+	}
+	_, err = tx.Append(record.Draft{Kind: KindTombstone, Author: record.User, Subject: TombstoneSubject, Body: b})
+	return err
+}
+
+// Tombstones is all that was purged on this machine. The nil Set blocks nothing.
+type Tombstones struct{ keys []*keyed }
+
+// keyed is the fingerprints under one secret.
+type keyed struct {
+	secret
+	origin          string
+	parts           map[uint32][]part
+	wholes, digests map[string]bool
+	purges          []body // without their fingerprints
+}
+
+// LoadTombstones reads the tombstones whose key this machine has.
+func LoadTombstones(tx *record.Tx) (*Tombstones, error) {
+	events, err := tx.Events(record.Filter{Subject: TombstoneSubject, Kinds: []record.Kind{KindTombstone}})
+	if err != nil {
+		return nil, err
+	}
+	set := &Tombstones{}
+	for _, e := range events {
+		var b body
+		if err := e.Decode(&b); err != nil {
+			return nil, err
+		}
+		at := slices.IndexFunc(set.keys, func(k *keyed) bool { return k.origin == b.Key })
+		if at < 0 {
+			key := tx.Secret(b.Key)
+			if key == nil {
+				continue
+			}
+			at = len(set.keys)
+			set.keys = append(set.keys, &keyed{key, b.Key, map[uint32][]part{}, map[string]bool{}, map[string]bool{}, nil})
+		}
+		set.keys[at].add(b)
+	}
+	return set, nil
+}
+
+// ReadTombstones is [LoadTombstones] on a snapshot of its own.
+func ReadTombstones(store *record.Store) (set *Tombstones, err error) {
+	err = store.Read(func(tx *record.Tx) error {
+		set, err = LoadTombstones(tx)
+		return err
+	})
+	return set, err
+}
+
+func (k *keyed) add(b body) {
+	k.purges = append(k.purges, body{Operation: b.Operation, Request: b.Request})
+	for _, p := range b.Parts {
+		if p.Length >= MinPurged && !slices.Contains(k.parts[p.Start], p) {
+			k.parts[p.Start] = append(k.parts[p.Start], p)
+		}
+	}
+	for _, sum := range b.Wholes {
+		k.wholes[sum] = true
+	}
+	for _, sum := range b.Digests {
+		k.digests[sum] = true
+	}
+}
+
+// Empty reports whether nothing is blocked.
+func (s *Tombstones) Empty() bool { return s == nil || len(s.keys) == 0 }
+
+// Blocks reports whether text is or contains something that was purged, in any case and spacing.
+func (s *Tombstones) Blocks(text string) bool {
+	if s.Empty() {
+		return false
+	}
+	text = Fold(text)
+	return slices.ContainsFunc(s.keys, func(k *keyed) bool { return k.blocks(text) })
+}
+
+func (k *keyed) blocks(text string) bool {
+	if len(k.wholes) > 0 && k.wholes[k.sum(text)] {
+		return true
+	}
+	inWord := func(i int) bool { return 0 < i && i < len(text) && isLetter(text[i-1]) && isLetter(text[i]) }
+	for at := 0; len(k.parts) > 0 && at+MinPurged <= len(text); at++ {
+		for _, p := range k.parts[k.start(text[at:])] {
+			end := at + p.Length
+			if end <= len(text) && (p.Length > nameLength || !inWord(at) && !inWord(end)) && k.sum(text[at:end]) == p.Sum {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// nameLength is the longest part that blocks only as a word: purging "Martin" must not keep out "martingale".
+const nameLength = 7
+
+func isLetter(c byte) bool { return 'a' <= c && c <= 'z' }
+
+// BlocksDigest reports whether the source with this digest was purged.
+func (s *Tombstones) BlocksDigest(digest string) bool {
+	return !s.Empty() && slices.ContainsFunc(s.keys, func(k *keyed) bool { return k.digests[k.sum(digest)] })
+}
+
+// Operations lists the ids of the purges that were made for a request.
+func (s *Tombstones) Operations(request string) (ids []string) {
+	for _, k := range s.keys {
+		sum := k.sum(request)
+		for _, b := range k.purges {
+			if b.Request == sum {
+				ids = append(ids, b.Operation)
+			}
+		}
+	}
+	return ids
+}

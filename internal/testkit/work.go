@@ -1,0 +1,27 @@
+package testkit
+
+import "fmt"
+
+// Edit writes a file, and sends the hook that Claude Code sends after its Write tool.
+func (p *Project) Edit(session, path, content string) Answer {
+	p.T.Helper()
+	p.Write(path, content)
+	return p.Hook("PostToolUse", session, Fields{"tool_name": "Write", "tool_input": Fields{"file_path": p.Path(path)}})
+}
+
+// Ran sends the hook that Claude Code sends after a shell command. It runs nothing.
+func (p *Project) Ran(session, command string, exit int) Answer {
+	p.T.Helper()
+	fields := Fields{"tool_name": "Bash", "tool_input": Fields{"command": command}}
+	if exit == 0 {
+		return p.Hook("PostToolUse", session, fields)
+	}
+	fields["error"] = fmt.Sprintf("Exit code %d\nsome output", exit)
+	return p.Hook("PostToolUseFailure", session, fields)
+}
+
+// OpenWork opens a packet and returns its id.
+func (p *Project) OpenWork(args ...string) string {
+	p.T.Helper()
+	return JSON[struct{ ID string }](p, append([]string{"work", "open"}, args...)...).ID
+}
