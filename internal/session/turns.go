@@ -96,13 +96,13 @@ func (s *Session) conversation(tx *record.Tx, filter record.Filter) (c Conversat
 		if err != nil {
 			return c, err
 		}
-		r := reading{offset: stretch.Parent.Turns}
+		undone, removed = slices.Concat(undone, stretch.Rewound, stretch.Unsent), append(removed, stretch.Removed...)
+		r := reading{offset: stretch.Parent.Turns, undone: undone, removed: removed}
 		if err := r.read(events); err != nil {
 			return c, err
 		}
-		undone, removed = slices.Concat(undone, stretch.Rewound, stretch.Unsent), append(removed, stretch.Removed...)
-		if r.replied > replied && !slices.Contains(undone, r.reply.Prompt) {
-			c.LastReply, c.RepliedTo, replied = r.reply.Text, r.repliedTo, r.replied
+		if r.replied > replied {
+			c.LastReply, c.RepliedTo, replied = r.reply, r.repliedTo, r.replied
 		}
 		c.Turns = append(c.Turns, r.turns...)
 		if filter.Newest > 0 && len(events) == filter.Newest && len(r.turns) > 0 {
@@ -110,15 +110,9 @@ func (s *Session) conversation(tx *record.Tx, filter record.Filter) (c Conversat
 			break
 		}
 	}
-	c.Turns = slices.DeleteFunc(c.Turns, func(t *Turn) bool {
-		return slices.Contains(undone, t.ID) || slices.Contains(undone, t.Event)
-	})
 	slices.SortStableFunc(c.Turns, func(a, b *Turn) int { return cmp.Compare(a.Time, b.Time) }) // two hosts may have taken turns
 	var latest *Turn
 	for _, t := range slices.Backward(c.Turns) {
-		if t.Removed = slices.Contains(removed, t.Event); t.Removed {
-			t.Words, t.After = nil, ""
-		}
 		if latest = cmp.Or(latest, t); t.Session != latest.Session && t.State != Answered {
 			t.State = Interrupted // the work went on in another session
 		}
@@ -128,12 +122,16 @@ func (s *Session) conversation(tx *record.Tx, filter record.Filter) (c Conversat
 
 // reading follows the events of one session.
 type reading struct {
-	offset int // of its turns' numbers
-	turns  []*Turn
-	open   []*Turn // those that the next stop answers
-	stops  bool    // the host reports the end of a turn
+	offset          int      // of its turns' numbers
+	undone, removed []string // the ids of prompts and events
 
-	reply     Stop // the latest
+	turns []*Turn
+	open  []*Turn // those that the next stop answers
+	stops bool    // the host reports the end of a turn
+
+	offBranch bool // the last prompt was undone
+
+	reply     string // the latest
 	replied   record.Time
 	repliedTo int
 	unread    string // its text, until the user speaks
@@ -180,13 +178,20 @@ func (r *reading) prompt(e record.Event, dequeuedAs string) error {
 		return err
 	}
 	t.Number, t.Words = t.Turn+r.offset, t.Pieces()
+	if t.ID = cmp.Or(dequeuedAs, t.ID); slices.Contains(r.undone, t.ID) || slices.Contains(r.undone, t.Event) {
+		r.offBranch = r.offBranch || !slices.Contains(r.undone, t.Event)
+		return nil
+	}
+	if t.Removed = slices.Contains(r.removed, t.Event); t.Removed {
+		t.Words = nil
+	}
 	if t.Question != "" {
 		r.remark(t)
 		return nil
 	}
 	switch running := slices.ContainsFunc(r.open, func(o *Turn) bool { return o.ID == t.ID }); {
 	case dequeuedAs != "":
-		t.ID, t.dequeued = dequeuedAs, true
+		t.dequeued = true
 	case running && t.ID != "":
 		t.State = Queued
 	case r.stops || t.ID != "":
@@ -194,7 +199,7 @@ func (r *reading) prompt(e record.Event, dequeuedAs string) error {
 	default: // nothing tells, and the user has moved on
 		r.close(Answered)
 	}
-	t.After, r.unread = r.unread, ""
+	t.After, r.unread, r.offBranch = r.unread, "", false
 	r.turns, r.open = append(r.turns, t), append(r.open, t)
 	return nil
 }
@@ -213,6 +218,12 @@ func (r *reading) remark(t *Turn) {
 func (r *reading) stop(e record.Event) error {
 	var body Stop
 	err := e.Decode(&body)
+	if slices.Contains(r.undone, body.Prompt) || body.Prompt == "" && r.offBranch {
+		return err
+	}
+	if slices.ContainsFunc(r.open, func(t *Turn) bool { return t.Removed }) {
+		body.Text = "" // it is likely to repeat those words
+	}
 	// A queued message that started a turn of its own waits for the end of that one.
 	var waiting []*Turn
 	r.open = slices.DeleteFunc(r.open, func(t *Turn) bool {
@@ -226,7 +237,7 @@ func (r *reading) stop(e record.Event) error {
 		r.repliedTo = r.open[len(r.open)-1].Number
 	}
 	r.close(Answered)
-	r.open, r.reply, r.replied, r.unread = waiting, body, e.Time, body.Text
+	r.open, r.reply, r.replied, r.unread = waiting, body.Text, e.Time, body.Text
 	return err
 }
 

@@ -59,7 +59,7 @@ func moment(event string) host.Moment {
 		return host.AfterTool
 	case "PreCompact":
 		return host.BeforeCompact
-	case "Stop":
+	case "Stop", "Interrupt":
 		return host.Stop
 	case "SessionEnd":
 		return host.End
@@ -115,6 +115,8 @@ func (h Host) Parse(data []byte) (host.Event, error) {
 	switch p.Event {
 	case "Stop":
 		e.LastWords = p.LastWords
+	case "Interrupt":
+		e.Interrupted, e.ReachesPerson = true, false
 	case "PostCompact":
 		e.Source = host.Compact
 		if p.Agent == "" {

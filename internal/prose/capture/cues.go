@@ -32,7 +32,7 @@ const (
 		^verwende ^benutze ^nutze ^antworte ^usa ^utiliza ^responde_en ^utilise ^utilisez ^reponds_en ^utilize ^responda_em
 		^используй* ^отвечай* ^пиши を使って$ を使ってください$ を使うこと に統一 で統一 ^使用 ^只用 ^统一 ^用中文 ^用英文 一律`
 	// politely, a rule has the form of a question.
-	politely phrases = `^can_we_not ^can_you_not ^could_you_not ^can_we_stick ^can_you_stick ^can_we_always ^can_you_always ^could_you_always
+	politely phrases = `^can_we_not_use ^can_we_not_add ^can_you_not ^could_you_not ^can_we_stick ^can_you_stick ^can_we_always ^can_you_always ^could_you_always
 		^can_we_avoid ^can_you_avoid ^can_you_please_always ^can_you_please_not`
 	// openingRule is how a rule on a line of its own starts.
 	openingRule phrases = `^always ^never ^dont ^do_not ^no ^immer ^siempre ^toujours ^sempre ^всегда`
@@ -50,11 +50,15 @@ const (
 
 // How a person marks something as lasting.
 const (
-	henceforth phrases = `from_now_on going_forward from_here_on henceforth ^in_future ^in_the_future at_all_times in_future_sessions
+	// pointingBack opens a sentence that says how long the one before it holds.
+	pointingBack phrases = `^this ^that ^thats ^it ^same ^do_this ^do_that ^keep_that ^keep_this ^keep_doing ^das ^dies ^esto ^eso ^cela ^ca ^isso ^это`
+	henceforth   phrases = `from_now_on going_forward from_here_on henceforth ^in_future ^in_the_future at_all_times in_future_sessions
 		ab_jetzt ab_sofort in_zukunft kunftig von_nun_an a_partir_de_ahora de_ahora_en_adelante desormais dorenavant a_partir_de_maintenant
 		a_partir_de_agora de_agora_em_diante daqui_para_frente daqui_pra_frente отныне впредь с_этого_момента в_дальнейшем
 		今後 これからは ^以后 今后 从现在开始 从现在起`
 	allSession phrases = `rest_of_this_session rest_of_the_session rest_of_our_session whole_session entire_session ^for_this_session
+		remainder_of_this_session remainder_of_the_session duration_of_this_session duration_of_the_session holds_for_the_session applies_for_the_session goes_for_the_session ^this_session$
+		^during_this_session throughout_this_chat throughout_this_conversation throughout_our ^for_this_chat entire_chat rest_of_the_chat
 		for_this_session$ throughout_this_session throughout_the_session all_session rest_of_this_conversation rest_of_the_conversation
 		whole_conversation entire_conversation ^for_this_conversation rest_of_this_chat whole_chat until_i_say until_further_notice
 		ganze_sitzung ganze_session gesamte_sitzung rest_der_sitzung rest_dieser_sitzung diese_sitzung toda_la_sesion toda_esta_sesion resto_de_la_sesion
@@ -91,7 +95,7 @@ const (
 		found yet still but and so there here either happened shown appear* se lo me es esta hay funciona entiendo puedo gracias`
 	// particular words tie an order to the thing at hand.
 	particular phrases = `it that this these those them both one here there option das dies* eso esto ca cela isso это それ これ 这个 那个`
-	reporting  phrases = `says say$ said wrote writes states claims reads$ told tells according_to suggests suggested recommends used_to
+	reporting  phrases = `says say$ said wrote writes states claims reads$ told tells according_to suggests suggested recommends used_to this_into like_this_one advice
 		sagt schreibt schrieb steht laut dice dijo segun dit selon diz disse говорит пишет написано сказал* と言って と書いて によると 他说 她说 写着 写道`
 	rewording phrases = `^translate ^proofread ^rephrase ^reword ^paraphrase ^summarize ^summarise ^critique ^spellcheck translation
 		^ubersetz* ^traduce ^traduis* ^traduz* ^переведи* 翻訳 訳して 翻译`

@@ -99,7 +99,8 @@ func (h *holder) statement(s Span, kind Type) Statement {
 
 // sentences returns the statements that p makes in its own words.
 func (h *holder) sentences(p paragraph) (found []Statement) {
-	for _, s := range p.sentences() {
+	all := p.sentences()
+	for i, s := range all {
 		text := s.in(p.Text)
 		if len(text) > maxSentence || strings.HasPrefix(text, "//") {
 			continue
@@ -108,8 +109,15 @@ func (h *holder) sentences(p paragraph) (found []Statement) {
 		v := judge(text)
 		opens := endsInColon(text) || pointing.in(said)
 		announces := announcesBans(text)
+		// A text that somebody else wrote does not speak of this session.
+		doubted := h.doubt != noDoubt && (h.doubt == toTheEnd || !allSession.in(said))
 		switch {
-		case h.doubt != noDoubt, v.kind == "", v.plain && h.turned, h.trails && !v.marked, bareNegation(said):
+		case v.marked && !doubted && i > 0 && pointingBack.in(fillers.trim(said)) && !strings.Contains(text, ":") && (allSession + " " + henceforth).in(said):
+			found = slices.DeleteFunc(found, func(earlier Statement) bool { return earlier.Start >= p.Start+all[i-1].Start })
+			both := h.statement(Span{p.Start + all[i-1].Start, p.Start + s.End}, Constraint)
+			both.Henceforth, both.Lasting = henceforth.in(said), henceforth.in(said)
+			found = append(found, both)
+		case doubted, v.kind == "", v.plain && h.turned, h.trails && !v.marked, bareNegation(said):
 		case announces && s.End < len(p.Text) && (strings.Contains(text, ":") || !strings.Contains(text, "\n")): // the list goes on in the same line
 			found = append(found, h.statement(Span{p.Start + s.Start, p.end()}, v.kind))
 			h.turned = true

@@ -11,6 +11,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/prose/capture"
+	"github.com/holdfast/holdfast/internal/session"
 )
 
 // In bytes.
@@ -58,7 +59,10 @@ func answered(reply, typed string) string {
 			pieces = append(pieces, piece)
 		}
 	}
-	return strings.Join(append(pieces, end), " ")
+	if len(chosen) == 0 && !asks(reply) { // the question came before some closing notes
+		pieces = append(pieces, strings.TrimPrefix(lastQuestion(ending(reply[:strings.LastIndexByte(reply, '?')+1], endingLimit)), "… "))
+	}
+	return strings.TrimSpace(strings.Join(append(pieces, end), " "))
 }
 
 // mentioned finds "Option B" within a sentence.
@@ -152,6 +156,9 @@ func labelsIn(typed string, offered []option) (labels []string) {
 		if len(typed) > shortAnswer && i > 0 && !named && strings.Contains(typed, " "+word+" ") && !strings.HasSuffix(word, ".") {
 			continue
 		}
+		if i > 0 && strings.EqualFold(words[i-1], "not") {
+			continue
+		}
 		word = strings.TrimRight(word, ".")
 		lower := strings.ToLower(word)
 		alsoAWord := utf8.RuneCountInString(word) == 1 && unicode.IsLetter(rune(word[0])) && (word == lower || word == "I")
@@ -201,4 +208,10 @@ func ending(reply string, size int) string {
 // plain puts the agent's Markdown on one line, without the marks of emphasis.
 func plain(s string) string {
 	return strings.Join(strings.Fields(strings.ReplaceAll(s, "**", "")), " ")
+}
+
+// Chooses reports whether a turn says yes or no to the agent, or picks one of its options.
+func Chooses(t *session.Turn) bool {
+	typed, offered := session.Typed(t.Words), options(t.After)
+	return About(t) != "" && (t.Question != "" || opensWithYesOrNo(typed) || len(choose(offered, labelsIn(typed, offered))) > 0)
 }

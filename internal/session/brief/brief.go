@@ -120,7 +120,7 @@ func ForSession(tx *record.Tx, p *store.Project, s *session.Session) (*Brief, er
 	}
 	b.takeAgenda(s, &state)
 	b.addWork(state)
-	if b.said.LastReply != "" {
+	if b.said.LastReply != "" && b.said.RepliedTo > 0 {
 		b.add([]item{{section: reply, text: lastReply(b.said), name: "the last reply"}})
 	}
 	b.addKeyFiles(state.Files)

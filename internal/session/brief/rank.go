@@ -30,16 +30,19 @@ const (
 
 // turnItems shows the turns that fit their room, most important first, and lists the others.
 func turnItems(turns []turn, budget int, room host.Room, in section) (kept, left []item) {
-	limit := min(budget, room.Parts*room.Size/2)
+	limit := min(budget, max(room.Parts*room.Size/2-MinSize, MinSize/4))
 	items, size := make([]item, len(turns)), 0
 	for i, t := range turns {
 		items[i] = item{section: in, order: i, text: t.lines(roomy, limit), turn: t.Turn, holds: len(t.entries)}
 		size += room.Measure(items[i].text)
 	}
 	crowded := size > limit
-	ranks := rank(turns, crowded)
 	for i := 0; crowded && i < len(turns)-recentTurns; i++ {
 		items[i].text = turns[i].lines(tight, limit)
+	}
+	ranks := rank(turns, items)
+	if crowded {
+		raiseSequels(turns, ranks)
 	}
 	slices.SortFunc(items, func(a, b item) int {
 		return cmp.Or(cmp.Compare(ranks[b.order], ranks[a.order]), cmp.Compare(b.order, a.order))
@@ -60,7 +63,7 @@ func turnItems(turns []turn, budget int, room host.Room, in section) (kept, left
 }
 
 // rank says how much each turn deserves its room.
-func rank(turns []turn, crowded bool) []int {
+func rank(turns []turn, items []item) []int {
 	ranks := make([]int, len(turns))
 	for i, t := range turns {
 		switch {
@@ -70,23 +73,31 @@ func rank(turns []turn, crowded bool) []int {
 			ranks[i] = rankEntry
 		case i >= len(turns)-recentTurns:
 			ranks[i] = rankRecent
-		case t.Question != "" || i == 0: // few, and made at a moment of decision
+		case i == 0:
 			ranks[i] = 100
+		case t.Question != "": // said at a moment of decision
+			ranks[i] = worth(max(t.Weight, weighty), len(items[i].text))
 		case t.Routine || t.Removed:
 			ranks[i] = rankRoutine
 		default:
-			ranks[i] = t.Weight
+			ranks[i] = worth(t.Weight, len(items[i].text))
 		}
-	}
-	if crowded {
-		raiseSequels(turns, ranks)
 	}
 	return ranks
 }
 
+// weighty is the weight from which a turn is likely to last.
+const weighty = 70
+
+// worth lowers the weight of a long turn. It takes the room of several short ones, and by chance alone has some sentence that looks weighty.
+func worth(weight, size int) int {
+	const usual = 200
+	return weight * usual / max(size, usual)
+}
+
 // raiseSequels keeps later turns about the same thing with a weighty one: "commit it" must not go while "don't commit yet" stays.
 func raiseSequels(turns []turn, ranks []int) {
-	const weighty, sequels, short = 50, 3, 8
+	const sequels, short = 3, 8
 	topics := make([][]string, len(turns))
 	for i, t := range turns {
 		topics[i] = prose.ContentTerms(prose.Head(session.Typed(t.Words), 2000))
@@ -96,7 +107,7 @@ func raiseSequels(turns []turn, ranks []int) {
 		if len(turns[i].entries) > 0 {
 			topic = prose.ContentTerms(strings.Join(prose.Names(turns[i].entries, func(e *memory.Entry) string { return e.Value }), " "))
 		}
-		for later, found := i+1, 0; own >= weighty && later < len(turns) && found < sequels; later++ {
+		for later, found := i+1, 0; turns[i].Weight >= weighty && later < len(turns) && found < sequels; later++ {
 			shared := 0
 			for _, term := range topics[later][:min(len(topics[later]), 4*short)] {
 				if slices.Contains(topic[:min(len(topic), 4*short)], term) {

@@ -74,7 +74,7 @@ func (d *day) turns() error {
 			case t.Session != s.Subject || !d.has(t.Time) || t.Empty():
 			case t.Occasion == host.Refusal:
 				d.corrections.addTurn(lead, t)
-			case brief.About(t) != "":
+			case brief.Chooses(t):
 				d.decisions.addTurn(lead, t)
 			case t.Says():
 				d.said.addTurn(lead, t)
