@@ -1,3 +1,4 @@
+// Package testkit runs the built binary as a person or a host would, in a throw-away home. Start at [New].
 package testkit
 
 import (
@@ -7,10 +8,11 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"sync"
 	"testing"
-)
 
-var binary string
+	"github.com/rogpeppe/go-internal/lockedfile"
+)
 
 // BinaryVariable hands the binary to a test that runs itself again.
 const BinaryVariable = "HOLDFAST_TEST_BINARY"
@@ -18,23 +20,8 @@ const BinaryVariable = "HOLDFAST_TEST_BINARY"
 // atExit ends what the tests of one package share.
 var atExit []func()
 
-// Main builds holdfast, runs the package's tests, and cleans up. Call it from TestMain.
+// Main runs a package's tests and stops the PostgreSQL that they started. Call it from TestMain.
 func Main(m *testing.M) int {
-	if binary = os.Getenv(BinaryVariable); binary != "" {
-		return m.Run()
-	}
-	dir, err := os.MkdirTemp("", "holdfast-bin-")
-	if err == nil {
-		defer func() { _ = os.RemoveAll(dir) }()
-		err = os.Chmod(dir, 0o755) // some tests run it as another user
-	}
-	if err == nil {
-		binary, err = Build(dir, "./cmd/holdfast")
-	}
-	if err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		return 1
-	}
 	defer func() {
 		for _, end := range slices.Backward(atExit) {
 			end()
@@ -43,8 +30,31 @@ func Main(m *testing.M) int {
 	return m.Run()
 }
 
-// Binary is the path of the binary that [Main] built.
-func Binary() string { return binary }
+// Binary is the path of holdfast, built from the checkout as it is now.
+func Binary() string {
+	path, err := buildOnce()
+	if err != nil {
+		panic(err)
+	}
+	return path
+}
+
+// buildOnce keeps one binary for every package and run: `go build` leaves a file alone that is up to date.
+var buildOnce = sync.OnceValues(func() (string, error) {
+	if path := os.Getenv(BinaryVariable); path != "" {
+		return path, nil
+	}
+	dir := filepath.Join(Root(), ".cache", "test")
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return "", err
+	}
+	unlock, err := lockedfile.MutexAt(dir + ".lock").Lock()
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
+	return Build(dir, "./cmd/holdfast")
+})
 
 // Root is the top of the checkout.
 func Root() string {
@@ -57,13 +67,18 @@ func Root() string {
 	return dir
 }
 
+// Recorded is the path of a file that a host's real client wrote.
+func Recorded(host, name string) string {
+	return filepath.Join(Root(), "internal", "host", host, "testdata", name)
+}
+
 // Build compiles one of the checkout's programs into dir, as a release would be.
 func Build(dir, pkg string) (string, error) {
 	path := filepath.Join(dir, filepath.Base(pkg))
 	if runtime.GOOS == "windows" {
 		path += ".exe"
 	}
-	cmd := exec.Command("go", "build", "-ldflags=-s -w", "-o", path, pkg)
+	cmd := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", path, pkg)
 	cmd.Dir, cmd.Env = Root(), append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building %s: %w\n%s", pkg, err, output)

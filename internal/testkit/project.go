@@ -36,6 +36,12 @@ func New(t testing.TB) *Project {
 // NewFolder makes a project outside git.
 func NewFolder(t testing.TB) *Project {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("-short leaves out the tests of the built binary")
+	}
+	if _, err := buildOnce(); err != nil {
+		t.Fatal(err)
+	}
 	dependOnSources()
 	base, err := filepath.EvalSymlinks(t.TempDir())
 	if err != nil {

@@ -18,7 +18,7 @@ import (
 // recorded returns the files that real clients wrote.
 func recorded(f *testing.F, patterns ...string) (files [][]byte) {
 	for _, pattern := range patterns {
-		paths, err := filepath.Glob("../../../test/testdata/" + pattern)
+		paths, err := filepath.Glob("../" + strings.Replace(pattern, "/", "/testdata/", 1))
 		if len(paths) == 0 {
 			f.Fatalf("no file is %s: %v", pattern, err)
 		}

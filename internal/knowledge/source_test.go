@@ -1,0 +1,229 @@
+package knowledge_test
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/holdfast/holdfast/internal/testkit"
+)
+
+type sourceRow struct {
+	ID, Path, Digest, State string
+	Redacted, Output        bool
+}
+
+type sourceRows struct {
+	Sources          []sourceRow
+	Refused, Skipped []struct{ Path, Reason string }
+}
+
+const (
+	sourceText  = "# Café\n\nDecision: orders are kept for 90 days.\n"
+	sourceToken = "ghp_" + "Zq8x1Lk4Vb7Nm2Rt5Yw9Hc3Jd6Fg0Sa1Pe4U"
+)
+
+func ingestOne(p *testkit.Project, args ...string) sourceRow {
+	p.T.Helper()
+	return testkit.JSON[sourceRows](p, append([]string{"ingest"}, args...)...).Sources[0]
+}
+
+func sourceStates(p *testkit.Project) string {
+	var states []string
+	for _, s := range testkit.JSON[sourceRows](p, "sources", "--all").Sources {
+		states = append(states, s.Path+" "+s.State)
+	}
+	return strings.Join(states, ", ")
+}
+
+func copyOf(p *testkit.Project, s sourceRow) string {
+	return filepath.Join(p.Status().Store, "sources", s.Digest)
+}
+
+// passagesOn joins the text of every passage on the record.
+func passagesOn(p *testkit.Project) string {
+	var all strings.Builder
+	for line := range strings.Lines(p.OK("export")) {
+		if e := testkit.Decode[struct{ Kind, Body string }](p.T, line); e.Kind == "source.passage" {
+			all.WriteString(testkit.Decode[struct{ Text string }](p.T, e.Body).Text)
+		}
+	}
+	return all.String()
+}
+
+func TestASourceIsKeptOnceAndAChangeIsANewVersion(t *testing.T) {
+	p := testkit.New(t)
+	p.Write("a.md", sourceText)
+	p.Write("twin.md", sourceText)
+	first, head := ingestOne(p, "a.md"), p.Status().Head
+	testkit.Equal(t, "digest", first.Digest, fmt.Sprintf("%x", sha256.Sum256([]byte(sourceText))))
+	testkit.Equal(t, "copy", p.Read(copyOf(p, first)), sourceText)
+	testkit.Equal(t, "repeat", ingestOne(p, "a.md").ID, first.ID)
+	testkit.Equal(t, "twin", ingestOne(p, "twin.md").ID, first.ID)
+	testkit.Equal(t, "head", p.Status().Head, head)
+
+	p.Write("a.md", "Now 30 days.\n")
+	testkit.Equal(t, "states", sourceStates(p), "a.md changed")
+	testkit.Equal(t, "state", ingestOne(p, "a.md").State, "updated")
+	testkit.Equal(t, "states", sourceStates(p), "a.md current, a.md superseded")
+	p.Write("a.md", sourceText)
+	testkit.Equal(t, "changed back", ingestOne(p, "a.md").ID, first.ID)
+	p.Must(os.Rename(p.Path("a.md"), p.Path("moved.md")))
+	testkit.Equal(t, "moved", ingestOne(p, "moved.md").ID, first.ID)
+	p.OK("verify")
+}
+
+func TestEachEncodingReadsAsTheCleanFile(t *testing.T) {
+	wide := "\xff\xfe"
+	for _, r := range sourceText {
+		wide += string([]byte{byte(r), 0})
+	}
+	for _, content := range []string{"\ufeff" + sourceText, strings.ReplaceAll(sourceText, "\n", "\r\n"), wide, strings.ReplaceAll(sourceText, "é", "\xe9")} {
+		p := testkit.New(t)
+		p.Write("a.md", content)
+		testkit.Equal(t, "copy", p.Read(copyOf(p, ingestOne(p, "a.md"))), content)
+		testkit.Equal(t, "text", passagesOn(p), sourceText)
+	}
+}
+
+func TestSecretsAndPrivateTextAreNeverStored(t *testing.T) {
+	p := testkit.New(t)
+	p.Write("docs/run.md", "# Run\n\nUse "+sourceToken+" here.\n")
+	p.Write("docs/own.md", "Open.\n\n<private>\n"+strings.Repeat("My salary is modest.\n\n", 200)+"</private>\n")
+	refusal := p.Exits(1, "ingest", "docs")
+	testkit.Contains(t, refusal.Stderr, "run.md", "line 3", "--redact")
+	testkit.Lacks(t, refusal.Stderr+refusal.Stdout, sourceToken)
+	testkit.Equal(t, "marked", ingestOne(p, "docs/run.md", "--redact").Redacted, true)
+	testkit.Equal(t, "states", sourceStates(p), "docs/own.md current, docs/run.md current")
+	p.Write("docs/run.md", "# Run\n\nDo not use "+sourceToken+" here.\n")
+	testkit.Equal(t, "states", sourceStates(p), "docs/own.md current, docs/run.md changed")
+	p.Must(os.RemoveAll(p.Path("docs")))
+	testkit.Equal(t, "files", len(p.FilesWith(sourceToken))+len(p.FilesWith("salary")), 0)
+}
+
+func TestAFolderGoesInWithoutWhatCannot(t *testing.T) {
+	p := testkit.New(t)
+	p.Write(".gitignore", "*.log\n")
+	p.Write("docs/a.md", sourceText)
+	p.Write("docs/a.log", "ignored")
+	p.Write("docs/b.png", "\x89PNG\x00\x00")
+	p.Write("docs/c.jsonl", `{"id":"1","session":"s","speaker":"Ann","text":"Hi"}`+"\n")
+	p.Write("docs/huge.txt", "")
+	p.Must(os.Truncate(p.Path("docs/huge.txt"), 256<<20+1))
+	p.Write("outside.md", "Elsewhere.")
+	_ = os.Symlink(p.Path("outside.md"), p.Path("docs/link.md")) // Windows may not allow it
+	testkit.Contains(t, p.Exits(0, "ingest", "docs").Stderr, "b.png", "c.jsonl", "huge.txt")
+	testkit.Equal(t, "states", sourceStates(p), "docs/a.md current")
+	for name, cause := range map[string]string{"b.png": "binary", "c.jsonl": "sessions import", "huge.txt": "256 MiB", "absent": "no such file"} {
+		testkit.Contains(t, p.Exits(1, "ingest", "docs/"+name).Stderr, name, cause)
+	}
+	p.Exits(2, "ingest")
+}
+
+func TestAKilledIngestIsNoSourceUntilARepeatFinishesIt(t *testing.T) {
+	p := testkit.New(t)
+	var large strings.Builder
+	for i := range 15000 {
+		fmt.Fprintf(&large, "# Part %d\n\nIt has words.\n\n", i)
+	}
+	p.Write("large.md", large.String())
+	cmd := p.Command("ingest", "large.md")
+	p.Must(cmd.Start())
+	for start := time.Now(); p.Status().Events == 0 && time.Since(start) < time.Minute; {
+		time.Sleep(5 * time.Millisecond)
+	}
+	_ = cmd.Process.Kill() // on a fast machine it may have finished
+	_ = cmd.Wait()
+	if states := sourceStates(p); states != "large.md current" {
+		testkit.Equal(t, "states", states, "large.md unfinished")
+		p.Exits(1, "wiki", "draft", "large.md")
+	}
+	p.OK("ingest", "large.md")
+	testkit.Equal(t, "states", sourceStates(p), "large.md current")
+	testkit.Equal(t, "each passage once", passagesOn(p) == large.String(), true)
+}
+
+func TestADamagedCopyIsNoticedAndARepeatMendsIt(t *testing.T) {
+	p := testkit.New(t)
+	p.Write("a.md", sourceText)
+	p.Write(copyOf(p, ingestOne(p, "a.md")), "other")
+	testkit.Equal(t, "problems", p.FailedVerify(), "copy")
+	testkit.Contains(t, p.Exits(1, "doctor").Stdout, "copy of a.md is damaged")
+	p.OK("ingest", "a.md")
+	p.OK("verify")
+
+	other := testkit.New(t)
+	other.Run(p.OK("export"), "import", "-")
+	testkit.Contains(t, other.OK("verify"), "no copy of 1 source")
+}
+
+func TestAnOutputIsRegisteredWithCheckedLineage(t *testing.T) {
+	p := testkit.New(t)
+	p.Write("a.md", sourceText)
+	p.Write("report.md", "# Report\n\nThe walrus queue drains at night.\n")
+	from := ingestOne(p, "a.md").ID
+	pack := testkit.JSON[struct{ ID string }](p, "context", "orders").ID
+	p.Exits(1, "capture-output", "report.md", "--pack", "pack-0000")
+	p.Exits(1, "capture-output", "report.md", "--source", "dnothing")
+
+	agent, args := p.With("CLAUDECODE=1"), []string{"capture-output", "report.md", "--pack", pack, "--source", from}
+	stale := testkit.JSON[testkit.Outcome](agent, args...).OperationID
+	p.Write("report.md", "# Report\n\nThe walrus queue drains at noon.\n")
+	testkit.Contains(t, agent.Exits(1, testkit.Confirming(stale, args...)...).Stderr, "stale")
+	done, head := agent.Apply(args...), p.Status().Head
+	testkit.Equal(t, "repeat", agent.Apply(args...).Receipt.ID, done.Receipt.ID)
+	testkit.Equal(t, "head", p.Status().Head, head)
+	testkit.Contains(t, p.OK("sources"), "report.md (output)", pack)
+	testkit.Lacks(t, p.OK("context", "walrus queue"), "noon")
+	p.OK("wiki", "draft", done.Receipt.Items[0])
+
+	p.Write("chart.png", "\x89PNG\x00\x00")
+	p.Apply("capture-output", "chart.png")
+	testkit.Equal(t, "states", sourceStates(p), "a.md current, report.md current")
+	p.Write("large.md", strings.Repeat("# Part\n\nIt has words.\n\n", 7000))
+	p.Apply("capture-output", "large.md")
+	testkit.Contains(t, sourceStates(p), "large.md current")
+	p.OK("verify")
+}
+
+func TestStatusNamesTheNextCommand(t *testing.T) {
+	p := testkit.New(t)
+	next := func() string { return testkit.JSON[struct{ Next string }](p, "status").Next }
+	testkit.Equal(t, "next", next(), "holdfast init")
+	p.OK("remember", "db", "Orders live in Postgres.")
+	testkit.Equal(t, "next", next(), "holdfast review")
+	ref := p.Candidate("Postgres").Ref()
+	p.OK("review", "accept", ref)
+	testkit.Equal(t, "next", next(), "holdfast promote "+ref+" --to line")
+	p.Apply("promote", ref, "--to", "line")
+	testkit.Contains(t, p.OK("status"), "1 fact (1 in the hot set)", "holdfast context")
+}
+
+func TestAPurgedSourceLeavesNoCopyAndDoesNotComeBack(t *testing.T) {
+	p, other := testkit.New(t), testkit.New(t)
+	p.Write("a.md", sourceText)
+	id := ingestOne(p, "a.md").ID
+	other.Run(p.OK("export"), "import", "-")
+	other.Write("a.md", sourceText)
+	other.OK("ingest", "a.md")
+	other.Must(os.Remove(other.Path("a.md")))
+
+	p.Apply("purge", id)
+	testkit.Contains(t, p.Exits(0, "ingest", "a.md").Stderr, "purged")
+	p.Exits(1, "capture-output", "a.md")
+	testkit.Equal(t, "states", sourceStates(p), "")
+	other.Run(p.OK("export"), "import", "-")
+	testkit.Equal(t, "files", strings.Join(other.FilesWith("kept for 90"), " "), "")
+	other.OK("verify")
+}
+
+func TestASmallKeyFileIsNotText(t *testing.T) {
+	t.Parallel()
+	p := testkit.New(t)
+	p.Write("key.bin", "\x9c\x41\xe2\x17\x7a\xd3\xb1\x55\xf0\x2c\x6e\xc8\x39\xa7\x4b\xee")
+	testkit.Contains(t, p.Exits(1, "ingest", "key.bin").Stderr, "binary")
+}

@@ -1,0 +1,21 @@
+package testkit
+
+import (
+	"strings"
+	"testing"
+)
+
+func InOrder(t *testing.T, got string, wanted ...string) {
+	t.Helper()
+	for _, want := range wanted {
+		Contains(t, got, want)
+		_, got, _ = strings.Cut(got, want)
+	}
+}
+
+func Equal[T comparable](t testing.TB, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Fatalf("%s: got %v, want %v", what, got, want)
+	}
+}
