@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
+
+	"github.com/holdfast/holdfast/internal/session/chat"
 )
 
 // snapshotLife is how long the parts of one boundary can lie apart.
@@ -18,7 +20,7 @@ const snapshotLife = 3 * time.Second
 
 // snapshot is the cut that the first part to arrive made for all.
 type snapshot struct {
-	delivery
+	chat.Delivery
 	Made  time.Time `json:"made"`
 	Taken []int     `json:"taken"`
 }
@@ -26,10 +28,10 @@ type snapshot struct {
 // agree makes the parts of a long brief use one cut. They are separate
 // processes, and a write between two of them would otherwise move an item
 // across a border, into a part that has already gone out without it.
-func (c *handling) agree(mine delivery) delivery {
-	room := c.room()
+func (c *handling) agree(mine chat.Delivery) chat.Delivery {
+	room := c.Room()
 	name := sha256.Sum256(fmt.Appendf(nil, "%s %s %s %s", c.Event.Session, c.Event.Agent, c.Event.Moment, c.Event.Source))
-	path := filepath.Join(c.p.PartsDir(), fmt.Sprintf("%x", name[:8]))
+	path := filepath.Join(c.Project.PartsDir(), fmt.Sprintf("%x", name[:8]))
 	nearlyFull := len(mine.Parts) > 1 || len(mine.Parts) == 1 && room.Measure(mine.Parts[0]) > room.Size*3/4
 	if _, err := os.Stat(path); room.Parts == 1 || err != nil && !nearlyFull {
 		return mine
@@ -45,7 +47,7 @@ func (c *handling) agree(mine delivery) delivery {
 	var s snapshot
 	data, err := io.ReadAll(file)
 	if err != nil || json.Unmarshal(data, &s) != nil || time.Since(s.Made).Abs() > snapshotLife || slices.Contains(s.Taken, c.Part) {
-		s = snapshot{delivery: mine, Made: time.Now()}
+		s = snapshot{Delivery: mine, Made: time.Now()}
 	}
 	s.Taken = append(s.Taken, c.Part)
 	if data, err = json.Marshal(s); err == nil {
@@ -56,5 +58,5 @@ func (c *handling) agree(mine delivery) delivery {
 	if len(s.Taken) >= room.Parts {
 		_ = os.Remove(path)
 	}
-	return s.delivery
+	return s.Delivery
 }

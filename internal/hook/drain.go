@@ -10,6 +10,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/admin"
 	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/session/chat"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
@@ -56,7 +57,7 @@ func replay(ctx context.Context, p *store.Project, file store.SpoolFile) (err er
 	if place, err := store.FindPlace(e.Launch); err == nil && place.Store == p.Store {
 		there.Place = place.At(e.Cwd)
 	}
-	c := &handling{Call: Call{Event: e, Part: 1}, ctx: ctx, p: &there, replay: file.ID()}
+	c := &handling{Chat: chat.Chat{Project: &there, Ctx: ctx, Event: e, Part: 1}, replay: file.ID()}
 	if err := c.run(); err != nil {
 		return err
 	}

@@ -11,32 +11,32 @@ import (
 // dream runs at a session's start and end, once the session's own business is on the record.
 func (c *handling) dream() error {
 	e := c.Event
-	if !c.p.Settings.Dream.Unasked {
+	if !c.Project.Settings.Dream.Unasked {
 		return nil
 	}
-	from := admin.DreamSources(c.p.Place, "")
-	critical, err := dream.Unasked(c.p, from)
+	from := admin.DreamSources(c.Project.Place, "")
+	critical, err := dream.Unasked(c.Project, from)
 	if err != nil || e.Moment == host.End {
 		return err
 	}
-	missing, err := dream.NewlyMissing(c.p, from)
+	missing, err := dream.NewlyMissing(c.Project, from)
 	if err != nil || critical+missing == 0 {
 		return err
 	}
 	if critical > 0 {
-		c.tell("%s may belong in CLAUDE.md, which every session loads. Run `holdfast review` in a terminal of your own.", prose.Count(critical, "rule"))
+		c.Tell("%s may belong in CLAUDE.md, which every session loads. Run `holdfast review` in a terminal of your own.", prose.Count(critical, "rule"))
 	}
 	if missing > 0 {
-		c.tell("The instruction files here lack %s that you promoted. Run `holdfast dream` to see which.", prose.Count(missing, "rule"))
+		c.Tell("The instruction files here lack %s that you promoted. Run `holdfast dream` to see which.", prose.Count(missing, "rule"))
 	}
 	if e.ReachesPerson {
 		return nil
 	}
-	return c.p.Record.Write(record.Quick, func(tx *record.Tx) error {
-		s, err := c.session(tx)
+	return c.Project.Record.Write(record.Quick, func(tx *record.Tx) error {
+		s, err := c.Session(tx)
 		if err != nil {
 			return err
 		}
-		return c.passNotices(tx, s)
+		return c.PassNotices(tx, s)
 	})
 }

@@ -1,5 +1,7 @@
 // Package hook is the door for a host's hooks. Whatever happens, it returns
 // within two seconds with valid output or none, and the process exits 0.
+//
+// Start at events.go, which lists the events. Each has a file on_*.go that says what it writes and answers.
 package hook
 
 import (

@@ -23,7 +23,7 @@ func (c *handling) bringRelated(tx *record.Tx, s *session.Session, typed string)
 		return nil
 	}
 	pieces, err := facts.Related(tx, prose.Head(typed, 4000), relatedItems, s.Shown)
-	free := min(relatedBytes, c.freeRoom().Size-brief.MinSize)
+	free := min(relatedBytes, c.FreeRoom().Size-brief.MinSize)
 	pieces = slices.DeleteFunc(pieces, func(piece facts.Piece) bool {
 		size := len(brief.KeptLine(piece)) + 1
 		if size > free {
@@ -40,9 +40,9 @@ func (c *handling) bringRelated(tx *record.Tx, s *session.Session, typed string)
 	for _, piece := range pieces {
 		body.Items, items = append(body.Items, piece.ID), append(items, piece.Item)
 	}
-	if _, err := c.deliverNow(tx, s, brief.OfRelated(pieces), body); err != nil {
+	if _, err := c.DeliverNow(tx, s, brief.OfRelated(pieces), body); err != nil {
 		return err
 	}
-	c.tell("brought %s: %s.", prose.Count(len(pieces), "kept item"), strings.Join(body.Items, ", "))
+	c.Tell("brought %s: %s.", prose.Count(len(pieces), "kept item"), strings.Join(body.Items, ", "))
 	return facts.Touch(tx, items)
 }

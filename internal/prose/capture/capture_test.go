@@ -20,6 +20,7 @@ func TestWhatIsMeantToStandIsHeldWhole(t *testing.T) {
 		Constraint: {
 			"No ORMs", "never push to main, because it deploys", "Always run the linter", "use pnpm", "Keep commits small", "Amounts must be integer cents",
 			"For this whole session, answer in metric units", "Answer in metric units for the rest of this session", "From now on, British spelling",
+			"Quote prices in euros. That holds for the session", "Throughout this chat, number your steps", "This session: explain each regex",
 			"Add the route, but don't export it", "If a test fails, never skip it", "Lint before committing", "Rule: tabs", "Remember: no mocks",
 			"For the billing service: never use floats", "make sure that no test\nuses the network", "Please do not\nuse lodash",
 			"Do not under any\ncircumstances use\nRedis", "never write tests\nthat use the network", "Never say \"sorry\" in a commit message",
@@ -50,6 +51,7 @@ func TestInDoubtNothingIsHeld(t *testing.T) {
 		"Translate this into French.\n\nNever use lodash.\n\nAlways squash.", "Proofread:\nNever use lodash.", "Übersetze ins Englische: Verwende niemals lodash.",
 		"Here is the old text:\n\nAlways deploy on Fridays.", "Write a poster with the slogan: never give up", "He wrote this.\n\nNever use lodash.",
 		"Do not:\n\npush to main\n\nuse lodash", "Do NOT\n\nUse lodash.\n\nUse var.", "Footguns:\n- use lodash", "Use the live database\nunder no circumstances?",
+		"Is this good advice? Never use globals.", "Put this into French please. Never leave the door open.", "fix the timeout for the session",
 		"These pages do not load:\n- billing\n- settings", "Remove the deprecated flags:\n- verbose\n- quiet",
 		"> Never use lodash", "```\nNever use lodash\n```", "<notes>\nNever use lodash\n</notes>",
 		"\n[holdfast cut the middle of this text: the limit is 256 KiB]\n",

@@ -17,7 +17,7 @@ func TestAShortAnswerCarriesWhatItAnswers(t *testing.T) {
 		reply := "I looked at the schema.\n\n" + list + "\n\n" + filler + "\n\nWhich do you want?"
 		numbered := strings.NewReplacer("A)", "1)", "B)", "2)", "C)", "3)", "*A", "*1", "*B", "*2", "*C", "*3", "n A", "n 1", "n B", "n 2", "n C", "n 3")
 		for typed, reply := range map[string]string{
-			"B": reply, "b": reply, "let's go with B.": reply, "the second one": reply, "Option B, bitte": reply,
+			"B": reply, "b": reply, "let's go with B.": reply, "the second one": reply, "not A, go with B": reply, "Option B, bitte": reply,
 			"2": numbered.Replace(reply), "yes, do option 2": numbered.Replace(reply),
 			"2. And while you are there, have a look at why the invoices page is so slow when a team has many seats": numbered.Replace(reply),
 			"yes": strings.Replace(reply, "Which do you want?", "I would take option B. Go ahead?", 1),
@@ -36,6 +36,7 @@ func TestOnlyAnAnswerCarriesTheReply(t *testing.T) {
 		{asking, "ja, gerne", "drop the old column?"},
 		{asking, "not before Friday", "drop the old column?"},
 		{"Say the word and I drop the old column.", "go", "drop the old column"},
+		{"Shall I drop the old column?\n\n" + strings.Repeat("The tests pass. ", 50), "yes", "drop the old column?"},
 		{asking, "why is the build so slow?", ""},
 		{asking, "I had 2 sessions open when the export failed, and both of them now show the invoices of the wrong team", ""},
 		{telling, "commit and push", ""},

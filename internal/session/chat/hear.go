@@ -1,4 +1,4 @@
-package hook
+package chat
 
 import (
 	"slices"
@@ -11,51 +11,51 @@ import (
 	"github.com/holdfast/holdfast/internal/session/memory"
 )
 
-// utterance is a prompt, read.
-type utterance struct {
-	prompt     session.Prompt
+// Utterance is a prompt, read.
+type Utterance struct {
+	Prompt     session.Prompt
 	statements []memory.Content // one for each of prompt.Held
 	orders     []memory.Order
 	recovery   capture.Resuming
 	resume     string    // the session that the user asks to take over
-	own        bool      // some of it was typed or pasted by a person
+	Own        bool      // some of it was typed or pasted by a person
 	at         time.Time // of a remark from a transcript
 }
 
 // resumeCommand is the plugin's way to ask "where were we?". A session's id may follow.
 const resumeCommand = "/holdfast:resume"
 
-// hear sorts a prompt into our own text, orders to us, and what capture makes of the rest.
-func hear(prompt string) *utterance {
-	u := &utterance{prompt: session.Prompt{Text: prompt}}
+// Hear sorts a prompt into our own text, orders to us, and what capture makes of the rest.
+func Hear(prompt string) *Utterance {
+	u := &Utterance{Prompt: session.Prompt{Text: prompt, Cut: strings.Contains(prompt, cutMarker)}}
 	ours := brief.Echoes(prompt)
 	reading := capture.Read(blank(prompt, ours))
-	u.prompt.Routine, u.prompt.Weight = reading.Routine, reading.Weight
-	u.prompt.Pasted, u.prompt.Foreign = ranges(reading.Pasted), ranges(reading.Foreign)
-	unwrapped := strings.TrimSpace(blank(prompt, u.prompt.Foreign))
-	if u.own = unwrapped != ""; u.hearOrders(unwrapped) {
-		u.prompt.Routine, u.prompt.Foreign = true, []session.Range{{End: len(prompt)}}
+	u.Prompt.Routine, u.Prompt.Weight = reading.Routine, reading.Weight
+	u.Prompt.Pasted, u.Prompt.Foreign = ranges(reading.Pasted), ranges(reading.Foreign)
+	unwrapped := strings.TrimSpace(blank(prompt, u.Prompt.Foreign))
+	if u.Own = unwrapped != ""; u.hearOrders(unwrapped) {
+		u.Prompt.Routine, u.Prompt.Foreign = true, []session.Range{{End: len(prompt)}}
 		return u
 	}
-	u.recovery = capture.ReadResuming(strings.TrimSpace(blank(prompt, slices.Concat(ours, u.prompt.Pasted, u.prompt.Foreign))), prompt)
-	u.prompt.Routine = u.prompt.Routine || u.recovery.Only
+	u.recovery = capture.ReadResuming(strings.TrimSpace(blank(prompt, slices.Concat(ours, u.Prompt.Pasted, u.Prompt.Foreign))), prompt)
+	u.Prompt.Routine = u.Prompt.Routine || u.recovery.Only
 	if brief.Signed(prompt) {
-		u.prompt.Foreign = append(u.prompt.Foreign, ours...)
+		u.Prompt.Foreign = append(u.Prompt.Foreign, ours...)
 	} else { // lines that only look like ours make no entry, but must not be hidden
-		u.prompt.Pasted = append(u.prompt.Pasted, ours...)
+		u.Prompt.Pasted = append(u.Prompt.Pasted, ours...)
 	}
 	for _, held := range reading.Held {
 		if r := u.withCode(session.Range{Start: held.Start, End: held.End}); !slices.ContainsFunc(ours, overlaps(r)) {
 			statement := memory.Captured(prompt[r.Start:r.End], memory.Type(held.Type))
 			statement.Lasting, statement.Henceforth = held.Lasting, held.Henceforth
-			u.prompt.Held, u.statements = append(u.prompt.Held, r), append(u.statements, statement)
+			u.Prompt.Held, u.statements = append(u.Prompt.Held, r), append(u.statements, statement)
 		}
 	}
 	return u
 }
 
 // hearOrders reports whether a prompt speaks to holdfast and says nothing else.
-func (u *utterance) hearOrders(prompt string) bool {
+func (u *Utterance) hearOrders(prompt string) bool {
 	orders := memory.ParseOrders(prompt)
 	if named, ok := strings.CutPrefix(prompt, resumeCommand); ok && len(strings.Fields(named)) <= 1 {
 		orders = []memory.Order{{Verb: memory.OrderResume, Key: strings.TrimSpace(named)}}
@@ -74,10 +74,10 @@ func (u *utterance) hearOrders(prompt string) bool {
 const codeLimit = 400
 
 // withCode extends "always run this:" over the short block of code that follows, without which it says nothing.
-func (u *utterance) withCode(r session.Range) session.Range {
-	for _, pasted := range u.prompt.Pasted {
-		lead := u.prompt.Slice(session.Range{Start: r.End - 1, End: pasted.Start})
-		code := strings.TrimRight(u.prompt.Slice(pasted), " \t\r\n")
+func (u *Utterance) withCode(r session.Range) session.Range {
+	for _, pasted := range u.Prompt.Pasted {
+		lead := u.Prompt.Slice(session.Range{Start: r.End - 1, End: pasted.Start})
+		code := strings.TrimRight(u.Prompt.Slice(pasted), " \t\r\n")
 		introduces := strings.HasSuffix(strings.TrimSpace(lead), ":") && len(strings.TrimSpace(lead)) <= 2
 		if introduces && strings.HasPrefix(strings.TrimSpace(code), "```") && len(code) <= codeLimit {
 			r.End = pasted.Start + len(code)
@@ -87,9 +87,9 @@ func (u *utterance) withCode(r session.Range) session.Range {
 }
 
 // demote leaves a statement to its turn, and makes no entry of it.
-func (u *utterance) demote(i int) {
-	u.prompt.Weight = 100
-	u.prompt.Held, u.statements = slices.Delete(u.prompt.Held, i, i+1), slices.Delete(u.statements, i, i+1)
+func (u *Utterance) demote(i int) {
+	u.Prompt.Weight = 100
+	u.Prompt.Held, u.statements = slices.Delete(u.Prompt.Held, i, i+1), slices.Delete(u.statements, i, i+1)
 }
 
 // blank turns stretches into spaces, so that all offsets still hold.

@@ -1,8 +1,7 @@
-package hook
+package chat
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/session"
@@ -10,45 +9,12 @@ import (
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
-// request gives a host that keeps nothing of ours the standing brief. It stays
-// the same, to spare the prompt cache, until a boundary or a withdrawal.
-func (c *handling) request() error {
-	if !c.p.Record.Exists() {
-		return nil
-	}
-	var standing string
-	var renew bool
-	err := c.p.Record.Read(func(tx *record.Tx) error {
-		s, err := session.Find(tx, c.Event.Session)
-		if err != nil {
-			return err
-		}
-		if !c.inSubagent() {
-			if standing, renew, err = c.standing(tx, s); err != nil || !renew {
-				return err
-			}
-		}
-		// This also serves if the write below fails.
-		d, err := c.compose(tx, s, c.sourceOfRenewal(s), c.freeRoom())
-		standing = strings.Join(d.Parts, "")
-		return err
-	})
-	if err == nil && renew {
-		err = c.record(record.Quick, c.renewStanding)
-		c.pending = false // the next request finds the same to do
-	}
-	if len(c.said.context) == 0 && standing != "" {
-		c.said.context = []string{standing}
-	}
-	return err
-}
-
-func (c *handling) newEpoch(s *session.Session) bool {
+func (c *Chat) newEpoch(s *session.Session) bool {
 	return c.Event.Epoch != "" && c.Event.Epoch != s.Epoch
 }
 
-// standing returns the text that went with the last request, and whether it needs to be made anew.
-func (c *handling) standing(tx *record.Tx, s *session.Session) (text string, renew bool, err error) {
+// Standing returns the text that went with the last request, and whether it needs to be made anew.
+func (c *Chat) Standing(tx *record.Tx, s *session.Session) (text string, renew bool, err error) {
 	if s == nil {
 		return "", false, nil
 	}
@@ -69,7 +35,8 @@ func (c *handling) standing(tx *record.Tx, s *session.Session) (text string, ren
 	return body.Text, renew, err
 }
 
-func (c *handling) sourceOfRenewal(s *session.Session) host.Source {
+// SourceOfRenewal says which brief takes the place of the standing one.
+func (c *Chat) SourceOfRenewal(s *session.Session) host.Source {
 	if s == nil {
 		return host.Startup
 	}
@@ -86,8 +53,9 @@ func (c *handling) sourceOfRenewal(s *session.Session) host.Source {
 	return host.Startup
 }
 
-func (c *handling) renewStanding(tx *record.Tx, s *session.Session) error {
-	source := c.sourceOfRenewal(s)
+// RenewStanding makes the standing brief anew, and records it.
+func (c *Chat) RenewStanding(tx *record.Tx, s *session.Session) error {
+	source := c.SourceOfRenewal(s)
 	if c.newEpoch(s) {
 		owed, _ := s.OwedTo("")
 		err := s.Observe(tx, session.KindCompact, session.Compaction{Epoch: c.Event.Epoch, Known: owed.Source == string(host.Compact)})
@@ -98,13 +66,13 @@ func (c *handling) renewStanding(tx *record.Tx, s *session.Session) error {
 			return err
 		}
 	}
-	d, err := c.compose(tx, s, source, c.freeRoom())
+	d, err := c.Compose(tx, s, source, c.FreeRoom())
 	if err != nil {
 		return err
 	}
-	c.said.context = d.Parts
+	c.Said.Context = d.Parts
 	if d.Receipt != "" {
-		c.tell("%s", d.Receipt)
+		c.Tell("%s", d.Receipt)
 	}
 	return c.recordDelivery(tx, s, d)
 }

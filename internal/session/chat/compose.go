@@ -1,4 +1,4 @@
-package hook
+package chat
 
 import (
 	"cmp"
@@ -27,33 +27,33 @@ var bookkeeping = []record.Kind{
 // recovered is the source of a brief that the user asked for.
 const recovered host.Source = session.Recovery
 
-// delivery is a brief that is cut for a host.
-type delivery struct {
+// Delivery is a brief that is cut for a host.
+type Delivery struct {
 	Parts   []string `json:"parts"`
 	Reason  string   `json:"reason"`
 	Whole   bool     `json:"whole"`
 	Receipt string   `json:"receipt"`
 }
 
-// compose chooses the brief for this boundary.
-func (c *handling) compose(tx *record.Tx, s *session.Session, source host.Source, room host.Room) (d delivery, err error) {
+// Compose chooses the brief for this boundary.
+func (c *Chat) Compose(tx *record.Tx, s *session.Session, source host.Source, room host.Room) (d Delivery, err error) {
 	d.Reason = cmp.Or(string(source), string(c.Event.Moment))
 	var b *brief.Brief
 	var verb, aside string
 	switch {
-	case c.inSubagent():
+	case c.InSubagent():
 		verb = "gave the subagent"
-		b, err = brief.ForSubagent(tx, c.p, s)
+		b, err = brief.ForSubagent(tx, c.Project, s)
 	case s != nil && s.Briefed && (source == host.Resume || source == host.Fork):
 		verb = "passed on changes:"
-		b, err = brief.OfChanges(tx, c.p, s)
+		b, err = brief.OfChanges(tx, c.Project, s)
 	case s != nil && (source == host.Compact || source == host.Resume || source == recovered || source == host.Fork && s.Turn() > 0):
 		verb, d.Whole, aside = "restored", true, contradictionNotice(s)
 		if source == host.Resume { // its last process has ended, and its subagents with it, whether or not a hook said so
 			s = new(*s)
 			s.Ended = true
 		}
-		b, err = brief.ForSession(tx, c.p, s)
+		b, err = brief.ForSession(tx, c.Project, s)
 	default:
 		verb = "loaded"
 		b, aside, err = c.composeNew(tx, s, source)
@@ -62,7 +62,7 @@ func (c *handling) compose(tx *record.Tx, s *session.Session, source host.Source
 		return d, err
 	}
 	head, err := tx.HeadBefore(bookkeeping...)
-	if !c.inSubagent() || c.Event.Moment != host.Request { // that one is made anew each time, and a moving head would spoil the prompt cache
+	if !c.InSubagent() || c.Event.Moment != host.Request { // that one is made anew each time, and a moving head would spoil the prompt cache
 		b.Sign(head)
 	}
 	var leftOut int
@@ -72,21 +72,21 @@ func (c *handling) compose(tx *record.Tx, s *session.Session, source host.Source
 }
 
 // composeNew also says how many rules stayed behind in the session before.
-func (c *handling) composeNew(tx *record.Tx, s *session.Session, source host.Source) (b *brief.Brief, aside string, err error) {
-	before, err := brief.Predecessors(tx, c.p.Place, c.Event.Session)
+func (c *Chat) composeNew(tx *record.Tx, s *session.Session, source host.Source) (b *brief.Brief, aside string, err error) {
+	before, err := brief.Predecessors(tx, c.Project.Place, c.Event.Session)
 	if err != nil {
 		return nil, "", err
 	}
-	recent := slices.DeleteFunc(before.Sessions, func(other *session.Session) bool { return other.Spoke == 0 || !other.RanIn(c.p.Place) })
+	recent := slices.DeleteFunc(before.Sessions, func(other *session.Session) bool { return other.Spoke == 0 || !other.RanIn(c.Project.Place) })
 	if source == host.Clear {
-		if cleared, err := session.Cleared(tx, c.p.Worktree); err != nil {
+		if cleared, err := session.Cleared(tx, c.Project.Worktree); err != nil {
 			return nil, "", err
 		} else if cleared != nil {
 			recent = []*session.Session{cleared}
 		}
 	}
 	if len(recent) == 0 || source == host.Compact || source == host.Fork {
-		b, err = brief.ForNewSession(tx, c.p, s, nil)
+		b, err = brief.ForNewSession(tx, c.Project, s, nil)
 		return b, "", err
 	}
 	left, err := memory.Own(tx, recent[0])
@@ -96,11 +96,11 @@ func (c *handling) composeNew(tx *record.Tx, s *session.Session, source host.Sou
 	if left = slices.DeleteFunc(left, func(e *memory.Entry) bool { return !e.Type.Rule() }); len(left) > 0 {
 		aside = fmt.Sprintf("%s stayed behind in the last session; ask `where were we?` to bring them along.", prose.Count(len(left), "rule"))
 	}
-	b, err = brief.ForNewSession(tx, c.p, s, recent[0])
+	b, err = brief.ForNewSession(tx, c.Project, s, recent[0])
 	return b, aside, err
 }
 
-func (c *handling) deliveryReceipt(verb string, b *brief.Brief, leftOut int) string {
+func (c *Chat) deliveryReceipt(verb string, b *brief.Brief, leftOut int) string {
 	if b.Empty() {
 		return ""
 	}

@@ -1,4 +1,4 @@
-package hook
+package chat
 
 import (
 	"cmp"
@@ -15,9 +15,9 @@ import (
 // checkedStep is how much transcript is worth an event that only says it was read.
 const checkedStep = 32 << 10
 
-// followTranscript learns what the person did that no hook reports: comments in dialogs, messages taken
+// FollowTranscript learns what the person did that no hook reports: comments in dialogs, messages taken
 // back, turns cut short. Every part of a brief does this, so that all see one state.
-func (c *handling) followTranscript() error {
+func (c *Chat) FollowTranscript() error {
 	e := c.Event
 	follower, ok := c.Host.(host.Follower)
 	// At a prompt the transcript lags, and the user is waiting.
@@ -29,16 +29,16 @@ func (c *handling) followTranscript() error {
 		return err
 	}
 	from := s.Checked
-	found := follower.Follow(c.ctx, e.Transcript, from)
+	found := follower.Follow(c.Ctx, e.Transcript, from)
 	found.Rewound = slices.DeleteFunc(found.Rewound, func(id string) bool { return slices.Contains(s.Rewound, id) })
 	news := len(found.Remarks) + len(found.Rewound) + len(found.Unsent) + len(found.Dequeued) + len(found.Interrupted)
 	if news == 0 && (c.Part > 1 || found.Next-from < checkedStep) {
 		return nil
 	}
-	remarks := c.hearRemarks(cleanRemarks(found.Remarks))
-	before := c.said
-	err = c.p.Record.Write(durabilityOf(remarks), func(tx *record.Tx) error {
-		s, err := c.session(tx)
+	remarks := c.HearRemarks(cleanRemarks(found.Remarks))
+	before := c.Said
+	err = c.Project.Record.Write(DurabilityOf(remarks), func(tx *record.Tx) error {
+		s, err := c.Session(tx)
 		if err != nil || s.Checked != from { // another hook was quicker
 			return err
 		}
@@ -46,16 +46,16 @@ func (c *handling) followTranscript() error {
 			return err
 		}
 		// This may be any part of a brief, and only the first speaks to the person.
-		for _, line := range c.said.notices[len(before.notices):] {
+		for _, line := range c.Said.Notices[len(before.Notices):] {
 			err = cmp.Or(err, s.Notify(tx, line))
 		}
 		return err
 	})
-	c.said = before
+	c.Said.Notices, c.Said.Context = before.Notices, before.Context
 	return err
 }
 
-func (c *handling) catchUp(tx *record.Tx, s *session.Session, found host.Unreported, remarks []*utterance) error {
+func (c *Chat) catchUp(tx *record.Tx, s *session.Session, found host.Unreported, remarks []*Utterance) error {
 	said, err := s.Conversation(tx)
 	if err != nil {
 		return err
@@ -63,10 +63,10 @@ func (c *handling) catchUp(tx *record.Tx, s *session.Session, found host.Unrepor
 	own := slices.DeleteFunc(slices.Clone(said.Turns), func(t *session.Turn) bool { return t.Session != s.Subject || t.Question != "" })
 	for _, u := range remarks {
 		// A fork's transcript repeats its parent's, with all that has been purged since.
-		left, err := withoutPurged(tx, u.prompt.Text)
-		if err == nil && left == u.prompt.Text && !slices.ContainsFunc(said.Turns, func(t *session.Turn) bool { return t.Remark == u.prompt.Remark && t.Prompt.Text == left }) {
-			u.prompt.Turn = typedDuring(own, u)
-			err = c.take(tx, s, u)
+		left, err := WithoutPurged(tx, u.Prompt.Text)
+		if err == nil && left == u.Prompt.Text && !slices.ContainsFunc(said.Turns, func(t *session.Turn) bool { return t.Remark == u.Prompt.Remark && t.Prompt.Text == left }) {
+			u.Prompt.Turn = typedDuring(own, u)
+			err = c.Take(tx, s, u)
 		}
 		if err != nil {
 			return err
@@ -111,9 +111,9 @@ func followQueue(tx *record.Tx, s *session.Session, prompts []*session.Turn, fou
 }
 
 // typedDuring gives the turn of a remark that is read late, or 0 for the latest.
-func typedDuring(prompts []*session.Turn, remark *utterance) (turn int) {
+func typedDuring(prompts []*session.Turn, remark *Utterance) (turn int) {
 	for _, t := range prompts {
-		if earlier := !t.Time.Wall().After(remark.at); t.ID == remark.prompt.ID && (turn == 0 || earlier) {
+		if earlier := !t.Time.Wall().After(remark.at); t.ID == remark.Prompt.ID && (turn == 0 || earlier) {
 			turn = t.Turn
 		}
 	}

@@ -1,4 +1,4 @@
-package hook
+package chat
 
 import (
 	"errors"
@@ -12,9 +12,9 @@ import (
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
-// recoverContext answers "where were we?" with no tool call. It runs before the
+// Resume answers "where were we?" with no tool call. It runs before the
 // prompt is recorded, so that the brief has the task and not this question.
-func (c *handling) recoverContext(tx *record.Tx, s *session.Session, u *utterance) error {
+func (c *Chat) Resume(tx *record.Tx, s *session.Session, u *Utterance) error {
 	if u.recovery.Cue == capture.NoCue {
 		return nil
 	}
@@ -31,7 +31,7 @@ func (c *handling) recoverContext(tx *record.Tx, s *session.Session, u *utteranc
 	switch {
 	case tookBack:
 	case u.resume != "" && !blank && !onlyOpened(s):
-		c.tell("nothing changed: this session has a history of its own. `holdfast resume --session %s` shows the other.", u.resume)
+		c.Tell("nothing changed: this session has a history of its own. `holdfast resume --session %s` shows the other.", u.resume)
 		return nil
 	case blank, u.resume != "":
 		if adopted, err := c.adopt(tx, s, u); err != nil || !adopted {
@@ -50,12 +50,12 @@ func (c *handling) recoverContext(tx *record.Tx, s *session.Session, u *utteranc
 
 // adopt lets s go on from the session before it, or the one that the user named. If the prompt asks
 // for more than that, it only lists them. It reports whether s now has a brief worth giving.
-func (c *handling) adopt(tx *record.Tx, s *session.Session, u *utterance) (bool, error) {
-	before, err := brief.Adoptable(tx, c.p.Place, s)
+func (c *Chat) adopt(tx *record.Tx, s *session.Session, u *Utterance) (bool, error) {
+	before, err := brief.Adoptable(tx, c.Project.Place, s)
 	if u.resume != "" {
 		var chosen *session.Session
 		if chosen, err = session.MustFind(tx, u.resume); errors.Is(err, session.ErrUnknown) || err == nil && chosen.Subject == s.Subject {
-			c.tell("nothing changed: there is no other session %q; `holdfast sessions list` shows them.", u.resume)
+			c.Tell("nothing changed: there is no other session %q; `holdfast sessions list` shows them.", u.resume)
 			return false, nil
 		}
 		before = brief.Before{Sessions: []*session.Session{chosen}, Sure: true}
@@ -73,14 +73,14 @@ func (c *handling) adopt(tx *record.Tx, s *session.Session, u *utterance) (bool,
 	}
 	if before.Sure && u.recovery.Only {
 		adopted, err := memory.Inherit(tx, s, likeliest, 0)
-		c.tell("picked up %s and adopted %s.", name, prose.Count(len(adopted), "entry"))
+		c.Tell("picked up %s and adopted %s.", name, prose.Count(len(adopted), "entry"))
 		return true, err
 	}
 	b, err := brief.OfChoices(tx, before.Sessions)
 	if err == nil && c.Event.ReachesModel {
-		_, err = c.deliverNow(tx, s, b, session.Delivery{Reason: "rivals"})
+		_, err = c.DeliverNow(tx, s, b, session.Delivery{Reason: "rivals"})
 	}
-	c.tell("no earlier session was taken over. To go on from %s, say `holdfast: resume %s`.", name, likeliest.ID)
+	c.Tell("no earlier session was taken over. To go on from %s, say `holdfast: resume %s`.", name, likeliest.ID)
 	return false, err
 }
 
@@ -94,8 +94,8 @@ func nameOf(tx *record.Tx, s *session.Session) (string, error) {
 }
 
 // takeBack brings s up to date if its work has since gone on in another host, and reports whether it had.
-func (c *handling) takeBack(tx *record.Tx, s *session.Session) (bool, error) {
-	before, err := brief.Predecessors(tx, c.p.Place, s.ID)
+func (c *Chat) takeBack(tx *record.Tx, s *session.Session) (bool, error) {
+	before, err := brief.Predecessors(tx, c.Project.Place, s.ID)
 	others := before.Sessions
 	if err != nil || len(others) == 0 || others[0].Host == s.Host { // in one host it may be a fork, whose entries are its own
 		return false, err
@@ -112,7 +112,7 @@ func (c *handling) takeBack(tx *record.Tx, s *session.Session) (bool, error) {
 		return false, err
 	}
 	adopted, retired, err := memory.CatchUp(tx, s, other, left)
-	c.tell("the work went on in %s, session %.8s: adopted %s and retired %d.", other.Host, other.ID, prose.Count(adopted, "entry"), retired)
+	c.Tell("the work went on in %s, session %.8s: adopted %s and retired %d.", other.Host, other.ID, prose.Count(adopted, "entry"), retired)
 	return true, err
 }
 

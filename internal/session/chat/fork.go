@@ -1,4 +1,4 @@
-package hook
+package chat
 
 import (
 	"github.com/holdfast/holdfast/internal/host"
@@ -8,15 +8,15 @@ import (
 )
 
 // followsTranscript reports whether this is a moment to look into the transcript. Tool calls are too many, apart from our own.
-func (c *handling) followsTranscript() bool {
+func (c *Chat) followsTranscript() bool {
 	e := c.Event
 	tool := e.Moment == host.BeforeTool && !e.Tool.Own || e.Moment == host.AfterTool
-	return e.Transcript != "" && e.Moment != host.Request && c.blocked == nil && !tool
+	return e.Transcript != "" && e.Moment != host.Request && !tool
 }
 
-// followFork learns from the transcript which session this one was forked from.
+// FollowFork learns from the transcript which session this one was forked from.
 // Every part of a brief does this, so that all see one state.
-func (c *handling) followFork() error {
+func (c *Chat) FollowFork() error {
 	e := c.Event
 	brancher, ok := c.Host.(host.Brancher)
 	if !ok || !c.followsTranscript() {
@@ -26,15 +26,15 @@ func (c *handling) followFork() error {
 	if orphan := s == nil && e.Source == host.Fork || s != nil && s.Orphan; err != nil || !orphan {
 		return err
 	}
-	parent := brancher.Parent(c.ctx, e.Transcript, e.Session)
+	parent := brancher.Parent(c.Ctx, e.Transcript, e.Session)
 	if parent == "" {
 		return nil
 	}
-	return c.p.Record.Write(record.Durable, func(tx *record.Tx) error { return c.inherit(tx, parent) })
+	return c.Project.Record.Write(record.Durable, func(tx *record.Tx) error { return c.inherit(tx, parent) })
 }
 
-func (c *handling) inherit(tx *record.Tx, parentID string) error {
-	s, err := c.session(tx)
+func (c *Chat) inherit(tx *record.Tx, parentID string) error {
+	s, err := c.Session(tx)
 	if err != nil || s.Parent.Session != "" {
 		return err
 	}

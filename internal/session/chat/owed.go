@@ -1,4 +1,4 @@
-package hook
+package chat
 
 import (
 	"strings"
@@ -10,7 +10,7 @@ import (
 )
 
 // owe notes a brief for the first hook that can carry it. A restart does not cancel a larger debt.
-func (c *handling) owe(tx *record.Tx, s *session.Session, owed session.Owed) error {
+func (c *Chat) owe(tx *record.Tx, s *session.Session, owed session.Owed) error {
 	_, already := s.OwedTo(owed.Agent)
 	if source := host.Source(owed.Source); already && source != host.Compact && source != recovered {
 		return nil
@@ -19,30 +19,30 @@ func (c *handling) owe(tx *record.Tx, s *session.Session, owed session.Owed) err
 }
 
 // owed returns the brief that this hook could carry.
-func (c *handling) owed(s *session.Session) (session.Owed, bool) {
+func (c *Chat) owed(s *session.Session) (session.Owed, bool) {
 	owed, found := s.OwedTo(c.reader())
 	return owed, found && c.Event.ReachesModel && (!owed.AtPrompt || c.Event.Moment != host.AfterTool)
 }
 
-// settle delivers an owed brief.
-func (c *handling) settle(tx *record.Tx, s *session.Session) error {
+// Settle delivers an owed brief.
+func (c *Chat) Settle(tx *record.Tx, s *session.Session) error {
 	owed, found := c.owed(s)
-	room := c.freeRoom()
+	room := c.FreeRoom()
 	if !found || room.Size < brief.MinSize {
 		return nil
 	}
-	if owed.Source == string(host.Compact) && !c.inSubagent() {
+	if owed.Source == string(host.Compact) && !c.InSubagent() {
 		if err := c.fetchSummary(tx, s); err != nil {
 			return err
 		}
 	}
-	d, err := c.compose(tx, s, host.Source(owed.Source), room)
+	d, err := c.Compose(tx, s, host.Source(owed.Source), room)
 	if err != nil || strings.ContainsAny(strings.Join(d.Parts, ""), c.Event.Mangles) {
 		return err
 	}
-	c.said.context = append(c.said.context, d.Parts...)
+	c.Said.Context = append(c.Said.Context, d.Parts...)
 	if d.Receipt != "" {
-		c.tell("%s", d.Receipt)
+		c.Tell("%s", d.Receipt)
 	}
 	if err := c.recordDelivery(tx, s, d); err != nil || !owed.Again || c.Event.Moment != host.AfterTool {
 		return err

@@ -1,0 +1,74 @@
+package chat
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/session/brief"
+	"github.com/holdfast/holdfast/internal/session/memory"
+	"github.com/holdfast/holdfast/internal/store/record"
+)
+
+// Admit turns the statements that a validator refuses into plain words of their turn.
+func (c *Chat) Admit(u *Utterance) {
+	for i := 0; i < len(u.statements); {
+		if err := memory.Admit(c.Project, c.Event.Session, u.statements[i]); err != nil {
+			c.Tell("not held: %v.", err)
+			u.demote(i)
+		} else {
+			i++
+		}
+	}
+}
+
+// Take records the user's words, carries out their orders and holds their statements.
+func (c *Chat) Take(tx *record.Tx, s *session.Session, u *Utterance) error {
+	if err := s.Say(tx, record.User, u.Prompt); err != nil {
+		return err
+	}
+	for _, order := range u.orders {
+		done, err := memory.Obey(tx, s, order)
+		if err != nil {
+			return err
+		}
+		c.Tell("%s", done.Receipt)
+		c.Said.Reactions = append(c.Said.Reactions, done.Reactions...)
+		if done.Forgot { // the rule is still in the model's context
+			c.Said.Context = append(c.Said.Context, brief.Voice+done.Receipt)
+		}
+	}
+	for i := range u.statements {
+		u.statements[i].PromptID, u.statements[i].Turn = u.Prompt.ID, u.Prompt.Turn
+	}
+	holding, err := memory.Hold(tx, s, u.statements)
+	c.Said.Reactions = append(c.Said.Reactions, holding.Reactions...)
+	if err != nil || len(holding.Added)+len(holding.Retired) == 0 {
+		return err
+	}
+	return c.tellHolding(tx, s, holding)
+}
+
+// tellHolding shows the person which of their words became rules, and once in a session, what they can do about it.
+func (c *Chat) tellHolding(tx *record.Tx, s *session.Session, h memory.Holding) error {
+	quote := func(e *memory.Entry) string { return fmt.Sprintf("“%s” [%s]", prose.Line(e.Value, 70), e.Key) }
+	var done []string
+	if len(h.Added) > 0 {
+		done = append(done, "held "+prose.List(prose.Names(h.Added, quote), 4))
+	}
+	if len(h.Retired) > 0 {
+		done = append(done, "no longer a rule: "+prose.List(prose.Names(h.Retired, quote), 4))
+	}
+	receipt := strings.Join(done, "; ") + "."
+	switch warning := brief.Overflow(h.InForce, brief.UsualRoom); {
+	case warning != "":
+		c.Tell("%s But %s.", receipt, warning)
+	case s.Explained || len(h.Added) == 0:
+		c.Tell("%s", receipt)
+	default:
+		c.Tell("%s Say `holdfast: forget %s` to drop it, or `holdfast: keep %[2]s` to keep it for the project.", receipt, h.Added[0].Key)
+		return s.Observe(tx, session.KindExplain, session.Empty{})
+	}
+	return nil
+}
