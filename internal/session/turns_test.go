@@ -214,3 +214,32 @@ func TestAnEarlyInstructionOutlastsALongSession(t *testing.T) {
 	testkit.Equal(t, "values", p.Values("s"), "For this whole session, reply in French")
 	testkit.Contains(t, p.MCP().Call("s", "memory_read", testkit.Fields{"key": "t4-t6"}), "invoice 0 ", "invoice 2 ")
 }
+
+func TestAReplyGoesWithItsTurn(t *testing.T) {
+	t.Parallel()
+	c := newChat(t)
+	c.ask("tidy up")
+	c.reply("Shall I delete the temp files?")
+	branch := c.records[len(c.records)-1]["uuid"]
+	c.ask("what else is there?")
+	c.reply("Shall I drop the production table?")
+	c.startTurn("yes", testkit.Fields{"branchesFrom": branch})
+	c.queue("yes")
+	c.reply("Deleted.")
+	c.ask("my boss Okapi is leaving")
+	c.reply("Understood, Okapi is leaving. Shall I go on?")
+	c.ask("ok")
+	c.OK("forget", "t4")
+	brief := c.brief() + c.OK("state") + c.OK("notes")
+	testkit.Contains(t, brief, "t3 \"yes\"\n   answering the agent's \"Shall I delete the temp files?\"")
+	testkit.Lacks(t, brief, "production", "Okapi")
+}
+
+func TestALongTurnInProgressIsShortenedBeforeOthersAreShown(t *testing.T) {
+	t.Parallel()
+	c := newChat(t)
+	c.ask("add the seats table")
+	c.reply("Done.")
+	c.ask("Wire it into invoices. " + strings.Repeat("Mind the rounding of each line. ", 25))
+	testkit.Contains(t, c.OK("resume", "--budget", "800"), `t2, in progress: "Wire it into invoices.`, "memory_read")
+}
