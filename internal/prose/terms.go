@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -22,7 +23,7 @@ type Stems map[string]string
 // stemsKept bounds the memory of [Stems].
 const stemsKept = 50_000
 
-// Terms is the function of that name.
+// Of is [Terms].
 func (known Stems) Of(s string) (all []string) {
 	if len(known) > stemsKept {
 		clear(known)
@@ -43,7 +44,7 @@ func (known Stems) Of(s string) (all []string) {
 func ContentTerms(s string) (distinct []string) {
 	seen := map[string]bool{}
 	scan(s, true, func(word string) {
-		if seen[word] || isStopWord(word) {
+		if seen[word] || OneOf(word, stopWords) {
 			return
 		}
 		seen[word] = true
@@ -53,6 +54,9 @@ func ContentTerms(s string) (distinct []string) {
 	})
 	return distinct
 }
+
+// Rarity is what a term weighs in a ranking, if so many of all the texts have it. It is BM25's.
+func Rarity(having, total float64) float64 { return math.Log(1 + (total-having+0.5)/(having+0.5)) }
 
 func stem(word string) string {
 	if len(word) < 4 || len(word) > 40 || strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") != "" {

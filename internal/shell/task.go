@@ -4,7 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/holdfast/holdfast/internal/prose"
 )
@@ -96,15 +95,4 @@ func scriptKind(file string, args []string) Kind {
 }
 
 // nameWords splits test:unit, run_tests and spotlessCheck into lower-case words.
-func nameWords(name string) []string {
-	var b strings.Builder
-	var previous rune
-	for _, r := range name {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
-			b.WriteByte(' ')
-		}
-		b.WriteRune(unicode.ToLower(r))
-		previous = r
-	}
-	return strings.FieldsFunc(b.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
+func nameWords(name string) []string { return prose.Parts(strings.ToLower(prose.Unhump(name))) }

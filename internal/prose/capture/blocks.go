@@ -1,6 +1,10 @@
 package capture
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/prose"
+)
 
 // A source is where a line came from.
 type source int
@@ -37,20 +41,20 @@ func splitLines(p string) (lines []line) {
 	for at := from; at < len(p); at++ {
 		end, source := blockAt(p, at, ends)
 		if end > at {
-			lines = append(appendLines(lines, p, Span{from, at}), line{Span: Span{at, end}, text: p[at:end], source: source})
+			lines = append(appendLines(lines, p, Span{Start: from, End: at}), line{Span: Span{Start: at, End: end}, text: p[at:end], source: source})
 			from, at = end, end-1
 		}
 	}
-	return appendLines(lines, p, Span{from, len(p)})
+	return appendLines(lines, p, Span{Start: from, End: len(p)})
 }
 
 func appendLines(lines []line, p string, region Span) []line {
 	at, blank := region.Start, false
-	for raw := range strings.Lines(region.in(p)) {
-		start := at + len(raw) - len(strings.TrimLeftFunc(raw, isBlank))
-		text := strings.TrimFunc(raw, isBlank)
+	for raw := range strings.Lines(region.In(p)) {
+		start := at + len(raw) - len(strings.TrimLeftFunc(raw, prose.IsBlank))
+		text := strings.TrimFunc(raw, prose.IsBlank)
 		if text != "" {
-			lines = append(lines, line{Span: Span{start, start + len(text)}, text: text, indent: Indent(raw), afterBlank: blank})
+			lines = append(lines, line{Span: Span{Start: start, End: start + len(text)}, text: text, indent: Indent(raw), afterBlank: blank})
 		}
 		at, blank = at+len(raw), text == "" && (at == 0 || p[at-1] == '\n')
 	}
@@ -78,7 +82,7 @@ func blockAt(p string, at int, elementEnds map[int]int) (int, source) {
 func untaggedWrapper(text string, opensPrompt bool) int {
 	const request = "## My request for Codex:"
 	switch {
-	case opensPrompt && hasAnyPrefix(text, "# Context from my IDE setup:", "# Files mentioned by the user:"):
+	case opensPrompt && prose.HasAnyPrefix(text, "# Context from my IDE setup:", "# Files mentioned by the user:"):
 		if at := strings.Index(text, "\n"+request); at >= 0 {
 			return at + 1 + len(request)
 		}
@@ -86,7 +90,7 @@ func untaggedWrapper(text string, opensPrompt bool) int {
 		return len(text)
 	case strings.HasPrefix(text, "[Request interrupted by user"):
 		return strings.IndexByte(text[:min(len(text), 50)], ']') + 1
-	case hasAnyPrefix(text, "[holdfast cut the middle of this text", "If you need specific details from before exiting plan mode (",
+	case prose.HasAnyPrefix(text, "[holdfast cut the middle of this text", "If you need specific details from before exiting plan mode (",
 		"If this plan can be broken down into multiple independent tasks, consider using the TeamCreate tool"):
 		first, _, _ := strings.Cut(text, "\n")
 		return len(first)
@@ -95,7 +99,7 @@ func untaggedWrapper(text string, opensPrompt bool) int {
 }
 
 func isClientTag(name string) bool {
-	return listed(clientTags, name) || strings.HasPrefix(name, "ide_")
+	return prose.OneOf(name, clientTags) || strings.HasPrefix(name, "ide_")
 }
 
 // tagName returns the name of the tag whose "<" or "</" stands before text, or "".
@@ -122,7 +126,7 @@ func elementEnds(p string) map[int]int {
 		case !closes:
 			// In mid-line, a wrapper's content follows at once, and a sentence goes on after a space.
 			known := isClientTag(name) || name == "pasted_content"
-			if startsLine(p, at) || known && (p[at-1] == '>' || !hasAnyPrefix(rest, "> ", ">,", ">.", ">…")) {
+			if startsLine(p, at) || known && (p[at-1] == '>' || !prose.HasAnyPrefix(rest, "> ", ">,", ">.", ">…")) {
 				open[name] = append(starts, at)
 			}
 		case len(starts) > 0 && (p[at-1] != '`' || !strings.HasPrefix(rest, ">`")):
@@ -173,9 +177,13 @@ func commandEnd(p string) int {
 		return 0
 	}
 	args := strings.TrimLeftFunc(name, func(c rune) bool { return isNameRune(c) || c == ':' })
-	if len(args) == len(name) || args != "" && !isBlank(rune(args[0])) ||
-		listed("tmp etc usr var opt home srv mnt bin api src app lib", name[:len(name)-len(args)]) {
+	if len(args) == len(name) || args != "" && !prose.IsBlank(rune(args[0])) ||
+		prose.OneOf(name[:len(name)-len(args)], "tmp etc usr var opt home srv mnt bin api src app lib") {
 		return 0
 	}
 	return len(p) - len(args)
+}
+
+func isNameRune(c rune) bool {
+	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || c == '-' || c == '_'
 }

@@ -7,6 +7,8 @@
 // that changes its sense, here and for those who read documents.
 package capture
 
+import "github.com/holdfast/holdfast/internal/prose"
+
 // Type is the kind of a statement.
 type Type string
 
@@ -18,8 +20,8 @@ const (
 	Context    Type = "context"    // a fact to remember
 )
 
-// Span is a range of byte offsets into the prompt, on rune boundaries.
-type Span struct{ Start, End int }
+// Span is a range of the prompt.
+type Span = prose.Span
 
 // Statement is something to hold word for word: a whole sentence, or a list with its lead-in.
 type Statement struct {
@@ -68,5 +70,3 @@ func Read(prompt string) (r Reading) {
 	r.Routine = r.Weight == 0 && len(r.Pasted) == 0
 	return r
 }
-
-func (s Span) in(text string) string { return text[s.Start:s.End] }

@@ -10,7 +10,7 @@ import (
 
 func heldTexts(prompt string) (texts []string) {
 	for _, s := range Read(prompt).Held {
-		texts = append(texts, s.in(prompt))
+		texts = append(texts, s.In(prompt))
 	}
 	return texts
 }
@@ -33,7 +33,7 @@ func TestWhatIsMeantToStandIsHeldWhole(t *testing.T) {
 	} {
 		for _, sentence := range sentences {
 			prompt := "Add the export. " + sentence + ". Then write the docs."
-			if held := Read(prompt).Held; len(held) != 1 || held[0].in(prompt) != sentence || held[0].Type != kind {
+			if held := Read(prompt).Held; len(held) != 1 || held[0].In(prompt) != sentence || held[0].Type != kind {
 				t.Errorf("%q holds %q, %+v", sentence, heldTexts(prompt), held)
 			}
 		}
@@ -119,10 +119,10 @@ func TestWhatStandsApart(t *testing.T) {
 func own(prompt string) string {
 	r, shown := Read(prompt), prompt
 	for _, s := range r.Pasted {
-		shown = strings.Replace(shown, s.in(prompt), "PASTE", 1)
+		shown = strings.Replace(shown, s.In(prompt), "PASTE", 1)
 	}
 	for _, s := range r.Foreign {
-		shown = strings.Replace(shown, s.in(prompt), "CLIENT", 1)
+		shown = strings.Replace(shown, s.In(prompt), "CLIENT", 1)
 	}
 	return shown
 }
@@ -195,33 +195,11 @@ func TestWhatLastsOutweighsWhatPasses(t *testing.T) {
 	}
 }
 
-func TestOnlyTheSameWordsRepeatOrReverse(t *testing.T) {
-	for _, c := range []struct {
-		earlier, later    string
-		repeats, reverses bool
-	}{
-		{"Never use lodash", "again, please never use lodash!", true, false},
-		{"use pnpm", "don't use pnpm", false, true},
-		{"always squash commits", "Never squash commits", false, true},
-		{"Never run git branch -d", "Never run git branch -D", false, false},
-		{"Never edit src/App.js", "Never edit src/app.js", false, false},
-		{"Always use HTTPS", "Never use HTTP", false, false},
-		{"use pnpm", "don't use pnpm in CI", false, false},
-		{"use tabs", "don't always use tabs", false, false},
-		{"no ORMs", "never use ORMs", false, false},
-	} {
-		earlier, later := Parse(c.earlier), Parse(c.later)
-		if later.Repeats(earlier) != c.repeats || later.Reverses(earlier) != c.reverses {
-			t.Errorf("%q after %q: repeats %v, reverses %v", c.later, c.earlier, later.Repeats(earlier), later.Reverses(earlier))
-		}
-	}
-}
-
 func TestSentences(t *testing.T) {
 	const text = "See v1.2, e.g. a.go. Is \"it. Or\" so?\nIt wraps in the\nmiddle.\n- one\n\n好。行"
 	var got []string
 	for _, s := range Sentences(text) {
-		got = append(got, s.in(text))
+		got = append(got, s.In(text))
 	}
 	if want := []string{"See v1.2, e.g. a.go.", `Is "it. Or" so?`, "It wraps in the\nmiddle.", "one", "好。", "行"}; !slices.Equal(got, want) {
 		t.Errorf("%q", got)

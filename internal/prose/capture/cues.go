@@ -1,18 +1,19 @@
 //nolint:misspell // The words are in eight languages.
 package capture
 
+import "github.com/holdfast/holdfast/internal/prose"
+
 // Each list has all languages at once, in the order English, German, Spanish, French,
 // Portuguese, Russian, Japanese, Chinese: a sentence is often too short to show its own.
+
+type phrases = prose.Phrases
 
 // conjunctions start a clause.
 const conjunctions = `and but so because und aber pero mais mas но`
 
 // What makes a rule.
 const (
-	// fillers open a clause and say nothing.
-	fillers phrases = `and but so also ok okay oh yes yeah well please pls plz just again btw fyi actually then though important note one_more_thing
-		by_the_way und aber bitte ausserdem außerdem ubrigens wichtig y pero por_favor ademas importante et mais stp svp s_il_te_plait
-		aussi surtout e mas tambem и а но пожалуйста еще кстати важно あと それと 请 另外 还有 但是 千万 也`
+	fillers    phrases = prose.Fillers
 	forbidding phrases = `^dont ^do_not ^never ^avoid ^under_no ^on_no_account ^no_more ^stop_using ^stop_adding ^refrain ^stay_out ^stay_away
 		^hands_off ^make_sure_no ^make_sure_that_no ^make_sure_not ^make_sure_you_dont ^make_sure_you_never ^make_sure_to_never ^be_careful_not
 		^you_cant_use ^you_may_not ^you_are_not_allowed ^youre_not_allowed ^i_dont_want ^i_do_not_want ^we_dont_want ^we_do_not_want ^i_never_want ^lets_never

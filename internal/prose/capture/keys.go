@@ -1,17 +1,20 @@
 package capture
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 const (
 	maxKey      = 24 // characters
 	maxKeyWords = 3
-	maxKeyRun   = 8 // Chinese or Japanese characters in a word
+	maxKeyText  = 1000 // bytes that are read
+	maxKeyRun   = 8    // Chinese or Japanese characters in a word
 
-	keyNegations = `no not dont doesnt isnt arent cant cannot mustnt shouldnt wont`
 	keyStopWords = `the a an and or but so to of in on at for with from by as is are be was were it its this that these those i im
 		id we weve you youre our my your me us do does use using please pls always must should can could would will have has
 		any all just also now actually nope ok okay fyi btw remember note lets going forward ever still here there if when
@@ -23,20 +26,22 @@ const (
 // words, with its negation. It is never empty, and not unique.
 func Key(text string) string {
 	var parts []string
-	words := keyWords(text)
+	words := prose.Split(prose.Head(text, maxKeyText)).Open(prose.Ticked, prose.Quoted).Unsigned()
 	for i, w := range words {
-		if len(parts) == maxKeyWords || len(parts) > 1 && endsClause(text[words[i-1].End:w.Start]) {
+		if len(parts) > 1 && endsClause(text[words[i-1].End:w.Start]) {
 			break
 		}
-		switch {
-		case w.text == "no" && i == 0 && strings.HasPrefix(text[w.End:], ","), listed(keyStopWords, w.text):
-		case listed(keyNegations, w.text):
-			parts = append(parts, "no")
-		default:
-			parts = append(parts, w.text)
+		for _, word := range keyWords(w.Raw) {
+			switch {
+			case len(parts) == maxKeyWords, word == "no" && i == 0 && strings.HasPrefix(text[w.End:], ","), prose.OneOf(word, keyStopWords):
+			case prose.OneOf(word, "not "+prose.Contractions):
+				parts = append(parts, "no")
+			default:
+				parts = append(parts, word)
+			}
 		}
 	}
-	if hasAnyOf(text, "ないで", "禁止") && !hasAnyOf(strings.Join(parts, ""), "禁止") {
+	if prose.HasAny(text, "ないで", "禁止") && !prose.HasAny(strings.Join(parts, ""), "禁止") {
 		parts = append([]string{"no"}, parts[:min(len(parts), maxKeyWords-1)]...)
 	}
 	for len(parts) > 2 && utf8.RuneCountInString(strings.Join(parts, "-")) > maxKey {
@@ -49,28 +54,25 @@ func Key(text string) string {
 	return strings.TrimRight(string(key[:min(len(key), maxKey)]), "-")
 }
 
-// keyWords returns the first runs of letters and digits, in lower case. Hiragana
+// keyWords returns the runs of letters and digits in a word, in lower case. Hiragana
 // mostly spells grammar, so it parts words as a space does.
-func keyWords(text string) (words []word) {
-	const enough = 40
-	length, ideographic := 0, false
-	for at, c := range text {
-		inner := length > 0 && (c == '\'' || c == '’' && !ideographic) && !listed("l d n", words[len(words)-1].text)
+func keyWords(raw string) (words []string) {
+	spaced := strings.Map(func(c rune) rune {
 		switch {
-		case inner:
-		case !isWordRune(c) && !isIdeograph(c), c == '_', unicode.Is(unicode.Hiragana, c):
-			length = 0
-		default:
-			if length == 0 || ideographic != isIdeograph(c) || ideographic && length == maxKeyRun {
-				if len(words) == enough {
-					return words
-				}
-				words, length, ideographic = append(words, word{Span: Span{Start: at}}), 0, isIdeograph(c)
-			}
-			w := &words[len(words)-1]
-			if w.End, length = at+utf8.RuneLen(c), length+1; length <= maxKey {
-				w.text += string(unicode.ToLower(c))
-			}
+		case c == '\'' || c == '’':
+			return -1
+		case unicode.Is(unicode.Hiragana, c):
+			return ' '
+		}
+		return unicode.ToLower(c)
+	}, raw)
+	for _, part := range prose.Parts(spaced) {
+		if !strings.ContainsFunc(part, prose.IsIdeograph) {
+			words = append(words, part)
+			continue
+		}
+		for run := range slices.Chunk([]rune(part), maxKeyRun) {
+			words = append(words, string(run))
 		}
 	}
 	return words

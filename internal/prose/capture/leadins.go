@@ -1,7 +1,11 @@
 //nolint:misspell // The words are in eight languages.
 package capture
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/prose"
+)
 
 // The words of lead-ins.
 const (
@@ -14,10 +18,8 @@ const (
 	rejecting phrases = `rejected declined discarded dropped abandoned scrapped ruled_out against alternatives considered deprecated obsolete
 		outdated superseded retired revoked verworfen* abgelehnt* veraltet* alternativen rechazad* descartad* obsolet*
 		alternativas rejet* ecarte* abandonn* rejeitad* отклон* отверг* устарев* устаревш* альтернатив* 却下 不採用 非推奨 廃止 否决 拒绝 弃用 废弃`
-	negating phrases = `not no never none nothing neither nor without except dont doesnt didnt cant cannot wont wouldnt shouldnt mustnt isnt arent
-		nobody noone niemand* nadie ningun* nenhum* ninguem никто ни_в_коем_случае
-		nicht nie niemals nichts kein* ohne nunca jamas nada ni sin ne n pas jamais rien aucun* sans nao nem sem
-		не нет ни никогда никаких без ない ません 不 勿`
+	negating phrases = prose.Negations + ` without except noone niemand* nadie ningun* nenhum* ninguem никто ни_в_коем_случае
+		kein* ohne nada ni sin rien aucun* sans nem sem ни без ない ません 不 勿`
 	narrowing phrases = `^in ^for ^on ^inside ^within ^during ^under ^with ^im ^bei ^fur ^en ^para ^dans ^pour ^em ^в ^для`
 	pointing  phrases = `following follows below these ^here ^heres this$ not_to_do folgend* diese* siguiente* estas estos suivant* suit ces voici seguinte*
 		следующ* эти этого 以下 次の 下記 下列 如下 这些`
@@ -79,25 +81,25 @@ func senseOf(b Block) *sense {
 	first := len(sentences) - 1
 	if first > 0 && (b.Heading > 0 || b.Item) {
 		first = 0
-	} else if first > 0 && pointing.in(spell(sentences[first-1].in(b.Text))) {
+	} else if first > 0 && pointing.In(prose.Spell(sentences[first-1].In(b.Text))) {
 		first--
 	}
 	s := &sense{from: sentences[first].Start}
 	text := b.Text[s.from:]
-	said := insisting.without(spell(text))
-	forbids := takesItsSide(text, false) && said == spell(text)
-	s.points = pointing.in(said) || turning.in(said[strings.LastIndexByte(said, '_')+1:]) && !forbidsLast.in(said)
-	s.lasting = henceforth.in(said) || forever.in(said)
+	said := insisting.Without(prose.Spell(text))
+	forbids := takesItsSide(text, false) && said == prose.Spell(text)
+	s.points = pointing.In(said) || turning.In(said[strings.LastIndexByte(said, '_')+1:]) && !forbidsLast.In(said)
+	s.lasting = henceforth.In(said) || forever.In(said)
 	if b.announces() {
 		s.kind = announced(said)
 	}
 	switch {
 	case !b.announces() && !b.Item && isFinished(text) && !s.points, strings.HasPrefix(b.Text, "<!--"):
-	case forbids, turning.in(said):
+	case forbids, turning.In(said):
 		s.bearing, s.kind = reverses, turnedKind(said, forbids)
-	case (neutralWords + " " + ruleWords + " " + henceforth + " " + fillers).cover(said):
+	case (neutralWords + " " + ruleWords + " " + henceforth + " " + fillers).Cover(said):
 		s.bearing = neutral
-	case narrowing.in(said), conditions.in(said), forever.in(said), said == "only":
+	case narrowing.In(said), conditions.In(said), forever.In(said), said == "only":
 		s.bearing = qualifies
 	default:
 		s.bearing = unclear
@@ -108,10 +110,10 @@ func senseOf(b Block) *sense {
 // announced returns the type of the statements that a lead-in announces, if it does.
 func announced(said string) Type {
 	switch {
-	case tasks.in(said) && !henceforth.in(said), quoting.in(said):
-	case decisionWords.in(said):
+	case tasks.In(said) && !henceforth.In(said), quoting.In(said):
+	case decisionWords.In(said):
 		return Premise
-	case ruleWords.in(said), henceforth.in(said), forever.in(said), remembering.in(said):
+	case ruleWords.In(said), henceforth.In(said), forever.In(said), remembering.In(said):
 		return Constraint
 	}
 	return ""
@@ -119,14 +121,14 @@ func announced(said string) Type {
 
 // turnedKind tells "Things to avoid" from "these pages do not load" and "remove the deprecated flags".
 func turnedKind(said string, forbids bool) Type {
-	short := strings.Count(said, "_") < 4 && !tasks.in(said)
+	short := strings.Count(said, "_") < 4 && !tasks.In(said)
 	switch {
-	case quoting.in(said):
-	case short && excluding.in(said):
+	case quoting.In(said):
+	case short && excluding.In(said):
 		return Scope
-	case forbids, short && banning.in(said), negating.cover(fillers.trim(said)), said == "what_not_to_do":
+	case forbids, short && banning.In(said), negating.Cover(fillers.Trim(said)), said == "what_not_to_do":
 		return Constraint
-	case short && rejecting.in(said):
+	case short && rejecting.In(said):
 		return Premise
 	}
 	return ""
@@ -136,7 +138,7 @@ func turnedKind(said string, forbids bool) Type {
 // alone. With demands, one that says "always" or "must" counts too.
 func takesItsSide(item string, demands bool) bool {
 	for i, c := range clauses(item[:min(len(item), maxSentence)]) {
-		if c.forbids() || demands && (forever.in(c.said) || obliging.in(c.said)) {
+		if c.forbids() || demands && (forever.In(c.said) || obliging.In(c.said)) {
 			return true
 		}
 		if i > 0 || !c.labels && c.said != "" {

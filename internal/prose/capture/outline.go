@@ -3,6 +3,8 @@ package capture
 import (
 	"slices"
 	"strings"
+
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 // Block is a heading, a paragraph or an item of a list.
@@ -19,7 +21,7 @@ type Block struct {
 
 // Indent returns the width of the white space that a line starts with.
 func Indent(line string) int {
-	space := line[:len(line)-len(strings.TrimLeftFunc(line, isBlank))]
+	space := line[:len(line)-len(strings.TrimLeftFunc(line, prose.IsBlank))]
 	return len([]rune(strings.TrimPrefix(space, "\ufeff"))) + 3*strings.Count(space, "\t")
 }
 
@@ -50,7 +52,7 @@ func (o *Outline) Next(b Block) (needs Lead) {
 			if s.bearing >= qualifies {
 				firm = append(firm, parts[len(parts)-1])
 			}
-			needs.Spans = append(needs.Spans, Span{l.Start + s.from, l.Start + len(l.Text)})
+			needs.Spans = append(needs.Spans, Span{Start: l.Start + s.from, End: l.Start + len(l.Text)})
 			needs.Topic = len(parts) == 1 && l.Heading > 0 && s.bearing == unclear
 		}
 	}
@@ -89,7 +91,7 @@ func marked(line string) Block {
 	b := Block{Text: line[marker:], Start: marker}
 	if marker > 0 {
 		b.Heading = len(line) - len(strings.TrimLeft(line, "#"))
-		b.Item, b.Numbered = b.Heading == 0, isDigit(rune(line[0]))
+		b.Item, b.Numbered = b.Heading == 0, prose.Digits(line) > 0
 	}
 	return b
 }
@@ -211,7 +213,7 @@ func (b Block) Forbids() bool { return takesItsSide(b.Text, false) }
 
 // announces reports whether b has the form of a lead-in.
 func (b Block) announces() bool {
-	bold := hasAnyPrefix(b.Text, "**", "__") && len(b.Text) > 4 && strings.Index(b.Text[2:], b.Text[:2]) == len(b.Text)-4
+	bold := prose.HasAnyPrefix(b.Text, "**", "__") && len(b.Text) > 4 && strings.Index(b.Text[2:], b.Text[:2]) == len(b.Text)-4
 	return b.Heading > 0 || bold || endsInColon(b.Text)
 }
 

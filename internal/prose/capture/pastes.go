@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 const (
@@ -57,10 +59,10 @@ func markMachineLines(lines []line) {
 			continue
 		}
 		follows := i > 0 && lines[i-1].source == machine && !l.afterBlank
-		inDiff = hasAnyPrefix(l.text, "@@ ", "diff --git", "+++ ") ||
+		inDiff = prose.HasAnyPrefix(l.text, "@@ ", "diff --git", "+++ ") ||
 			inDiff && !l.afterBlank && (l.text[0] == '+' || l.text[0] == '-' || l.indent > 0)
 		// People also paste a message and type on in the same line.
-		typedOn := len(lines) == 1 && len(l.text) < typedBytes && !hasAnyPrefix(l.text, ">", "//") && isProse(l.text) && hasAnyOf(l.text, ". ", "?", " -- ", " - ")
+		typedOn := len(lines) == 1 && len(l.text) < typedBytes && !prose.HasAnyPrefix(l.text, ">", "//") && isProse(l.text) && prose.HasAny(l.text, ". ", "?", " -- ", " - ")
 		if inDiff || isMachineText(l.text) && !typedOn || follows && (l.indent > 1 || isComment(l.text)) {
 			lines[i].source = machine
 		}
@@ -86,7 +88,7 @@ func isTechnical(text string) bool {
 	for field := range strings.FieldsSeq(text) {
 		letters := strings.TrimFunc(field, unicode.IsPunct)
 		isWord := len(letters) < 40 && !strings.ContainsFunc(letters, func(c rune) bool { return !unicode.IsLetter(c) && c != '\'' && c != '’' })
-		if isWord && letters != "" || strings.ContainsFunc(field, isIdeograph) {
+		if isWord && letters != "" || strings.ContainsFunc(field, prose.IsIdeograph) {
 			plain += len(field) + 1
 		}
 	}
@@ -148,7 +150,7 @@ func documentEnd(lines []line, from int) int {
 	for i := end - 1; i >= from; i-- {
 		l := lines[i]
 		closing = closing && l.source == typed && size(lines[i:]) < 2*remarkBytes
-		addresses := isRemark(l) && (strings.Contains(l.text, "?") || phrases("i im my me please here heres").in(spell(l.text)))
+		addresses := isRemark(l) && (strings.Contains(l.text, "?") || phrases("i im my me please here heres").In(prose.Spell(l.text)))
 		if addresses || closing && isRemark(l) && (speaks(l) || !announcesPlan(lines)) {
 			end = i
 		}
@@ -158,7 +160,7 @@ func documentEnd(lines []line, from int) int {
 
 // isRemark reports whether a line opens a plain paragraph.
 func isRemark(l line) bool {
-	return l.source == typed && l.afterBlank && l.indent == 0 && markerEnd(l.text) == 0 && !hasAnyPrefix(l.text, "|", "**", "---")
+	return l.source == typed && l.afterBlank && l.indent == 0 && markerEnd(l.text) == 0 && !prose.HasAnyPrefix(l.text, "|", "**", "---")
 }
 
 // announcesPlan finds the words with which Claude Code hands the agent's own plan to a fresh context.
@@ -169,8 +171,8 @@ func speaks(l line) bool {
 	if l.source != typed || l.indent > 1 || len(l.text) > documentBytes || isTechnical(l.text) {
 		return false
 	}
-	said := spell(l.text)
-	return strings.ContainsAny(l.text, "?？") || personal.in(said) || tasks.in(fillers.trim(said)) || henceforth.in(said) || takesItsSide(l.text, true)
+	said := prose.Spell(l.text)
+	return strings.ContainsAny(l.text, "?？") || personal.In(said) || tasks.In(fillers.Trim(said)) || henceforth.In(said) || takesItsSide(l.text, true)
 }
 
 // joinPastes makes one paste of two, unless the person speaks between them.

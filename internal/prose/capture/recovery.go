@@ -3,7 +3,6 @@ package capture
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/holdfast/holdfast/internal/prose"
 )
@@ -35,10 +34,9 @@ func ReadResuming(typed, prompt string) Resuming {
 	if r.Summary != "" {
 		r.Cue = Loss
 	}
-	opening := strings.NewReplacer("'", "", "’", "").Replace(strings.ToLower(prose.Head(typed, openingLimit)))
+	opening := prose.Fold(prose.Head(typed, openingLimit))
 	for clause := range strings.FieldsFuncSeq(opening, func(c rune) bool { return strings.ContainsRune(".,;:!?\n。，、！？—", c) }) {
-		words := strings.FieldsFunc(clause, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
-		words = slices.DeleteFunc(words, func(word string) bool { return has(resumeFillers, word) })
+		words := slices.DeleteFunc(prose.Parts(clause), func(word string) bool { return prose.OneOf(word, resumeFillers) })
 		words = afterGreeting(words)
 		cue := cueOf(words)
 		opens := r.Only && r.Cue == NoCue
@@ -57,7 +55,7 @@ func ReadResuming(typed, prompt string) Resuming {
 // afterGreeting drops what the fillers leave of a greeting: the "there" of "hi there", or "how are you".
 func afterGreeting(words []string) []string {
 	for n := min(len(words), 4); n > 0; n-- {
-		if has(greetings, strings.Join(words[:n], "_")) {
+		if prose.OneOf(strings.Join(words[:n], "_"), greetings) {
 			return afterGreeting(words[n:])
 		}
 	}
@@ -80,45 +78,44 @@ func summaryIn(prompt string) string {
 
 const (
 	resumeFillers = " ok okay so hey hi hello please pls sorry alright right well um hmm now again then just and good morning " +
-		"claude codex gemini yes yeah thanks lets let us can could would exactly bitte alors bon vale bueno então итак "
+		"claude codex gemini yes yeah thanks lets let us can could would exactly bitte alors bon vale bueno entao итак "
 	greetings = " there hiya howdy yo afternoon evening everyone buddy mate im_back how_are_you how_are_you_doing hows_it_going " +
 		"are_you_there you_there are_you_still_there hallo moin servus guten_morgen guten_tag guten_abend wie_gehts " +
-		"hola buenas buenos_días buenos_dias buenas_tardes qué_tal salut bonjour bonsoir ça_va oi olá bom_dia boa_tarde tudo_bem " +
+		"hola buenas buenos_dias buenas_tardes que_tal salut bonjour bonsoir ca_va oi ola bom_dia boa_tarde tudo_bem " +
 		"привет здравствуйте доброе_утро добрый_день как_дела こんにちは おはよう おはようございます 你好 您好 早上好 在吗 "
 	// vague words name no task, so a clause of only these can only point back.
 	vague = " the a an our your my this that it we you i me to at on with from of up in back off where what were was are am " +
 		"did had have been do doing done work working task tasks job thing things stuff left leave stop stopped get got last previous " +
 		"earlier before latest current time session conversation chat yesterday today night week friday break far middle here there "
-	goOn = " continue resume proceed carry keep go pick get weiter weitermachen fortfahren continúa continua continuar continuemos " +
+	goOn = " continue resume proceed carry keep go pick get weiter weitermachen fortfahren continua continuar continuemos " +
 		"sigue sigamos prossiga continuez continuons reprends reprenons продолжай продолжи продолжим продолжить дальше " +
 		"继续 请继续 继续吧 繼續 続けて 続けてください 続き 続きから 続行 "
 	pointsBack = " left leave stopped last previous earlier yesterday where "
 	losses     = " truncated compacted compressed summarized summarised lost cleared reset wiped cut ran exceeded truncation compaction limit limits "
 )
 
-// elsewhere are the same questions in other languages, without apostrophes.
+// elsewhere are the same questions in other languages, as by [prose.Fold].
 var elsewhere = []string{
-	"wo waren wir", "wo sind wir stehen", "woran haben wir", "dónde estábamos", "donde estabamos", "dónde nos quedamos",
-	"en qué estábamos", "qué estábamos haciendo", "où en étions", "où en était on", "on en était où", "où en sommes nous",
-	"onde paramos", "onde estávamos", "o que estávamos fazendo", "на чем мы остановились", "на чём мы остановились",
+	"wo waren wir", "wo sind wir stehen", "woran haben wir", "donde estabamos", "donde nos quedamos",
+	"en que estabamos", "que estabamos haciendo", "ou en etions", "ou en etait on", "on en etait ou", "ou en sommes nous",
+	"onde paramos", "onde estavamos", "o que estavamos fazendo", "на чем мы остановились",
 	"где мы остановились", "что мы делали", "どこまでやった", "どこまで進", "何をしていた", "何してた", "做到哪", "说到哪", "进行到哪", "刚才在做什么",
 }
 
-func has(list, word string) bool { return strings.Contains(list, " "+word+" ") }
+func someOf(words []string, list string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return prose.OneOf(word, list) })
+}
 
 func cueOf(words []string) Cue {
 	clause := strings.Join(words, " ")
-	someOf := func(list string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return has(list, word) })
-	}
 	switch rest, goesOn := afterGoOn(words); {
-	case asksWhere(words) || len(words) <= 8 && slices.ContainsFunc(elsewhere, func(s string) bool { return strings.Contains(clause, s) }):
+	case asksWhere(words) || len(words) <= 8 && prose.HasAny(clause, elsewhere...):
 		return Asked
-	case goesOn && allVague(rest) && someOf(pointsBack):
+	case goesOn && allVague(rest) && someOf(words, pointsBack):
 		return Asked
 	case goesOn && allVague(rest):
 		return GoOn
-	case someOf(" context conversation ") && someOf(losses) && !someOf(" fix add implement write when if why how "),
+	case someOf(words, "context conversation") && someOf(words, losses) && !someOf(words, "fix add implement write when if why how"),
 		strings.Contains(clause, "continued from a previous"):
 		return Loss
 	}
@@ -128,17 +125,17 @@ func cueOf(words []string) Cue {
 // namesTask knows "continue with the seats table", but not "continue when a row is empty" or "resume uploads".
 func namesTask(words []string) bool {
 	rest, goesOn := afterGoOn(words)
-	return goesOn && 0 < len(rest) && len(rest) <= 7 && has(" with on the our my working work ", rest[0]) &&
-		!slices.ContainsFunc(rest, func(word string) bool { return has(" when if after until unless loop ", word) })
+	return goesOn && 0 < len(rest) && len(rest) <= 7 && prose.OneOf(rest[0], "with on the our my working work") &&
+		!someOf(rest, "when if after until unless loop")
 }
 
 func allVague(words []string) bool {
-	return !slices.ContainsFunc(words, func(word string) bool { return !has(vague, word) })
+	return !slices.ContainsFunc(words, func(word string) bool { return !prose.OneOf(word, vague) })
 }
 
 // afterGoOn returns what follows "continue", "carry on", "pick up" and their like.
 func afterGoOn(words []string) (rest []string, found bool) {
-	for len(words) > 0 && has(" you we ", words[0]) {
+	for len(words) > 0 && prose.OneOf(words[0], "you we") {
 		words = words[1:]
 	}
 	switch {
@@ -146,9 +143,9 @@ func afterGoOn(words []string) (rest []string, found bool) {
 		return nil, false
 	case strings.Join(words, " ") == "mach weiter":
 		return nil, true
-	case !has(goOn, words[0]):
+	case !prose.OneOf(words[0], goOn):
 		return nil, false
-	case !has(" carry keep go pick get ", words[0]):
+	case !prose.OneOf(words[0], "carry keep go pick get"):
 		return words[1:], true
 	}
 	for _, phrase := range []string{"carry on", "keep going", "keep working", "go on", "pick up", "pick it up", "pick back up", "get back to"} {
@@ -176,16 +173,13 @@ func asksWhere(words []string) bool {
 			words = words[:i]
 		}
 	}
-	someOf := func(list string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return has(list, word) })
-	}
 	switch {
 	case !allVague(words):
 		return false
 	case words[0] == "where":
-		return someOf(" we i ") && someOf(" were was did had left stopped ") || someOf(" we ") && someOf(" are ") || someOf(" leave left stop ")
+		return someOf(words, "we i") && someOf(words, "were was did had left stopped") || someOf(words, "we") && someOf(words, "are") || someOf(words, "leave left stop")
 	case words[0] == "what":
-		return someOf(" were was did had been ") && (someOf(" doing working up middle task ") || someOf(" last yesterday ") && someOf(" we "))
+		return someOf(words, "were was did had been") && (someOf(words, "doing working up middle task") || someOf(words, "last yesterday") && someOf(words, "we"))
 	}
 	return false
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 const (
@@ -36,7 +38,7 @@ func held(prompt string, all []paragraph) []Statement {
 	for _, p := range all {
 		h.read(p)
 	}
-	return slices.DeleteFunc(h.held, func(s Statement) bool { return utf8.RuneCountInString(s.in(prompt)) > maxStatement })
+	return slices.DeleteFunc(h.held, func(s Statement) bool { return utf8.RuneCountInString(s.In(prompt)) > maxStatement })
 }
 
 func (h *holder) read(p paragraph) {
@@ -60,7 +62,7 @@ func (h *holder) read(p paragraph) {
 	if p.Heading > 0 || strings.Trim(p.Text, "-=_* ") == "" {
 		return
 	}
-	whole := h.statement(Span{p.Start, p.end()}, under.kind)
+	whole := h.statement(Span{Start: p.Start, End: p.end()}, under.kind)
 	whole.Lasting = under.lasting
 	listed := under.kind != "" && !doubted && (p.Item || !p.AfterBlank) && !strings.HasSuffix(p.Text, "?")
 	bound := slices.IndexFunc(above[needed:], func(l *lead) bool { return l.sense().bearing >= qualifies })
@@ -74,7 +76,7 @@ func (h *holder) read(p paragraph) {
 			h.add(whole)
 		}
 	case bound >= 0:
-	case listed && !p.announces() && !passing.in(spell(p.Text)):
+	case listed && !p.announces() && !passing.In(prose.Spell(p.Text)):
 		for _, s := range own {
 			whole.Lasting, whole.Henceforth = whole.Lasting || s.Lasting, whole.Henceforth || s.Henceforth
 		}
@@ -93,50 +95,50 @@ func (h *holder) add(s Statement) {
 }
 
 func (h *holder) statement(s Span, kind Type) Statement {
-	s.End = s.Start + len(strings.TrimRight(s.in(h.prompt), ".,;:!。！： "))
+	s.End = s.Start + len(strings.TrimRight(s.In(h.prompt), ".,;:!。！： "))
 	return Statement{Span: s, Type: kind}
 }
 
 // sentences returns the statements that p makes in its own words.
 func (h *holder) sentences(p paragraph) (found []Statement) {
-	all := p.sentences()
+	all := prose.Sentences(p.Text)
 	for i, s := range all {
-		text := s.in(p.Text)
+		text := s.In(p.Text)
 		if len(text) > maxSentence || strings.HasPrefix(text, "//") {
 			continue
 		}
-		said := spell(text)
+		said := prose.Spell(text)
 		v := judge(text)
-		opens := endsInColon(text) || pointing.in(said)
+		opens := endsInColon(text) || pointing.In(said)
 		announces := announcesBans(text)
 		// A text that somebody else wrote does not speak of this session.
-		doubted := h.doubt != noDoubt && (h.doubt == toTheEnd || !allSession.in(said))
+		doubted := h.doubt != noDoubt && (h.doubt == toTheEnd || !allSession.In(said))
 		switch {
-		case v.marked && !doubted && i > 0 && pointingBack.in(fillers.trim(said)) && !strings.Contains(text, ":") && (allSession + " " + henceforth).in(said):
+		case v.marked && !doubted && i > 0 && pointingBack.In(fillers.Trim(said)) && !strings.Contains(text, ":") && (allSession + " " + henceforth).In(said):
 			found = slices.DeleteFunc(found, func(earlier Statement) bool { return earlier.Start >= p.Start+all[i-1].Start })
-			both := h.statement(Span{p.Start + all[i-1].Start, p.Start + s.End}, Constraint)
-			both.Henceforth, both.Lasting = henceforth.in(said), henceforth.in(said)
+			both := h.statement(Span{Start: p.Start + all[i-1].Start, End: p.Start + s.End}, Constraint)
+			both.Henceforth, both.Lasting = henceforth.In(said), henceforth.In(said)
 			found = append(found, both)
 		case doubted, v.kind == "", v.plain && h.turned, h.trails && !v.marked, bareNegation(said):
 		case announces && s.End < len(p.Text) && (strings.Contains(text, ":") || !strings.Contains(text, "\n")): // the list goes on in the same line
-			found = append(found, h.statement(Span{p.Start + s.Start, p.end()}, v.kind))
+			found = append(found, h.statement(Span{Start: p.Start + s.Start, End: p.end()}, v.kind))
 			h.turned = true
 			return found
-		case announcing.in(said) && !strings.Contains(text, ": "), endsInColon(text) && !strings.HasPrefix(strings.TrimSpace(h.prompt[p.end():]), "```"):
+		case announcing.In(said) && !strings.Contains(text, ": "), endsInColon(text) && !strings.HasPrefix(strings.TrimSpace(h.prompt[p.end():]), "```"):
 		default:
-			statement := h.statement(Span{p.Start + s.Start + v.from, p.Start + s.End}, v.kind)
-			statement.Henceforth = henceforth.in(said)
-			statement.Lasting = statement.Henceforth || forever.in(said) && !allSession.in(said)
+			statement := h.statement(Span{Start: p.Start + s.Start + v.from, End: p.Start + s.End}, v.kind)
+			statement.Henceforth = henceforth.In(said)
+			statement.Lasting = statement.Henceforth || forever.In(said) && !allSession.In(said)
 			found = append(found, statement)
 		}
-		h.turned = h.turned || announces || v.kind == "" && !isFinished(text) && turning.in(said)
+		h.turned = h.turned || announces || v.kind == "" && !isFinished(text) && turning.In(said)
 		switch ends := s.End == len(p.Text); {
 		case v.kind != "":
-		case rewording.in(fillers.trim(said)) && (opens || ends || strings.Contains(text, ":")):
+		case rewording.In(fillers.Trim(said)) && (opens || ends || strings.Contains(text, ":")):
 			h.doubt = toTheEnd
-		case ends && opens && quoting.in(said), ends && reporting.in(said) && phrases("that$ dies* das$ esto$ ceci$ isto$ это$").in(said):
+		case ends && opens && quoting.In(said), ends && reporting.In(said) && phrases("that$ dies* das$ esto$ ceci$ isto$ это$").In(said):
 			h.doubt = max(h.doubt, inNext)
-		case reporting.in(said), strings.Contains(text, ": ") && texts.in(said), opens && texts.in(said) && !tasks.in(said):
+		case reporting.In(said), strings.Contains(text, ": ") && texts.In(said), opens && texts.In(said) && !tasks.In(said):
 			h.doubt = max(h.doubt, inParagraph)
 		}
 	}
@@ -150,15 +152,15 @@ const announcing phrases = `following these_things any_of_these any_of_this folg
 func announcesBans(sentence string) bool {
 	head, _, _ := strings.Cut(sentence, "\n")
 	head, _, labels := strings.Cut(head, ":")
-	said := insisting.without(spell(head))
-	points := announcing.in(said) || pointing.in(said) && (labels || !isFinished(head))
-	return bareNegation(said) || turning.in(said) && (points || labels && (endsInColon(sentence) || !takesItsSide(head, false)))
+	said := insisting.Without(prose.Spell(head))
+	points := announcing.In(said) || pointing.In(said) && (labels || !isFinished(head))
+	return bareNegation(said) || turning.In(said) && (points || labels && (endsInColon(sentence) || !takesItsSide(head, false)))
 }
 
 // bareNegation finds "Please do not" and "Things to avoid", whose object is still to come.
 func bareNegation(said string) bool {
 	const empty = turning + " " + forbidding + " " + fillers + " do you ever under circumstances things what to i want must should esto 事項"
-	return said != "no" && (turning + " " + forbidding).in(said) && empty.cover(said)
+	return said != "no" && (turning + " " + forbidding).In(said) && empty.Cover(said)
 }
 
 // A verdict is what a sentence is, by its own words.
@@ -170,42 +172,42 @@ type verdict struct {
 }
 
 func judge(sentence string) (v verdict) {
-	all, said := clauses(sentence), spell(sentence)
-	if slices.ContainsFunc(all, func(c clause) bool { return politely.in(c.said) }) && !reporting.in(said) {
+	all, said := clauses(sentence), prose.Spell(sentence)
+	if slices.ContainsFunc(all, func(c clause) bool { return politely.In(c.said) }) && !reporting.In(said) {
 		v.kind = Constraint
-	} else if isQuestion(sentence, all) && !henceforth.in(said) {
+	} else if isQuestion(sentence, all) && !henceforth.In(said) {
 		return v
 	}
 	for i, c := range all {
-		if reporting.in(c.said) && !c.forbids() && !c.directs() && !isReminder(c.said) || rewording.in(c.said) && c.labels {
+		if reporting.In(c.said) && !c.forbids() && !c.directs() && !isReminder(c.said) || rewording.In(c.said) && c.labels {
 			break
 		}
-		if kind := c.marks(i+1 < len(all)); kind != "" && !hedging.in(said) && !asking.in(all[0].said) {
+		if kind := c.marks(i+1 < len(all)); kind != "" && !hedging.In(said) && !asking.In(all[0].said) {
 			if kind == Context && slices.ContainsFunc(all, clause.ordersAfterMark) {
 				kind = Constraint
 			}
 			return verdict{kind: kind, marked: true}
 		}
 		switch {
-		case v.kind != "" || idioms.in(c.said), c.joined && i > 0 && c.goesOnFrom(all[i-1]):
-		case c.forbids() && c.hasObject(len(all) > 1), always.in(c.said), obliging.in(c.said) && !particular.in(c.said), c.bansThing(i, all):
+		case v.kind != "" || idioms.In(c.said), c.joined && i > 0 && c.goesOnFrom(all[i-1]):
+		case c.forbids() && c.hasObject(len(all) > 1), always.In(c.said), obliging.In(c.said) && !particular.In(c.said), c.bansThing(i, all):
 			v.kind = Constraint
 			// In "add the route, and never use lodash" the request is no part of the rule.
-			if i == 1 && c.joined && tasks.in(all[0].said) && !particular.in(c.said) && (c.forbids() || always.in(c.said)) {
-				v.from = len(sentence) - len(strings.TrimLeftFunc(sentence[c.start+len("and"):], func(c rune) bool { return !isWordRune(c) }))
+			if i == 1 && c.joined && tasks.In(all[0].said) && !particular.In(c.said) && (c.forbids() || always.In(c.said)) {
+				v.from = c.start + prose.Split(sentence[c.start:]).Unsigned().At(1).Start
 			}
-		case c.directs() && c.isGeneral() && (i == 0 || all[i-1].said == "" || all[i-1].labels || conditions.in(all[i-1].said)), c.isHabit():
+		case c.directs() && c.isGeneral() && (i == 0 || all[i-1].said == "" || all[i-1].labels || conditions.In(all[i-1].said)), c.isHabit():
 			v.kind, v.plain = Constraint, true
 		}
-		if v.kind == Constraint && excludes.in(c.said) && !forever.in(c.said) || c.excludes() {
+		if v.kind == Constraint && excludes.In(c.said) && !forever.In(c.said) || c.excludes() {
 			v.kind = Scope
 		}
 		// What follows an unknown label may be anything: a title, a quotation, a text to work on.
-		if c.labels && c.said != "" && !narrowing.in(c.said) && !neutralWords.cover(c.said) && !isReminder(c.said) {
+		if c.labels && c.said != "" && !narrowing.In(c.said) && !neutralWords.Cover(c.said) && !isReminder(c.said) {
 			break
 		}
 	}
-	if passing.in(said) || hedging.in(said) {
+	if passing.In(said) || hedging.In(said) {
 		return verdict{}
 	}
 	return v
@@ -213,24 +215,24 @@ func judge(sentence string) (v verdict) {
 
 func isQuestion(sentence string, all []clause) bool {
 	first := slices.IndexFunc(all, func(c clause) bool { return c.said != "" })
-	return first < 0 || hasAnySuffix(strings.TrimRight(sentence, "!)*"), "?", "？") || asking.in(all[first].said)
+	return first < 0 || prose.HasAnySuffix(strings.TrimRight(sentence, "!)*"), "?", "？") || asking.In(all[first].said)
 }
 
 func isReminder(said string) bool {
-	return phrases("^i_said ^i_told_you ^as_i_said ^like_i_said ^reminder").in(said)
+	return phrases("^i_said ^i_told_you ^as_i_said ^like_i_said ^reminder").In(said)
 }
 
 // marks returns the type of what c marks as lasting. With more, another clause follows.
 func (c clause) marks(more bool) Type {
-	label := c.labels && more && (neutralWords + " " + ruleWords + " " + decisionWords).cover(c.said)
+	label := c.labels && more && (neutralWords + " " + ruleWords + " " + decisionWords).Cover(c.said)
 	const marks = henceforth + " " + allSession + " " + remembering
 	switch {
-	case label && decisionWords.in(c.said), decided.in(c.said):
+	case label && decisionWords.In(c.said), decided.In(c.said):
 		return Premise
-	case label && ruleWords.in(c.said):
+	case label && ruleWords.In(c.said):
 		return Constraint
-	case idioms.in(c.said) && !strings.HasPrefix(c.said, "dont_forget_that"), !marks.in(c.said):
-	case remembering.in(c.said) && !strings.HasPrefix(c.said, "remember_to"):
+	case idioms.In(c.said) && !strings.HasPrefix(c.said, "dont_forget_that"), !marks.In(c.said):
+	case remembering.In(c.said) && !strings.HasPrefix(c.said, "remember_to"):
 		return Context
 	default:
 		return Constraint
@@ -239,70 +241,70 @@ func (c clause) marks(more bool) Type {
 }
 
 func (c clause) ordersAfterMark() bool {
-	c.said = (remembering + " that").trim(c.said)
-	return c.forbids() || c.directs() || strings.HasPrefix(c.said, "no_") || always.in(c.said) || obliging.in(c.said)
+	c.said = (remembering + " that").Trim(c.said)
+	return c.forbids() || c.directs() || strings.HasPrefix(c.said, "no_") || always.In(c.said) || obliging.In(c.said)
 }
 
 func (c clause) forbids() bool {
-	return forbidding.in(c.said) && !idioms.in(c.said)
+	return forbidding.In(c.said) && !idioms.In(c.said)
 }
 
-func (c clause) directs() bool { return directing.in(c.said) }
+func (c clause) directs() bool { return directing.In(c.said) }
 
 func (c clause) excludes() bool {
-	return phrases("is_out_of_scope are_out_of_scope").in(c.said) || strings.HasPrefix(c.said, "leave_") && phrases("alone untouched").in(c.said) && !c.isParticular()
+	return phrases("is_out_of_scope are_out_of_scope").In(c.said) || strings.HasPrefix(c.said, "leave_") && phrases("alone untouched").In(c.said) && !c.isParticular()
 }
 
 // isParticular finds "don't do that" and "use the second one", which mean nothing later.
 func (c clause) isParticular() bool {
 	words := strings.SplitN(strings.TrimPrefix(c.said, "do_"), "_", 4)
-	return !forever.in(c.said) && !strings.HasPrefix(c.said, "make_sure") && particular.in(strings.Join(words[:min(len(words), 3)], "_"))
+	return !forever.In(c.said) && !strings.HasPrefix(c.said, "make_sure") && particular.In(strings.Join(words[:min(len(words), 3)], "_"))
 }
 
 // bansThing finds "no ORMs", and not "no errors so far" or "no I meant the other".
 func (c clause) bansThing(i int, all []clause) bool {
 	thing, found := strings.CutPrefix(c.said, "no_")
-	opens := i == 0 || all[i-1].said == "" || all[i-1].labels || tasks.in(all[0].said)
-	return found && opens && strings.Count(thing, "_") < 6 && !notThings.in(thing) && !strings.HasSuffix(thing, "ed")
+	opens := i == 0 || all[i-1].said == "" || all[i-1].labels || tasks.In(all[0].said)
+	return found && opens && strings.Count(thing, "_") < 6 && !notThings.In(thing) && !strings.HasSuffix(thing, "ed")
 }
 
 // goesOnFrom finds a verb whose subject is in the clause before: "it is defined but never called".
 func (c clause) goesOnFrom(before clause) bool {
 	switch {
-	case subjects.in(c.said):
+	case subjects.In(c.said):
 		return false
-	case phrases("^dont ^do_not").in(c.said):
-		return phrases("i we they").in(before.said) && !phrases("^can_we ^i_want ^i_need ^id_like").in(before.said)
+	case phrases("^dont ^do_not").In(c.said):
+		return phrases("i we they").In(before.said) && !phrases("^can_we ^i_want ^i_need ^id_like").In(before.said)
 	}
-	return subjects.in(before.said) || phrases("is are was were would will").in(before.said) && !tasks.in(before.said)
+	return subjects.In(before.said) || phrases("is are was were would will").In(before.said) && !tasks.In(before.said)
 }
 
 // hasObject tells "don't commit secrets" from "don't commit" and "don't change anything", which are about this moment.
 // With other clauses beside it, "it" may name one too.
 func (c clause) hasObject(beside bool) bool {
-	rest := phrases("dont do_not").trim(c.said)
-	if _, object, _ := strings.Cut(rest, "_"); rest != c.said && phrases("anything anymore again any changes code").cover(object) {
+	rest := phrases("dont do_not").Trim(c.said)
+	if _, object, _ := strings.Cut(rest, "_"); rest != c.said && phrases("anything anymore again any changes code").Cover(object) {
 		return false
 	}
 	_, verb, _ := strings.Cut(c.said, "never_")
 	verb, _, _ = strings.Cut(verb, "_")
-	past := strings.HasPrefix(c.said, "never_") && strings.HasSuffix(verb, "ed") && !hasAnySuffix(verb, "eed", "embed")
-	return !past && (!c.isParticular() || beside && phrases("it them").in(rest) && !strings.HasPrefix(rest, "do_"))
+	past := strings.HasPrefix(c.said, "never_") && strings.HasSuffix(verb, "ed") && !prose.HasAnySuffix(verb, "eed", "embed")
+	return !past && (!c.isParticular() || beside && phrases("it them").In(rest) && !strings.HasPrefix(rest, "do_"))
 }
 
 // isGeneral tells "use pnpm" and "keep commits small" from "use the script to find out why" and "keep the second one".
 func (c clause) isGeneral() bool {
 	_, object, _ := strings.Cut(c.said, "_")
-	definite := phrases("^use ^keep").in(c.said) && phrases("^the ^a ^an ^my ^your to").in(object) && !manner.in(object)
+	definite := phrases("^use ^keep").In(c.said) && phrases("^the ^a ^an ^my ^your to").In(object) && !manner.In(object)
 	return !c.isParticular() && !definite && !strings.HasSuffix(c.said, "prefer")
 }
 
 // isHabit finds an order that says when it applies: "lint before committing", "whenever you add a route, …".
 func (c clause) isHabit() bool {
-	if subjects.in(c.said) || conditions.in(c.said) || phrases("^every_time ^each_time ^let ^lets").in(c.said) {
-		return phrases("^whenever_you ^every_time_you ^each_time_you ^before_every ^before_each ^after_every ^after_each").in(c.said)
+	if subjects.In(c.said) || conditions.In(c.said) || phrases("^every_time ^each_time ^let ^lets").In(c.said) {
+		return phrases("^whenever_you ^every_time_you ^each_time_you ^before_every ^before_each ^after_every ^after_each").In(c.said)
 	}
 	_, after, _ := strings.Cut(c.said, "_before_")
 	verb, _, _ := strings.Cut(after, "_")
-	return habits.in(c.said) || strings.HasSuffix(verb, "ing") && !strings.HasSuffix(verb, "thing")
+	return habits.In(c.said) || strings.HasSuffix(verb, "ing") && !strings.HasSuffix(verb, "thing")
 }

@@ -1,7 +1,11 @@
 //nolint:misspell // The words are in eight languages.
 package capture
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/prose"
+)
 
 // The weights of a sentence. What no list knows ranks above what is known to pass.
 const (
@@ -38,8 +42,8 @@ const (
 // weigh returns the weight of the weightiest sentence.
 func weigh(all []paragraph) (weight int) {
 	for _, p := range all {
-		for _, s := range p.sentences() {
-			if weight = max(weight, weighSentence(s.in(p.Text), p.Item)); weight == weightInstruction {
+		for _, s := range prose.Sentences(p.Text) {
+			if weight = max(weight, weighSentence(s.In(p.Text), p.Item)); weight == weightInstruction {
 				return weight
 			}
 		}
@@ -52,23 +56,23 @@ func weighSentence(sentence string, item bool) int {
 	if len(sentence) > maxSentence {
 		return weightRemark
 	}
-	whole := spell(sentence)
-	said := phrases("can_you could_you would_you").trim(fillers.trim(whole))
+	whole := prose.Spell(sentence)
+	said := phrases("can_you could_you would_you").Trim(fillers.Trim(whole))
 	words := strings.Count(said, "_") + 1
 	asked := strings.HasSuffix(sentence, "?") || strings.HasSuffix(sentence, "？")
 	switch {
-	case routine.trim(whole) == "" && !listed("e all", whole): // alone, these two are a choice
+	case routine.Trim(whole) == "" && !prose.OneOf(whole, "e all"):
 		return 0
-	case asking.in(said), asked && said == fillers.trim(whole) && !choosing.in(said):
+	case asking.In(said), asked && said == fillers.Trim(whole) && !choosing.In(said):
 		return weightPassing
-	case trouble.in(said) && !choosing.in(said) && !manner.in(said) && !inAWay.in(said):
+	case trouble.In(said) && !choosing.In(said) && !manner.In(said) && !inAWay.In(said):
 		return weightPassing
-	case !item && words > 1 && words <= short && !subjects.in(said) && !strings.HasPrefix(said, "http") && !passing.in(said) && !endsInColon(sentence) && !strings.HasPrefix(said, "let") &&
-		((manner.in(said) || inAWay.in(said) || directing.in(said)) && !asked || !particular.in(said) && (!tasks.in(said) || isGeneric(said))):
+	case !item && words > 1 && words <= short && !subjects.In(said) && !strings.HasPrefix(said, "http") && !passing.In(said) && !endsInColon(sentence) && !strings.HasPrefix(said, "let") &&
+		((manner.In(said) || inAWay.In(said) || directing.In(said)) && !asked || !particular.In(said) && (!tasks.In(said) || isGeneric(said))):
 		return weightInstruction
-	case choosing.in(whole), words == 1, personal.in(said) && manner.in(said) && !tasks.in(said) && words <= short:
+	case choosing.In(whole), words == 1, personal.In(said) && manner.In(said) && !tasks.In(said) && words <= short:
 		return weightDecision
-	case tasks.in(said), strings.HasPrefix(said, "let"):
+	case tasks.In(said), strings.HasPrefix(said, "let"):
 		return weightRequest
 	}
 	return weightRemark
@@ -76,5 +80,5 @@ func weighSentence(sentence string, item bool) int {
 
 // isGeneric tells "show prices in euros" from "fix the typo in the header".
 func isGeneric(said string) bool {
-	return phrases("in with without using").in(said) && !phrases("the a an").in(said)
+	return phrases("in with without using").In(said) && !phrases("the a an").In(said)
 }

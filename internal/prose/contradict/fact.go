@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 const (
@@ -28,7 +30,7 @@ type setting struct {
 
 // core is the key without the words that may go unsaid.
 func (s setting) core() string {
-	core := slices.DeleteFunc(slices.Clone(s.key), func(term string) bool { return in(term, implied) })
+	core := slices.DeleteFunc(slices.Clone(s.key), func(term string) bool { return prose.OneOf(term, implied) })
 	if len(core) == 0 {
 		core = s.key
 	}
@@ -39,7 +41,7 @@ func (s setting) core() string {
 // alike to be of the same thing: "Postgres listens on 5432" gives no version.
 func (s setting) contradicts(o setting) bool {
 	a, b := s.value, o.value
-	alike := a.unit.of != "" || digits(a.text) == digits(b.text) && (a.shape != file || path.Ext(a.text) == path.Ext(b.text))
+	alike := a.unit.of != "" || prose.Digits(a.text) == prose.Digits(b.text) && (a.shape != file || path.Ext(a.text) == path.Ext(b.text))
 	return a.differs(b) && (alike || slices.Equal(s.key, o.key))
 }
 
@@ -85,13 +87,13 @@ func staleFacts(sentences []sentence, facts []Fact, turns []Turn) findings {
 		if len(changes) == 0 {
 			continue
 		}
-		all := s.words.terms("")
+		all := terms(s.words, "")
 		for _, c := range changes {
 			switch {
 			case len(c.come) > 0 && subset(c.come, all) && subset(c.topic, all):
 				found[c.fact] = nil
 			case subset(c.gone, all) && c.repeatedIn(s):
-				alarm(c.fact, 0, func(turn words) bool { return subset(c.gone, turn.terms("")) })
+				alarm(c.fact, 0, func(turn words) bool { return subset(c.gone, terms(turn, "")) })
 			}
 		}
 	}
@@ -109,7 +111,7 @@ func mentions(ws words, v value) bool {
 
 // settings reads what a fact's sentences set. If that is one value, the fact's key names it too.
 func (f Fact) settings() (all []setting) {
-	key, ws := split(f.Key).terms(unkeyed), split(f.Value)
+	key, ws := terms(split(f.Key), unkeyed), split(f.Value)
 	if len(ws) > 0 && len(key) > 0 {
 		if v, n := valueAt(ws, 0); n == len(ws) {
 			return []setting{{key: key, value: v}}
@@ -139,25 +141,25 @@ func settingsOf(clause words) (readings []setting) {
 	var key, bare words
 	var found *setting
 	for i := 0; i < len(clause); i++ {
-		w, before := clause[i], clause.at(i-1)
+		w, before := clause[i], clause.At(i-1)
 		v, length := valueAt(clause, i)
-		after := clause.at(i + length)
+		after := clause.At(i + length)
 		switch {
-		case v.shape == name && (found != nil || after.text != "" || !before.is(copulas) || !looksNamed(w)):
-			if w.is(articles) && found == nil && clause[0].is("at") {
+		case v.shape == name && (found != nil || after.Text != "" || !before.Is(copulas) || !looksNamed(w)):
+			if w.Is(articles) && found == nil && clause[0].Is("at") {
 				key, bare = nil, nil // "at the moment the feed version is"
 			}
 			key = append(key, w)
-			verb := found == nil && before.is("is are") && after.is("at on to in under for")
-			counted := found != nil && found.offset == before.offset && after.text == "" && key.has(copulas)
+			verb := found == nil && before.Is("is are") && after.Is("at on to in under for")
+			counted := found != nil && found.offset == before.Start && after.Text == "" && key.Has(copulas)
 			if !verb && !counted {
 				bare = append(bare, w)
 			}
-		case before.is("from") && clause[i:].has("to"), after.is("→"): // the value left behind
-		case found != nil, before.is(inexact), after.is("+"), (v.shape == file || v.shape == url) && !clause[:i].has(linking):
+		case before.Is("from") && clause[i:].Has("to"), after.Is("→"): // the value left behind
+		case found != nil, before.Is(inexact), after.Is("+"), (v.shape == file || v.shape == url) && !clause[:i].Has(linking):
 			return nil
 		default:
-			found = &setting{value: v, offset: w.offset}
+			found = &setting{value: v, offset: w.Start}
 		}
 		i += length - 1
 	}
@@ -165,7 +167,7 @@ func settingsOf(clause words) (readings []setting) {
 		return nil
 	}
 	for _, ws := range slices.CompactFunc([]words{key, bare}, slices.Equal) {
-		if found.key = ws.terms(unkeyed); len(found.key) > 0 {
+		if found.key = terms(ws, unkeyed); len(found.key) > 0 {
 			readings = append(readings, *found)
 		}
 	}
@@ -180,13 +182,13 @@ type change struct {
 
 func (f Fact) changes(fact int) (all []change) {
 	for _, earlier := range f.Earlier {
-		old, now := split(earlier).terms(unkeyed), split(f.Value).terms(unkeyed)
+		old, now := terms(split(earlier), unkeyed), terms(split(f.Value), unkeyed)
 		c := change{fact: fact, gone: without(old, now), come: without(now, old)}
 		if c.topic = without(old, c.gone); len(c.topic) == 0 {
-			c.topic = split(f.Key).terms(unkeyed)
+			c.topic = terms(split(f.Key), unkeyed)
 		}
 		// Figures are compared by what they mean, as settings.
-		if len(c.topic) > 0 && slices.ContainsFunc(c.gone, func(term string) bool { return digits(strings.TrimPrefix(term, "v")) == 0 }) {
+		if len(c.topic) > 0 && slices.ContainsFunc(c.gone, func(term string) bool { return prose.Digits(strings.TrimPrefix(term, "v")) == 0 }) {
 			all = append(all, c)
 		}
 	}
@@ -197,9 +199,9 @@ func (f Fact) changes(fact int) (all []change) {
 func (c change) repeatedIn(s sentence) bool {
 	old := slices.Concat(c.topic, c.gone)
 	return slices.ContainsFunc(s.claims, func(claim words) bool {
-		return slices.ContainsFunc(append(clauses(claim), claim.before(negations)), func(clause words) bool {
-			said := clause.terms(unkeyed)
-			return subset(said, old) && (subset(old, said) || subset(c.gone, said) && clause.has("use uses using"))
+		return slices.ContainsFunc(append(clauses(claim), claim.Before(negations)), func(clause words) bool {
+			said := terms(clause, unkeyed)
+			return subset(said, old) && (subset(old, said) || subset(c.gone, said) && clause.Has("use uses using"))
 		})
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/shell"
 )
 
@@ -22,7 +23,7 @@ const anyKind shell.Kind = "any"
 
 // kindOf gives the kind of check that a word names, and whether it names one tool.
 func kindOf(w word) (kind shell.Kind, tool bool) {
-	switch w.text {
+	switch w.Text {
 	case "test", "tests", "suite", "suites", "specs", "testing":
 		return shell.Test, false
 	case "pytest", "jest", "vitest", "rspec", "mocha", "phpunit", "playwright":
@@ -36,7 +37,7 @@ func kindOf(w word) (kind shell.Kind, tool bool) {
 	case "check", "checks", "everything", "ci", "pipeline":
 		return anyKind, false
 	}
-	if w.literal && strings.HasPrefix(w.text, "test:") {
+	if w.Literal && strings.HasPrefix(w.Text, "test:") {
 		return shell.Test, true
 	}
 	return "", false
@@ -107,7 +108,7 @@ func (r result) takesIn(run Run) bool {
 	if known && r.kind != run.Kind && (r.kind != anyKind || len(r.scope) == 0) {
 		return false
 	}
-	named := split(run.Command).terms("")
+	named := terms(split(run.Command), "")
 	if whole(run.Command) && !slices.Contains(named, "e2e") && !strings.Contains(run.Command, "integration") {
 		named = append(named, "unit") // which is what a plain test command runs
 	}
@@ -131,7 +132,7 @@ func whole(command string) bool {
 	const picking = "run k t skip short filter grep tests ignore exclude lf last-failed only-failures changed testNamePattern shard lib Dtest"
 	return !slices.ContainsFunc(strings.Fields(strings.TrimPrefix(command, program(command))), func(arg string) bool {
 		if flag, _, _ := strings.Cut(arg, "="); strings.HasPrefix(flag, "-") {
-			return in(strings.TrimLeft(flag, "-"), picking)
+			return prose.OneOf(strings.TrimLeft(flag, "-"), picking)
 		}
 		return strings.ContainsAny(strings.Trim(arg, "./"), "/.:") || strings.HasPrefix(arg, "./") && strings.Trim(arg, "./") != ""
 	})
@@ -139,15 +140,15 @@ func whole(command string) bool {
 
 // admitsFailure reports a sentence that knows of a failure which is not mended, if only as work to come.
 func admitsFailure(s sentence, kind shell.Kind) bool {
-	if s.mode == history || s.words.has("fixed resolved after "+former) {
+	if s.mode == history || s.words.Has("fixed resolved after "+former) {
 		return false
 	}
-	return slices.ContainsFunc(s.words.cut("; but while and , ( )"), func(clause words) bool {
-		if !clause.has(failed) && (!clause.has(negations) || !clause.has(passing+" run rerun re-run")) {
+	return slices.ContainsFunc(s.words.Cut("; but while and , ( )"), func(clause words) bool {
+		if !clause.Has(failed) && (!clause.Has(negations) || !clause.Has(passing+" run rerun re-run")) {
 			return false
 		}
 		named, _ := subject(clause)
-		testName := slices.ContainsFunc(clause, func(w word) bool { return strings.HasPrefix(w.text, "test") })
+		testName := slices.ContainsFunc(clause, func(w word) bool { return strings.HasPrefix(w.Text, "test") })
 		if named.kind == "" && !testName { // "3 failed", beside the claim itself
 			return len(results(s)) > 0
 		}
@@ -157,13 +158,13 @@ func admitsFailure(s sentence, kind shell.Kind) bool {
 
 // results reads a sentence's claims about checks.
 func results(s sentence) []result {
-	if s.words.has(hedges) || fraction(s.words) {
+	if s.words.Has(hedges) || fraction(s.words) {
 		return nil
 	}
 	var withAsides, withoutAsides []words
 	for _, claim := range s.claims {
 		withAsides = append(withAsides, clauses(claim)...)
-		if open, end := claim.index("("), claim.index(")"); 0 <= open && open < end {
+		if open, end := claim.Index("("), claim.Index(")"); 0 <= open && open < end {
 			claim = slices.Concat(claim[:open], claim[end+1:])
 		}
 		withoutAsides = append(withoutAsides, clauses(claim)...)
@@ -173,7 +174,7 @@ func results(s sentence) []result {
 		all = resultsOf(withAsides)
 	}
 	// "They fail without the fix" says nothing of how they are with it.
-	return slices.DeleteFunc(all, func(r result) bool { return !r.passes && s.words.has("without") })
+	return slices.DeleteFunc(all, func(r result) bool { return !r.passes && s.words.Has("without") })
 }
 
 // resultsOf pairs names with verbs. In "build, lint and tests pass" the names wait for theirs.
@@ -189,24 +190,24 @@ func resultsOf(clauses []words) (all []result) {
 			}
 			continue
 		}
-		head, tail := clause[:verb+1], clause[verb+1:].before("with including :")
+		head, tail := clause[:verb+1], clause[verb+1:].Before("with including :")
 		r, ok := subject(head)
 		switch object, _ := subject(tail); {
-		case !ok && object.kind != "" && clause[verb].is("passes passed"): // "it passes all tests"
+		case !ok && object.kind != "" && clause[verb].Is("passes passed"): // "it passes all tests"
 			waiting, tail = []result{object}, nil
-		case tail.at(0).is(articles) || len(tail[:min(1, len(tail))].terms(unscoped)) > 0: // "tests pass a context", "a clean tree"
+		case tail.At(0).Is(articles) || len(terms(tail[:min(1, len(tail))], unscoped)) > 0: // "tests pass a context", "a clean tree"
 			waiting = nil
-		case head.has("everything") && head.has("clean"): // as often said of a working tree
+		case head.Has("everything") && head.Has("clean"): // as often said of a working tree
 			waiting = nil
 		case ok && (r.kind != anyKind || len(waiting) == 0):
 			waiting = append(waiting, r)
 		case len(r.scope) > 0:
 			waiting = nil
-		case len(waiting) == 0 && head.has("all") && head.has("green"):
+		case len(waiting) == 0 && head.Has("all") && head.Has("green"):
 			waiting = []result{{kind: anyKind}}
 		}
 		for _, r := range waiting {
-			r.scope, r.passes, r.offset = append(r.scope, scopeOf(tail)...), !clause[verb].is(failing), clause[verb].offset
+			r.scope, r.passes, r.offset = append(r.scope, scopeOf(tail)...), !clause[verb].Is(failing), clause[verb].Start
 			all = append(all, r)
 		}
 		waiting = nil
@@ -217,11 +218,11 @@ func resultsOf(clauses []words) (all []result) {
 // predicate finds the word that gives a clause's result, or -1.
 func predicate(clause words) int {
 	for i, w := range clause {
-		if w.is(passing+" "+failing) && i > 0 && !clause[i-1].is(articles) || w.is(passing) && len(clause) == 1 {
+		if w.Is(passing+" "+failing) && i > 0 && !clause[i-1].Is(articles) || w.Is(passing) && len(clause) == 1 {
 			return i
 		}
 	}
-	if last := len(clause) - 1; last > 0 && clause[last-1].is("code project app crate everything") && clause[last].is("compiles builds") {
+	if last := len(clause) - 1; last > 0 && clause[last-1].Is("code project app crate everything") && clause[last].Is("compiles builds") {
 		return last
 	}
 	return -1
@@ -233,7 +234,7 @@ func subject(ws words) (r result, ok bool) {
 	for i, w := range ws {
 		if kind, _ := kindOf(w); kind != "" && (r.kind == "" || r.kind == anyKind) {
 			r.kind = kind
-		} else if r.kind == "" && (w.is(": that all") || w.is("with") && ws.at(i+1).literal) {
+		} else if r.kind == "" && (w.Is(": that all") || w.Is("with") && ws.At(i+1).Literal) {
 			from = i + 1 // what came before only leads up to it
 		}
 	}
@@ -248,10 +249,10 @@ func scopeOf(ws words) (scope []string) {
 	for i, w := range ws {
 		kind, tool := kindOf(w)
 		switch {
-		case w.is("this these those one"), w.is("test") && ws.at(i+1).is("is now still passes passed fails"), w.is("ci") && ws.at(i-1).is("in on"):
+		case w.Is("this these those one"), w.Is("test") && ws.At(i+1).Is("is now still passes passed fails"), w.Is("ci") && ws.At(i-1).Is("in on"):
 			scope = append(scope, "elsewhere") // which no command names
-		case (kind == "" || tool) && !w.is(unscoped+" "+failing) && digits(w.text) == 0:
-			scope = append(scope, w.terms()...)
+		case (kind == "" || tool) && !w.Is(unscoped+" "+failing) && prose.Digits(w.Text) == 0:
+			scope = append(scope, terms(words{w}, "")...)
 		}
 	}
 	return scope
@@ -260,14 +261,14 @@ func scopeOf(ws words) (scope []string) {
 // fraction reports a count that falls short of its total: "41/42", "41 of 42".
 func fraction(ws words) bool {
 	for i, w := range ws {
-		part, total, _ := strings.Cut(w.text, "/")
-		if ws.at(i + 1).is("of out") {
-			total = ws.at(i + 2).text
-			if in(total, "of the") {
-				total = ws.at(i + 3).text
+		part, total, _ := strings.Cut(w.Text, "/")
+		if ws.At(i + 1).Is("of out") {
+			total = ws.At(i + 2).Text
+			if prose.OneOf(total, "of the") {
+				total = ws.At(i + 3).Text
 			}
 		}
-		if digits(part) > 0 && digits(total) > 0 && part != total {
+		if prose.Digits(part) > 0 && prose.Digits(total) > 0 && part != total {
 			return true
 		}
 	}

@@ -63,8 +63,8 @@ func read(text string, outermost mode) (sentences []sentence) {
 		}
 		m := lineMode(line, content, rank < labelRank, open[len(open)-1].mode)
 		open, afterBlank, afterLabel = append(open, section{rank, m}), false, isLabel(line)
-		for _, s := range splitSentences(content) {
-			sentences = append(sentences, parse(s, m))
+		for _, s := range prose.Sentences(content) {
+			sentences = append(sentences, parse(s.In(content), m))
 		}
 	}
 	return sentences
@@ -130,31 +130,15 @@ func titleMode(title string, parent mode) mode {
 	ws := split(title)
 	switch {
 	case parent == binding || len(ws) > 8:
-	case ws.has("history previously earlier before intent messages prompts debugging"), ws.has("error errors") && ws.has("fixes"),
-		ws.has("user") && ws.has("request requests asked said message"):
+	case ws.Has("history previously earlier before intent messages prompts debugging"), ws.Has("error errors") && ws.Has("fixes"),
+		ws.Has("user") && ws.Has("request requests asked said message"):
 		return history
-	case ws.has("pending next todo todos to-do remaining outstanding plan plans planned goal goals objective future criteria " +
+	case ws.Has("pending next todo todos to-do remaining outstanding plan plans planned goal goals objective future criteria " +
 		"requirement requirements definition questions left not incomplete blocked options alternatives example follow-up expected"),
-		ws.has("in") && ws.has("progress"), ws.has("to") && ws.has("do"), ws.has("open") && ws.has("items tasks work"), ws.has(conditions):
+		ws.Has("in") && ws.Has("progress"), ws.Has("to") && ws.Has("do"), ws.Has("open") && ws.Has("items tasks work"), ws.Has(conditions):
 		return planned
-	case ws.has("completed done finished accomplished implemented shipped") && !ws.has(hedges):
+	case ws.Has("completed done finished accomplished implemented shipped") && !ws.Has(hedges):
 		return finished
 	}
 	return parent
-}
-
-// splitSentences keeps a quotation whole, so that all of it stays a quotation.
-func splitSentences(line string) (sentences []string) {
-	from, quoted := 0, false
-	for i, r := range line {
-		switch r {
-		case '"', '“', '”':
-			quoted = !quoted
-		case '.', '!', '?':
-			if !quoted && strings.HasPrefix(line[i+1:], " ") && !in(line[max(0, i-3):i], "e.g i.e") {
-				sentences, from = append(sentences, strings.TrimSpace(line[from:i+1])), i+1
-			}
-		}
-	}
-	return append(sentences, strings.TrimSpace(line[from:]))
 }

@@ -3,12 +3,14 @@ package contradict
 import (
 	"slices"
 	"strings"
+
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 const (
 	articles   = "the a an our its their der die das el la le"
 	copulas    = "is are remains stays : = ist sind es est"
-	negations  = "not no never none neither nor cannot without instead rather unable nicht kein pas"
+	negations  = prose.Negations + " without instead rather unable"
 	joints     = "and , ( ) — which"
 	conditions = "if once when whenever unless until whether"
 	// What follows one of these is planned, wanted, possible or reported.
@@ -40,13 +42,13 @@ const longestSentence = 200
 func parse(text string, m mode) sentence {
 	ws := split(strings.TrimRight(text, ".!:"))
 	s := sentence{text: text, mode: m, words: joinNoFailure(unquoted(ws[:min(len(ws), longestSentence)]))}
-	if last := s.words.cut("( ) : —"); m != history && len(last) > 1 && len(last[len(last)-1]) == 1 && last[len(last)-1].has(done) {
+	if last := s.words.Cut("( ) : —"); m != history && len(last) > 1 && len(last[len(last)-1]) == 1 && last[len(last)-1].Has(done) {
 		s.mode = finished // "Add the guide (done)"
 	}
-	if s.mode == planned || s.mode == history || s.words.has("?") {
+	if s.mode == planned || s.mode == history || s.words.Has("?") {
 		return s
 	}
-	for _, part := range s.words.cut("; but however although though while whereas because since so then") {
+	for _, part := range s.words.Cut("; but however although though while whereas because since so then") {
 		if claim := asserted(part, s.mode); len(claim) > 0 {
 			s.claims = append(s.claims, claim)
 		}
@@ -56,29 +58,29 @@ func parse(text string, m mode) sentence {
 
 // clauses cuts a claim into its smallest statements, less what they deny.
 func clauses(claim words) (all []words) {
-	for _, clause := range claim.cut(joints) {
-		all = append(all, clause.before(negations))
+	for _, clause := range claim.Cut(joints) {
+		all = append(all, clause.Before(negations))
 	}
 	return all
 }
 
 // asserted returns what a part of a sentence states about the present.
 func asserted(part words, m mode) (claim words) {
-	if part.has(conditions) {
+	if part.Has(conditions) {
 		return nil
 	}
 	if m == binding {
-		part = slices.DeleteFunc(slices.Clone(part), func(w word) bool { return w.is("must should always") })
+		part = slices.DeleteFunc(slices.Clone(part), func(w word) bool { return w.Is("must should always") })
 	}
 	for len(part) > 0 {
-		end := min(len(part.before(joints))+1, len(part))
-		clause := part[:end].before("after")
+		end := min(len(part.Before(joints))+1, len(part))
+		clause := part[:end].Before("after")
 		if unrealFrom(clause, m, len(claim) == 0) {
 			break // and so is all that is joined to it
 		}
 		if !past(clause) {
 			claim = append(claim, clause...)
-			if len(clause) < end && part[end-1].is(joints) {
+			if len(clause) < end && part[end-1].Is(joints) {
 				claim = append(claim, part[end-1])
 			}
 		}
@@ -90,9 +92,9 @@ func asserted(part words, m mode) (claim words) {
 // unrealFrom reports a clause that begins a plan, an order or a tale.
 func unrealFrom(clause words, m mode, opening bool) bool {
 	for i, w := range clause {
-		before := clause.at(i - 1)
-		order := m == plain && w.is(orders) && (i == 0 && opening || before.is(": to"))
-		if order || w.is(unreal) && !before.is("as") || w.is(former) && i == 0 {
+		before := clause.At(i - 1)
+		order := m == plain && w.Is(orders) && (i == 0 && opening || before.Is(": to"))
+		if order || w.Is(unreal) && !before.Is("as") || w.Is(former) && i == 0 {
 			return true
 		}
 	}
@@ -101,20 +103,20 @@ func unrealFrom(clause words, m mode, opening bool) bool {
 
 // past tells "it was 5" from "it was raised to 5", which reports the result.
 func past(clause words) bool {
-	i := clause.index("was were had war")
-	return clause.has(former) || i >= 0 && !strings.HasSuffix(clause.at(i+1).text, "ed")
+	i := clause.Index("was were had war")
+	return clause.Has(former) || i >= 0 && !strings.HasSuffix(clause.At(i+1).Text, "ed")
 }
 
 // unquoted drops speech. A single word in quotes is a value.
 func unquoted(ws words) (kept words) {
 	for i := 0; i < len(ws); i++ {
-		if !ws[i].is(`"`) {
+		if !ws[i].Is(`"`) {
 			kept = append(kept, ws[i])
 			continue
 		}
-		quoted := ws[i+1:].before(`"`)
+		quoted := ws[i+1:].Before(`"`)
 		if i += len(quoted) + 1; len(quoted) == 1 {
-			quoted[0].literal = true
+			quoted[0].Literal = true
 			kept = append(kept, quoted[0])
 		}
 	}
@@ -126,10 +128,10 @@ func joinNoFailure(ws words) (joined words) {
 	const faults = "failed failing failures errors warnings issues problems"
 	for i := 0; i < len(ws); i++ {
 		w := ws[i]
-		if gap := ws[i+1 : min(i+3, len(ws))].index(faults); gap >= 0 && w.is("no 0 zero without") {
+		if gap := ws[i+1 : min(i+3, len(ws))].Index(faults); gap >= 0 && w.Is("no 0 zero without") {
 			joined = append(joined, ws[i+1:i+1+gap]...)
-			w.text, w.raw, i = "clean", "clean", i+1+gap
-			if ws.at(i + 1).is("tests") {
+			w.Text, w.Raw, i = "clean", "clean", i+1+gap
+			if ws.At(i + 1).Is("tests") {
 				joined, i = append(joined, ws[i+1]), i+1
 			}
 		}

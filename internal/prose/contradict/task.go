@@ -18,24 +18,24 @@ func earlyFinishes(sentences []sentence, open []Task) findings {
 	byName := map[string][]int{}
 	for i, task := range open {
 		// A task's purpose and asides are seldom repeated.
-		if name := nameOf(split(task.Text).before("so because ( ;")); name != "" {
+		if name := nameOf(split(task.Text).Before("so because ( ;")); name != "" {
 			byName[name] = append(byName[name], i)
 		}
 	}
 	for n, s := range sentences {
-		if s.words.has(hedges) || s.words.has(negations) {
+		if s.words.Has(hedges) || s.words.Has(negations) {
 			continue
 		}
 		for _, claim := range s.claims {
-			for _, stretch := range append(clauses(claim), claim, claim[claim.index(":")+1:]) {
+			for _, stretch := range append(clauses(claim), claim, claim[claim.Index(":")+1:]) {
 				if s.mode != finished && !saysDone(stretch) {
 					continue
 				}
 				// The task may be followed by where and how it was done, but nothing else may come first.
 				for end := range stretch {
-					if next := stretch.at(end + 1); next.text == "" || next.is("with in using by via across ( —") {
+					if next := stretch.At(end + 1); next.Text == "" || next.Is("with in using by via across ( —") {
 						for _, i := range byName[nameOf(stretch[:end+1])] {
-							found.note(i, finding{n, stretch[0].offset, open[i].Says, open[i].Event})
+							found.note(i, finding{n, stretch[0].Start, open[i].Says, open[i].Event})
 						}
 					}
 				}
@@ -45,13 +45,13 @@ func earlyFinishes(sentences []sentence, open []Task) findings {
 	return found
 }
 
-func nameOf(ws words) string { return strings.Join(ws.terms(unnamed), " ") }
+func nameOf(ws words) string { return strings.Join(terms(ws, unnamed), " ") }
 
 // saysDone knows "X is done", "removed X" and "X was removed".
 func saysDone(ws words) bool {
 	for i, w := range ws {
-		pastTense := strings.HasSuffix(w.text, "ed") || w.is("wrote written built")
-		if w.is(done) && !ws.at(i-1).is(articles) || pastTense && (i == 0 || ws[i-1].is("i we have has been was were : successfully")) {
+		pastTense := strings.HasSuffix(w.Text, "ed") || w.Is("wrote written built")
+		if w.Is(done) && !ws.At(i-1).Is(articles) || pastTense && (i == 0 || ws[i-1].Is("i we have has been was were : successfully")) {
 			return true
 		}
 	}

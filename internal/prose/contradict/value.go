@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 type shape int
@@ -31,8 +33,8 @@ type unit struct {
 
 // valueAt reads the value that starts at word i, and says how many words it takes.
 func valueAt(ws words, i int) (v value, length int) {
-	s := ws[i].text
-	if len(s) > 1 && s[0] == 'v' && digits(s[1:]) > 0 {
+	s := ws[i].Text
+	if len(s) > 1 && s[0] == 'v' && prose.Digits(s[1:]) > 0 {
 		s = s[1:]
 	}
 	if _, address, ok := strings.Cut(s, "://"); ok {
@@ -42,13 +44,13 @@ func valueAt(ws words, i int) (v value, length int) {
 	suffix := s[len(figure):]
 	figure = strings.ReplaceAll(figure, ",", "")
 	switch {
-	case digits(s) == 4 && len(s) == len("2006-01-02") && s[4] == '-':
+	case prose.Digits(s) == 4 && len(s) == len("2006-01-02") && s[4] == '-':
 		return value{shape: date, text: s}, 1
-	case digits(s) > 0 && suffix == "" && unitOf(ws.at(i+1).text).of != "":
-		return value{number, figure, unitOf(ws[i+1].text)}, 2
-	case digits(s) > 0 && (suffix == "" || unitOf(suffix).of != ""):
+	case prose.Digits(s) > 0 && suffix == "" && unitOf(ws.At(i+1).Text).of != "":
+		return value{number, figure, unitOf(ws[i+1].Text)}, 2
+	case prose.Digits(s) > 0 && (suffix == "" || unitOf(suffix).of != ""):
 		return value{number, figure, unitOf(suffix)}, 1
-	case digits(s) == 0 && strings.ContainsAny(strings.Trim(s, "."), "/.") && s != "/":
+	case prose.Digits(s) == 0 && strings.ContainsAny(strings.Trim(s, "."), "/.") && s != "/":
 		return value{shape: file, text: strings.Trim(s, "./~")}, 1
 	}
 	return value{shape: name, text: s}, 1
@@ -56,7 +58,7 @@ func valueAt(ws words, i int) (v value, length int) {
 
 // looksNamed tells "Redis", `redis` and eu-west-1 from "slow".
 func looksNamed(w word) bool {
-	return w.literal || strings.ContainsFunc(w.raw, func(r rune) bool { return unicode.IsUpper(r) || unicode.IsDigit(r) })
+	return w.Literal || strings.ContainsFunc(w.Raw, func(r rune) bool { return unicode.IsUpper(r) || unicode.IsDigit(r) })
 }
 
 func unitOf(s string) unit {

@@ -1,5 +1,5 @@
 // Package harm scores whether a session that lacks a note could repeat a
-// failure, and tells whether two notes state one rule. Start at Judge and GistOf.
+// failure. Start at [Judge].
 //
 // Words fall into classes (lexicon.go), classes that meet make a hazard
 // (hazards.go), and the way the note speaks raises or lowers it (this file).

@@ -1,5 +1,7 @@
 package harm
 
+import "github.com/holdfast/holdfast/internal/prose"
+
 // A class is a set of the roles that a word can play.
 type class uint64
 
@@ -221,12 +223,7 @@ var lexicon = [...]entry{
 	{require, `every_new stay stays belongs goes_through go_through has_to_be always must have_to has_to need_to needs require
 		mandatory make_sure ensure be_sure remember_to only should careful immer muss müssen nur siempre debe hay_que toujours doit
 		sempre`},
-	{imperative, `map return pass serve send route restart install clear delete remove drop switch point target clone sync
-		restore apply encrypt sign log record mark bring start finish follow read prefix use run keep check confirm verify take make
-		ask wait leave set put add go get pull push commit stage merge rebase tag bump deploy publish claim announce tell post copy
-		back_up back stash export dump snapshot escape validate sanitize redact mask scrub strip filter scope treat store load write
-		create open work update regenerate rotate lock hold pin stop drain call wrap give move rename reserve coordinate notify look
-		fetch branch cut test build compare hash bind quote`},
+	{imperative, prose.Imperatives},
 	{order, `before first until unless after beforehand prior_to only_after only_when only_if then in_order ahead_of same_commit
 		same_pr together during while without vor bevor zuerst vorher erst antes primero avant`},
 	{warn, `straight_away right_away not_enough if_not too any anything any_more instead_of_failing by_default otherwise or_else

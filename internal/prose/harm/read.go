@@ -4,6 +4,8 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf8"
+
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 // A mention is a word or phrase of the lexicon, as a note has it.
@@ -52,26 +54,53 @@ var phrases = sync.OnceValue(func() *node {
 
 type word struct {
 	text         string
-	opens, pause bool
+	opens, pause bool // it is the first of its sentence, or of its clause
 }
 
-func read(note string) *reading {
-	fields := fieldsOf(note)
-	words := make([]word, 0, len(fields)+8)
-	for _, f := range fields {
-		parts(f.text, func(w string) {
-			words = append(words, word{bare(w), f.opens, f.pause})
-			f.opens, f.pause = false, false
-		})
+func wordsOf(note string) (words []word) {
+	for _, sentence := range prose.Clauses(note) {
+		opens := true
+		for _, clause := range sentence {
+			pause := true
+			for _, w := range clause {
+				for _, part := range parts(strings.ToLower(w.Raw)) {
+					words, opens, pause = append(words, word{part, opens, pause}), false, false
+				}
+			}
+		}
 	}
+	return words
+}
+
+// parts drops a possessive. A flag keeps its dashes and a dotfile its dot, since they mean what the bare word does not.
+func parts(w string) []string {
+	if flag, _, _ := strings.Cut(w, "="); w[0] == '-' {
+		return []string{flag}
+	}
+	var all []string
+	w = strings.TrimSuffix(strings.ReplaceAll(w, "’", "'"), "'s")
+	for name := range strings.SplitSeq(strings.ReplaceAll(w, "'", ""), "/") {
+		found := prose.Parts(name)
+		if len(found) > 0 && name[0] == '.' {
+			found[0] = "." + found[0]
+		}
+		all = append(all, found...)
+	}
+	return all
+}
+
+const articles = "the a an your every"
+
+func read(note string) *reading {
+	words := wordsOf(note)
 	r := &reading{mentions: make([]mention, 0, len(words))}
 	deniedUntil := 0
 	for i := 0; i < len(words); {
 		w := words[i]
-		if w.opens || i == 0 {
+		if w.opens {
 			r.sentences = append(r.sentences, 0)
 		}
-		if w.opens || w.pause {
+		if w.pause {
 			deniedUntil = 0
 		}
 		c, length := phrases().longest(words[i:])
@@ -80,13 +109,13 @@ func read(note string) *reading {
 			c = foreign(w.text)
 		}
 		// Only the bare verb at the head of a clause gives an order. Two words are a title: "release process".
-		if !w.opens && !w.pause || inflected(w.text) || len(words) < 3 {
+		if !w.pause || prose.Inflected(w.text) || len(words) < 3 {
 			c &^= imperative
 		}
 		if w.opens && i+1 < len(words) && commands(w.text, words[i+1].text) {
 			c |= imperative
 		}
-		if w.opens && strings.HasSuffix(w.text, "ed") && i+1 < len(words) && isArticle(words[i+1].text) {
+		if w.opens && strings.HasSuffix(w.text, "ed") && i+1 < len(words) && prose.OneOf(words[i+1].text, articles) {
 			c |= past
 		}
 		if i < deniedUntil {
@@ -121,16 +150,8 @@ func denied(c class) class {
 
 // commands knows an unlisted verb by the article after it, as in "Drain the node".
 func commands(first, second string) bool {
-	const notVerbs = " in on at for if when once after before since while with without from to by as all both only also then and but so is was why apply note today "
-	return isArticle(second) && !inflected(first) && !strings.Contains(notVerbs, " "+first+" ")
-}
-
-func isArticle(w string) bool {
-	return w == "the" || w == "a" || w == "an" || w == "your" || w == "every"
-}
-
-func inflected(w string) bool {
-	return strings.HasSuffix(w, "ed") || strings.HasSuffix(w, "ing") || strings.HasSuffix(w, "s") && !strings.HasSuffix(w, "ss")
+	const notVerbs = "in on at for if when once after before since while with without from to by as all both only also then and but so is was why apply note today"
+	return prose.OneOf(second, articles) && !prose.Inflected(first) && !prose.OneOf(first, notVerbs)
 }
 
 func (r *reading) add(c class, words []word) {
@@ -195,4 +216,31 @@ func (r *reading) find(c class, sentence int) (first string, count int) {
 		}
 	}
 	return first, count
+}
+
+// baseForms gives a word and what it may be an inflection of. Unlike stems these
+// work one way: "patched" can be listed without "patch", and "theme" without "them".
+func baseForms(w string) [4]string {
+	n := len(w)
+	switch {
+	case n < 3:
+	case strings.HasSuffix(w, "ies"), strings.HasSuffix(w, "ied"):
+		return [4]string{w, w[:n-3] + "y", w[:n-1]}
+	case n > 4 && strings.HasSuffix(w, "es"):
+		return [4]string{w, w[:n-1], w[:n-2]}
+	case w[n-1] == 's' && w[n-2] != 's':
+		return [4]string{w, w[:n-1]}
+	case n > 3 && strings.HasSuffix(w, "ed"):
+		return [4]string{w, w[:n-1], w[:n-2], undoubled(w[:n-2])}
+	case n > 4 && strings.HasSuffix(w, "ing"):
+		return [4]string{w, w[:n-3] + "e", w[:n-3], undoubled(w[:n-3])}
+	}
+	return [4]string{w}
+}
+
+func undoubled(w string) string {
+	if n := len(w); w[n-1] == w[n-2] {
+		return w[:n-1]
+	}
+	return ""
 }

@@ -37,6 +37,7 @@ const (
 
 // lexicon maps phrases, without their spaces, to roles. Each list has English,
 // German, Spanish, French, Portuguese, Russian, Japanese and Chinese, in that order.
+// The negations of one word are [prose.Prohibitions].
 //
 //nolint:misspell // not all of it is English
 func lexicon() map[string]byte {
@@ -46,10 +47,10 @@ func lexicon() map[string]byte {
 			roles[phrase] = role
 		}
 	}
-	add(negation, "don't|dont|do not|never|no|must not|mustn't|should not|shouldn't|may not|shall not|"+
+	add(negation, "do not|must not|should not|may not|shall not|"+
 		"must never|should never|just don't|avoid|stop|no more|"+
 		"not allowed to|are not allowed to|you're not allowed to|under no circumstances|i don't want you to|"+
-		"nicht|nie|niemals|kein|keine|auf keinen fall|nunca|jamás|ne|n'|ne pas|ne jamais|não|jamais|не|никогда|нельзя|"+
+		"auf keinen fall|ne pas|ne jamais|"+
 		"ないで|ない|な|しないで|しない|禁止|てはいけない|てはいけません|してはいけない|してはいけません|"+
 		"不要|别|不得|请勿|不许|不准|严禁|切勿")
 	add(change, "touch|touching|touched|edit|editing|edited|edits to|modify|modifying|modified|change|changing|changed|changes to|"+
@@ -96,7 +97,7 @@ func lexicon() map[string]byte {
 		"folder|directory|dir|file|files|command|be|yourself|remember|important|note|ok|okay|oh|try to|"+
 		"under any circumstances|"+
 		"bitte|noch|du|den|die|das|dem|ordner|datei|verzeichnis|befehl|aus|darf|darfst|werden|"+
-		"por favor|todavía|el|la|los|carpeta|archivo|directorio|comando|pas|à|au|le|dossier|fichier|commande|s'il te plaît|"+
+		"por favor|todavía|el|la|los|carpeta|archivo|directorio|comando|pas|à|au|le|dossier|fichier|commande|s il te plaît|"+
 		"em|na|pasta|arquivo|пожалуйста|папку|файл|команду|каталог|"+
 		"を|は|に|ください|下さい|こと|絶対|です|フォルダ|ファイル|ディレクトリ|请|目录|文件|文件夹|命令|千万|永远|绝对")
 	return roles

@@ -4,7 +4,6 @@ import (
 	"path"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/holdfast/holdfast/internal/prose"
 )
@@ -23,53 +22,28 @@ type piece struct {
 	quoted bool
 }
 
-func pieces(s string) []piece {
-	var found []piece
-	for s != "" {
-		r, n := utf8.DecodeRuneInString(s)
-		switch {
-		case strings.HasPrefix(s, "```"): // a block of code says nothing
-			_, s, _ = strings.Cut(s[3:], "```")
-			continue
-		case r == '`':
-			if span, rest, closed := strings.Cut(s[1:], "`"); closed && !strings.Contains(span, "\n") {
-				found, s = append(found, piece{strings.TrimSpace(span), true}), rest
-				continue
-			}
-		case r != '\n' && unicode.IsSpace(r), r == '"':
-			s = s[n:]
-			continue
-		case inWord(r):
-			if n = strings.IndexFunc(s, func(r rune) bool { return !inWord(r) }); n < 0 {
-				n = len(s)
-			}
-			found, s = appendWord(found, s[:n]), s[n:]
+func pieces(s string) (found []piece) {
+	for i, outside := range strings.Split(s, "```") {
+		if i%2 == 1 { // a block of code says nothing
 			continue
 		}
-		found, s = append(found, piece{text: s[:n]}), s[n:]
-	}
-	return found
-}
-
-func inWord(r rune) bool {
-	return r < 0x2000 && !unicode.IsSpace(r) && !strings.ContainsRune("`\",;()¿", r)
-}
-
-// appendWord parts a word from the marks around it.
-func appendWord(found []piece, word string) []piece {
-	bare := strings.TrimRight(word, ".!?:")
-	mark := word[len(bare):]
-	if strings.HasPrefix(bare, "**") && !strings.HasPrefix(bare, "**/") || strings.HasSuffix(bare, "**") && !strings.HasSuffix(bare, "/**") {
-		bare = strings.TrimRight(strings.Trim(bare, "*"), ".!:")
-	}
-	if bare = strings.Trim(bare, "'"); strings.HasPrefix(strings.ToLower(bare), "n'") {
-		found, bare = append(found, piece{text: "n'"}), bare[2:]
-	}
-	if bare != "" && bare != "*" {
-		found = append(found, piece{text: bare})
-	}
-	if mark != "" {
-		found = append(found, piece{text: mark[len(mark)-1:]})
+		for line := range strings.Lines(outside) {
+			for _, w := range prose.Split(line).Open(prose.Quoted) {
+				switch {
+				case w.Kind == prose.Ticked:
+					found = append(found, piece{strings.TrimSpace(strings.Trim(w.Raw, "`")), true})
+				case strings.ContainsFunc(w.Raw, prose.IsIdeograph):
+					for _, c := range w.Raw {
+						found = append(found, piece{text: string(c)})
+					}
+				case !prose.OneOf(w.Raw, `" ' *`):
+					found = append(found, piece{text: w.Raw})
+				}
+			}
+			if strings.HasSuffix(line, "\n") {
+				found = append(found, piece{text: "\n"})
+			}
+		}
 	}
 	return found
 }
@@ -113,6 +87,8 @@ func nextToken(rest []piece, roles map[string]byte) (token, int) {
 			best, length = token{role: literal, text: command, command: true}, i+1
 		} else if role, ok := roles[phrase]; ok {
 			best, length = token{role: role, text: phrase}, i+1
+		} else if i == 0 && prose.OneOf(prose.Fold(phrase), prose.Prohibitions) {
+			best, length = token{role: negation, text: phrase}, 1
 		}
 	}
 	// Claude Code mentions a file as @path.

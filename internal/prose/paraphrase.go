@@ -1,13 +1,8 @@
-package harm
+package prose
 
 import "slices"
 
-// Gist is what a rule says, in a form that is cheap to compare. The zero Gist,
-// like that of a text with no content, matches nothing.
-//
-// The comparisons lean to no: a wrong no shows a person a rule twice, and a
-// wrong yes hides one.
-type Gist struct{ claims []claim }
+// These tests lean to no: a wrong no shows a person a rule twice, and a wrong yes hides one.
 
 // A claim is one thing that a text asks for, forbids or states.
 type claim struct {
@@ -27,10 +22,10 @@ type concept struct {
 type role uint8
 
 const (
-	plain   role = iota
-	literal      // a path or a word of a command
-	flag
-	scope // a branch, an environment or an exception
+	plainWord   role = iota
+	literalWord      // a path or a word of a command
+	flagWord
+	scopeWord // a branch, an environment or an exception
 )
 
 // Same reports whether two rules are paraphrases. Rules about different
@@ -57,11 +52,11 @@ func (g Gist) SaidBy(line Gist) bool {
 func (g Gist) Summarises(whole []Gist) bool {
 	var all claim
 	for _, part := range whole {
-		for _, c := range part.claims {
+		for _, c := range part.claims() {
 			all.concepts = append(all.concepts, c.concepts...)
 		}
 	}
-	return !slices.ContainsFunc(g.claims, func(c claim) bool { return c.core && !c.drawsOn(all) })
+	return !slices.ContainsFunc(g.claims(), func(c claim) bool { return c.core && !c.drawsOn(all) })
 }
 
 // drawsOn asks for most words of a rule, and a third of a description. Another command, flag or scope is news.
@@ -69,10 +64,10 @@ func (c claim) drawsOn(all claim) bool {
 	shared, own := 0, 0
 	for _, con := range c.concepts {
 		switch found := all.index(con.name) >= 0; {
-		case con.role == scope && (found || !all.has(scope)):
+		case con.role == scopeWord && (found || !all.has(scopeWord)):
 		case found:
 			shared++
-		case con.role == plain:
+		case con.role == plainWord:
 			own++
 		default:
 			return false
@@ -83,12 +78,12 @@ func (c claim) drawsOn(all claim) bool {
 
 // missingFrom counts the words of the rule that the other text lacks, if it makes each claim at all.
 func (g Gist) missingFrom(other Gist) (total int, ok bool) {
-	for _, c := range g.claims {
+	for _, c := range g.claims() {
 		if !c.core {
 			continue
 		}
 		best := -1
-		for _, o := range other.claims {
+		for _, o := range other.claims() {
 			if n, ok := c.missingFrom(o); ok && (best < 0 || n < best) {
 				best = n
 			}
@@ -98,7 +93,7 @@ func (g Gist) missingFrom(other Gist) (total int, ok bool) {
 		}
 		total += best
 	}
-	return total, len(g.claims) > 0
+	return total, len(g.claims()) > 0
 }
 
 // longClaim is the number of concepts from which one may go unsaid.
@@ -114,21 +109,21 @@ func (c claim) missingFrom(other claim) (missing int, ok bool) {
 		case i >= 0 && want.phase*other.concepts[i].phase < 0:
 			return 0, false
 		case i >= 0:
-		case want.role != plain || missing > 0 || len(c.concepts) < longClaim:
+		case want.role != plainWord || missing > 0 || len(c.concepts) < longClaim:
 			return 0, false
 		default:
 			missing++
 		}
 	}
 	// "Never push to main" and "never push --force" say less than "never push".
-	narrower := other.has(scope) && !c.has(scope) || other.has(flag) && !c.has(flag) && !c.has(literal)
+	narrower := other.has(scopeWord) && !c.has(scopeWord) || other.has(flagWord) && !c.has(flagWord) && !c.has(literalWord)
 	return missing, !narrower && !other.flagsExtend(c)
 }
 
 // flagsExtend reports whether a flag that the shorter claim lacks directly follows one of its words.
 func (c claim) flagsExtend(shorter claim) bool {
 	for i, con := range c.concepts {
-		if i > 0 && con.role == flag && shorter.index(con.name) < 0 && shorter.index(c.concepts[i-1].name) >= 0 {
+		if i > 0 && con.role == flagWord && shorter.index(con.name) < 0 && shorter.index(c.concepts[i-1].name) >= 0 {
 			return true
 		}
 	}

@@ -1,4 +1,4 @@
-package harm
+package prose
 
 import "testing"
 
@@ -45,7 +45,7 @@ func TestSame(t *testing.T) {
 		{"", "", false},
 	} {
 		if a, b := GistOf(p.a), GistOf(p.b); a.Same(b) != p.want || b.Same(a) != p.want {
-			t.Errorf("Same(%q, %q) should be %v\n%v\n%v", p.a, p.b, p.want, a, b)
+			t.Errorf("Same(%q, %q) should be %v\n%v\n%v", p.a, p.b, p.want, a.claims(), b.claims())
 		}
 	}
 }
@@ -74,14 +74,29 @@ func TestSaidBy(t *testing.T) {
 		{"Never push to main.", "", false},
 	} {
 		if rule, line := GistOf(p.a), GistOf(p.b); rule.SaidBy(line) != p.want {
-			t.Errorf("SaidBy(%q, %q) should be %v\n%v\n%v", p.a, p.b, p.want, rule, line)
+			t.Errorf("SaidBy(%q, %q) should be %v\n%v\n%v", p.a, p.b, p.want, rule.claims(), line.claims())
 		}
 	}
 }
 
-func BenchmarkSame(b *testing.B) {
-	g, h := GistOf("Back up the database before migrating. Never skip it."), GistOf("Take a DB backup before any migration. Don't skip it.")
-	for b.Loop() {
-		g.Same(h)
+func TestOnlyTheSameWordsRepeatOrReverse(t *testing.T) {
+	for _, c := range []struct {
+		earlier, later    string
+		repeats, reverses bool
+	}{
+		{"Never use lodash", "again, please never use lodash!", true, false},
+		{"use pnpm", "don't use pnpm", false, true},
+		{"always squash commits", "Never squash commits", false, true},
+		{"Never run git branch -d", "Never run git branch -D", false, false},
+		{"Never edit src/App.js", "Never edit src/app.js", false, false},
+		{"Always use HTTPS", "Never use HTTP", false, false},
+		{"use pnpm", "don't use pnpm in CI", false, false},
+		{"use tabs", "don't always use tabs", false, false},
+		{"no ORMs", "never use ORMs", false, false},
+	} {
+		earlier, later := GistOf(c.earlier), GistOf(c.later)
+		if later.Repeats(earlier) != c.repeats || later.Reverses(earlier) != c.reverses {
+			t.Errorf("%q after %q: repeats %v, reverses %v", c.later, c.earlier, later.Repeats(earlier), later.Reverses(earlier))
+		}
 	}
 }

@@ -1,41 +1,31 @@
-package harm
+package prose
 
 import (
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/holdfast/holdfast/internal/prose"
 )
 
-// GistOf reads a rule, or a line that may hold one. Read once, compare many times.
-func GistOf(rule string) Gist {
-	var g Gist
-	fields := fieldsOf(rule)
+func claimsIn(note string) (all []claim) {
 	led := false
-	for len(fields) > 0 {
-		end := 1
-		for end < len(fields) && !fields[end].opens {
-			end++
-		}
-		claims := claimsOf(fields[:end])
-		fields = fields[end:]
+	for _, sentence := range Clauses(note) {
+		claims := claimsOf(sentence)
 		// The rule is the first sentence that directs, and every prohibition.
 		leads := !led && slices.ContainsFunc(claims, func(c claim) bool { return c.directive })
 		for _, c := range claims {
 			c.core = c.directive && (leads || c.forbids)
-			g.claims = append(g.claims, c)
+			all = append(all, c)
 		}
 		led = led || leads
 	}
-	if !led && len(g.claims) > 0 {
-		g.claims[0].core = true
+	if !led && len(all) > 0 {
+		all[0].core = true
 	}
-	return g
+	return all
 }
 
-// A parser gathers the claims of one sentence.
-type parser struct {
+// A claimReader gathers the claims of one sentence.
+type claimReader struct {
 	claims  []claim
 	now     claim
 	phase   int8
@@ -43,38 +33,29 @@ type parser struct {
 	reason  bool // past a "because"
 }
 
-func claimsOf(sentence []field) []claim {
-	var p parser
-	for i, f := range sentence {
-		word := strings.ReplaceAll(f.text, "'", "")
-		head := i == 0 || f.pause
-		if f.pause && p.fronted {
+func claimsOf(sentence []Clause) []claim {
+	var p claimReader
+	for _, clause := range sentence {
+		if p.fronted {
 			p.phase, p.fronted = -p.phase, false
 		}
-		if f.code || !p.connective(word, head) {
-			if head && !f.code && isImperative(word) && !p.reason {
-				p.now.directive = true
+		for i, w := range clause {
+			if w.Literal || !p.connective(w.Text, i == 0) {
+				p.now.directive = p.now.directive || i == 0 && w.Is(Imperatives) && !p.reason
+				p.add(w)
 			}
-			p.add(f)
 		}
 	}
 	p.end()
 	return p.claims
 }
 
-func isImperative(word string) bool {
-	n := phrases().next[word]
-	return n != nil && n.class&imperative != 0 && !inflected(word)
-}
-
 // connective acts on a word that shapes the sentence, and reports whether it was one.
-func (p *parser) connective(word string, head bool) bool {
+func (p *claimReader) connective(word string, head bool) bool {
 	switch word {
-	case "never", "dont", "avoid", "not", "no", "nobody", "mustnt", "shouldnt", "cannot", "cant", "nunca", "niemals", "nie", "jamais", "никогда", "нельзя", "не", "nicht":
-		p.forbid(head && word != "dont" && word != "no")
 	case "forbidden", "prohibited", "banned", "disallowed", "off-limits":
 		p.now.forbids, p.now.directive = true, !p.reason
-	case "doesnt", "isnt", "arent", "wont":
+	case "doesnt", "didnt", "isnt", "arent", "wont", "wouldnt":
 		p.now.forbids = true
 	case "than", "of":
 		if word == "than" || p.phase == instead {
@@ -108,7 +89,10 @@ func (p *parser) connective(word string, head bool) bool {
 		}
 		p.sequence(1)
 	default:
-		return false
+		if !OneOf(word, against) {
+			return false
+		}
+		p.forbid(head && word != "dont" && word != "no")
 	}
 	return true
 }
@@ -117,13 +101,13 @@ func (p *parser) connective(word string, head bool) bool {
 const instead = 2
 
 // forbid starts a prohibition. In a contrast, "push to next, not main", it takes over the verb.
-func (p *parser) forbid(contrast bool) {
+func (p *claimReader) forbid(contrast bool) {
 	if contrast && len(p.now.concepts) > 0 && !p.now.forbids && p.phase == 0 {
 		verb := p.now.concepts[0]
 		many := len(p.now.concepts) > 1
 		p.now.directive = !p.reason
 		p.end()
-		if many && verb.role == plain && (isImperative(verb.name) || isImperative(verb.name+"e")) {
+		if many && verb.role == plainWord && (OneOf(verb.name, Imperatives) || OneOf(verb.name+"e", Imperatives)) {
 			p.now.concepts = []concept{verb}
 		}
 	}
@@ -132,7 +116,7 @@ func (p *parser) forbid(contrast bool) {
 
 // sequence gives the words to come a phase, and those so far the opposite one.
 // "Never deploy before testing" becomes "test before deploying".
-func (p *parser) sequence(phase int8) {
+func (p *claimReader) sequence(phase int8) {
 	p.fronted = len(p.now.concepts) == 0
 	if p.now.forbids {
 		p.now.forbids, phase = false, -phase
@@ -143,43 +127,52 @@ func (p *parser) sequence(phase int8) {
 	p.phase = phase
 }
 
-func (p *parser) end() {
+func (p *claimReader) end() {
 	if len(p.now.concepts) > 0 {
 		p.claims = append(p.claims, p.now)
 	}
 	p.now, p.phase = claim{}, 0
 }
 
-func (p *parser) add(f field) {
+func (p *claimReader) add(w Word) {
 	put := func(name string, r role) {
-		if known, ok := vocabulary()[name]; ok {
-			name, r = known.name, max(r, known.role)
-		}
 		if name != "" && p.now.index(name) < 0 {
 			p.now.concepts = append(p.now.concepts, concept{name, r, p.phase % instead})
 		}
 	}
-	switch {
-	case strings.HasPrefix(f.text, "-"):
-		put(f.text, flag)
-	case strings.ContainsAny(f.text, "/._=:"):
-		put(stem(strings.TrimSuffix(strings.TrimPrefix(f.text, "./"), "/")), literal)
-	case f.text[0] >= unspacedLead:
-		for _, pair := range prose.ContentTerms(f.text) {
-			put(pair, literal)
+	putWord := func(word string, r role) {
+		// A scope goes by its spelling, since "product" and "production" have one stem.
+		known, found := concepts()["="+strings.TrimSuffix(word, "s")]
+		if !found {
+			known, found = concepts()[stem(word)]
 		}
-	case f.code:
-		parts(f.text, func(w string) { put(stem(w), literal) })
+		if !found {
+			known.name = stem(word)
+		}
+		put(known.name, max(r, known.role))
+	}
+	switch {
+	case strings.HasPrefix(w.Text, "-"):
+		putWord(w.Text, flagWord)
+	case strings.ContainsAny(w.Text, "/._=:"):
+		putWord(strings.TrimSuffix(strings.TrimPrefix(w.Text, "./"), "/"), literalWord)
+	case strings.ContainsFunc(w.Text, unspaced):
+		for _, pair := range ContentTerms(w.Text) {
+			put(pair, literalWord)
+		}
 	default:
-		parts(f.text, func(w string) { put(stem(w), plain) })
+		r := plainWord
+		if w.Literal {
+			r = literalWord
+		}
+		for _, part := range Parts(w.Text) {
+			putWord(part, r)
+		}
 	}
 }
 
-// unspacedLead is the least first byte, in UTF-8, of Chinese, Japanese and Korean.
-const unspacedLead = 0xe3
-
 const (
-	filler = `a an the and or to into onto in on at by for from with of as is are was be been being do does it its you your we our us i me my they them their this that these those
+	unsaid = `a an the and or to into onto in on at by for from with of as is are was be been being do does it its you your we our us i me my they them their this that these those
 		any all every each ever even also just please here there when whenever if then first again anything something sure make remember need have has can may will would
 		run execute invoke call use using take get keep go directly straight git command file folder directory dir branch repo repository project environment content value
 		important note rule how apply under circumstances rather up out against allowed ok one`
@@ -190,22 +183,22 @@ const (
 	flags  = `force,--force,-f -rf,-fr`
 )
 
-// vocabulary maps a stem to its concept, which for filler has no name.
-var vocabulary = sync.OnceValue(func() map[string]concept {
-	v := map[string]concept{}
-	for _, list := range []struct {
-		groups string
-		role   role
-	}{{synonyms, plain}, {scopes, scope}, {flags, flag}} {
-		for group := range strings.FieldsSeq(list.groups) {
+// concepts maps a stem, or "=" and a scope, to its concept, which for a word that says nothing has no name.
+var concepts = sync.OnceValue(func() map[string]concept {
+	known := map[string]concept{}
+	add := func(groups string, r role, key func(string) string) {
+		for group := range strings.FieldsSeq(groups) {
 			words := strings.Split(group, ",")
 			for _, w := range words {
-				v[stem(w)] = concept{name: stem(words[0]), role: list.role}
+				known[key(w)] = concept{name: key(words[0]), role: r}
 			}
 		}
 	}
-	for w := range strings.FieldsSeq(filler) {
-		v[stem(w)] = concept{}
+	add(synonyms, plainWord, stem)
+	add(flags, flagWord, stem)
+	add(scopes, scopeWord, func(w string) string { return "=" + strings.TrimSuffix(w, "s") })
+	for w := range strings.FieldsSeq(unsaid) {
+		known[stem(w)] = concept{}
 	}
-	return v
+	return known
 })
