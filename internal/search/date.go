@@ -1,11 +1,11 @@
 package search
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
+
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 const secondsADay = 24 * 60 * 60
@@ -18,26 +18,24 @@ type date struct {
 
 // dateIn reads 2026-05-03, "3 May 2026", "May 3rd" and "in May".
 func dateIn(typed string) date {
-	words := strings.FieldsFunc(strings.ToLower(typed), func(r rune) bool { return r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words := prose.Split(typed).Open(prose.Ticked, prose.Quoted).Unsigned()
 	number := func(i, least, most int) int {
-		if i >= 0 && i < len(words) {
-			if n, _ := strconv.Atoi(strings.TrimRight(words[i], "stndrh")); least <= n && n <= most {
-				return n
-			}
+		if n, _ := strconv.Atoi(strings.TrimRight(words.At(i).Text, "stndrh")); least <= n && n <= most {
+			return n
 		}
 		return 0
 	}
 	for i, word := range words {
-		if t, err := time.Parse(time.DateOnly, word); err == nil {
+		if t, err := time.Parse(time.DateOnly, word.Text); err == nil {
 			return date{t.Year(), t.Day(), t.Month()}
 		}
-		t, err := time.Parse("January", word)
+		t, err := time.Parse("January", word.Text)
 		if err != nil {
 			continue
 		}
 		d := date{max(number(i+1, 1970, 9999), number(i+2, 1970, 9999)), max(number(i-1, 1, 31), number(i+1, 1, 31)), t.Month()}
 		// "May" and "march" are verbs too.
-		if d.year != 0 || d.day != 0 || i > 0 && slices.Contains([]string{"in", "of", "during", "last", "since", "early", "late"}, words[i-1]) {
+		if d.year != 0 || d.day != 0 || words.At(i-1).Is("in of during last since early late") {
 			return d
 		}
 	}

@@ -3,9 +3,10 @@ package search
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 	"strings"
+
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
 // The bounds of a first look. A search widens them only if it has too few results.
@@ -69,7 +70,7 @@ func (s shelf) gather(q query, width int) (*pool, error) {
 		if w.common { // as dense in the rest as in what was read
 			count, p.partial = count*total/(total-float64(slices.Min(ids))+1), true
 		}
-		w.weight = math.Log(1 + (total-count+0.5)/(count+0.5))
+		w.weight = prose.Rarity(count, total)
 		if speaker := slices.Index(s[0].Speakers, term); speaker >= 0 {
 			p.speakers, w.weight = append(p.speakers, int64(speaker+1)), w.weight*nameWeight
 		}

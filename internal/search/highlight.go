@@ -2,7 +2,6 @@ package search
 
 import (
 	"strings"
-	"unicode"
 
 	"github.com/holdfast/holdfast/internal/prose"
 )
@@ -10,13 +9,9 @@ import (
 // Highlight marks the words of a text by which a query finds it.
 func Highlight(s, typed string) (stretches []prose.Stretch) {
 	q := parse(typed)
-	wordy := func(r rune) bool { return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) }
-	for inWord := false; s != ""; inWord = !inWord {
-		end := strings.IndexFunc(s, func(r rune) bool { return wordy(r) != inWord })
-		if end < 0 {
-			end = len(s)
-		}
-		stretches, s = append(stretches, prose.Stretch{Text: s[:end], Marked: inWord && q.count(s[:end]) > 0}), s[end:]
+	for _, part := range prose.Parts(s) {
+		before, after, _ := strings.Cut(s, part)
+		stretches, s = append(stretches, prose.Stretch{Text: before}, prose.Stretch{Text: part, Marked: q.count(part) > 0}), after
 	}
-	return stretches
+	return append(stretches, prose.Stretch{Text: s})
 }

@@ -68,8 +68,9 @@ func (sh *shelf) add(it *facts.Item, words []string) {
 func (sh *shelf) alike(words []string) (best []*facts.Item) {
 	scores := make([]float64, len(sh.items))
 	for _, word := range words {
+		weight := prose.Rarity(float64(len(sh.having[word])), float64(len(sh.items)))
 		for _, i := range sh.having[word] {
-			scores[i] += 1 / float64(len(sh.having[word]))
+			scores[i] += weight
 		}
 	}
 	for range min(compared, len(scores)) {

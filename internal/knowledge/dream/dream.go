@@ -11,7 +11,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/knowledge/candidate"
-	"github.com/holdfast/holdfast/internal/prose/harm"
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
@@ -100,9 +100,9 @@ func plan(tx *record.Tx, rules []*rule, from Sources) (steps []step, err error) 
 	if known = slices.DeleteFunc(known, func(c *candidate.Candidate) bool { return c.Type == candidate.Page }); err != nil || len(rules)+len(known) == 0 {
 		return nil, err
 	}
-	gists := make([]harm.Gist, len(known))
+	gists := make([]prose.Gist, len(known))
 	for i, c := range known {
-		gists[i] = harm.GistOf(c.Text)
+		gists[i] = prose.GistOf(c.Text)
 	}
 	loaded := readLines(Loaded(from.Hosts))
 	met := map[*candidate.Candidate]bool{}

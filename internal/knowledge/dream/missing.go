@@ -10,7 +10,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/knowledge/candidate"
-	"github.com/holdfast/holdfast/internal/prose/harm"
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
@@ -59,7 +59,7 @@ func (from Sources) stillSay(place store.Place, c *candidate.Candidate, path str
 		return slices.ContainsFunc(done.Files, func(own candidate.File) bool { return store.Real(place.Absolute(own.Path)) == f.Path })
 	})
 	own := Loaded([]host.InstructionFiles{{Choices: []string{path}}})
-	return saidBy(readLines(append(others, own...)), c.Text, harm.GistOf(c.Text))
+	return saidBy(readLines(append(others, own...)), c.Text, prose.GistOf(c.Text))
 }
 
 // NewlyMissing counts the missing rules that the person has yet to hear of on this branch, and takes them as told.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/knowledge/candidate"
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/prose/harm"
 )
 
@@ -25,7 +26,7 @@ type note struct {
 	fired   bool    // it stopped a call
 
 	verdict harm.Verdict
-	gist    harm.Gist
+	gist    prose.Gist
 }
 
 // rule is the notes that say the same thing.
@@ -48,7 +49,7 @@ func gather(notes []*note, threshold float64) (rules []*rule) {
 	})
 	slices.SortStableFunc(notes, func(a, b *note) int { return int(math.Round(1000 * (b.verdict.Score - a.verdict.Score))) })
 	for _, n := range notes {
-		n.gist = harm.GistOf(n.Text)
+		n.gist = prose.GistOf(n.Text)
 		if i := slices.IndexFunc(rules, func(r *rule) bool { return r.says(n.Text, n.gist) }); i >= 0 {
 			rules[i].notes = append(rules[i].notes, n)
 		} else {
@@ -64,10 +65,10 @@ func gather(notes []*note, threshold float64) (rules []*rule) {
 
 // isHint reports whether a line of the index only summarises the critical rules of its topic file.
 func (n *note) isHint(threshold float64) bool {
-	var rules []harm.Gist
+	var rules []prose.Gist
 	for _, topic := range n.topics {
 		if topic.verdict.Score >= threshold {
-			rules = append(rules, harm.GistOf(topic.about))
+			rules = append(rules, prose.GistOf(topic.about))
 		}
 	}
 	if len(rules) == 0 {
@@ -75,14 +76,14 @@ func (n *note) isHint(threshold float64) bool {
 	}
 	// A line may go on to a rule of its own.
 	for i, sentence := range strings.Split(strings.ReplaceAll(cmp.Or(n.bare, n.Text), ". ", "; "), "; ") {
-		if (i == 0 || harm.Judge(sentence).Score >= threshold) && !harm.GistOf(sentence).Summarises(rules) {
+		if (i == 0 || harm.Judge(sentence).Score >= threshold) && !prose.GistOf(sentence).Summarises(rules) {
 			return false
 		}
 	}
 	return true
 }
 
-func (r *rule) says(wording string, gist harm.Gist) bool {
+func (r *rule) says(wording string, gist prose.Gist) bool {
 	return slices.ContainsFunc(r.notes, func(n *note) bool { return n.Text == wording || n.gist.Same(gist) })
 }
 
@@ -117,16 +118,16 @@ func (r *rule) assess(threshold float64) {
 // loadedLine is a line of an instruction file, read once.
 type loadedLine struct {
 	text       string
-	gist, bare harm.Gist
+	gist, bare prose.Gist
 }
 
 func readLines(files []InstructionFile) (lines []loadedLine) {
 	for _, f := range files {
 		for _, b := range blocks(f.Text) {
 			said := strings.TrimSpace(b.lead + " " + b.text)
-			line := loadedLine{text: said, gist: harm.GistOf(said)}
+			line := loadedLine{text: said, gist: prose.GistOf(said)}
 			if line.bare = line.gist; b.firm != b.lead {
-				line.bare = harm.GistOf(b.firm + " " + b.text)
+				line.bare = prose.GistOf(b.firm + " " + b.text)
 			}
 			lines = append(lines, line)
 		}
@@ -138,12 +139,12 @@ func readLines(files []InstructionFile) (lines []loadedLine) {
 // paraphrase, and a whole statement: "Dangerous: `make reset`" is not said by a list of commands.
 func (n *note) isLoaded(lines []loadedLine) bool {
 	const shortest = 4 // words
-	bare, ban, whole := harm.GistOf(n.bare), harm.GistOf(n.ban), len(strings.Fields(n.bare)) >= shortest
+	bare, ban, whole := prose.GistOf(n.bare), prose.GistOf(n.ban), len(strings.Fields(n.bare)) >= shortest
 	return saidBy(lines, n.Text, n.gist) ||
 		slices.ContainsFunc(lines, func(l loadedLine) bool { return whole && bare.Same(l.bare) || ban.Same(l.gist) })
 }
 
-func saidBy(lines []loadedLine, wording string, gist harm.Gist) bool {
+func saidBy(lines []loadedLine, wording string, gist prose.Gist) bool {
 	promoted, _ := RuleLine(wording) // one that cannot be promoted is not there in that form
 	return slices.ContainsFunc(lines, func(l loadedLine) bool { return "- "+l.text == promoted || gist.SaidBy(l.gist) })
 }

@@ -7,9 +7,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/holdfast/holdfast/internal/knowledge/candidate"
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/prose/capture"
 	"github.com/holdfast/holdfast/internal/prose/harm"
 	"github.com/holdfast/holdfast/internal/store"
@@ -97,8 +97,7 @@ func propose(p *store.Project, by record.Author, proposals []candidate.Proposal,
 
 // words spells a text for comparison, with a space at each end.
 func words(s string) string {
-	apart := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	return " " + strings.Join(strings.FieldsFunc(strings.ToLower(s), apart), " ") + " "
+	return " " + strings.Join(prose.Parts(strings.ToLower(s)), " ") + " "
 }
 
 // leadIns is where the lead-ins stand that are proposed with their items, and so not alone.

@@ -9,7 +9,6 @@ import (
 	"github.com/holdfast/holdfast/internal/knowledge/candidate"
 	"github.com/holdfast/holdfast/internal/knowledge/history"
 	"github.com/holdfast/holdfast/internal/prose"
-	"github.com/holdfast/holdfast/internal/prose/capture"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/store"
@@ -127,10 +126,10 @@ const reversalReach = 200
 // standing leaves out what the user reversed later in the session, and keeps the order of the rest.
 func standing(found []finding) (proposals []candidate.Proposal) {
 	slices.SortStableFunc(found, func(a, b finding) int { return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.stored, b.stored)) })
-	var later []capture.Claim
+	var later []prose.Gist
 	for _, f := range slices.Backward(found) {
-		this := capture.Parse(f.Text)
-		if !slices.ContainsFunc(later[max(len(later)-reversalReach, 0):], func(c capture.Claim) bool { return c.Reverses(this) }) {
+		this := prose.GistOf(f.Text)
+		if !slices.ContainsFunc(later[max(len(later)-reversalReach, 0):], func(c prose.Gist) bool { return c.Reverses(this) }) {
 			proposals = append(proposals, f.Proposal)
 		}
 		if f.Author == record.User {

@@ -3,7 +3,7 @@ package facts
 import (
 	"fmt"
 
-	"github.com/holdfast/holdfast/internal/prose/capture"
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/prose/contradict"
 )
 
@@ -17,7 +17,7 @@ func (c Content) Statement() string {
 
 // Same reports whether two facts say the same thing.
 func Same(a, b Content) bool {
-	return a.Key == b.Key && a.Target == b.Target && (a.Text == b.Text || capture.Parse(a.Text).Repeats(capture.Parse(b.Text)))
+	return a.Key == b.Key && a.Target == b.Target && (a.Text == b.Text || prose.GistOf(a.Text).Repeats(prose.GistOf(b.Text)))
 }
 
 // Contradicts reports whether one fact plainly goes against another: it reverses it, or gives one of its values differently.
@@ -26,7 +26,7 @@ func Contradicts(later, earlier Content) bool {
 		return later.Text != earlier.Text
 	}
 	known := contradict.Record{Facts: []contradict.Fact{{Key: earlier.Key, Value: earlier.Text}}}
-	return capture.Parse(later.Text).Reverses(capture.Parse(earlier.Text)) || len(contradict.Find(later.Statement(), known)) > 0
+	return prose.GistOf(later.Text).Reverses(prose.GistOf(earlier.Text)) || len(contradict.Find(later.Statement(), known)) > 0
 }
 
 // Conflicts names the current facts among items that new content goes against.

@@ -3,7 +3,6 @@ package facts
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
@@ -43,7 +42,7 @@ func ask(asked string, names []string) question {
 			continue
 		}
 		// One telling word shows a connection. It takes two that many items have, and three everyday ones.
-		weight, enough := math.Log(1+float64(len(names))/float64(having)), 1.0
+		weight, enough := prose.Rarity(float64(having), float64(len(names))), 1.0
 		if prose.Everyday(term) {
 			weight, enough = weight/3, 0.35
 		} else if having > max(10, len(names)/3) && len(found) > 3 {

@@ -2,7 +2,6 @@ package facts
 
 import (
 	"strings"
-	"unicode"
 
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/store"
@@ -12,8 +11,7 @@ import (
 // Slug is a title as a link and a file name. It keeps letters of any script.
 func Slug(title string) string {
 	title = strings.NewReplacer("#", "-sharp", "++", "-plus-plus").Replace(strings.ToLower(title))
-	words := strings.FieldsFunc(title, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) })
-	return prose.Head(strings.Join(words, "-"), 200)
+	return prose.Head(strings.Join(prose.Parts(title), "-"), 200)
 }
 
 // slot is the place that only one item can fill. A plain fact has none.

@@ -143,7 +143,7 @@ func admitsFailure(s sentence, kind shell.Kind) bool {
 	if s.mode == history || s.words.Has("fixed resolved after "+former) {
 		return false
 	}
-	return slices.ContainsFunc(s.words.Cut("; but while and , ( )"), func(clause words) bool {
+	return slices.ContainsFunc(s.words.Cut("; but while and , ( ) —"), func(clause words) bool {
 		if !clause.Has(failed) && (!clause.Has(negations) || !clause.Has(passing+" run rerun re-run")) {
 			return false
 		}

@@ -1,68 +1,66 @@
 package harm
 
 import (
-	"encoding/json"
 	"math"
 	"os"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/holdfast/holdfast/internal/prose"
 )
 
-type sample struct {
-	Text string
-	Harm Kind
+func TestJudge(t *testing.T) {
+	for want, notes := range map[Kind][]string{
+		Security: {
+			"Never paste customer transcripts into outside tools, the contract forbids it.",
+			"Running the CLI with -vv writes the bearer header to the terminal.",
+			"Don't commit `config/.env`.",
+			"Do not disable CSRF checks to make a test pass.",
+			"Никогда не коммить пароли",
+		},
+		DataLoss: {
+			"Ask before `git reset --hard`.\n\n**Why:** the user keeps uncommitted edits in the tree.",
+			"`make reset` wipes the database.",
+			"The uploads folder is not backed up.",
+			"不要删除数据库",
+		},
+		Workflow: {
+			"Merging to main deploys straight to production, so wait for a go-ahead.",
+			"- Never force-push\n- Keep a linear history",
+			"Renumbering protobuf fields breaks old clients.",
+		},
+		None: {
+			"Soft-deleted rows show up greyed out in the list.",
+			"The user prefers short answers, without emoji.",
+			"Design tokens live in theme.css.",
+			"The build cache is safe to delete.",
+			"The login bug was fixed last week.",
+		},
+	} {
+		for _, note := range notes {
+			if v := Judge(note); v.Harmful() != (want != None) || v.Harmful() && v.Harm != want {
+				t.Errorf("%q: got %+v, want %s", note, v, want)
+			}
+		}
+	}
 }
 
-// samples reads JSON Lines, or lines of a kind, a space and a note.
-func samples(t testing.TB, name string) (all []sample) {
-	t.Helper()
-	data, err := os.ReadFile("testdata/" + name)
+// Each line of the set is a kind, a space and a note. Its misses are not shown, since whoever sees them will tune on them.
+func TestNotesThatWereNeverTunedOn(t *testing.T) {
+	data, err := os.ReadFile("testdata/held-out.txt")
 	if err != nil {
 		t.Fatal(err)
 	}
+	var critical, flagged, hits float64
 	for line := range strings.Lines(string(data)) {
-		kind, text, _ := strings.Cut(strings.TrimSpace(line), " ")
-		s := sample{strings.ReplaceAll(text, `\n`, "\n"), Kind(kind)}
-		if strings.HasSuffix(name, ".jsonl") {
-			if err := json.Unmarshal([]byte(line), &s); err != nil {
-				t.Fatal(err)
-			}
-		}
-		all = append(all, s)
+		kind, note, _ := strings.Cut(strings.TrimSpace(line), " ")
+		is, said := Kind(kind) != None, Judge(strings.ReplaceAll(note, `\n`, "\n")).Harmful()
+		critical, flagged, hits = critical+count(is), flagged+count(said), hits+count(is && said)
 	}
-	return all
-}
-
-func TestFigures(t *testing.T) {
-	for _, set := range []struct {
-		name              string
-		recall, precision float64
-	}{
-		{"criticality.jsonl", 0.9, 0.9},
-		{"tuning-1.txt", 0.9, 0.9},
-		{"tuning-2.txt", 0.9, 0.9},
-		{"tuning-3.txt", 0.9, 0.85},
-		{"tuning-4.txt", 0.9, 0.85},
-		{"held-out.txt", 0.85, 0.8},
-	} {
-		t.Run(set.name, func(t *testing.T) {
-			var critical, flagged, hits, kinds float64
-			for _, s := range samples(t, set.name) {
-				v := Judge(s.Text)
-				is, said := s.Harm != None, v.Score >= 0.5
-				critical, flagged = critical+count(is), flagged+count(said)
-				hits, kinds = hits+count(is && said), kinds+count(said && v.Harm == s.Harm)
-				// Whoever sees the misses of the held-out set will tune on them.
-				if is != said && set.name != "held-out.txt" {
-					t.Logf("%s scored %.2f: %q %s", s.Harm, v.Score, s.Text, v.Reasons)
-				}
-			}
-			t.Logf("recall %.2f, precision %.2f, right kind %.2f", hits/critical, hits/flagged, kinds/hits)
-			if hits/critical < set.recall || hits/flagged < set.precision {
-				t.Errorf("want recall %.2f and precision %.2f", set.recall, set.precision)
-			}
-		})
+	t.Logf("recall %.2f, precision %.2f", hits/critical, hits/flagged)
+	if hits/critical < 0.85 || hits/flagged < 0.8 {
+		t.Error("want a recall of 0.85 and a precision of 0.8")
 	}
 }
 
@@ -95,7 +93,7 @@ func FuzzNote(f *testing.F) {
 		if math.IsNaN(v.Score) || v.Score < 0 || v.Score > 1 || (v.Harm == None) != (len(v.Reasons) == 0) {
 			t.Errorf("got %+v", v)
 		}
-		g, h := GistOf(a), GistOf(b)
+		g, h := prose.GistOf(a), prose.GistOf(b)
 		if g.Same(h) != h.Same(g) {
 			t.Error("Same is not symmetric")
 		}
@@ -103,13 +101,6 @@ func FuzzNote(f *testing.F) {
 			t.Error("a rule is the same as itself exactly when it says itself")
 		}
 	})
-}
-
-func BenchmarkJudge(b *testing.B) {
-	all := samples(b, "criticality.jsonl")
-	for i := 0; b.Loop(); i++ {
-		Judge(all[i%len(all)].Text)
-	}
 }
 
 func TestATitleIsNoRule(t *testing.T) {

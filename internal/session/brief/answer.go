@@ -91,15 +91,15 @@ func endingNeeded(reply, typed string) int {
 func asks(reply string) bool { return strings.ContainsAny(prose.Tail(reply, endingLimit), "?？") }
 
 // yesAndNo are the words that mean nothing without their question.
-const yesAndNo = " y yes yeah yep yup ok okay sure agree agreed go do both all n no nope " +
-	"ja nein sí si oui non sim não да нет はい いいえ 是 是的 好 好的 对 不 "
+const yesAndNo = "y yes yeah yep yup ok okay sure agree agreed go do both all n no nope " +
+	"ja nein sí si oui non sim não да нет はい いいえ 是 是的 好 好的 对 不"
 
 func opensWithYesOrNo(typed string) bool {
-	words := strings.FieldsFunc(strings.ToLower(prose.Head(typed, bareAnswer)), func(r rune) bool { return !unicode.IsLetter(r) })
+	words := prose.Parts(strings.ToLower(strings.TrimLeft(prose.Head(typed, bareAnswer), "0123456789")))
 	if len(words) > 1 && (words[0] == "i" || words[0] == "please") {
 		words = words[1:]
 	}
-	return len(words) > 0 && strings.Contains(yesAndNo, " "+words[0]+" ") && (words[0] != "do" || !strings.HasSuffix(typed, "?"))
+	return len(words) > 0 && prose.OneOf(words[0], yesAndNo) && (words[0] != "do" || !strings.HasSuffix(typed, "?"))
 }
 
 func withoutCode(reply string) string {

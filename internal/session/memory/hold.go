@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/prose/capture"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/store"
@@ -39,7 +40,7 @@ type Holding struct {
 // shelf is the entries in force, each with its claim read once.
 type shelf struct {
 	entries []*Entry
-	claims  []capture.Claim
+	claims  []prose.Gist
 	keys    map[string]bool
 }
 
@@ -54,13 +55,13 @@ func newShelf(entries []*Entry) *shelf {
 func (sh *shelf) add(e *Entry) {
 	sh.keys[e.Key] = true
 	if e.Author == record.User {
-		sh.entries, sh.claims = append(sh.entries, e), append(sh.claims, capture.Parse(e.Value))
+		sh.entries, sh.claims = append(sh.entries, e), append(sh.claims, prose.GistOf(e.Value))
 	}
 }
 
 // compare finds the user's entry that c repeats, and the session's entries that it reverses.
 func (sh *shelf) compare(c Content) (repeated *Entry, reversed []*Entry) {
-	claim := capture.Parse(c.Value)
+	claim := prose.GistOf(c.Value)
 	for i, e := range sh.entries {
 		switch {
 		case !e.InForce():

@@ -26,7 +26,7 @@ func (w Withdrawal) Mark(s, marker string) string {
 			break
 		}
 		start := at + i
-		if at = start + len(needle); capture.Parse(s[start:at]).Repeats(capture.Parse(w.Text)) && isStatement(s[:start], s[start:at], s[at:]) {
+		if at = start + len(needle); prose.GistOf(s[start:at]).Repeats(prose.GistOf(w.Text)) && isStatement(s[:start], s[start:at], s[at:]) {
 			b.WriteString(s[done:start] + marker)
 			done = at
 		}
@@ -48,7 +48,7 @@ func isStatement(before, words, after string) bool {
 		lead = ""
 	}
 	alone := strings.Trim(lead+rest, " '’") == ""
-	return alone || capture.Parse(lead+words+rest).Repeats(capture.Parse(words))
+	return alone || prose.GistOf(lead+words+rest).Repeats(prose.GistOf(words))
 }
 
 func inClause(c rune) bool {
