@@ -4,30 +4,14 @@ import (
 	"cmp"
 	"errors"
 
-	"github.com/holdfast/holdfast/internal/knowledge/evidence"
-	"github.com/holdfast/holdfast/internal/knowledge/facts"
 	"github.com/holdfast/holdfast/internal/knowledge/history"
 	"github.com/holdfast/holdfast/internal/session"
-	"github.com/holdfast/holdfast/internal/session/memory"
-	"github.com/holdfast/holdfast/internal/session/work"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
-// Location is what an id is part of. At most one of its names is set; with none, only the log shows it.
-type Location struct {
-	Session string // the host's id
-	Packet  string
-	Page    string
-	Fact    string
-	Source  string
-	Entry   string
-
-	Time record.Time // of the event; zero for a subject
-}
-
 // Locate finds where a person can see an event, or a subject, in its context.
-func Locate(p *store.Project, id string) (at Location, err error) {
+func Locate(p *store.Project, id string) (at store.Location, err error) {
 	err = p.Record.Read(func(tx *record.Tx) (err error) {
 		e := record.Event{Subject: id}
 		if ref, isEvent := record.ParseID(id); isEvent {
@@ -35,44 +19,29 @@ func Locate(p *store.Project, id string) (at Location, err error) {
 				return err
 			}
 		}
-		at, err = locate(tx, e)
+		at, err = locate(tx, p.Features, e)
 		at.Time = e.Time
 		return err
 	})
 	return at, err
 }
 
-func locate(tx *record.Tx, e record.Event) (at Location, err error) {
-	packet, packetErr := work.PacketView.Get(tx, e.Subject)
-	item, itemErr := facts.View.Get(tx, e.Subject)
-	document, documentErr := evidence.View.Get(tx, e.Subject)
-	trail, trailErr := work.TrailView.Get(tx, e.Subject)
-	entry, entryErr := memory.View.Get(tx, e.Subject)
-	switch err = errors.Join(packetErr, itemErr, documentErr, trailErr, entryErr); {
-	case err != nil:
-	case packet != nil && packet.Objective != "":
-		at.Packet = packet.ID
-	case item != nil:
-		current := item.Current() && (e.Time == 0 || e.ID() == item.Event)
-		if current && item.Form == facts.Page {
-			at.Page = item.ID
-		} else if current {
-			at.Fact = item.ID
+// locate takes what no feature claims for a part of a session, and names that by the host's id.
+func locate(tx *record.Tx, features store.Features, e record.Event) (at store.Location, err error) {
+	at.Session = e.Subject
+	for _, f := range features {
+		if f.Locate == nil {
+			continue
 		}
-	case document != nil && document.Digest != "":
-		at.Source = document.ID
-	case trail != nil && trail.Session == "":
-		var run work.Command
-		err = e.Decode(&run)
-		at.Packet = run.Packet
-	case trail != nil:
-		at.Session, err = sessionShowing(tx, trail.Session, e.Kind)
-	case entry != nil && entry.Captured && !entry.Persisted():
-		at.Session, err = sessionShowing(tx, entry.Session, e.Kind)
-	case entry != nil && entry.InForce() && (e.Time == 0 || e.ID() == entry.Event):
-		at.Entry = entry.ID
-	default:
-		at.Session, err = sessionShowing(tx, e.Subject, e.Kind)
+		if found, err := f.Locate(tx, e); err != nil {
+			return store.Location{}, err
+		} else if found != nil {
+			at = *found
+			break
+		}
+	}
+	if at.Session != "" {
+		at.Session, err = sessionShowing(tx, at.Session, e.Kind)
 	}
 	return at, err
 }

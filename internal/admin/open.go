@@ -3,6 +3,7 @@ package admin
 import (
 	"time"
 
+	"github.com/holdfast/holdfast/internal/admin/workspace"
 	"github.com/holdfast/holdfast/internal/guard"
 	"github.com/holdfast/holdfast/internal/knowledge/candidate"
 	"github.com/holdfast/holdfast/internal/knowledge/evidence"
@@ -14,18 +15,18 @@ import (
 	"github.com/holdfast/holdfast/internal/session/mirror"
 	"github.com/holdfast/holdfast/internal/session/work"
 	"github.com/holdfast/holdfast/internal/store"
-	"github.com/holdfast/holdfast/internal/store/record"
 )
 
-func Views() []record.Projection {
-	return []record.Projection{
-		session.View, memory.View, work.TrailView, work.PacketView, mirror.View,
-		candidate.View, facts.View, facts.SlotView, facts.UsageView, search.PackView, evidence.View, evidence.Unfinished, search.OutputView, store.ReceiptView, guard.View,
-		history.View,
-	}
+// Features is every sort of thing that the record holds. A new one is declared in its own package, and added here.
+var Features = store.Features{
+	memory.Feature, session.Feature, work.TrailFeature, work.PacketFeature, mirror.Feature,
+	guard.Feature, guard.AttemptFeature,
+	history.Feature, evidence.Feature, candidate.Feature, facts.Feature, facts.UsageFeature,
+	search.PackFeature, search.OutputFeature,
+	workspace.Feature, store.Bookkeeping,
 }
 
-// Open opens the project that holds dir, with all its views.
+// Open opens the project that holds dir, with all features.
 func Open(dir string) (*store.Project, error) {
 	place, err := store.FindPlace(dir)
 	if err != nil {
@@ -36,7 +37,7 @@ func Open(dir string) (*store.Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	return store.Open(place, settings, Views(), time.Time{}), nil
+	return store.Open(place, settings, Features, time.Time{}), nil
 }
 
 // Peek opens a project for a quick read that must leave no trace: unlike [Open]
@@ -47,5 +48,5 @@ func Peek(launch, cwd string) (*store.Project, error) {
 		return nil, err
 	}
 	settings, _ := place.LoadSettings() // the defaults stand in, and doctor names the fault
-	return store.Open(place.At(cwd), settings, Views(), time.Now().Add(time.Second)), nil
+	return store.Open(place.At(cwd), settings, Features, time.Now().Add(time.Second)), nil
 }

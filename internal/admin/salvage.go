@@ -17,7 +17,7 @@ func Salvage(dir string) (record.Salvaged, error) {
 	if err != nil {
 		return record.Salvaged{}, err
 	}
-	p := store.Open(place, store.Defaults(), Views(), time.Time{})
+	p := store.Open(place, store.Defaults(), Features, time.Time{})
 	result, err := p.Record.Salvage(workspace.Outlast)
 	if errors.Is(err, record.ErrSound) && p.Record.Exists() {
 		return record.Salvaged{Lost: []record.Loss{}}, p.Record.Write(record.Durable, (*record.Tx).RebuildViews)

@@ -2,6 +2,7 @@ package admin
 
 import (
 	"github.com/holdfast/holdfast/internal/admin/team"
+	"github.com/holdfast/holdfast/internal/knowledge/review"
 	"github.com/holdfast/holdfast/internal/search"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/session/memory"
@@ -73,7 +74,7 @@ func StatusOf(p *store.Project) (Status, error) {
 		if status.Sync, err = team.StandingOf(tx, p); err != nil {
 			return err
 		}
-		conflicts, err := team.Conflicts(tx)
+		conflicts, err := review.Conflicts(tx)
 		status.Conflicts = len(conflicts)
 		if err != nil {
 			return err

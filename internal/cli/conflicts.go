@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/admin/team"
+	"github.com/holdfast/holdfast/internal/knowledge/review"
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/store"
 )
@@ -21,7 +21,7 @@ func (a *app) reviewChoose() *cobra.Command {
 			if err := personOnly("review"); err != nil {
 				return err
 			}
-			settled, err := team.Choose(p, args[0])
+			settled, err := review.Choose(p, args[0])
 			if err != nil {
 				return err
 			}
@@ -68,7 +68,7 @@ func (w *walk) conflict(c store.Conflict) error {
 	case key == 's', err != nil:
 		return err
 	}
-	if c, err = team.Choose(w.p, c.Values[key-'1'].Event); err == nil {
+	if c, err = review.Choose(w.p, c.Values[key-'1'].Event); err == nil {
 		w.done.settled++
 		w.printSettled(c)
 	}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/holdfast/holdfast/internal/admin"
 	"github.com/holdfast/holdfast/internal/session"
-	"github.com/holdfast/holdfast/internal/session/brief"
 	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/store"
 )
@@ -56,7 +56,7 @@ func (a *app) remember() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			result, err := brief.Remember(p, caller(session), memory.Write{Key: args[0], Value: args[1], Type: t, Persist: persist})
+			result, err := admin.Remember(p, caller(session), memory.Write{Key: args[0], Value: args[1], Type: t, Persist: persist})
 			if err != nil {
 				return err
 			}

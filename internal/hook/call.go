@@ -34,7 +34,7 @@ func (h Call) Handle(ctx context.Context) host.Reply {
 		return host.Reply{}
 	}
 	deadline, _ := ctx.Deadline()
-	p := store.Open(place.At(h.Event.Cwd), settings, admin.Views(), deadline)
+	p := store.Open(place.At(h.Event.Cwd), settings, admin.Features, deadline)
 	c := &handling{Chat: chat.Chat{Project: p, Ctx: ctx, Host: h.Host, Event: chat.Clean(h.Event), Part: h.Part}}
 	c.ReadAhead()
 	var drainErr error

@@ -25,7 +25,7 @@ func (c *handling) bringRelated(tx *record.Tx, s *session.Session, typed string)
 	pieces, err := facts.Related(tx, prose.Head(typed, 4000), relatedItems, s.Shown)
 	free := min(relatedBytes, c.FreeRoom().Size-brief.MinSize)
 	pieces = slices.DeleteFunc(pieces, func(piece facts.Piece) bool {
-		size := len(brief.KeptLine(piece)) + 1
+		size := len(piece.Cite()) + 1
 		if size > free {
 			return true
 		}
@@ -40,7 +40,7 @@ func (c *handling) bringRelated(tx *record.Tx, s *session.Session, typed string)
 	for _, piece := range pieces {
 		body.Items, items = append(body.Items, piece.ID), append(items, piece.Item)
 	}
-	if _, err := c.DeliverNow(tx, s, brief.OfRelated(pieces), body); err != nil {
+	if _, err := c.DeliverNow(tx, s, brief.OfRelated(body.Items, prose.Names(pieces, facts.Piece.Cite)), body); err != nil {
 		return err
 	}
 	c.Tell("brought %s: %s.", prose.Count(len(pieces), "kept item"), strings.Join(body.Items, ", "))

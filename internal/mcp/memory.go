@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/holdfast/holdfast/internal/admin"
 	"github.com/holdfast/holdfast/internal/knowledge/candidate"
 	"github.com/holdfast/holdfast/internal/knowledge/wiki"
 	"github.com/holdfast/holdfast/internal/session/brief"
@@ -51,7 +52,7 @@ func memoryWrite(p *store.Project, caller memory.Caller, args writeArguments) (s
 		result, err = memory.Forget(p, caller, args.Key)
 	} else {
 		verb = "Saved"
-		result, err = brief.Remember(p, caller, memory.Write{Key: args.Key, Value: args.Value, Type: args.Type, Persist: args.Persist})
+		result, err = admin.Remember(p, caller, memory.Write{Key: args.Key, Value: args.Value, Type: args.Type, Persist: args.Persist})
 	}
 	if err != nil {
 		return "", err

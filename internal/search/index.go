@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
@@ -179,7 +180,7 @@ func (x *index) next(tx *record.Tx) (b batch, err error) {
 }
 
 // extend indexes a batch. One core finds the terms, while another stores them.
-func (x *index) extend(b batch) error {
+func (x *index) extend(features store.Features, b batch) error {
 	if x.stems == nil {
 		x.stems = prose.Stems{}
 	}
@@ -187,13 +188,13 @@ func (x *index) extend(b batch) error {
 	go func() { added <- x.addWords(first, texts) }()
 	rows := []string{}
 	for i, e := range b.events {
-		pieces, _ := piecesOf(e) // one unreadable body must not end all searching; verify reports it
+		pieces, _ := piecesOf(features, e) // one unreadable body must not end all searching; verify reports it
 		for part, p := range pieces {
 			found := p.terms(x.stems)
 			x.Pieces, x.Terms = x.Pieces+1, x.Terms+int64(len(found))
 			t := traits{
 				position: b.positions[i], part: int64(part), length: int64(len(found)), thread: int64(crc32.ChecksumIEEE([]byte(e.Subject))),
-				speaker: x.speaker(p.speaker), day: p.at.Wall().Unix() / secondsADay, marks: p.marks(found),
+				speaker: x.speaker(p.Speaker), day: p.At.Wall().Unix() / secondsADay, marks: p.marks(found),
 			}
 			rows = append(rows, t.String())
 			texts <- strings.Join(found, " ")
@@ -236,7 +237,7 @@ func (x *index) speaker(name string) int64 {
 }
 
 func (p *piece) terms(stems prose.Stems) []string {
-	found := stems.Of(p.name + "\n" + p.Text)
+	found := stems.Of(p.Name + "\n" + p.Text)
 	for i, term := range found {
 		found[i] = prose.Head(term, termLimit)
 	}
@@ -245,11 +246,11 @@ func (p *piece) terms(stems prose.Stems) []string {
 
 func (p *piece) marks(found []string) int64 {
 	switch {
-	case p.Rung == Kept:
+	case p.Rung == store.Kept:
 		return markKept
-	case p.Rung == Held:
+	case p.Rung == store.Held:
 		return markHeld
-	case p.Kind != Turn:
+	case Kind(p.Kind) != Turn:
 		return 0
 	}
 	marks := int64(markTurn)

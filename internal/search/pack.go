@@ -121,7 +121,7 @@ func fill(pieces []facts.Piece, task string, budget int) *Pack {
 	id := sha256.New()
 	fmt.Fprintf(id, "%q %d", task, budget)
 	for _, piece := range pieces {
-		line := brief.KeptLine(piece)
+		line := piece.Cite()
 		reason := string(piece.StatusAt(now))
 		switch size := 1 + utf8.RuneCountInString(line); {
 		case !piece.Current():

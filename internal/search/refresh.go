@@ -14,10 +14,10 @@ func Refresh(p *store.Project) error {
 	if !p.Record.Exists() {
 		return nil
 	}
-	err := refresh(p.Record, nil)
+	err := refresh(p, nil)
 	if useless(err) {
 		if err = Reset(p); err == nil {
-			err = refresh(p.Record, nil)
+			err = refresh(p, nil)
 		}
 	}
 	return err
@@ -36,10 +36,11 @@ func Follow(p *store.Project) (stop func()) {
 	}
 	go func() {
 		defer close(ended)
-		store := record.Open(p.Record.Options)
+		own := *p // a connection serves one goroutine
+		own.Record = record.Open(p.Record.Options)
 		for goesOn() {
-			if store.Exists() {
-				_, _ = refresh(store, goesOn), store.Close() // Refresh meets any failure again
+			if own.Record.Exists() {
+				_, _ = refresh(&own, goesOn), own.Record.Close() // Refresh meets any failure again
 				return
 			}
 		}
@@ -111,8 +112,8 @@ func (x *index) close() { _ = x.db.Close() } // what was not committed is read a
 const mergeAfter = 5000
 
 // refresh ends when it has caught up, unless await, which may be nil, reports that more may come.
-func refresh(store *record.Store, await func() bool) error {
-	x, err := openIndex(store, true)
+func refresh(p *store.Project, await func() bool) error {
+	x, err := openIndex(p.Record, true)
 	if err != nil {
 		return err
 	}
@@ -120,7 +121,7 @@ func refresh(store *record.Store, await func() bool) error {
 	for before := x.Pieces; ; {
 		// The record is read after the file is opened, so no text from before a purge can enter a file from after it.
 		var next batch
-		err := store.Read(func(tx *record.Tx) (err error) {
+		err := p.Record.Read(func(tx *record.Tx) (err error) {
 			if _, err = x.behind(tx); err == nil {
 				next, err = x.next(tx)
 			}
@@ -128,7 +129,7 @@ func refresh(store *record.Store, await func() bool) error {
 		})
 		caughtUp := len(next.events) == 0
 		if err == nil && (!caughtUp || x.Version == 0) {
-			err = x.extend(next)
+			err = x.extend(p.Features, next)
 		}
 		// Merging only when the index has doubled keeps the whole cost linear.
 		if added := x.Pieces - before; err == nil && caughtUp && await == nil && added >= max(mergeAfter, before) {
@@ -150,7 +151,7 @@ func refresh(store *record.Store, await func() bool) error {
 }
 
 // inMemory indexes the events that come after some progress, for a search that cannot write.
-func inMemory(tx *record.Tx, after progress) (*index, error) {
+func inMemory(tx *record.Tx, features store.Features, after progress) (*index, error) {
 	db, err := record.MemorySidecar()
 	if err != nil {
 		return nil, err
@@ -164,7 +165,7 @@ func inMemory(tx *record.Tx, after progress) (*index, error) {
 		if next, err = x.next(tx); err == nil && len(next.events) == 0 {
 			return x, nil
 		} else if err == nil {
-			err = x.extend(next)
+			err = x.extend(features, next)
 		}
 	}
 	x.close()

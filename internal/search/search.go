@@ -32,10 +32,10 @@ type Hit struct {
 	Kind     Kind          `json:"kind"`
 	Text     string        `json:"text"`
 	Source   string        `json:"source"`
-	Rung     Rung          `json:"rung"`
+	Rung     store.Rung    `json:"rung"`
 	Author   record.Author `json:"author"`
 	Teammate string        `json:"teammate,omitempty"`
-	Status   Status        `json:"status"`
+	Status   store.Status  `json:"status"`
 	Speaker  string        `json:"speaker,omitempty"`
 	Pasted   bool          `json:"pasted,omitempty"` // the prompt holds text that the user did not write
 	Line     int           `json:"line,omitempty"`
@@ -94,7 +94,7 @@ func findIn(p *store.Project, request Request, q query, use reach) (hits []Hit, 
 		case behind > 0 && use == fileAlone:
 			return errBehind
 		case behind > 0 || use == memoryAlone:
-			tail, err := inMemory(tx, file.progress)
+			tail, err := inMemory(tx, p.Features, file.progress)
 			if err != nil {
 				return err
 			}
@@ -102,7 +102,7 @@ func findIn(p *store.Project, request Request, q query, use reach) (hits []Hit, 
 			indexes = slices.Insert(indexes, 0, tail)
 		}
 		hits, err = indexes.find(&reader{
-			tx: tx, settings: p.Settings, request: request, query: q,
+			tx: tx, project: p, request: request, query: q,
 			sessions: map[string]conversation{}, withdrawn: map[string][]memory.Withdrawal{},
 		})
 		return err
@@ -153,12 +153,12 @@ func (r *reader) choose(ranked []*candidate, limit int) (current, past []Hit, er
 			}
 		}
 		same := Hit{Kind: hit.Kind, Text: hit.Text, Author: hit.Author, Status: hit.Status}
-		if hit.Kind == Turn || hit.Kind == Passage || hit.Rung == Kept {
+		if hit.Kind == Turn || hit.Kind == Passage || hit.Rung == store.Kept {
 			same.ID = hit.ID
 		}
 		switch {
-		case seen[same] || hit.Status == hidden:
-		case hit.Status == Current:
+		case seen[same] || hit.Status == store.Hidden:
+		case hit.Status == store.Current:
 			current = append(current, hit)
 		case r.request.History:
 			past = append(past, hit)

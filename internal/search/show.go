@@ -6,18 +6,19 @@ import (
 
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/session/brief"
+	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 // About says in a few words what a hit is, whose words it has and where they are from.
 func (h Hit) About() string {
 	var about []string
-	if h.Status != Current {
+	if h.Status != store.Current {
 		about = append(about, string(h.Status))
 	}
-	if h.Rung == Kept {
+	if h.Rung == store.Kept {
 		about = append(about, "kept")
-	} else if h.Kind != Command && h.Kind != Edit && (h.Author != record.User && h.Author != record.Teammate || h.Rung == Said) {
+	} else if h.Kind != Command && h.Kind != Edit && (h.Author != record.User && h.Author != record.Teammate || h.Rung == store.Said) {
 		about = append(about, "unreviewed")
 	}
 	if whose := h.Whose(); whose != "" {
@@ -57,7 +58,7 @@ func (h Hit) Whose() string {
 
 // Excerpt is the text, or of a long one about size bytes around the most words of the query.
 func (h Hit) Excerpt(typed string, size int) string {
-	if len(h.Text) <= size || h.Rung != Said && len(h.Text) <= 2*size { // half a rule can say the opposite
+	if len(h.Text) <= size || h.Rung != store.Said && len(h.Text) <= 2*size { // half a rule can say the opposite
 		return h.Text
 	}
 	q, best, most := parse(typed), 0, 0

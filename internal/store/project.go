@@ -12,18 +12,20 @@ type Project struct {
 	Place
 	Settings Settings
 	Record   *record.Store
+	Features Features
 
 	// Deadline bounds each wait, on a lock or on a user's command. Only hooks have one.
 	Deadline time.Time
 }
 
 // Open joins a place to its record, which is not touched until its first use.
-func Open(place Place, settings Settings, views []record.Projection, deadline time.Time) *Project {
-	return &Project{Place: place, Settings: settings, Deadline: deadline, Record: record.Open(record.Options{
+func Open(place Place, settings Settings, features Features, deadline time.Time) *Project {
+	return &Project{Place: place, Settings: settings, Features: features, Deadline: deadline, Record: record.Open(record.Options{
 		Dir:      place.Store,
 		StateDir: place.StateDir(),
 		KeyDir:   filepath.Join(UserStateDir(), "keys"),
-		Views:    views,
+		Views:    features.Views(),
+		Follow:   features.follow,
 		Deadline: deadline,
 	})}
 }

@@ -224,3 +224,9 @@ func (s *Tombstones) Operations(request string) (ids []string) {
 	}
 	return ids
 }
+
+// Distinctive reports whether finding a value elsewhere is likely to mean a copy of it, and not just the same word.
+func Distinctive(value string) bool {
+	value = Fold(value)
+	return len(value) >= 12 || len(value) >= 6 && strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsLetter(r) })
+}

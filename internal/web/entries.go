@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/session/brief"
+	"github.com/holdfast/holdfast/internal/admin"
 	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
@@ -71,7 +71,7 @@ func forgetForm(r *http.Request, p *store.Project) (page, error) {
 func addEntry(r *http.Request, p *store.Project) (page, error) {
 	write := asTyped(r, strings.TrimSpace(r.PostFormValue("key")))
 	write.New = true
-	result, err := brief.Remember(p, memory.Caller{Author: record.User}, write)
+	result, err := admin.Remember(p, memory.Caller{Author: record.User}, write)
 	if err != nil {
 		return entryPage(entryData{Write: write}, err)
 	}
@@ -89,7 +89,7 @@ func editEntry(r *http.Request, p *store.Project) (page, error) {
 		return page{}, err
 	}
 	write := asTyped(r, e.Key)
-	result, problem := brief.Remember(p, readerOf(r, e), write)
+	result, problem := admin.Remember(p, readerOf(r, e), write)
 	if problem == nil {
 		return entryChanged("Updated", result)
 	}

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/admin/team"
 	"github.com/holdfast/holdfast/internal/knowledge/candidate"
 	"github.com/holdfast/holdfast/internal/knowledge/review"
 	"github.com/holdfast/holdfast/internal/prose"
@@ -121,7 +120,7 @@ func reword(r *http.Request, p *store.Project) (page, error) {
 }
 
 func chooseValue(r *http.Request, p *store.Project) (page, error) {
-	c, err := team.Choose(p, r.PathValue("event"))
+	c, err := review.Choose(p, r.PathValue("event"))
 	if err != nil {
 		return reviewWith(r, p, err)
 	}

@@ -3,18 +3,16 @@ package purge
 import (
 	"slices"
 
-	"github.com/holdfast/holdfast/internal/knowledge/candidate"
-	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 // Erase takes the bodies of events off the record. [Finish] must follow the commit.
-func Erase(tx *record.Tx, place store.Place, events []record.Event) error {
-	if err := begin(place); err != nil {
+func Erase(tx *record.Tx, p *store.Project, events []record.Event) error {
+	if err := begin(p.Place); err != nil {
 		return err
 	}
-	receipts, err := receiptsOf(tx, events)
+	receipts, err := receiptsOf(tx, p.Features, events)
 	if err != nil {
 		return err
 	}
@@ -23,7 +21,11 @@ func Erase(tx *record.Tx, place store.Place, events []record.Event) error {
 	var repairs []func() error
 	for i, e := range events {
 		refs[i] = e.Ref
-		repair, err := repairFor(tx, e)
+		_, kind := p.Features.Of(e.Kind)
+		if kind.Repair == nil {
+			continue
+		}
+		repair, err := kind.Repair(tx, e)
 		if err != nil {
 			return err
 		}
@@ -42,34 +44,31 @@ func Erase(tx *record.Tx, place store.Place, events []record.Event) error {
 	return nil
 }
 
-// repairFor returns what puts back the effect that an event had beside its text, if it had one.
-func repairFor(tx *record.Tx, e record.Event) (func() error, error) {
-	switch e.Kind {
-	case session.KindDeliver:
-		before, err := session.View.Get(tx, e.Subject)
-		if before == nil || before.Standing != e.ID() {
-			return nil, err
-		}
-		return func() error { // or the host's next request would go without a brief, or with an older one
-			s, err := session.View.Get(tx, e.Subject)
-			if err != nil || s.ID == "" {
-				return err
+// receiptsOf lists the receipts and other confirmations of what is going. They hold none of its
+// text, but an operation id is a digest of a preview, against which a guess could be tested.
+func receiptsOf(tx *record.Tx, features store.Features, going []record.Event) ([]record.Event, error) {
+	gone := map[string]bool{}
+	for _, e := range going {
+		if _, kind := features.Of(e.Kind); kind.Previewed != nil {
+			subjects, err := kind.Previewed(tx, e)
+			if err != nil {
+				return nil, err
 			}
-			return s.Observe(tx, session.KindOwe, session.Owed{Source: session.Recovery})
-		}, nil
-	case candidate.KindReview:
-		before, err := candidate.View.Get(tx, e.Subject)
-		if before == nil {
-			return nil, err
-		}
-		return func() error { // or a rejected candidate would wait for review again
-			c, err := candidate.View.Get(tx, e.Subject)
-			if err != nil || c.State == before.State || c.State == candidate.Erased {
-				return err
+			for _, subject := range subjects {
+				gone[subject] = true
 			}
-			decision := candidate.Review{Version: c.Version, Decision: before.Review.Decision, Acknowledged: before.Review.Acknowledged}
-			return c.Append(tx, candidate.KindReview, record.User, decision)
-		}, nil
+		}
 	}
-	return nil, nil
+	if len(gone) == 0 {
+		return nil, nil
+	}
+	confirming := features.Kinds(func(k *store.Kind) bool { return k.Confirms })
+	events, err := tx.Events(record.Filter{Kinds: append(confirming, store.KindReceipt)})
+	return slices.DeleteFunc(events, func(e record.Event) bool {
+		if e.Kind != store.KindReceipt {
+			return !gone[e.Subject]
+		}
+		var receipt store.Receipt // that of a purge has no request, and an id that tells nothing
+		return e.Decode(&receipt) != nil || receipt.Request == "" || !slices.ContainsFunc(receipt.Items, func(id string) bool { return gone[id] })
+	}), err
 }

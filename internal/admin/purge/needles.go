@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"iter"
+	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/holdfast/holdfast/internal/store"
 )
@@ -64,12 +64,6 @@ func spellings(text string) []string {
 	return []string{text}
 }
 
-// distinctive reports whether finding a value elsewhere is likely to mean a copy of it, and not just the same word.
-func distinctive(value string) bool {
-	value = store.Fold(value)
-	return len(value) >= 12 || len(value) >= 6 && strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsLetter(r) })
-}
-
 // fields yields each string value in JSON, unescaped, with the name of its field. The JSON may be torn.
 func fields(data []byte) iter.Seq2[string, string] {
 	return func(yield func(string, string) bool) {
@@ -118,4 +112,17 @@ func field(body []byte, names ...string) string {
 		}
 	}
 	return ""
+}
+
+// values lists all that stand under any of these names.
+func values(body []byte, names ...string) (all []string) {
+	if len(names) == 0 {
+		return nil
+	}
+	for name, value := range fields(body) {
+		if slices.Contains(names, name) {
+			all = append(all, value)
+		}
+	}
+	return all
 }

@@ -1,5 +1,8 @@
 // Package purge erases for good: what was named or matches a text, what was
 // made from it, and every copy in holdfast's files.
+//
+// Start at [Operation]. A trace (trace.go) follows what each [store.Feature] declares to all that
+// must go, [Erase] takes that off the record, and [Finish] clears the other files.
 package purge
 
 import (
@@ -10,7 +13,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/knowledge/evidence"
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/disk"
@@ -75,10 +77,10 @@ func (r Request) plan(tx *record.Tx, p *store.Project) (*store.Plan, error) {
 		return nil, err
 	}
 	earlier := purged.Operations(r.String())
-	t := newTrace(tx, r.Keep)
+	t := newTrace(tx, p.Features, r.Keep)
 	t.texts.add(r.Matching)
 	for _, name := range r.IDs {
-		id, err := resolve(tx, name)
+		id, err := t.resolve(name)
 		if errors.Is(err, errUnknown) && len(earlier) > 0 {
 			continue // its key went with it
 		} else if err == nil && slices.Contains(r.Keep, id) {
@@ -140,17 +142,14 @@ func (r Request) erasure(t *trace, p *store.Project, hits []*hit, files []holder
 			continue
 		}
 		salt, err := t.tx.Salt(h.Ref)
-		if err == nil && family(h.Event) == "source" {
-			var s *evidence.Source
-			if s, err = evidence.View.Get(t.tx, h.Subject); s != nil && !slices.Contains(stone.Digests, s.Digest) {
-				stone.Digests = append(stone.Digests, s.Digest)
+		if err == nil && h.feature.Digest != nil {
+			var digest string
+			if digest, err = h.feature.Digest(t.tx, h.Event); digest != "" && !slices.Contains(stone.Digests, digest) {
+				stone.Digests = append(stone.Digests, digest)
 			}
 		}
 		if err != nil {
 			return nil, err
-		}
-		if digest := field(h.Body, "digest"); family(h.Event) == "output" && !slices.Contains(stone.Digests, digest) {
-			stone.Digests = append(stone.Digests, digest)
 		}
 		going = append(going, h.Event)
 		state.Write(salt)
@@ -210,7 +209,7 @@ func (r Request) erasure(t *trace, p *store.Project, hits []*hit, files []holder
 		if err := store.AddTombstones(tx, stone); err != nil {
 			return err
 		}
-		if err := Erase(tx, p.Place, going); err != nil {
+		if err := Erase(tx, p, going); err != nil {
 			return err
 		}
 		var cleaned []string

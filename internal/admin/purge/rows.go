@@ -2,18 +2,13 @@ package purge
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/guard"
-	"github.com/holdfast/holdfast/internal/knowledge/evidence"
-	"github.com/holdfast/holdfast/internal/knowledge/facts"
-	"github.com/holdfast/holdfast/internal/knowledge/history"
 	"github.com/holdfast/holdfast/internal/prose"
-	"github.com/holdfast/holdfast/internal/session"
-	"github.com/holdfast/holdfast/internal/session/mirror"
-	"github.com/holdfast/holdfast/internal/session/work"
 	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 // The dispositions.
@@ -35,7 +30,7 @@ type row struct {
 func (t *trace) rows(hits []*hit) (rows []*row, err error) {
 	byID := map[[2]string]*row{}
 	for _, h := range hits {
-		id, kind := identify(h)
+		id, kind := h.identify()
 		action := eraseAction
 		if h.kept {
 			action = keepAction
@@ -49,7 +44,7 @@ func (t *trace) rows(hits []*hit) (rows []*row, err error) {
 			}
 		}
 		r.excerpt = cmp.Or(r.excerpt, field(h.Body, "title", "value", "path", "text", "objective", "summary", "command", "task", "reason", "branch", "to", "id"))
-		r.holds = r.holds || h.kept && (h.why == holds || h.why == captured || t.holds(h.Event))
+		r.holds = r.holds || h.kept && (h.why == holds || h.why == store.CapturedFrom || t.holds(h.Event))
 		r.Text = strings.TrimSuffix(r.why+r.where+": "+prose.Line(r.excerpt, 70), ": ")
 	}
 	slices.SortStableFunc(rows, func(a, b *row) int {
@@ -66,59 +61,71 @@ func (t *trace) rows(hits []*hit) (rows []*row, err error) {
 
 // describe says what a row is part of, and whether the thing itself stays.
 func (t *trace) describe(r *row, h *hit) error {
-	it, err := t.thingOf(h.Event)
+	it, err := t.thingOf(h)
 	switch {
-	case r.ID != h.Subject && it.name != "":
-		r.where = ", in " + prose.Line(it.name, 60)
-	case r.ID != h.Subject && family(h.Event) == "packet":
-		r.where = ", in packet " + h.Subject
-	case it.event != "" && !h.kept && !t.goes(it.event):
-		r.Kind, r.where = it.kind, ", in its history, and only that goes"
-	case it.event != "":
-		r.Kind, r.excerpt = it.kind, it.name
+	case r.ID != h.Subject && it.Name != "":
+		r.where = ", in " + prose.Line(it.Name, 60)
+	case it.Event != "" && !h.kept && !t.goes(it.Event):
+		r.Kind, r.where = it.Noun, ", in its history, and only that goes"
+	case it.Event != "":
+		r.Kind, r.excerpt = it.Noun, it.Name
 	}
 	return err
 }
 
 // identify gives the id of a thing that goes whole or has revisions, and otherwise that of the event.
-func identify(h *hit) (id, kind string) {
-	name, verb, _ := strings.Cut(string(h.Kind), ".")
-	switch {
-	case h.Kind == facts.KindUse:
-		return h.ID(), "use of facts"
-	case h.whole && (h.Kind == guard.KindStop || h.Kind == guard.KindPass):
-		return h.Subject, "session"
-	case h.Kind == guard.KindStop:
-		return h.ID(), "stopped call"
-	case h.Kind == guard.KindPass:
-		return h.ID(), "repeated call"
-	case name == "work" && h.whole:
-		return h.Subject, "observations"
-	case name == "history" && h.whole:
-		return h.Subject, "session"
-	case h.whole, slices.Contains([]string{"entry", "candidate", "kept", "guard", "output", "pack"}, name):
-		return h.Subject, name
+func (h *hit) identify() (id, noun string) {
+	if h.whole || h.feature.Revised {
+		return h.Subject, h.feature.Noun
 	}
-	switch h.Kind {
-	case session.KindPrompt, session.KindSummary, session.KindNotice, history.KindTurn, evidence.KindPassage, work.KindEdit, work.KindCommand, work.KindSubagent,
-		work.KindPlan, work.KindTasks, work.KindTask, work.KindErrand:
-		kind = verb
-	case session.KindStop:
-		kind = "reply"
-	case session.KindDeliver:
-		kind = "delivery"
-	case session.KindSchedule:
-		kind = "scheduled prompt"
-	case work.KindRun:
-		kind = "command"
-	case work.KindCheckout:
-		kind = "branch"
-	case work.KindDispatch, work.KindSignal, work.KindHold, work.KindReturn:
-		kind = "packet " + verb
-	case mirror.KindTake:
-		kind = "taken-in text"
-	default:
-		kind = string(h.Kind) + " event" // as `log` has it
+	return h.ID(), cmp.Or(h.kind.Noun, string(h.Kind)+" event") // as `log` has it
+}
+
+func (t *trace) thingOf(h *hit) (store.Thing, error) {
+	if h.feature.Describe == nil {
+		return store.Thing{}, nil
 	}
-	return h.ID(), kind
+	return h.feature.Describe(t.tx, h.Event)
+}
+
+func (t *trace) goes(event string) bool {
+	ref, _ := record.ParseID(event)
+	return t.hits[ref] != nil && !t.hits[ref].kept
+}
+
+// effects says what changes beside the loss of the text. The notes go on the receipt, so they name things by id; the advice is for the preview.
+func (t *trace) effects(hits []*hit) (notes, advice []string, err error) {
+	for _, h := range hits {
+		if h.kept && h.kind.Founds && h.why == older {
+			notes = append(notes, "The kept "+h.feature.Noun+" "+h.Subject+" is current again, and back in search, unless its file has a later version.")
+		}
+		if h.kept || !h.feature.Revised {
+			continue
+		}
+		it, err := t.thingOf(h)
+		if err != nil {
+			return nil, nil, err
+		}
+		if !it.InUse || it.Event != h.ID() {
+			continue
+		}
+		revisions, err := t.tx.Events(record.Filter{Subject: h.Subject, Kinds: []record.Kind{h.Kind}})
+		if err != nil {
+			return nil, nil, err
+		}
+		revisions = slices.DeleteFunc(revisions, func(e record.Event) bool { return e.Body == nil || t.goes(e.ID()) })
+		switch {
+		case it.Loss != "":
+			notes = append(notes, fmt.Sprintf("The %s %s %s.", it.Noun, h.Subject, it.Loss))
+		case len(revisions) > 0:
+			notes = append(notes, fmt.Sprintf("The %s %s goes out of use with its present revision, and no earlier one takes its place. "+
+				"`holdfast log %s --json` has the last that stays.", it.Noun, h.Subject, revisions[len(revisions)-1].ID()))
+		default:
+			continue
+		}
+		if !h.whole && it.Rewrite != "" {
+			advice = append(advice, fmt.Sprintf("To keep the %s %s, first take the text out of it with `holdfast %s`; then only its history goes.", it.Noun, h.Subject, it.Rewrite))
+		}
+	}
+	return notes, advice, nil
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/holdfast/holdfast/internal/guard"
-	"github.com/holdfast/holdfast/internal/knowledge/facts"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
@@ -14,16 +12,16 @@ import (
 // here. It erases what holdfast made of them: its quotations, candidates and packs.
 // It never touches this user's own prompts and private entries, which are not a teammate's to erase.
 // Nor does it edit their files: it returns what the person should know. [Finish] must follow the commit.
-func Spread(tx *record.Tx, place store.Place, erased []record.Event) (warnings []string, err error) {
+func Spread(tx *record.Tx, p *store.Project, erased []record.Event) (warnings []string, err error) {
 	if len(erased) == 0 {
 		return nil, nil
 	}
-	t := newTrace(tx, nil)
+	t := newTrace(tx, p.Features, nil)
 	for _, e := range erased {
-		t.learn(e, distinctive)
+		t.learn(e, store.Distinctive)
 		t.gone = append(t.gone, e.ID())
-		if e.Kind == guard.KindAdd {
-			warnings = append(warnings, "a teammate's purge took the guard "+e.Subject+", which stops nothing now")
+		if _, kind := p.Features.Of(e.Kind); kind.Missed != nil {
+			warnings = append(warnings, kind.Missed(e))
 		}
 	}
 	going, err := t.carriedOn(erased)
@@ -35,21 +33,21 @@ func Spread(tx *record.Tx, place store.Place, erased []record.Event) (warnings [
 	}
 	err = t.search()
 	for _, h := range t.found() {
-		if made := quotes(h.Event) || family(h.Event) == "candidate" || family(h.Event) == "pack"; made && h.Chain == record.Private {
+		if made := h.kind.Quotes || h.feature.Derived; made && h.Chain == record.Private {
 			going = append(going, h.Event)
 		}
 	}
 	if err = cmp.Or(err, store.AddTombstones(tx, store.Purged{Parts: t.texts.all, Wholes: t.wholes})); err != nil {
 		return nil, err
 	}
-	rules, err := t.placedRules(place, going)
+	rules, err := t.placedRules(p.Place, going)
 	if err != nil {
 		return nil, err
 	}
 	for _, line := range rules.lines {
 		warnings = append(warnings, "a teammate purged a rule that you promoted; its line stays in "+line.ID+" until you delete it")
 	}
-	return warnings, Erase(tx, place, going)
+	return warnings, Erase(tx, p, going)
 }
 
 // carriedOn lists what this machine wrote to the same things before it heard of the purge, and
@@ -58,9 +56,8 @@ func (t *trace) carriedOn(erased []record.Event) (going []record.Event, err erro
 	unseen, err := t.tx.Unseen(erased)
 	gone := slices.Clone(t.gone)
 	for _, e := range unseen {
-		var page facts.Content
-		revised := e.Kind == facts.KindWrite && e.Decode(&page) == nil && page.Form == facts.Page &&
-			slices.ContainsFunc(page.Over, func(id string) bool { return slices.Contains(gone, id) })
+		_, kind := t.features.Of(e.Kind)
+		revised := kind.RevisedFrom != nil && slices.ContainsFunc(kind.RevisedFrom(e), func(id string) bool { return slices.Contains(gone, id) })
 		if revised || t.holds(e) {
 			going, gone = append(going, e), append(gone, e.ID())
 		}

@@ -5,27 +5,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/knowledge/candidate"
-	"github.com/holdfast/holdfast/internal/knowledge/evidence"
-	"github.com/holdfast/holdfast/internal/knowledge/facts"
-	"github.com/holdfast/holdfast/internal/knowledge/history"
 	"github.com/holdfast/holdfast/internal/prose"
-	"github.com/holdfast/holdfast/internal/search"
-	"github.com/holdfast/holdfast/internal/session"
-	"github.com/holdfast/holdfast/internal/session/memory"
-	"github.com/holdfast/holdfast/internal/session/work"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 // Why something is on the list.
 const (
-	named    = "named"
-	holds    = "holds the text"
-	captured = "captured from it"
-	derived  = "made from it"
-	origin   = "it was promoted from this"
-	older    = "an earlier version of it"
+	named   = "named"
+	holds   = "holds the text"
+	derived = store.MadeFrom
+	older   = "an earlier version of it"
 )
 
 const (
@@ -38,6 +28,9 @@ const (
 // hit is an event that is to be erased, or that would be but for --keep.
 type hit struct {
 	record.Event
+	feature *store.Feature
+	kind    *store.Kind
+
 	why   string
 	whole bool // all of its subject goes
 	kept  bool
@@ -45,8 +38,9 @@ type hit struct {
 
 // trace follows what was named, or a text, to all that depends on it.
 type trace struct {
-	tx   *record.Tx
-	keep []string
+	tx       *record.Tx
+	features store.Features
+	keep     []string
 
 	texts  needles // sought everywhere
 	echoes needles // sought only in what holdfast and the hosts wrote about other things
@@ -58,8 +52,8 @@ type trace struct {
 	short bool            // a value was too common to look for
 }
 
-func newTrace(tx *record.Tx, keep []string) *trace {
-	return &trace{tx: tx, keep: keep, hits: map[record.Ref]*hit{}, taken: map[string]bool{}}
+func newTrace(tx *record.Tx, features store.Features, keep []string) *trace {
+	return &trace{tx: tx, features: features, keep: keep, hits: map[record.Ref]*hit{}, taken: map[string]bool{}}
 }
 
 func (t *trace) spares(e record.Event) bool {
@@ -70,6 +64,7 @@ func (t *trace) add(e record.Event, why string) *hit {
 	h := t.hits[e.Ref]
 	if h == nil {
 		h = &hit{Event: e, why: why, kept: why != named && t.spares(e)}
+		h.feature, h.kind = t.features.Of(e.Kind)
 		t.hits[e.Ref] = h
 	}
 	return h
@@ -82,26 +77,15 @@ func (t *trace) name(id string) error {
 		return t.takeAndLearn(id, named)
 	}
 	e, _, err := t.tx.Event(ref)
-	switch {
-	case err != nil || e.Body == nil:
+	if err != nil || e.Body == nil {
 		return err
-	case founds(e):
+	}
+	if _, kind := t.features.Of(e.Kind); kind.Founds {
 		return t.takeAndLearn(e.Subject, named)
 	}
 	t.add(e, named).why, t.gone = named, append(t.gone, id)
-	t.learn(e, distinctive)
-	if e.Kind != session.KindPrompt {
-		return nil
-	}
-	said := store.Fold(field(e.Body, "text"))
-	return t.takeEntries(e.Subject, captured, func(entry memory.Content) bool {
-		return entry.Captured && strings.Contains(said, store.Fold(entry.Value))
-	})
-}
-
-// founds reports whether an event's subject makes no sense without it.
-func founds(e record.Event) bool {
-	return e.Kind == session.KindOpen || e.Kind == history.KindOpen || e.Kind == evidence.KindAdd || e.Kind == work.KindOpen
+	t.learn(e, store.Distinctive)
+	return t.takeAlong(e, false)
 }
 
 // take puts all of a subject on the list, and returns the events that are newly to go.
@@ -120,8 +104,8 @@ func (t *trace) take(subject, why string) (going []record.Event, err error) {
 		if !h.kept {
 			going, t.gone = append(going, e), append(t.gone, e.ID())
 		}
-		if e.Kind == search.KindPack && !h.kept {
-			t.gone = append(t.gone, field(e.Body, "id"))
+		if h.kind.KnownAs != "" && !h.kept {
+			t.gone = append(t.gone, field(e.Body, h.kind.KnownAs))
 		}
 	}
 	if len(going) > 0 {
@@ -134,34 +118,29 @@ func (t *trace) take(subject, why string) (going []record.Event, err error) {
 func (t *trace) takeAndLearn(subject, why string) error {
 	events, err := t.take(subject, why)
 	for _, e := range events {
-		switch family(e) {
-		case "entry", "candidate", "kept", "packet":
-			t.learn(e, distinctive)
-		default:
+		feature, kind := t.features.Of(e.Kind)
+		if feature.Statement {
+			t.learn(e, store.Distinctive)
+		} else {
 			t.learn(e, func(s string) bool { return len(s) >= longEnough })
 		}
-		if e.Kind == facts.KindWrite {
-			proposed, _, _ := strings.Cut(field(e.Body, "candidate"), "@")
-			err = cmp.Or(err, t.takeAndLearn(proposed, origin))
+		if kind.Identity != nil {
+			t.wholes = append(t.wholes, kind.Identity(e))
 		}
-		// A host's session id is unique, so none of that session is imported again. Plain files may share theirs.
-		if e.Kind == session.KindOpen || e.Kind == history.KindOpen && field(e.Body, "host") != "" {
-			t.wholes = append(t.wholes, field(e.Body, "id"))
-		}
-		if e.Kind == session.KindOpen {
-			err = cmp.Or(err, t.takeEntries(subject, derived, func(memory.Content) bool { return true }))
-		}
+		err = cmp.Or(err, t.takeAlong(e, true))
 	}
 	return err
 }
 
-// takeEntries takes those of a session's entries that are chosen. Its copies of other sessions' entries are left to the links.
-func (t *trace) takeEntries(subject, why string, chosen func(memory.Content) bool) error {
-	writes, err := t.tx.Events(record.Filter{Kinds: []record.Kind{memory.KindWrite}})
-	for _, e := range writes {
-		var entry memory.Content
-		if err = cmp.Or(err, e.Decode(&entry)); err == nil && entry.Session == subject && entry.From == "" && chosen(entry) {
-			err = t.takeAndLearn(e.Subject, why)
+// takeAlong takes what the features say goes with an event.
+func (t *trace) takeAlong(e record.Event, whole bool) (err error) {
+	for _, f := range t.features {
+		if f.Along != nil {
+			subjects, why, failure := f.Along(t.tx, e, whole)
+			for _, subject := range subjects {
+				failure = cmp.Or(failure, t.takeAndLearn(subject, why))
+			}
+			err = cmp.Or(err, failure)
 		}
 	}
 	return err
@@ -169,77 +148,56 @@ func (t *trace) takeEntries(subject, why string, chosen func(memory.Content) boo
 
 // learn notes the texts of an event that is to go.
 func (t *trace) learn(e record.Event, telling func(string) bool) {
-	if quotes(e) && t.taken[e.Subject] {
+	_, kind := t.features.Of(e.Kind)
+	if kind.Quotes && t.taken[e.Subject] {
 		return // a session's briefs are made of other things' texts
 	}
 	for name, value := range fields(e.Body) {
-		if !slices.Contains([]string{"text", "value", "objective", "criteria", "summary", "command", "task"}, name) {
+		if !slices.Contains(kind.Texts, name) {
 			continue
 		}
 		t.wholes = append(t.wholes, value)
 		if telling(value) {
 			t.texts.add(value)
 			t.echoes.add(prose.Head(store.Fold(value), opening))
-		} else if name == "value" || family(e) == "kept" {
+		} else if name == kind.Value {
 			t.short = true
 			t.echoes.add("\"" + value + "\"")
 		}
 	}
-	if e.Kind == memory.KindWrite {
-		// A captured key is made of the value's words, and a notice may have only the key.
-		var entry memory.Content
-		if e.Decode(&entry) == nil && (entry.Captured || !telling(entry.Value)) {
-			t.echoes.add(" [" + entry.Key + "]")
-		}
+	if kind.Alias != nil {
+		t.echoes.add(kind.Alias(e))
 	}
-}
-
-func quotes(e record.Event) bool {
-	return e.Kind == session.KindDeliver || e.Kind == session.KindNotice || e.Kind == session.KindSummary || e.Kind == session.KindStop
-}
-
-// links yields the ids of what an event was made from.
-func links(e record.Event) (ids []string) {
-	switch {
-	case e.Kind == memory.KindWrite:
-		return []string{field(e.Body, "from"), field(e.Body, "session")}
-	case e.Kind == candidate.KindPropose, e.Kind == facts.KindWrite, e.Kind == search.KindPack,
-		e.Kind == work.KindTrail, e.Kind == session.KindDeliver, family(e) == "output":
-		for name, value := range fields(e.Body) {
-			if name != "text" && name != "task" && name != "over" {
-				id, _, _ := strings.Cut(value, "@")
-				ids = append(ids, id)
-			}
-		}
-	}
-	return ids
 }
 
 // search reads the whole record for the texts, and then follows the links from all that goes whole.
 func (t *trace) search() error {
 	linked := map[string][]record.Event{}
-	var founding, sources []string
+	var founding []string
+	running := map[string]record.Kind{} // the subjects whose text runs over several events
 	err := t.tx.Walk(func(s record.Sealed) error {
 		e := s.Event
-		if e.Body == nil || ownBookkeeping(e) {
+		if e.Body == nil || t.permanent(e) {
 			return nil
 		}
+		_, kind := t.features.Of(e.Kind)
 		if t.holds(e) {
-			if h := t.add(e, holds); founds(e) && !h.kept {
+			if h := t.add(e, holds); kind.Founds && !h.kept {
 				founding = append(founding, e.Subject)
 			}
 		}
-		if e.Kind == evidence.KindAdd {
-			sources = append(sources, e.Subject)
+		if kind.Continues {
+			running[e.Subject] = e.Kind
 		}
 		e.Body = nil // most are never needed again
-		for _, id := range links(s.Event) {
+		for _, ref := range values(s.Body, kind.MadeFrom...) {
+			id, _, _ := strings.Cut(ref, "@")
 			linked[id] = append(linked[id], e)
 		}
 		return nil
 	})
-	for _, id := range sources {
-		err = cmp.Or(err, t.searchSource(id))
+	for subject, kind := range running {
+		err = cmp.Or(err, t.searchAcross(subject, kind))
 	}
 	for _, subject := range founding {
 		_, takeErr := t.take(subject, holds)
@@ -250,8 +208,9 @@ func (t *trace) search() error {
 }
 
 func (t *trace) holds(e record.Event) bool {
+	_, kind := t.features.Of(e.Kind)
 	for _, value := range fields(e.Body) {
-		if t.texts.in(value) || quotes(e) && t.echoes.in(value) {
+		if t.texts.in(value) || kind.Quotes && t.echoes.in(value) {
 			return true
 		}
 	}
@@ -264,7 +223,7 @@ func (t *trace) follow(linked map[string][]record.Event) (err error) {
 			return err
 		}
 		for _, e := range linked[t.gone[0]] {
-			if e.Kind != session.KindDeliver {
+			if _, kind := t.features.Of(e.Kind); !kind.Quotes { // a session does not go for one brief
 				_, err = t.take(e.Subject, derived)
 			} else if e, _, err = t.tx.Event(e.Ref); err == nil {
 				t.add(e, derived)
@@ -277,31 +236,28 @@ func (t *trace) follow(linked map[string][]record.Event) (err error) {
 	return err
 }
 
-// takeOlder takes the earlier versions of a source that goes, or the last of them would be current again.
-func (t *trace) takeOlder(id string) error {
-	if !t.taken[id] {
-		return nil
-	}
-	s, err := evidence.View.Get(t.tx, id)
-	if s == nil || s.Path == "" {
-		return err
-	}
-	versions, err := evidence.View.In(t.tx, s.Path, record.All)
-	for _, version := range versions {
-		if version.Time < s.Time {
-			going, takeErr := t.take(version.ID, older)
+// takeOlder takes the earlier versions of a subject that goes, or the last of them would be current again.
+func (t *trace) takeOlder(id string) (err error) {
+	for _, f := range t.features {
+		if f.Older == nil || !t.taken[id] {
+			continue
+		}
+		versions, failure := f.Older(t.tx, id)
+		for _, version := range versions {
+			going, takeErr := t.take(version, older)
 			for _, e := range going {
 				t.hits[e.Ref].why = older // also where it holds the text
 			}
-			err = cmp.Or(err, takeErr)
+			failure = cmp.Or(failure, takeErr)
 		}
+		err = cmp.Or(err, failure)
 	}
 	return err
 }
 
-// searchSource finds a text that starts in one passage and ends in another.
-func (t *trace) searchSource(id string) error {
-	passages, err := t.tx.Events(record.Filter{Subject: id, Kinds: []record.Kind{evidence.KindPassage}})
+// searchAcross finds a text that starts in one passage and ends in another.
+func (t *trace) searchAcross(subject string, kind record.Kind) error {
+	passages, err := t.tx.Events(record.Filter{Subject: subject, Kinds: []record.Kind{kind}})
 	var whole strings.Builder
 	ends := make([]int, len(passages))
 	spaced := true

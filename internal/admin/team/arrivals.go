@@ -11,6 +11,8 @@ import (
 
 	"github.com/holdfast/holdfast/internal/admin/purge"
 	"github.com/holdfast/holdfast/internal/admin/workspace"
+	"github.com/holdfast/holdfast/internal/knowledge/candidate"
+	"github.com/holdfast/holdfast/internal/knowledge/review"
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/session/memory"
@@ -73,15 +75,15 @@ func (r *run) apply(batch *record.Batch, heads map[string]head, arrived *arrival
 		}
 		var warnings []string
 		if err == nil {
-			warnings, err = purge.Spread(tx, r.p.Place, erased)
+			warnings, err = purge.Spread(tx, r.p, erased)
 		}
 		if err == nil && arrived.since != 0 {
-			err = memory.WithdrawOutdated(tx)
+			err = candidate.WithdrawOutdated(tx)
 		}
 		if err != nil {
 			return err
 		}
-		conflicts, err := conflictsOver(tx, arrived.touched)
+		conflicts, err := review.ConflictsOver(tx, arrived.touched)
 		if err != nil {
 			return err
 		}

@@ -44,7 +44,7 @@ func stored(t testing.TB, events ...event) *store.Project {
 	if err != nil {
 		t.Fatal(err)
 	}
-	p := store.Open(place, store.Settings{}, []record.Projection{session.View, memory.View, work.TrailView}, time.Time{})
+	p := store.Open(place, store.Settings{}, store.Features{session.Feature, memory.Feature, work.TrailFeature}, time.Time{})
 	t.Cleanup(func() { _ = p.Record.Close() })
 	opening := []event{on(session.KindOpen, session.Identity{ID: "id"}), did(work.KindTrail, work.Owner{Session: "s1"})}
 	if err := p.Record.Write(record.Quick, func(tx *record.Tx) error {

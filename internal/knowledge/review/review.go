@@ -9,12 +9,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/holdfast/holdfast/internal/admin/team"
 	"github.com/holdfast/holdfast/internal/knowledge/candidate"
 	"github.com/holdfast/holdfast/internal/knowledge/dream"
 	"github.com/holdfast/holdfast/internal/knowledge/facts"
 	"github.com/holdfast/holdfast/internal/knowledge/wiki"
-	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
@@ -44,7 +42,7 @@ func List(p *store.Project, limit int, states ...candidate.State) (q Queue, err 
 		}
 		q.Candidates = candidate.List(all)
 		if err == nil {
-			q.Conflicts, err = team.Conflicts(tx)
+			q.Conflicts, err = Conflicts(tx)
 		}
 		return err
 	})
@@ -117,7 +115,7 @@ func Decide(p *store.Project, ref string, decision candidate.State, v Verdict) (
 		if err := c.Append(tx, candidate.KindReview, record.User, body); err != nil {
 			return err
 		}
-		return memory.Settle(tx, c)
+		return candidate.Settle(tx, c)
 	})
 	if err == nil {
 		_ = dream.Decided(p, c) // the decision stands, and the next dream takes the tag off

@@ -11,18 +11,9 @@ import (
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/session/brief"
 	"github.com/holdfast/holdfast/internal/session/memory"
-	"github.com/holdfast/holdfast/internal/session/work"
+	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
-
-// bookkeeping is what a boundary itself records. The head in a brief leaves it
-// out, so that the same state gives the same bytes.
-var bookkeeping = []record.Kind{
-	session.KindOpen, session.KindStart, session.KindCompact, session.KindSummary,
-	session.KindDeliver, session.KindRewind, session.KindTold, session.KindHandoff, session.KindOwe, session.KindExplain,
-	session.KindDequeue, session.KindInterrupt,
-	work.KindTrail, work.KindCheckout, work.KindSubagent,
-}
 
 // recovered is the source of a brief that the user asked for.
 const recovered host.Source = session.Recovery
@@ -61,7 +52,7 @@ func (c *Chat) Compose(tx *record.Tx, s *session.Session, source host.Source, ro
 	if err != nil {
 		return d, err
 	}
-	head, err := tx.HeadBefore(bookkeeping...)
+	head, err := tx.HeadBefore(c.Project.Features.Kinds(func(k *store.Kind) bool { return k.Boundary })...)
 	if !c.InSubagent() || c.Event.Moment != host.Request { // that one is made anew each time, and a moving head would spoil the prompt cache
 		b.Sign(head)
 	}

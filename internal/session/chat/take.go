@@ -29,7 +29,7 @@ func (c *Chat) Take(tx *record.Tx, s *session.Session, u *Utterance) error {
 		return err
 	}
 	for _, order := range u.orders {
-		done, err := memory.Obey(tx, s, order)
+		done, err := memory.Obey(tx, c.Project, s, order)
 		if err != nil {
 			return err
 		}

@@ -62,7 +62,7 @@ type Obeyed struct {
 }
 
 // Obey carries out the user's order to forget or keep, in the chat of s.
-func Obey(tx *record.Tx, s *session.Session, order Order) (Obeyed, error) {
+func Obey(tx *record.Tx, p *store.Project, s *session.Session, order Order) (Obeyed, error) {
 	e, err := locate(tx, s, order.Key)
 	if number, named := session.ParseTurn(order.Key); errors.Is(err, ErrNoEntry) && named && order.Verb == OrderForget {
 		gone, err := forgetTurn(tx, Caller{Author: record.User, Session: s.ID, InChat: true}, s, number)
@@ -78,7 +78,7 @@ func Obey(tx *record.Tx, s *session.Session, order Order) (Obeyed, error) {
 	caller := Caller{Author: record.User, Session: s.ID, InChat: true}
 	if order.Verb == OrderForget {
 		receipt := fmt.Sprintf("forgot [%s]; it no longer applies.", e.Key)
-		elsewhere, err := livesOn(tx, e)
+		elsewhere, err := p.Features.Keeping(tx, e.Value)
 		if len(elsewhere) > 0 {
 			receipt += " But " + strings.Join(elsewhere, ", and ") + "."
 		}

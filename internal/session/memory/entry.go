@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/knowledge/candidate"
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/shell/forbid"
 	"github.com/holdfast/holdfast/internal/store"
@@ -186,22 +185,8 @@ func fold(entry *Entry, e record.Event) error {
 	return err
 }
 
-// put writes content to the entry with that id, or to a new one, and proposes it if it is meant to last.
-func put(tx *record.Tx, id string, by record.Author, content Content) (e *Entry, err error) {
-	var old *Entry
-	if id != "" {
-		if old, err = View.Get(tx, id); err != nil {
-			return nil, err
-		}
-	}
-	if e, err = write(tx, id, by, content); err != nil {
-		return nil, err
-	}
-	return e, propose(tx, by, old, e)
-}
-
-// write puts only what a person gives to the project on the shared chain.
-func write(tx *record.Tx, id string, by record.Author, content Content) (*Entry, error) {
+// put writes content to the entry with that id, or to a new one. Only what a person gives to the project is shared.
+func put(tx *record.Tx, id string, by record.Author, content Content) (*Entry, error) {
 	content.Bans = bansOf(content)
 	draft := record.Draft{Kind: KindWrite, Author: by, Subject: cmp.Or(id, record.NewSubject('e')), Body: &content}
 	if content.Session == "" && by == record.User {
@@ -228,9 +213,6 @@ func retire(tx *record.Tx, entry *Entry, by record.Author, why Retirement) error
 		draft.Chain = record.Shared
 	}
 	e, err := tx.Append(draft)
-	if err == nil && entry.proposed() && why.Reason != Moved {
-		err = candidate.Withdraw(tx, entry.Value, entry.ID)
-	}
 	if err != nil {
 		return err
 	}

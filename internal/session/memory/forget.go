@@ -54,7 +54,7 @@ func change(p *store.Project, caller Caller, key string, reaction store.Reaction
 			result.Entry, err = act(tx, result.Session, result.Entry)
 		}
 		if err == nil && reaction == store.OnForget {
-			result.Warnings, err = livesOn(tx, result.Entry)
+			result.Warnings, err = p.Features.Keeping(tx, result.Entry.Value)
 		}
 		return err
 	})
@@ -144,7 +144,7 @@ func keep(tx *record.Tx, caller Caller, s *session.Session, e *Entry) (*Entry, e
 	if e.Persisted() {
 		return put(tx, e.ID, record.User, content)
 	}
-	existing, err := find(tx, nil, e.Key)
+	existing, err := Find(tx, nil, e.Key)
 	if err != nil {
 		return nil, err
 	}
@@ -159,4 +159,15 @@ func keep(tx *record.Tx, caller Caller, s *session.Session, e *Entry) (*Entry, e
 		return nil, err
 	}
 	return put(tx, idOf(existing), record.User, content)
+}
+
+// Accept is a person's act on an unreviewed entry: it is theirs to share, in these words.
+func (e *Entry) Accept(tx *record.Tx, words string) error {
+	_, err := put(tx, e.ID, record.User, Content{Key: e.Key, Value: words, Type: e.Type, Author: e.Author})
+	return err
+}
+
+// Reject is a person's act on an unreviewed entry: it goes.
+func (e *Entry) Reject(tx *record.Tx) error {
+	return retire(tx, e, record.User, Retirement{Reason: Forgotten})
 }

@@ -81,3 +81,14 @@ func standing(entries map[string]Entry, s *session.Session) (list []*Entry) {
 	slices.SortFunc(list, func(a, b *Entry) int { return cmp.Compare(a.Time, b.Time) })
 	return list
 }
+
+// Around gives an entry as it was before one of its events, and as that left it.
+func Around(tx *record.Tx, event record.Event) (before, after *Entry, err error) {
+	events, err := tx.Events(record.Filter{Subject: event.Subject, Kinds: View.Kinds, Until: event.Time})
+	before, after = &Entry{}, &Entry{}
+	for i := 0; i < len(events) && err == nil; i++ {
+		*before = *after
+		err = fold(after, events[i])
+	}
+	return before, after, err
+}

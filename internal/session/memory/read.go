@@ -146,8 +146,8 @@ func Subjects(tx *record.Tx, s *session.Session) (ids []string, err error) {
 	return ids, nil
 }
 
-// find returns the entry in force under key in s, or in the project if s is nil.
-func find(tx *record.Tx, s *session.Session, key string) (*Entry, error) {
+// Find returns the entry in force under key in s, or in the project if s is nil.
+func Find(tx *record.Tx, s *session.Session, key string) (*Entry, error) {
 	entries, err := twins(tx, scopeOf(subjectOf(s)), key)
 	return cmp.Or(entries...), err
 }

@@ -80,7 +80,7 @@ func Remember(p *store.Project, caller Caller, w Write) (result Result, err erro
 				return err
 			}
 		}
-		return result.write(tx, caller, w, proposed.Content)
+		return result.write(tx, p, caller, w, proposed.Content)
 	})
 	if err != nil {
 		return result, err
@@ -95,13 +95,13 @@ func Remember(p *store.Project, caller Caller, w Write) (result Result, err erro
 	return result, nil
 }
 
-func (r *Result) write(tx *record.Tx, caller Caller, w Write, content Content) (err error) {
+func (r *Result) write(tx *record.Tx, p *store.Project, caller Caller, w Write, content Content) (err error) {
 	var own, projects *Entry
-	if projects, err = find(tx, nil, w.Key); err != nil {
+	if projects, err = Find(tx, nil, w.Key); err != nil {
 		return err
 	}
 	if r.Session != nil {
-		if own, err = find(tx, r.Session, w.Key); err != nil {
+		if own, err = Find(tx, r.Session, w.Key); err != nil {
 			return err
 		}
 	}
@@ -128,7 +128,7 @@ func (r *Result) write(tx *record.Tx, caller Caller, w Write, content Content) (
 		target, content.Session, content.Turn = own, r.Session.Subject, r.Session.Turns
 	}
 	if target != nil && target.Value != content.Value {
-		if r.Warnings, err = livesOn(tx, target); err != nil {
+		if r.Warnings, err = p.Features.Keeping(tx, target.Value); err != nil {
 			return err
 		}
 		for i, warning := range r.Warnings {

@@ -88,8 +88,5 @@ func Choose(tx *record.Tx, key string, chosen store.Offer) error {
 		choice := store.Choice{Event: chosen.Event, Over: store.OfferEvents(all)}
 		_, err = tx.Append(record.Draft{Chain: record.Shared, Kind: KindChoose, Author: record.User, Subject: chosen.ID, Body: choice})
 	}
-	if err != nil {
-		return err
-	}
-	return WithdrawOutdated(tx)
+	return err
 }

@@ -38,7 +38,10 @@ func (tx *Tx) Append(d Draft) (Event, error) {
 	if err := tx.insert(seal(e, chain.Hash)); err != nil {
 		return Event{}, err
 	}
-	return e, tx.advanceViews(e)
+	if err := tx.advanceViews(e); err != nil || tx.store.Follow == nil {
+		return e, err
+	}
+	return e, tx.store.Follow(tx, e)
 }
 
 // insert stores the next event of a chain.

@@ -15,7 +15,8 @@ type Options struct {
 	StateDir string // for this store's origin and last durable head; outside Dir
 	KeyDir   string // for the signing keys of all this user's origins
 	Views    []Projection
-	Deadline time.Time // ends each wait for a lock; zero outside hooks
+	Follow   func(*Tx, Event) error // if set, runs after each [Tx.Append]
+	Deadline time.Time              // ends each wait for a lock; zero outside hooks
 }
 
 // Store is one project's record. It is not safe for concurrent use, and holds

@@ -1,6 +1,7 @@
-package brief
+package admin
 
 import (
+	"github.com/holdfast/holdfast/internal/session/brief"
 	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
@@ -14,12 +15,12 @@ func Remember(p *store.Project, caller memory.Caller, w memory.Write) (memory.Re
 	}
 	// The write is safe, and a failure to look at the rest must not say otherwise.
 	_ = p.Record.Read(func(tx *record.Tx) error {
-		room := UsualRoom
+		room := brief.UsualRoom
 		if bulk, err := memory.Bulk(tx, result.Session); err != nil || bulk < room.Parts*room.Size/3 && len(w.Value) < room.Size/8 {
 			return err // it all fits, and reading the entries would only slow the write
 		}
 		entries, err := memory.InForce(tx, result.Session)
-		if warning := Overflow(entries, room); warning != "" {
+		if warning := brief.Overflow(entries, room); warning != "" {
 			result.Warnings = append(result.Warnings, warning)
 		}
 		return err

@@ -1,4 +1,4 @@
-package team
+package review
 
 import (
 	"cmp"
@@ -12,8 +12,8 @@ import (
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
-// conflictsOver finds the conflicts that some subjects are in. The kind of any of its events tells what a subject is.
-func conflictsOver(tx *record.Tx, subjects map[string]record.Kind) ([]store.Conflict, error) {
+// ConflictsOver finds the conflicts that some subjects are in. The kind of any of its events tells what a subject is.
+func ConflictsOver(tx *record.Tx, subjects map[string]record.Kind) ([]store.Conflict, error) {
 	conflicts, listed := []store.Conflict{}, map[string]bool{}
 	for id, kind := range subjects {
 		find := facts.ConflictOf
@@ -49,7 +49,7 @@ func Conflicts(tx *record.Tx) ([]store.Conflict, error) {
 	for _, id := range items {
 		subjects[id] = facts.KindWrite
 	}
-	return conflictsOver(tx, subjects)
+	return ConflictsOver(tx, subjects)
 }
 
 // Choose is a person's act: it settles a conflict for the value that an event wrote, and returns it with that value first.

@@ -1,0 +1,44 @@
+package guard
+
+import (
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/record"
+)
+
+// Feature declares guards.
+var Feature = &store.Feature{
+	Noun: "guard", Revised: true,
+	Views: []record.Projection{View},
+	Kinds: []store.Kind{
+		{Name: KindAdd, Texts: []string{"command"}, Missed: missed},
+		{Name: KindRemove},
+	},
+	Describe: describe,
+	Starting: store.StartingIn(View, func(g *Guard) string { return g.ID }),
+}
+
+// AttemptFeature declares the calls of a session that met a guard or a reminder.
+var AttemptFeature = &store.Feature{
+	Noun: "session",
+	Kinds: []store.Kind{
+		{Name: KindStop, Noun: "stopped call", Texts: []string{"command"}},
+		{Name: KindPass, Noun: "repeated call", Texts: []string{"command"}},
+	},
+}
+
+func missed(e record.Event) string {
+	return "a teammate's purge took the guard " + e.Subject + ", which stops nothing now"
+}
+
+func describe(tx *record.Tx, e record.Event) (store.Thing, error) {
+	g, err := View.Get(tx, e.Subject)
+	if g == nil {
+		return store.Thing{}, err
+	}
+	return store.Thing{
+		Noun: "guard", Name: strings.Trim(g.Command+g.Path+": "+g.Reason, ": "), Event: g.Event, InUse: !g.Removed,
+		Rewrite: "guard add", Loss: "stops guarding: the calls that it stopped go through",
+	}, err
+}
