@@ -2,6 +2,7 @@ package admin
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/holdfast/holdfast/internal/admin/workspace"
 	"github.com/holdfast/holdfast/internal/knowledge/candidate"
@@ -36,8 +37,8 @@ func readinessOf(tx *record.Tx) (r Readiness, err error) {
 	w, err := workspace.Of(tx)
 	r = Readiness{
 		Workspace:  w.ID,
-		Sources:    count(evidence.View.Scopes(tx)),
-		Unfinished: count(evidence.Unfinished.Scopes(tx)),
+		Sources:    count(countPaths(tx, evidence.View)),
+		Unfinished: count(countPaths(tx, evidence.Unfinished)),
 		Imported:   count(history.Count(tx)),
 		Waiting:    count(candidate.Waiting(tx)),
 		Accepted:   count(candidate.View.Count(tx, string(candidate.Accepted))),
@@ -82,4 +83,10 @@ func (status *Status) next(tx *record.Tx) (command, why string, err error) {
 		return "holdfast extract SOURCE", "proposes from a document; `holdfast sources` lists them", nil
 	}
 	return "holdfast sessions import", "takes in this project's earlier sessions", nil
+}
+
+// countPaths counts the versions of one file once.
+func countPaths(tx *record.Tx, view *record.View[evidence.Source]) (int, error) {
+	places, err := view.Places(tx, record.Every())
+	return len(slices.CompactFunc(places, func(a, b record.Placed) bool { return a.Scope == b.Scope })), err
 }

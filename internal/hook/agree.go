@@ -2,17 +2,14 @@ package hook
 
 import (
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
-	"github.com/rogpeppe/go-internal/lockedfile"
-
 	"github.com/holdfast/holdfast/internal/session/chat"
+	"github.com/holdfast/holdfast/internal/store/disk"
 )
 
 // snapshotLife is how long the parts of one boundary can lie apart.
@@ -37,26 +34,16 @@ func (c *handling) agree(mine chat.Delivery) chat.Delivery {
 		return mine
 	}
 	// On any failure each part still has its own cut, which is right unless a write came between.
-	if os.MkdirAll(filepath.Dir(path), 0o700) != nil {
-		return mine
+	file, agreed := disk.Side[snapshot]{path}, snapshot{Delivery: mine}
+	_ = file.Update(func(s *snapshot) {
+		if time.Since(s.Made).Abs() > snapshotLife || slices.Contains(s.Taken, c.Part) {
+			*s = snapshot{Delivery: mine, Made: time.Now()}
+		}
+		s.Taken = append(s.Taken, c.Part)
+		agreed = *s
+	})
+	if len(agreed.Taken) >= room.Parts {
+		_ = file.Remove()
 	}
-	file, err := lockedfile.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
-	if err != nil {
-		return mine
-	}
-	var s snapshot
-	data, err := io.ReadAll(file)
-	if err != nil || json.Unmarshal(data, &s) != nil || time.Since(s.Made).Abs() > snapshotLife || slices.Contains(s.Taken, c.Part) {
-		s = snapshot{Delivery: mine, Made: time.Now()}
-	}
-	s.Taken = append(s.Taken, c.Part)
-	if data, err = json.Marshal(s); err == nil {
-		_, _ = file.WriteAt(data, 0)
-		_ = file.Truncate(int64(len(data)))
-	}
-	_ = file.Close()
-	if len(s.Taken) >= room.Parts {
-		_ = os.Remove(path)
-	}
-	return s.Delivery
+	return agreed.Delivery
 }

@@ -1,15 +1,11 @@
 package hook
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
-	"github.com/holdfast/holdfast/internal/admin"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/mask"
-	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 // once notes a failure, and returns it as a notice unless this session has heard of it.
@@ -17,20 +13,19 @@ func (h Call) once(place store.Place, cause error) (notices []string) {
 	if h.Part > 1 {
 		return nil
 	}
-	fault, _ := admin.LastFault(place)
-	if message := mask.Text(cause.Error()); fault.Message != message {
-		fault = admin.Fault{Message: message}
-	}
-	if h.Event.ReachesPerson && !slices.Contains(fault.Told, h.Event.Session) {
-		fault.Told = append(fault.Told[max(len(fault.Told)-20, 0):], h.Event.Session)
-		notices = []string{fault.Message + ". `holdfast doctor` has more."}
-	}
-	fault.Time = time.Now()
-	data, _ := record.Encode(fault) // strings and a time always encode
-	for _, file := range place.FaultFiles() {
-		if os.MkdirAll(filepath.Dir(file), 0o700) == nil && os.WriteFile(file, data, 0o600) == nil {
-			break
+	message, session := mask.Text(cause.Error()), mask.Text(h.Event.Session)
+	heard := false
+	_ = place.FaultFile().Update(func(fault *store.Fault) { // if it cannot be kept, the person hears of it again
+		if fault.Message != message {
+			*fault = store.Fault{Message: message}
 		}
+		fault.Time, heard = time.Now(), slices.Contains(fault.Told, session)
+		if h.Event.ReachesPerson && !heard {
+			fault.Told = append(fault.Told[max(len(fault.Told)-20, 0):], session)
+		}
+	})
+	if heard || !h.Event.ReachesPerson {
+		return nil
 	}
-	return notices
+	return []string{message + ". `holdfast doctor` has more."}
 }

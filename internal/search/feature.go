@@ -11,7 +11,7 @@ var PackFeature = &store.Feature{
 	Views: []record.Projection{PackView},
 	Kinds: []store.Kind{{Name: KindPack, Texts: []string{"task"}, MadeFrom: []string{"items", "events"}, KnownAs: "id"}},
 	Called: func(tx *record.Tx, name string) (subjects []string, err error) {
-		packs, err := PackView.Places(tx, "")
+		packs, err := PackView.Places(tx, record.In(""))
 		for _, p := range packs {
 			if p.Name == name {
 				subjects = append(subjects, p.Subject)

@@ -50,7 +50,7 @@ func (o *Output) Lineage() string {
 // ListOutputs gives every output.
 func ListOutputs(store *record.Store) (outputs []*Output, err error) {
 	err = store.Read(func(tx *record.Tx) error {
-		outputs, err = OutputView.Every(tx)
+		outputs, err = OutputView.Select(tx, record.Every())
 		return err
 	})
 	return append([]*Output{}, outputs...), err

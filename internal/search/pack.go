@@ -42,7 +42,7 @@ var PackView = &record.View[MadePack]{
 func FindPack(tx *record.Tx, id string) (*MadePack, error) {
 	made, err := PackView.Find(tx, "", id)
 	if err == nil && (made == nil || id == "") {
-		packs, _ := PackView.Places(tx, "") // the mistake is still reported, without the help
+		packs, _ := PackView.Places(tx, record.In("")) // the mistake is still reported, without the help
 		near := prose.Suggest(id, prose.Names(packs, func(p record.Placed) string { return p.Name }))
 		err = fmt.Errorf("no pack %q is on the record%s; `holdfast context TASK` records one, unless it has --no-touch", id, near)
 	}

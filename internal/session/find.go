@@ -19,7 +19,7 @@ func Find(tx *record.Tx, id string) (*Session, error) {
 	if id == "" {
 		return nil, nil
 	}
-	found, err := View.Named(tx, id)
+	found, err := View.Select(tx, record.Named(id))
 	if err != nil || len(found) == 0 {
 		return nil, err
 	}
@@ -34,7 +34,7 @@ func Expand(tx *record.Tx, id string) string {
 	if len(id) != shortID {
 		return id
 	}
-	all, _ := View.Every(tx) // the step itself reports a store that cannot be read
+	all, _ := View.Select(tx, record.Every()) // the step itself reports a store that cannot be read
 	// An id that is only a little longer is another name, as "session10" is beside "session1".
 	all = slices.DeleteFunc(all, func(s *Session) bool { return s.ID != id && (len(s.ID) < 2*shortID || !strings.HasPrefix(s.ID, id)) })
 	if len(all) != 1 {
@@ -110,11 +110,11 @@ func Choose(tx *record.Tx, worktree, id string) (*Session, error) {
 func ActiveAfter(tx *record.Tx, worktree string, after record.Time) ([]*Session, error) {
 	// A turn can run on for hours after its prompt.
 	since := after.Wall().AddDate(0, 0, -1).UnixMicro()
-	sessions, err := View.Above(tx, worktree, since, record.All)
+	sessions, err := View.Select(tx, record.In(worktree).Above(since))
 	if err != nil {
 		return nil, err
 	}
-	silent, err := View.Above(tx, silentScope+worktree, since, record.All)
+	silent, err := View.Select(tx, record.In(silentScope+worktree).Above(since))
 	return append(sessions, silent...), err
 }
 

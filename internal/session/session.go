@@ -94,7 +94,8 @@ func (s *Session) Turn() int { return s.Parent.Turns + s.Turns }
 
 // View keeps sessions by worktree, the one that the user last spoke in first.
 var View = &record.View[Session]{
-	Name: "session",
+	Name:    "session",
+	Version: 1,
 	Kinds: []record.Kind{
 		KindOpen, KindStart, KindPrompt, KindStop, KindSchedule, KindCompact, KindDeliver,
 		KindOwe, KindSummary, KindInherit, KindRewind, KindNotice, KindTold, KindRemind, KindHandoff, KindBehind, KindEnd,

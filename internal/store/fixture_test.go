@@ -194,17 +194,31 @@ func TestFixtureHasEveryDocumentedKind(t *testing.T) {
 }
 
 // A change to how a view folds shows above, where the fixture's views no longer verify. This finds a change to what one can hold.
-func TestViewsChangeOnlyWithTheStorageVersion(t *testing.T) {
-	stored, err := os.ReadFile(filepath.Join(current(t), "views.txt"))
-	if err != nil {
-		t.Fatalf("%v; %s", err, regenerate)
-	}
-	was, now := strings.Split(string(stored), "\n"), strings.Split(viewShapes(t), "\n")
-	for _, line := range slices.Concat(was, now) {
-		if slices.Contains(was, line) != slices.Contains(now, line) {
-			t.Errorf("%q was added or removed; %s", line, regenerate)
+func TestAViewChangesOnlyWithItsVersion(t *testing.T) {
+	files, _ := filepath.Glob(fixtureDir("storage-*/views.txt"))
+	now := shapesByVersion(viewShapes(t))
+	for _, file := range files {
+		stored, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for view, was := range shapesByVersion(string(stored)) {
+			if shape, found := now[view]; found && shape != was {
+				t.Errorf("raise the Version of the view %s, which was\n%sand is\n%s", view, was, shape)
+			}
 		}
 	}
+}
+
+func shapesByVersion(lines string) map[string]string {
+	shapes, view := map[string]string{}, ""
+	for line := range strings.Lines(lines) {
+		if name, _, starts := strings.Cut(line, " follows "); starts {
+			view = name
+		}
+		shapes[view] += line
+	}
+	return shapes
 }
 
 // viewShapes lists each view's kinds and the stored fields of its state.
@@ -221,7 +235,8 @@ func viewShapes(t *testing.T) string {
 	for _, projection := range p.Record.Views {
 		view := reflect.ValueOf(projection).Elem()
 		name := view.FieldByName("Name").String()
-		fmt.Fprintln(&lines, name, "follows", view.FieldByName("Kinds"))
+		versioned := strings.TrimSuffix(fmt.Sprint(name, "@", view.FieldByName("Version")), "@0")
+		fmt.Fprintln(&lines, versioned, "follows", view.FieldByName("Kinds"))
 		writeShape(&lines, name, view.FieldByName("Place").Type().In(0), nil)
 	}
 	return lines.String()

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/holdfast/holdfast/internal/store/disk"
 )
 
 // MainWorktree names a repository's first checkout, and a project outside git.
@@ -48,6 +50,14 @@ func FindPlace(dir string) (Place, error) {
 
 // ExcludeFile is the repository's own list of what git ignores. Only a place in git has one.
 func (p Place) ExcludeFile() string { return filepath.Join(p.Common, "info", "exclude") }
+
+// Tree lists this worktree's files.
+func (p Place) Tree() disk.Tree {
+	if p.Common == "" {
+		return disk.Tree{Root: p.Root}
+	}
+	return disk.Tree{Root: p.Root, Exclude: p.ExcludeFile()}
+}
 
 // MainRoot is the top of the repository's first checkout, or Root where there is none.
 func (p Place) MainRoot() string {
@@ -172,8 +182,3 @@ func exists(path string) bool {
 
 // PartsDir is where the hooks of one boundary share their brief.
 func (p Place) PartsDir() string { return filepath.Join(p.Store, "parts") }
-
-// FaultFiles are where a hook's last failure is kept: in the first that can be written.
-func (p Place) FaultFiles() []string {
-	return []string{filepath.Join(p.StateDir(), "fault.json"), filepath.Join(p.Store, "fault.json")}
-}

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/holdfast/holdfast/internal/store/record"
@@ -64,6 +66,20 @@ type Conflict struct {
 	Kind   string  `json:"kind"` // "entry", "canon" or "page"
 	Key    string  `json:"key"`
 	Values []Offer `json:"values"`
+}
+
+// Contested gives one subject for each name among places that has rivals or several subjects, in order of name.
+func Contested(places []record.Placed) (subjects []string) {
+	byName := map[string][]record.Placed{}
+	for _, p := range places {
+		byName[p.Name] = append(byName[p.Name], p)
+	}
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		if same := byName[name]; len(same) > 1 || same[0].Flags&record.HasRivals != 0 {
+			subjects = append(subjects, slices.MinFunc(same, func(a, b record.Placed) int { return cmp.Compare(a.Subject, b.Subject) }).Subject)
+		}
+	}
+	return subjects
 }
 
 // OfferEvents lists the events of some offers.

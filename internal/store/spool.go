@@ -3,9 +3,7 @@ package store
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -40,23 +38,11 @@ func Spool(place Place, e any) error {
 	}
 	name := fmt.Sprintf("%020d-%d%s", max(time.Now().UnixNano(), last+1), os.Getpid(), waitingSuffix)
 	for _, dir := range SpoolDirs(place) {
-		if err = writeSpooled(dir, name, data); err == nil {
+		if err = disk.Write(filepath.Join(dir, name), data); err == nil {
 			break
 		}
 	}
 	return err
-}
-
-func writeSpooled(dir, name string, data []byte) error {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	disk.Sweep(dir, "partial-")
-	file, err := os.CreateTemp(dir, "partial-*")
-	if err != nil {
-		return err
-	}
-	return disk.WriteWhole(file, filepath.Join(dir, name), data)
 }
 
 // SpoolFile is the path of one spooled event.
@@ -94,12 +80,7 @@ func (f SpoolFile) Decode(event any) error {
 }
 
 // Remove drops a file whose event is on the record.
-func (f SpoolFile) Remove() error {
-	if err := os.Remove(string(f)); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
-}
+func (f SpoolFile) Remove() error { return disk.Remove(string(f)) }
 
 // SetAside keeps a file that cannot be applied from holding up the others.
 func (f SpoolFile) SetAside() error { return os.Rename(string(f), string(f)+failedSuffix) }

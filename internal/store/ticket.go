@@ -4,17 +4,31 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 	"time"
+
+	"github.com/holdfast/holdfast/internal/store/disk"
 )
 
-// life allows for a person who is slow to approve the call.
-const life = 10 * time.Minute
+// An MCP server is not told which session calls it. So the hook before a call announces it, and the server claims it.
+type announcedCall struct {
+	Digest  string    `json:"digest"`
+	Session string    `json:"session"`
+	Time    time.Time `json:"time"`
+}
 
-// CallsDir holds the tickets.
+// callLife allows for a person who is slow to approve the call.
+const callLife = 10 * time.Minute
+
+func (c announcedCall) expired() bool { return time.Since(c.Time).Abs() > callLife }
+
+// CallsDir holds the calls that were announced.
 func CallsDir(place Place) string { return filepath.Join(place.Store, "calls") }
+
+func callsFile(place Place) disk.Side[[]announcedCall] {
+	return disk.Side[[]announcedCall]{filepath.Join(CallsDir(place), "announced.json")}
+}
 
 // callDigest is the same however the host spells the arguments.
 func callDigest(arguments json.RawMessage) string {
@@ -29,27 +43,25 @@ func callDigest(arguments json.RawMessage) string {
 
 // AnnounceCall notes that a session is about to call with these arguments.
 func AnnounceCall(place Place, arguments json.RawMessage, session string) error {
-	if err := os.MkdirAll(CallsDir(place), 0o700); err != nil {
-		return err
-	}
-	name := fmt.Sprintf("%s-%020d", callDigest(arguments), time.Now().UnixNano())
-	return os.WriteFile(filepath.Join(CallsDir(place), name), []byte(session), 0o600)
+	return callsFile(place).Update(func(calls *[]announcedCall) {
+		*calls = append(slices.DeleteFunc(*calls, announcedCall.expired), announcedCall{callDigest(arguments), session, time.Now()})
+	})
 }
 
-// ClaimCall takes the newest ticket for these arguments, and returns its session or "".
-// The newest, because a call that was refused leaves its ticket behind.
-func ClaimCall(place Place, arguments json.RawMessage) string {
-	entries, _ := os.ReadDir(CallsDir(place)) // most hosts leave none
+// ClaimCall takes the newest announcement of these arguments, and returns its session or "".
+// The newest, because a call that was refused stays announced.
+func ClaimCall(place Place, arguments json.RawMessage) (session string) {
+	if !exists(CallsDir(place)) { // most hosts announce none
+		return ""
+	}
 	wanted := callDigest(arguments)
-	for i := len(entries) - 1; i >= 0; i-- {
-		path := filepath.Join(CallsDir(place), entries[i].Name())
-		if info, err := entries[i].Info(); err != nil || time.Since(info.ModTime()).Abs() > life {
-			_ = os.Remove(path)
-		} else if strings.HasPrefix(entries[i].Name(), wanted) {
-			if session, err := os.ReadFile(path); err == nil && os.Remove(path) == nil {
-				return string(session)
+	_ = callsFile(place).Update(func(calls *[]announcedCall) { // on a failure the server looks for the session by other means
+		for i, call := range slices.Backward(*calls) {
+			if call.Digest == wanted && !call.expired() {
+				session, *calls = call.Session, slices.Delete(*calls, i, i+1)
+				return
 			}
 		}
-	}
-	return ""
+	})
+	return session
 }

@@ -42,7 +42,7 @@ func below(dir string) (paths []string) {
 
 // passing lists the files that nothing is lost with: they may quote anything, in any shape.
 func passing(place store.Place) []string {
-	return append(below(place.PartsDir()), place.FaultFiles()...)
+	return append(below(place.PartsDir()), place.FaultFile()...)
 }
 
 // loose lists the files that go if they hold the text: spools, tickets, and what a killed process left.

@@ -3,7 +3,6 @@ package purge
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"github.com/holdfast/holdfast/internal/session/mirror"
 	"github.com/holdfast/holdfast/internal/session/notes"
 	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/disk"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
@@ -41,22 +41,13 @@ func Finish(p *store.Project) error {
 		err = errors.Join(cleanLoose(p.Place, purged), cleanSources(p, purged), cleanMirrors(p, purged), search.Reset(p), p.Record.Scrub())
 	}
 	if err == nil {
-		err = remove(marks...)
+		err = disk.Remove(marks...)
 	}
 	if err != nil {
 		return fmt.Errorf("the text is off the record, but may still be in a file: %w; "+
 			"when that has passed, repeat this command or run `holdfast maintain`", err)
 	}
 	return nil
-}
-
-func remove(paths ...string) (failure error) {
-	for _, path := range paths {
-		if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-			failure = errors.Join(failure, err)
-		}
-	}
-	return failure
 }
 
 func cleanLoose(place store.Place, purged *store.Tombstones) error {
@@ -66,16 +57,16 @@ func cleanLoose(place store.Place, purged *store.Tombstones) error {
 			doomed = append(doomed, path)
 		}
 	}
-	return remove(doomed...)
+	return disk.Remove(doomed...)
 }
 
 // cleanSources removes the copies of purged sources, and those with the text that a killed ingest left without a source.
 func cleanSources(p *store.Project, purged *store.Tombstones) error {
 	return p.Record.Read(func(tx *record.Tx) (failure error) {
 		for _, path := range below(evidence.BlobDir(p.Place)) {
-			owners, err := evidence.View.Named(tx, filepath.Base(path))
+			owners, err := evidence.View.Select(tx, record.Named(filepath.Base(path)))
 			if err == nil && (purged.BlocksDigest(filepath.Base(path)) || len(owners) == 0 && fileHolds(path, purged.Blocks)) {
-				err = remove(path)
+				err = disk.Remove(path)
 			}
 			failure = errors.Join(failure, err)
 		}
@@ -100,7 +91,7 @@ func cleanMirrors(p *store.Project, purged *store.Tombstones) (failure error) {
 		}
 		data, err := os.ReadFile(path)
 		if rest := purged.Without(string(data)); rest != string(data) {
-			err = os.WriteFile(path, []byte(rest), 0o600)
+			err = disk.Write(path, []byte(rest))
 		}
 		failure = errors.Join(failure, err)
 	}

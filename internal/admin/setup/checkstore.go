@@ -50,7 +50,7 @@ func checkProject(r *Report, place store.Place, rebuild bool) {
 	if len(purge.Unfinished(place)) > 0 {
 		r.fail("purge", "a purge was cut short, so its text may still be in a file", "run `holdfast maintain`")
 	}
-	if fault, found := admin.LastFault(place); found && time.Since(fault.Time) < recentFault {
+	if fault, _, _ := place.FaultFile().Read(); time.Since(fault.Time) < recentFault {
 		r.warn("last fault", fmt.Sprintf("a hook failed at %s: %s", prose.Minute(fault.Time), fault.Message),
 			"if nothing above is broken, it has passed; this note goes after a day")
 	}

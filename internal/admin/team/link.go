@@ -2,7 +2,6 @@ package team
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -38,13 +37,10 @@ func Joined(place store.Place) bool {
 	return err == nil
 }
 
-func loadLink(place store.Place) (l link, err error) {
-	data, err := os.ReadFile(linkFile(place))
-	if errors.Is(err, fs.ErrNotExist) {
-		return l, nil
-	}
-	if err == nil {
-		err = json.Unmarshal(data, &l)
+func loadLink(place store.Place) (link, error) {
+	l, path, err := disk.Side[link]{linkFile(place)}.Read()
+	if path == "" && Joined(place) {
+		err = fs.ErrPermission
 	}
 	if err != nil {
 		return l, fmt.Errorf("cannot read %s: %w; delete it, and name the server and the project again", linkFile(place), err)
@@ -52,17 +48,13 @@ func loadLink(place store.Place) (l link, err error) {
 	return l, nil
 }
 
-// save needs the sync lock.
+// save needs the sync lock. It flushes, since the heads are what shows a server that has lost events.
 func (l link) save(place store.Place) error {
 	data, err := json.Marshal(l)
 	if err != nil {
 		return err
 	}
-	file, err := os.OpenFile(linkFile(place)+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	return disk.WriteWhole(file, linkFile(place), data)
+	return disk.Write(linkFile(place), data)
 }
 
 // known reads the heads, which were verified before they were saved.

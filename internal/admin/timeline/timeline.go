@@ -138,7 +138,7 @@ func eventsOf(tx *record.Tx, c history.Conversation) ([]record.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	trails, err := work.TrailView.Named(tx, c.Hooked.Subject)
+	trails, err := work.TrailView.Select(tx, record.Named(c.Hooked.Subject))
 	for _, trail := range trails {
 		more, err := tx.Events(record.Filter{Subject: trail.Subject, Kinds: []record.Kind{work.KindEdit, work.KindCommand, work.KindRun, work.KindPlan}})
 		if err != nil {

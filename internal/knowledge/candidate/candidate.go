@@ -134,9 +134,10 @@ func (c *Candidate) Ref() string { return fmt.Sprintf("%s@%d", c.ID, c.Version) 
 
 // View keeps candidates by state and wording.
 var View = &record.View[Candidate]{
-	Name:  "candidate",
-	Kinds: []record.Kind{KindPropose, KindEdit, KindReview, KindPromote, KindAssess, KindWithdraw},
-	Fold:  fold,
+	Name:    "candidate",
+	Version: 1,
+	Kinds:   []record.Kind{KindPropose, KindEdit, KindReview, KindPromote, KindAssess, KindWithdraw},
+	Fold:    fold,
 	Place: func(c *Candidate) record.Place {
 		return record.Place{Scope: string(c.State), Name: c.Name, Rank: int64(c.Time)}
 	},
@@ -219,7 +220,7 @@ func nameOf(s string) string {
 
 // Known returns the candidate that already has this wording, in any state but withdrawn, or nil.
 func Known(tx *record.Tx, s string) (*Candidate, error) {
-	all, err := View.Named(tx, nameOf(s))
+	all, err := View.Select(tx, record.Named(nameOf(s)))
 	if i := slices.IndexFunc(all, func(c *Candidate) bool { return c.State != Withdrawn }); i >= 0 {
 		return all[i], err
 	}

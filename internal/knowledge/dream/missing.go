@@ -12,6 +12,7 @@ import (
 	"github.com/holdfast/holdfast/internal/knowledge/candidate"
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/disk"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
@@ -84,7 +85,7 @@ func NewlyMissing(p *store.Project, from Sources) (untold int, err error) {
 		}
 	}
 	if untold > 0 || len(now) != len(told) {
-		err = os.WriteFile(path, []byte(strings.Join(now, "\n")), 0o600)
+		err = disk.Write(path, []byte(strings.Join(now, "\n")))
 	}
 	return untold, err
 }

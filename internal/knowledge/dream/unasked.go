@@ -11,6 +11,7 @@ import (
 	"github.com/holdfast/holdfast/internal/knowledge/candidate"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/disk"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
@@ -28,7 +29,7 @@ func Unasked(p *store.Project, from Sources) (critical int, err error) {
 		}
 		// Its own tags and candidates are no news. A note written meanwhile is seen at the next change, or the next day.
 		if now, err = fingerprint(p, from); err == nil {
-			err = os.WriteFile(path, []byte(now), 0o600)
+			err = disk.Write(path, []byte(now))
 		}
 		if err != nil {
 			return 0, err

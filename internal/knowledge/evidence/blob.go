@@ -3,7 +3,6 @@ package evidence
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"os"
 	"path/filepath"
 
 	"github.com/holdfast/holdfast/internal/store"
@@ -38,20 +37,7 @@ func KeepCopy(place store.Place, digest string, data []byte) (written bool, err 
 	if disk.Digest(path, copyLimit) == digest {
 		return false, nil
 	}
-	if err := os.MkdirAll(BlobDir(place), 0o700); err != nil {
-		return false, err
-	}
-	// What a killed write left behind goes with the next one.
-	disk.Sweep(BlobDir(place), "*.")
-	left, _ := filepath.Glob(path + ".*")
-	file, err := os.CreateTemp(BlobDir(place), digest+".*")
-	if err != nil {
-		return false, err
-	}
-	err = disk.WriteWhole(file, path, data)
-	for _, name := range left {
-		_ = os.Remove(name) // another process may have been first
-	}
+	err = disk.Write(path, data)
 	if err != nil && disk.Digest(path, copyLimit) == digest {
 		return false, nil // another process wrote it meanwhile
 	}

@@ -26,7 +26,7 @@ func DropErased(p *store.Project) error {
 }
 
 func intact(tx *record.Tx, digest string) (bool, error) {
-	owners, err := View.Named(tx, digest)
+	owners, err := View.Select(tx, record.Named(digest))
 	for _, s := range owners {
 		events, err := tx.Events(record.Filter{Subject: s.ID, Kinds: []record.Kind{KindPassage}})
 		if err != nil || slices.ContainsFunc(events, func(e record.Event) bool { return e.Body == nil }) {

@@ -87,15 +87,15 @@ func (r *run) named(name string) error {
 }
 
 func (r *run) folder(name, dir string) error {
-	root, excludes := dir, disk.GlobalExcludes()
+	tree := disk.Tree{Root: dir}
 	if place, err := store.FindPlace(dir); err == nil && place.GitDir != "" {
-		root, excludes = place.Root, append(excludes, place.ExcludeFile())
+		tree = place.Tree()
 	} else if within(r.p.Root, dir) {
-		root = r.p.Root
+		tree.Root = r.p.Root
 	}
 	var files []disk.Listed
-	err := disk.Walk(root, dir, excludes, func(f disk.Listed) error {
-		if !within(r.p.Store, filepath.Join(root, f.Path)) {
+	err := tree.Walk(dir, func(f disk.Listed) error {
+		if !within(r.p.Store, filepath.Join(tree.Root, f.Path)) {
 			files = append(files, f)
 		}
 		return nil
@@ -107,7 +107,7 @@ func (r *run) folder(name, dir string) error {
 		r.Refused = append(r.Refused, Left{name, err.Error()})
 	}
 	for _, f := range files {
-		path := filepath.Join(root, f.Path)
+		path := filepath.Join(tree.Root, f.Path)
 		shown := filepath.Join(name, strings.TrimPrefix(path, dir))
 		// What a link inside the folder leads to is read under its own name, unless it is ignored.
 		if f.Mode&fs.ModeSymlink != 0 {

@@ -29,8 +29,8 @@ type Listed struct {
 func List(p *store.Project, history bool) ([]Listed, error) {
 	var sources, unfinished []*Source
 	err := p.Record.Read(func(tx *record.Tx) (err error) {
-		if sources, err = View.Every(tx); err == nil {
-			unfinished, err = Unfinished.Every(tx)
+		if sources, err = View.Select(tx, record.Every()); err == nil {
+			unfinished, err = Unfinished.Select(tx, record.Every())
 		}
 		return err
 	})

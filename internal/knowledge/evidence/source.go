@@ -100,7 +100,7 @@ func Resolve(tx *record.Tx, place store.Place, name string) (*Source, error) {
 		}
 		// A copy of a source under another name is that source.
 		if digest := disk.Digest(absolute, Limit); digest != "" {
-			if twins, err := View.Named(tx, digest); err != nil || len(twins) > 0 {
+			if twins, err := View.Select(tx, record.Named(digest)); err != nil || len(twins) > 0 {
 				return cmp.Or(twins...), err
 			}
 		}

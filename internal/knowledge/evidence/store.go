@@ -105,7 +105,7 @@ func (w *Writer) add(tx *record.Tx) error {
 
 // reuse finds a source that has these bytes already: this file as it is or once was, or under another name.
 func (w *Writer) reuse(tx *record.Tx) error {
-	twins, err := View.Named(tx, w.Digest)
+	twins, err := View.Select(tx, record.Named(w.Digest))
 	if err != nil || len(twins) == 0 {
 		return err
 	}

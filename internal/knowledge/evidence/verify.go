@@ -21,7 +21,7 @@ func Verify(p *store.Project, head string) (record.Report, error) {
 	}
 	var sources []*Source
 	err = p.Record.Read(func(tx *record.Tx) (err error) {
-		sources, err = View.Every(tx)
+		sources, err = View.Select(tx, record.Every())
 		return err
 	})
 	absent := 0

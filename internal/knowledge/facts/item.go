@@ -122,11 +122,12 @@ const termLimit = 400
 // View keeps items by form. An item's name there is its terms, so that a prompt can be matched without reading one.
 var View = &record.View[Item]{
 	Name:     "kept",
+	Version:  1,
 	Kinds:    []record.Kind{KindWrite, KindChoose, KindRemove, KindRestore},
 	Fold:     fold,
 	Complete: complete,
 	Place: func(it *Item) record.Place {
-		place := record.Place{Scope: string(it.Form), Rank: int64(it.Time)}
+		place := record.Place{Scope: string(it.Form), Rank: int64(it.Time), Flags: record.HasRivals.If(len(it.Rivals) > 0)}
 		if it.Removal.Status != "" || it.Text == "" {
 			place.Scope = goneScope
 			return place

@@ -116,7 +116,7 @@ func Match(items []*Item, task string) (pieces []Piece) {
 // Related returns the best piece of up to limit current items that bear on a
 // prompt and were not shown since they last changed. It reads only those items, since it runs on every prompt.
 func Related(tx *record.Tx, prompt string, limit int, shown map[string]record.Time) (pieces []Piece, err error) {
-	places, err := View.Names(tx)
+	places, err := View.Places(tx, record.In(string(Fact), string(Canon), string(Page)))
 	if err != nil || len(places) == 0 {
 		return nil, err
 	}

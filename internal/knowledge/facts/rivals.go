@@ -75,7 +75,7 @@ func twins(tx *record.Tx, content Content) (items []*Item, err error) {
 	if content.slot() == "" {
 		return nil, nil
 	}
-	occupants, err := SlotView.FindAll(tx, slotScope, content.slot())
+	occupants, err := SlotView.Select(tx, record.Named(content.slot()).In(slotScope))
 	for _, o := range occupants {
 		it, err := View.Get(tx, o.ID)
 		if it == nil {
@@ -126,12 +126,14 @@ func ConflictOf(tx *record.Tx, id string) (*store.Conflict, error) {
 
 // Contested lists the ids of the items that may be in a conflict.
 func Contested(tx *record.Tx) (ids []string, err error) {
-	if ids, err = SlotView.Contested(tx, slotScope, "rivals"); err != nil {
+	slots, err := SlotView.Places(tx, record.In(slotScope))
+	if err != nil {
 		return nil, err
 	}
-	items, err := View.Having(tx, "rivals", string(Canon), string(Page))
+	items, err := View.Places(tx, record.In(string(Canon), string(Page)).With(record.HasRivals))
+	ids = store.Contested(slots)
 	for _, it := range items {
-		ids = append(ids, it.ID)
+		ids = append(ids, it.Subject)
 	}
 	return ids, err
 }

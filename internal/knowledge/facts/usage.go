@@ -62,7 +62,7 @@ func Touch(tx *record.Tx, items []*Item) error {
 
 // ByUse splits the facts into the hot set and the rest. Each is ranked by when it was last used or written.
 func ByUse(tx *record.Tx) (hot, cold []record.Placed, err error) {
-	facts, err := View.Places(tx, string(Fact))
+	facts, err := View.Places(tx, record.In(string(Fact)))
 	if err != nil || len(facts) <= HotLimit {
 		return facts, nil, err
 	}

@@ -20,7 +20,7 @@ type Conversation struct {
 
 // Conversations lists all sessions of all worktrees.
 func Conversations(tx *record.Tx) (all []Conversation, err error) {
-	hooked, err := session.View.Every(tx)
+	hooked, err := session.View.Select(tx, record.Every())
 	if err != nil {
 		return nil, err
 	}

@@ -20,10 +20,11 @@ func bansOf(c Content) []forbid.Rule {
 // Banning returns the entries in force in which the user forbade a literal
 // path or command in one session, also if they have since kept it for the project.
 func Banning(tx *record.Tx, sessionID string) ([]*Entry, error) {
-	subject, err := session.View.SubjectOf(tx, sessionID)
-	if err != nil || subject == "" {
+	places, err := session.View.Places(tx, record.Named(sessionID).Limit(1))
+	if len(places) == 0 || sessionID == "" {
 		return nil, err
 	}
-	entries, err := View.Having(tx, "bans", subject, projectScope)
+	subject := places[0].Subject
+	entries, err := View.Select(tx, record.In(subject, projectScope).With(record.HasBans))
 	return slices.DeleteFunc(entries, func(e *Entry) bool { return e.Persisted() && e.Via != subject }), err
 }

@@ -137,17 +137,19 @@ func scopeOf(session string) string { return cmp.Or(session, projectScope) }
 
 // View keeps entries by session and key.
 var View = &record.View[Entry]{
-	Name:  "entry",
-	Kinds: []record.Kind{KindWrite, KindRepeat, KindRetire, KindChoose},
-	Fold:  fold,
+	Name:    "entry",
+	Version: 1,
+	Kinds:   []record.Kind{KindWrite, KindRepeat, KindRetire, KindChoose},
+	Fold:    fold,
 	Complete: func(tx *record.Tx, e *Entry) (err error) {
 		e.Teammate, err = tx.Attribute(e.Event, &e.Author)
 		return err
 	},
 	Place: func(e *Entry) record.Place {
-		place := record.Place{Scope: scopeOf(e.Session), Name: e.Key, Rank: int64(e.Time)}
+		place := record.Place{Scope: scopeOf(e.Session), Name: e.Key, Rank: int64(e.Time), Via: e.Via}
+		place.Flags = record.HasRivals.If(len(e.Rivals) > 0) | record.HasBans.If(len(e.Bans) > 0)
 		if !e.InForce() {
-			place.Scope = retiredScope + place.Scope
+			place.Scope, place.Via = retiredScope+place.Scope, e.Retired.Via
 		}
 		return place
 	},

@@ -124,7 +124,7 @@ func along(tx *record.Tx, e record.Event, whole bool) (ids []string, why string,
 
 // called finds entries by their key. A copy goes with its original, and is left out.
 func called(tx *record.Tx, name string) (ids []string, err error) {
-	entries, err := View.Named(tx, strings.Trim(name, "[]"))
+	entries, err := View.Select(tx, record.Named(strings.Trim(name, "[]")))
 	for _, e := range entries {
 		original := func(other *Entry) bool { return other.ID == e.From }
 		persisted := func(other *Entry) bool { return other.Persisted() && other.Value == e.Value }

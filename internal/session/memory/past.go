@@ -48,7 +48,7 @@ func (e *Entry) Earlier(tx *record.Tx) (values []string, err error) {
 
 func eventsOf(tx *record.Tx, scopes ...string) (all []record.Event, err error) {
 	for _, scope := range scopes {
-		places, err := View.Places(tx, scope)
+		places, err := View.Places(tx, record.In(scope))
 		if err != nil {
 			return nil, err
 		}

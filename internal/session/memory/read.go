@@ -69,7 +69,7 @@ func Deliverable(entries []*Entry, s *session.Session, settings store.Settings) 
 func Changes(tx *record.Tx, s *session.Session) ([]*Entry, error) {
 	known := int64(cmp.Or(s.Behind, s.Informed))
 	// The usual answer is none, so the entries of this chat are passed over unread.
-	written, err := View.AboveWithout(tx, projectScope, s.Subject, known, "via", s.Subject)
+	written, err := View.Select(tx, record.In(projectScope, s.Subject).Above(known).NotVia(s.Subject))
 	if err != nil {
 		return nil, err
 	}
@@ -81,12 +81,12 @@ func Changes(tx *record.Tx, s *session.Session) ([]*Entry, error) {
 			changes = append(changes, e)
 		}
 	}
-	retired, err := View.AboveWithout(tx, retiredScope+projectScope, retiredScope+s.Subject, known, "reason", string(Moved))
+	retired, err := View.Select(tx, record.In(retiredScope+projectScope, retiredScope+s.Subject).Above(known).NotVia(s.Subject))
 	if err != nil {
 		return nil, err
 	}
 	for _, e := range retired {
-		if e.Retired.Reason == Forgotten && e.Retired.Via != s.Subject {
+		if e.Retired.Reason == Forgotten {
 			changes = append(changes, e)
 		}
 	}
@@ -97,7 +97,7 @@ func Changes(tx *record.Tx, s *session.Session) ([]*Entry, error) {
 // RetiredAfter reports whether an entry of s or of the project went out of force after a time.
 func RetiredAfter(tx *record.Tx, s *session.Session, after record.Time) (bool, error) {
 	for _, scope := range []string{projectScope, s.Subject} {
-		if retired, err := View.Above(tx, retiredScope+scope, int64(after), 1); err != nil || len(retired) > 0 {
+		if retired, err := View.Select(tx, record.In(retiredScope+scope).Above(int64(after)).Limit(1)); err != nil || len(retired) > 0 {
 			return err == nil, err
 		}
 	}
@@ -107,7 +107,7 @@ func RetiredAfter(tx *record.Tx, s *session.Session, after record.Time) (bool, e
 // retiredIn lists the entries of some sessions, given by their subjects, that went out of force after a time.
 func retiredIn(tx *record.Tx, sessions []string, after record.Time) (all []*Entry, err error) {
 	for _, subject := range sessions {
-		retired, err := View.Above(tx, retiredScope+subject, int64(after), record.All)
+		retired, err := View.Select(tx, record.In(retiredScope+subject).Above(int64(after)))
 		if err != nil {
 			return nil, err
 		}

@@ -22,7 +22,7 @@ func precedence(a, b *Entry) int {
 
 // twins lists the entries in force with one key, the winner first. There are several only where origins have met.
 func twins(tx *record.Tx, scope, key string) ([]*Entry, error) {
-	entries, err := View.FindAll(tx, scope, key)
+	entries, err := View.Select(tx, record.Named(key).In(scope))
 	slices.SortFunc(entries, precedence)
 	return entries, err
 }
@@ -79,7 +79,10 @@ func ConflictOf(tx *record.Tx, id string) (*store.Conflict, error) {
 }
 
 // Contested lists the ids of the entries that may be in a conflict.
-func Contested(tx *record.Tx) ([]string, error) { return View.Contested(tx, projectScope, "rivals") }
+func Contested(tx *record.Tx) ([]string, error) {
+	places, err := View.Places(tx, record.In(projectScope))
+	return store.Contested(places), err
+}
 
 // Choose puts one of a key's values in force, and settles the others.
 func Choose(tx *record.Tx, key string, chosen store.Offer) error {

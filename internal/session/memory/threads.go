@@ -16,7 +16,7 @@ func Since(tx *record.Tx, worktree string, after record.Time) ([]*Entry, error) 
 	if err != nil {
 		return nil, err
 	}
-	all, err := View.Above(tx, projectScope, int64(after), record.All)
+	all, err := View.Select(tx, record.In(projectScope).Above(int64(after)))
 	if err != nil {
 		return nil, err
 	}
@@ -25,7 +25,7 @@ func Since(tx *record.Tx, worktree string, after record.Time) ([]*Entry, error) 
 		return nil, err
 	}
 	for _, s := range sessions {
-		entries, err := View.Above(tx, s.Subject, int64(after), record.All)
+		entries, err := View.Select(tx, record.In(s.Subject).Above(int64(after)))
 		if err != nil {
 			return nil, err
 		}
@@ -64,7 +64,7 @@ func Threads(tx *record.Tx, worktree string, s *session.Session, after record.Ti
 
 // threadsNamed finds open todos in any session: whoever finishes one can close it.
 func threadsNamed(tx *record.Tx, key string) ([]*Entry, error) {
-	entries, err := View.Named(tx, key)
+	entries, err := View.Select(tx, record.Named(key))
 	return slices.DeleteFunc(entries, func(e *Entry) bool { return e.Type != Todo || !e.InForce() }), err
 }
 

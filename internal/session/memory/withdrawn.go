@@ -62,7 +62,7 @@ func withdrawalsOf(entries []*Entry) (withdrawals []Withdrawal) {
 
 // AllTakenBack lists what anybody forgot, reversed, replaced or rewound, in the project and all its sessions.
 func AllTakenBack(tx *record.Tx) (all []Withdrawal, err error) {
-	entries, err := View.Every(tx)
+	entries, err := View.Select(tx, record.Every())
 	for _, e := range entries {
 		if !e.InForce() && e.Retired.Reason != Moved && e.Value != "" {
 			all = append(all, Withdrawal{e.Value, e.Time})

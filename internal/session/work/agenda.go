@@ -147,7 +147,7 @@ func (a *Agenda) change(change Task) {
 
 // onTrails returns a session's events in all its worktrees, oldest first.
 func onTrails(tx *record.Tx, session string, filter record.Filter) (events []record.Event, err error) {
-	trails, err := TrailView.Named(tx, session)
+	trails, err := TrailView.Select(tx, record.Named(session))
 	for i := 0; i < len(trails) && err == nil; i++ {
 		var more []record.Event
 		filter.Subject = trails[i].Subject

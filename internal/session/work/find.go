@@ -17,13 +17,13 @@ func Unreturned(tx *record.Tx, worktree string) ([]*Packet, error) {
 
 // ReturnedAfter lists a worktree's packets that came back after a time, the latest first.
 func ReturnedAfter(tx *record.Tx, worktree string, after record.Time) ([]*Packet, error) {
-	return PacketView.Above(tx, returnedScope+worktree, int64(after), record.All)
+	return PacketView.Select(tx, record.In(returnedScope+worktree).Above(int64(after)))
 }
 
 // All lists a worktree's packets, those that are out first. A teammate's
 // worktrees are not this machine's, so their open packets are listed in every one.
 func All(tx *record.Tx, worktree string) ([]*Packet, error) {
-	out, err := PacketView.Under(tx, openScope)
+	out, err := PacketView.Select(tx, record.Under(openScope))
 	if err != nil {
 		return nil, err
 	}

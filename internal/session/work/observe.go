@@ -130,7 +130,7 @@ func (eye Eye) changerAfter(line string, c shell.Check) string {
 	}
 	call := forbid.Call{Cwd: store.Real(eye.Cwd), Root: eye.Root, Home: store.Home()}
 	return forbid.Changer(call, later, func(path string) bool {
-		return !incidental(path) && !disk.Ignored(eye.Root, path, excludes(eye.Place))
+		return !incidental(path) && !eye.Tree().Ignores(path)
 	})
 }
 

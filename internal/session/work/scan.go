@@ -46,7 +46,7 @@ func scanParts(place store.Place, after record.Time, parts ...func(path string) 
 	store, _ := place.Relative(place.Store)
 	count := 0
 	var line []byte
-	err := disk.Walk(place.Root, place.Root, excludes(place), func(f disk.Listed) error {
+	err := place.Tree().Walk(place.Root, func(f disk.Listed) error {
 		if count++; count > scanLimit {
 			return errTooMany
 		}
@@ -69,14 +69,6 @@ func scanParts(place store.Place, after record.Time, parts ...func(path string) 
 		scans[i].sum = hex.EncodeToString(hashes[i].Sum(nil)[:12])
 	}
 	return scans
-}
-
-func excludes(place store.Place) []string {
-	files := disk.GlobalExcludes()
-	if place.Common != "" {
-		files = append(files, place.ExcludeFile())
-	}
-	return files
 }
 
 // incidental files change as a session goes on, and no check depends on them.

@@ -71,7 +71,7 @@ type Span struct {
 
 // Look merges a worktree's trails, and holds each run against the files as they are now.
 func Look(tx *record.Tx, place store.Place, span Span) (seen Seen, err error) {
-	trails, err := TrailView.Above(tx, place.Worktree, int64(span.After), trailsRead)
+	trails, err := TrailView.Select(tx, record.In(place.Worktree).Above(int64(span.After)).Limit(trailsRead))
 	if err != nil {
 		return seen, err
 	}
@@ -136,7 +136,7 @@ func judge(run Run, edits []Touch, now scan) Verdict {
 // Happened returns the events of some kinds on a worktree's trails within a
 // stretch of time, oldest first. With a session, only that one's count.
 func Happened(tx *record.Tx, worktree, session string, after, until record.Time, kinds ...record.Kind) ([]record.Event, error) {
-	trails, err := TrailView.Above(tx, worktree, int64(after), record.All)
+	trails, err := TrailView.Select(tx, record.In(worktree).Above(int64(after)))
 	if err != nil {
 		return nil, err
 	}

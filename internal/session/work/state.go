@@ -70,7 +70,7 @@ func lastSeen(tx *record.Tx, place store.Place) (*session.Session, error) {
 
 // addOwn adds what belongs to a session, in whichever worktree it was.
 func (s *Standing) addOwn(tx *record.Tx, place store.Place, of *session.Session) error {
-	trails, err := TrailView.Named(tx, of.Subject)
+	trails, err := TrailView.Select(tx, record.Named(of.Subject))
 	if err != nil {
 		return err
 	}

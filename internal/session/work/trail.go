@@ -105,9 +105,10 @@ const (
 // TrailView keeps trails by worktree, the latest first. It does not follow
 // plain commands, which are most of all events and change nothing in it.
 var TrailView = &record.View[Trail]{
-	Name:  "trail",
-	Kinds: []record.Kind{KindTrail, KindCheckout, KindEdit, KindRun, KindSubagent},
-	Fold:  foldTrail,
+	Name:    "trail",
+	Version: 1,
+	Kinds:   []record.Kind{KindTrail, KindCheckout, KindEdit, KindRun, KindSubagent},
+	Fold:    foldTrail,
 	Place: func(t *Trail) record.Place {
 		return record.Place{Scope: t.Worktree, Name: t.Session, Rank: int64(t.Time)}
 	},

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"syscall"
 )
 
@@ -56,25 +55,13 @@ func Commit(changes []Change) error {
 }
 
 func (c Change) stage() (string, error) {
-	if c.Delete {
+	switch {
+	case c.Delete:
 		return "", nil
+	case c.Exists:
+		return stage(c.Target, c.After, &c.Mode)
 	}
-	dir := filepath.Dir(c.Target)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return "", err
-	}
-	Sweep(dir, ".holdfast-")
-	temp, err := os.CreateTemp(dir, ".holdfast-*")
-	if err != nil {
-		return "", err
-	}
-	if c.Exists {
-		err = temp.Chmod(c.Mode)
-	}
-	if err == nil {
-		_, err = temp.Write(c.After)
-	}
-	return temp.Name(), errors.Join(err, temp.Sync(), temp.Close())
+	return stage(c.Target, c.After, nil)
 }
 
 func (c Change) unchanged() error {

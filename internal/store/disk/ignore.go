@@ -1,8 +1,12 @@
 package disk
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/holdfast/holdfast/internal/prose"
 )
@@ -34,14 +38,14 @@ type rule struct {
 	anchored   bool // glob is for the path from the base, not for the name
 }
 
-// with adds an ignore file whose patterns apply from base, if it can be read.
-func (ig ignores) with(file, base string) ignores {
-	data, ok := readRegular(file)
-	if !ok {
+// with adds an ignore file whose patterns apply from a folder, if it can be read.
+func (ig ignores) with(file, dir string) ignores {
+	data, err := prose.ReadPlain(file, ignoreLimit)
+	if err != nil {
 		return ig
 	}
-	set := &ruleSet{base: base, byName: map[string][]rule{}, byExt: map[string][]rule{}}
-	for i, line := range strings.Split(data, "\n") {
+	set := &ruleSet{base: strings.TrimPrefix(dir+"/", "./"), byName: map[string][]rule{}, byExt: map[string][]rule{}}
+	for i, line := range strings.Split(strings.TrimPrefix(string(data), prose.BOM), "\n") {
 		if r, ok := parseRule(line); ok {
 			r.line = i + 1
 			set.add(r)
@@ -52,12 +56,6 @@ func (ig ignores) with(file, base string) ignores {
 
 // ignoreLimit is the size past which git, too, skips a file of patterns.
 const ignoreLimit = 100 << 20
-
-// readRegular reads a text file, but never a pipe, which would block.
-func readRegular(file string) (string, bool) {
-	data, err := prose.ReadPlain(file, ignoreLimit)
-	return strings.TrimPrefix(string(data), prose.BOM), err == nil
-}
 
 // ignore reports whether path, whose last element is name, is ignored.
 func (ig ignores) ignore(path, name string, isDir bool) bool {
@@ -71,7 +69,7 @@ func (ig ignores) ignore(path, name string, isDir bool) bool {
 
 func (s *ruleSet) add(r rule) {
 	name := r.tail[strings.LastIndexByte(r.tail, '/')+1:]
-	switch ext := extension(name); {
+	switch ext := filepath.Ext(name); {
 	case r.tail == r.glob || name != r.tail:
 		s.byName[name] = append(s.byName[name], r)
 	case ext != "":
@@ -84,7 +82,7 @@ func (s *ruleSet) add(r rule) {
 // last returns the last rule that matches, or nil.
 func (s *ruleSet) last(path, name string, isDir bool) *rule {
 	var found *rule
-	for _, rules := range [...][]rule{s.byName[name], s.byExt[extension(name)], s.others} {
+	for _, rules := range [...][]rule{s.byName[name], s.byExt[filepath.Ext(name)], s.others} {
 		for i := len(rules) - 1; i >= 0 && (found == nil || rules[i].line > found.line); i-- {
 			if rules[i].matches(path, name, isDir) {
 				found = &rules[i]
@@ -92,13 +90,6 @@ func (s *ruleSet) last(path, name string, isDir bool) *rule {
 		}
 	}
 	return found
-}
-
-func extension(name string) string {
-	if dot := strings.LastIndexByte(name, '.'); dot >= 0 {
-		return name[dot:]
-	}
-	return ""
 }
 
 func (r *rule) matches(path, name string, isDir bool) bool {
@@ -110,7 +101,7 @@ func (r *rule) matches(path, name string, isDir bool) bool {
 	}
 	// The slash of a "**/" may match nothing.
 	return strings.HasPrefix(name, r.head) && strings.HasSuffix(name, strings.TrimPrefix(r.tail, "/")) &&
-		matchPath(r.glob, name)
+		doublestar.MatchUnvalidated(r.glob, name)
 }
 
 // parseRule follows gitignore(5).
@@ -128,8 +119,26 @@ func parseRule(line string) (rule, bool) {
 	if i := strings.IndexAny(r.glob, wildcards); i >= 0 {
 		r.head, r.tail = r.glob[:i], r.glob[strings.LastIndexAny(r.glob, wildcards+"]")+1:]
 	}
-	return r, r.glob != ""
+	r.glob = fromGit(r.glob)
+	return r, r.glob != "" && doublestar.ValidatePattern(r.glob)
 }
+
+// fromGit respells a glob for doublestar. Git has no braces but has POSIX classes, and its "a/**" does not match a itself.
+// One difference stays: here a ? is one character, and in git one byte.
+func fromGit(glob string) string {
+	glob = respelling().Replace(glob)
+	if strings.HasSuffix(glob, "/**") {
+		return glob + "/*"
+	}
+	return glob
+}
+
+var respelling = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer(`\\`, `\\`, `\{`, `\{`, `\}`, `\}`, `\[`, `\[`, "{", `\{`, "}", `\}`, "[]", `[\]`, "***", "**",
+		"[:alnum:]", "0-9A-Za-z", "[:alpha:]", "A-Za-z", "[:digit:]", "0-9", "[:xdigit:]", "0-9A-Fa-f",
+		"[:lower:]", "a-z", "[:upper:]", "A-Z", "[:blank:]", " \t", "[:space:]", " \t-\r",
+		"[:cntrl:]", "\x00-\x1f\x7f", "[:graph:]", `\!-~`, "[:print:]", " -~", "[:punct:]", "\\!-/:-@[-`{-~")
+})
 
 // trimSpaces drops trailing spaces, but not one that a backslash protects.
 func trimSpaces(line string) string {

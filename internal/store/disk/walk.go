@@ -1,9 +1,13 @@
 package disk
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,80 +22,82 @@ type Listed struct {
 	Mode    fs.FileMode
 }
 
-// Walk visits each file under dir that git would not ignore, depth first and
-// in order of name. root is the top of the work tree, and dir is root or a
-// path below it; ignore files from root downward apply. excludeFiles are more
-// ignore files that apply from root, such as .git/info/exclude: a later one
-// overrides an earlier one, and missing ones are skipped.
-//
-// Walk leaves out nested repositories, well-known caches and entries that it
-// cannot read, and does not follow links. It does not read git's index, so a
-// tracked file that matches an ignore pattern is left out too. An error from
-// visit ends the walk and is returned.
-func Walk(root, dir string, excludeFiles []string, visit func(Listed) error) error {
-	rel, err := filepath.Rel(root, dir)
+// Tree is a worktree, or any folder, under git's rules of what to ignore. It needs no git, and does not read
+// git's index, so a tracked file that matches a pattern is left out too.
+type Tree struct {
+	Root    string
+	Exclude string // the repository's info/exclude, if there is one
+}
+
+// Walk visits each file under dir, which is Root or below it, depth first and in order of name.
+// It leaves out what is ignored, nested repositories, well-known caches and entries that it
+// cannot read, and does not follow links. An error from visit ends the walk and is returned.
+func (t Tree) Walk(dir string, visit func(Listed) error) error {
+	rel, err := filepath.Rel(t.Root, dir)
 	if err != nil || !filepath.IsLocal(rel) {
-		return fmt.Errorf("list files: %s is not inside %s", dir, root)
-	}
-	var rules ignores
-	for _, file := range excludeFiles {
-		rules = rules.with(file, "")
-	}
-	prefix := ""
-	if rel != "." {
-		for name := range strings.SplitSeq(filepath.ToSlash(rel), "/") {
-			rules = rules.with(filepath.Join(root, prefix, ignoreFile), prefix)
-			if rules.ignore(prefix+name, name, true) {
-				return nil
-			}
-			prefix += name + "/"
-		}
+		return fmt.Errorf("list files: %s is not inside %s", dir, t.Root)
 	}
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return fmt.Errorf("list files: %w", err)
 	}
-	return walk(dir, prefix, entries, rules, visit)
+	rules, ignored := t.descend(filepath.ToSlash(rel), true)
+	if ignored {
+		return nil
+	}
+	return t.walk(filepath.ToSlash(rel), entries, rules, visit)
 }
 
-// Ignored reports whether [Walk] leaves out a path below root, which need not exist any more.
-func Ignored(root, path string, excludeFiles []string) bool {
-	var rules ignores
-	for _, file := range excludeFiles {
-		rules = rules.with(file, "")
+// Ignores reports whether [Tree.Walk] leaves out a path from Root, which need not exist any more.
+func (t Tree) Ignores(name string) bool {
+	info, err := os.Lstat(filepath.Join(t.Root, name))
+	_, ignored := t.descend(name, err != nil || info.IsDir()) // what is gone may have been a folder
+	return ignored || slices.ContainsFunc(strings.Split(name, "/"), alwaysSkipped)
+}
+
+// descend reads the ignore files above a path, and says whether they ignore it or one of its folders.
+func (t Tree) descend(name string, isDir bool) (rules ignores, ignored bool) {
+	if name == "." {
+		return rules.with(t.userExcludes(), ".").with(t.Exclude, "."), false
 	}
-	prefix := ""
-	for name := range strings.SplitSeq(path, "/") {
-		rules = rules.with(filepath.Join(root, prefix, ignoreFile), prefix)
-		info, err := os.Lstat(filepath.Join(root, prefix, name))
-		// What is gone may have been a folder.
-		if name != "." && (alwaysSkipped(name) || rules.ignore(prefix+name, name, err != nil || info.IsDir())) {
-			return true
+	dir := path.Dir(name)
+	rules, ignored = t.descend(dir, true)
+	rules = rules.with(filepath.Join(t.Root, dir, ignoreFile), dir)
+	return rules, ignored || rules.ignore(name, path.Base(name), isDir)
+}
+
+// userExcludes names the user's own ignore file, which need not exist.
+func (t Tree) userExcludes() string {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	if out, err := exec.CommandContext(ctx, "git", "-C", t.Root, "config", "--path", "core.excludesFile").Output(); err == nil {
+		file := strings.TrimSpace(string(out))
+		if !filepath.IsAbs(file) {
+			file = filepath.Join(t.Root, file)
 		}
-		prefix += name + "/"
+		return file
 	}
-	return false
+	home, _ := os.UserHomeDir() // git prefers HOME on Windows too
+	return filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(cmp.Or(os.Getenv("HOME"), home), ".config")), "git", "ignore")
 }
 
-// walk visits the entries of dir, whose path from the root is prefix.
-func walk(dir, prefix string, entries []fs.DirEntry, rules ignores, visit func(Listed) error) error {
+// walk visits the entries of dir, a path from Root.
+func (t Tree) walk(dir string, entries []fs.DirEntry, rules ignores, visit func(Listed) error) error {
 	// Like git, do not follow an ignore file that is a link.
 	if e := find(entries, ignoreFile); e != nil && e.Type().IsRegular() {
-		rules = rules.with(filepath.Join(dir, ignoreFile), prefix)
+		rules = rules.with(filepath.Join(t.Root, dir, ignoreFile), dir)
 	}
 	for _, e := range entries {
-		name := e.Name()
-		path := prefix + name
-		if alwaysSkipped(name) || rules.ignore(path, name, e.IsDir()) {
+		name := path.Join(dir, e.Name())
+		if alwaysSkipped(e.Name()) || rules.ignore(name, e.Name(), e.IsDir()) {
 			continue
 		}
 		if e.IsDir() {
-			sub := filepath.Join(dir, name)
-			below, err := os.ReadDir(sub)
+			below, err := os.ReadDir(filepath.Join(t.Root, name))
 			if err != nil || find(below, ".git") != nil || find(below, "CACHEDIR.TAG") != nil {
 				continue
 			}
-			if err := walk(sub, path+"/", below, rules, visit); err != nil {
+			if err := t.walk(name, below, rules, visit); err != nil {
 				return err
 			}
 			continue
@@ -101,7 +107,7 @@ func walk(dir, prefix string, entries []fs.DirEntry, rules ignores, visit func(L
 		if err != nil || info.Mode().Type()&^fs.ModeSymlink != 0 {
 			continue
 		}
-		if err := visit(Listed{Path: path, Size: info.Size(), ModTime: info.ModTime(), Mode: info.Mode()}); err != nil {
+		if err := visit(Listed{Path: name, Size: info.Size(), ModTime: info.ModTime(), Mode: info.Mode()}); err != nil {
 			return err
 		}
 	}

@@ -21,10 +21,10 @@ func write(t testing.TB, root, name, content string) {
 	}
 }
 
-func list(t testing.TB, root, dir string, excludes ...string) []string {
+func list(t testing.TB, root, dir string) []string {
 	t.Helper()
 	var paths []string
-	err := Walk(root, filepath.Join(root, dir), excludes, func(f Listed) error {
+	err := Tree{root, filepath.Join(root, ".git/info/exclude")}.Walk(filepath.Join(root, dir), func(f Listed) error {
 		paths = append(paths, f.Path)
 		return nil
 	})
@@ -61,7 +61,7 @@ func TestWalkAgreesWithGit(t *testing.T) {
 	}
 	git("init")
 	for _, dir := range []string{"", "a/", "a/b/", "a/b/c/", "b/", "b/a/", "x.log/"} {
-		for _, name := range []string{"f", "f.go", "g.log", "f.tar.gz", "#h", "!i", "sp ", "{f,g}", "[x]", "ß", "7", ".env"} {
+		for _, name := range []string{"f", "f.go", "g.log", "f.tar.gz", "#h", "!i", "sp ", "{f,g}", "[x]", "ßß.é", "7", ".env"} {
 			write(t, root, dir+name, "")
 		}
 	}
@@ -75,8 +75,9 @@ func TestWalkAgreesWithGit(t *testing.T) {
 		"[]f]", "[f", "[[:digit:]]", "?", "??", `f\`, "", "/", " f", "*g*", `f\.go`, "f[.]go",
 	}
 	write(t, home, ".gitconfig", "[core]\n\texcludesFile = ~/ignore\n")
-	excludes := append(GlobalExcludes(), filepath.Join(root, ".git/info/exclude"), filepath.Join(root, "missing"))
-	files := []string{filepath.Join(root, ".gitignore"), filepath.Join(root, "a/.gitignore"), excludes[0], excludes[1]}
+	files := []string{
+		filepath.Join(root, ".gitignore"), filepath.Join(root, "a/.gitignore"), filepath.Join(home, "ignore"), filepath.Join(root, ".git/info/exclude"),
+	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for round := range len(patterns) + 200 {
 		contents := make([]string, len(files))
@@ -93,7 +94,7 @@ func TestWalkAgreesWithGit(t *testing.T) {
 		}
 		dir := []string{".", "a/b"}[round/len(patterns)%2]
 		want := strings.FieldsFunc(git("ls-files", "-coz", "--exclude-standard", dir), func(r rune) bool { return r == 0 })
-		got := list(t, root, dir, excludes...)
+		got := list(t, root, dir)
 		slices.Sort(got)
 		if slices.Sort(want); !slices.Equal(got, want) {
 			t.Fatalf("in %s with %q:\n got %q\nwant %q", dir, contents, got, want)
@@ -118,27 +119,26 @@ func TestWalkErrors(t *testing.T) {
 	root := t.TempDir()
 	write(t, root, "a/f", "")
 	stop := errors.New("stop")
-	if err := Walk(root, root, nil, func(Listed) error { return stop }); !errors.Is(err, stop) {
+	if err := (Tree{Root: root}).Walk(root, func(Listed) error { return stop }); !errors.Is(err, stop) {
 		t.Errorf("got %v, want the visitor's error", err)
 	}
 	for _, dir := range []string{filepath.Dir(root), filepath.Join(root, "missing")} {
-		if Walk(root, dir, nil, func(Listed) error { return nil }) == nil {
+		if (Tree{Root: root}).Walk(dir, func(Listed) error { return nil }) == nil {
 			t.Errorf("no error for %s", dir)
 		}
 	}
 }
 
-func TestGlobalExcludes(t *testing.T) {
-	home := emptyHome(t)
-	for _, c := range []struct{ file, config, want string }{
-		{".gitconfig", "[user]\nexcludesfile = ~/no\n", ".config/git/ignore"},
-		{".config/git/config", "[core] excludesfile = ~/xdg\n", "xdg"},
-		{".gitconfig", "[Core]\r\n\tExcludesFile = \"~/my #1\" ; why\r\n", "my #1"},
-	} {
-		write(t, home, c.file, c.config)
-		if got := GlobalExcludes(); !slices.Equal(got, []string{filepath.Join(home, c.want)}) {
-			t.Errorf("%q: got %q, want %s", c.config, got, c.want)
-		}
+func TestWalkKeepsTheRulesWithoutGit(t *testing.T) {
+	home, root := emptyHome(t), t.TempDir()
+	t.Setenv("PATH", "")
+	write(t, home, ".config/git/ignore", "*.log")
+	for _, name := range []string{"a.log", "b.tmp", "c"} {
+		write(t, root, name, "")
+	}
+	write(t, root, ".gitignore", "*.tmp")
+	if got, want := list(t, root, "."), []string{".gitignore", "c"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

@@ -16,6 +16,8 @@ import (
 
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/holdfast/holdfast/internal/store/disk"
 )
 
 const (
@@ -66,7 +68,7 @@ func (s *Store) create() error {
 	entries, err := os.ReadDir(s.Dir)
 	for _, entry := range entries {
 		if name := entry.Name(); strings.HasPrefix(name, s.newPrefix()) || strings.HasPrefix(name, record.newPrefix()) && record.Exists() {
-			err = errors.Join(err, removeFiles(filepath.Join(s.Dir, entry.Name())))
+			err = errors.Join(err, disk.Remove(filepath.Join(s.Dir, entry.Name())))
 		}
 	}
 	return err

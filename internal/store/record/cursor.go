@@ -33,21 +33,12 @@ func (tx *Tx) CursorAt(position int64) (Cursor, error) {
 
 // After visits the events after a position, in order, for as long as visit asks for more.
 func (tx *Tx) After(position int64, visit func(position int64, e Event) (more bool, err error)) error {
-	if err := tx.loadChains(); err != nil {
-		return err
-	}
-	return stopped(tx.each(func(rows *sql.Rows) error {
-		var e Event
-		var at, chain int64
-		if err := rows.Scan(&at, &chain, &e.Seq, (*int64)(&e.Time), (*string)(&e.Kind), (*string)(&e.Author), &e.Subject, &e.Body); err != nil {
-			return damaged(err)
-		}
-		e.ChainID = tx.chainOf(chain)
+	return stopped(tx.eachEvent(func(at int64, e Event) error {
 		if more, err := visit(at, e); more || err != nil {
 			return err
 		}
 		return errStop
-	}, `SELECT pos, chain, seq, time, kind, author, subject, body FROM events WHERE pos > ? ORDER BY pos`, position))
+	}, `FROM events WHERE pos > ? ORDER BY pos`, position))
 }
 
 // At returns the event at a position, or one with no kind if there is none.

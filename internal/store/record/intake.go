@@ -125,7 +125,7 @@ func (in *intake) touch(subject string) error {
 // refold starts each touched subject over, since a foreign event may be older than the store's own.
 func (in *intake) refold() error {
 	for _, subject := range in.stale {
-		if err := in.tx.refold(subject, in.tx.saveState); err != nil {
+		if err := in.tx.refold(subject); err != nil {
 			return fmt.Errorf("with the new events, %w", err)
 		}
 	}

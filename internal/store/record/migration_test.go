@@ -21,7 +21,7 @@ func withSteps(t *testing.T, released []string, n int) {
 	migrations = slices.Clone(released)
 	for i := range n {
 		migrations = append(migrations, fmt.Sprintf(
-			`ALTER TABLE replays ADD COLUMN added%d; DELETE FROM states; INSERT INTO replays(id) VALUES ('step %d')`, i, i))
+			`ALTER TABLE replays ADD COLUMN added%d; DELETE FROM states; DELETE FROM views; INSERT INTO replays(id) VALUES ('step %d')`, i, i))
 	}
 }
 

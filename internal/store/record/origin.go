@@ -4,11 +4,12 @@ import (
 	"crypto/ed25519"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/holdfast/holdfast/internal/store/disk"
 )
 
 // originOf names an origin by its public key, so a signature can be tied to it.
@@ -33,7 +34,7 @@ func (tx *Tx) origin() (string, error) {
 		return "", err
 	}
 	if origin == "" || len(lost) > 0 {
-		key, err := s.newOrigin(s.keyDirs(), s.witnessDirs(), tx.witness.Tips)
+		key, err := s.newOrigin(s.keyDirs(), s.witnessFile(), tx.witness.Tips)
 		if err != nil {
 			return "", explainFile(err)
 		}
@@ -43,7 +44,7 @@ func (tx *Tx) origin() (string, error) {
 	return origin, nil
 }
 
-// keyDirs ends with the store itself, for the same reason as witnessDirs.
+// keyDirs ends with the store itself, for the same reason as witnessFile.
 func (s *Store) keyDirs() []string { return []string{s.KeyDir, s.Dir} }
 
 func keyFile(dir, origin string) string { return filepath.Join(dir, origin+".key") }
@@ -52,7 +53,7 @@ func publicKey(key ed25519.PrivateKey) ed25519.PublicKey { return key.Public().(
 
 // newOrigin keeps a key and names it in the witness, each in the first of its
 // folders that can be written. The tips go along, in case that folder is a new one.
-func (s *Store) newOrigin(keyDirs, witnessDirs []string, tips []Tip) (ed25519.PrivateKey, error) {
+func (s *Store) newOrigin(keyDirs []string, file disk.Side[witness], tips []Tip) (ed25519.PrivateKey, error) {
 	public, key, err := ed25519.GenerateKey(nil)
 	if err != nil {
 		return nil, err
@@ -60,7 +61,7 @@ func (s *Store) newOrigin(keyDirs, witnessDirs []string, tips []Tip) (ed25519.Pr
 	if err := keepKey(keyDirs, key); err != nil {
 		return nil, err
 	}
-	return key, updateWitnessIn(witnessDirs, func(w *witness) {
+	return key, file.Update(func(w *witness) {
 		w.Origin, w.Path = originOf(public), s.Dir
 		w.raise(tips)
 	})
@@ -68,7 +69,7 @@ func (s *Store) newOrigin(keyDirs, witnessDirs []string, tips []Tip) (ed25519.Pr
 
 func keepKey(dirs []string, key ed25519.PrivateKey) (err error) {
 	for _, dir := range dirs {
-		if err = writeSynced(keyFile(dir, originOf(publicKey(key))), hex.AppendEncode(nil, key.Seed())); err == nil {
+		if err = disk.Write(keyFile(dir, originOf(publicKey(key))), hex.AppendEncode(nil, key.Seed())); err == nil {
 			break
 		}
 	}
@@ -97,25 +98,10 @@ func (s *Store) signingKey(w *witness) (ed25519.PrivateKey, error) {
 	if key := s.keyOf(w.Origin); key != nil {
 		return key, nil
 	}
-	key, err := s.newOrigin([]string{s.KeyDir}, []string{s.StateDir}, w.Tips)
+	key, err := s.newOrigin([]string{s.KeyDir}, s.witnessFile()[:1], w.Tips)
 	if err != nil {
 		return nil, fmt.Errorf("this store has no signing key, and none can be kept (%w); "+
 			"run this where that folder can be written, or set XDG_STATE_HOME to one that can", err)
 	}
 	return key, nil
-}
-
-func writeSynced(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		_ = os.Remove(path) // or each try on a full disk would leave one
-	}
-	return err
 }

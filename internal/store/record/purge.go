@@ -126,7 +126,7 @@ func (tx *Tx) Purge(refs []Ref) error {
 		return err
 	}
 	for subject := range stale {
-		if err := tx.refold(subject, tx.saveState); err != nil {
+		if err := tx.refold(subject); err != nil {
 			return err
 		}
 	}

@@ -35,10 +35,8 @@ func (f Filter) clause() (string, []any) {
 		where, args = append(where, "time <= ?"), append(args, f.Until)
 	}
 	if len(f.Kinds) > 0 {
-		where = append(where, "kind IN (?"+strings.Repeat(", ?", len(f.Kinds)-1)+")")
-		for _, kind := range f.Kinds {
-			args = append(args, kind)
-		}
+		list, kinds := oneOf(f.Kinds)
+		where, args = append(where, "kind IN "+list), append(args, kinds...)
 	}
 	clause := "WHERE " + strings.Join(where, " AND ")
 	switch {
@@ -61,23 +59,29 @@ func (tx *Tx) Events(f Filter) ([]Event, error) {
 	return events, err
 }
 
-// events is scan without the seals, which only verification needs.
 func (tx *Tx) events(clause string, args ...any) (events []Event, err error) {
+	err = tx.eachEvent(func(_ int64, e Event) error {
+		events = append(events, e)
+		return nil
+	}, `FROM events `+clause, args...)
+	return events, err
+}
+
+// eachEvent is scan without the seals, which only verification needs.
+func (tx *Tx) eachEvent(visit func(position int64, e Event) error, from string, args ...any) error {
 	if err := tx.loadChains(); err != nil {
-		return nil, err
+		return err
 	}
 	var e Event
-	var chain int64
-	columns := []any{&chain, &e.Seq, (*int64)(&e.Time), (*string)(&e.Kind), (*string)(&e.Author), &e.Subject, &e.Body}
-	err = tx.each(func(rows *sql.Rows) error {
+	var position, chain int64
+	columns := []any{&position, &chain, &e.Seq, (*int64)(&e.Time), (*string)(&e.Kind), (*string)(&e.Author), &e.Subject, &e.Body}
+	return tx.each(func(rows *sql.Rows) error {
 		if err := rows.Scan(columns...); err != nil {
 			return damaged(err)
 		}
 		e.ChainID = tx.chainOf(chain)
-		events = append(events, e)
-		return nil
-	}, `SELECT chain, seq, time, kind, author, subject, body FROM events `+clause, args...)
-	return events, err
+		return visit(position, e)
+	}, `SELECT pos, chain, seq, time, kind, author, subject, body `+from, args...)
 }
 
 // Event returns the event at ref, if the record has it.

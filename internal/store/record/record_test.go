@@ -119,27 +119,49 @@ func TestTimeRisesWhenTheClockIsBehind(t *testing.T) {
 	}
 }
 
-func TestOlderStorageIsMigratedButNotAtLengthInAHook(t *testing.T) {
+func TestOnlyAChangedViewIsRebuiltAndNotAtLengthInAHook(t *testing.T) {
 	s := newStore(t)
 	must(t, s.Write(Quick, func(tx *Tx) (err error) {
-		for i := 0; i <= hookMigrationLimit && err == nil; i++ {
+		for i := 0; i <= hookRebuildLimit && err == nil; i++ {
 			_, err = tx.Append(Draft{Kind: "note", Author: User, Subject: "a", Body: note{"kept"}})
 		}
 		return err
 	}))
+	add(t, s, Draft{Kind: "other", Author: User, Subject: "b", Body: note{"few"}})
+	others, changed := *notes, *notes
+	others.Name, others.Kinds = "other", []Kind{"other"}
+	changed.Version, changed.Fold = 1, func(n *note, _ Event) error { n.Text = "changed"; return nil }
 	released := migrations
 	t.Cleanup(func() { migrations = released })
-	migrations = append(slices.Clone(released), `DELETE FROM states`)
+	migrations = append(slices.Clone(released), `ALTER TABLE replays ADD COLUMN added`)
 
-	s.Deadline = time.Now().Add(time.Minute)
+	s.Deadline, s.Views = time.Now().Add(time.Minute), []Projection{notes, &others}
+	must(t, s.Read(func(tx *Tx) error {
+		n, err := others.Find(tx, "", "few")
+		if n == nil {
+			t.Error("a new view lacks the earlier events")
+		}
+		return err
+	}))
+	s.Views[0] = &changed
 	if err := s.Read(func(*Tx) error { return nil }); !errors.Is(err, ErrOlder) {
 		t.Fatal(err)
 	}
 	s.Deadline = time.Time{}
-	if got := read(t, s, "a"); got != "kept" {
+	if got := read(t, s, "a"); got != "changed" {
 		t.Fatal(got)
 	}
 	verifies(t, s, true)
+}
+
+func TestAViewCatchesUpWithWritesThatDidNotKnowIt(t *testing.T) {
+	s := newStore(t)
+	write(t, s, "a", "first")
+	s.Views = nil
+	write(t, s, "a", "second")
+	if s.Views = []Projection{notes}; read(t, s, "a") != "second" {
+		t.Fatal("the view stayed behind")
+	}
 }
 
 func TestEncodeMasksEveryString(t *testing.T) {

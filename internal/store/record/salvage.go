@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
+
+	"github.com/holdfast/holdfast/internal/store/disk"
 )
 
 // KindSalvage records that the record was put together again from a damaged one, and what that cost.
@@ -108,7 +110,7 @@ func (s *Store) Salvage(mend Mend) (result Salvaged, err error) {
 		result, next, err = s.recast(mend)
 	}
 	if err != nil && fresh { // the store's own files are as they were
-		err = errors.Join(err, removeFiles(s.salvaging(fileName)), os.RemoveAll(s.salvaging("")))
+		err = errors.Join(err, disk.Remove(s.salvaging(fileName)), os.RemoveAll(s.salvaging("")))
 	}
 	if err == nil {
 		result.Original, err = s.install(next)
@@ -184,7 +186,7 @@ func (s *Store) recast(mend Mend) (result Salvaged, next witness, err error) {
 	remains := gather(pages, s.ownOrigins(), old.Tips)
 
 	fresh := s.beside(filepath.Join(salvagingName, recastName))
-	if err := removeFiles(fresh.file()+"-journal", fresh.file()+"-wal", fresh.file()+"-shm", fresh.file()); err != nil {
+	if err := disk.Remove(fresh.file()+"-journal", fresh.file()+"-wal", fresh.file()+"-shm", fresh.file()); err != nil {
 		return result, next, err
 	}
 	if err := fresh.create(); err != nil {
@@ -224,13 +226,13 @@ func (s *Store) recast(mend Mend) (result Salvaged, next witness, err error) {
 // install puts the new database in place. Its last step opens the store again.
 func (s *Store) install(next witness) (original string, err error) {
 	fresh := s.salvaging(recastName)
-	if err := removeFiles(fresh+"-wal", fresh+"-shm", s.file()+"-wal", s.file()+"-shm", s.file()+"-journal"); err != nil {
+	if err := disk.Remove(fresh+"-wal", fresh+"-shm", s.file()+"-wal", s.file()+"-shm", s.file()+"-journal"); err != nil {
 		return "", err
 	}
 	if err := renameSynced(fresh, s.file()); err != nil {
 		return "", err
 	}
-	if err := s.updateWitness(func(w *witness) { *w = next }); err != nil {
+	if err := s.witnessFile().Update(func(w *witness) { *w = next }); err != nil {
 		return "", err
 	}
 	original = filepath.Join(s.Dir, originalPrefix+time.Now().Format("20060102-150405"))
@@ -273,15 +275,6 @@ func renameSynced(from, to string) error {
 	}
 	if dir, err := os.Open(filepath.Dir(to)); err == nil {
 		_, _ = dir.Sync(), dir.Close() // not every system can flush a folder
-	}
-	return nil
-}
-
-func removeFiles(paths ...string) error {
-	for _, path := range paths {
-		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
 	}
 	return nil
 }

@@ -2,8 +2,8 @@ package record
 
 import "fmt"
 
-// migrations[n] takes the storage from version n to n+1. Add a step whenever a
-// table or the state of a view changes; the views are rebuilt after the last.
+// migrations[n] takes the storage from version n to n+1. Add a step when a table changes, and let it take
+// the same time on a store of any size. A change to a view needs only its own [View.Version].
 // Every process parses the whole schema at start, so keep it small.
 var migrations = []string{`
 CREATE TABLE chains(id INTEGER PRIMARY KEY, origin TEXT NOT NULL, name TEXT NOT NULL,
@@ -19,12 +19,15 @@ CREATE UNIQUE INDEX states_by_subject ON states(subject, view);
 CREATE INDEX states_by_scope ON states(view, scope, rank);
 CREATE INDEX states_by_name ON states(view, name, scope, subject);
 CREATE TABLE replays(id TEXT PRIMARY KEY) WITHOUT ROWID;
-`,
-	`-- Version 2 has the same tables, and other states in its views.`,
-}
-
-// hookMigrationLimit is the most events whose views are rebuilt within a hook's time.
-const hookMigrationLimit = 2000
+`, `
+ALTER TABLE states ADD COLUMN via TEXT NOT NULL DEFAULT '';
+ALTER TABLE states ADD COLUMN flags INTEGER NOT NULL DEFAULT 0;
+CREATE TABLE views(name TEXT PRIMARY KEY, version INTEGER NOT NULL) WITHOUT ROWID;
+-- The views that have states are in their first version. One seek finds each.
+WITH RECURSIVE stored(seen) AS (SELECT min(view) FROM states
+ UNION ALL SELECT (SELECT min(view) FROM states WHERE view > seen) FROM stored WHERE seen NOT NULL)
+INSERT INTO views SELECT seen, 0 FROM stored WHERE seen NOT NULL;
+`}
 
 // version reads the storage version and refuses one from the future.
 func (tx *Tx) version() (int, error) {
@@ -38,28 +41,23 @@ func (tx *Tx) version() (int, error) {
 	return version, nil
 }
 
+// current reports whether the tables and the views are those of this program.
+func (tx *Tx) current(version int) (bool, error) {
+	if version < len(migrations) {
+		return false, nil
+	}
+	stale, _, err := tx.staleViews()
+	return len(stale) == 0, err
+}
+
 // migrate runs inside the write lock, so racing processes do it once and a kill undoes it.
 func (tx *Tx) migrate() error {
 	version, err := tx.version()
-	if err != nil || version == len(migrations) {
+	for ; err == nil && version < len(migrations); version++ {
+		err = tx.exec(fmt.Sprintf(`%s; PRAGMA user_version = %d`, migrations[version], version+1))
+	}
+	if err != nil {
 		return err
 	}
-	if version > 0 && !tx.store.Deadline.IsZero() {
-		var events int
-		if err := tx.row(`SELECT coalesce(max(pos), 0) FROM events`).Scan(&events); err != nil {
-			return err
-		}
-		if events > hookMigrationLimit {
-			return fmt.Errorf("%w; run `holdfast status` once to upgrade it", ErrOlder)
-		}
-	}
-	for _, step := range migrations[version:] {
-		if err := tx.exec(step); err != nil {
-			return err
-		}
-	}
-	if err := tx.exec(fmt.Sprintf(`PRAGMA user_version = %d`, len(migrations))); err != nil {
-		return err
-	}
-	return tx.RebuildViews()
+	return tx.renewViews()
 }

@@ -4,6 +4,8 @@ import (
 	"database/sql"
 	"errors"
 	"io/fs"
+
+	"github.com/holdfast/holdfast/internal/store/disk"
 )
 
 // Sidecar is a database beside the record, for derived data whose schema hooks must not pay for.
@@ -59,5 +61,5 @@ func (c *Sidecar) Explain(err error) error { return c.store.explain(err) }
 // RemoveSidecar deletes all the files of a sidecar.
 func (s *Store) RemoveSidecar(name string) error {
 	file := s.beside(name).file()
-	return explainFile(removeFiles(file+"-wal", file+"-shm", file+"-journal", file))
+	return explainFile(disk.Remove(file+"-wal", file+"-shm", file+"-journal", file))
 }

@@ -11,7 +11,7 @@ import (
 // advanceViews folds an event that is later than all others into the stored states.
 func (tx *Tx) advanceViews(e Event) error {
 	for _, view := range tx.store.Views {
-		if !view.follows(e.Kind) {
+		if !slices.Contains(view.follows(), e.Kind) {
 			continue
 		}
 		old, err := tx.loadState(view, e.Subject)
@@ -29,72 +29,47 @@ func (tx *Tx) advanceViews(e Event) error {
 	return nil
 }
 
-// refold derives a subject's states from its first event on, and calls differs
-// for each that is not what the store has.
-func (tx *Tx) refold(subject string, differs func(view Projection, subject string, stored, derived stateRow) error) error {
-	derived, err := tx.derive(subject)
-	if err != nil {
-		return err
+// followed spells the condition for the events that some views follow.
+func followed(views []Projection) (where string, args []any) {
+	var kinds []Kind
+	for _, view := range views {
+		kinds = append(kinds, view.follows()...)
 	}
-	stored := map[string]stateRow{}
-	err = tx.each(func(rows *sql.Rows) error {
-		var view string
-		var row stateRow
-		err := rows.Scan(&view, &row.Scope, &row.Name, &row.Rank, &row.state)
-		stored[view] = row
-		return damaged(err)
-	}, `SELECT view, scope, name, rank, state FROM states WHERE subject = ?`, subject)
-	if err != nil {
-		return err
-	}
-	for i, view := range tx.store.Views {
-		if derived[i] == stored[view.name()] {
-			continue
-		}
-		if err := differs(view, subject, stored[view.name()], derived[i]); err != nil {
-			return err
-		}
-	}
-	return nil
+	list, args := oneOf(kinds)
+	return `+kind IN ` + list, args // with the plus, SQLite does not seek each kind
 }
 
-// foldPage is how many of a subject's events are in memory at once.
+// foldPage is about how many of a subject's events are in memory at once.
 const foldPage = 256
 
-// derive gives a subject's state in each of the store's views.
-func (tx *Tx) derive(subject string) ([]stateRow, error) {
-	page := Filter{Subject: subject}
-	var times []Time
-	err := tx.each(func(rows *sql.Rows) error {
-		var kind Kind
-		var at Time
-		err := rows.Scan(&kind, &at)
-		if slices.ContainsFunc(tx.store.Views, func(v Projection) bool { return v.follows(kind) }) {
-			if times = append(times, at); !slices.Contains(page.Kinds, kind) {
-				page.Kinds = append(page.Kinds, kind)
-			}
+// derive folds the events that a condition chooses, and gives each of their subjects its state in each of the views.
+func (tx *Tx) derive(views []Projection, visit func(subject string, states []stateRow) error, where string, args ...any) error {
+	var page []Event
+	states := make([]stateRow, len(views))
+	foldUpTo := func(next Event) (err error) {
+		Sort(page)
+		subject, events := page[0].Subject, slices.CompactFunc(page, twins)
+		for i := 0; i < len(views) && err == nil; i++ {
+			states[i], err = views[i].fold(states[i], events)
 		}
-		return damaged(err)
-	}, `SELECT kind, time FROM events WHERE subject = ?`, subject)
-	if err != nil {
-		return nil, err
+		if page = nil; err == nil && next.Subject != subject {
+			err = visit(subject, states)
+			clear(states)
+		}
+		return err
 	}
-	slices.Sort(times)
-	states := make([]stateRow, len(tx.store.Views))
-	for chunk := range slices.Chunk(times, foldPage) {
-		page.After, page.Until = page.Until, chunk[len(chunk)-1]
-		events, err := tx.Events(page)
-		if err != nil {
-			return nil, err
+	// The index is put in order first, so that no body waits in a sorter.
+	err := tx.eachEvent(func(_ int64, e Event) (err error) {
+		if n := len(page); n > 0 && (e.Subject != page[0].Subject || n >= foldPage && e.Time != page[n-1].Time) {
+			err = foldUpTo(e)
 		}
-		events = slices.CompactFunc(events, twins)
-		for i, view := range tx.store.Views {
-			if states[i], err = view.fold(states[i], events); err != nil {
-				return nil, err
-			}
-		}
+		page = append(page, e)
+		return err
+	}, `FROM (SELECT pos FROM events WHERE `+where+` ORDER BY subject, time LIMIT -1) CROSS JOIN events USING (pos)`, args...)
+	if err != nil || len(page) == 0 {
+		return err
 	}
-	return states, nil
+	return foldUpTo(Event{})
 }
 
 // twins are an event that a salvage wrote again and its original, which an import or a sync has brought back.
@@ -102,36 +77,105 @@ func twins(a, b Event) bool {
 	return a.Time == b.Time && a.Kind == b.Kind && a.Author == b.Author && a.Chain == b.Chain && bytes.Equal(a.Body, b.Body)
 }
 
-// eachSubject visits every subject that has an event or a state.
-func (tx *Tx) eachSubject(visit func(string) error) error {
-	// One seek a subject, so that visit may write and nothing is held in memory.
-	const next = `SELECT min(subject) FROM (SELECT min(subject) AS subject FROM events WHERE subject > ?1
-		UNION ALL SELECT min(subject) FROM states WHERE subject > ?1)`
-	for subject := (sql.NullString{}); ; {
-		last := subject.String
-		if err := tx.row(next, last).Scan(&subject); err != nil || !subject.Valid {
-			return err
-		}
-		if subject.String <= last { // a blob sorts after all text, and would come up for ever
-			return fmt.Errorf("%w: a subject is not stored as text", ErrDamaged)
-		}
-		if err := visit(subject.String); err != nil {
-			return err
-		}
+// refold derives a subject's states again from its first event on.
+func (tx *Tx) refold(subject string) error {
+	if _, err := tx.repeat(`DELETE FROM states WHERE subject = ?`, subject); err != nil {
+		return err
 	}
+	where, args := followed(tx.store.Views)
+	return tx.fill(tx.store.Views, where+` AND subject = ?`, append(args, subject)...)
+}
+
+// fill stores states where there are none.
+func (tx *Tx) fill(views []Projection, where string, args ...any) error {
+	return tx.derive(views, func(subject string, states []stateRow) (err error) {
+		for i := 0; i < len(views) && err == nil; i++ {
+			err = tx.saveState(views[i], subject, stateRow{}, states[i])
+		}
+		return err
+	}, where, args...)
 }
 
 // RebuildViews derives every view anew from the events.
 func (tx *Tx) RebuildViews() error {
-	if err := tx.exec(`DELETE FROM states WHERE ` + malformedState); err != nil {
+	if err := tx.exec(`DELETE FROM states`); err != nil {
 		return err
 	}
-	return tx.eachSubject(func(subject string) error { return tx.refold(subject, tx.saveState) })
+	return tx.rebuild(tx.store.Views)
+}
+
+// rebuild derives some views anew. It reads only the events that they follow.
+func (tx *Tx) rebuild(views []Projection) error {
+	for _, view := range views {
+		if err := tx.dropView(view.name()); err != nil {
+			return err
+		}
+		if _, err := tx.repeat(`INSERT INTO views VALUES (?, ?)`, view.name(), view.version()); err != nil {
+			return err
+		}
+	}
+	where, args := followed(views)
+	return tx.fill(views, where, args...)
+}
+
+func (tx *Tx) dropView(name string) error {
+	return tx.exec(`DELETE FROM states WHERE view = ?1; DELETE FROM views WHERE name = ?1`, name)
+}
+
+// staleViews lists the views that the store lacks or has in another version, and those in it that this program does not know.
+func (tx *Tx) staleViews() (stale []Projection, unknown []string, err error) {
+	stale = slices.Clone(tx.store.Views)
+	err = tx.each(func(rows *sql.Rows) error {
+		var name string
+		var version int
+		err := rows.Scan(&name, &version)
+		if i := slices.IndexFunc(stale, func(v Projection) bool { return v.name() == name }); i < 0 {
+			unknown = append(unknown, name)
+		} else if stale[i].version() == version {
+			stale = slices.Delete(stale, i, i+1)
+		}
+		return damaged(err)
+	}, `SELECT name, version FROM views`)
+	return stale, unknown, err
+}
+
+// hookRebuildLimit is the most events that are folded again within a hook's time.
+const hookRebuildLimit = 5000
+
+// renewViews comes before each write. An unknown view goes, since this write would leave it behind.
+func (tx *Tx) renewViews() error {
+	stale, unknown, err := tx.staleViews()
+	for i := 0; i < len(unknown) && err == nil; i++ {
+		err = tx.dropView(unknown[i])
+	}
+	if err != nil || len(stale) == 0 {
+		return err
+	}
+	if !tx.store.Deadline.IsZero() {
+		where, args := followed(stale)
+		var tooMany bool
+		query := fmt.Sprintf(`SELECT EXISTS (SELECT 1 FROM events WHERE %s LIMIT 1 OFFSET %d)`, where, hookRebuildLimit)
+		if err := tx.row(query, args...).Scan(&tooMany); err != nil {
+			return err
+		}
+		if tooMany {
+			return fmt.Errorf("%w; run `holdfast status` once to upgrade it", ErrOlder)
+		}
+	}
+	return tx.rebuild(stale)
+}
+
+func (tx *Tx) subjectsWithStates() (subjects []string, err error) {
+	err = tx.each(func(rows *sql.Rows) error {
+		subjects = append(subjects, "")
+		return damaged(rows.Scan(&subjects[len(subjects)-1]))
+	}, `SELECT DISTINCT subject FROM states ORDER BY subject`)
+	return subjects, err
 }
 
 func (tx *Tx) loadState(view Projection, subject string) (row stateRow, err error) {
-	err = tx.row(`SELECT scope, name, rank, state FROM states WHERE subject = ? AND view = ?`, subject, view.name()).
-		Scan(&row.Scope, &row.Name, &row.Rank, &row.state)
+	err = tx.row(`SELECT `+placeColumns+`, state FROM states WHERE subject = ? AND view = ?`, subject, view.name()).
+		Scan(append(row.columns(), &row.state)...)
 	if errors.Is(err, sql.ErrNoRows) {
 		err = nil
 	}
@@ -141,15 +185,11 @@ func (tx *Tx) loadState(view Projection, subject string) (row stateRow, err erro
 func (tx *Tx) saveState(view Projection, subject string, old, next stateRow) (err error) {
 	switch {
 	case next == old:
-	case next.state == "":
-		_, err = tx.repeat(`DELETE FROM states WHERE subject = ? AND view = ?`, subject, view.name())
 	case old.state != "" && next.Place == old.Place: // spares the indexes' pages
 		_, err = tx.repeat(`UPDATE states SET state = ? WHERE subject = ? AND view = ?`, next.state, subject, view.name())
-	case old.state != "" && next.Scope == old.Scope && next.Name == old.Name:
-		_, err = tx.repeat(`UPDATE states SET rank = ?, state = ? WHERE subject = ? AND view = ?`, next.Rank, next.state, subject, view.name())
 	default:
-		_, err = tx.repeat(`REPLACE INTO states VALUES (?, ?, ?, ?, ?, ?)`,
-			subject, view.name(), next.Scope, next.Name, next.Rank, next.state)
+		_, err = tx.repeat(`REPLACE INTO states(subject, view, `+placeColumns+`, state) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+			subject, view.name(), next.Scope, next.Name, next.Rank, next.Via, int64(next.Flags), next.state)
 	}
 	return err
 }

@@ -84,16 +84,19 @@ func (s *Store) read(fn func(*Tx) error) (err error) {
 			return err
 		}
 	}
-	version := 0
+	version, current := 0, false
 	err = s.transact(s.conn, `BEGIN`, func(tx *Tx) error {
 		err := s.retry(func() (err error) { version, err = tx.version(); return err })
-		if err != nil || version < len(migrations) {
+		if err == nil {
+			current, err = tx.current(version)
+		}
+		if err != nil || !current {
 			return err
 		}
 		return fn(tx)
 	})
 	switch {
-	case err != nil || version == len(migrations):
+	case err != nil || current:
 		return err
 	case version == 0:
 		return s.readEmpty(fn)
@@ -162,7 +165,7 @@ func (s *Store) write(durability Durability, fn func(*Tx) error) (err error) {
 	}
 	if sighting != nil {
 		// The write is safe. A head that stays behind is still a true lower bound.
-		_ = s.updateWitness(func(w *witness) { w.raise(sighting.Tips) })
+		_ = s.witnessFile().Update(func(w *witness) { w.raise(sighting.Tips) })
 	}
 	if erased {
 		// Old pages hold the text until the log is emptied. Behind a long reader, that falls to a later write.

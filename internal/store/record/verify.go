@@ -39,13 +39,41 @@ func (tx *Tx) verify(c *checker, w *witness) error {
 	if err := tx.verifyStorage(c); err != nil {
 		return err
 	}
-	return tx.eachSubject(func(subject string) error {
-		return tx.refold(subject, func(view Projection, subject string, _, _ stateRow) error {
-			c.fail(StaleView, "", "the %s view of %s is not what its events give; `holdfast doctor --rebuild` derives it anew",
-				view.name(), subject)
-			return nil
-		})
-	})
+	return tx.verifyViews(c)
+}
+
+// verifyViews compares the stored states with those that the events give.
+func (tx *Tx) verifyViews(c *checker) error {
+	views, compared := tx.store.Views, map[string]bool{}
+	compare := func(subject string, derived []stateRow) error {
+		stored := map[string]stateRow{}
+		err := tx.each(func(rows *sql.Rows) error {
+			var view string
+			var row stateRow
+			err := rows.Scan(append(row.columns(), &row.state, &view)...)
+			stored[view] = row
+			return damaged(err)
+		}, `SELECT `+placeColumns+`, state, view FROM states WHERE subject = ?`, subject)
+		for i, view := range views {
+			if err == nil && derived[i] != stored[view.name()] {
+				c.fail(StaleView, "", "the %s view of %s is not what its events give; `holdfast doctor --rebuild` derives it anew",
+					view.name(), subject)
+			}
+		}
+		compared[subject] = true
+		return err
+	}
+	where, args := followed(views)
+	if err := tx.derive(views, compare, where, args...); err != nil {
+		return err
+	}
+	subjects, err := tx.subjectsWithStates()
+	for _, subject := range subjects {
+		if err == nil && !compared[subject] {
+			err = compare(subject, make([]stateRow, len(views)))
+		}
+	}
+	return err
 }
 
 func (tx *Tx) verifyChains(c *checker, w *witness) error {
@@ -78,7 +106,7 @@ func (tx *Tx) verifyChains(c *checker, w *witness) error {
 // A blob reads like the text of the same bytes, but no lookup finds it. Each blob sorts at or after the empty one.
 const (
 	malformedEvent = `max(kind, subject) >= x''`
-	malformedState = `max(subject, view, scope, name) >= x'' OR subject = '' OR typeof(rank) != 'integer'`
+	malformedState = `max(subject, view, scope, name, via) >= x'' OR subject = '' OR typeof(rank) != 'integer' OR typeof(flags) != 'integer'`
 )
 
 // verifyStorage finds what the chains cannot show, such as an index that hides a row.

@@ -1,17 +1,12 @@
 package record
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
-	"syscall"
 
-	"github.com/rogpeppe/go-internal/lockedfile"
+	"github.com/holdfast/holdfast/internal/store/disk"
 )
 
 const witnessName = "head.json"
@@ -35,68 +30,27 @@ func (w *witness) raise(tips []Tip) {
 	}
 }
 
-// witnessDirs ends with the store itself: with no writable state folder, a
+// witnessFile ends with the store itself: with no writable state folder, a
 // weaker check is better than refusing every write.
-func (s *Store) witnessDirs() []string { return []string{s.StateDir, s.Dir} }
-
-// readWitness returns an empty witness where there is none, and says where it found one.
-func (s *Store) readWitness() (w *witness, dir string, err error) {
-	for _, dir := range s.witnessDirs() {
-		data, err := lockedfile.Read(filepath.Join(dir, witnessName))
-		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, fs.ErrPermission) {
-			continue
-		}
-		w = new(witness)
-		if err == nil && len(data) > 0 && json.Unmarshal(data, w) != nil {
-			return new(witness), dir, fmt.Errorf("%w: %s", errWitnessUnreadable, filepath.Join(dir, witnessName))
-		}
-		if dir == s.Dir && w.Path != s.Dir { // it came along with a copy, whose original may still write
-			w.Origin = ""
-		}
-		return w, dir, err
-	}
-	return new(witness), "", nil
+func (s *Store) witnessFile() disk.Side[witness] {
+	return disk.Side[witness]{filepath.Join(s.StateDir, witnessName), filepath.Join(s.Dir, witnessName)}
 }
 
 var errWitnessUnreadable = errors.New("the head kept outside the store is unreadable")
 
-// updateWitness rewrites the file in place under its lock. Replacing it by a
-// rename would make some file systems flush, at a cost to every prompt.
-func (s *Store) updateWitness(change func(*witness)) error {
-	return updateWitnessIn(s.witnessDirs(), change)
-}
-
-// updateWitnessIn uses the first of dirs that can be written.
-func updateWitnessIn(dirs []string, change func(*witness)) (err error) {
-	for _, dir := range dirs {
-		if err = os.MkdirAll(dir, 0o700); err != nil {
-			continue
-		}
-		var file *lockedfile.File
-		if file, err = lockedfile.OpenFile(filepath.Join(dir, witnessName), os.O_RDWR|os.O_CREATE, 0o600); err == nil {
-			return errors.Join(rewriteWitness(file, change), file.Close())
-		}
+// readWitness returns an empty witness where there is none, and says where it found one.
+func (s *Store) readWitness() (_ *witness, dir string, err error) {
+	w, path, err := s.witnessFile().Read()
+	if errors.Is(err, disk.ErrUnreadable) {
+		err = fmt.Errorf("%w: %s", errWitnessUnreadable, path)
 	}
-	return err
-}
-
-func rewriteWitness(file *lockedfile.File, change func(*witness)) error {
-	var old bytes.Buffer
-	if _, err := old.ReadFrom(file); err != nil {
-		return err
+	if path != "" {
+		dir = filepath.Dir(path)
 	}
-	var w witness
-	if json.Unmarshal(old.Bytes(), &w) != nil {
-		w = witness{}
+	if dir == s.Dir && w.Path != s.Dir { // it came along with a copy, whose original may still write
+		w.Origin = ""
 	}
-	change(&w)
-	data, err := json.Marshal(w)
-	if err != nil {
-		return err
-	}
-	// Padding over the old text makes it one write, which a kill cannot split.
-	_, err = file.WriteAt(append(data, bytes.Repeat([]byte(" "), max(old.Len()-len(data), 0))...), 0)
-	return err
+	return &w, dir, err
 }
 
 // loadWitness makes a durable commit raise the witness. An unreadable one is started anew.
@@ -179,6 +133,6 @@ func (s *Store) AcceptHead() (lost []Tip, err error) {
 		if err != nil {
 			return err
 		}
-		return s.updateWitness(func(w *witness) { w.Tips = tips })
+		return s.witnessFile().Update(func(w *witness) { w.Tips = tips })
 	})
 }

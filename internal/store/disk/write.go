@@ -1,0 +1,75 @@
+// Package disk reads and writes files.
+//
+// Holdfast's own files are written by [Write], or kept as a [Side]. A person's files are taken by [Read], edited as
+// JSON, TOML or a marked block, and put back by [Commit]. A [Tree] lists a worktree as git would.
+package disk
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// tempPrefix names a file that is yet to be renamed into place.
+const tempPrefix = ".holdfast-"
+
+// Write puts a file on the disk whole or not at all, for this user alone. It makes its folder if need be.
+func Write(path string, data []byte) error {
+	temp, err := stage(path, data, nil)
+	if err == nil {
+		err = os.Rename(temp, path)
+	}
+	if err != nil {
+		_ = os.Remove(temp) // the first failure is the one to report
+	}
+	return err
+}
+
+// stage flushes data to a new file beside path. With no mode it is private.
+func stage(path string, data []byte, mode *fs.FileMode) (string, error) {
+	dir := filepath.Dir(path)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return "", err
+	}
+	Sweep(dir, tempPrefix)
+	temp, err := os.CreateTemp(dir, tempPrefix+"*")
+	if err != nil {
+		return "", err
+	}
+	if mode != nil {
+		err = temp.Chmod(*mode)
+	}
+	if err == nil {
+		_, err = temp.Write(data)
+	}
+	return temp.Name(), errors.Join(err, temp.Sync(), temp.Close())
+}
+
+// Remove tries to delete each file. One that is gone already is no failure.
+func Remove(paths ...string) (failure error) {
+	for _, path := range paths {
+		if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+			failure = errors.Join(failure, err)
+		}
+	}
+	return failure
+}
+
+// abandoned is longer than any process keeps a temporary file.
+const abandoned = 10 * time.Minute
+
+// Sweep removes what killed processes left in dir: all that is old, and is named by the prefix and then digits, as by [os.CreateTemp].
+func Sweep(dir, prefix string) {
+	entries, _ := os.ReadDir(dir) // what cannot go now may go later
+	for _, entry := range entries {
+		if name := entry.Name(); name == prefix || strings.TrimRight(name, "0123456789") != prefix {
+			continue
+		}
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()).Abs() > abandoned {
+			_ = os.RemoveAll(filepath.Join(dir, entry.Name()))
+		}
+	}
+}
