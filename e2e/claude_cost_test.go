@@ -57,8 +57,8 @@ func TestClaudePaysLittleForHoldfast(t *testing.T) {
 			inText, inTools := o200k.Count(t, text), o200k.Count(t, strings.Join(tools, "\n"))
 			t.Logf("%d tokens of text, and %d in the definitions of %d tools. The text:\n%s", inText, inTools, len(tools), text)
 			testkit.Contains(t, text, "memory_write") // the server's instructions
-			if inText > 400 || inTools > 470 || len(tools) != 5 {
-				t.Error("the limits are 400, and 470 for five tools")
+			if inText > 400 || inTools > 490 || len(tools) != 5 {
+				t.Error("the limits are 400, and 490 for five tools")
 			}
 		})
 	}

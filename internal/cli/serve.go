@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/holdfast/holdfast/internal/admin/setup"
+	"github.com/holdfast/holdfast/internal/hook"
 	"github.com/holdfast/holdfast/internal/host/registry"
 	"github.com/holdfast/holdfast/internal/mcp"
 )
@@ -36,11 +37,8 @@ func (a *app) mcp() *cobra.Command {
 		Example: "  holdfast mcp",
 		Args:    arguments(),
 		RunE: a.run(func([]string) error {
-			serve := mcp.Serve
-			if plugin && setup.ServerSuperseded() {
-				serve = mcp.ServeNothing
-			}
-			return serve(Version(), a.stdin, a.out.w)
+			server := mcp.Server{Version: Version(), Open: hook.OpenProject, Empty: plugin && setup.ServerSuperseded()}
+			return server.Serve(a.stdin, a.out.w)
 		}),
 	}
 	cmd.Flags().BoolVar(&plugin, "plugin", false, pluginHelp)

@@ -17,7 +17,7 @@ func memoryTools() []tool {
 	return []tool{{
 		name:        "memory_write",
 		description: "Save a finding or decision so it survives compaction. Same key updates. persist: for later sessions. retire: drop key. page: wiki draft.",
-		schema: `{"type":"object","properties":{"key":{"type":"string"},"value":{"type":"string"},"type":{"enum":[` + types +
+		schema: `{"type":"object","properties":{"key":{"type":"string"},"value":{"type":"string"},"type":{"type":"string","enum":[` + types +
 			`]},"persist":{"type":"boolean"},"retire":{"type":"boolean"}},"required":["key"]}`,
 		run: with(memoryWrite),
 	}, {

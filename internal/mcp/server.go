@@ -1,134 +1,73 @@
 // Package mcp is the door for a model: the MCP server. What it writes is
 // always the agent's, and the steps that need a person are not here.
 //
-// It speaks the little of the protocol that fixed tools on stdio need. Merely linking
-// the official SDK made the shortest hook a seventh slower; the tests use it as the client.
+// Start at [Server.Serve]. The tools are in memory.go, search.go and work.go.
 package mcp
 
 import (
+	"context"
 	"encoding/json"
 	"io"
 	"slices"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/store"
 )
 
 // instructions reach the model in every session, so each word is paid for.
 const instructions = "holdfast restores the user's words after compaction. Save your findings with memory_write; after losing context, call work_resume."
 
-// versions are those of the protocol, newest first. The first has no handshake: each request names it.
-var versions = []string{"2026-07-28", "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"}
-
-type server struct {
-	version, instructions string
-	tools                 []tool
+// Server is what one client talks to.
+type Server struct {
+	Version string
+	Open    func(dir string) (*store.Project, error)
+	// Empty is for a second server in one client: it connects, and has no tools and no instructions.
+	Empty bool
 }
 
-// Serve answers one client until it closes its end.
-func Serve(version string, in io.Reader, out io.Writer) error {
-	return answerLines(in, out, server{version, instructions, slices.Concat(memoryTools(), searchTools(), workTools())}.answer)
-}
-
-// ServeNothing is [Serve] for a second server in one client: it connects, and has no tools and no instructions.
-func ServeNothing(version string, in io.Reader, out io.Writer) error {
-	return answerLines(in, out, server{version: version}.answer)
-}
-
-// params has the fields of all the requests that are served.
-type params struct {
-	Version   string          `json:"protocolVersion"`
-	Name      string          `json:"name"`
-	Arguments json.RawMessage `json:"arguments"`
-	Meta      struct {
-		Version string          `json:"io.modelcontextprotocol/protocolVersion"`
-		Session json.RawMessage `json:"sessionId"` // no standard, so of any type
-	} `json:"_meta"`
-}
-
-// result has the fields of all their results.
-type result struct {
-	Version      string          `json:"protocolVersion,omitempty"`
-	Versions     []string        `json:"supportedVersions,omitempty"`
-	Capabilities json.RawMessage `json:"capabilities,omitempty"`
-	Server       identity        `json:"serverInfo,omitzero"`
-	Instructions string          `json:"instructions,omitempty"`
-
-	Tools   []listedTool `json:"tools,omitzero"`
-	Content []content    `json:"content,omitempty"`
-	IsError bool         `json:"isError,omitempty"`
-
-	// Only without the handshake.
-	Type       string `json:"resultType,omitempty"`
-	CacheTime  *int   `json:"ttlMs,omitempty"`
-	CacheScope string `json:"cacheScope,omitempty"`
-	Meta       struct {
-		Server identity `json:"io.modelcontextprotocol/serverInfo"`
-	} `json:"_meta,omitzero"`
-}
-
-type identity struct {
-	Name    string `json:"name"`
-	Version string `json:"version"`
-}
-
-type content struct {
-	Type string `json:"type"`
-	Text string `json:"text"`
-}
-
-const onlyTools = `{"tools":{}}`
-
-func (s server) answer(request message) *message {
-	var p params
-	if request.Params != nil && json.Unmarshal(request.Params, &p) != nil {
-		return refuse(codeInvalidParams, "the params of %s are not an object with the fields of the protocol", request.Method)
+// Serve answers the client until it closes its end.
+func (s Server) Serve(in io.Reader, out io.Writer) error {
+	options := &sdk.ServerOptions{Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}}
+	var tools []tool
+	if !s.Empty {
+		options.Instructions, tools = instructions, slices.Concat(memoryTools(), searchTools(), workTools())
 	}
-	if p.Meta.Version != "" && !slices.Contains(versions, p.Meta.Version) {
-		return unsupported(p.Meta.Version)
+	server := sdk.NewServer(&sdk.Implementation{Name: host.ServerName, Version: s.Version}, options)
+	for _, t := range tools {
+		server.AddTool(&sdk.Tool{
+			Name: t.name, Description: t.description, InputSchema: json.RawMessage(t.schema),
+			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: t.readOnly, DestructiveHint: new(false), OpenWorldHint: new(false)},
+			Meta:        sdk.Meta{"anthropic/alwaysLoad": true}, // or Claude Code shows the model only the names
+		}, s.handler(t))
 	}
-	var r result
-	self := identity{host.ServerName, s.version}
-	switch request.Method {
-	case "initialize":
-		r = result{Version: versions[max(slices.Index(versions, p.Version), 1)], Capabilities: []byte(onlyTools), Server: self, Instructions: s.instructions}
-	case "server/discover":
-		r = result{Versions: versions, Capabilities: []byte(onlyTools), Instructions: s.instructions}
-	case "ping":
-	case "subscriptions/listen": // it stays open, and nothing ever changes
-		return &message{
-			Method: "notifications/subscriptions/acknowledged",
-			Params: []byte(`{"notifications":{},"_meta":{"io.modelcontextprotocol/subscriptionId":` + string(request.ID) + `}}`),
-		}
-	case "tools/list":
-		r.Tools = listed(s.tools)
-	case "tools/call":
-		i := slices.IndexFunc(s.tools, func(t tool) bool { return t.name == p.Name })
-		if i < 0 {
-			return refuse(codeInvalidParams, "unknown tool %q%s", p.Name, prose.Suggest(p.Name, prose.Names(s.tools, func(t tool) string { return t.name })))
-		}
-		said, err := s.tools[i].call(p)
+	server.AddReceivingMiddleware(suggesting(prose.Names(tools, func(t tool) string { return t.name })))
+	return server.Run(context.Background(), newLines(in, out))
+}
+
+// handler gives a failure to the model as the tool's answer, so that it can correct its call.
+func (s Server) handler(t tool) sdk.ToolHandler {
+	return func(_ context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+		said, err := s.call(t, request.Params)
 		if err != nil {
 			said = err.Error()
 		}
-		r = result{Content: []content{{"text", said}}, IsError: err != nil}
-	default:
-		return refuse(codeNoMethod, "there is no method %q; this server has only tools", request.Method)
+		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: said}}, IsError: err != nil}, nil
 	}
-	if p.Meta.Version == versions[0] {
-		r.Type, r.Meta.Server = "complete", self
-		if r.Content == nil {
-			r.CacheTime, r.CacheScope = new(0), "public"
-		}
-	}
-	return &message{Result: encode(r)}
 }
 
-func unsupported(version string) *message {
-	refusal := refuse(codeVersion, "unsupported protocol version")
-	refusal.Error.Data = encode(struct {
-		Supported []string `json:"supported"`
-		Requested string   `json:"requested"`
-	}{versions, version})
-	return refusal
+// suggesting adds the nearest name to the refusal of an unknown tool.
+func suggesting(names []string) sdk.Middleware {
+	return func(next sdk.MethodHandler) sdk.MethodHandler {
+		return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+			result, err := next(ctx, method, request)
+			if call, ok := request.(*sdk.CallToolRequest); ok && err != nil && !slices.Contains(names, call.Params.Name) {
+				err = &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: err.Error() + prose.Suggest(call.Params.Name, names)}
+			}
+			return result, err
+		}
+	}
 }

@@ -7,10 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/holdfast/holdfast/internal/admin"
-	"github.com/holdfast/holdfast/internal/hook"
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/host/registry"
 	"github.com/holdfast/holdfast/internal/session/memory"
@@ -25,38 +25,14 @@ type tool struct {
 	run                       func(*store.Project, memory.Caller, json.RawMessage) (string, error)
 }
 
-type listedTool struct {
-	Name        string          `json:"name"`
-	Description string          `json:"description"`
-	Schema      json.RawMessage `json:"inputSchema"`
-	Hints       hints           `json:"annotations"`
-	Meta        json.RawMessage `json:"_meta"`
-}
-
-type hints struct {
-	ReadOnly    bool `json:"readOnlyHint"`
-	Destructive bool `json:"destructiveHint"`
-	OpenWorld   bool `json:"openWorldHint"`
-}
-
-func listed(tools []tool) []listedTool {
-	all := make([]listedTool, len(tools))
-	for i, t := range tools {
-		// Claude Code would otherwise show the model only the names.
-		all[i] = listedTool{t.name, t.description, []byte(t.schema), hints{ReadOnly: t.readOnly}, []byte(`{"anthropic/alwaysLoad":true}`)}
-	}
-	slices.SortFunc(all, func(a, b listedTool) int { return cmp.Compare(a.Name, b.Name) })
-	return all
-}
-
 // call opens the project for this call alone, so an idle server holds nothing
 // and follows a store that has moved.
-func (t tool) call(request params) (string, error) {
+func (s Server) call(t tool, request *sdk.CallToolParamsRaw) (string, error) {
 	arguments, hidden, err := splitHidden(request.Arguments)
 	if err != nil {
 		return "", err
 	}
-	p, err := hook.OpenProject(cmp.Or(hidden.project, os.Getenv("CLAUDE_PROJECT_DIR"), "."))
+	p, err := s.Open(cmp.Or(hidden.project, os.Getenv("CLAUDE_PROJECT_DIR"), "."))
 	if err != nil {
 		return "", err
 	}
@@ -65,8 +41,7 @@ func (t tool) call(request params) (string, error) {
 		return "", errors.New("the user has turned holdfast off here; nothing is saved or read")
 	}
 	// From our hook, from the client, or last from the environment, which goes stale when a server outlives its session.
-	var named string
-	_ = json.Unmarshal(request.Meta.Session, &named) // most clients send none
+	named, _ := request.Meta["sessionId"].(string) // most clients send none
 	session := cmp.Or(hidden.session, named)
 	if session == "" {
 		inherited, _ := registry.AgentShell()

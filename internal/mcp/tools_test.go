@@ -17,10 +17,19 @@ func TestToolsAreFewAndSmall(t *testing.T) {
 		schema, err := json.Marshal(tool.InputSchema)
 		p.Must(err)
 		names, size = names+tool.Name+" ", size+o200k.Count(t, tool.Name+" "+tool.Description+" "+string(schema))
+		var object struct {
+			Properties map[string]struct{ Type string }
+		}
+		p.Must(json.Unmarshal(schema, &object))
+		for name, property := range object.Properties {
+			if property.Type == "" {
+				t.Errorf("%s of %s has no type, for which some providers refuse every request", name, tool.Name)
+			}
+		}
 	}
 	testkit.Equal(t, "tools", names, "memory_read memory_search memory_write work_record work_resume ")
-	if t.Logf("%d tokens", size); size > 470 {
-		t.Error("that is over 470")
+	if t.Logf("%d tokens", size); size > 490 {
+		t.Error("that is over 490")
 	}
 }
 
@@ -44,18 +53,18 @@ func TestTheServerAnswersPastABadLineAndTheEndOfItsInput(t *testing.T) {
 func TestTheServerSpeaksEachVersionOfTheProtocol(t *testing.T) {
 	t.Parallel()
 	p := testkit.New(t)
-	const call, meta = `{"jsonrpc":"2.0","id":"a","method":`, `"params":{"_meta":{"io.modelcontextprotocol/protocolVersion":`
+	const call, meta = `{"jsonrpc":"2.0","id":"a","method":`, `"params":{"name":"memory_reed","notifications":{},"_meta":{"io.modelcontextprotocol/clientCapabilities":{},"io.modelcontextprotocol/protocolVersion":`
 	for request, want := range map[string]string{
 		call + `"initialize","params":{"protocolVersion":"2024-11-05"}}`: `"protocolVersion":"2024-11-05"`,
 		call + `"initialize","params":{"protocolVersion":"2026-07-28"}}`: `"protocolVersion":"2025-11-25"`,
 		call + `"initialize","params":{"protocolVersion":"2099-01-01"}}`: `"protocolVersion":"2025-11-25"`,
 		call + `"server/discover",` + meta + `"2026-07-28"}}}`:           `"supportedVersions":["2026-07-28",`,
-		call + `"tools/list",` + meta + `"2026-07-28"}}}`:                `"resultType":"complete","ttlMs":0`,
+		call + `"tools/list",` + meta + `"2026-07-28"}}}`:                `"resultType":"complete"`,
 		call + `"tools/list",` + meta + `"2099-01-01"}}}`:                `"code":-32022`,
 		call + `"subscriptions/listen",` + meta + `"2026-07-28"}}}`:      `subscriptionId":"a"`,
-		call + `"tools/call","params":{"name":"memory_reed"}}`:           "did you mean memory_read",
-		call + `"tools/call","params":[1]}`:                              `"code":-32602`,
-		"[" + call + `"ping"},{"jsonrpc":"2.0","method":"x"}]`:           `[{"jsonrpc":"2.0","id":"a","result":{}}]`,
+		call + `"tools/call",` + meta + `"2026-07-28"}}}`:                "did you mean memory_read",
+		call + `"initialize","params":[1]}`:                              `"code":-32602`,
+		"[" + call + `"ping"},{"jsonrpc":"2.0","method":"x"}]`:           `"id":null,"error":{"code":-32600`,
 		"[]": `"id":null,"error":{"code":-32600`,
 	} {
 		answer := p.Run(request, "mcp").Stdout

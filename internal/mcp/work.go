@@ -18,9 +18,9 @@ func workTools() []tool {
 		name: "work_record",
 		description: "Track a long task, to resume or delegate it. open: text, criteria, forbid globs. dispatch: to. " +
 			"signal: text, or key and value. return: text, met, evidence, unproven.",
-		schema: `{"type":"object","properties":{"action":{"enum":["open","dispatch","signal","return"]},"packet":` + str +
+		schema: `{"type":"object","properties":{"action":{"type":"string","enum":["open","dispatch","signal","return"]},"packet":` + str +
 			`,"text":` + str + `,"criteria":` + list + `,"forbid":` + list + `,"to":` + str +
-			`,"kind":{"enum":["progress","decision","blocker"]},"key":` + str + `,"value":` + str + `,"assumed":{"type":"boolean"},"met":` + list +
+			`,"kind":{"type":"string","enum":["progress","decision","blocker"]},"key":` + str + `,"value":` + str + `,"assumed":{"type":"boolean"},"met":` + list +
 			`,"evidence":` + str + `,"unproven":` + list + `},"required":["action"]}`,
 		run: with(workRecord),
 	}, {
