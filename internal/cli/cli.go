@@ -1,5 +1,7 @@
 // Package cli is the door for people and scripts. Each command parses its
 // arguments, calls one feature and prints the result.
+//
+// Start at tree.go, which lists the commands.
 package cli
 
 import (
@@ -51,7 +53,7 @@ type app struct {
 // Run runs one command and returns the exit status.
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{stdin: stdin, out: newPrinter(stdout), err: newPrinter(stderr)}
-	root := a.treeFor(args)
+	root := a.root()
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)

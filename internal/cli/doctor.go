@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/holdfast/holdfast/internal/admin/setup"
+	"github.com/holdfast/holdfast/internal/hook"
 	"github.com/holdfast/holdfast/internal/prose"
 )
 
@@ -27,7 +28,7 @@ func (a *app) doctor() *cobra.Command {
 		if err != nil {
 			return usageError{err}
 		}
-		report, err := setup.Doctor(".", hosts, *rebuild)
+		report, err := setup.Doctor(".", hosts, hook.OpenProject, *rebuild)
 		if err != nil {
 			return err
 		}

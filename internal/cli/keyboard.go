@@ -29,8 +29,9 @@ type keyboard struct {
 }
 
 const (
-	ctrlC = 0x03
-	ctrlD = 0x04
+	ctrlC  = 0x03
+	ctrlD  = 0x04
+	escape = 0x1b
 
 	// With bracketed paste on, a terminal marks what is pasted.
 	pasteOn, pasteOff    = "\x1b[?2004h", "\x1b[?2004l"
@@ -183,7 +184,7 @@ func (k *keyboard) agrees(question string) (bool, error) {
 
 // editable reports whether editLine can show a text: it takes each character for one column.
 func (k *keyboard) editable(s string) bool {
-	odd := func(r rune) bool { return r < ' ' || runeColumns(r) != 1 }
+	odd := func(r rune) bool { return r < ' ' || columns(string(r)) != 1 }
 	return !k.app.out.dumb && len(s) <= 1000 && printable(s) == s && !strings.ContainsFunc(s, odd)
 }
 

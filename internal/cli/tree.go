@@ -14,18 +14,7 @@ import (
 	"github.com/holdfast/holdfast/internal/prose"
 )
 
-// treeFor leaves out all other commands for one that is waited on often: building them takes a twentieth of its time.
-func (a *app) treeFor(args []string) *cobra.Command {
-	frequent := map[string]func() *cobra.Command{"remember": a.remember, "search": a.search, "mcp": a.mcp, "statusline": a.statusline}
-	if len(args) == 0 || frequent[args[0]] == nil {
-		return a.root()
-	}
-	root := a.bareRoot()
-	root.AddCommand(frequent[args[0]]())
-	return root
-}
-
-func (a *app) bareRoot() *cobra.Command {
+func (a *app) root() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:           "holdfast",
@@ -41,11 +30,6 @@ func (a *app) bareRoot() *cobra.Command {
 	root.SetHelpFunc(func(cmd *cobra.Command, _ []string) { a.printHelp(cmd) })
 	root.SetHelpCommand(helpCommand())
 	root.SetFlagErrorFunc(explainFlag)
-	return root
-}
-
-func (a *app) root() *cobra.Command {
-	root := a.bareRoot()
 	group := func(id, title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: id, Title: title})
 		for _, cmd := range commands {

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/holdfast/holdfast/internal/admin/team"
+	"github.com/holdfast/holdfast/internal/hook"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/web"
 )
@@ -46,7 +47,7 @@ func (a *app) ui() *cobra.Command {
 func (a *app) servePage(port int, open bool) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	server, err := web.Listen(ctx, ".", port)
+	server, err := web.Listen(ctx, func() (*store.Project, error) { return hook.OpenProject(".") }, port)
 	if err != nil {
 		return err
 	}

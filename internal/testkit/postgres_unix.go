@@ -3,6 +3,7 @@
 package testkit
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -16,7 +17,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/holdfast/holdfast/internal/admin/team/postgres"
+	"github.com/jackc/pgx/v5"
 )
 
 // DatabasePassword is that of every user of the test server.
@@ -50,12 +51,8 @@ func (db *Database) URL() string {
 	return "postgres://admin@" + db.Host + "/" + db.Name + "?sslmode=disable"
 }
 
-func (db *Database) connect() (*postgres.Conn, error) {
-	address, err := postgres.ParseAddress(db.URL() + "&password=" + DatabasePassword)
-	if err != nil {
-		return nil, err
-	}
-	return postgres.Connect(context.Background(), address)
+func (db *Database) connect() (*pgx.Conn, error) {
+	return pgx.Connect(context.Background(), db.URL()+"&password="+DatabasePassword)
 }
 
 // SQL runs statements as the superuser, and returns the bytes of all their results, a row a line.
@@ -65,16 +62,13 @@ func (db *Database) SQL(statements ...string) (out string) {
 	if err != nil {
 		db.T.Fatal(err)
 	}
-	defer conn.Close()
+	defer func() { _ = conn.Close(context.Background()) }()
 	for _, statement := range statements {
-		_, err := conn.Query(context.Background(), func(row postgres.Row) error {
-			for i := range row {
-				out += row.Text(i) + " "
-			}
-			out += "\n"
-			return nil
-		}, statement)
-		if err != nil {
+		rows, _ := conn.Query(context.Background(), statement, pgx.QueryResultFormats{pgx.BinaryFormatCode}) // the rows hold the error
+		for rows.Next() {
+			out += string(bytes.Join(rows.RawValues(), []byte(" "))) + "\n"
+		}
+		if err := rows.Err(); err != nil {
 			db.T.Fatalf("%s: %v", statement, err)
 		}
 	}
@@ -124,7 +118,7 @@ func startPostgres(bin, dir string) (host string, err error) {
 		return "", err
 	}
 	_, port, _ := net.SplitHostPort(host)
-	server := command("postgres", "-D", "data", "-h", "127.0.0.1", "-p", port, "-k", "")
+	server := command("postgres", "-D", "data", "-h", "127.0.0.1", "-p", port, "-k", dir)
 	if err := server.Start(); err != nil {
 		return "", err
 	}
@@ -132,8 +126,7 @@ func startPostgres(bin, dir string) (host string, err error) {
 	for end := time.Now().Add(time.Minute); ; time.Sleep(50 * time.Millisecond) {
 		conn, err := (&Database{Host: host, Name: "postgres"}).connect()
 		if err == nil {
-			conn.Close()
-			return host, nil
+			return host, conn.Close(context.Background())
 		} else if time.Now().After(end) {
 			return "", err
 		}

@@ -53,7 +53,7 @@ type sessionCard struct {
 }
 
 func (s *Server) overview(r *http.Request, p *store.Project) (page, error) {
-	run := s.verifier.start(s.dir)
+	run := s.verifier.start(s.open)
 	data, err := readOverview(p, r.Form.Has("all"))
 	if data.Verdict = run.ifQuick(); err != nil && data.Verdict != nil && len(data.Verdict.Problems) > 0 {
 		return page{Template: "verify", Title: "The record", Data: run}, nil // too damaged to read, and this says how

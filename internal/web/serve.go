@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/admin"
-	"github.com/holdfast/holdfast/internal/hook"
 	"github.com/holdfast/holdfast/internal/store"
 )
 
@@ -62,7 +61,7 @@ func (s *Server) serve(h handler) http.Handler {
 			write(w, frame{page: errorPage(r, badRequest{err})})
 			return
 		}
-		p, err := hook.OpenProject(s.dir)
+		p, err := s.open()
 		if err != nil {
 			write(w, frame{page: errorPage(r, err)})
 			return

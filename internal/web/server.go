@@ -12,11 +12,15 @@ import (
 	"strconv"
 	"sync/atomic"
 	"time"
+
+	"github.com/holdfast/holdfast/internal/store"
 )
+
+type opener func() (*store.Project, error)
 
 // Server serves the page of one project, on loopback.
 type Server struct {
-	dir      string
+	open     opener
 	listener net.Listener
 	port     string
 	token    string
@@ -26,14 +30,14 @@ type Server struct {
 	notices  notices
 }
 
-// Listen takes a port, or with 0 a free one, for the project that holds dir.
-func Listen(ctx context.Context, dir string, port int) (*Server, error) {
+// Listen takes a port, or with 0 a free one, for the project that open gives.
+func Listen(ctx context.Context, open func() (*store.Project, error), port int) (*Server, error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp4", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
 	if err != nil {
 		return nil, fmt.Errorf("port %d cannot be used (%w); --port 0 picks a free one", port, err)
 	}
 	_, taken, err := net.SplitHostPort(listener.Addr().String())
-	return &Server{dir: dir, listener: listener, port: taken, token: rand.Text(), ticket: rand.Text()}, err
+	return &Server{open: open, listener: listener, port: taken, token: rand.Text(), ticket: rand.Text()}, err
 }
 
 // Link opens the page, for as long as this server runs.

@@ -5,7 +5,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/holdfast/holdfast/internal/hook"
 	"github.com/holdfast/holdfast/internal/knowledge/evidence"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
@@ -31,12 +30,12 @@ type verifier struct {
 
 // start verifies anew, unless a run is under way or a slow one has just ended.
 // An unchanged head is no reason to skip it: tampering leaves the head alone.
-func (v *verifier) start(dir string) *verification {
+func (v *verifier) start(open opener) *verification {
 	v.mutex.Lock()
 	defer v.mutex.Unlock()
 	if v.latest == nil || v.latest.outdated() {
 		v.latest = &verification{Began: time.Now(), done: make(chan struct{})}
-		go v.latest.run(dir)
+		go v.latest.run(open)
 	}
 	return v.latest
 }
@@ -55,9 +54,9 @@ func (run *verification) outdated() bool {
 	return run.ended() && (run.took < verifyWait || time.Since(run.Began) > 10*run.took)
 }
 
-func (run *verification) run(dir string) {
+func (run *verification) run(open opener) {
 	defer close(run.done)
-	p, err := hook.OpenProject(dir)
+	p, err := open()
 	if err == nil {
 		run.Report, err = evidence.Verify(p, "")
 		_ = p.Record.Close() // it only read
@@ -78,7 +77,7 @@ func (run *verification) ifQuick() *verification {
 }
 
 func (s *Server) verifyPage(r *http.Request, _ *store.Project) (page, error) {
-	run := s.verifier.start(s.dir)
+	run := s.verifier.start(s.open)
 	select {
 	case <-run.done:
 		return page{Template: "verify", Title: "The record", Data: run}, nil

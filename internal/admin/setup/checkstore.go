@@ -27,10 +27,10 @@ const (
 )
 
 // checkProject checks all that does not depend on a host.
-func checkProject(r *Report, place store.Place, rebuild bool) {
+func checkProject(r *Report, place store.Place, open func(dir string) (*store.Project, error), rebuild bool) {
 	if !checkSettings(r, place) {
 		r.warn("store", "it was not checked, since the settings cannot be read", "correct them and run this again")
-	} else if p, err := admin.Open(place.Root); err != nil {
+	} else if p, err := open(place.Root); err != nil {
 		r.failWith("store", err, "run `holdfast status` for more")
 	} else {
 		place = p.Place // opening may have moved the store into the repository

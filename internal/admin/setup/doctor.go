@@ -56,7 +56,7 @@ func (r *Report) add(c Check) {
 // Doctor checks the set-up and the store of the project that holds dir. With no
 // hosts named, it checks those that have anything of ours. With rebuild, it
 // first derives the store's views again from the record.
-func Doctor(dir string, hosts []host.Installer, rebuild bool) (Report, error) {
+func Doctor(dir string, hosts []host.Installer, open func(dir string) (*store.Project, error), rebuild bool) (Report, error) {
 	place, err := store.FindPlace(dir)
 	if err != nil {
 		return Report{}, err
@@ -84,7 +84,7 @@ func Doctor(dir string, hosts []host.Installer, rebuild bool) (Report, error) {
 			r.warn(in.name("set-up"), in.setup.Title+" is on this machine, but holdfast is not set up in it", in.reinstall(in.setup.UserOnly)+", if you use it here")
 		}
 	}
-	checkProject(&r, place, rebuild)
+	checkProject(&r, place, open, rebuild)
 	r.OK = r.Count(Broken) == 0
 	return r, nil
 }

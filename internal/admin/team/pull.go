@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/holdfast/holdfast/internal/admin/team/postgres"
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
@@ -24,7 +23,7 @@ func (r *run) pull() error {
 	defer batch.Close()
 	var heads map[string]head
 	arrived := &arrivals{touched: map[string]record.Kind{}}
-	err := r.server.Transact(r.server.ctx, postgres.Snapshot, func() (err error) {
+	err := r.server.transact(snapshot, func() (err error) {
 		if heads, err = r.verifiedHeads(); err != nil {
 			return err
 		}

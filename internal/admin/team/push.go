@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/holdfast/holdfast/internal/admin/team/postgres"
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
@@ -97,7 +96,7 @@ func (r *run) send(batch *record.Batch, tips []record.Tip) error {
 		seen[tip.Origin] = tip.Seq
 	}
 	heads := make([]head, len(tips))
-	err := r.server.Transact(r.server.ctx, postgres.Change, func() (err error) {
+	err := r.server.transact(change, func() (err error) {
 		for i, tip := range tips {
 			heads[i].SharedHead = record.SharedHead{Project: r.link.Project, Tip: tip, Name: r.link.Name, Seen: seen}
 			if heads[i].signed, err = r.p.Record.Sign(heads[i].SharedHead); err != nil {

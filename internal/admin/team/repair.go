@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/holdfast/holdfast/internal/admin/team/postgres"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
@@ -33,7 +32,7 @@ func (r *run) repair() error {
 		return err
 	}
 	r.result.Restored = batch.Len()
-	return r.server.Transact(r.server.ctx, postgres.Change, func() error {
+	return r.server.transact(change, func() error {
 		found, err := r.server.heads()
 		for i := 0; i < len(origins) && err == nil; i++ {
 			err = r.makeRoom(found[origins[i]], known[origins[i]])

@@ -3,6 +3,7 @@
 //
 // A sync pulls and then pushes. Each half is one transaction at the end that it
 // changes, so a cut leaves both ends whole. No lock on the store is held while the network is used.
+// Start at [Sync].
 package team
 
 import (
@@ -20,7 +21,6 @@ import (
 	"github.com/rogpeppe/go-internal/lockedfile"
 
 	"github.com/holdfast/holdfast/internal/admin/purge"
-	"github.com/holdfast/holdfast/internal/admin/team/postgres"
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
@@ -81,13 +81,13 @@ const attempts = 12
 // Sync exchanges the shared chains with the server. Syncs of one store take turns.
 func Sync(ctx context.Context, p *store.Project, request Request) (Result, error) {
 	r := &run{Request: request, p: p}
-	address, err := r.resolve() // before the lock, so that a mistake creates nothing
+	at, err := r.resolve() // before the lock, so that a mistake creates nothing
 	if err != nil {
 		return Result{}, err
 	}
-	conn, failure := postgres.Connect(ctx, address)
+	conn, failure := connect(ctx, at)
 	if failure == nil {
-		defer conn.Close()
+		defer conn.close()
 	} else if r.joins {
 		return Result{}, failure
 	}
@@ -101,7 +101,7 @@ func Sync(ctx context.Context, p *store.Project, request Request) (Result, error
 	}
 	r.result = Result{URL: r.link.URL, Project: r.link.Project, NewOrigins: []record.Pin{}, Conflicts: []store.Conflict{}, Warnings: []string{}}
 	if failure == nil {
-		r.server = &server{conn, ctx, postgres.Text(r.link.Project)}
+		r.server = &server{conn, r.link.Project}
 		failure = r.exchange()
 	}
 	if r.joins && failure == nil && r.result.Pulled == 0 && len(r.heads) == 1 {
@@ -110,7 +110,7 @@ func Sync(ctx context.Context, p *store.Project, request Request) (Result, error
 	if r.left != "" && failure == nil {
 		r.warn("what was sent to the project %q stays on its server, where no purge reaches it now; docs/team.md says how to delete it", r.left)
 	}
-	if r.joins && address.HasPassword() {
+	if r.joins && at.password+at.keyPassword != "" {
 		r.warn("the password is not stored, so later syncs need it in PGPASSWORD, ~/.pgpass or the URL")
 	}
 	return r.result, errors.Join(failure, r.remember(failure))
@@ -133,7 +133,7 @@ func (r *run) exchange() (err error) {
 				break
 			}
 		}
-		if !errors.Is(err, postgres.ErrRaced) || attempt == attempts {
+		if !errors.Is(err, errRaced) || attempt == attempts {
 			break
 		}
 		time.Sleep(rand.N(time.Duration(attempt) * 40 * time.Millisecond))
@@ -176,25 +176,25 @@ func (r *run) warn(format string, args ...any) {
 }
 
 // resolve fills in the request from the link, and the link from the request.
-func (r *run) resolve() (address postgres.Address, err error) {
+func (r *run) resolve() (at address, err error) {
 	if r.link, err = loadLink(r.p.Place); err != nil {
-		return address, err
+		return at, err
 	}
 	url, name := cmp.Or(r.URL, r.link.URL), cmp.Or(r.Project, r.link.Project)
 	if url == "" || name == "" {
-		return address, ErrNotJoined
+		return at, ErrNotJoined
 	}
-	if address, err = postgres.ParseAddress(url); err != nil {
-		return address, err
+	if at, err = splitAddress(url); err != nil {
+		return at, err
 	}
 	person := cmp.Or(r.Name, r.link.Name)
 	if person == "" {
 		person = prose.Line(prose.Printable(r.p.Person("")), nameLimit-1)
 	}
 	if err = cmp.Or(checkName("project", name), checkName("person", person)); err != nil {
-		return address, err
+		return at, err
 	}
-	r.joins = address.URL != r.link.URL || name != r.link.Project
+	r.joins = at.url != r.link.URL || name != r.link.Project
 	switch {
 	case r.joins:
 		err = cmp.Or(r.Permit("joining a project"), r.checkApart(name))
@@ -204,8 +204,8 @@ func (r *run) resolve() (address postgres.Address, err error) {
 	if name != r.link.Project {
 		r.left, r.link = r.link.Project, link{}
 	}
-	r.link.URL, r.link.Project, r.link.Name = address.URL, name, person
-	return address, err
+	r.link.URL, r.link.Project, r.link.Name = at.url, name, person
+	return at, err
 }
 
 // nameLimit is in characters.
