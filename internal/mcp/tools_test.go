@@ -63,7 +63,7 @@ func TestTheServerSpeaksEachVersionOfTheProtocol(t *testing.T) {
 		call + `"tools/list",` + meta + `"2099-01-01"}}}`:                `"code":-32022`,
 		call + `"subscriptions/listen",` + meta + `"2026-07-28"}}}`:      `subscriptionId":"a"`,
 		call + `"tools/call",` + meta + `"2026-07-28"}}}`:                "did you mean memory_read",
-		call + `"initialize","params":[1]}`:                              `"code":-32602`,
+		call + `"tools/call",` + meta + `"2026-07-28"},"name":[1]}}`:     `"code":-32602`,
 		"[" + call + `"ping"},{"jsonrpc":"2.0","method":"x"}]`:           `"id":null,"error":{"code":-32600`,
 		"[]": `"id":null,"error":{"code":-32600`,
 	} {
