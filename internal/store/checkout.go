@@ -1,7 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"os"
+	"os/exec"
+	"os/user"
 	"path/filepath"
 	"strings"
 	"time"
@@ -104,4 +107,39 @@ func (p Place) Subfolder() string {
 func (p Place) Overlaps(other string) bool {
 	own := p.Subfolder()
 	return own == "" || other == "" || strings.HasPrefix(own+"/", other+"/") || strings.HasPrefix(other+"/", own+"/")
+}
+
+// OtherWorktrees lists the repository's other checkouts that can be reached.
+func (p Place) OtherWorktrees() (others []Place) {
+	if p.Common == "" {
+		return nil
+	}
+	roots := []string{p.MainRoot()}
+	linked, _ := os.ReadDir(filepath.Join(p.Common, "worktrees")) // most repositories have none
+	for _, entry := range linked {
+		if link := readPath(filepath.Join(p.Common, "worktrees", entry.Name(), "gitdir"), ""); link != "" {
+			roots = append(roots, filepath.Dir(link))
+		}
+	}
+	for _, root := range roots {
+		if there := p.At(root); there.Root == root && root != p.Root {
+			others = append(others, there)
+		}
+	}
+	return others
+}
+
+// Person is the name that was given, or else the git user, or else the system's.
+func (p Place) Person(given string) string {
+	if given = strings.TrimSpace(given); given != "" {
+		return given
+	}
+	git := exec.Command("git", "config", "user.name")
+	git.Dir = p.Root
+	configured, _ := git.Output() // with no git or no name, the system's will do
+	login := os.Getenv("USER")
+	if u, err := user.Current(); err == nil {
+		login = u.Username
+	}
+	return cmp.Or(strings.TrimSpace(string(configured)), login, "unknown")
 }

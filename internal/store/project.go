@@ -1,3 +1,8 @@
+// Package store is what every feature stands on. Start with [Project]: a [Place], its [Settings] and its record.
+//
+// A [Feature] declares what it keeps. An [Operation] is a change that a person previews and confirms, [Tombstones] keep
+// purged text out, and a [Conflict] is a key with several values. Beside the record lie a few small files: the spool
+// of hook events that have yet to reach it ([Spool]), a hook's last [Fault], and announced calls ([AnnounceCall]).
 package store
 
 import (

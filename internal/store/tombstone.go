@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"slices"
+	"sort"
 	"strings"
 	"unicode"
 
@@ -22,7 +23,7 @@ const TombstoneSubject = "tombstone"
 // MinPurged is the fewest bytes that can be found inside a longer text.
 const MinPurged = 4
 
-type body struct {
+type tombstone struct {
 	Key     string   `json:"key"` // the origin whose secret keys the fingerprints
 	Parts   []part   `json:"parts,omitempty"`
 	Wholes  []string `json:"wholes,omitempty"`
@@ -52,10 +53,10 @@ type Purged struct {
 // Fold is the spelling in which texts are compared: lower case, with single
 // spaces, straight quotes, and no accents on Latin letters, composed or not.
 func Fold(text string) string {
-	return strings.Join(strings.Fields(strings.Map(plain, text)), " ")
+	return strings.Join(strings.Fields(strings.Map(plainRune, text)), " ")
 }
 
-func plain(r rune) rune {
+func plainRune(r rune) rune {
 	switch {
 	case r == '‘' || r == '’':
 		return '\''
@@ -92,7 +93,7 @@ func AddTombstones(tx *record.Tx, purged Purged) error {
 		return err
 	}
 	key := secret(tx.Secret(origin))
-	b := body{Key: origin, Operation: purged.Operation, Request: key.sum(purged.Request)}
+	b := tombstone{Key: origin, Operation: purged.Operation, Request: key.sum(purged.Request)}
 	for _, text := range purged.Parts {
 		if text = Fold(text); len(text) >= MinPurged {
 			b.Parts = append(b.Parts, part{key.start(text), len(text), key.sum(text)})
@@ -112,16 +113,16 @@ func AddTombstones(tx *record.Tx, purged Purged) error {
 	return err
 }
 
-// Tombstones is all that was purged on this machine. The nil Set blocks nothing.
-type Tombstones struct{ keys []*keyed }
+// Tombstones is all that was purged on this machine. A nil one blocks nothing.
+type Tombstones struct{ keys []*fingerprints }
 
-// keyed is the fingerprints under one secret.
-type keyed struct {
+// fingerprints is the fingerprints under one secret.
+type fingerprints struct {
 	secret
 	origin          string
 	parts           map[uint32][]part
 	wholes, digests map[string]bool
-	purges          []body // without their fingerprints
+	purges          []tombstone // without their fingerprints
 }
 
 // LoadTombstones reads the tombstones whose key this machine has.
@@ -132,18 +133,18 @@ func LoadTombstones(tx *record.Tx) (*Tombstones, error) {
 	}
 	set := &Tombstones{}
 	for _, e := range events {
-		var b body
+		var b tombstone
 		if err := e.Decode(&b); err != nil {
 			return nil, err
 		}
-		at := slices.IndexFunc(set.keys, func(k *keyed) bool { return k.origin == b.Key })
+		at := slices.IndexFunc(set.keys, func(k *fingerprints) bool { return k.origin == b.Key })
 		if at < 0 {
 			key := tx.Secret(b.Key)
 			if key == nil {
 				continue
 			}
 			at = len(set.keys)
-			set.keys = append(set.keys, &keyed{key, b.Key, map[uint32][]part{}, map[string]bool{}, map[string]bool{}, nil})
+			set.keys = append(set.keys, &fingerprints{key, b.Key, map[uint32][]part{}, map[string]bool{}, map[string]bool{}, nil})
 		}
 		set.keys[at].add(b)
 	}
@@ -151,16 +152,16 @@ func LoadTombstones(tx *record.Tx) (*Tombstones, error) {
 }
 
 // ReadTombstones is [LoadTombstones] on a snapshot of its own.
-func ReadTombstones(store *record.Store) (set *Tombstones, err error) {
-	err = store.Read(func(tx *record.Tx) error {
+func ReadTombstones(from *record.Store) (set *Tombstones, err error) {
+	err = from.Read(func(tx *record.Tx) error {
 		set, err = LoadTombstones(tx)
 		return err
 	})
 	return set, err
 }
 
-func (k *keyed) add(b body) {
-	k.purges = append(k.purges, body{Operation: b.Operation, Request: b.Request})
+func (k *fingerprints) add(b tombstone) {
+	k.purges = append(k.purges, tombstone{Operation: b.Operation, Request: b.Request})
 	for _, p := range b.Parts {
 		if p.Length >= MinPurged && !slices.Contains(k.parts[p.Start], p) {
 			k.parts[p.Start] = append(k.parts[p.Start], p)
@@ -183,10 +184,10 @@ func (s *Tombstones) Blocks(text string) bool {
 		return false
 	}
 	text = Fold(text)
-	return slices.ContainsFunc(s.keys, func(k *keyed) bool { return k.blocks(text) })
+	return slices.ContainsFunc(s.keys, func(k *fingerprints) bool { return k.blocks(text) })
 }
 
-func (k *keyed) blocks(text string) bool {
+func (k *fingerprints) blocks(text string) bool {
 	if len(k.wholes) > 0 && k.wholes[k.sum(text)] {
 		return true
 	}
@@ -209,7 +210,7 @@ func isLetter(c byte) bool { return 'a' <= c && c <= 'z' }
 
 // BlocksDigest reports whether the source with this digest was purged.
 func (s *Tombstones) BlocksDigest(digest string) bool {
-	return !s.Empty() && slices.ContainsFunc(s.keys, func(k *keyed) bool { return k.digests[k.sum(digest)] })
+	return !s.Empty() && slices.ContainsFunc(s.keys, func(k *fingerprints) bool { return k.digests[k.sum(digest)] })
 }
 
 // Operations lists the ids of the purges that were made for a request.
@@ -229,4 +230,25 @@ func (s *Tombstones) Operations(request string) (ids []string) {
 func Distinctive(value string) bool {
 	value = Fold(value)
 	return len(value) >= 12 || len(value) >= 6 && strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsLetter(r) })
+}
+
+// Unquote takes out the marks with which briefs and notes continue a quotation on a new line.
+func Unquote(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\n  | ", "\n"), "\n  > ", "\n")
+}
+
+// Without drops the lines of a text that hold something purged, also where that runs over several.
+func (s *Tombstones) Without(text string) string {
+	if s.Empty() {
+		return text
+	}
+	lines := slices.DeleteFunc(slices.Collect(strings.Lines(text)), s.Blocks)
+	blocked := func(from, to int) bool { return s.Blocks(Unquote(strings.Join(lines[from:to], ""))) }
+	for blocked(0, len(lines)) {
+		// The first end, and then the last start, with which the lines are still blocked.
+		end := 1 + sort.Search(len(lines)-1, func(i int) bool { return blocked(0, i+1) })
+		length := 1 + sort.Search(end-1, func(i int) bool { return blocked(end-i-1, end) })
+		lines = slices.Delete(lines, end-length, end)
+	}
+	return strings.Join(lines, "")
 }

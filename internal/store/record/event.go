@@ -1,6 +1,6 @@
 // Package record is the hash-chained log that everything else is a view of.
 //
-// Start with [Event], then [Store.Write] and [View]. The bytes that are hashed
+// Start with [Event], then [Store.Write], [View] and [Query]. The bytes that are hashed
 // and stored are a published format (docs/record.md): what a release wrote,
 // every later one must open.
 package record

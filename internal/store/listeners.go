@@ -45,7 +45,7 @@ const (
 // answer in time, refuses it.
 func Validate(p *Project, e Reaction) error {
 	for _, command := range p.Settings.Validators {
-		if err := run(p, command, e); err != nil {
+		if err := runCommand(p, command, e); err != nil {
 			return fmt.Errorf("a validator refused [%s]: %w", e.Key, err)
 		}
 	}
@@ -58,7 +58,7 @@ func React(p *Project, events ...Reaction) (warnings []string) {
 	for _, command := range p.Settings.Listeners {
 		var failure error
 		for _, e := range events {
-			failure = cmp.Or(failure, run(p, command, e))
+			failure = cmp.Or(failure, runCommand(p, command, e))
 		}
 		if failure != nil {
 			warnings = append(warnings, fmt.Sprintf("a listener failed (%v); the write itself is safe", failure))
@@ -67,7 +67,7 @@ func React(p *Project, events ...Reaction) (warnings []string) {
 	return warnings
 }
 
-func run(p *Project, command Command, e Reaction) error {
+func runCommand(p *Project, command Command, e Reaction) error {
 	if os.Getenv(reacting) == command.Command {
 		return nil
 	}
