@@ -1,6 +1,8 @@
 package guard_test
 
-import "github.com/holdfast/holdfast/internal/testkit"
+import (
+	"github.com/holdfast/holdfast/internal/testkit"
+)
 
 func dream(p *testkit.Project) []dreamt {
 	p.T.Helper()

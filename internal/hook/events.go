@@ -43,7 +43,7 @@ func (c *handling) run() error {
 	if err := handle(); err != nil {
 		return err
 	}
-	c.Said.Notices = append(c.Said.Notices, store.React(c.Project, c.Said.Reactions...)...)
+	c.Said.Notices = append(c.Said.Notices, store.TellListeners(c.Project, c.Said.Reactions...)...)
 	if !c.startsOrEnds() {
 		return followErr
 	}

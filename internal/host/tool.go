@@ -22,7 +22,7 @@ type Tool struct {
 
 	Input json.RawMessage `json:"-"`
 	// Unbound marks a call of ours to which this host's hook cannot add the
-	// session. The hook then leaves a ticket, which the server finds by the input.
+	// session. The hook then announces the call, which the server finds by the input.
 	Unbound bool `json:"-"`
 }
 

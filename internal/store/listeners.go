@@ -13,25 +13,25 @@ import (
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
-// Reaction is what a command reads on stdin.
-type Reaction struct {
-	Kind    ReactionKind  `json:"event"`
-	ID      string        `json:"id"` // empty for a validator: nothing is written yet
-	Key     string        `json:"key"`
-	Value   string        `json:"value"`
-	Type    string        `json:"type"`
-	Author  record.Author `json:"author"`
-	Session string        `json:"session"`
-	Persist bool          `json:"persist"`
+// EntryEvent is what a command reads on stdin.
+type EntryEvent struct {
+	Kind    EntryEventKind `json:"event"`
+	ID      string         `json:"id"` // empty for a validator: nothing is written yet
+	Key     string         `json:"key"`
+	Value   string         `json:"value"`
+	Type    string         `json:"type"`
+	Author  record.Author  `json:"author"`
+	Session string         `json:"session"`
+	Persist bool           `json:"persist"`
 }
 
-// ReactionKind says what happens to the entry.
-type ReactionKind string
+// EntryEventKind says what happens to the entry.
+type EntryEventKind string
 
 // The kinds.
 const (
-	OnWrite  ReactionKind = "memory.write"
-	OnForget ReactionKind = "memory.forget"
+	OnWrite  EntryEventKind = "memory.write"
+	OnForget EntryEventKind = "memory.forget"
 )
 
 const (
@@ -43,7 +43,7 @@ const (
 
 // Validate asks each validator about a write. One that fails, or does not
 // answer in time, refuses it.
-func Validate(p *Project, e Reaction) error {
+func Validate(p *Project, e EntryEvent) error {
 	for _, command := range p.Settings.Validators {
 		if err := runCommand(p, command, e); err != nil {
 			return fmt.Errorf("a validator refused [%s]: %w", e.Key, err)
@@ -52,9 +52,9 @@ func Validate(p *Project, e Reaction) error {
 	return nil
 }
 
-// React tells each listener of writes that are already on the record, and
+// TellListeners tells each listener of writes that are already on the record, and
 // returns a warning for each listener that failed.
-func React(p *Project, events ...Reaction) (warnings []string) {
+func TellListeners(p *Project, events ...EntryEvent) (warnings []string) {
 	for _, command := range p.Settings.Listeners {
 		var failure error
 		for _, e := range events {
@@ -67,7 +67,7 @@ func React(p *Project, events ...Reaction) (warnings []string) {
 	return warnings
 }
 
-func runCommand(p *Project, command Command, e Reaction) error {
+func runCommand(p *Project, command Command, e EntryEvent) error {
 	if os.Getenv(reacting) == command.Command {
 		return nil
 	}

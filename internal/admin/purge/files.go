@@ -45,7 +45,7 @@ func passing(place store.Place) []string {
 	return append(below(place.PartsDir()), place.FaultFile()...)
 }
 
-// loose lists the files that go if they hold the text: spools, tickets, and what a killed process left.
+// loose lists the files that go if they hold the text: spools, announced calls, and what a killed process left.
 func loose(place store.Place) []string {
 	paths := below(store.CallsDir(place))
 	for _, dir := range store.SpoolDirs(place) {

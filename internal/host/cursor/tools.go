@@ -8,7 +8,7 @@ import (
 )
 
 // tool leaves a call of ours unbound. Its name has no server in it, so it may be
-// another server's, which a ticket does not harm and an added argument could.
+// another server's, which an announcement does not harm and an added argument could.
 func tool(p payload) host.Tool {
 	t := host.Tool{Own: host.OwnTool(p.ToolName, "MCP:"), Input: host.Unquoted(p.ToolInput), Unbound: true}
 	var input struct {

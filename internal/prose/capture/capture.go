@@ -7,7 +7,9 @@
 // that changes its sense, here and for those who read documents.
 package capture
 
-import "github.com/holdfast/holdfast/internal/prose"
+import (
+	"github.com/holdfast/holdfast/internal/prose"
+)
 
 // Type is the kind of a statement.
 type Type string

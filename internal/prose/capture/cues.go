@@ -1,7 +1,9 @@
 //nolint:misspell // The words are in eight languages.
 package capture
 
-import "github.com/holdfast/holdfast/internal/prose"
+import (
+	"github.com/holdfast/holdfast/internal/prose"
+)
 
 // Each list has all languages at once, in the order English, German, Spanish, French,
 // Portuguese, Russian, Japanese, Chinese: a sentence is often too short to show its own.

@@ -1,6 +1,8 @@
 package harm
 
-import "github.com/holdfast/holdfast/internal/prose"
+import (
+	"github.com/holdfast/holdfast/internal/prose"
+)
 
 // A class is a set of the roles that a word can play.
 type class uint64

@@ -38,7 +38,7 @@ type Speech struct {
 	Context   []string // to the model
 	Notices   []string // to the person
 	Denial    string
-	Reactions []store.Reaction // to the user's own commands
+	Reactions []store.EntryEvent // to the user's own commands
 }
 
 // Reply is the speech as a host takes it.

@@ -57,7 +57,7 @@ func parseOrder(line string) (Order, bool) {
 // Obeyed is the outcome of an [Order].
 type Obeyed struct {
 	Receipt   string // says what happened, also when the key was not found
-	Reactions []store.Reaction
+	Reactions []store.EntryEvent
 	Forgot    bool
 }
 
@@ -82,11 +82,11 @@ func Obey(tx *record.Tx, p *store.Project, s *session.Session, order Order) (Obe
 		if len(elsewhere) > 0 {
 			receipt += " But " + strings.Join(elsewhere, ", and ") + "."
 		}
-		return Obeyed{receipt, []store.Reaction{e.reaction(store.OnForget, s.ID)}, true}, errors.Join(err, forget(tx, caller, s, e))
+		return Obeyed{receipt, []store.EntryEvent{e.reaction(store.OnForget, s.ID)}, true}, errors.Join(err, forget(tx, caller, s, e))
 	}
 	if e, err = keep(tx, caller, s, e); err != nil {
 		return Obeyed{}, err
 	}
 	receipt := fmt.Sprintf("kept %q [%s] for every session in this project.", prose.Line(e.Value, 80), e.Key)
-	return Obeyed{Receipt: receipt, Reactions: []store.Reaction{e.reaction(store.OnWrite, s.ID)}}, nil
+	return Obeyed{Receipt: receipt, Reactions: []store.EntryEvent{e.reaction(store.OnWrite, s.ID)}}, nil
 }

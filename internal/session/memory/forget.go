@@ -31,7 +31,7 @@ func Keep(p *store.Project, caller Caller, key string) (Result, error) {
 	})
 }
 
-func change(p *store.Project, caller Caller, key string, reaction store.ReactionKind,
+func change(p *store.Project, caller Caller, key string, reaction store.EntryEventKind,
 	act func(*record.Tx, *session.Session, *Entry) (*Entry, error),
 ) (result Result, err error) {
 	locate := func(tx *record.Tx) (err error) {
@@ -59,12 +59,12 @@ func change(p *store.Project, caller Caller, key string, reaction store.Reaction
 		return err
 	})
 	if err == nil {
-		result.Warnings = append(result.Warnings, store.React(p, result.Entry.reaction(reaction, caller.Session))...)
+		result.Warnings = append(result.Warnings, store.TellListeners(p, result.Entry.reaction(reaction, caller.Session))...)
 	}
 	return result, err
 }
 
-func locateFor(tx *record.Tx, p *store.Project, caller Caller, key string, reaction store.ReactionKind) (*session.Session, *Entry, error) {
+func locateFor(tx *record.Tx, p *store.Project, caller Caller, key string, reaction store.EntryEventKind) (*session.Session, *Entry, error) {
 	if err := caller.Shown.check(tx); err != nil {
 		return nil, nil, err
 	}

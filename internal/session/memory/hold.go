@@ -34,7 +34,7 @@ type Holding struct {
 	Added     []*Entry
 	Retired   []*Entry
 	InForce   []*Entry // afterwards
-	Reactions []store.Reaction
+	Reactions []store.EntryEvent
 }
 
 // shelf is the entries in force, each with its claim read once.

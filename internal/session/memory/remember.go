@@ -91,7 +91,7 @@ func Remember(p *store.Project, caller Caller, w Write) (result Result, err erro
 	if w.Value != given {
 		result.Warnings = append(result.Warnings, "a secret or a private part was masked before the write")
 	}
-	result.Warnings = append(result.Warnings, store.React(p, result.Entry.reaction(store.OnWrite, caller.Session))...)
+	result.Warnings = append(result.Warnings, store.TellListeners(p, result.Entry.reaction(store.OnWrite, caller.Session))...)
 	return result, nil
 }
 
@@ -193,8 +193,8 @@ func (w Write) clean() (Write, error) {
 	return w, w.Type.Check()
 }
 
-func (e *Entry) reaction(kind store.ReactionKind, session string) store.Reaction {
-	return store.Reaction{
+func (e *Entry) reaction(kind store.EntryEventKind, session string) store.EntryEvent {
+	return store.EntryEvent{
 		Kind: kind, ID: e.ID, Key: e.Key, Value: e.Value, Type: string(e.Type),
 		Author: e.Author, Session: session, Persist: e.Persisted(),
 	}

@@ -77,7 +77,7 @@ type ForgottenTurn struct {
 	retired []*Entry
 }
 
-func (f ForgottenTurn) reactions(s *session.Session) (all []store.Reaction) {
+func (f ForgottenTurn) reactions(s *session.Session) (all []store.EntryEvent) {
 	for _, e := range f.retired {
 		all = append(all, e.reaction(store.OnForget, s.ID))
 	}
@@ -100,7 +100,7 @@ func ForgetTurn(p *store.Project, caller Caller, number int) (gone ForgottenTurn
 	if err != nil {
 		return gone, nil, err
 	}
-	return gone, store.React(p, gone.reactions(s)...), nil
+	return gone, store.TellListeners(p, gone.reactions(s)...), nil
 }
 
 func forgetTurn(tx *record.Tx, caller Caller, s *session.Session, number int) (ForgottenTurn, error) {
