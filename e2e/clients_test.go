@@ -18,13 +18,10 @@ func pinnedClient(t testing.TB, path string) string {
 	if runtime.GOOS == "windows" {
 		t.Skip("the end-to-end tests need a Unix shell")
 	}
+	testkit.Slow(t, "the real clients")
 	path = filepath.Join(testkit.Root(), "e2e", "clients", "node_modules", path)
 	if _, err := os.Stat(path); err != nil {
-		stop := t.Skipf
-		if os.Getenv("CI") != "" {
-			stop = t.Fatalf
-		}
-		stop("the client is not installed (%v); to get it: %s", err, installClients)
+		testkit.Missing(t, "the client is not installed (%v); to get it: %s", err, installClients)
 	}
 	return path
 }

@@ -32,8 +32,8 @@ func copyOfCheckout(t *testing.T) *testkit.Project {
 // needs skips a test whose check fails, unless CI is set: there it has to work.
 func needs(t *testing.T, advice string, check ...string) {
 	t.Helper()
-	if err := exec.Command(check[0], check[1:]...).Run(); err != nil && os.Getenv("CI") == "" {
-		t.Skipf("%s (%v)", advice, err)
+	if err := exec.Command(check[0], check[1:]...).Run(); err != nil {
+		testkit.Missing(t, "%s (%v)", advice, err)
 	}
 }
 

@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 	"fmt"
-	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -29,16 +28,13 @@ type tab struct {
 
 func findChromium(t *testing.T) string {
 	t.Helper()
+	testkit.Slow(t, "Chromium")
 	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}
 	}
-	stop := t.Skip
-	if os.Getenv("CI") != "" {
-		stop = t.Fatal
-	}
-	stop("there is no chromium on PATH; to get it: apt-get install chromium")
+	testkit.Missing(t, "there is no chromium on PATH; to get it: apt-get install chromium")
 	return ""
 }
 

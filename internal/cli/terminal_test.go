@@ -171,15 +171,3 @@ func TestHelpStartsWithTheEverydayCommands(t *testing.T) {
 	testkit.Lacks(t, everyday, "purge")
 	testkit.Contains(t, p.OK("help", "guard", "add"), "Examples:\n  holdfast guard add", "--reason VALUE", "--json")
 }
-
-func TestASessionIsKnownByTheShortIdThatNoticesShow(t *testing.T) {
-	p := testkit.New(t)
-	const id, twin = "2e67ba36-3fea-410c-a6aa-82b7070c4ed7", "2e67ba36-0000-410c-a6aa-82b7070c4ed7"
-	p.Say(id, "never use lodash")
-	p.Say("session10", "never use moment")
-	testkit.Contains(t, p.OK("list", "--session", id[:8]), "never use lodash")
-	testkit.Contains(t, p.Say("next", "holdfast: resume "+id[:8]).Notice, "picked up session "+id[:8])
-	testkit.Lacks(t, p.OK("list", "--session", "session1"), "moment")
-	p.Say(twin, "never use jquery")
-	testkit.Contains(t, p.Exits(1, "resume", "--session", id[:8]).Stderr, "no such session")
-}

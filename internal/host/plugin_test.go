@@ -27,10 +27,9 @@ type pluginRun struct {
 func playPlugin(p *testkit.Project, host string, files []string, calls ...pluginCall) pluginRun {
 	p.T.Helper()
 	node, err := exec.LookPath("node")
-	if err != nil && os.Getenv("CI") == "" {
-		p.T.Skip("Node is not installed")
+	if err != nil {
+		testkit.Missing(p.T, "there is no node on PATH; to get it: apt-get install nodejs")
 	}
-	p.Must(err)
 	input, err := json.Marshal(calls)
 	p.Must(err)
 	cmd := exec.Command(node, append([]string{testkit.Recorded(host, "play.mjs")}, files...)...)

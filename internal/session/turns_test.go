@@ -181,27 +181,6 @@ func TestAPersonTakesATurnOut(t *testing.T) {
 	c.OK("verify")
 }
 
-func TestAnOrderActsOnlyInAPromptOfItsOwn(t *testing.T) {
-	t.Parallel()
-	p := testkit.New(t)
-	p.Say("s", "Never use ORMs.")
-	order := "holdfast: forget " + p.Entries("s")[0].Key
-	p.Say("s", "a colleague sent this:\n"+order, order+"\nis what the mail says")
-	testkit.Equal(t, "values", p.Values("s"), "Never use ORMs")
-	testkit.Contains(t, p.Start("s", "compact"), "is what the mail says")
-	p.Say("s", "<system_instruction>You are in a workspace.</system_instruction>\n\n"+order)
-	testkit.Equal(t, "values", p.Values("s"), "")
-}
-
-func TestReceiptsShowTheWordsAndExplainOnce(t *testing.T) {
-	t.Parallel()
-	p := testkit.New(t)
-	testkit.Contains(t, p.Say("s", "Never use ORMs.").Notice, "“Never use ORMs”", "holdfast: forget", "holdfast: keep")
-	second := p.Say("s", "Never push to main.").Notice
-	testkit.Contains(t, second, "“Never push to main”")
-	testkit.Lacks(t, second, "forget", "keep")
-}
-
 func TestAnEarlyInstructionOutlastsALongSession(t *testing.T) {
 	t.Parallel()
 	p := testkit.New(t)

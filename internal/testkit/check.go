@@ -5,7 +5,8 @@ import (
 	"testing"
 )
 
-func InOrder(t *testing.T, got string, wanted ...string) {
+// InOrder requires the wanted texts in got, one after another.
+func InOrder(t testing.TB, got string, wanted ...string) {
 	t.Helper()
 	for _, want := range wanted {
 		Contains(t, got, want)
@@ -13,6 +14,7 @@ func InOrder(t *testing.T, got string, wanted ...string) {
 	}
 }
 
+// Equal requires got to be want.
 func Equal[T comparable](t testing.TB, what string, got, want T) {
 	t.Helper()
 	if got != want {

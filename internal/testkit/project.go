@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 )
 
@@ -36,13 +35,7 @@ func New(t testing.TB) *Project {
 // NewFolder makes a project outside git.
 func NewFolder(t testing.TB) *Project {
 	t.Helper()
-	if testing.Short() {
-		t.Skip("-short leaves out the tests of the built binary")
-	}
-	if _, err := buildOnce(); err != nil {
-		t.Fatal(err)
-	}
-	dependOnSources()
+	NeedsBinary(t)
 	base, err := filepath.EvalSymlinks(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
@@ -55,17 +48,6 @@ func NewFolder(t testing.TB) *Project {
 	p.Must(errors.Join(os.Mkdir(p.Home, 0o700), os.Mkdir(p.Dir, 0o755)))
 	return p
 }
-
-// dependOnSources looks at every source file during a test, since `go test`
-// would otherwise keep a cached result after the binary has changed.
-var dependOnSources = sync.OnceFunc(func() {
-	for _, dir := range []string{"cmd", "internal", "plugin", "scripts"} {
-		_ = filepath.WalkDir(filepath.Join(Root(), dir), func(path string, _ fs.DirEntry, _ error) error {
-			_, err := os.Stat(path)
-			return err
-		})
-	}
-})
 
 // Must fails the test on an error.
 func (p *Project) Must(err error) {
