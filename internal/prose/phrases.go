@@ -62,10 +62,9 @@ type phrase struct {
 var indexes sync.Map
 
 func (p Phrases) index() map[byte][]phrase {
-	if known, ok := indexes.Load(p); ok {
-		if index, ok := known.(map[byte][]phrase); ok {
-			return index
-		}
+	known, _ := indexes.Load(p)
+	if index, ok := known.(map[byte][]phrase); ok {
+		return index
 	}
 	index := map[byte][]phrase{}
 	for words := range strings.FieldsSeq(string(p)) {

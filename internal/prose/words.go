@@ -1,3 +1,9 @@
+// Package prose reads and shapes text, with no model and no I/O. Start at [Split].
+//
+// Every reader takes a text as the words of Split, cuts it with [Sentences], and looks words up with
+// [OneOf] or [Phrases]. The lists that they share, such as [Negations], are in vocabulary.go.
+// [Terms] are the stems by which a text is found, and [Rarity] weighs them. A [Gist] tells whether
+// two statements are the same.
 package prose
 
 import (
@@ -141,7 +147,7 @@ func wordLen(text string) (end int) {
 				return end // French elision
 			}
 		case c == ',' && Digits(text[at-1:]) > 0 && Digits(after) == 3:
-		case at-end >= 3, at > end && text[end-1] != '/' && (c == '-' || c == '.' && text[at-1] == '.'):
+		case at-end >= 3, at > end && text[end-1] != '/' && (c == '-' && !technical || c == '.' && text[at-1] == '.'):
 			return end
 		case !strings.ContainsRune(`.:-\`, c) && (!technical || !strings.ContainsRune("[]+@=$", c)):
 			return end

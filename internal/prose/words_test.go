@@ -17,6 +17,7 @@ func TestSplit(t *testing.T) {
 		"1,000 v1.2 https://a.io/b?":           "1,000 · v1.2 · https://a.io/b · ?",
 		"run `a b`, say \"c. d\"":              "run · `a b` · , · say · \"c. d\"",
 		"wait...no--a->b":                      "wait · . · . · . · no · - · - · a · -> · b",
+		"css/a--b.css":                         "css/a--b.css",
 		"N'utilise pas":                        "N · ' · utilise · pas",
 		"不要修改.env文件。":                          "不要修改 · .env · 文件 · 。",
 	} {

@@ -72,7 +72,7 @@ func Checks(line string, exit int, output string) []Check {
 	var exposed []int // the checks that the status speaks for
 	for _, s := range steps {
 		args := values(s.words)
-		kind := classify(args)
+		kind := classify(args, 0)
 		if kind == "" {
 			continue
 		}
@@ -107,7 +107,7 @@ func Checks(line string, exit int, output string) []Check {
 
 // After lists what a line may run after the last run of one of its checks.
 func After(line string, c Check) []Command {
-	if !strings.ContainsAny(line, ";|\n") && !strings.Contains(line, "&&") { // one command needs no second parse
+	if !prose.HasAny(line, ";", "|", "\n", "&&") { // nothing comes after a single command
 		return nil
 	}
 	for _, s := range slices.Backward(parse(line)) {

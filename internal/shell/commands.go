@@ -55,14 +55,6 @@ func Commands(line string) []Command {
 	return w.survey.commands
 }
 
-// Program gives a command's name without folder, Windows ending or version.
-func Program(arg string) string {
-	if name := toolName(arg); strings.TrimRight(name, "0123456789.") != "pip" {
-		return name
-	}
-	return "pip"
-}
-
 // note lists a command with its wrappers, and returns the origin of what it starts.
 func (w *walker) note(inner wrapped, dir, input string) origin {
 	if w.survey == nil {
@@ -94,7 +86,7 @@ func (w *walker) started(args []string, dir, input string, from origin) {
 		}
 	}
 	script := ""
-	switch name := toolName(args[0]); {
+	switch name := Program(args[0]); {
 	case name == "find":
 		for _, command := range findCommands(args[1:]) {
 			run(command)

@@ -53,7 +53,7 @@ func (s *survey) expand(words []word, w word) []word {
 	}
 	before, choices, after := s.variable(w.value)
 	if len(choices) == 0 {
-		before, choices, after = braces(w.value)
+		before, choices, after = Braces(w.value)
 	}
 	// A variable alone and without quotes is split into words.
 	if len(choices) == 1 && before+after == "" && w.typed == w.value {
@@ -85,8 +85,8 @@ func (s *survey) variable(value string) (before string, choices []string, after 
 	return before, s.variables[rest[:len(rest)-len(after)]], after
 }
 
-// braces splits a word at its first {a,b}.
-func braces(value string) (before string, choices []string, after string) {
+// Braces splits a word at its first {a,b}.
+func Braces(value string) (before string, choices []string, after string) {
 	before, rest, _ := strings.Cut(value, "{")
 	list, after, closed := strings.Cut(rest, "}")
 	if !closed || !strings.Contains(list, ",") || strings.HasSuffix(before, "$") {

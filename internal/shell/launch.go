@@ -64,10 +64,10 @@ func asScript(args []string) []string {
 	return append([]string{"./" + args[0]}, args[1:]...)
 }
 
-// toolName drops a version from a program's name: python3.12, eslint@9, gcc-14.
-func toolName(arg string) string {
+// Program gives a command's name without its folder, a Windows ending or a version: python3.12, eslint@9, gcc-14.
+func Program(arg string) string {
 	name, _, _ := strings.Cut(program(arg), "@")
-	if bare := strings.TrimRight(name, "0123456789.-"); prose.OneOf(bare, "python pypy pytest php gcc g++ clang clang++ clang-tidy clang-format") {
+	if bare := strings.TrimRight(name, "0123456789.-"); prose.OneOf(bare, "python pip pypy pytest php gcc g++ clang clang++ clang-tidy clang-format") {
 		return bare
 	}
 	return strings.TrimSuffix(name, ".phar")

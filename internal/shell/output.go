@@ -137,7 +137,7 @@ func (r report) blame(checks []Check, ran []step, open []int) (suspected []int) 
 // startedBy reports whether a command names the runner.
 func (r *runner) startedBy(s step) bool {
 	for _, w := range s.words {
-		if prose.OneOf(toolName(w.value), r.tools) {
+		if prose.OneOf(Program(w.value), r.tools) {
 			return true
 		}
 		if prose.OneOf(w.value, "make just task test") { // what follows is a task's name, or an argument
@@ -192,13 +192,8 @@ func (r report) shows(index int, all []Check, ran []step) bool {
 // troubled reports whether lines that no runner is known for may speak of a failure.
 func troubled(lines []string) bool {
 	return slices.ContainsFunc(lines, func(line string) bool {
-		if strings.HasPrefix(line, "ok ") || strings.HasPrefix(line, "? ") || strings.HasSuffix(line, " fail 0") {
-			return false
-		}
-		line = strings.ToLower(line)
-		return slices.ContainsFunc([]string{"error", "fail", "panic", "killed", "terminated", "not found", "✗", "✖"}, func(word string) bool {
-			return strings.Contains(line, word)
-		})
+		fine := prose.HasAnyPrefix(line, "ok ", "? ") || strings.HasSuffix(line, " fail 0")
+		return !fine && prose.HasAny(strings.ToLower(line), "error", "fail", "panic", "killed", "terminated", "not found", "✗", "✖")
 	})
 }
 

@@ -124,7 +124,7 @@ func packageKind(name string, args []string, depth int) Kind {
 	case "ci":
 		return ""
 	case "exec":
-		return classifyAt(rest, depth+1)
+		return classify(rest, depth+1)
 	case "run":
 		verb, rest = operand(rest, "")
 	default:
@@ -134,7 +134,7 @@ func packageKind(name string, args []string, depth int) Kind {
 	}
 	// All but npm also run an installed tool by its name.
 	if name != "npm" {
-		if kind := classifyAt(append([]string{verb}, rest...), depth+1); kind != "" || plainKind(verb, nil) != "" {
+		if kind := classify(append([]string{verb}, rest...), depth+1); kind != "" || plainKind(verb, nil) != "" {
 			return kind
 		}
 	}

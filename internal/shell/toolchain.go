@@ -11,16 +11,12 @@ import (
 // maxLaunchers bounds a row such as `uv run coverage run -m pytest`.
 const maxLaunchers = 8
 
-// classify returns the kind of check that a command is, or "".
-func classify(args []string) Kind {
-	return classifyAt(args, 0)
-}
-
-func classifyAt(args []string, depth int) Kind {
+// classify returns the kind of check that a command is, or "". depth counts the launchers before it.
+func classify(args []string, depth int) Kind {
 	if len(args) == 0 || depth > maxLaunchers {
 		return ""
 	}
-	name, rest := toolName(args[0]), args[1:]
+	name, rest := Program(args[0]), args[1:]
 	if checksNothing(name, rest) {
 		return ""
 	}
@@ -29,14 +25,14 @@ func classifyAt(args []string, depth int) Kind {
 		if prose.OneOf(name, "pdm hatch rye pixi pipenv") && prose.OneOf(inner[0], "test lint build typecheck") {
 			return taskKind(inner[0])
 		}
-		return classifyAt(inner, depth+1)
+		return classify(inner, depth+1)
 	}
 	if prose.OneOf(name, "npm pnpm yarn bun") {
 		return packageKind(name, rest, depth)
 	}
 	if name == "go" && len(rest) > 1 && prose.OneOf(rest[0], "tool run") {
 		tool, toolArgs := operand(rest[1:], "")
-		return toolKind(toolName(tool), toolArgs)
+		return toolKind(Program(tool), toolArgs)
 	}
 	return cmp.Or(toolKind(name, rest), scriptKind(args[0], rest))
 }

@@ -136,14 +136,6 @@ func skipAssignments(args []string) []string {
 	return args
 }
 
-// after returns what follows the first argument that is in a list of words.
-func after(args []string, list string) []string {
-	if i := slices.IndexFunc(args, func(arg string) bool { return prose.OneOf(arg, list) }); i >= 0 {
-		return args[i+1:]
-	}
-	return nil
-}
-
 // options are a shell's settings, as given to set or on its command line.
 type options struct {
 	errexit, pipefail bool

@@ -74,14 +74,14 @@ func staleFacts(sentences []sentence, facts []Fact, turns []Turn) findings {
 			}
 		}
 		for _, said := range s.settings() {
-			rivals := byKey[said.core()]
-			i := slices.IndexFunc(rivals, func(k known) bool { return subset(k.key, said.key) || subset(said.key, k.key) })
+			recorded := byKey[said.core()]
+			i := slices.IndexFunc(recorded, func(k known) bool { return subset(k.key, said.key) || subset(said.key, k.key) })
 			switch {
 			case i < 0:
-			case mentions(s.words, rivals[i].value):
-				found[rivals[i].fact] = nil
-			case said.contradicts(rivals[i].setting):
-				alarm(rivals[i].fact, said.offset, func(turn words) bool { return mentions(turn, said.value) })
+			case mentions(s.words, recorded[i].value):
+				found[recorded[i].fact] = nil
+			case said.contradicts(recorded[i].setting):
+				alarm(recorded[i].fact, said.offset, func(turn words) bool { return mentions(turn, said.value) })
 			}
 		}
 		if len(changes) == 0 {

@@ -76,12 +76,10 @@ func patternWords(source string) ([]string, error) {
 }
 
 func alternatives(word string) []string {
-	before, rest, _ := strings.Cut(word, "{")
-	list, after, closed := strings.Cut(rest, "}")
-	if !closed || !strings.Contains(list, ",") {
+	before, choices, after := shell.Braces(word)
+	if choices == nil {
 		return strings.Split(word, "|")
 	}
-	choices := strings.Split(list, ",")
 	for i, choice := range choices {
 		choices[i] = before + choice + after
 	}
