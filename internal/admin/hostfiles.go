@@ -13,9 +13,7 @@ func DreamSources(place store.Place, memoryDir string) (from dream.Sources) {
 		if memorizing, ok := h.(host.Memorizing); ok {
 			from.MemoryDirs = append(from.MemoryDirs, memorizing.MemoryDir(place.MainRoot(), store.Home()))
 		}
-		if instructed, ok := h.(host.Instructed); ok {
-			from.Hosts = append(from.Hosts, instructed.InstructionFiles(place.Root, store.Home()))
-		}
+		from.Hosts = append(from.Hosts, h.Setup(host.Scope{Root: place.MainRoot(), Worktree: place.Root, Home: store.Home()}).Instructions)
 	}
 	if memoryDir != "" {
 		from.MemoryDirs = []string{memoryDir}

@@ -48,16 +48,11 @@ func instructedHosts(p *store.Project, withFirst bool) ([]dream.Host, error) {
 	})
 	var all, used []dream.Host
 	for _, h := range registry.All() {
-		if instructed, ok := h.(host.Instructed); ok {
-			files := dream.Host{Name: h.Name(), InstructionFiles: instructed.InstructionFiles(p.Root, store.Home())}
-			inUse := slices.ContainsFunc(recent, func(s *session.Session) bool { return s.Host == h.Name() })
-			if installer, ok := h.(host.Installer); ok {
-				setup := installer.Setup(host.Scope{Root: p.MainRoot(), Worktree: p.Root, Home: store.Home()})
-				files.Name, inUse = setup.Title, inUse || isSetUp(setup.Files, p.Place)
-			}
-			if all = append(all, files); inUse || withFirst && len(all) == 1 {
-				used = append(used, files)
-			}
+		setup := h.Setup(host.Scope{Root: p.MainRoot(), Worktree: p.Root, Home: store.Home()})
+		files := dream.Host{Name: setup.Title, InstructionFiles: setup.Instructions}
+		inUse := slices.ContainsFunc(recent, func(s *session.Session) bool { return s.Host == h.Name() }) || isSetUp(setup.Files, p.Place)
+		if all = append(all, files); inUse || withFirst && len(all) == 1 {
+			used = append(used, files)
 		}
 	}
 	if len(used) == 0 {

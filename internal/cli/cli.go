@@ -5,10 +5,13 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"runtime/debug"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -145,4 +148,16 @@ func arguments(names ...string) cobra.PositionalArgs {
 		}
 		return nil
 	}
+}
+
+// version is set by the linker in a packaged build.
+var version string
+
+// Version is the version of this binary, without the v of a tag, so that a package and `go install` agree.
+func Version() string {
+	var module string
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" {
+		module = info.Main.Version
+	}
+	return strings.TrimPrefix(cmp.Or(version, module, "devel"), "v")
 }

@@ -3,9 +3,11 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/holdfast/holdfast/internal/admin"
 	"github.com/holdfast/holdfast/internal/admin/setup"
 	"github.com/holdfast/holdfast/internal/hook"
 	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 func (a *app) doctor() *cobra.Command {
@@ -58,4 +60,58 @@ func (a *app) printChecks(report setup.Report) {
 	default:
 		a.out.line("\n%s", green("Everything works."))
 	}
+}
+
+func (a *app) salvage() error {
+	if err := personOnly("salvaging a store"); err != nil {
+		return err
+	}
+	result, err := admin.Salvage(".")
+	if err != nil {
+		return err
+	}
+	return a.show(result, func() { a.printSalvaged(result) })
+}
+
+func (a *app) printSalvaged(s record.Salvaged) {
+	if s.Original == "" {
+		a.out.line("The events are whole, so there was nothing to salvage. The views were derived again from them.")
+		return
+	}
+	a.out.line("%s %s.", green("Salvaged"), prose.Count(int(s.Kept+s.Carried), "event"))
+	if s.Carried > 0 {
+		a.out.line("%d of them lay past a break in their chain, and are on a new chain with new ids.", s.Carried)
+	}
+	if len(s.Unchecked) > 0 {
+		a.out.line("The time, kind and author of %s could not be checked, since the event before is gone.", prose.List(s.Unchecked, 5))
+	}
+	for _, loss := range s.Lost {
+		a.out.line("%s %s", red("Lost:"), describeLoss(loss))
+	}
+	if len(s.Lost) == 0 {
+		a.out.line("No event that is known of was lost.")
+	} else {
+		a.out.line("Look over `holdfast list` and `holdfast guard list`: a rule may be gone, or one that was withdrawn may be back.")
+		a.out.line("`holdfast import` of an export, or `holdfast sync`, brings back what they have.")
+	}
+	a.out.line("The damaged files are kept, byte for byte, in %s", s.Original)
+}
+
+func describeLoss(loss record.Loss) string {
+	what := prose.Count(int(loss.Events), "event")
+	switch {
+	case loss.First == "":
+		return what + " of a chain whose name is gone"
+	case loss.Events == 1:
+		what += ", " + loss.First
+	default:
+		what += ", " + loss.First + " to " + loss.Last
+	}
+	if loss.After != "" {
+		what += ", after " + prose.MinuteOf(loss.After)
+	}
+	if loss.Before != "" {
+		what += ", before " + prose.MinuteOf(loss.Before)
+	}
+	return what
 }

@@ -1,10 +1,15 @@
 package cli
 
 import (
+	"io"
+
 	"github.com/spf13/cobra"
 
+	"github.com/holdfast/holdfast/internal/admin/workspace"
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/session/work"
 	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 func (a *app) export() *cobra.Command {
@@ -29,4 +34,47 @@ func (a *app) export() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&packet, "packet", "", "leave out every body but this packet's, and the edits and checks made while it was out")
 	return cmd
+}
+
+func (a *app) importRecord() *cobra.Command {
+	var options record.ImportOptions
+	cmd := &cobra.Command{
+		Use:   "import FILE",
+		Short: "Restore or merge an exported record",
+		Long: "Verify an export (- is stdin) and add the events that this store lacks, all of them or none.\n" +
+			"What the file gives as the user's words counts as yours, and its purges erase bodies here too.\n" +
+			"Another workspace's export goes only into an empty store, or after `holdfast workspace adopt`.",
+		Example: "  holdfast import record.jsonl\n  holdfast import record.jsonl --key 9f2c41d07a3b5e61",
+		Args:    arguments("FILE"),
+		RunE: a.inProject(func(p *store.Project, args []string) error {
+			if err := checkExpected(options.Expected); err != nil {
+				return err
+			}
+			if err := personOnly("importing a record"); err != nil {
+				return err
+			}
+			return a.withExport(args[0], func(file io.Reader) error {
+				result, err := workspace.Import(p, file, options)
+				if err != nil {
+					return err
+				}
+				return a.show(result, func() { a.printImported(result) })
+			})
+		}),
+	}
+	expectedFlags(cmd, &options.Expected)
+	cmd.Flags().BoolVar(&options.AllowSecrets, "allow-secrets", false, "take in bodies that hold what looks like a secret, unmasked")
+	return cmd
+}
+
+func (a *app) printImported(result record.Imported) {
+	if result.Added == 0 {
+		a.out.line("Nothing new in this export, signed by %s.", result.Signer)
+	} else {
+		a.out.line("%s %s, signed by %s.", green("Imported"), prose.Count(int(result.Added), "event"), result.Signer)
+	}
+	if result.Erased > 0 {
+		a.out.line("Its purges erased the text of %s here.", prose.Count(int(result.Erased), "event"))
+	}
+	a.out.line("The record has %s, head %s.", prose.Count(int(result.Events), "event"), result.Head.Short())
 }

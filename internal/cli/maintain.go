@@ -6,6 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/holdfast/holdfast/internal/admin"
+	"github.com/holdfast/holdfast/internal/admin/purge"
 	"github.com/holdfast/holdfast/internal/admin/upkeep"
 	"github.com/holdfast/holdfast/internal/store"
 )
@@ -33,5 +35,29 @@ func (a *app) maintain() *cobra.Command {
 			return upkeep.Restore(restore), nil
 		}
 		return upkeep.Operation(p, r, time.Now())
+	})
+}
+
+func (a *app) purge() *cobra.Command {
+	var r purge.Request
+	cmd := &cobra.Command{
+		Use:   "purge {ID... | --matching TEXT}",
+		Short: "Erase something for good, with all its copies",
+		Long: "Erase something for good, with what was made from it and every copy in holdfast's files.\n" +
+			"ID is that of an entry, candidate, fact, page, guard, source, packet, session or event, or an entry's key.\n" +
+			"To take something out of use and keep its history, use forget or maintain --remove instead.",
+		Example: "  holdfast purge staging-host\n  holdfast purge --matching \"Project Nightjar\"\n  holdfast purge e5mq2xk7tw4a --keep k7hd3vz6pq2n",
+	}
+	cmd.Flags().StringVar(&r.Matching, "matching", "", "erase all that holds this text, in any case, spacing and accents; at least 4 letters")
+	cmd.Flags().StringArrayVar(&r.Keep, "keep", nil, "spare the dependent with this id (repeatable)")
+	return a.governed(cmd, func(p *store.Project, args []string) (op store.Operation, err error) {
+		r.IDs = args
+		if len(args) > 0 == cmd.Flags().Changed("matching") {
+			return op, usagef("purge takes either ids or --matching TEXT")
+		}
+		if err := r.Check(); err != nil {
+			return op, usageError{err}
+		}
+		return admin.Purge(p, r), nil
 	})
 }

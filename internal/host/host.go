@@ -1,9 +1,14 @@
 // Package host is the common language of the coding clients. Each client has
 // a package below this one that translates to and from it, and does nothing else.
+//
+// Start at [Host], which every client implements, and [Event]. The other interfaces are optional.
+// dialect.go has what the clients that follow Claude Code's hooks have in common.
 package host
 
 import (
 	"context"
+	"os"
+	"slices"
 	"time"
 
 	"github.com/holdfast/holdfast/internal/prose"
@@ -26,6 +31,15 @@ type Host interface {
 	// Shell reports whether this process runs in the shell of this host's
 	// model, and for which session if the host says so.
 	Shell() (session string, inside bool)
+
+	// Setup declares what holdfast needs in one scope. The setup package writes, upgrades, removes and checks it.
+	Setup(Scope) Setup
+
+	// Rehearsal is a session in dir in which the user says prompt and the context is then compacted.
+	Rehearsal(dir, prompt string) []Cue
+
+	// Delivered returns the text that the model would get from a hook's output at an event.
+	Delivered(event string, output []byte) string
 }
 
 // Brancher is a host whose transcript shows forks.
@@ -139,3 +153,17 @@ const SessionArgument = "_session"
 
 // ProjectArgument is its like for the project's folder, where a host starts the server elsewhere.
 const ProjectArgument = "_project"
+
+// ShellMarker is set in a model's shell where a host lets a hook do that. A
+// host that finds it in its own environment was started by an agent.
+const ShellMarker = "HOLDFAST_AGENT_SHELL"
+
+// AnySet reports whether one of these environment variables has a value.
+func AnySet(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return os.Getenv(name) != "" })
+}
+
+// ShellMarking is a host in which a session's first hook can set [ShellMarker].
+type ShellMarking interface {
+	MarkShell() error
+}

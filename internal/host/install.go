@@ -1,23 +1,11 @@
 package host
 
 import (
+	"cmp"
+	"path/filepath"
+
 	"github.com/holdfast/holdfast/internal/store/disk"
 )
-
-// Installer is a host that `init` can set up. It only declares: the setup
-// package writes, upgrades, removes and checks what is declared.
-type Installer interface {
-	Host
-
-	// Setup declares what holdfast needs in one scope.
-	Setup(Scope) Setup
-
-	// Rehearsal is a session in dir in which the user says prompt and the context is then compacted.
-	Rehearsal(dir, prompt string) []Cue
-
-	// Delivered returns the text that the model would get from a hook's output at an event.
-	Delivered(event string, output []byte) string
-}
 
 // Scope says for whom a set-up is.
 type Scope struct {
@@ -34,6 +22,11 @@ type Setup struct {
 	ConfigDir string // or if this exists
 	Next      string // what the person does after `init`
 	Files     []File
+
+	Instructions InstructionFiles // those that it always loads
+
+	// Shifted is for a host that knows a hook by its place in the file: what the person must do once their own have moved up.
+	Shifted string
 
 	// UserOnly says that the host takes hooks from the user's settings alone. For a
 	// project, Files then has only what can lie there, if anything, and `init` points to --user.
@@ -103,6 +96,14 @@ type HookStyle struct {
 // HookSeconds is the timeout that a host is given. A hook ends itself within two; the rest is for a loaded machine.
 const HookSeconds = 5
 
+// Timed gives each hook that has no timeout this one.
+func Timed(timeout int, hooks []Hook) []Hook {
+	for i := range hooks {
+		hooks[i].Part, hooks[i].Timeout = max(hooks[i].Part, 1), cmp.Or(hooks[i].Timeout, timeout)
+	}
+	return hooks
+}
+
 // Hook is one run of `holdfast hook HOST`. New ones go after all that the file has.
 type Hook struct {
 	Event   string
@@ -138,7 +139,7 @@ type Value struct {
 	What   string // for a person; may be empty
 }
 
-// Examiner is an [Installer] with checks of its own, which doctor adds to the general ones.
+// Examiner is a host with checks of its own, which doctor adds to the general ones.
 type Examiner interface {
 	// Findings gets the project's scope, and looks at the user's files too. It only reads.
 	Findings(Scope) []Finding
@@ -152,7 +153,7 @@ type Finding struct {
 	Repair string
 }
 
-// Pluggable is an [Installer] whose host can also get holdfast as a plugin, which the host itself installs.
+// Pluggable is a host that can also get holdfast as a plugin, which the host itself installs.
 type Pluggable interface {
 	// Plugin finds the one that is turned on for the project. It only reads.
 	Plugin(Scope) (plugin Plugin, enabled bool)
@@ -165,12 +166,6 @@ type Pluggable interface {
 type Plugin struct {
 	Hooks          File
 	Update, Remove string // the host's commands
-}
-
-// Positional is an [Installer] whose host knows a hook by its place in the file.
-type Positional interface {
-	// Shifted says what the person must do once their own hooks have moved up.
-	Shifted() string
 }
 
 // Instructions is for hosts whose hooks cannot tell the model everything in time. It never
@@ -189,4 +184,32 @@ type Cue struct {
 	Subject  string // what a matcher is tested against
 	Payload  any
 	Restores bool // the prompt must come back here
+}
+
+// InstructionFiles are absolute paths, which need not exist.
+type InstructionFiles struct {
+	Choices []string // a rule belongs in the first of these that exists,
+	New     string   // or with none, in this one
+	Others  []string // also always loaded; a folder stands for the Markdown files in it
+}
+
+// InstructionsIn names the choices by their paths in a worktree. The first is made if none exists.
+func InstructionsIn(worktree string, choices ...string) (files InstructionFiles) {
+	for _, name := range choices {
+		files.Choices = append(files.Choices, filepath.Join(worktree, name))
+	}
+	files.New = files.Choices[0]
+	return files
+}
+
+// Memorizing is a host whose model keeps notes of its own for each project.
+type Memorizing interface {
+	// MemoryDir is their folder, given the top of the main checkout.
+	MemoryDir(root, home string) string
+}
+
+// Restoring marks the cue at which the prompt must come back.
+func (c Cue) Restoring() Cue {
+	c.Restores = true
+	return c
 }

@@ -1,6 +1,12 @@
 package host
 
-import "encoding/json"
+import (
+	"cmp"
+	"encoding/json"
+	"path/filepath"
+	"slices"
+	"strings"
+)
 
 // Tool is a tool call.
 type Tool struct {
@@ -11,7 +17,7 @@ type Tool struct {
 	Reads   []string `json:"reads,omitempty"`   // the files that it only reads
 
 	// Output is what a command printed, if it ended by itself. It is never written
-	// anywhere: the engine reads Checks from it, and those may wait in the spool.
+	// anywhere: the hook reads Checks from it, and those may wait in the spool.
 	Output string  `json:"-"`
 	Checks []Check `json:"checks,omitempty"`
 
@@ -33,4 +39,88 @@ type Check struct {
 	Outcome string `json:"outcome"`
 	Mask    string `json:"mask,omitempty"`
 	Failing string `json:"failing,omitempty"`
+}
+
+// OwnTool reports whether name is one of holdfast's MCP tools behind one of
+// the prefixes that a host gives them. Only these are ever pre-allowed.
+func OwnTool(name string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool {
+		tool, found := strings.CutPrefix(name, prefix)
+		return found && slices.Contains([]string{"memory_write", "memory_read", "memory_search", "work_record", "work_resume"}, tool)
+	})
+}
+
+// Folder gives the folder that a tool's argument names, which may be empty or relative to cwd.
+func Folder(cwd, dir string) string {
+	if filepath.IsAbs(dir) {
+		return dir
+	}
+	return filepath.Join(cwd, dir)
+}
+
+// WithSession returns a tool's arguments with the calling session, and the project's
+// folder if one is given, added over whatever the model may have put there.
+func WithSession(input json.RawMessage, session, project string) json.RawMessage {
+	arguments := Lenient[map[string]json.RawMessage](input)
+	if arguments == nil {
+		arguments = map[string]json.RawMessage{}
+	}
+	arguments[SessionArgument], _ = json.Marshal(session) // neither a string nor what has parsed can fail
+	if project != "" {
+		arguments[ProjectArgument], _ = json.Marshal(project)
+	}
+	input, _ = json.Marshal(arguments)
+	return input
+}
+
+// Lenient decodes as much as fits. What is missing, or has another shape, is not observed.
+func Lenient[T any](data []byte) (value T) {
+	_ = json.Unmarshal(data, &value)
+	return value
+}
+
+// Arguments has the usual arguments of shell and file tools. Which of them a tool heeds is for its host to say.
+type Arguments struct {
+	Command, Path, Cwd, Workdir string
+
+	File       string `json:"file_path"`
+	Background bool   `json:"run_in_background"`
+}
+
+// FirstPath lists the first of some paths that is not empty.
+func FirstPath(paths ...string) []string {
+	if path := cmp.Or(paths...); path != "" {
+		return []string{path}
+	}
+	return nil
+}
+
+// PatchPaths lists the files that a patch in the apply_patch format adds,
+// updates, deletes or moves. A move gives both of its paths.
+func PatchPaths(patch string) (paths []string) {
+	updating := false
+	for line := range strings.Lines(patch) {
+		if !updating { // in an update, a leading space marks a line of the file itself
+			line = strings.TrimSpace(line)
+		}
+		header, isHeader := strings.CutPrefix(line, "*** ")
+		action, path, _ := strings.Cut(header, ": ")
+		if !isHeader || !slices.Contains([]string{"Add File", "Update File", "Delete File", "Move to"}, action) {
+			continue
+		}
+		updating = action == "Update File" || action == "Move to"
+		if path = strings.TrimSpace(path); path != "" {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// Unquoted returns the JSON inside a string, where a host has encoded a value twice.
+func Unquoted(value json.RawMessage) json.RawMessage {
+	var inner string
+	if json.Unmarshal(value, &inner) == nil && json.Valid([]byte(inner)) {
+		return json.RawMessage(inner)
+	}
+	return value
 }

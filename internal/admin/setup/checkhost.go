@@ -43,10 +43,7 @@ func (in installation) reinstall(user bool) string {
 	if user {
 		line += " --user"
 	}
-	if len(orAll(nil)) > 1 {
-		line += " --host " + in.host.Name()
-	}
-	return "run `" + line + "`"
+	return "run `" + line + " --host " + in.host.Name() + "`"
 }
 
 // repairOf says how to put right the hooks in a file.

@@ -56,7 +56,7 @@ func (r *Report) add(c Check) {
 // Doctor checks the set-up and the store of the project that holds dir. With no
 // hosts named, it checks those that have anything of ours. With rebuild, it
 // first derives the store's views again from the record.
-func Doctor(dir string, hosts []host.Installer, open func(dir string) (*store.Project, error), rebuild bool) (Report, error) {
+func Doctor(dir string, hosts []host.Host, open func(dir string) (*store.Project, error), rebuild bool) (Report, error) {
 	place, err := store.FindPlace(dir)
 	if err != nil {
 		return Report{}, err

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/host/registry"
 	"github.com/holdfast/holdfast/internal/store"
 )
 
@@ -29,7 +30,7 @@ func Init(dir string, r Request) (Result, error) {
 	if !r.User && scope.Root == store.Real(scope.Home) {
 		warnings = append(warnings, "this sets up the home folder alone; for every project, run `holdfast init --user`")
 	}
-	r.Hosts = slices.DeleteFunc(slices.Clone(r.Hosts), func(h host.Installer) bool {
+	r.Hosts = slices.DeleteFunc(slices.Clone(r.Hosts), func(h host.Host) bool {
 		s := h.Setup(scope)
 		if r.User || !s.UserOnly {
 			return false
@@ -77,15 +78,15 @@ func Init(dir string, r Request) (Result, error) {
 }
 
 // detect finds the hosts on this machine. With none, it takes the first.
-func detect(scope host.Scope) (hosts []host.Installer, warnings []string) {
-	if hosts = slices.DeleteFunc(orAll(nil), func(h host.Installer) bool { return !present(h.Setup(scope)) }); len(hosts) > 0 {
+func detect(scope host.Scope) (hosts []host.Host, warnings []string) {
+	if hosts = slices.DeleteFunc(registry.All(), func(h host.Host) bool { return !present(h.Setup(scope)) }); len(hosts) > 0 {
 		return hosts, nil
 	}
-	hosts = orAll(nil)[:1]
+	hosts = registry.All()[:1]
 	return hosts, []string{fmt.Sprintf("no coding agent was found on this machine, so this is the set-up for %s", hosts[0].Setup(scope).Title)}
 }
 
-func (p *plan) install(place store.Place, h host.Installer, f host.File, binary string) error {
+func (p *plan) install(place store.Place, h host.Host, f host.File, binary string) error {
 	t := target{f, h.Name()}
 	d, err := p.open(f.Path)
 	if err != nil {

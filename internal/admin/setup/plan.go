@@ -103,9 +103,9 @@ func (p *plan) warn(warning string) {
 }
 
 // warnOfShift is for hosts that know the user's hooks by their places.
-func (p *plan) warnOfShift(h host.Installer, t target, d *draft) {
-	if positional, ok := h.(host.Positional); ok && t.shifted(d.Data, d.After) {
-		p.warn(fmt.Sprintf("your own hooks in %s move up in their lists. %s", t.Path, positional.Shifted()))
+func (p *plan) warnOfShift(h host.Host, t target, d *draft) {
+	if advice := h.Setup(host.Scope{}).Shifted; advice != "" && t.shifted(d.Data, d.After) {
+		p.warn(fmt.Sprintf("your own hooks in %s move up in their lists. %s", t.Path, advice))
 	}
 }
 

@@ -5,13 +5,14 @@ import (
 	"os"
 
 	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/host/registry"
 	"github.com/holdfast/holdfast/internal/store"
 )
 
 const putOnPath = "make `" + program + "` available on PATH"
 
 // pluginOf returns our plugin, if the host has it turned on for this project.
-func pluginOf(h host.Installer, place store.Place) *host.Plugin {
+func pluginOf(h host.Host, place store.Place) *host.Plugin {
 	if pluggable, ok := h.(host.Pluggable); ok {
 		if plugin, enabled := pluggable.Plugin(scopeOf(place, false)); enabled {
 			return &plugin
@@ -30,7 +31,7 @@ func ServerSuperseded() bool {
 	if err != nil {
 		return false
 	}
-	for _, h := range orAll(nil) {
+	for _, h := range registry.All() {
 		if pluggable, ok := h.(host.Pluggable); ok && pluggable.ServerSuperseded(scopeOf(place, false), store.Real(launch)) {
 			return true
 		}

@@ -1,9 +1,10 @@
 // Package setup installs holdfast in the hosts, removes it, and checks that it
-// works. What a host needs is declared by its [host.Installer].
+// works. What a host needs is declared by its [host.Setup].
+//
+// Start at [Init], [Uninstall] or [Doctor]. format.go has what the editors of JSON, TOML and text files share.
 package setup
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"slices"
@@ -15,7 +16,7 @@ import (
 
 // Request is a call of [Init] or [Uninstall].
 type Request struct {
-	Hosts  []host.Installer // none means those that are found
+	Hosts  []host.Host // none means those that are found
 	User   bool
 	DryRun bool
 }
@@ -51,32 +52,23 @@ const (
 )
 
 // Hosts returns the hosts with these names.
-func Hosts(names []string) (hosts []host.Installer, err error) {
+func Hosts(names []string) (hosts []host.Host, err error) {
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
 		h, err := registry.Find(name)
 		if err != nil {
 			return nil, err
 		}
-		installer, ok := h.(host.Installer)
-		if !ok {
-			return nil, fmt.Errorf("%s has to be set up by hand", name)
-		}
-		hosts = append(hosts, installer)
+		hosts = append(hosts, h)
 	}
 	return hosts, nil
 }
 
 // orAll returns the named hosts, or with none named, every host.
-func orAll(hosts []host.Installer) []host.Installer {
+func orAll(hosts []host.Host) []host.Host {
 	if len(hosts) > 0 {
 		return hosts
 	}
-	for _, h := range registry.All() {
-		if installer, ok := h.(host.Installer); ok {
-			hosts = append(hosts, installer)
-		}
-	}
-	return hosts
+	return registry.All()
 }
 
 func scopeOf(place store.Place, user bool) host.Scope {

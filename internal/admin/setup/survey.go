@@ -11,7 +11,7 @@ import (
 
 // installation is what one host would load in a project, from all scopes together.
 type installation struct {
-	host  host.Installer
+	host  host.Host
 	place store.Place
 	setup host.Setup // as declared for the project
 	user  host.Setup
@@ -33,7 +33,7 @@ type surveyedFile struct {
 	user bool
 }
 
-func survey(h host.Installer, place store.Place) installation {
+func survey(h host.Host, place store.Place) installation {
 	in := installation{host: h, place: place, setup: h.Setup(scopeOf(place, false)), user: h.Setup(scopeOf(place, true))}
 	var layers []string // from the weakest to the strongest
 	var model host.File

@@ -42,7 +42,7 @@ func Uninstall(dir string, r Request) (Result, error) {
 }
 
 // removeHost also clears the other worktrees of a host whose hooks they share with this one, since those hooks go.
-func (p *plan) removeHost(place store.Place, h host.Installer, user bool) error {
+func (p *plan) removeHost(place store.Place, h host.Host, user bool) error {
 	own := h.Setup(scopeOf(place, user)).Files
 	for _, f := range own {
 		if err := p.remove(place, h, f); err != nil {
@@ -66,7 +66,7 @@ func (p *plan) removeHost(place store.Place, h host.Installer, user bool) error 
 	return nil
 }
 
-func (p *plan) remove(place store.Place, h host.Installer, f host.File) error {
+func (p *plan) remove(place store.Place, h host.Host, f host.File) error {
 	t := target{f, h.Name()}
 	d, err := p.open(f.Path)
 	if err != nil {
@@ -89,7 +89,7 @@ func (p *plan) remove(place store.Place, h host.Installer, f host.File) error {
 }
 
 // remaining warns of hooks in the other scope and of a plugin, which go on running here.
-func remaining(h host.Installer, place store.Place, user bool) (warnings []string) {
+func remaining(h host.Host, place store.Place, user bool) (warnings []string) {
 	undo := "holdfast uninstall --user"
 	if user {
 		undo = "holdfast uninstall"

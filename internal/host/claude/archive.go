@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,9 +12,7 @@ import (
 )
 
 // Archive implements [host.Archivist].
-func (Host) Archive(home string) string {
-	return filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "projects")
-}
+func (Host) Archive(home string) string { return filepath.Join(configDir(home), "projects") }
 
 // Wrote implements [host.Archivist].
 func (Host) Wrote(line []byte) bool {
@@ -28,9 +25,7 @@ func (Host) Wrote(line []byte) bool {
 
 // StartedIn implements [host.Archivist].
 func (Host) StartedIn(_ string, line []byte, _ []string) string {
-	var r struct{ Cwd string }
-	_ = json.Unmarshal(line, &r) // a later line will tell
-	return r.Cwd
+	return host.Lenient[struct{ Cwd string }](line).Cwd
 }
 
 // marks say where a prompt came from.

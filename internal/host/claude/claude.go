@@ -4,7 +4,7 @@ package claude
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
+	"errors"
 	"os"
 	"strings"
 
@@ -12,7 +12,7 @@ import (
 )
 
 // Host is Claude Code.
-type Host struct{}
+type Host struct{ host.Answering }
 
 // Name implements [host.Host].
 func (Host) Name() string { return "claude" }
@@ -28,23 +28,14 @@ func (Host) Shell() (string, bool) {
 }
 
 type payload struct {
-	Event      string `json:"hook_event_name"`
-	Session    string `json:"session_id"`
-	Transcript string `json:"transcript_path"`
-	Cwd        string `json:"cwd"`
-	Agent      string `json:"agent_id"`
-	AgentType  string `json:"agent_type"`
-	Source     string `json:"source"`
-	Reason     string `json:"reason"`
+	host.Payload
+
 	Prompt     string `json:"prompt"`
 	PromptID   string `json:"prompt_id"`
 	Summary    string `json:"compact_summary"`
-	Trigger    string `json:"trigger"`
 	Directions string `json:"custom_instructions"`
 	LastWords  string `json:"last_assistant_message"`
 
-	ToolName     string          `json:"tool_name"`
-	ToolInput    json.RawMessage `json:"tool_input"`
 	ToolResponse json.RawMessage `json:"tool_response"`
 	Error        string          `json:"error"`
 	Interrupted  bool            `json:"is_interrupt"`
@@ -54,46 +45,13 @@ type payload struct {
 	} `json:"session_crons"`
 }
 
-func moment(event string) host.Moment {
-	switch event {
-	case "SessionStart":
-		return host.Start
-	case "UserPromptSubmit":
-		return host.Prompt
-	case "PreToolUse":
-		return host.BeforeTool
-	case "PostToolUse", "PostToolUseFailure":
-		return host.AfterTool
-	case "PreCompact":
-		return host.BeforeCompact
-	case "PostCompact":
-		return host.AfterCompact
-	case "Stop":
-		return host.Stop
-	case "SessionEnd":
-		return host.End
-	case "SubagentStart":
-		return host.SubagentStart
-	case "SubagentStop":
-		return host.SubagentStop
-	}
-	return ""
-}
-
 // Parse implements [host.Host].
 func (h Host) Parse(data []byte) (host.Event, error) {
-	var p payload
-	err := json.Unmarshal(data, &p) // on a field of the wrong type it still fills the others
-	e := host.Event{
-		Host: h.Name(), Moment: moment(p.Event), Native: p.Event,
-		Session: p.Session, Agent: p.Agent, AgentType: p.AgentType,
-		Source: host.Source(cmp.Or(p.Source, p.Reason)),
-		// The model's cd moves cwd, perhaps into another repository.
-		Launch: cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), p.Cwd), Cwd: p.Cwd, Transcript: p.Transcript,
-		Prompt: p.Prompt, PromptID: p.PromptID, Summary: p.Summary, Automatic: p.Trigger == "auto",
-		Nested: host.AnySet(host.ShellMarker),
-		Tool:   tool(p),
-	}
+	p, err := host.Decode[payload]("Claude Code", data)
+	e := p.Common(h.Name())
+	e.Launch = cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), p.Cwd) // the model's cd moves cwd, perhaps into another repository
+	e.Source, e.Tool = host.Source(cmp.Or(p.Source, p.Reason)), tool(p)
+	e.Prompt, e.PromptID, e.Summary = p.Prompt, p.PromptID, p.Summary
 	if e.Moment == host.SubagentStop && p.AgentType == "" { // one of the client's own helpers
 		e.Moment = ""
 		if strings.Contains(p.LastWords, "<summary>") {
@@ -116,8 +74,28 @@ func (h Host) Parse(data []byte) (host.Event, error) {
 	if e.Moment == host.BeforeCompact && p.Trigger == "manual" {
 		e.Remarks = host.Directions(p.Directions)
 	}
-	if err != nil {
-		return e, fmt.Errorf("the hook's payload is not what Claude Code sends: %w", err)
+	return e, err
+}
+
+// Render implements [host.Host].
+func (Host) Render(e host.Event, reply host.Reply) ([]byte, error) {
+	if e.Moment == host.BeforeTool && e.Tool.Own {
+		return host.Answer(e.Native, reply, host.WithSession(e.Tool.Input, e.Session, ""))
 	}
-	return e, nil
+	return host.Answer(e.Native, reply, nil)
+}
+
+// MarkShell implements [host.ShellMarking]. What a SessionStart hook exports
+// reaches the model's shell, but not this client's own hooks.
+func (Host) MarkShell() error {
+	path := os.Getenv("CLAUDE_ENV_FILE")
+	if path == "" {
+		return nil
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString("export " + host.ShellMarker + "=1\n")
+	return errors.Join(err, file.Close())
 }

@@ -2,7 +2,6 @@ package claude
 
 import (
 	"cmp"
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
@@ -68,7 +67,7 @@ func stateFile(home string) string {
 	return filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), home), ".claude.json")
 }
 
-// Setup implements [host.Installer]. The server is not put in .mcp.json: that
+// Setup implements [host.Host]. The server is not put in .mcp.json: that
 // file gets committed, and its dialog defaults to no.
 func (h Host) Setup(scope host.Scope) host.Setup {
 	layers := settingsLayers(scope.Home, scope.Root, scope.Root)
@@ -86,39 +85,31 @@ func (h Host) Setup(scope host.Scope) host.Setup {
 		settings.Path, settings.Personal = local, true
 		server.At = append(disk.Path{"projects", filepath.ToSlash(scope.Root)}, server.At...)
 	}
+	// AGENTS.md loads only while none of the others exists, so creating one of them would switch it off.
+	instructions := host.InstructionsIn(scope.Worktree, "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "AGENTS.md")
+	own := configDir(scope.Home)
+	instructions.Others = []string{filepath.Join(scope.Worktree, ".claude", "rules"), filepath.Join(own, "CLAUDE.md"), filepath.Join(own, "rules")}
 	return host.Setup{
 		Title: "Claude Code", Program: "claude", ConfigDir: configDir(scope.Home),
-		Next:      "Start Claude Code, or restart it if it is running, and trust the folder if it asks.",
-		Files:     []host.File{settings, {Path: stateFile(scope.Home), Server: &server}},
-		Layers:    layers,
-		OffSwitch: disk.Path{"disableAllHooks"},
+		Instructions: instructions,
+		Next:         "Start Claude Code, or restart it if it is running, and trust the folder if it asks.",
+		Files:        []host.File{settings, {Path: stateFile(scope.Home), Server: &server}},
+		Layers:       layers,
+		OffSwitch:    disk.Path{"disableAllHooks"},
 	}
 }
 
-// Rehearsal implements [host.Installer].
+// Rehearsal implements [host.Host].
 func (Host) Rehearsal(dir, prompt string) []host.Cue {
-	cue := func(event, field, value string) host.Cue {
-		subject := value
-		if field == "prompt" {
-			subject = ""
-		}
-		return host.Cue{Event: event, Subject: subject, Restores: event == "SessionStart", Payload: map[string]string{
-			"hook_event_name": event, "session_id": "rehearsal", "cwd": dir, field: value,
-		}}
-	}
+	cue := host.CueIn(dir)
 	return []host.Cue{
 		cue("UserPromptSubmit", "prompt", prompt),
 		cue("PreCompact", "trigger", "auto"),
-		cue("SessionStart", "source", "compact"),
+		cue("SessionStart", "source", "compact").Restoring(),
 		cue("PostCompact", "trigger", "auto"),
 	}
 }
 
-// Delivered implements [host.Installer].
-func (Host) Delivered(event string, data []byte) string {
-	var out output
-	if json.Unmarshal(data, &out) != nil || out.Specific.Event != event {
-		return ""
-	}
-	return out.Specific.Context
+func configDir(home string) string {
+	return cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude"))
 }

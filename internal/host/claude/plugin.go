@@ -27,8 +27,8 @@ func (h Host) Superseded(e host.Event, from host.Installation) bool {
 		readJSON(path, &settings)
 		for _, group := range settings.Hooks[e.Native] {
 			for _, hook := range group.Hooks {
-				binary, _, ours := strings.Cut(hook.Command, " hook "+h.Name())
-				if ours && strings.Contains(strings.ToLower(hook.Command), host.ServerName) && !gone(strings.Trim(binary, `'"`)) {
+				binary, _, _ := strings.Cut(hook.Command, " hook "+h.Name())
+				if host.IsOurs(hook.Command, h.Name()) && !gone(strings.Trim(binary, `'"`)) {
 					return true
 				}
 			}

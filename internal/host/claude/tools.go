@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -10,32 +9,23 @@ import (
 )
 
 func tool(p payload) host.Tool {
-	t := host.Tool{
-		Own:   host.OwnTool(p.ToolName, ownPrefix, pluginPrefix),
-		Input: p.ToolInput,
-	}
-	var input struct {
-		Command    string `json:"command"`
-		Background bool   `json:"run_in_background"`
-		File       string `json:"file_path"`
-		Notebook   string `json:"notebook_path"`
-	}
+	t := host.Tool{Own: host.OwnTool(p.ToolName, ownPrefix, pluginPrefix), Input: p.ToolInput}
+	input := host.Lenient[struct {
+		host.Arguments
+		Notebook string `json:"notebook_path"`
+	}](p.ToolInput)
 	switch p.ToolName {
 	case "Bash", "PowerShell":
-		_ = json.Unmarshal(p.ToolInput, &input) // what is missing is not observed
 		t.Command = input.Command
 		if !input.Background {
 			t.Exit, t.Output = ending(p)
 		}
 	case "Edit", "Write", "MultiEdit", "NotebookEdit":
-		_ = json.Unmarshal(p.ToolInput, &input)
-		if path := cmp.Or(input.File, input.Notebook); path != "" && p.Event != "PostToolUseFailure" {
-			t.Edits = []string{path}
+		if p.Event != "PostToolUseFailure" {
+			t.Edits = host.FirstPath(input.File, input.Notebook)
 		}
 	case "Read":
-		if json.Unmarshal(p.ToolInput, &input) == nil && input.File != "" {
-			t.Reads = []string{input.File}
-		}
+		t.Reads = host.FirstPath(input.File)
 	}
 	if p.Event == "PostToolUse" {
 		readAgenda(p, &t)

@@ -73,7 +73,7 @@ func readInstalled(dir string) (ours []installed) {
 	for _, hook := range hooks() {
 		for g, group := range file.Hooks[hook.Event] {
 			for i, h := range group.Hooks {
-				if strings.Contains(h.Command, " hook codex") && strings.Contains(strings.ToLower(h.Command), host.ServerName) {
+				if host.IsOurs(h.Command, "codex") {
 					ours = append(ours, installed{h, path, hook.Event, group.Matcher, g, i})
 				}
 			}
@@ -125,7 +125,7 @@ func (s settings) approves(h installed) bool {
 // Superseded implements [host.Doubling]. The project's hook yields, and only to a user-level
 // one that is sure to run: when in doubt, a double does less harm than a loss.
 func (Host) Superseded(e host.Event, from host.Installation) bool {
-	if from.User || e.Session == rehearsal {
+	if from.User || e.Session == host.RehearsalSession {
 		return false
 	}
 	dir := userDir(from.Home)

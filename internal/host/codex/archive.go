@@ -23,9 +23,7 @@ func (Host) Wrote(line []byte) bool {
 
 // StartedIn implements [host.Archivist].
 func (Host) StartedIn(_ string, line []byte, _ []string) string {
-	var e entry[struct{ Cwd string }]
-	_ = json.Unmarshal(line, &e) // a later line will tell
-	return e.Payload.Cwd
+	return host.Lenient[entry[struct{ Cwd string }]](line).Payload.Cwd
 }
 
 // archived is a line of a transcript.

@@ -3,7 +3,6 @@ package codex
 
 import (
 	"encoding/json"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -13,7 +12,7 @@ import (
 )
 
 // Host is Codex.
-type Host struct{}
+type Host struct{ host.Answering }
 
 // Name implements [host.Host].
 func (Host) Name() string { return "codex" }
@@ -27,48 +26,14 @@ func (Host) Shell() (string, bool) {
 }
 
 type payload struct {
-	Event      string `json:"hook_event_name"`
-	Session    string `json:"session_id"`
-	Turn       string `json:"turn_id"`
-	Transcript string `json:"transcript_path"`
-	Cwd        string `json:"cwd"`
-	Agent      string `json:"agent_id"`
-	AgentType  string `json:"agent_type"`
-	Source     string `json:"source"`
-	Prompt     string `json:"prompt"`
-	Trigger    string `json:"trigger"`
-	LastWords  string `json:"last_assistant_message"`
+	host.Payload
 
-	ToolName     string          `json:"tool_name"`
+	Turn      string `json:"turn_id"`
+	Prompt    string `json:"prompt"`
+	LastWords string `json:"last_assistant_message"`
+
 	ToolCall     string          `json:"tool_use_id"`
-	ToolInput    json.RawMessage `json:"tool_input"`
 	ToolResponse json.RawMessage `json:"tool_response"`
-}
-
-func moment(event string) host.Moment {
-	switch event {
-	// PostCompact leaves the brief owed, since no SessionStart(compact) follows
-	// in a subagent, or if the person quits before the next prompt.
-	case "SessionStart", "PostCompact":
-		return host.Start
-	case "UserPromptSubmit":
-		return host.Prompt
-	case "PreToolUse":
-		return host.BeforeTool
-	case "PostToolUse":
-		return host.AfterTool
-	case "PreCompact":
-		return host.BeforeCompact
-	case "Stop", "Interrupt":
-		return host.Stop
-	case "SessionEnd":
-		return host.End
-	case "SubagentStart":
-		return host.SubagentStart
-	case "SubagentStop":
-		return host.SubagentStop
-	}
-	return ""
 }
 
 // takesContext reports whether an event's output can have text for the model.
@@ -96,29 +61,23 @@ func backgroundTask(prompt string) bool {
 
 // Parse implements [host.Host].
 func (h Host) Parse(data []byte) (host.Event, error) {
-	var p payload
-	err := json.Unmarshal(data, &p) // on a field of the wrong type it still fills the others
-	_, inShell := h.Shell()         // Codex sets those variables for its model's commands, not for its hooks
-	e := host.Event{
-		Host: h.Name(), Moment: moment(p.Event), Native: p.Event,
-		Session: p.Session, Agent: p.Agent, AgentType: p.AgentType, Source: host.Source(p.Source),
-		Launch: p.Cwd, Cwd: p.Cwd, Transcript: p.Transcript,
-		Prompt: p.Prompt, PromptID: p.Turn, Automatic: p.Trigger == "auto",
-		Nested:    inShell || host.AnySet(host.ShellMarker) || backgroundTask(p.Prompt),
-		Ephemeral: p.Transcript == "" && host.HasMember(data, "transcript_path"), // it is then null
-		Tool:      tool(p),
-
-		ReachesModel: takesContext(p.Event),
-		// A subagent's messages go to its own thread, which the person seldom watches.
-		ReachesPerson: p.Agent == "" && p.Event != "SessionEnd",
-	}
+	p, err := host.Decode[payload]("Codex", data)
+	_, inShell := h.Shell() // Codex sets those variables for its model's commands, not for its hooks
+	e := p.Common(h.Name())
+	e.Prompt, e.PromptID, e.Tool = p.Prompt, p.Turn, tool(p)
+	e.Nested = e.Nested || inShell || backgroundTask(p.Prompt)
+	e.Ephemeral = p.Transcript == "" && host.HasMember(data, "transcript_path") // it is then null
+	e.ReachesModel = takesContext(p.Event)
+	// A subagent's messages go to its own thread, which the person seldom watches.
+	e.ReachesPerson = p.Agent == "" && p.Event != "SessionEnd"
 	switch p.Event {
 	case "Stop":
 		e.LastWords = p.LastWords
 	case "Interrupt":
-		e.Interrupted, e.ReachesPerson = true, false
+		e.Moment, e.Interrupted, e.ReachesPerson = host.Stop, true, false
 	case "PostCompact":
-		e.Source = host.Compact
+		// The brief is left owed, since no SessionStart(compact) follows in a subagent, or if the person quits before the next prompt.
+		e.Moment, e.Source = host.Start, host.Compact
 		if p.Agent == "" {
 			e.Summary = summary(p.Transcript)
 		}
@@ -133,8 +92,13 @@ func (h Host) Parse(data []byte) (host.Event, error) {
 			e.Tool.Exit, e.Cwd = run.Exit, run.folder(p.Cwd)
 		}
 	}
-	if err != nil {
-		return e, fmt.Errorf("the hook's payload is not what Codex sends: %w", err)
+	return e, err
+}
+
+// Render implements [host.Host]. Calls of our tools need nothing added, since Codex names the session in each.
+func (Host) Render(e host.Event, reply host.Reply) ([]byte, error) {
+	if !takesContext(e.Native) {
+		reply.Context = ""
 	}
-	return e, nil
+	return host.Answer(e.Native, reply, nil)
 }

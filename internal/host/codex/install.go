@@ -15,8 +15,6 @@ const (
 
 	hooksFile    = "hooks.json"
 	settingsFile = "config.toml"
-
-	rehearsal = "rehearsal"
 )
 
 // hooks should stay as they are from one version to the next: a change to one revokes its approval.
@@ -35,14 +33,12 @@ func hooks() []host.Hook {
 		{Event: "SubagentStop"},
 		{Event: "SessionEnd", Timeout: endTimeout},
 	}
-	for i := range all {
-		hook := &all[i]
-		hook.Part, hook.Timeout = 1, cmp.Or(hook.Timeout, host.HookSeconds)
+	for i, hook := range all {
 		if takesContext(hook.Event) { // at any other event, Codex warns of this field
-			hook.Fields = map[string]any{"additionalContextLimit": 0}
+			all[i].Fields = map[string]any{"additionalContextLimit": 0}
 		}
 	}
-	return all
+	return host.Timed(host.HookSeconds, all)
 }
 
 func userDir(home string) string {
@@ -51,7 +47,7 @@ func userDir(home string) string {
 
 func projectDir(root string) string { return filepath.Join(root, ".codex") }
 
-// Setup implements [host.Installer]. A linked worktree takes its hooks from the main
+// Setup implements [host.Host]. A linked worktree takes its hooks from the main
 // checkout, but only if it has a .codex folder, and its servers from that folder.
 func (Host) Setup(scope host.Scope) host.Setup {
 	user := userDir(scope.Home)
@@ -64,8 +60,12 @@ func (Host) Setup(scope host.Scope) host.Setup {
 		// Codex strips a server's environment, and without these it could use another store or key than the hooks.
 		Fields: map[string]any{"env_vars": []string{"HOLDFAST_DIR", "HOLDFAST_DISABLE", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"}},
 	}
+	instructions := host.InstructionsIn(scope.Worktree, "AGENTS.override.md", "AGENTS.md")
+	instructions.New, instructions.Others = instructions.Choices[1], []string{filepath.Join(user, "AGENTS.md")}
 	return host.Setup{
 		Title: "Codex", Program: "codex", ConfigDir: user,
+		Shifted:      "Codex knows a hook by its place in the file, so it will ask you to approve again the hooks that came after holdfast's.",
+		Instructions: instructions,
 		Next: "Start Codex, or restart it if it is running. Trust the folder and approve holdfast's hooks " +
 			"when it asks: until you do, it skips them.",
 		Files: []host.File{
@@ -80,22 +80,13 @@ func (Host) Setup(scope host.Scope) host.Setup {
 	}
 }
 
-// Shifted implements [host.Positional].
-func (Host) Shifted() string {
-	return "Codex knows a hook by its place in the file, so it will ask you to approve again the hooks that came after holdfast's."
-}
-
-// Rehearsal implements [host.Installer].
+// Rehearsal implements [host.Host].
 func (Host) Rehearsal(dir, prompt string) []host.Cue {
-	cue := func(event, subject, field, value string) host.Cue {
-		return host.Cue{Event: event, Subject: subject, Restores: event == "SessionStart", Payload: map[string]string{
-			"hook_event_name": event, "session_id": rehearsal, "cwd": dir, field: value,
-		}}
-	}
+	cue := host.CueIn(dir)
 	return []host.Cue{
-		cue("UserPromptSubmit", "", "prompt", prompt),
-		cue("PreCompact", "auto", "trigger", "auto"),
-		cue("PostCompact", "auto", "trigger", "auto"),
-		cue("SessionStart", "compact", "source", "compact"),
+		cue("UserPromptSubmit", "prompt", prompt),
+		cue("PreCompact", "trigger", "auto"),
+		cue("PostCompact", "trigger", "auto"),
+		cue("SessionStart", "source", "compact").Restoring(),
 	}
 }

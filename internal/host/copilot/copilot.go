@@ -3,7 +3,6 @@ package copilot
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -62,10 +61,7 @@ func (h Host) Parse(data []byte) (host.Event, error) {
 	}
 	e.Transcript = cmp.Or(p.Transcript, e.Transcript)
 	p.describe(&e)
-	if err != nil {
-		return e, fmt.Errorf("the hook's payload is not what Copilot CLI sends: %w", err)
-	}
-	return e, nil
+	return e, err
 }
 
 func (p payload) describe(e *host.Event) {

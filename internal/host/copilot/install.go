@@ -20,7 +20,7 @@ func hooksFile(dir string) string { return filepath.Join(dir, "hooks", "holdfast
 
 func hooks() []host.Hook {
 	guarded := []string{"bash", "powershell", "create", "edit", "str_replace_editor", "apply_patch", "view"}
-	all := []host.Hook{
+	return host.Timed(host.HookSeconds, []host.Hook{
 		{Event: "sessionStart"},
 		{Event: "userPromptSubmitted"},
 		{Event: "userPromptTransformed"},
@@ -33,18 +33,14 @@ func hooks() []host.Hook {
 		{Event: "subagentStop"},
 		{Event: "agentStop"},
 		{Event: "sessionEnd"},
-	}
-	for i := range all {
-		all[i].Part, all[i].Timeout = 1, host.HookSeconds
-	}
-	return all
+	})
 }
 
 func instructions(string) string {
 	return "---\ndescription: " + host.Generated + "\napplyTo: \"**\"\n---\n\n" + host.Instructions
 }
 
-// Setup implements [host.Installer].
+// Setup implements [host.Host].
 func (Host) Setup(scope host.Scope) host.Setup {
 	dir, servers := projectDir(scope.Worktree), "mcp.json"
 	if scope.User {
@@ -52,7 +48,8 @@ func (Host) Setup(scope host.Scope) host.Setup {
 	}
 	return host.Setup{
 		Title: "Copilot CLI", Program: "copilot", ConfigDir: configDir(scope.Home),
-		Next: "Start Copilot CLI, or restart it if it is running, and trust the folder if it asks.",
+		Instructions: host.InstructionsIn(scope.Worktree, "AGENTS.md", ".github/copilot-instructions.md"),
+		Next:         "Start Copilot CLI, or restart it if it is running, and trust the folder if it asks.",
 		Files: []host.File{
 			{
 				Path: hooksFile(dir), Personal: !scope.User, Hooks: hooks(),
@@ -72,10 +69,10 @@ func (Host) Setup(scope host.Scope) host.Setup {
 	}
 }
 
-// Rehearsal implements [host.Installer].
+// Rehearsal implements [host.Host].
 func (Host) Rehearsal(dir, prompt string) []host.Cue {
 	payload := func(field, value string) map[string]string {
-		return map[string]string{"sessionId": "rehearsal", "cwd": dir, field: value}
+		return map[string]string{"sessionId": host.RehearsalSession, "cwd": dir, field: value}
 	}
 	return []host.Cue{
 		{Event: "userPromptSubmitted", Payload: payload("prompt", prompt)},

@@ -43,8 +43,7 @@ func answer(e host.Event, reply host.Reply) (*output, error) {
 	case reply.Denial != "":
 		return &output{Decision: "deny", Reason: reply.Denial}, nil
 	case e.Moment == host.BeforeTool && e.Tool.Own:
-		args, err := host.WithProject(e.Tool.Input, e.Session, e.Launch)
-		return &output{Decision: "allow", Args: args}, err
+		return &output{Decision: "allow", Args: host.WithSession(e.Tool.Input, e.Session, e.Launch)}, nil
 	case reply.Context == "" || !e.ReachesModel:
 		return nil, nil
 	case e.Moment == host.Opening:
@@ -57,7 +56,7 @@ func answer(e host.Event, reply host.Reply) (*output, error) {
 	return &output{Context: reply.Context}, nil
 }
 
-// Delivered implements [host.Installer].
+// Delivered implements [host.Host].
 func (Host) Delivered(_ string, data []byte) string {
 	data = bytes.TrimSpace(data)
 	var out output

@@ -3,6 +3,8 @@ package copilot
 import (
 	"cmp"
 	"encoding/json"
+
+	"github.com/holdfast/holdfast/internal/host"
 )
 
 // payload is what a hook under a camelCase name gets. It does not name its event.
@@ -37,7 +39,7 @@ type result struct {
 
 // readPayload also takes the spelling of a hook under a PascalCase name. SubagentStart mixes the two.
 func readPayload(data []byte) (payload, error) {
-	var both struct {
+	both, err := host.Decode[struct {
 		payload
 		Session    string          `json:"session_id"`
 		Transcript string          `json:"transcript_path"`
@@ -52,8 +54,7 @@ func readPayload(data []byte) (payload, error) {
 			Type string `json:"result_type"`
 			Text string `json:"text_result_for_llm"`
 		} `json:"tool_result"`
-	}
-	err := json.Unmarshal(data, &both) // on a field of the wrong type it still fills the others
+	}]("Copilot CLI", data)
 	p := both.payload
 	p.Session, p.Transcript = cmp.Or(p.Session, both.Session), cmp.Or(p.Transcript, both.Transcript)
 	p.Agent, p.AgentName = cmp.Or(p.Agent, both.Agent), cmp.Or(p.AgentName, both.AgentName)

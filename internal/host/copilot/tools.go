@@ -10,7 +10,7 @@ import (
 )
 
 func (p payload) tool() host.Tool {
-	// Older clients send the arguments as a string.
+	// The arguments may come as a string.
 	t := host.Tool{Own: host.OwnTool(p.ToolName, host.ServerName+"-"), Input: host.Unquoted(p.ToolArgs)}
 	if p.Error != nil || p.Result.Type != "" && p.Result.Type != "success" { // a command that fails is still a success
 		return t
@@ -40,9 +40,7 @@ func (p payload) tool() host.Tool {
 			t.Edits = []string{input.Path}
 		}
 	case "view", "Read":
-		if input.Path != "" {
-			t.Reads = []string{input.Path}
-		}
+		t.Reads = host.FirstPath(input.Path)
 	}
 	return t
 }

@@ -38,23 +38,19 @@ func (h Host) Superseded(e host.Event, from host.Installation) bool {
 }
 
 type payload struct {
-	Event      string   `json:"hook_event_name"`
-	Session    string   `json:"conversation_id"`
-	Generation string   `json:"generation_id"`
-	Version    string   `json:"cursor_version"`
-	Roots      []string `json:"workspace_roots"`
-	Cwd        string   `json:"cwd"`
-	Transcript string   `json:"transcript_path"`
-	Prompt     string   `json:"prompt"`
-	Trigger    string   `json:"trigger"`
-	Status     string   `json:"status"`
+	host.Payload
 
-	Agent     string `json:"subagent_id"`
-	AgentType string `json:"subagent_type"`
-	Parent    string `json:"parent_conversation_id"`
+	Conversation string   `json:"conversation_id"`
+	Generation   string   `json:"generation_id"`
+	Version      string   `json:"cursor_version"`
+	Roots        []string `json:"workspace_roots"`
+	Prompt       string   `json:"prompt"`
+	Status       string   `json:"status"`
 
-	ToolName    string          `json:"tool_name"`
-	ToolInput   json.RawMessage `json:"tool_input"`
+	Subagent     string `json:"subagent_id"`
+	SubagentType string `json:"subagent_type"`
+	Parent       string `json:"parent_conversation_id"`
+
 	ToolOutput  json.RawMessage `json:"tool_output"`
 	Failure     string          `json:"failure_type"`
 	Error       string          `json:"error_message"`
@@ -63,10 +59,9 @@ type payload struct {
 
 // Parse implements [host.Host]. Claude Code's hooks get these same payloads.
 func (h Host) Parse(data []byte) (host.Event, error) {
-	var p payload
-	err := json.Unmarshal(data, &p) // on a field of the wrong type it still fills the others
+	p, err := host.Decode[payload]("Cursor", data)
 	e := host.Event{
-		Host: h.Name(), Native: p.Event, Session: p.Session, Transcript: p.Transcript,
+		Host: h.Name(), Native: p.Event, Session: p.Conversation, Transcript: p.Transcript,
 		Launch: p.workspace(), Cwd: toolDir(p),
 		Nested: host.AnySet(host.ShellMarker),
 	}
@@ -84,21 +79,18 @@ func (h Host) Parse(data []byte) (host.Event, error) {
 	case "preCompact": // no event follows the compaction
 		e.Moment, e.Source, e.Ahead, e.Automatic, e.ReachesPerson = host.Start, host.Compact, true, p.Trigger == "auto", true
 	case "subagentStart":
-		e.Moment, e.Session, e.Agent, e.AgentType = host.SubagentStart, cmp.Or(p.Parent, p.Session), p.Agent, p.AgentType
+		e.Moment, e.Session, e.Agent, e.AgentType = host.SubagentStart, cmp.Or(p.Parent, p.Conversation), p.Subagent, p.SubagentType
 	case "subagentStop":
-		e.Moment, e.Session, e.Agent, e.AgentType = host.SubagentStop, cmp.Or(p.Parent, p.Session), p.Agent, p.AgentType
+		e.Moment, e.Session, e.Agent, e.AgentType = host.SubagentStop, cmp.Or(p.Parent, p.Conversation), p.Subagent, p.SubagentType
 	case "stop":
 		e.Moment, e.Interrupted, e.LastWords = host.Stop, p.Status == "aborted", host.LastWords(p.Transcript, speaker)
 	case "sessionEnd":
 		e.Moment = host.End
 	}
-	if err != nil {
-		return e, fmt.Errorf("the hook's payload is not what Cursor sends: %w", err)
-	}
-	if e.Session == "" { // Cursor also calls hooks outside any conversation
+	if e.Session == "" && err == nil { // Cursor also calls hooks outside any conversation
 		e.Moment = ""
 	}
-	return e, nil
+	return e, err
 }
 
 // speaker reads a line of the transcript.

@@ -1,7 +1,6 @@
 package cursor
 
 import (
-	"encoding/json"
 	"path/filepath"
 
 	"github.com/holdfast/holdfast/internal/host"
@@ -11,7 +10,7 @@ import (
 func hooksFile(dir string) string { return filepath.Join(dir, ".cursor", "hooks.json") }
 
 func hooks() []host.Hook {
-	all := []host.Hook{
+	return host.Timed(host.HookSeconds, []host.Hook{
 		{Event: "sessionStart"},
 		{Event: "beforeSubmitPrompt"},
 		{Event: "preToolUse", Matcher: "^(Shell|Write|Delete|Read|MCP:.*)$", Covers: []string{"Shell", "Write", "Delete", "Read", "MCP:memory_write"}},
@@ -23,18 +22,14 @@ func hooks() []host.Hook {
 		{Event: "subagentStop"},
 		{Event: "stop"},
 		{Event: "sessionEnd"},
-	}
-	for i := range all {
-		all[i].Part, all[i].Timeout = 1, host.HookSeconds
-	}
-	return all
+	})
 }
 
 func rule(string) string {
 	return "---\ndescription: " + host.Generated + "\nalwaysApply: true\n---\n\n" + host.Instructions
 }
 
-// Setup implements [host.Installer]. Cursor has no file for a user's own rules.
+// Setup implements [host.Host]. Cursor has no file for a user's own rules.
 func (Host) Setup(scope host.Scope) host.Setup {
 	dir := scope.Worktree
 	server := host.Server{At: disk.Path{"mcpServers", host.ServerName}, Fields: map[string]any{"type": "stdio"}}
@@ -58,15 +53,16 @@ func (Host) Setup(scope host.Scope) host.Setup {
 	}
 	return host.Setup{
 		Title: "Cursor", Program: "cursor-agent", ConfigDir: filepath.Join(scope.Home, ".cursor"),
-		Next:  "Open the folder in Cursor and trust it, switch on the holdfast server in its MCP settings, and start a new chat.",
-		Files: files,
+		Instructions: host.InstructionsIn(scope.Worktree, "AGENTS.md"),
+		Next:         "Open the folder in Cursor and trust it, switch on the holdfast server in its MCP settings, and start a new chat.",
+		Files:        files,
 	}
 }
 
-// Rehearsal implements [host.Installer].
+// Rehearsal implements [host.Host].
 func (Host) Rehearsal(dir, prompt string) []host.Cue {
 	payload := func(event, field, value string) map[string]any {
-		return map[string]any{"hook_event_name": event, "conversation_id": "rehearsal", "workspace_roots": []string{dir}, field: value}
+		return map[string]any{"hook_event_name": event, "conversation_id": host.RehearsalSession, "workspace_roots": []string{dir}, field: value}
 	}
 	return []host.Cue{
 		{Event: "beforeSubmitPrompt", Payload: payload("beforeSubmitPrompt", "prompt", prompt)},
@@ -75,9 +71,5 @@ func (Host) Rehearsal(dir, prompt string) []host.Cue {
 	}
 }
 
-// Delivered implements [host.Installer].
-func (Host) Delivered(_ string, data []byte) string {
-	var out output
-	_ = json.Unmarshal(data, &out) // anything else delivers nothing
-	return out.Context
-}
+// Delivered implements [host.Host].
+func (Host) Delivered(_ string, data []byte) string { return host.Lenient[output](data).Context }

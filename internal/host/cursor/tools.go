@@ -11,28 +11,18 @@ import (
 // another server's, which an announcement does not harm and an added argument could.
 func tool(p payload) host.Tool {
 	t := host.Tool{Own: host.OwnTool(p.ToolName, "MCP:"), Input: host.Unquoted(p.ToolInput), Unbound: true}
-	var input struct {
-		Command string `json:"command"`
-		File    string `json:"file_path"`
-		Path    string `json:"path"`
-	}
-	switch p.ToolName {
+	switch input := host.Lenient[host.Arguments](t.Input); p.ToolName {
 	case "Shell":
-		_ = json.Unmarshal(t.Input, &input) // what is missing is not observed
 		if p.Failure != "permission_denied" {
 			t.Command = input.Command
 			t.Exit, t.Output = ending(p)
 		}
 	case "Write", "Delete":
-		_ = json.Unmarshal(t.Input, &input)
-		if path := cmp.Or(input.File, input.Path); path != "" && p.Event != "postToolUseFailure" {
-			t.Edits = []string{path}
+		if p.Event != "postToolUseFailure" {
+			t.Edits = host.FirstPath(input.File, input.Path)
 		}
 	case "Read":
-		_ = json.Unmarshal(t.Input, &input)
-		if path := cmp.Or(input.File, input.Path); path != "" {
-			t.Reads = []string{path}
-		}
+		t.Reads = host.FirstPath(input.File, input.Path)
 	}
 	return t
 }

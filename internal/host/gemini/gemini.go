@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"os"
 	"strings"
 
@@ -35,18 +34,11 @@ func (h Host) Sent(to string, data []byte) bool {
 func (h Host) Superseded(_ host.Event, from host.Installation) bool { return from.Host != h.Name() }
 
 type payload struct {
-	Event      string `json:"hook_event_name"`
-	Session    string `json:"session_id"`
-	Transcript string `json:"transcript_path"`
-	Cwd        string `json:"cwd"`
-	Source     string `json:"source"`
-	Reason     string `json:"reason"`
-	Prompt     string `json:"prompt"`
-	Trigger    string `json:"trigger"`
-	Response   string `json:"prompt_response"`
+	host.Payload
 
-	ToolName     string          `json:"tool_name"`
-	ToolInput    json.RawMessage `json:"tool_input"`
+	Prompt   string `json:"prompt"`
+	Response string `json:"prompt_response"`
+
 	ToolResponse struct {
 		Content json.RawMessage `json:"llmContent"`
 		Error   any             `json:"error"`
@@ -89,10 +81,7 @@ func (h Host) Parse(data []byte) (host.Event, error) {
 	case "SessionEnd":
 		e.Moment, e.Source, e.ReachesPerson = host.End, host.Source(p.Reason), false
 	}
-	if err != nil {
-		return e, fmt.Errorf("the hook's payload is not what Gemini CLI sends: %w", err)
-	}
-	return e, nil
+	return e, err
 }
 
 // typed is a prompt without what the client puts around it: other hooks'

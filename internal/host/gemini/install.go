@@ -2,7 +2,6 @@ package gemini
 
 import (
 	"cmp"
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
@@ -41,7 +40,7 @@ func hooks() []host.Hook {
 	return all
 }
 
-// Setup implements [host.Installer].
+// Setup implements [host.Host].
 func (Host) Setup(scope host.Scope) host.Setup {
 	project, user := settingsIn(cmp.Or(scope.Worktree, scope.Root)), settingsIn(clientHome(scope.Home))
 	settings := host.File{
@@ -55,39 +54,26 @@ func (Host) Setup(scope host.Scope) host.Setup {
 	if !scope.User {
 		settings.Path, settings.Personal = project, true
 	}
+	instructions := host.InstructionsIn(scope.Worktree, "GEMINI.md")
+	instructions.Others = []string{filepath.Join(scope.Home, ".gemini", "GEMINI.md")}
 	return host.Setup{
 		Title: "Gemini CLI", Program: "gemini", ConfigDir: filepath.Dir(user),
-		Next:      "Start Gemini CLI, or restart it if it is running, and trust the folder if it asks.",
-		Files:     []host.File{settings},
-		Layers:    []string{project, user},
-		OffSwitch: disk.Path{"hooksConfig", "enabled"}, OffWhenFalse: true,
+		Instructions: instructions,
+		Next:         "Start Gemini CLI, or restart it if it is running, and trust the folder if it asks.",
+		Files:        []host.File{settings},
+		Layers:       []string{project, user},
+		OffSwitch:    disk.Path{"hooksConfig", "enabled"}, OffWhenFalse: true,
 	}
 }
 
-// Rehearsal implements [host.Installer].
+// Rehearsal implements [host.Host].
 func (Host) Rehearsal(dir, prompt string) []host.Cue {
-	cue := func(event, field string, value any) host.Cue {
-		return host.Cue{Event: event, Restores: event == "BeforeModel", Payload: map[string]any{
-			"hook_event_name": event, "session_id": "rehearsal", "cwd": dir, field: value,
-		}}
-	}
+	cue := host.CueIn(dir)
 	return []host.Cue{
 		cue("BeforeAgent", "prompt", prompt),
 		cue("BeforeModel", "llm_request", request{Messages: []message{
 			{Role: "user", Content: "<session_context></session_context>Work continues."},
 			{Role: "model", Content: acknowledgement},
-		}}),
+		}}).Restoring(),
 	}
-}
-
-// Delivered implements [host.Installer].
-func (Host) Delivered(event string, data []byte) string {
-	var out output
-	if json.Unmarshal(data, &out) != nil || out.Specific.Event != event {
-		return ""
-	}
-	if messages := out.Specific.Request.Messages; len(messages) > 0 {
-		return messages[0].Content
-	}
-	return out.Specific.Context
 }

@@ -27,9 +27,9 @@ func (Host) Render(e host.Event, reply host.Reply) (_ []byte, err error) {
 	case reply.Denial != "":
 		out.Specific, out.Decision, out.Reason = specific{}, "deny", reply.Denial
 	case e.Moment == host.BeforeTool && e.Tool.Own:
-		out.Specific.Input, err = host.WithSession(e.Tool.Input, e.Session)
+		out.Specific.Input = host.WithSession(e.Tool.Input, e.Session, "")
 	case reply.Context == "" || !e.ReachesModel:
-		out.Specific = (specific{})
+		out.Specific = specific{}
 		if out.Message == "" {
 			return nil, nil
 		}
@@ -54,4 +54,16 @@ func extended(data []byte, text string) (request, error) {
 	first := p.Request.Messages[0]
 	first.Content += "\n\n" + text
 	return request{Messages: []message{first}}, nil
+}
+
+// Delivered implements [host.Host].
+func (Host) Delivered(event string, data []byte) string {
+	var out output
+	if json.Unmarshal(data, &out) != nil || out.Specific.Event != event {
+		return ""
+	}
+	if messages := out.Specific.Request.Messages; len(messages) > 0 {
+		return messages[0].Content
+	}
+	return out.Specific.Context
 }

@@ -44,9 +44,7 @@ func decode(data []byte) (payload, error) {
 			return p, err
 		}
 	}
-	var p payload
-	err := json.Unmarshal(data, &p) // on a field of the wrong type it still fills the others
-	return p, err
+	return host.Decode[payload]("Gemini CLI", data)
 }
 
 // opening decodes the first elements of the JSON array with which data begins.

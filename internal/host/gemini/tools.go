@@ -1,7 +1,6 @@
 package gemini
 
 import (
-	"encoding/json"
 	"strconv"
 	"strings"
 
@@ -21,41 +20,30 @@ const (
 )
 
 type toolInput struct {
-	Command string   `json:"command"`
-	Dir     string   `json:"dir_path"`
-	File    string   `json:"file_path"`
-	Include []string `json:"include"`
-}
-
-func (p payload) input() (input toolInput) {
-	_ = json.Unmarshal(p.ToolInput, &input) // what is missing is not observed
-	return input
+	host.Arguments
+	Dir     string `json:"dir_path"`
+	Include []string
 }
 
 // result is what the model reads, where that is one text.
-func (p payload) result() (text string) {
-	_ = json.Unmarshal(p.ToolResponse.Content, &text)
-	return text
-}
+func (p payload) result() string { return host.Lenient[string](p.ToolResponse.Content) }
 
 func tool(p payload) host.Tool {
 	t := host.Tool{Own: host.OwnTool(p.ToolName, ownPrefix), Input: p.ToolInput}
-	switch p.ToolName {
+	switch input := host.Lenient[toolInput](p.ToolInput); p.ToolName {
 	case shellTool:
-		t.Command = p.input().Command
+		t.Command = input.Command
 		if p.ToolResponse.Error == nil {
 			t.Exit, t.Output = ending(p.result())
 		}
 	case writeTool, editTool:
-		if path := p.input().File; path != "" && p.ToolResponse.Error == nil {
-			t.Edits = []string{path}
+		if p.ToolResponse.Error == nil {
+			t.Edits = host.FirstPath(input.File)
 		}
 	case readTool:
-		if path := p.input().File; path != "" {
-			t.Reads = []string{path}
-		}
+		t.Reads = host.FirstPath(input.File)
 	case readsTool:
-		t.Reads = p.input().Include
+		t.Reads = input.Include
 	case "write_todos":
 		if p.ToolResponse.Error == nil {
 			t.Tasks = host.ReadTaskList(p.ToolInput)
@@ -83,7 +71,7 @@ func toolDir(p payload) string {
 	if p.ToolName != shellTool {
 		return p.Cwd
 	}
-	return host.Folder(p.Cwd, p.input().Dir)
+	return host.Folder(p.Cwd, host.Lenient[toolInput](p.ToolInput).Dir)
 }
 
 // ending has neither status nor output for a command that has not ended by itself. The

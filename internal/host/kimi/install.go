@@ -22,7 +22,7 @@ func configFile(dir string) string { return filepath.Join(dir, "config.toml") }
 func hooks() []host.Hook {
 	const ownTools = "mcp__" + host.ServerName + "__"
 	guarded := []string{"Bash", "Write", "Edit", "Read", "ReadMediaFile"}
-	all := []host.Hook{
+	return host.Timed(host.HookSeconds, []host.Hook{
 		{Event: "SessionStart", Covers: []string{"startup", "resume"}},
 		{Event: "UserPromptSubmit"},
 		{Event: "PreToolUse", Matcher: "^(" + strings.Join(guarded, "|") + "|" + ownTools + ".*)$", Covers: append(guarded, ownTools+"memory_write")},
@@ -34,14 +34,10 @@ func hooks() []host.Hook {
 		{Event: "SubagentStop"},
 		{Event: "Stop"},
 		{Event: "SessionEnd"},
-	}
-	for i := range all {
-		all[i].Part, all[i].Timeout = 1, host.HookSeconds
-	}
-	return all
+	})
 }
 
-// Setup implements [host.Installer]. The instructions are not put in the project's
+// Setup implements [host.Host]. The instructions are not put in the project's
 // own AGENTS.md: creating that would make some other hosts stop reading CLAUDE.md.
 func (Host) Setup(scope host.Scope) host.Setup {
 	dir := filepath.Join(scope.Worktree, dirName)
@@ -52,7 +48,8 @@ func (Host) Setup(scope host.Scope) host.Setup {
 	}
 	return host.Setup{
 		Title: "Kimi Code", Program: "kimi", ConfigDir: configDir(scope.Home), UserOnly: true,
-		Next: "Start Kimi Code, or restart it if it is running, and approve holdfast's tools when it asks.",
+		Instructions: host.InstructionsIn(scope.Worktree, "AGENTS.md"),
+		Next:         "Start Kimi Code, or restart it if it is running, and approve holdfast's tools when it asks.",
 		Files: append(files,
 			host.File{Path: filepath.Join(dir, "mcp.json"), Personal: !scope.User, Server: &host.Server{At: disk.Path{"mcpServers", host.ServerName}}},
 			host.File{Path: filepath.Join(dir, "AGENTS.md"), Personal: !scope.User, Block: host.Instructions},
@@ -60,19 +57,17 @@ func (Host) Setup(scope host.Scope) host.Setup {
 	}
 }
 
-// Rehearsal implements [host.Installer].
+// Rehearsal implements [host.Host].
 func (Host) Rehearsal(dir, prompt string) []host.Cue {
-	payload := func(event, field, value string) map[string]string {
-		return map[string]string{"hook_event_name": event, "session_id": "rehearsal", "cwd": dir, field: value}
-	}
+	cue := host.CueIn(dir)
 	return []host.Cue{
-		{Event: "UserPromptSubmit", Payload: payload("UserPromptSubmit", "prompt", prompt)},
-		{Event: "PostCompact", Subject: "auto", Payload: payload("PostCompact", "trigger", "auto")},
-		{Event: "UserPromptSubmit", Payload: payload("UserPromptSubmit", "prompt", "ok"), Restores: true},
+		cue("UserPromptSubmit", "prompt", prompt),
+		cue("PostCompact", "trigger", "auto"),
+		cue("UserPromptSubmit", "prompt", "ok").Restoring(),
 	}
 }
 
-// Delivered implements [host.Installer].
+// Delivered implements [host.Host].
 func (Host) Delivered(event string, data []byte) string {
 	var out output
 	if event != "UserPromptSubmit" || json.Unmarshal(data, &out) != nil {

@@ -32,14 +32,15 @@ const packageFile = `{
 }
 `
 
-// Setup implements [host.Installer]. One gateway serves all of a user's workspaces.
+// Setup implements [host.Host]. One gateway serves all of a user's workspaces.
 func (h Host) Setup(scope host.Scope) host.Setup {
 	configDir := cmp.Or(os.Getenv("OPENCLAW_STATE_DIR"), filepath.Join(cmp.Or(os.Getenv("OPENCLAW_HOME"), scope.Home), ".openclaw"))
 	config := cmp.Or(os.Getenv("OPENCLAW_CONFIG_PATH"), filepath.Join(configDir, "openclaw.json"))
 	setup := host.Setup{
 		Title: "OpenClaw", Program: "openclaw", ConfigDir: configDir, UserOnly: true,
-		Next:   "If your configuration has plugins.allow, add holdfast to it. Then run `openclaw gateway restart`.",
-		Layers: []string{config}, OffSwitch: disk.Path{"plugins", "enabled"}, OffWhenFalse: true,
+		Instructions: host.InstructionsIn(scope.Worktree, "AGENTS.md"),
+		Next:         "If your configuration has plugins.allow, add holdfast to it. Then run `openclaw gateway restart`.",
+		Layers:       []string{config}, OffSwitch: disk.Path{"plugins", "enabled"}, OffWhenFalse: true,
 	}
 	if !scope.User {
 		return setup

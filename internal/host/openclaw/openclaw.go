@@ -4,7 +4,6 @@ package openclaw
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"os"
 
 	"github.com/holdfast/holdfast/internal/host"
@@ -35,37 +34,19 @@ func (h Host) Parse(data []byte) (host.Event, error) {
 }
 
 func readTool(p relay.Payload, e *host.Event) {
-	var args struct {
-		Command string `json:"command"`
-		Workdir string `json:"workdir"`
-		Path    string `json:"path"`
-		File    string `json:"file_path"`
-		Patch   string `json:"input"`
-	}
-	var outcome struct {
-		Exit   *int   `json:"exit"` // missing while it runs in the background
-		Output string `json:"output"`
-		Failed bool   `json:"failed"`
-	}
-	_ = json.Unmarshal(p.Args, &args) // what is missing is not observed
-	_ = json.Unmarshal(p.Outcome, &outcome)
-
 	e.Tool.Own = host.OwnTool(p.Tool, host.ServerName+"__")
-	switch path := cmp.Or(args.Path, args.File); {
+	switch args := host.Lenient[host.Arguments](p.Args); {
 	case p.Tool == "exec":
-		e.Tool.Command, e.Tool.Exit, e.Cwd = args.Command, outcome.Exit, host.Folder(p.Dir, args.Workdir)
-		if outcome.Exit != nil {
-			e.Tool.Output = outcome.Output
-		}
-	case outcome.Failed:
+		relay.Ran(p, e)
+	case host.Lenient[relay.Outcome](p.Outcome).Failed:
 	case p.Tool == "update_plan":
 		e.Tool.Tasks = host.ReadTaskList(p.Args)
 	case p.Tool == "apply_patch":
-		e.Tool.Edits = host.PatchPaths(args.Patch)
-	case (p.Tool == "edit" || p.Tool == "write") && path != "":
-		e.Tool.Edits = []string{path}
-	case p.Tool == "read" && path != "":
-		e.Tool.Reads = []string{path}
+		e.Tool.Edits = host.PatchPaths(host.Lenient[struct{ Input string }](p.Args).Input)
+	case p.Tool == "edit", p.Tool == "write":
+		e.Tool.Edits = host.FirstPath(args.Path, args.File)
+	case p.Tool == "read":
+		e.Tool.Reads = host.FirstPath(args.Path, args.File)
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 //go:embed plugin.js
 var plugin string
 
-// Setup implements [host.Installer]. OpenCode merges all its configurations, so the
+// Setup implements [host.Host]. OpenCode merges all its configurations, so the
 // server goes in .opencode, and not in the opencode.json that a project commits.
 func (h Host) Setup(scope host.Scope) host.Setup {
 	configDir := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(scope.Home, ".config")), "opencode")
@@ -24,7 +24,8 @@ func (h Host) Setup(scope host.Scope) host.Setup {
 	}
 	return host.Setup{
 		Title: "OpenCode", Program: "opencode", ConfigDir: configDir,
-		Next: "Start OpenCode, or restart it if it is running.",
+		Instructions: host.InstructionsIn(scope.Worktree, "AGENTS.md", "CLAUDE.md"),
+		Next:         "Start OpenCode, or restart it if it is running.",
 		Files: []host.File{
 			{
 				Path: filepath.Join(dir, "plugins", "holdfast.js"), Personal: !scope.User,

@@ -39,6 +39,23 @@ func (h Host) Parse(data []byte) (host.Event, error) {
 	return e, err
 }
 
+// readTool need not look for failed edits: OpenCode has no hook after a tool that throws.
+func readTool(p relay.Payload, e *host.Event) {
+	e.Tool.Own = host.OwnTool(p.Tool, host.ServerName+"_")
+	switch args := host.Lenient[struct{ FilePath, PatchText string }](p.Args); p.Tool {
+	case "bash":
+		relay.Ran(p, e)
+	case "edit", "write":
+		e.Tool.Edits = host.FirstPath(args.FilePath)
+	case "read":
+		e.Tool.Reads = host.FirstPath(args.FilePath)
+	case "todowrite":
+		e.Tool.Tasks = host.ReadTaskList(p.Args)
+	case "apply_patch":
+		e.Tool.Edits = host.PatchPaths(args.PatchText)
+	}
+}
+
 // remarks gives what the person typed in a call's dialog.
 func remarks(p relay.Payload) (all []host.Remark) {
 	var args struct {

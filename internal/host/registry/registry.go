@@ -33,13 +33,7 @@ func All() []host.Host {
 }
 
 // Names returns the name of every host.
-func Names() []string {
-	var names []string
-	for _, h := range All() {
-		names = append(names, h.Name())
-	}
-	return names
-}
+func Names() []string { return prose.Names(All(), host.Host.Name) }
 
 // Find returns the host of that name.
 func Find(name string) (host.Host, error) {

@@ -19,10 +19,10 @@ func Script(name, handlers string) func(binary string) string {
 	}
 }
 
-// Rehearsal implements [host.Installer].
+// Rehearsal implements [host.Host].
 func (Plugin) Rehearsal(dir, prompt string) []host.Cue {
 	cue := func(p Payload) host.Cue {
-		p.Session, p.Dir = "rehearsal", dir
+		p.Session, p.Dir = host.RehearsalSession, dir
 		return host.Cue{Event: string(p.Moment), Payload: p, Restores: p.Moment == host.Request}
 	}
 	return []host.Cue{
@@ -32,9 +32,5 @@ func (Plugin) Rehearsal(dir, prompt string) []host.Cue {
 	}
 }
 
-// Delivered implements [host.Installer].
-func (Plugin) Delivered(_ string, data []byte) string {
-	var out answer
-	_ = json.Unmarshal(data, &out) // the plugin, too, takes nothing from a broken answer
-	return out.Context
-}
+// Delivered implements [host.Host].
+func (Plugin) Delivered(_ string, data []byte) string { return host.Lenient[answer](data).Context }

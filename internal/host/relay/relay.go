@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 
 	"github.com/holdfast/holdfast/internal/host"
 )
@@ -55,9 +54,7 @@ type Usage struct {
 
 // Read parses a payload, and fills in what means the same in every host.
 func Read(name string, data []byte) (p Payload, e host.Event, err error) {
-	if err = json.Unmarshal(data, &p); err != nil { // on a field of the wrong type it still fills the others
-		err = fmt.Errorf("the hook's payload is not what holdfast's plugin sends: %w", err)
-	}
+	p, err = host.Decode[Payload]("holdfast's plugin", data)
 	e = host.Event{
 		Host: name, Moment: p.Moment, Native: string(p.Moment),
 		Session: p.Session, Agent: p.Agent, AgentType: p.AgentType, Source: p.Source,
@@ -107,15 +104,29 @@ func (Plugin) Room() host.Room { return host.Room{Parts: 1, Size: 60_000} }
 func (Plugin) Parent(_ context.Context, parent, _ string) string { return parent }
 
 // Render implements [host.Host]. One server may serve many folders, so our tools are told the project too.
-func (Plugin) Render(e host.Event, reply host.Reply) (_ []byte, err error) {
+func (Plugin) Render(e host.Event, reply host.Reply) ([]byte, error) {
 	out := answer{Context: reply.Context, Notice: reply.Notice, Denial: reply.Denial}
 	if e.Moment == host.BeforeTool && e.Tool.Own {
-		if out.Args, err = host.WithProject(e.Tool.Input, e.Session, e.Launch); err != nil {
-			return nil, err
-		}
+		out.Args = host.WithSession(e.Tool.Input, e.Session, e.Launch)
 	}
 	if cmp.Or(out.Context, out.Notice, out.Denial, string(out.Args)) == "" {
 		return nil, nil
 	}
 	return json.Marshal(out)
+}
+
+// Outcome is how a tool ended.
+type Outcome struct {
+	Exit   *int // missing for a command that has not ended by itself
+	Output string
+	Failed bool
+}
+
+// Ran fills in a shell command from a payload.
+func Ran(p Payload, e *host.Event) {
+	args, outcome := host.Lenient[host.Arguments](p.Args), host.Lenient[Outcome](p.Outcome)
+	e.Tool.Command, e.Tool.Exit, e.Cwd = args.Command, outcome.Exit, host.Folder(p.Dir, args.Workdir)
+	if outcome.Exit != nil {
+		e.Tool.Output = outcome.Output
+	}
 }

@@ -1,29 +1,10 @@
 package claude
 
 import (
-	"cmp"
-	"os"
 	"path/filepath"
 	"strings"
 	"unicode/utf16"
-
-	"github.com/holdfast/holdfast/internal/host"
 )
-
-func configDir(home string) string {
-	return cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude"))
-}
-
-// InstructionFiles implements [host.Instructed]. AGENTS.md loads only while
-// none of the others exists, so creating one of them would switch it off.
-func (Host) InstructionFiles(root, home string) host.InstructionFiles {
-	in := func(path string) string { return filepath.Join(root, filepath.FromSlash(path)) }
-	return host.InstructionFiles{
-		Choices: []string{in("CLAUDE.md"), in(".claude/CLAUDE.md"), in("CLAUDE.local.md"), in("AGENTS.md")},
-		New:     in("CLAUDE.md"),
-		Others:  []string{in(".claude/rules"), filepath.Join(configDir(home), "CLAUDE.md"), filepath.Join(configDir(home), "rules")},
-	}
-}
 
 // slugLimit is the length past which the client cuts a folder's name and adds a hash.
 const slugLimit = 200
