@@ -75,7 +75,9 @@ func (a *app) readText(name string) (string, error) {
 	}
 	content := ""
 	if err == nil {
-		content, err = prose.Decode(data)
+		if content, err = prose.Decode(data); err != nil {
+			return "", fmt.Errorf("cannot use %s: %w", name, err)
+		}
 	}
 	if err == nil && strings.TrimSpace(content) == "" {
 		err = errors.New("it is empty")

@@ -82,12 +82,22 @@ func TestEachEncodingReadsAsTheCleanFile(t *testing.T) {
 	for _, r := range sourceText {
 		wide += string([]byte{byte(r), 0})
 	}
-	for _, content := range []string{"\ufeff" + sourceText, strings.ReplaceAll(sourceText, "\n", "\r\n"), wide, strings.ReplaceAll(sourceText, "é", "\xe9")} {
+	for _, content := range []string{"\ufeff" + sourceText, strings.ReplaceAll(sourceText, "\n", "\r\n"), wide} {
 		p := testkit.New(t)
 		p.Write("a.md", content)
 		testkit.Equal(t, "copy", p.Read(copyOf(p, ingestOne(p, "a.md"))), content)
 		testkit.Equal(t, "text", passagesOn(p), sourceText)
 	}
+}
+
+func TestAnotherEncodingIsRefusedByName(t *testing.T) {
+	const polish = "Nigdy nie usuwaj \x9fr\xf3de\xb3." // Windows-1250
+	p := testkit.New(t)
+	p.Write("CLAUDE.md", polish)
+	p.Write("c.jsonl", `{"text":"`+polish+`"}`+"\n")
+	testkit.Contains(t, p.Exits(1, "ingest", "CLAUDE.md").Stderr, "CLAUDE.md", "save it as UTF-8")
+	testkit.Contains(t, p.Exits(1, "sessions", "import", "c.jsonl").Stderr, "c.jsonl", "as UTF-8")
+	testkit.Contains(t, p.Exits(0, "dream").Stderr, "CLAUDE.md", "save it as UTF-8")
 }
 
 func TestSecretsAndPrivateTextAreNeverStored(t *testing.T) {

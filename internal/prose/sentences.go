@@ -69,3 +69,14 @@ func noteParagraphs(note string) (all []string) {
 	}
 	return all
 }
+
+// Bullet cuts the marker, and any check box, off an item of a list as people type one.
+func Bullet(line string) (content string, item, numbered bool) {
+	rest := strings.TrimLeftFunc(line, func(r rune) bool { return !unicode.IsSpace(r) })
+	mark := line[:len(line)-len(rest)]
+	after := strings.TrimLeft(mark, "0123456789")
+	if numbered = after != mark && (after == "." || after == ")"); !numbered && mark != "-" && mark != "*" && mark != "+" && mark != "•" {
+		return line, false, false
+	}
+	return strings.TrimPrefix(strings.TrimPrefix(strings.TrimLeftFunc(rest, unicode.IsSpace), "[ ] "), "[x] "), true, numbered
+}

@@ -94,7 +94,7 @@ func (c *capture) read() error {
 		c.document.Output = true
 		c.file = c.document.File
 		return nil
-	} else if !errors.Is(err, prose.ErrBinary) {
+	} else if !errors.Is(err, prose.ErrNotText) {
 		return err
 	}
 	file, size, err := evidence.OpenDocument(path)

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/prose/markdown"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
@@ -38,7 +38,7 @@ func piecesOf(features store.Features, e record.Event) ([]piece, error) {
 		return []piece{whole}, nil
 	}
 	var pieces []piece
-	for part := range prose.Passages(whole.Text, whole.Rung == store.Kept) {
+	for part := range markdown.Passages(whole.Text, whole.Rung == store.Kept) {
 		whole.Text = part.Text
 		pieces = append(pieces, whole)
 	}

@@ -43,6 +43,7 @@ func (s *Server) routes() http.Handler {
 	route("GET /work/{id}", showPacket)
 	route("GET /wiki", listKnowledge)
 	route("GET /wiki/{name}", showArticle)
+	route("GET /file", followFile)
 	route("GET /sources/{id}", showSource)
 	route("GET /search", find)
 	route("GET /open/{id}", follow)

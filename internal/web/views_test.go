@@ -134,11 +134,28 @@ func withTextEverywhere(t *testing.T, text string) (p *testkit.Project, packet s
 	return p, packet
 }
 
+func TestARelativeLinkLeadsToWhatTheRecordHas(t *testing.T) {
+	p := testkit.New(t)
+	p.KeepPage("docs/ship.md", "Releases\n========\n\nTag it first.\n")
+	p.KeepPage("docs/start.md", "# Start\n\n[a](ship.md#tags) [b](../notes.txt) [c](../.env)\n\nThat is all.\n")
+	p.Write("notes.txt", "Plain notes.")
+	p.Write(".env", "MODE=nightjar")
+	p.OK("ingest", "notes.txt")
+	v := viewing(p)
+	links := captures(`href="(/file[^"#]+)`, v.read("/wiki/start"))
+	testkit.Equal(t, "links", len(links), 3)
+	testkit.Contains(t, v.read(links[0]), "<h1>Releases</h1>", "Tag it first.")
+	testkit.Contains(t, v.read(links[1]), "Plain notes.")
+	absent, _ := v.answer(http.StatusNotFound, links[2])
+	testkit.Contains(t, absent, ".env", "not on the record")
+	testkit.Lacks(t, absent, "nightjar")
+}
+
 func TestViewsShowMarkupAsText(t *testing.T) {
 	p, _ := withTextEverywhere(t, `<b id="zebra">`)
 	v := viewing(p)
 	for _, path := range []string{"/sessions", "/sessions/s", "/work", "/wiki", "/wiki/notes?revision=1"} {
-		testkit.Contains(t, v.read(path), "&lt;b id=&#34;zebra&#34;&gt;")
+		testkit.Contains(t, strings.ReplaceAll(v.read(path), "&quot;", "&#34;"), "&lt;b id=&#34;zebra&#34;&gt;")
 	}
 	testkit.Lacks(t, v.everyView("/search?q=zebra&history=on", "/search?q=%22%3E%3Cb+id=%22zebra", "/wiki/notes?revision=1"), "<b ")
 }

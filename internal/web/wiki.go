@@ -6,12 +6,15 @@ import (
 	"html/template"
 	"net/http"
 	"net/url"
+	"path"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/holdfast/holdfast/internal/knowledge/evidence"
 	"github.com/holdfast/holdfast/internal/knowledge/facts"
 	"github.com/holdfast/holdfast/internal/knowledge/wiki"
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/prose/markdown"
 	"github.com/holdfast/holdfast/internal/store"
 )
@@ -45,12 +48,34 @@ func showArticle(r *http.Request, p *store.Project) (page, error) {
 	for _, other := range a.Others {
 		paths[facts.Slug(other.Title)] = wikiPath(other.Title)
 	}
-	body := markdown.HTML(wiki.Body(shown.Title, shown.Text), func(target string) string { return paths[facts.Slug(target)] })
+	body := markdown.HTML(wiki.Body(shown.Title, shown.Text), markdown.Site{
+		Page: func(title string) string { return paths[facts.Slug(title)] },
+		File: func(file string) string {
+			if len(shown.Sources) > 0 && !path.IsAbs(file) { // it was written to lead from the page's source
+				file = path.Join(path.Dir(shown.Sources[0].Label), file)
+			}
+			return "/file?path=" + url.QueryEscape(strings.TrimPrefix(path.Clean(file), "/"))
+		},
+	})
 	return page{Template: "article", Title: a.Title, Data: struct {
 		wiki.Article
 		Shown facts.Listed
 		Body  template.HTML // the renderer escapes all stored text
 	}{a, shown, template.HTML(body)}}, nil
+}
+
+// followFile leads a page's relative link to what the record has of the file. It never reads the worktree.
+func followFile(r *http.Request, p *store.Project) (page, error) {
+	file := r.FormValue("path")
+	switch title, source, err := wiki.ForFile(p, file); {
+	case err != nil:
+		return page{}, err
+	case title != "":
+		return page{Redirect: wikiPath(title)}, nil
+	case source != "":
+		return page{Redirect: "/sources/" + url.PathEscape(source)}, nil
+	}
+	return page{}, notFound{fmt.Errorf("the link leads to the file %q, which is not on the record; `holdfast ingest PATH` takes in a document", prose.Line(file, 200))}
 }
 
 func showSource(r *http.Request, p *store.Project) (page, error) {

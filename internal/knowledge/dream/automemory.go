@@ -11,6 +11,7 @@ import (
 	"github.com/holdfast/holdfast/internal/knowledge/candidate"
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/prose/capture"
+	"github.com/holdfast/holdfast/internal/prose/markdown"
 	"github.com/holdfast/holdfast/internal/store/mask"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
@@ -38,7 +39,7 @@ func readMemory(dir string) (notes []*note, warnings []string) {
 		content, err := prose.ReadFile(path, noteLimit)
 		if err != nil {
 			if !errors.Is(err, fs.ErrNotExist) {
-				warnings = append(warnings, fmt.Sprintf("%s was skipped: %v", path, err))
+				warnings = append(warnings, skipped(path, err))
 			}
 			continue
 		}
@@ -50,6 +51,8 @@ func readMemory(dir string) (notes []*note, warnings []string) {
 	}
 	return notes, warnings
 }
+
+func skipped(path string, cause error) string { return fmt.Sprintf("%s was skipped: %v", path, cause) }
 
 func fileNote(path, rule, about string) *note {
 	return &note{about: about, Proposal: candidate.Proposal{Text: rule, Type: "constraint", Author: record.Agent, Source: path}}
@@ -71,8 +74,8 @@ func (b block) note(path, rule, about string) *note {
 
 // topicNotes gives a note for each paragraph and list item. What explains one counts toward its score.
 func topicNotes(path, content string) (notes []*note) {
-	front, body := prose.FrontMatter(content)
-	for _, b := range blocks(body) {
+	front, _ := markdown.CutFrontMatter(content)
+	for _, b := range blocks(content) {
 		last := len(notes) - 1
 		switch {
 		case b.absorbed:

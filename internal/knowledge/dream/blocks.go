@@ -5,6 +5,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/prose/capture"
+	"github.com/holdfast/holdfast/internal/prose/markdown"
 )
 
 // block is a paragraph, a list item or a piece of code, on one line.
@@ -24,56 +25,43 @@ type block struct {
 // A piece is a block or a heading as it stands in the file.
 type piece struct {
 	capture.Block
-	code bool
-	line int
+	code       bool
+	underlined bool // a heading, unless the dashes were meant to part two notes
+	line       int
 }
 
-// pieces joins wrapped lines. In an index, a line stands alone unless it plainly goes on with the one before.
-func pieces(markdown string, index bool) (all []piece) {
-	var before string // the last line, if the next may go on with it
-	fenced, afterBlank := false, false
-	for n, line := range strings.Split(markdown, "\n") {
-		bare, indent, last := strings.TrimSpace(line), capture.Indent(line), len(all)-1
-		words, item, numbered := prose.Bullet(bare)
-		heading, level := prose.Heading(line)
-		_, _, _, links := link(words)
-		next := piece{capture.Block{Text: words, Indent: indent, Item: item, Numbered: numbered, AfterBlank: afterBlank, Labelled: links}, false, n}
+// pieces puts each on one line. In an index, a line stands alone unless it plainly goes on with the one before.
+func pieces(document string, index bool) (all []piece) {
+	goesOn := func(above, next markdown.Piece) bool {
 		switch {
-		case prose.Fence(line):
-			fenced, before = !fenced, ""
-		case fenced && bare == "":
-		case fenced && before != "":
-			all[last].Text += "; " + bare
-		case fenced:
-			all, before = append(all, piece{capture.Block{Text: bare}, true, n}), bare
-		case bare == "", strings.HasPrefix(bare, "<!--") && strings.HasSuffix(bare, "-->"):
-			before = ""
-		case level > 0:
-			next.Text, next.Heading = heading, level
-			all, before = append(all, next), ""
-		case isRule(words):
-			all, before = append(all, next), ""
-		case before != "" && !item && !explains(words) && all[last].goesOn(before, next, index):
-			all[last].Text, all[last].line, before = all[last].Text+" "+words, n, bare
-		default:
-			all, before = append(all, next), bare
+		case explains(next.Text), isRule(next.Text):
+			return false
+		case above.Item && next.Indent > above.Indent:
+			return true
+		case above.Item || index:
+			return !links(next.Text) && markdown.Wraps(above, next)
 		}
-		afterBlank = bare == ""
+		return !strings.HasSuffix(strings.TrimRight(above.Last().Text, "*_"), ":") || markdown.Wraps(above, next)
+	}
+	line, at := 0, 0
+	for p := range markdown.Pieces(document, goesOn) {
+		line, at = line+strings.Count(document[at:p.Last().At], "\n"), p.Last().At
+		code, between := p.Kind == markdown.Fenced, " "
+		if code {
+			between = "; "
+		}
+		p.Text, p.Labelled = strings.Join(prose.Names(p.Lines, func(l markdown.Line) string { return l.Text }), between), links(p.Lines[0].Text)
+		all = append(all, piece{p.Block, code, p.Underlined, line})
 	}
 	return all
 }
 
-func (p piece) goesOn(before string, next piece, index bool) bool {
-	switch {
-	case p.Item && next.Indent > p.Indent:
-		return true
-	case p.Item || index:
-		return !next.Labelled && prose.Wraps(before, next.Text)
-	}
-	return !strings.HasSuffix(strings.TrimRight(before, "*_"), ":") || prose.Wraps(before, next.Text)
+func links(s string) bool {
+	_, _, _, found := link(s)
+	return found
 }
 
 func isRule(line string) bool { return strings.Trim(line, "-=*_|: ") == "" }
 
 // blocks splits Markdown. It leaves out headings, and lead-ins that stand before each of their items.
-func blocks(markdown string) []block { return withLeads(pieces(markdown, false)) }
+func blocks(document string) []block { return withLeads(pieces(document, false)) }

@@ -1,5 +1,8 @@
 // Package dream finds the rules that must never be missed, and brings them to
 // a person. It proposes and tags; it never promotes, and calls no model.
+//
+// Start at [Run]. It gathers notes (automemory.go, recorded.go) into rules (rule.go), and leaves
+// out those that the instruction files have (loaded.go). promoted.go writes a rule into such a file.
 package dream
 
 import (
@@ -55,7 +58,7 @@ type step struct {
 
 // Run reads everything, and writes only what has changed.
 func Run(p *store.Project, from Sources) (result Result, err error) {
-	result.Warnings = []string{}
+	result.Warnings = append([]string{}, load(from.Hosts).warnings...)
 	var notes []*note
 	var indexes []string
 	for _, dir := range from.MemoryDirs {

@@ -34,7 +34,7 @@ func withLeads(all []piece) []block {
 		if p.Heading > 0 {
 			explaining = explains(p.Text + ":")
 		}
-		if p.Heading > 0 || isRule(p.Text) {
+		if p.Heading > 0 && !p.underlined || isRule(p.Text) {
 			continue
 		}
 		found[i] = block{text: p.Text, lead: lead.Text, firm: lead.Firm, topic: lead.Topic, nested: explaining || p.Item && p.Indent > 1, line: p.line}

@@ -1,6 +1,7 @@
 package dream
 
 import (
+	"errors"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/prose/markdown"
 	"github.com/holdfast/holdfast/internal/store"
 )
 
@@ -20,8 +22,9 @@ const (
 type InstructionFile struct{ Path, Text string }
 
 // Loaded reads the instruction files of these hosts, with their imports.
-func Loaded(hosts []host.InstructionFiles) []InstructionFile {
-	var r reader
+func Loaded(hosts []host.InstructionFiles) []InstructionFile { return load(hosts).files }
+
+func load(hosts []host.InstructionFiles) (r reader) {
 	for _, h := range hosts {
 		for _, path := range slices.Concat(h.Choices, h.Others) {
 			_ = filepath.WalkDir(store.Real(path), func(file string, entry fs.DirEntry, err error) error { // most do not exist
@@ -32,10 +35,13 @@ func Loaded(hosts []host.InstructionFiles) []InstructionFile {
 			})
 		}
 	}
-	return r.files
+	return r
 }
 
-type reader struct{ files []InstructionFile }
+type reader struct {
+	files    []InstructionFile
+	warnings []string
+}
 
 func (r *reader) has(path string) bool {
 	return slices.ContainsFunc(r.files, func(f InstructionFile) bool { return f.Path == store.Real(path) })
@@ -43,9 +49,12 @@ func (r *reader) has(path string) bool {
 
 func (r *reader) read(path string, depth int) {
 	content, err := prose.ReadFile(path, fileLimit)
-	front, body := prose.FrontMatter(content)
+	if warning := skipped(path, err); errors.Is(err, prose.ErrNotText) && filepath.Ext(path) == ".md" && !slices.Contains(r.warnings, warning) {
+		r.warnings = append(r.warnings, warning)
+	}
+	front, body := markdown.CutFrontMatter(content)
 	// A rule for certain paths loads only when one of them is read.
-	if err != nil || r.has(path) || strings.Contains("\n"+front, "\npaths:") {
+	if err != nil || r.has(path) || strings.Contains(front, "\npaths:") {
 		return
 	}
 	body = withoutComments(body)
@@ -65,23 +74,26 @@ func (r *reader) read(path string, depth int) {
 
 // withoutComments drops what the model is not shown.
 func withoutComments(s string) string {
-	pieces := strings.Split(s, "<!--")
-	for i, piece := range pieces[1:] {
-		if _, after, closed := strings.Cut(piece, "-->"); closed {
-			pieces[i+1] = after
+	var shown strings.Builder
+	at := 0
+	for b := range markdown.Blocks(s) {
+		if b.Kind == markdown.Comment {
+			shown.WriteString(s[at:b.Start] + "\n")
+			at = b.End
 		}
 	}
-	return strings.Join(pieces, "")
+	return shown.String() + s[at:]
 }
 
 // imports finds each @path outside code.
 func imports(s string) (targets []string) {
-	fenced := false
-	for line := range strings.Lines(s) {
-		fenced = fenced != prose.Fence(line)
-		for i, stretch := range strings.Split(line, "`") {
+	for b := range markdown.Blocks(s) {
+		if b.Kind == markdown.Fenced || b.Kind == markdown.Indented {
+			continue
+		}
+		for i, stretch := range strings.Split(b.Text(), "`") {
 			for _, word := range strings.Fields(stretch) {
-				if target, found := strings.CutPrefix(word, "@"); found && !fenced && i%2 == 0 {
+				if target, found := strings.CutPrefix(word, "@"); found && i%2 == 0 {
 					targets = append(targets, strings.TrimRight(target, ".,;:)"))
 				}
 			}

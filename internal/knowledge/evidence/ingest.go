@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/disk"
 	"github.com/holdfast/holdfast/internal/store/record"
@@ -158,8 +157,6 @@ func (r *run) leave(shown string, cause error, named bool) {
 	left, secret := Left{shown, cause.Error()}, errors.Is(cause, ErrSecret)
 	if secret {
 		left.Reason += "; take it out, or pass --redact to keep a redacted copy"
-	} else if errors.Is(cause, prose.ErrBinary) && named {
-		left.Reason += "; convert it to text first"
 	}
 	if named || secret {
 		r.Refused = append(r.Refused, left)

@@ -11,11 +11,12 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/prose/markdown"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/mask"
 )
 
-// The reasons for a refusal that callers tell apart, beside [prose.ErrBinary].
+// The reasons for a refusal that callers tell apart, beside [prose.ErrNotText].
 var (
 	ErrSecret = errors.New("it holds what looks like a secret")
 	ErrPurged = errors.New("it is or holds something that was purged")
@@ -55,34 +56,30 @@ func readText(path string) (data []byte, decoded string, err error) {
 		return nil, "", err
 	}
 	defer func() { _ = file.Close() }() // only read
-	data = make([]byte, min(size, 8<<10))
-	if _, err := io.ReadFull(file, data); err != nil {
+	start, err := io.ReadAll(io.LimitReader(prose.AsUTF8(io.NewSectionReader(file, 0, size)), 8<<10))
+	if err != nil {
 		return nil, "", err
 	}
-	if start, err := prose.Decode(data); err != nil || binary(start) {
-		return nil, "", prose.ErrBinary
+	if binary(string(start)) {
+		return nil, "", prose.ErrNotText
 	}
-	if prose.Garbled(data) {
-		return nil, "", fmt.Errorf("%w in UTF-8, UTF-16 or Windows-1252", prose.ErrBinary)
-	}
-	start := len(data)
-	data = append(data, make([]byte, int(size)-start)...)
-	if _, err := io.ReadFull(file, data[start:]); err != nil {
+	data = make([]byte, size)
+	if _, err := io.ReadFull(file, data); err != nil {
 		return nil, "", err
 	}
 	decoded, err = prose.Decode(data)
 	return data, decoded, err
 }
 
-// binary knows the files that have no zero byte, by a PDF's mark or by their control characters.
+// binary knows a file by a zero byte, a PDF's mark or its many control characters.
 func binary(start string) bool {
 	controls := 0
 	for _, b := range []byte(start) {
-		if b < ' ' && !strings.ContainsRune("\t\n\v\f\b\x1b", rune(b)) {
+		if b < ' ' && !strings.ContainsRune("\t\n\v\f\r\b\x1b", rune(b)) {
 			controls++
 		}
 	}
-	return strings.HasPrefix(start, "%PDF-") || controls > len(start)/16+1
+	return strings.ContainsRune(start, 0) || strings.HasPrefix(start, "%PDF-") || controls > len(start)/16+1
 }
 
 // ReadDocument prepares the file at an absolute path. Private text is always taken out; secrets only with mask.
@@ -105,7 +102,7 @@ func ReadDocument(place store.Place, path string, masking bool) (*Document, erro
 	d.Path, _ = place.Relative(path)
 	d.Path, d.Digest, d.Size = mask.Text(strings.ToValidUTF8(d.Path, "\uFFFD")), Digest(d.data), int64(len(d.data))
 	end := 0
-	for p := range prose.Passages(d.text, markdown(path)) {
+	for p := range markdown.Passages(d.text, isMarkdown(path)) {
 		end += len(p.Text)
 		d.passages = append(d.passages, Passage{Text: p.Text, Line: p.Line, Heading: p.Heading, End: end})
 	}
@@ -124,6 +121,6 @@ func secrets(s string) (found []string) {
 	return slices.Compact(found)
 }
 
-func markdown(path string) bool {
+func isMarkdown(path string) bool {
 	return slices.Contains([]string{".md", ".markdown", ".mdx", ".mdc", ".txt"}, strings.ToLower(filepath.Ext(path)))
 }

@@ -63,7 +63,7 @@ func (w *Writer) Step(tx *record.Tx) error {
 	if err := w.reuse(tx); err != nil || w.State != "" {
 		return err
 	}
-	next, err := w.resume(tx)
+	stored, err := w.resume(tx)
 	if err != nil {
 		return err
 	}
@@ -72,7 +72,9 @@ func (w *Writer) Step(tx *record.Tx) error {
 		author = record.Agent
 	}
 	large, start := len(w.text) > small, time.Now()
+	next := sort.Search(len(w.passages), func(i int) bool { return w.passages[i].End > stored })
 	for _, p := range w.passages[next:] {
+		p.Text = w.text[max(stored, p.End-len(p.Text)):p.End] // another version may have begun it, and cut elsewhere
 		if large && time.Since(start) > turn {
 			return nil
 		}
@@ -145,7 +147,7 @@ func isLatest(tx *record.Tx, s *Source) (bool, error) {
 	return len(latest) > 0 && latest[0].ID == s.ID, err
 }
 
-// resume gives the source its id, and returns the index of the first passage that it lacks.
+// resume gives the source its id, and returns how many bytes of its text the record has.
 func (w *Writer) resume(tx *record.Tx) (int, error) {
 	begun, err := Unfinished.Find(tx, w.Path, w.Digest)
 	switch {
@@ -166,5 +168,5 @@ func (w *Writer) resume(tx *record.Tx) (int, error) {
 	if len(events) > 0 {
 		err = events[0].Decode(&last)
 	}
-	return sort.Search(len(w.passages), func(i int) bool { return w.passages[i].End > last.End }), err
+	return last.End, err
 }

@@ -100,25 +100,17 @@ func words(s string) string {
 	return " " + strings.Join(prose.Parts(strings.ToLower(s)), " ") + " "
 }
 
-// leadIns is where the lead-ins stand that are proposed with their items, and so not alone.
-type leadIns []capture.Span
-
-func (all *leadIns) add(c claim) {
-	for _, s := range c.lead.Spans {
-		if at, found := all.search(s.End); !found {
-			*all = slices.Insert(*all, at, s)
-		}
+// withoutLeadIns drops the lead-ins that are proposed with their items, and so not alone.
+func withoutLeadIns(claims []claim) []claim {
+	var leads []capture.Span
+	for _, c := range claims {
+		leads = append(leads, c.lead.Spans...)
 	}
-}
-
-// cover reports whether a claim that ends at this offset is one of them.
-func (all leadIns) cover(offset int) bool {
-	at, _ := all.search(offset)
-	return at < len(all) && all[at].Start < offset
-}
-
-func (all leadIns) search(end int) (int, bool) {
-	return slices.BinarySearchFunc(all, end, func(s capture.Span, end int) int { return cmp.Compare(s.End, end) })
+	slices.SortFunc(leads, func(a, b capture.Span) int { return a.End - b.End })
+	return slices.DeleteFunc(claims, func(c claim) bool {
+		at, _ := slices.BinarySearchFunc(leads, c.End, func(s capture.Span, end int) int { return s.End - end })
+		return at < len(leads) && leads[at].Start < c.End
+	})
 }
 
 func overlaps(s capture.Span) func(claim) bool {

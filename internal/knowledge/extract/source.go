@@ -2,6 +2,7 @@ package extract
 
 import (
 	"fmt"
+	"sort"
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/knowledge/candidate"
@@ -21,28 +22,25 @@ func Source(p *store.Project, by record.Author, name string) (Result, error) {
 		}
 		events, err := tx.Events(record.Filter{Subject: s.ID, Kinds: []record.Kind{evidence.KindPassage}})
 		read = len(events)
-		var d document
-		var joined leadIns
-		var found []candidate.Proposal
-		var ends []int // of each of them, in the whole document
-		for _, e := range events {
+		var whole strings.Builder
+		starts, lines := make([]int, len(events)), make([]int, len(events)) // of each passage
+		for i, e := range events {
 			var passage evidence.Passage
 			if err := e.Decode(&passage); err != nil {
 				return err
 			}
-			from := d.read
-			for _, c := range d.inPassage(passage.Text) {
-				joined.add(c)
-				ends = append(ends, from+c.End)
-				where := fmt.Sprintf("%s:%d", s.Path, passage.Line+strings.Count(passage.Text[:c.Start], "\n"))
-				// Whoever ingested it need not have written it.
-				found = append(found, c.proposal(e, passage.Text, where, record.Observed))
-			}
+			starts[i], lines[i], events[i].Body = whole.Len(), passage.Line, nil
+			whole.WriteString(withoutOurs(passage.Text))
 		}
-		for i, proposal := range found {
-			if !joined.cover(ends[i]) {
-				proposals = append(proposals, proposal)
-			}
+		document := whole.String()
+		starts = append(starts, len(document))
+		for _, c := range inDocument(document) {
+			i := sort.SearchInts(starts, c.Start+1) - 1 // the passage that it starts in is its evidence
+			where := fmt.Sprintf("%s:%d", s.Path, lines[i]+strings.Count(document[starts[i]:c.Start], "\n"))
+			// Whoever ingested it need not have written it.
+			proposal := c.proposal(events[i], document, where, record.Observed)
+			proposal.Evidence[0].Start, proposal.Evidence[0].End = c.Start-starts[i], min(c.End, starts[i+1])-starts[i]
+			proposals = append(proposals, proposal)
 		}
 		return err
 	})

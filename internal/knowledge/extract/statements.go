@@ -24,15 +24,10 @@ const (
 func inTurn(said string, author record.Author) (claims []claim) {
 	said = withoutOurs(said)
 	var l labeller
-	for _, b := range new(markdown).blocks(said) {
+	for b := range blocks(said) {
 		claims = append(claims, l.claims(said, b)...)
 	}
-	claims = joinDetails(claims, said)
-	var joined leadIns
-	for _, c := range claims {
-		joined.add(c)
-	}
-	claims = slices.DeleteFunc(claims, func(c claim) bool { return joined.cover(c.End) })
+	claims = withoutLeadIns(joinDetails(claims, said))
 	if author != record.User && (len(claims) == 0 || !strings.Contains(said, "<")) {
 		return rate(claims, said, scoreOtherLabel)
 	}
@@ -92,22 +87,17 @@ func boundToTask(s string) bool {
 	}, func(cue string) bool { return strings.Contains(s, cue) })
 }
 
-// document finds the claims in a document's passages, which it must be given in order.
-type document struct {
-	markdown
-	labeller
-}
-
-func (d *document) inPassage(passage string) (claims []claim) {
-	passage = withoutOurs(passage)
-	for _, b := range d.blocks(passage) {
-		labelled := rate(d.claims(passage, b), passage, scoreOtherLabel)
+// inDocument finds the claims in a document.
+func inDocument(document string) (claims []claim) {
+	var l labeller
+	for b := range blocks(document) {
+		labelled := rate(l.claims(document, b), document, scoreOtherLabel)
 		claims = append(claims, labelled...)
-		if len(labelled) > 0 || b.heading {
+		if len(labelled) > 0 || b.heading && !b.underlined { // dashes may only part two rules
 			continue
 		}
 		// Read whole, a document would pass for a paste; and its lines break inside sentences.
-		unwrapped := strings.ReplaceAll(passage[b.Start:b.End], "\n", " ")
+		unwrapped := strings.ReplaceAll(document[b.Start:b.End], "\n", " ")
 		held := documented(unwrapped)
 		if b.item && isRule(b.lead.Type) {
 			held = []capture.Statement{{Span: capture.Span{End: len(unwrapped)}, Type: b.lead.Type}}
@@ -119,7 +109,7 @@ func (d *document) inPassage(passage string) (claims []claim) {
 			}
 		}
 	}
-	return joinDetails(claims, passage)
+	return withoutLeadIns(joinDetails(claims, document))
 }
 
 // documented finds the rules of a paragraph. "Should" and "we use" are chatter in a prompt, but a document means them.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/prose/markdown"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
@@ -77,7 +78,7 @@ func (q question) pieces(it *Item) (pieces []Piece) {
 		}
 		return nil
 	}
-	for p := range prose.Passages(it.Text, true) {
+	for p := range markdown.Passages(it.Text, true) {
 		headed, body := named+spaced(prose.ContentTerms(p.Heading)), spaced(prose.ContentTerms(p.Text))
 		needed := 1.0
 		if len(p.Text) > 400 && q.score(headed, 1) == 0 && len(q.terms) > 1 {

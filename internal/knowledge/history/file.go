@@ -1,21 +1,19 @@
 package history
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"iter"
 	"os"
-	"unicode/utf8"
 
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/store/jsonl"
 )
 
-// lines yields a file's lines as UTF-8, however it was saved.
+// lines yields a file's lines, which may be UTF-16 with its mark.
 func lines(path string) iter.Seq2[jsonl.Line, error] {
 	return func(yield func(jsonl.Line, error) bool) {
 		file, err := os.Open(path)
@@ -24,16 +22,7 @@ func lines(path string) iter.Seq2[jsonl.Line, error] {
 			return
 		}
 		defer func() { _ = file.Close() }() // only read
-		for line, err := range jsonl.Forward(prose.AsUTF8(bufio.NewReader(file))) {
-			if !utf8.Valid(line.Data) {
-				if decoded, err := prose.Decode(line.Data); err == nil {
-					line.Data = []byte(decoded)
-				}
-			}
-			if !yield(line, err) {
-				return
-			}
-		}
+		jsonl.Forward(prose.AsUTF8(file))(yield)
 	}
 }
 
@@ -76,6 +65,8 @@ func cause(line jsonl.Line, err error) string {
 	switch {
 	case line.TooLong:
 		return fmt.Sprintf("it is over %d MiB", jsonl.MaxLine>>20)
+	case errors.Is(err, prose.ErrNotText), syntax && bytes.Contains(line.Data, []byte("\x00\"\x00")):
+		return "it is in another encoding; save the file as UTF-8"
 	case syntax && bytes.Contains(line.Data, []byte("}\r{")):
 		return "its lines end in CR alone; save it with LF or CRLF"
 	case string(line.Data) == "[", mistyped != nil && mistyped.Field == "" && mistyped.Value == "array":

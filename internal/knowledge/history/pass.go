@@ -7,8 +7,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
@@ -47,6 +49,9 @@ func (p *pass) run() error {
 			return err
 		}
 		m, err := read(line.Data)
+		if err == nil && !utf8.Valid(line.Data) {
+			err = prose.ErrNotText
+		}
 		if err != nil {
 			p.skip(Problem{p.in.path, line.Number, cause(line, err)})
 			continue

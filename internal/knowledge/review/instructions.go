@@ -1,6 +1,7 @@
 package review
 
 import (
+	"bytes"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -23,8 +24,9 @@ type fileEdits struct {
 
 func (f *fileEdits) add(place store.Place, action, line string, change disk.Change) {
 	name, _ := place.Relative(change.Path)
-	before, _ := prose.Decode(change.Data) // the block refuses what is not text
-	after, _ := prose.Decode(change.After)
+	// The block refuses what is binary, and keeps the bytes of another encoding as they are.
+	before, _ := prose.Decode(bytes.ToValidUTF8(change.Data, []byte("\uFFFD")))
+	after, _ := prose.Decode(bytes.ToValidUTF8(change.After, []byte("\uFFFD")))
 	f.Changes = append(f.Changes, store.Change{Action: action, ID: name, Kind: "file", Text: line})
 	f.Diff, f.state = f.Diff+store.Diff(name, before, after), append(f.state, change.Target, string(change.Data))
 	if change.Needed() {

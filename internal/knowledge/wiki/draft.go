@@ -13,6 +13,7 @@ import (
 	"github.com/holdfast/holdfast/internal/knowledge/evidence"
 	"github.com/holdfast/holdfast/internal/knowledge/facts"
 	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/prose/markdown"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/mask"
 	"github.com/holdfast/holdfast/internal/store/record"
@@ -41,9 +42,9 @@ func propose(p *store.Project, by record.Author, draft candidate.Proposal) (c *c
 }
 
 // Propose puts a page that an agent wrote up for review.
-func Propose(p *store.Project, title, markdown string) (*candidate.Candidate, error) {
+func Propose(p *store.Project, title, content string) (*candidate.Candidate, error) {
 	return propose(p, record.Agent, candidate.Proposal{
-		Title: strings.TrimSpace(title), Text: markdown, Author: record.Agent, Source: "a draft over MCP", Reasons: []string{"an agent drafted it"},
+		Title: strings.TrimSpace(title), Text: content, Author: record.Agent, Source: "a draft over MCP", Reasons: []string{"an agent drafted it"},
 	})
 }
 
@@ -59,7 +60,7 @@ func Draft(p *store.Project, by record.Author, sourceID, title string, sections 
 		if err != nil {
 			return err
 		}
-		_, body := prose.FrontMatter(whole)
+		_, body := markdown.CutFrontMatter(whole)
 		draft = candidate.Proposal{
 			Text: body, Title: title, Author: record.Observed, Source: s.Path,
 			Evidence: []candidate.Evidence{{Event: s.Event, Subject: s.ID}}, Reasons: []string{"drafted from the source's own words"},
@@ -67,7 +68,7 @@ func Draft(p *store.Project, by record.Author, sourceID, title string, sections 
 		if len(sections) > 0 {
 			draft.Text, err = choose(draft.Text, sections)
 		}
-		if _, level := prose.Heading(strings.TrimSpace(draft.Text)); level > 0 {
+		if markdown.First(draft.Text).Kind == markdown.Heading {
 			draft.Title = cmp.Or(title, TitleFor(draft.Text))
 		}
 		draft.Title = cmp.Or(draft.Title, TitleFor(strings.TrimSuffix(path.Base(s.Path), path.Ext(s.Path))))
@@ -83,24 +84,25 @@ func Draft(p *store.Project, by record.Author, sourceID, title string, sections 
 func choose(document string, wanted []string) (string, error) {
 	var b strings.Builder
 	var headings []string
-	inside, fenced := 0, false // the level of the section that is being kept
+	inside, from := 0, 0 // the level and the start of the section that is being kept
 	named := func(heading string) func(string) bool {
 		return func(s string) bool { return facts.Slug(s) == facts.Slug(heading) }
 	}
-	for line := range strings.Lines(document) {
-		fenced = fenced != prose.Fence(line)
-		if heading, level := prose.Heading(line); level > 0 && !fenced {
-			headings = append(headings, heading)
-			if level <= inside {
-				inside = 0
-			}
-			if inside == 0 && slices.ContainsFunc(wanted, named(heading)) {
-				inside = level
-			}
+	for h := range markdown.Blocks(document) {
+		if h.Kind != markdown.Heading {
+			continue
 		}
-		if inside > 0 {
-			b.WriteString(line)
+		headings = append(headings, h.Text())
+		if h.Level <= inside {
+			b.WriteString(document[from:h.Start])
+			inside = 0
 		}
+		if inside == 0 && slices.ContainsFunc(wanted, named(h.Text())) {
+			inside, from = h.Level, h.Start
+		}
+	}
+	if inside > 0 {
+		b.WriteString(document[from:])
 	}
 	for _, name := range wanted {
 		if !slices.ContainsFunc(headings, named(name)) {
@@ -111,9 +113,9 @@ func choose(document string, wanted []string) (string, error) {
 }
 
 // Edit is a person's own new revision of the page that they read.
-func Edit(p *store.Project, read Page, markdown, reviewer, reason string) (edited *facts.Item, err error) {
-	markdown = strings.TrimSpace(markdown)
-	if err := checkText(markdown); err != nil {
+func Edit(p *store.Project, read Page, text, reviewer, reason string) (edited *facts.Item, err error) {
+	text = strings.TrimSpace(text)
+	if err := checkText(text); err != nil {
 		return nil, err
 	}
 	err = p.Record.Write(record.Durable, func(tx *record.Tx) error {
@@ -125,12 +127,12 @@ func Edit(p *store.Project, read Page, markdown, reviewer, reason string) (edite
 			return errors.New("the index is made from the pages, and cannot be edited")
 		case old.Event != read.Event || !old.Current():
 			return errors.New("the page has changed since you read it; nothing was saved, so edit it again")
-		case old.Text == markdown:
+		case old.Text == text:
 			edited = old
 			return nil
 		}
 		content := old.Content
-		content.Text, content.Reviewer, content.Reason = markdown, p.Person(reviewer), reason
+		content.Text, content.Reviewer, content.Reason = text, p.Person(reviewer), reason
 		edited, err = facts.Write(tx, old, content)
 		return err
 	})

@@ -11,6 +11,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/knowledge/facts"
 	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/prose/markdown"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/disk"
 )
@@ -18,9 +19,9 @@ import (
 // stampLead starts the last line of an exported file. Its digest shows whether anyone has edited the file since.
 const stampLead = "\n<!-- Exported from holdfast's wiki: "
 
-func stamped(markdown string) string {
-	sum := sha256.Sum256([]byte(markdown))
-	return fmt.Sprintf("%s%s%x -->\n", markdown, stampLead, sum[:6])
+func stamped(content string) string {
+	sum := sha256.Sum256([]byte(content))
+	return fmt.Sprintf("%s%s%x -->\n", content, stampLead, sum[:6])
 }
 
 func untouched(f disk.File) bool {
@@ -30,19 +31,22 @@ func untouched(f disk.File) bool {
 }
 
 // linkedByFile makes each link to a page name that page's file, and keeps the words that it shows.
-func linkedByFile(markdown string, pages []Page) string {
-	return relink(markdown, func(link, line string) string {
-		target, label, _ := strings.Cut(link, "|")
-		slug := facts.Slug(target)
-		if slug == target || !slices.ContainsFunc(pages, func(p Page) bool { return p.Slug == slug }) {
-			return link
+func linkedByFile(content string, pages []Page) string {
+	var b strings.Builder
+	at := 0
+	for _, link := range markdown.WikiLinks(content) {
+		slug := facts.Slug(link.Target)
+		if slug == link.Target || !slices.ContainsFunc(pages, func(p Page) bool { return p.Slug == slug }) {
+			continue
 		}
 		bar := "|"
-		if strings.HasPrefix(strings.TrimSpace(line), "|") || strings.HasSuffix(target, `\`) { // in a table a bare one ends the cell
+		if link.InTable { // a bare one would end the cell
 			bar = `\|`
 		}
-		return slug + bar + cmp.Or(label, target)
-	})
+		b.WriteString(content[at:link.Start] + slug + bar + cmp.Or(link.Label, link.Target))
+		at = link.End
+	}
+	return b.String() + content[at:]
 }
 
 // Exported is what an export did.

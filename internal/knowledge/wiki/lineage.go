@@ -1,12 +1,14 @@
 package wiki
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/knowledge/candidate"
+	"github.com/holdfast/holdfast/internal/knowledge/evidence"
 	"github.com/holdfast/holdfast/internal/knowledge/facts"
-	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/prose/markdown"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
@@ -58,10 +60,34 @@ func revisions(tx *record.Tx, page *facts.Item) ([]facts.Listed, error) {
 }
 
 // Body is a page's text without a first heading that only repeats its title.
-func Body(title, markdown string) string {
-	first, rest, _ := strings.Cut(strings.TrimSpace(markdown), "\n")
-	if heading, _ := prose.Heading(first); facts.Slug(heading) == facts.Slug(title) {
-		return strings.TrimLeft(rest, "\n")
+func Body(title, content string) string {
+	if b := markdown.First(content); b.Kind == markdown.Heading && facts.Slug(markdown.Plain(content[b.Start:b.End])) == facts.Slug(title) {
+		return strings.TrimLeft(content[b.End:], "\n")
 	}
-	return markdown
+	return content
+}
+
+// ForFile finds where a link to a file of the worktree leads: to the page that was drafted
+// from it, its source, or a page of its name. It gives a page's title or a source's id.
+func ForFile(p *store.Project, file string) (title, source string, err error) {
+	err = p.Record.Read(func(tx *record.Tx) error {
+		pages, err := Load(tx)
+		if err != nil {
+			return err
+		}
+		for _, page := range pages {
+			if slices.ContainsFunc(page.Sources, func(s facts.Source) bool { return s.Label == file }) {
+				title = page.Title
+				return nil
+			}
+		}
+		versions, err := evidence.View.In(tx, file, 1)
+		if len(versions) > 0 {
+			source = versions[0].ID
+		} else if page := pages.Titled(strings.TrimSuffix(path.Base(file), ".md")); page != nil {
+			title = page.Title
+		}
+		return err
+	})
+	return title, source, err
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/knowledge/facts"
 	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/prose/markdown"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
@@ -38,8 +39,8 @@ func CheckTitle(title string) error {
 // TitleFor makes a title from a text's heading, or its first words.
 func TitleFor(s string) string {
 	first, _, _ := strings.Cut(strings.TrimSpace(s), "\n")
-	if heading, level := prose.Heading(first); level > 0 {
-		first = heading
+	if b := markdown.First(s); b.Kind == markdown.Heading {
+		first = markdown.Plain(s[b.Start:b.End])
 	}
 	words := strings.Fields(strings.NewReplacer("[", "", "]", "", "|", " ").Replace(first))
 	return strings.TrimRight(prose.Line(strings.Join(words[:min(len(words), 8)], " "), titleLimit), ".,;:")
@@ -50,35 +51,13 @@ func Merge(sources, more []facts.Source) []facts.Source {
 	return append(slices.Clone(sources), slices.DeleteFunc(slices.Clone(more), func(s facts.Source) bool { return slices.Contains(sources, s) })...)
 }
 
-// relink gives a text with each [[link]] outside code as change has it. That gets what is between the brackets, and its line.
-func relink(s string, change func(link, line string) string) string {
-	var b strings.Builder
-	fenced := false
-	for line := range strings.Lines(s) {
-		fenced = fenced != prose.Fence(line)
-		stretches := strings.Split(line, "`")
-		for i := 0; i < len(stretches) && !fenced; i += 2 {
-			pieces := strings.Split(stretches[i], "[[")
-			for j, piece := range pieces[1:] {
-				if link, rest, closed := strings.Cut(piece, "]]"); closed {
-					pieces[j+1] = change(link, line) + "]]" + rest
-				}
-			}
-			stretches[i] = strings.Join(pieces, "[[")
-		}
-		b.WriteString(strings.Join(stretches, "`"))
-	}
-	return b.String()
-}
-
 // Links returns the targets of a text's [[links]] and [[target|label]] links, outside code.
 func Links(s string) (targets []string) {
-	relink(s, func(link, _ string) string {
-		if target, _, _ := strings.Cut(link, "|"); facts.Slug(target) != "" && !slices.Contains(targets, target) {
-			targets = append(targets, target)
+	for _, link := range markdown.WikiLinks(s) {
+		if facts.Slug(link.Target) != "" && !slices.Contains(targets, link.Target) {
+			targets = append(targets, link.Target)
 		}
-		return link
-	})
+	}
 	return targets
 }
 
@@ -181,7 +160,7 @@ func index(pages []Page) Page {
 // Markdown is the page with its title and sources.
 func (p Page) Markdown() string {
 	page := strings.TrimSpace(p.Text) + "\n"
-	if _, level := prose.Heading(page); level != 1 {
+	if markdown.First(page).Level != 1 {
 		page = "# " + p.Title + "\n\n" + page
 	}
 	if p.Teammate != "" {

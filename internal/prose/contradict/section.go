@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/prose/markdown"
 )
 
 // A mode is what a heading, a label or a check box says of the text under it.
@@ -34,27 +35,23 @@ const (
 // read splits Markdown into sentences, without its code blocks and block quotes.
 func read(text string, outermost mode) (sentences []sentence) {
 	open := []section{{-1, outermost}}
-	fenced, afterBlank, afterLabel := false, false, false
-	for raw := range strings.Lines(WithoutAnalysis(text)) {
-		line := strings.TrimSpace(raw)
-		if prose.Fence(line) && strings.Count(line, "```") < 2 {
-			fenced = !fenced
+	text, afterLabel := WithoutAnalysis(text), false
+	for p := range markdown.Pieces(text, func(_, _ markdown.Piece) bool { return false }) {
+		if p.Kind == markdown.Fenced || p.Quoted {
 			continue
 		}
-		if fenced || line == "" || line[0] == '>' || prose.TableRule(line) {
-			afterBlank = line == "" && !afterLabel
-			continue
-		}
+		raw := text[p.Last().Start : p.Start+len(p.Text)]
+		line, content := strings.TrimSpace(raw), p.Text
 		if tag, rest, ok := strings.Cut(line, ">"); ok && tag[0] == '<' { // some hosts have XML tags for headings
-			open, line = open[:1], strings.TrimSpace(rest)
+			open, line, content = open[:1], strings.TrimSpace(rest), strings.TrimSpace(rest)
 			if !strings.HasPrefix(tag, "</") {
 				open = append(open, section{0, titleMode(strings.ReplaceAll(tag, "_", " "), outermost)})
 			}
 		}
-		if i := strings.LastIndex(line, "</"); i >= 0 && strings.HasSuffix(line, ">") {
-			line = line[:i]
+		if i := strings.LastIndex(content, "</"); i >= 0 && strings.HasSuffix(content, ">") {
+			line, content = strings.TrimSuffix(line, content[i:]), content[:i]
 		}
-		content, rank := unmark(line, afterBlank)
+		rank := rankOf(p, isLabel(content), p.AfterBlank && !afterLabel)
 		if rank >= labelRank {
 			rank += indentRank * (len(raw) - len(strings.TrimLeft(raw, " \t")))
 		}
@@ -62,7 +59,7 @@ func read(text string, outermost mode) (sentences []sentence) {
 			open = open[:len(open)-1]
 		}
 		m := lineMode(line, content, rank < labelRank, open[len(open)-1].mode)
-		open, afterBlank, afterLabel = append(open, section{rank, m}), false, isLabel(line)
+		open, afterLabel = append(open, section{rank, m}), isLabel(line)
 		for _, s := range prose.Sentences(content) {
 			sentences = append(sentences, parse(s.In(content), m))
 		}
@@ -86,21 +83,17 @@ func isLabel(s string) bool {
 		strings.HasPrefix(s, "**") && strings.HasSuffix(s, "**") && strings.Count(s, "**") == 2
 }
 
-// unmark strips a heading or list marker, and ranks the line by it.
-func unmark(line string, afterBlank bool) (content string, rank int) {
-	if title, level := prose.Heading(line); level > 0 {
-		return title, level
-	}
-	content, item, numbered := prose.Bullet(line)
+// rankOf ranks a line by its marker.
+func rankOf(p markdown.Piece, label, afterBlank bool) int {
 	switch {
-	case numbered && isLabel(content):
-		return content, labelRank
-	case numbered:
-		return content, numberedRank
-	case !item && (isLabel(line) || afterBlank):
-		return content, labelRank
+	case p.Heading > 0:
+		return p.Heading
+	case p.Numbered && label, !p.Item && (label || afterBlank):
+		return labelRank
+	case p.Numbered:
+		return numberedRank
 	}
-	return content, itemRank
+	return itemRank
 }
 
 func lineMode(line, content string, heading bool, parent mode) mode {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/prose/markdown"
 )
 
 // foreign returns all that is under our heading for a person's lines, and the
@@ -53,21 +53,29 @@ func (s *section) each(visit func(*section)) {
 }
 
 func outline(document string) *section {
-	lines := slices.Collect(strings.Lines(strings.TrimSuffix(document, "\n") + "\n"))
-	isFence := func(line string) bool { return prose.Fence(strings.TrimSpace(line)) }
+	document = strings.TrimSuffix(document, "\n") + "\n"
 	open, from := []*section{{}}, 0
-	for i := 0; i < len(lines); i++ {
-		if isFence(lines[i]) {
-			i += 1 + slices.IndexFunc(lines[i+1:], isFence) // one that is never closed hides no heading
-		} else if _, level := prose.Heading(strings.TrimRight(lines[i], " \t\r\n")); level > 0 {
-			open[len(open)-1].body, from = strings.Join(lines[from:i], ""), i+1
-			open = slices.DeleteFunc(open, func(s *section) bool { return s.level >= level })
-			s, outer := &section{heading: lines[i], level: level}, open[len(open)-1]
-			outer.within, open = append(outer.within, s), append(open, s)
+	for _, h := range headings(document) {
+		open[len(open)-1].body, from = document[from:h.Start], h.End
+		open = slices.DeleteFunc(open, func(s *section) bool { return s.level >= h.Level })
+		s, outer := &section{heading: document[h.Start:h.End], level: h.Level}, open[len(open)-1]
+		outer.within, open = append(outer.within, s), append(open, s)
+	}
+	open[len(open)-1].body = document[from:]
+	return open[0]
+}
+
+// headings finds those that start a line with #. Dashes that a person types under a line of ours make none.
+func headings(document string) (found []markdown.Block) {
+	for b := range markdown.Blocks(document) {
+		if b.Kind == markdown.Fenced && b.End == len(document) { // a fence that is never closed hides no heading
+			return headings(document[:b.Start] + strings.NewReplacer("`", "'", "~", "'").Replace(document[b.Start:]))
+		}
+		if b.Kind == markdown.Heading && !b.Underlined && len(b.Lines) == 1 && document[b.Start] == '#' {
+			found = append(found, b)
 		}
 	}
-	open[len(open)-1].body = strings.Join(lines[from:], "")
-	return open[0]
+	return found
 }
 
 // ownLines is what holdfast wrote.

@@ -128,7 +128,7 @@ func write(p *store.Project, path, view, copyPath string) (string, error) {
 	}
 	found, err := prose.Decode(f.Data)
 	if err != nil {
-		return "", fmt.Errorf("%w; move it away", err)
+		return "", fmt.Errorf("%w, or move it away", err)
 	}
 	last, _ := os.ReadFile(copyPath) // with no copy, every line is someone else's
 	taken, err := take(p, path, foreign(found, string(last)+view), f.Exists)

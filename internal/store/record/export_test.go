@@ -117,13 +117,13 @@ func TestExportReadsAsWindowsSavesIt(t *testing.T) {
 	file := exported(t, s, nil)
 	crlf := "\ufeff" + strings.ReplaceAll(file, "\n", "\r\n\r\n")
 	for i, saved := range []string{
-		crlf, strings.TrimSpace(file), inUTF16(crlf, binary.LittleEndian), inUTF16(crlf, binary.BigEndian), inUTF16(file, binary.LittleEndian),
+		crlf, strings.TrimSpace(file), inUTF16(crlf, binary.LittleEndian), inUTF16(crlf, binary.BigEndian),
 	} {
 		if report, err := VerifyFile(iotest.HalfReader(strings.NewReader(saved)), Expected{}); err != nil || !report.OK {
 			t.Error(i, report, err)
 		}
 	}
-	wide := inUTF16(file, binary.LittleEndian)
+	wide := inUTF16("\ufeff"+file, binary.LittleEndian)
 	failsAs(t, wide[:strings.Index(wide, inUTF16("🙂", binary.LittleEndian))+3], Cut, 1)
 }
 

@@ -1,7 +1,6 @@
 package record
 
 import (
-	"bufio"
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
@@ -40,7 +39,7 @@ func VerifyFile(r io.Reader, want Expected) (FileReport, error) {
 // problem. Those events count only if the report is OK.
 func readExport(r io.Reader, want Expected, visit func(Sealed)) (FileReport, error) {
 	f := &fileChecker{checker: newChecker(want.Head), lines: sha256.New(), visit: visit}
-	for line, err := range jsonl.UntilTooLong(prose.AsUTF8(bufio.NewReader(r))) {
+	for line, err := range jsonl.UntilTooLong(prose.AsUTF8(r)) {
 		if err != nil {
 			return FileReport{}, err
 		}
