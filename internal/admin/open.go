@@ -1,3 +1,7 @@
+// Package admin puts the features together: it opens a project with all of them,
+// and has the views and acts that span several, such as the status and the log.
+//
+// Start at [Features] and [Open].
 package admin
 
 import (
@@ -12,17 +16,17 @@ import (
 	"github.com/holdfast/holdfast/internal/search"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/session/memory"
-	"github.com/holdfast/holdfast/internal/session/mirror"
+	"github.com/holdfast/holdfast/internal/session/notes"
 	"github.com/holdfast/holdfast/internal/session/work"
 	"github.com/holdfast/holdfast/internal/store"
 )
 
 // Features is every sort of thing that the record holds. A new one is declared in its own package, and added here.
 var Features = store.Features{
-	memory.Feature, session.Feature, work.TrailFeature, work.PacketFeature, mirror.Feature,
+	memory.Feature, session.Feature, work.TrailFeature, work.PacketFeature, notes.Feature,
 	guard.Feature, guard.AttemptFeature,
 	history.Feature, evidence.Feature, candidate.Feature, facts.Feature, facts.UsageFeature,
-	search.PackFeature, search.OutputFeature,
+	search.IndexFeature, search.PackFeature, search.OutputFeature,
 	workspace.Feature, store.Bookkeeping,
 }
 

@@ -92,7 +92,7 @@ func argumentValues(cmd *cobra.Command, path string, args []string) cobra.Comple
 	entries := admin.EntryChoices(caller(session).Session, typable)
 	switch {
 	case path == "purge":
-		return stored(entries, admin.KeptChoices(facts.Fact, facts.Canon, facts.Page), admin.CandidateChoices(review.Open...),
+		return stored(entries, admin.FactChoices(facts.Fact, facts.Canon, facts.Page), admin.CandidateChoices(review.Open...),
 			admin.SourceChoices, admin.PacketChoices, admin.SessionChoices)
 	case strings.Contains(cmd.Use, "PATH..."), path == "work run" && len(args) > 0:
 		return files
@@ -144,7 +144,7 @@ func flagValues(path, name string) cobra.CompletionFunc {
 	case "packet":
 		return stored(admin.PacketChoices)
 	case "supersedes":
-		return stored(admin.KeptChoices(facts.Fact, facts.Canon))
+		return stored(admin.FactChoices(facts.Fact, facts.Canon))
 	case "source", "source-ref":
 		return sources
 	case "type":
@@ -164,7 +164,7 @@ func flagValues(path, name string) cobra.CompletionFunc {
 	case "maintain --only":
 		return fixed(upkeep.Kinds())
 	case "maintain --remove":
-		return stored(admin.KeptChoices(facts.Fact, facts.Canon, facts.Page))
+		return stored(admin.FactChoices(facts.Fact, facts.Canon, facts.Page))
 	case "maintain --restore":
 		return stored(admin.RemovedChoices())
 	}

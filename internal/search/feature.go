@@ -5,6 +5,11 @@ import (
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
+// IndexFeature declares the index, which has no events and is made anew after a purge.
+var IndexFeature = &store.Feature{
+	Scrub: func(p *store.Project, _ *store.Tombstones, _ func(string) bool) error { return Reset(p) },
+}
+
 // PackFeature declares context packs.
 var PackFeature = &store.Feature{
 	Noun: "pack", Revised: true, Derived: true,

@@ -143,3 +143,6 @@ func (p Place) Person(given string) string {
 	}
 	return cmp.Or(strings.TrimSpace(string(configured)), login, "unknown")
 }
+
+// Worktrees is this checkout, and then the others.
+func (p Place) Worktrees() []Place { return append([]Place{p}, p.OtherWorktrees()...) }

@@ -41,6 +41,10 @@ type Feature struct {
 	Older func(tx *record.Tx, subject string) ([]string, error)
 	// Digest is that of the file behind one of its events, which a purge keeps from being taken in again.
 	Digest func(*record.Tx, record.Event) (string, error)
+	// Files lists those of its files outside the record that a purge's preview names if they hold the text.
+	Files func(Place) []string
+	// Scrub clears what was purged out of its files. holds reads one, and reports whether it has any of that.
+	Scrub func(p *Project, purged *Tombstones, holds func(path string) bool) error
 	// Cites lists the events and subjects that the feature rests on, which retention spares.
 	Cites func(*record.Tx) ([]string, error)
 }

@@ -1,7 +1,6 @@
 package purge
 
 import (
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,14 +8,9 @@ import (
 	"time"
 
 	"github.com/holdfast/holdfast/internal/prose"
-	"github.com/holdfast/holdfast/internal/session/mirror"
 	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/disk"
 )
-
-// worktrees lists every checkout of the project that can be reached.
-func worktrees(place store.Place) []store.Place {
-	return append([]store.Place{place}, place.OtherWorktrees()...)
-}
 
 // within lists the paths in a folder whose names start with prefix.
 func within(dir, prefix string) (paths []string) {
@@ -29,29 +23,18 @@ func within(dir, prefix string) (paths []string) {
 	return paths
 }
 
-// below lists the files in a folder and its subfolders.
-func below(dir string) (paths []string) {
-	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() {
-			paths = append(paths, path)
-		}
-		return nil
-	})
-	return paths
-}
-
 // passing lists the files that nothing is lost with: they may quote anything, in any shape.
 func passing(place store.Place) []string {
-	return append(below(place.PartsDir()), place.FaultFile()...)
+	return append(disk.Below(place.PartsDir()), place.FaultFile()...)
 }
 
 // loose lists the files that go if they hold the text: spools, announced calls, and what a killed process left.
 func loose(place store.Place) []string {
-	paths := below(store.CallsDir(place))
+	paths := disk.Below(store.CallsDir(place))
 	for _, dir := range store.SpoolDirs(place) {
-		paths = append(paths, below(dir)...)
+		paths = append(paths, disk.Below(dir)...)
 	}
-	for _, tree := range worktrees(place) {
+	for _, tree := range place.Worktrees() {
 		paths = slices.Concat(paths, within(tree.Root, ".holdfast-"), within(filepath.Join(tree.Root, "memory"), ".holdfast-"))
 	}
 	drafts := slices.DeleteFunc(within(os.TempDir(), "holdfast-"), func(path string) bool { return filepath.Ext(path) != ".md" })
@@ -87,10 +70,10 @@ type holder struct {
 }
 
 func holders(p *store.Project, texts *needles) (found []holder) {
-	paths := slices.Concat(loose(p.Place), passing(p.Place), below(mirror.CopiesDir(p.Place)))
-	for _, tree := range worktrees(p.Place) {
-		for _, path := range mirror.Written(tree) {
-			paths = append(paths, filepath.Join(tree.Root, path))
+	paths := slices.Concat(loose(p.Place), passing(p.Place))
+	for _, f := range p.Features {
+		if f.Files != nil {
+			paths = append(paths, f.Files(p.Place)...)
 		}
 	}
 	for _, path := range paths {

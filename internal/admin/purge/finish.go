@@ -4,16 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
-	"slices"
 
-	"github.com/holdfast/holdfast/internal/knowledge/evidence"
-	"github.com/holdfast/holdfast/internal/search"
-	"github.com/holdfast/holdfast/internal/session/mirror"
-	"github.com/holdfast/holdfast/internal/session/notes"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/disk"
-	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 // markPrefix names the empty files that say that a clean-up is owed.
@@ -37,8 +30,7 @@ func Finish(p *store.Project) error {
 	marks := Unfinished(p.Place)
 	purged, err := store.ReadTombstones(p.Record)
 	if err == nil {
-		// Each step is tried: one that fails is no reason to leave the text elsewhere.
-		err = errors.Join(cleanLoose(p.Place, purged), cleanSources(p, purged), cleanMirrors(p, purged), search.Reset(p), p.Record.Scrub())
+		err = clean(p, purged)
 	}
 	if err == nil {
 		err = disk.Remove(marks...)
@@ -50,52 +42,22 @@ func Finish(p *store.Project) error {
 	return nil
 }
 
-func cleanLoose(place store.Place, purged *store.Tombstones) error {
-	doomed := passing(place)
-	for _, path := range loose(place) {
-		if fileHolds(path, purged.Blocks) {
+// clean tries each step: one that fails is no reason to leave the text elsewhere.
+func clean(p *store.Project, purged *store.Tombstones) error {
+	holds := func(path string) bool { return fileHolds(path, purged.Blocks) }
+	doomed := passing(p.Place)
+	for _, path := range loose(p.Place) {
+		if holds(path) {
 			doomed = append(doomed, path)
 		}
 	}
-	return disk.Remove(doomed...)
-}
-
-// cleanSources removes the copies of purged sources, and those with the text that a killed ingest left without a source.
-func cleanSources(p *store.Project, purged *store.Tombstones) error {
-	return p.Record.Read(func(tx *record.Tx) (failure error) {
-		for _, path := range below(evidence.BlobDir(p.Place)) {
-			owners, err := evidence.View.Select(tx, record.Named(filepath.Base(path)))
-			if err == nil && (purged.BlocksDigest(filepath.Base(path)) || len(owners) == 0 && fileHolds(path, purged.Blocks)) {
-				err = disk.Remove(path)
-			}
-			failure = errors.Join(failure, err)
-		}
-		return failure
-	})
-}
-
-func cleanMirrors(p *store.Project, purged *store.Tombstones) (failure error) {
-	var inUse []string
-	for _, tree := range worktrees(p.Place) {
-		there := *p
-		there.Place = tree
-		for _, path := range mirror.Written(tree) {
-			failure = errors.Join(failure, mirror.Scrub(tree, path, purged), notes.Rewrite(&there, path))
-			inUse = append(inUse, mirror.CopyOf(tree, path))
+	err := disk.Remove(doomed...)
+	for _, f := range p.Features {
+		if f.Scrub != nil {
+			err = errors.Join(err, f.Scrub(p, purged, holds))
 		}
 	}
-	// The other copies are of files that were deleted, or whose worktree is out of reach.
-	for _, path := range below(mirror.CopiesDir(p.Place)) {
-		if slices.Contains(inUse, path) {
-			continue
-		}
-		data, err := os.ReadFile(path)
-		if rest := purged.Without(string(data)); rest != string(data) {
-			err = disk.Write(path, []byte(rest))
-		}
-		failure = errors.Join(failure, err)
-	}
-	return failure
+	return errors.Join(err, p.Record.Scrub())
 }
 
 // AfterImport cleans up after the purges that an import has brought.

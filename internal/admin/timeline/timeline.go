@@ -138,14 +138,8 @@ func eventsOf(tx *record.Tx, c history.Conversation) ([]record.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	trails, err := work.TrailView.Select(tx, record.Named(c.Hooked.Subject))
-	for _, trail := range trails {
-		more, err := tx.Events(record.Filter{Subject: trail.Subject, Kinds: []record.Kind{work.KindEdit, work.KindCommand, work.KindRun, work.KindPlan}})
-		if err != nil {
-			return nil, err
-		}
-		events = append(events, more...)
-	}
+	done, err := work.OnTrails(tx, c.Hooked.Subject, record.Filter{Kinds: []record.Kind{work.KindEdit, work.KindCommand, work.KindRun, work.KindPlan}})
+	events = append(events, done...)
 	record.Sort(events)
 	return slices.DeleteFunc(events, func(e record.Event) bool { return e.Kind == history.KindTurn }), err
 }

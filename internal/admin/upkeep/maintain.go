@@ -1,3 +1,6 @@
+// Package upkeep finds what is stale, doubled or past its age, for `holdfast maintain`.
+//
+// Start at [Operation].
 package upkeep
 
 import (

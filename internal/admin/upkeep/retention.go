@@ -26,8 +26,9 @@ func (s survey) retention(tx *record.Tx) ([]action, error) {
 		counts[kind.Perishes]++
 		ids[i] = e.ID()
 	}
-	what := fmt.Sprintf("%s, %s and %s from before %s that nothing cites; this cannot be undone", prose.Count(counts[store.Prompts], "prompt"),
-		prose.Count(counts[store.ImportedTurns], "imported turn"), prose.Count(counts[store.Observations], "observation"), day.Format(time.DateOnly))
+	count := func(lot store.Lot) string { return prose.Count(counts[lot], string(lot)) }
+	what := fmt.Sprintf("%s, %s and %s from before %s that nothing cites; this cannot be undone",
+		count(store.Prompts), count(store.ImportedTurns), count(store.Observations), day.Format(time.DateOnly))
 	erase := func(tx *record.Tx) error { return purge.Erase(tx, s.p, old) }
 	return []action{{kind: Retention, verb: "erase", text: what, state: ids, apply: erase}}, nil
 }

@@ -1,5 +1,7 @@
 // Package candidate holds what is proposed as knowledge. Nothing here ever
 // reaches a model as knowledge: that takes a person's review and promotion.
+//
+// Start at [Propose]. entries.go keeps the queue in step with the working memory.
 package candidate
 
 import (

@@ -1,9 +1,12 @@
 package evidence
 
 import (
+	"errors"
 	"fmt"
+	"path/filepath"
 
 	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/disk"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
@@ -21,6 +24,7 @@ var Feature = &store.Feature{
 	Starting: store.StartingIn(View, func(s *Source) string { return s.ID }),
 	Older:    olderVersions,
 	Digest:   sourceDigest,
+	Scrub:    scrub,
 }
 
 func searchPassage(e record.Event, p *store.Piece) error {
@@ -80,4 +84,18 @@ func olderVersions(tx *record.Tx, id string) (ids []string, err error) {
 		}
 	}
 	return ids, err
+}
+
+// scrub removes the copies of purged sources, and those with the text that a killed ingest left without a source.
+func scrub(p *store.Project, purged *store.Tombstones, holds func(string) bool) error {
+	return p.Record.Read(func(tx *record.Tx) (failure error) {
+		for _, path := range disk.Below(BlobDir(p.Place)) {
+			owners, err := View.Select(tx, record.Named(filepath.Base(path)))
+			if err == nil && (purged.BlocksDigest(filepath.Base(path)) || len(owners) == 0 && holds(path)) {
+				err = disk.Remove(path)
+			}
+			failure = errors.Join(failure, err)
+		}
+		return failure
+	})
 }

@@ -1,3 +1,7 @@
+// Package facts is the knowledge that a person has kept: one-line facts, canonical
+// context and wiki pages, each with its revisions.
+//
+// Start at [Item] and [Write].
 package facts
 
 import (

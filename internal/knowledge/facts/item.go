@@ -91,9 +91,9 @@ type Item struct {
 	Event    string      `json:"event"` // of this revision
 	Removal  Removal     `json:"removal,omitzero"`
 
-	Rivals    store.Contenders[Content] `json:"rivals,omitempty"`
-	Teammate  string                    `json:"-"` // who kept this revision, if not this user
-	outranked bool                      // a later item from another origin has its key or title
+	Contenders store.Contenders[Content] `json:"rivals,omitempty"`
+	Teammate   string                    `json:"-"` // who kept this revision, if not this user
+	outranked  bool                      // a later item from another origin has its key or title
 }
 
 // StatusAt is the lifecycle. An earlier revision of any item is [Superseded].
@@ -127,7 +127,7 @@ var View = &record.View[Item]{
 	Fold:     fold,
 	Complete: complete,
 	Place: func(it *Item) record.Place {
-		place := record.Place{Scope: string(it.Form), Rank: int64(it.Time), Flags: record.HasRivals.If(len(it.Rivals) > 0)}
+		place := record.Place{Scope: string(it.Form), Rank: int64(it.Time), Flags: record.HasRivals.If(len(it.Contenders) > 0)}
 		if it.Removal.Status != "" || it.Text == "" {
 			place.Scope = goneScope
 			return place
@@ -149,16 +149,16 @@ func fold(it *Item, e record.Event) error {
 		it.Content, it.Removal, it.Revision, it.Event = Content{}, Removal{}, it.Revision+1, e.ID()
 		err := e.Decode(&it.Content)
 		if e.Body == nil {
-			it.Removal.Status, it.Rivals = Erased, nil
+			it.Removal.Status, it.Contenders = Erased, nil
 		} else if stood {
-			it.Rivals = it.Rivals.Overwritten(old, it.Over)
+			it.Contenders = it.Contenders.Overwritten(old, it.Over)
 		}
 		return err
 	case it.Removal.Status == Erased:
 	case e.Kind == KindChoose:
 		return it.foldChoice(e)
 	case e.Kind == KindRemove:
-		it.Removal, it.Rivals = Removal{Status: Removed}, nil
+		it.Removal, it.Contenders = Removal{Status: Removed}, nil
 		return e.Decode(&it.Removal)
 	default:
 		it.Removal = Removal{}

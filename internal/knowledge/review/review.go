@@ -1,5 +1,7 @@
 // Package review is where a person decides on candidates and promotes them.
 // The doors see to it that a person is calling.
+//
+// Start at [Decide] and [Promote].
 package review
 
 import (
@@ -32,9 +34,9 @@ func List(p *store.Project, limit int, states ...candidate.State) (q Queue, err 
 	err = p.Record.Read(func(tx *record.Tx) error {
 		all, err := candidate.In(tx, states...)
 		if err == nil && !slices.Contains(states, candidate.Promoted) {
-			var facts []*candidate.Candidate
-			facts, err = candidate.In(tx, candidate.Promoted)
-			all = append(all, slices.DeleteFunc(facts, func(c *candidate.Candidate) bool { return !c.AsksForInstructions() })...)
+			var promoted []*candidate.Candidate
+			promoted, err = candidate.In(tx, candidate.Promoted)
+			all = append(all, slices.DeleteFunc(promoted, func(c *candidate.Candidate) bool { return !c.AsksForInstructions() })...)
 		}
 		q.Total = len(all)
 		if limit > 0 {

@@ -1,4 +1,6 @@
 // Package memory is the working memory: entries that come back word for word at every boundary.
+//
+// Start at [Remember] for a write by key, [Hold] for what a prompt states, and [InForce] for reading.
 package memory
 
 import (
@@ -114,8 +116,8 @@ type Entry struct {
 	Replaced   string      `json:"replaced,omitempty"`
 	ReplacedAt record.Time `json:"replaced_at,omitempty"`
 
-	Rivals   store.Contenders[Content] `json:"rivals,omitempty"`
-	Teammate string                    `json:"-"` // who gave it to the project, if not this user
+	Contenders store.Contenders[Content] `json:"rivals,omitempty"`
+	Teammate   string                    `json:"-"` // who gave it to the project, if not this user
 }
 
 // InForce reports whether the entry is still delivered.
@@ -147,7 +149,7 @@ var View = &record.View[Entry]{
 	},
 	Place: func(e *Entry) record.Place {
 		place := record.Place{Scope: scopeOf(e.Session), Name: e.Key, Rank: int64(e.Time), Via: e.Via}
-		place.Flags = record.HasRivals.If(len(e.Rivals) > 0) | record.HasBans.If(len(e.Bans) > 0)
+		place.Flags = record.HasRivals.If(len(e.Contenders) > 0) | record.HasBans.If(len(e.Bans) > 0)
 		if !e.InForce() {
 			place.Scope, place.Via = retiredScope+place.Scope, e.Retired.Via
 		}
@@ -168,7 +170,7 @@ func fold(entry *Entry, e record.Event) error {
 	case e.Kind == KindChoose:
 		return entry.foldChoice(e)
 	case e.Kind == KindRetire:
-		entry.Retired, entry.Time, entry.Rivals = Retirement{Reason: Forgotten}, e.Time, nil
+		entry.Retired, entry.Time, entry.Contenders = Retirement{Reason: Forgotten}, e.Time, nil
 		return e.Decode(&entry.Retired)
 	case e.Body == nil: // an older value must not come back in its place
 		*entry = Entry{ID: e.Subject, Time: e.Time, Retired: Retirement{Reason: Erased}}
@@ -180,7 +182,7 @@ func fold(entry *Entry, e record.Event) error {
 		entry.Replaced, entry.ReplacedAt = entry.Value, e.Time
 	}
 	if entry.Shared && entry.InForce() {
-		entry.Rivals = entry.Rivals.Overwritten(entry.value(), content.Over)
+		entry.Contenders = entry.Contenders.Overwritten(entry.value(), content.Over)
 	}
 	entry.Content, entry.Time, entry.Event = content, e.Time, e.ID()
 	entry.Shared, entry.Retired = e.Chain == record.Shared, Retirement{}

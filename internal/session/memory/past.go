@@ -71,7 +71,7 @@ func standing(entries map[string]Entry, s *session.Session) (list []*Entry) {
 		if !e.InForce() || !e.Persisted() && e.Session != s.Subject {
 			continue
 		}
-		if rival := byKey[e.Key]; rival == nil || rival.Persisted() && (!e.Persisted() || e.Time > rival.Time) {
+		if other := byKey[e.Key]; other == nil || other.Persisted() && (!e.Persisted() || e.Time > other.Time) {
 			byKey[e.Key] = &e
 		}
 	}

@@ -77,7 +77,7 @@ func AgendaOf(tx *record.Tx, s *session.Session) (a Agenda, err error) {
 		if err != nil {
 			return a, err
 		}
-		more, err := onTrails(tx, stretch.Subject, record.Filter{Kinds: []record.Kind{KindPlan, KindTasks, KindTask}, Until: until})
+		more, err := OnTrails(tx, stretch.Subject, record.Filter{Kinds: []record.Kind{KindPlan, KindTasks, KindTask}, Until: until})
 		if err != nil {
 			return a, err
 		}
@@ -112,15 +112,12 @@ func endOf(tx *record.Tx, stretch session.Stretch) (record.Time, error) {
 func (a *Agenda) fold(e record.Event, own bool) (err error) {
 	switch e.Kind {
 	case KindPlan:
-		if a.Plan, a.Planned = (Plan{}), stamp(e); e.Body != nil {
-			err = e.Decode(&a.Plan)
-		}
+		a.Plan, a.Planned = Plan{}, stamp(e)
+		err = e.Decode(&a.Plan)
 		a.Plan.Restored = a.Plan.Restored && own
 	case KindTasks:
 		var list Tasks
-		if e.Body != nil {
-			err = e.Decode(&list)
-		}
+		err = e.Decode(&list)
 		a.Tasks, a.Listed = list.Tasks, e.ID()
 	case KindTask:
 		a.Listed = e.ID()
@@ -143,17 +140,4 @@ func (a *Agenda) change(change Task) {
 		old := &a.Tasks[i]
 		old.Text, old.Status = cmp.Or(change.Text, old.Text), cmp.Or(change.Status, old.Status)
 	}
-}
-
-// onTrails returns a session's events in all its worktrees, oldest first.
-func onTrails(tx *record.Tx, session string, filter record.Filter) (events []record.Event, err error) {
-	trails, err := TrailView.Select(tx, record.Named(session))
-	for i := 0; i < len(trails) && err == nil; i++ {
-		var more []record.Event
-		filter.Subject = trails[i].Subject
-		more, err = tx.Events(filter)
-		events = append(events, more...)
-	}
-	record.Sort(events)
-	return events, err
 }

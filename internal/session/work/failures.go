@@ -16,15 +16,11 @@ const (
 // failures lists the latest commands that failed and were not made to pass, oldest first.
 // It leaves out failed checks, which have verdicts.
 func failures(tx *record.Tx, trails []*Trail, after record.Time) ([]Command, error) {
-	var events []record.Event
-	for _, trail := range trails {
-		more, err := tx.Events(record.Filter{Subject: trail.Subject, Kinds: []record.Kind{KindCommand, KindRun}, After: after, Newest: commandsRead})
-		if err != nil {
-			return nil, err
-		}
-		events = append(events, slices.DeleteFunc(more, func(e record.Event) bool { return e.Body == nil })...)
+	events, err := eventsOn(tx, trails, record.Filter{Kinds: []record.Kind{KindCommand, KindRun}, After: after, Newest: commandsRead})
+	if err != nil {
+		return nil, err
 	}
-	record.Sort(events)
+	events = slices.DeleteFunc(events, erased)
 
 	type failure struct {
 		Command

@@ -132,25 +132,3 @@ func judge(run Run, edits []Touch, now scan) Verdict {
 	v.Stale = v.Stale || len(v.Changed) > 0 || run.Tree == lateTree
 	return v
 }
-
-// Happened returns the events of some kinds on a worktree's trails within a
-// stretch of time, oldest first. With a session, only that one's count.
-func Happened(tx *record.Tx, worktree, session string, after, until record.Time, kinds ...record.Kind) ([]record.Event, error) {
-	trails, err := TrailView.Select(tx, record.In(worktree).Above(int64(after)))
-	if err != nil {
-		return nil, err
-	}
-	var all []record.Event
-	for _, trail := range trails {
-		if session != "" && trail.Session != session {
-			continue
-		}
-		events, err := tx.Events(record.Filter{Subject: trail.Subject, Kinds: kinds, After: after, Until: until})
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, slices.DeleteFunc(events, func(e record.Event) bool { return e.Body == nil })...)
-	}
-	record.Sort(all)
-	return all, nil
-}

@@ -35,7 +35,7 @@ func Helpers(tx *record.Tx, s *session.Session) ([]Helper, error) {
 	if err != nil {
 		return nil, err
 	}
-	events, err := onTrails(tx, s.Subject, record.Filter{Kinds: []record.Kind{KindSubagent, KindErrand}, After: launched})
+	events, err := OnTrails(tx, s.Subject, record.Filter{Kinds: []record.Kind{KindSubagent, KindErrand}, After: launched})
 	if err != nil || len(events) == 0 {
 		return nil, err
 	}

@@ -1,5 +1,7 @@
 // Package work is the record of what is being done: what the hooks saw happen
 // in a worktree, and the packets in which people and agents say what they did.
+//
+// Start at [Eye] for the first, at [Desk] for the second, and at [StateOf] for what a brief says of both.
 package work
 
 import (

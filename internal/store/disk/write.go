@@ -73,3 +73,14 @@ func Sweep(dir, prefix string) {
 		}
 	}
 }
+
+// Below lists the files in a folder and its subfolders.
+func Below(dir string) (paths []string) {
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() {
+			paths = append(paths, path)
+		}
+		return nil
+	})
+	return paths
+}

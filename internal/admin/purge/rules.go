@@ -48,7 +48,7 @@ func (t *trace) placedRules(place store.Place, going []record.Event) (found plac
 		done, _ := c.Placed()
 		line, _ := dream.RuleLine(c.Text) // one that cannot be promoted is in no file
 		for _, file := range done.Files {
-			for _, tree := range worktrees(place) {
+			for _, tree := range place.Worktrees() {
 				found.files = append(found.files, tree.Absolute(file.Path))
 			}
 			file.Path = store.Real(place.Absolute(file.Path))

@@ -41,7 +41,7 @@ func offers(tx *record.Tx, key string) (all []store.Offer, err error) {
 	entries, err := twins(tx, projectScope, key)
 	for _, e := range entries {
 		if e.Shared {
-			all = append(all, e.Rivals.Offers(e.ID, e.value(), Content.offer)...)
+			all = append(all, e.Contenders.Offers(e.ID, e.value(), Content.offer)...)
 		}
 	}
 	return all, err
@@ -58,8 +58,8 @@ func (e *Entry) value() store.Contender[Content] {
 func (e *Entry) foldChoice(event record.Event) error {
 	var choice store.Choice
 	err := event.Decode(&choice)
-	if chosen, rest, ok := e.Rivals.Choose(e.value(), choice); ok {
-		e.Content, e.Event, e.Time, e.Rivals = chosen.Content, chosen.Event, event.Time, rest
+	if chosen, rest, ok := e.Contenders.Choose(e.value(), choice); ok {
+		e.Content, e.Event, e.Time, e.Contenders = chosen.Content, chosen.Event, event.Time, rest
 		e.Over, e.Via = choice.Over, "" // so that every session hears of it
 	}
 	return err

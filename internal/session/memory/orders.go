@@ -63,19 +63,19 @@ type Obeyed struct {
 
 // Obey carries out the user's order to forget or keep, in the chat of s.
 func Obey(tx *record.Tx, p *store.Project, s *session.Session, order Order) (Obeyed, error) {
+	caller := Caller{Author: record.User, Session: s.ID, InChat: true}
 	e, err := locate(tx, s, order.Key)
 	if number, named := session.ParseTurn(order.Key); errors.Is(err, ErrNoEntry) && named && order.Verb == OrderForget {
-		gone, err := forgetTurn(tx, Caller{Author: record.User, Session: s.ID, InChat: true}, s, number)
-		if errors.Is(err, ErrNoTurn) {
-			return Obeyed{Receipt: fmt.Sprintf("nothing changed: %v.", err)}, nil
+		var gone ForgottenTurn
+		if gone, err = forgetTurn(tx, caller, s, number); err == nil {
+			return Obeyed{fmt.Sprintf("forgot turn t%d; it no longer applies.", number), gone.reactions(s), true}, nil
 		}
-		return Obeyed{Receipt: fmt.Sprintf("forgot turn t%d; it no longer applies.", number), Reactions: gone.reactions(s), Forgot: true}, err
-	} else if errors.Is(err, ErrNoEntry) {
+	}
+	if errors.Is(err, ErrNoEntry) || errors.Is(err, ErrNoTurn) {
 		return Obeyed{Receipt: fmt.Sprintf("nothing changed: %v.", err)}, nil
 	} else if err != nil {
 		return Obeyed{}, err
 	}
-	caller := Caller{Author: record.User, Session: s.ID, InChat: true}
 	if order.Verb == OrderForget {
 		receipt := fmt.Sprintf("forgot [%s]; it no longer applies.", e.Key)
 		elsewhere, err := p.Features.Keeping(tx, e.Value)

@@ -95,7 +95,7 @@ func SourceChoices(p *store.Project) ([]Choice, error) {
 	return choices(sources, err, func(s evidence.Listed) Choice { return Choice{s.ID, s.Path} })
 }
 
-func keptChoices(list func(*record.Tx) ([]*facts.Item, error), choice func(*facts.Item) Choice) Lister {
+func itemChoices(list func(*record.Tx) ([]*facts.Item, error), choice func(*facts.Item) Choice) Lister {
 	return func(p *store.Project) ([]Choice, error) {
 		var items []*facts.Item
 		err := p.Record.Read(func(tx *record.Tx) (err error) {
@@ -108,17 +108,17 @@ func keptChoices(list func(*record.Tx) ([]*facts.Item, error), choice func(*fact
 
 func byID(it *facts.Item) Choice { return Choice{it.ID, cmp.Or(it.Title, it.Statement())} }
 
-// KeptChoices lists the facts or pages that are in use.
-func KeptChoices(forms ...facts.Form) Lister {
-	return keptChoices(func(tx *record.Tx) ([]*facts.Item, error) { return facts.Of(tx, forms...) }, byID)
+// FactChoices lists the facts or pages that are in use.
+func FactChoices(forms ...facts.Form) Lister {
+	return itemChoices(func(tx *record.Tx) ([]*facts.Item, error) { return facts.Of(tx, forms...) }, byID)
 }
 
 // RemovedChoices lists the facts and pages that can be restored.
-func RemovedChoices() Lister { return keptChoices(facts.Gone, byID) }
+func RemovedChoices() Lister { return itemChoices(facts.Gone, byID) }
 
 // CanonChoices lists the keys that are set for a target.
 func CanonChoices(target string) Lister {
-	return keptChoices(func(tx *record.Tx) ([]*facts.Item, error) {
+	return itemChoices(func(tx *record.Tx) ([]*facts.Item, error) {
 		items, err := facts.Of(tx, facts.Canon)
 		return slices.DeleteFunc(items, func(it *facts.Item) bool { return it.Target != target }), err
 	}, func(it *facts.Item) Choice { return Choice{it.Key, it.Text} })
