@@ -125,7 +125,7 @@ func (s Settings) overlay(file string) (Settings, error) {
 			return s, fmt.Errorf("line %d has a no-break space or a curly quote, where TOML takes only plain ones (%w)", line, err)
 		}
 		if _, wanted, mistyped := strings.Cut(err.Error(), " of type "); mistyped {
-			return s, fmt.Errorf("line %d: the value must be of type %s", line, strings.TrimPrefix(wanted, "project."))
+			return s, fmt.Errorf("line %d: the value must be of type %s", line, strings.TrimPrefix(wanted, "store."))
 		}
 		return s, fmt.Errorf("line %d: %w", line, err)
 	} else if err != nil {
