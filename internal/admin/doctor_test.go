@@ -17,12 +17,14 @@ func installedProject(t *testing.T) *testkit.Project {
 }
 
 func TestDoctorFailsWhereNothingIsInstalled(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	testkit.Contains(t, p.Diagnose(1), "broken set-up", "holdfast init")
 	testkit.Contains(t, p.Diagnose(1, "--host", "claude"), "broken claude hooks", "broken claude MCP")
 }
 
 func TestDoctorPassesAFreshSetUpAndRecordsNothing(t *testing.T) {
+	t.Parallel()
 	for _, args := range [][]string{{"init"}, {"init", "--user"}} {
 		p := testkit.New(t)
 		p.OK(args...)
@@ -38,6 +40,7 @@ func TestDoctorPassesAFreshSetUpAndRecordsNothing(t *testing.T) {
 }
 
 func TestDoctorNamesADeadCommandAndItsRepairWorks(t *testing.T) {
+	t.Parallel()
 	for _, repair := range []string{"init", "init --user"} {
 		p := testkit.New(t)
 		old := filepath.Join(p.Base, "v1", "holdfast")
@@ -55,6 +58,7 @@ func TestDoctorNamesADeadCommandAndItsRepairWorks(t *testing.T) {
 }
 
 func TestDoctorRunsTheHooksForReal(t *testing.T) {
+	t.Parallel()
 	for script, want := range map[string]string{
 		`exit 3`: "exit status 3",
 		`echo '{"additionalContext": "Never edit the files under vendor/."}'`: "did not reach the model",
@@ -68,6 +72,7 @@ func TestDoctorRunsTheHooksForReal(t *testing.T) {
 }
 
 func TestDoctorFindsGapsInTheHooks(t *testing.T) {
+	t.Parallel()
 	for want, damage := range map[string]func(*claudeSettings){
 		"SessionStart skips clear, compact": func(s *claudeSettings) { s.Hooks["SessionStart"][0].Matcher = "startup|resume|fork" },
 		"PostToolUse skips Bash":            func(s *claudeSettings) { s.Hooks["PostToolUse"][0].Matcher = "mcp__.*" },
@@ -88,6 +93,7 @@ func TestDoctorFindsGapsInTheHooks(t *testing.T) {
 }
 
 func TestDoctorReadsEveryLayerOfTheHostsSettings(t *testing.T) {
+	t.Parallel()
 	p := installedProject(t)
 	user := filepath.Join(p.Home, ".claude", "settings.json")
 	p.Write(user, `{"disableAllHooks": true}`)
@@ -99,6 +105,7 @@ func TestDoctorReadsEveryLayerOfTheHostsSettings(t *testing.T) {
 }
 
 func TestDoctorRunsNothingThatARepositorySupplies(t *testing.T) {
+	t.Parallel()
 	p := installedProject(t)
 	mark, inside, outside := filepath.Join(p.Base, "ran"), p.Path("tools/holdfast"), filepath.Join(p.Base, "holdfast")
 	p.WriteScript(inside, "touch "+mark)
@@ -116,6 +123,7 @@ func TestDoctorRunsNothingThatARepositorySupplies(t *testing.T) {
 }
 
 func TestDoctorReportsHoldfastsOwnSettings(t *testing.T) {
+	t.Parallel()
 	p := installedProject(t)
 	p.Say("s", "Never use an ORM.")
 	config := filepath.Join(p.Status().Store, "config.toml")
@@ -127,6 +135,7 @@ func TestDoctorReportsHoldfastsOwnSettings(t *testing.T) {
 }
 
 func TestDoctorChecksTheStore(t *testing.T) {
+	t.Parallel()
 	p := installedProject(t)
 	p.Say("s", "Never use an ORM.")
 	store := p.Status().Store
@@ -142,6 +151,7 @@ func TestDoctorChecksTheStore(t *testing.T) {
 }
 
 func TestDoctorRebuildsDamagedViews(t *testing.T) {
+	t.Parallel()
 	p := installedProject(t)
 	p.OK("remember", "tabs", "always indent with tabs")
 	p.Tamper("DELETE FROM states")

@@ -84,6 +84,7 @@ func fireInstalled(p *testkit.Project, event, session, subject string, fields te
 }
 
 func TestInitSetsUpTheMainCheckoutAndCommitsNothing(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	p.Git("worktree", "add", "-q", filepath.Join(p.Base, "side"))
 	result := p.In(filepath.Join(p.Base, "side", "sub")).Exits(0, "init")
@@ -104,6 +105,7 @@ func TestInitSetsUpTheMainCheckoutAndCommitsNothing(t *testing.T) {
 }
 
 func TestUserScopeHasTheSameCommandsAndFollowsTheConfigFolder(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	dir := filepath.Join(p.Base, "config")
 	p = p.With("CLAUDE_CONFIG_DIR=" + dir)
@@ -118,6 +120,7 @@ func TestUserScopeHasTheSameCommandsAndFollowsTheConfigFolder(t *testing.T) {
 }
 
 func TestUninstallGivesBackTheOriginalBytes(t *testing.T) {
+	t.Parallel()
 	for name, content := range map[string]string{
 		"empty file":       "",
 		"only white space": "\xef\xbb\xbf \r\n",
@@ -160,6 +163,7 @@ func TestUninstallGivesBackTheOriginalBytes(t *testing.T) {
 }
 
 func TestTheExcludeFileComesBackAsItWas(t *testing.T) {
+	t.Parallel()
 	for _, content := range []string{"", "*.log", "*.log\r\n", "/.claude/settings.local.json\n", "no folder"} {
 		p := testkit.New(t)
 		if p.Write(".git/info/exclude", content); content == "no folder" {
@@ -174,6 +178,7 @@ func TestTheExcludeFileComesBackAsItWas(t *testing.T) {
 }
 
 func TestLinkedSettingsStayLinksAndKeepTheirMode(t *testing.T) {
+	t.Parallel()
 	for _, kind := range []string{"file", "dangling", "folder"} {
 		t.Run(kind, func(t *testing.T) {
 			p := testkit.New(t)
@@ -203,6 +208,7 @@ func TestLinkedSettingsStayLinksAndKeepTheirMode(t *testing.T) {
 }
 
 func TestUninstallRemovesOnlyOurCommandsFromASharedGroup(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	p.Write(localSettings, `{"hooks": {"SessionStart": [{"hooks": [{"command": "one"}]}, {"matcher": "startup", "hooks": [{"command": "two"}]}]}}`)
 	p.OK("init")
@@ -216,6 +222,7 @@ func TestUninstallRemovesOnlyOurCommandsFromASharedGroup(t *testing.T) {
 }
 
 func TestAFileThatCannotBeUsedStopsEverything(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ file, content, line string }{
 		{localSettings, "{\n  \"model\": \"opus\"\n  \"env\": {}\n}", "line 3"},
 		{localSettings, "{\n  \"hooks\": []\n}", "line 2"},
@@ -236,6 +243,7 @@ func TestAFileThatCannotBeUsedStopsEverything(t *testing.T) {
 }
 
 func TestADryRunWritesNothingAndShowsNoCredentials(t *testing.T) {
+	t.Parallel()
 	for _, content := range []string{`{"apiKey":"hunter2"}`, "{\n  \"apiKey\": \"hunter2\"\n}\n"} {
 		p := testkit.New(t)
 		p.Write(claudeJSON(p), content)
@@ -256,6 +264,7 @@ func TestADryRunWritesNothingAndShowsNoCredentials(t *testing.T) {
 }
 
 func TestTheInstalledHooksDeliverAtEverySource(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	p.OK("init")
 	p.OK("remember", "tabs", "always indent with tabs")
@@ -265,6 +274,7 @@ func TestTheInstalledHooksDeliverAtEverySource(t *testing.T) {
 }
 
 func TestInstalledCommandsSurviveTheShell(t *testing.T) {
+	t.Parallel()
 	for _, path := range []string{"Some User/bin/holdfast.exe", `it's "$HOME" ` + "`x`&;/holdfast", `C:\Users\Some User\bin/holdfast`, "bin/hf"} {
 		t.Run(path, func(t *testing.T) {
 			p := testkit.New(t)
@@ -280,6 +290,7 @@ func TestInstalledCommandsSurviveTheShell(t *testing.T) {
 }
 
 func TestInitPrefersTheLinkOnPathAndRefusesATemporaryBuild(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	versioned, link := filepath.Join(p.Base, "cellar", "1.0", "holdfast"), filepath.Join(p.Base, "holdfast")
 	p = p.With("PATH=" + p.Base + ":/usr/bin:/bin")
@@ -294,6 +305,7 @@ func TestInitPrefersTheLinkOnPathAndRefusesATemporaryBuild(t *testing.T) {
 }
 
 func TestInitUpgradesOurEntriesInPlace(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	p.Write(localSettings, `{"hooks": {
 		"SessionStart": [{"matcher": "startup", "hooks": [{"type": "command", "command": "'C:\\old dir\\holdfast.exe' hook claude"}]}, {"hooks": [{"command": "mine"}]}],
@@ -313,6 +325,7 @@ func TestInitUpgradesOurEntriesInPlace(t *testing.T) {
 }
 
 func TestProjectsAreSetUpAndRemovedIndependently(t *testing.T) {
+	t.Parallel()
 	p := testkit.NewFolder(t)
 	p.Write(claudeJSON(p), "{\n  \"projects\": {}\n}\n")
 	var projects []*testkit.Project
@@ -333,12 +346,14 @@ func TestProjectsAreSetUpAndRemovedIndependently(t *testing.T) {
 }
 
 func TestOutsideGitSubfoldersFindTheProject(t *testing.T) {
+	t.Parallel()
 	p := testkit.NewFolder(t)
 	p.OK("init")
 	testkit.Equal(t, "the store", p.In("a/b").Status().Store, p.Status().Store)
 }
 
 func TestInitWarnsOfTrackedSettings(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	p.Write(localSettings, "{}")
 	p.Git("add", localSettings)
@@ -347,6 +362,7 @@ func TestInitWarnsOfTrackedSettings(t *testing.T) {
 }
 
 func TestUninstallIsForAPersonAndKeepsTheRecord(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	p.OK("init")
 	p.OK("remember", "tabs", "always indent with tabs")
@@ -356,6 +372,7 @@ func TestUninstallIsForAPersonAndKeepsTheRecord(t *testing.T) {
 }
 
 func TestAnUnknownHostIsAUsageError(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	for _, command := range []string{"init", "uninstall", "doctor"} {
 		testkit.Contains(t, p.Exits(2, command, "--host", "claude,emacs").Stderr, `"emacs"`)
@@ -363,6 +380,7 @@ func TestAnUnknownHostIsAUsageError(t *testing.T) {
 }
 
 func TestEveryHostIsSetUpAtOnceAndLeavesNoTrace(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	p.Write("AGENTS.md", "# Ours\r\n\r\nno final line end")
 	before, all := p.UserFiles(), strings.Join(registry.Names(), ",")
@@ -378,6 +396,7 @@ func TestEveryHostIsSetUpAtOnceAndLeavesNoTrace(t *testing.T) {
 }
 
 func TestAnotherHostsBrokenFileStopsNeitherDoctorNorUninstall(t *testing.T) {
+	t.Parallel()
 	p := installedProject(t)
 	p.Write(filepath.Join(p.Home, ".codex", "config.toml"), "")
 	p.Write(".codex/config.toml", "\n[unclosed")
@@ -386,6 +405,7 @@ func TestAnotherHostsBrokenFileStopsNeitherDoctorNorUninstall(t *testing.T) {
 }
 
 func TestWorktreesKeepTheirSharedExcludeLineUntilTheLastGoes(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	p.Git("commit", "--allow-empty", "-m", "first")
 	p.Git("worktree", "add", "../second")
@@ -399,6 +419,7 @@ func TestWorktreesKeepTheirSharedExcludeLineUntilTheLastGoes(t *testing.T) {
 }
 
 func TestUninstallingCodexClearsTheWorktreesThatShareItsHooks(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	p.Git("commit", "--allow-empty", "-m", "first")
 	p.Git("worktree", "add", "../second")

@@ -8,6 +8,7 @@ import (
 )
 
 func TestDemoRestoresWhatTheSummaryDropsAndLeavesNoTrace(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	p = p.With("TMPDIR="+p.Home, "CLAUDECODE=1", "HOLDFAST_DIR="+p.Home)
 	played := testkit.JSON[struct{ Summary, Brief string }](p, "demo")

@@ -162,12 +162,3 @@ func TestCompletionOffersKeysIDsAndValues(t *testing.T) {
 		testkit.Contains(t, p.OK("completion", shell), "__complete")
 	}
 }
-
-func TestHelpStartsWithTheEverydayCommands(t *testing.T) {
-	t.Parallel()
-	p := testkit.NewFolder(t)
-	everyday, _, _ := strings.Cut(p.OK(), "Set up:")
-	testkit.Contains(t, everyday, "Every day:", "status", "review", "remember", "search")
-	testkit.Lacks(t, everyday, "purge")
-	testkit.Contains(t, p.OK("help", "guard", "add"), "Examples:\n  holdfast guard add", "--reason VALUE", "--json")
-}

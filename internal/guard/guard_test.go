@@ -10,6 +10,7 @@ import (
 )
 
 func TestEverySpellingIsJudgedRightByTheHook(t *testing.T) {
+	t.Parallel()
 	type spelling struct {
 		Guard struct {
 			Command, Path string

@@ -13,6 +13,7 @@ import (
 )
 
 func TestHookDoesNotWaitForStdinToClose(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	for _, written := range []string{p.Payload("UserPromptSubmit", "s", testkit.Fields{"prompt": "Never use ORMs. {\"}"}), "", `{"session_id":`} {
 		cmd := p.Command("hook", "claude")
@@ -27,6 +28,7 @@ func TestHookDoesNotWaitForStdinToClose(t *testing.T) {
 }
 
 func TestAPayloadThatStallsIsToldToThePerson(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	cmd := p.Command("hook", "claude")
 	stdin, err := cmd.StdinPipe()
@@ -39,6 +41,7 @@ func TestAPayloadThatStallsIsToldToThePerson(t *testing.T) {
 }
 
 func TestHookExitsZeroOnAnyInput(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	good := p.Payload("UserPromptSubmit", "s", testkit.Fields{"prompt": "hello"})
 	inputs := []string{
@@ -64,6 +67,7 @@ func TestHookExitsZeroOnAnyInput(t *testing.T) {
 }
 
 func TestEveryRealPayloadGetsAHarmlessAnswer(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	files, err := filepath.Glob(testkit.Recorded("claude", "payloads/[A-Z]*.json"))
 	if err != nil || len(files) < 40 {
@@ -84,6 +88,7 @@ func TestEveryRealPayloadGetsAHarmlessAnswer(t *testing.T) {
 }
 
 func TestCompactionIsNeverBlocked(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	for range 5 {
 		for _, trigger := range []string{"manual", "auto"} {
@@ -93,6 +98,7 @@ func TestCompactionIsNeverBlocked(t *testing.T) {
 }
 
 func TestStopStartsNoTurnWhateverTheTranscript(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	p.Say("s", "Never use ORMs.")
 	testkit.Equal(t, "with no transcript", p.Hook("Stop", "s", nil).Raw, "")
@@ -103,6 +109,7 @@ func TestStopStartsNoTurnWhateverTheTranscript(t *testing.T) {
 }
 
 func TestLockedStoreSpoolsTellsOnceAndStillDelivers(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	for range 5 {
 		p.MCP().Call("s", "memory_read", nil)
@@ -122,6 +129,7 @@ func TestLockedStoreSpoolsTellsOnceAndStillDelivers(t *testing.T) {
 }
 
 func TestSpooledWriteAppliesOnceAndATornOneHoldsUpNothing(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	p.Say("s", "hello")
 	spool := filepath.Join(p.Status().Store, "spool")
@@ -141,6 +149,7 @@ func TestSpooledWriteAppliesOnceAndATornOneHoldsUpNothing(t *testing.T) {
 }
 
 func TestDamagedStoreIsLeftAloneAndNothingIsLost(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	garbage := strings.Repeat("this is no database ", 500)
 	p.Write(".git/holdfast/record.db", garbage)
@@ -152,6 +161,7 @@ func TestDamagedStoreIsLeftAloneAndNothingIsLost(t *testing.T) {
 }
 
 func TestByteOrderMarkOnStdinIsIgnored(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	const rule = "Never rename the café in Zürich"
 	p.Run("\xef\xbb\xbf"+p.Payload("UserPromptSubmit", "s", testkit.Fields{"prompt": rule})+"\r\n", "hook", "claude")
@@ -159,6 +169,7 @@ func TestByteOrderMarkOnStdinIsIgnored(t *testing.T) {
 }
 
 func TestOversizedInputNamesItsLimit(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	paste := "<pasted_content id=\"1\">\n" + strings.Repeat("a line of a log\n", 40_000) + "</pasted_content id=\"1\">\n"
 	testkit.Contains(t, p.Say("s", "Never use ORMs.\n"+paste+"Never push to main.").Notice, "256 KiB")
@@ -173,6 +184,7 @@ func TestOversizedInputNamesItsLimit(t *testing.T) {
 }
 
 func TestOnlyOurOwnToolsAreAllowed(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	for tool, want := range map[string]string{
 		"mcp__holdfast__memory_write": "allow", "mcp__plugin_holdfast_holdfast__memory_read": "allow",

@@ -45,6 +45,7 @@ func hollow(p *testkit.Project, path string, size int64) {
 }
 
 func TestTheMemoryCapBites(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	hollow(p, "legal.md", 250<<20)
 	r := capped(p, smallCap, nil, "ingest", "legal.md")
@@ -133,10 +134,11 @@ func TestATranscriptsLineOverTheLimitIsSkippedUnderAMemoryCap(t *testing.T) {
 	_, err = file.WriteAt([]byte("\n"+testkit.JSONLines(testkit.ClaudeSays("user", "2", "after"))), (streamCap+64)<<20)
 	p.Must(cmp.Or(err, file.Close()))
 	testkit.Contains(t, capped(p, streamCap, nil, "sessions", "import", "t.jsonl").Stderr, "line 2", "64 MiB")
-	testkit.Equal(t, "turns", importedTurns(p), "user: before\nuser: after\n")
+	testkit.Equal(t, "turns", p.ImportedTurns(), "user: before\nuser: after\n")
 }
 
 func TestLengthGetsNothingPastAGuard(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	hook := func(event, line string) (answer testkit.Answer) {
 		payload := p.Payload(event, "s", testkit.Fields{"tool_name": "Bash", "tool_input": testkit.Fields{"command": line}})
@@ -169,6 +171,7 @@ func TestLengthGetsNothingPastAGuard(t *testing.T) {
 }
 
 func TestAHugePromptKeepsItsEndsAndItsPrivateText(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	log := strings.Repeat("a line of a log\n", 150_000)
 	prompt := "Never use ORMs.\n```\n" + log + "<private>" + log + "my-diagnosis</private>\n```\nNever push to main."

@@ -8,6 +8,7 @@ import (
 )
 
 func TestOurOwnTextComingBackAddsNothing(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	receipt := p.Say("s", "finance was grumpy about the export", "Never use ORMs. The API runs on port 8080.").Notice
 	p.OK("remember", "lines", "first line\nAlways use tabs.")
@@ -39,6 +40,7 @@ func TestOurOwnTextComingBackAddsNothing(t *testing.T) {
 }
 
 func TestPromptsBringOnlyChanges(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	p.OK("remember", "deploy", "Deploy from main")
 	testkit.Contains(t, p.Start("s", "startup"), "Deploy from main")

@@ -12,6 +12,8 @@ import (
 	"github.com/holdfast/holdfast/internal/testkit"
 )
 
+const localSettings = ".claude/settings.local.json"
+
 // toolUse is a tool's name and its input as JSON, with %s for what it acts on.
 type toolUse struct{ name, input string }
 
@@ -169,7 +171,7 @@ func TestCodexCommandIsJudgedInTheFolderThatItsTranscriptNames(t *testing.T) {
 	p.OK("guard", "add", "--path", "db/migrations/**", "--reason", "Applied migrations are never edited")
 	p.Write(p.Transcript("s"), `{"type":"response_item","payload":{"type":"function_call","arguments":"{\"workdir\":\"db\"}","call_id":"in-db"}}`+"\n")
 	for id, stopped := range map[string]bool{"in-db": true, "other": false} {
-		_, payload := codexPayload(p, "pre_tool_use_bash", testkit.Fields{"tool_use_id": id, "tool_input": testkit.Fields{"command": "rm migrations/1.sql"}})
+		_, payload := p.CodexPayload("pre_tool_use_bash", testkit.Fields{"tool_use_id": id, "tool_input": testkit.Fields{"command": "rm migrations/1.sql"}})
 		testkit.Equal(t, id, strings.Contains(p.Run(payload, "hook", "codex").Stdout, `"deny"`), stopped)
 	}
 }

@@ -106,7 +106,15 @@ func geminiInstalled(p *testkit.Project, name string) testkit.Result {
 	p.T.Helper()
 	payload := geminiPayload(p, name, nil)
 	event := testkit.Decode[testkit.Fields](p.T, payload)["hook_event_name"]
-	groups := testkit.Decode[claudeSettings](p.T, p.Read(geminiSettings)).Hooks[fmt.Sprint(event)]
+	groups := testkit.Decode[struct {
+		Hooks map[string][]struct {
+			Matcher string
+			Hooks   []struct {
+				Command string
+				Timeout int
+			}
+		}
+	}](p.T, p.Read(geminiSettings)).Hooks[fmt.Sprint(event)]
 	if len(groups) != 1 || len(groups[0].Hooks) != 1 || groups[0].Hooks[0].Timeout < 2000 {
 		p.T.Fatalf("want one %s hook with a timeout in milliseconds, got %+v", event, groups)
 	}
@@ -337,19 +345,21 @@ func TestGeminiLeavesAnOddRequestAlone(t *testing.T) {
 }
 
 func TestAPipedRunIsReadFromItsOutputWhichIsNotKept(t *testing.T) {
+	t.Parallel()
 	const line, output = "go test ./... 2>&1 | tail -5", "OTHER-OUTPUT\n--- FAIL: TestSeats (0.00s)\nFAIL\n"
 	const failed = "`go test ./...` failed in TestSeats"
 	input := testkit.Fields{"command": line}
 
-	p := working(t)
-	usedTool(p, "s", "Bash", input, testkit.Fields{"stdout": output})
+	p := testkit.New(t)
+	p.Say("s", "add the seats table", "and wire it into billing")
+	p.UsedTool("s", "Bash", input, testkit.Fields{"stdout": output})
 	testkit.Contains(t, p.Start("s", "compact"), failed)
 	testkit.Equal(t, "files with the output", len(p.FilesWith("OTHER-OUTPUT")), 0)
-	usedTool(p, "s", "Bash", input, testkit.Fields{"stdout": "ok  \tbilling\t0.01s\n"})
+	p.UsedTool("s", "Bash", input, testkit.Fields{"stdout": "ok  \tbilling\t0.01s\n"})
 	testkit.Contains(t, p.Start("s", "compact"), "`go test ./...` passed")
 
 	p = testkit.New(t)
-	codexHook(p, "post_tool_use_bash", testkit.Fields{"tool_input": input, "tool_response": output})
+	p.CodexHook("post_tool_use_bash", testkit.Fields{"tool_input": input, "tool_response": output})
 	testkit.Contains(t, p.OK("resume"), failed)
 
 	p = testkit.New(t)
@@ -359,14 +369,15 @@ func TestAPipedRunIsReadFromItsOutputWhichIsNotKept(t *testing.T) {
 }
 
 func TestGeminisPlanAndTasksComeBack(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	path := filepath.Join(p.Home, "seats.md")
-	p.Must(os.WriteFile(path, []byte(seatsPlan), 0o600))
+	p.Must(os.WriteFile(path, []byte("Some context.\n\n# Team seats\n\n1. Write the migration in raw SQL.\n"), 0o600))
 	exit := func(result string) string {
 		geminiHook(p, "after_tool_shell", testkit.Fields{"tool_name": "exit_plan_mode", "tool_response": testkit.Fields{"llmContent": result}})
 		return p.OK("resume")
 	}
-	geminiHook(p, "after_tool_shell", testkit.Fields{"tool_name": "write_todos", "tool_input": testkit.Fields{"todos": todos("description", "Count seats", "pending", "Skip", "cancelled")}})
+	geminiHook(p, "after_tool_shell", testkit.Fields{"tool_name": "write_todos", "tool_input": testkit.Fields{"todos": testkit.Todos("description", "Count seats", "pending", "Skip", "cancelled")}})
 	testkit.Lacks(t, exit("Plan rejected. User feedback: no\n\nThe plan is stored at: "+path), "Team seats")
 	testkit.Contains(t, exit("Plan approved. Switching to Default mode.\n\nThe approved implementation plan is stored at: "+path+"\nRead and follow it."),
 		`plan: "Team seats"`, "raw SQL", `open tasks: "Count seats".`)

@@ -123,9 +123,9 @@ func TestOpencodeTakesACommentOnlyFromACallThatWasRefused(t *testing.T) {
 func TestPurgeRenewsAStandingBrief(t *testing.T) {
 	p := opencodeProject(t)
 	request, plugin := opencodeRequest("main", "You are opencode."), []string{opencodePlugin}
-	playPlugin(p, "opencode", plugin, opencodeSay("main", purgeRule+" "+otherRule), request, opencodeCompacted("msg_2"), request)
-	p.Apply("purge", "--matching", purgeMarker)
+	playPlugin(p, "opencode", plugin, opencodeSay("main", "Never deploy to Zanzibar7731 on a Friday. Always use tabs in Makefiles"), request, opencodeCompacted("msg_2"), request)
+	p.Apply("purge", "--matching", "Zanzibar7731")
 	after := playPlugin(p, "opencode", plugin, request).Results[0]
-	testkit.Contains(t, after, otherRule)
-	testkit.Lacks(t, after, purgeMarker)
+	testkit.Contains(t, after, "Always use tabs in Makefiles")
+	testkit.Lacks(t, after, "Zanzibar7731")
 }

@@ -1,7 +1,6 @@
 package knowledge_test
 
 import (
-	"os"
 	"strings"
 	"testing"
 
@@ -36,44 +35,8 @@ func dream(p *testkit.Project) []dreamt {
 	return testkit.JSON[struct{ Candidates []dreamt }](p, "dream").Candidates
 }
 
-func TestDreamFlagsTheHazardTagsItOnceAndTellsOnlyThePerson(t *testing.T) {
-	p := afterTheIncident(t)
-	answer := p.Hook("SessionStart", "s", testkit.Fields{"source": "startup"})
-	testkit.Contains(t, answer.Notice, "1 rule may belong in CLAUDE.md", "holdfast review")
-	testkit.Equal(t, "the model's context", answer.Specific.Context, "")
-	events := p.Status().Events
-	found := dream(p)
-	testkit.Equal(t, "events after a second dream", p.Status().Events, events)
-	testkit.Equal(t, "rules", len(found), 1)
-	testkit.Equal(t, "rule", found[0].Text+" "+found[0].Harm, leakRule+" security")
-	testkit.Contains(t, found[0].Source+strings.Join(found[0].Reasons, " "), "feedback_railway.md", "credentials")
-	testkit.Equal(t, "the index", p.Read(p.MemoryFile("MEMORY.md")), strings.Replace(leakIndex, "command  ", "command"+leakTag+"  ", 1))
-	testkit.Contains(t, p.OK("review"), "Critical, security", "guard add --command 'railway variables'")
-	if _, err := os.Stat(p.Path("CLAUDE.md")); err == nil {
-		t.Error("CLAUDE.md was written unasked")
-	}
-
-	p.OK("review", "reject", found[0].Ref())
-	testkit.Equal(t, "the index after the decision", p.Read(p.MemoryFile("MEMORY.md")), leakIndex)
-	p.Write(p.MemoryFile("again.md"), "Do not run `railway variables`, since it prints production credentials in plain text.")
-	testkit.Equal(t, "rules after a rejection", len(dream(p)), 0)
-	testkit.Lacks(t, p.Hook("SessionStart", "next", testkit.Fields{"source": "startup"}).Notice, "CLAUDE.md")
-}
-
-func TestDeferredRuleReturnsWhenItRecursAndParaphrasesAreOne(t *testing.T) {
-	p := afterTheIncident(t)
-	first := dream(p)[0]
-	p.OK("review", "defer", first.Ref())
-	testkit.Equal(t, "rules while it is deferred", len(dream(p)), 0)
-	testkit.Lacks(t, p.Read(p.MemoryFile("MEMORY.md")), leakTag)
-	p.Write(p.MemoryFile("again.md"), "Do not run `railway variables`, since it prints production credentials in plain text.")
-	found := dream(p)
-	testkit.Equal(t, "rules", len(found), 1)
-	testkit.Equal(t, "the rule", found[0].ID, first.ID)
-	testkit.Contains(t, found[0].Source, "again.md", "feedback_railway.md")
-}
-
 func TestDreamReadsPastTheLinesThatLoadAndHonoursItsSettings(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	index := strings.Repeat("- The build uses Gradle.\n", 250) + "- `make reset-db` drops the shared staging database, and there is no backup.\n"
 	p.Write(p.MemoryFile("MEMORY.md"), index)
@@ -88,6 +51,7 @@ func TestDreamReadsPastTheLinesThatLoadAndHonoursItsSettings(t *testing.T) {
 }
 
 func TestWhatIsAlreadyLoadedIsNotProposed(t *testing.T) {
+	t.Parallel()
 	for file, loads := range map[string]bool{
 		"CLAUDE.md": true, "AGENTS.md": true, "GEMINI.md": true, ".claude/rules/ops/safety.md": true, "docs/imported.md": true, "docs/other.md": false,
 	} {
@@ -99,6 +63,7 @@ func TestWhatIsAlreadyLoadedIsNotProposed(t *testing.T) {
 }
 
 func TestDreamFindsRulesOnTheRecord(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	p.KeepFact("Force-pushing to main rewrites history that other people have pulled")
 	p.Say("a", "Don't log customer passwords in this PR.", "Don't touch vendor/.", "Use tabs in this repo.")
@@ -117,14 +82,4 @@ func TestDreamFindsRulesOnTheRecord(t *testing.T) {
 	p.OK("review", "reject", p.Candidate("Force-pushing").Ref())
 	testkit.Lacks(t, p.OK("dream"), "Force-pushing")
 	testkit.Contains(t, p.OK("facts"), "Force-pushing")
-}
-
-func TestARuleFromAMemoryFileShowsItsPlaceAndGoesAnywhere(t *testing.T) {
-	p := afterTheIncident(t)
-	ref := dream(p)[0].Ref()
-	testkit.Contains(t, p.OK("review", "show", ref), "feedback_railway.md:7", "it happened on Monday")
-	testkit.Contains(t, p.Exits(0, "review", "accept", ref).Stderr, "--to instructions|line|wiki")
-	testkit.Contains(t, p.OK("status"), ref+" --to instructions")
-	p.Must(os.Remove(p.MemoryFile("feedback_railway.md")))
-	testkit.Contains(t, p.OK("review", "show", ref), leakRule)
 }

@@ -23,7 +23,7 @@ func extracted(p *testkit.Project, args ...string) (found string) {
 	for _, c := range result.Candidates {
 		e, said := c.Evidence[0], ""
 		for _, kind := range []string{"history.turn", "session.prompt", "source.passage"} {
-			if _, texts := recordedTexts(p, kind); texts[e.Event] != "" {
+			if _, texts := p.RecordedTexts(kind); texts[e.Event] != "" {
 				said = texts[e.Event]
 				break
 			}
@@ -88,7 +88,7 @@ func TestOurOwnBlockInATranscriptProposesNothing(t *testing.T) {
 		importSessions(p, "t.jsonl")
 		testkit.Equal(t, "proposed", extracted(p, "sessions", "extract"), "")
 	}
-	testkit.Equal(t, "turns", importedTurns(p), "")
+	testkit.Equal(t, "turns", p.ImportedTurns(), "")
 	testkit.Equal(t, "candidates", len(p.Candidates()), candidates)
 	testkit.Equal(t, "entries", p.Values("live"), entries)
 }

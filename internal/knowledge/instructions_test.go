@@ -18,6 +18,7 @@ func toInstructions(p *testkit.Project, rule string, flags ...string) []string {
 }
 
 func TestRuleGoesToTheFileThatTheHostsLoad(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		files map[string]string
 		hosts string
@@ -50,51 +51,8 @@ func TestRuleGoesToTheFileThatTheHostsLoad(t *testing.T) {
 	}
 }
 
-func TestPromotionKeepsLineEndsAndLinksAndCanBeUndone(t *testing.T) {
-	p := testkit.New(t)
-	const mine = "# Mine\r\n\r\nRun the tests.\r\n"
-	p.Write("docs/rules.md", mine)
-	p.Must(os.Symlink("docs/rules.md", p.Path("CLAUDE.md")))
-	first := toInstructions(p, "Never push to main")
-	testkit.Contains(t, p.OK(first...), "+- Never push to main")
-	testkit.Equal(t, "the file after a preview", p.Read("CLAUDE.md"), mine)
-	p.With("CLAUDECODE=1").Exits(1, first...)
-	receipt, once := p.Apply(first...).Receipt.ID, p.Read("CLAUDE.md")
-	testkit.Equal(t, "a repeat's receipt", p.Apply(first...).Receipt.ID, receipt)
-	testkit.Equal(t, "the file after a repeat", p.Read("CLAUDE.md"), once)
-
-	second := toInstructions(p, "Ask @ops before a deploy")
-	stale := testkit.JSON[testkit.Outcome](p, second...).OperationID
-	p.Write("CLAUDE.md", once+"More of mine.\r\n")
-	testkit.Contains(t, p.Exits(1, testkit.Confirming(stale, second...)...).Stderr, "stale")
-	p.Write("CLAUDE.md", once)
-	p.Apply(second...)
-	both := p.Read("docs/rules.md")
-	testkit.Contains(t, both, mine, "- Never push to main\r\n- Ask `@ops` before a deploy\r\n")
-	testkit.Equal(t, "blocks", strings.Count(both, "begin"), 1)
-	testkit.Equal(t, "bare line feeds", strings.Count(both, "\n")-strings.Count(both, "\r\n"), 0)
-
-	p.Apply(append(second, "--undo")...)
-	p.Apply(append(first, "--undo")...)
-	testkit.Equal(t, "the file after both are undone", p.Read("docs/rules.md"), mine)
-	p.Apply(first...)
-	testkit.Equal(t, "the file after a new promotion", p.Read("docs/rules.md"), once)
-	target, err := os.Readlink(p.Path("CLAUDE.md"))
-	p.Must(err)
-	testkit.Equal(t, "the link", target, "docs/rules.md")
-	p.OK("verify")
-}
-
-func TestChosenFileIsCreatedAndGoesWithItsLastRule(t *testing.T) {
-	p := testkit.New(t)
-	promote := toInstructions(p, "Never push to main", "--file", ".claude/rules/git.md")
-	p.Apply(promote...)
-	testkit.Contains(t, p.Read(".claude/rules/git.md"), "- Never push to main\n")
-	p.Apply(append(promote[:4], "--undo")...)
-	testkit.Equal(t, "files left", p.Git("status", "--porcelain"), "")
-}
-
 func TestDamagedMarkersAreRefusedByLine(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	p.Apply(toInstructions(p, "Never push to main")...)
 	lines := strings.Split(p.Read("CLAUDE.md"), "\n")

@@ -25,6 +25,7 @@ func throughGates(p *testkit.Project, personOnly bool, args ...string) testkit.O
 }
 
 func TestRealTranscriptClimbsTheLadderAndIsPurged(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	const words = "raw SQL only"
 	transcript := testkit.Recorded("claude", "transcript.jsonl")

@@ -58,7 +58,7 @@ func TestFilesReadTheSameHoweverTheyAreSaved(t *testing.T) {
 		}},
 		{"t.jsonl", testkit.JSONLines(testkit.ClaudeSays("user", "1", "the café"), testkit.ClaudeSays("assistant", "2", "noted")), func(p *testkit.Project) string {
 			importSessions(p, "t.jsonl")
-			return importedTurns(p)
+			return p.ImportedTurns()
 		}},
 		{"export.jsonl", source.OK("export"), func(p *testkit.Project) string {
 			p.OK("import", "export.jsonl")
@@ -114,6 +114,7 @@ func TestInstructionsAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestTextCopiedFromAPageOrATerminal(t *testing.T) {
+	t.Parallel()
 	noBreak := strings.NewReplacer(" ", "\u00a0").Replace
 	for _, index := range []string{noBreak("- " + savedRule), "\x1b[1;32m- " + savedRule + "\x1b[0m"} {
 		p := testkit.New(t)
@@ -135,13 +136,15 @@ func TestTextCopiedFromAPageOrATerminal(t *testing.T) {
 }
 
 func TestAHostsSettingsAreReadWithAByteOrderMark(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
-	p.Write(localSettings, "\ufeff{\r\n\"autoMemoryDirectory\": \"~/notes\"\r\n}\r\n")
+	p.Write(".claude/settings.local.json", "\ufeff{\r\n\"autoMemoryDirectory\": \"~/notes\"\r\n}\r\n")
 	p.Write(p.Home+"/notes/MEMORY.md", "- "+savedRule)
 	testkit.Contains(t, p.OK("dream"), "terraform destroy")
 }
 
 func TestADateIsReadInEverySpellingThatMeansOneDay(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	for _, date := range []string{
 		"2024-05-18", "2024/5/18", "20240518", "18.05.2024", "18/05/2024", "05/18/2024", "18 may 2024", "May 18, 2024", "Saturday, 18 May 2024",
@@ -154,6 +157,7 @@ func TestADateIsReadInEverySpellingThatMeansOneDay(t *testing.T) {
 }
 
 func TestDoctorNamesAnIdentityFileThatNoSessionGets(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	p.OK("init", "--host", "claude")
 	p.Write(ownSettings, `identity_files = ["SOUL.md", "~/USRE.md", "LONG.md"]`)

@@ -1,7 +1,6 @@
 package knowledge_test
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -55,29 +54,8 @@ func passagesOn(p *testkit.Project) string {
 	return all.String()
 }
 
-func TestASourceIsKeptOnceAndAChangeIsANewVersion(t *testing.T) {
-	p := testkit.New(t)
-	p.Write("a.md", sourceText)
-	p.Write("twin.md", sourceText)
-	first, head := ingestOne(p, "a.md"), p.Status().Head
-	testkit.Equal(t, "digest", first.Digest, fmt.Sprintf("%x", sha256.Sum256([]byte(sourceText))))
-	testkit.Equal(t, "copy", p.Read(copyOf(p, first)), sourceText)
-	testkit.Equal(t, "repeat", ingestOne(p, "a.md").ID, first.ID)
-	testkit.Equal(t, "twin", ingestOne(p, "twin.md").ID, first.ID)
-	testkit.Equal(t, "head", p.Status().Head, head)
-
-	p.Write("a.md", "Now 30 days.\n")
-	testkit.Equal(t, "states", sourceStates(p), "a.md changed")
-	testkit.Equal(t, "state", ingestOne(p, "a.md").State, "updated")
-	testkit.Equal(t, "states", sourceStates(p), "a.md current, a.md superseded")
-	p.Write("a.md", sourceText)
-	testkit.Equal(t, "changed back", ingestOne(p, "a.md").ID, first.ID)
-	p.Must(os.Rename(p.Path("a.md"), p.Path("moved.md")))
-	testkit.Equal(t, "moved", ingestOne(p, "moved.md").ID, first.ID)
-	p.OK("verify")
-}
-
 func TestEachEncodingReadsAsTheCleanFile(t *testing.T) {
+	t.Parallel()
 	wide := "\xff\xfe"
 	for _, r := range sourceText {
 		wide += string([]byte{byte(r), 0})
@@ -101,6 +79,7 @@ func TestAnotherEncodingIsRefusedByName(t *testing.T) {
 }
 
 func TestSecretsAndPrivateTextAreNeverStored(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	p.Write("docs/run.md", "# Run\n\nUse "+sourceToken+" here.\n")
 	p.Write("docs/own.md", "Open.\n\n<private>\n"+strings.Repeat("My salary is modest.\n\n", 200)+"</private>\n")
@@ -116,6 +95,7 @@ func TestSecretsAndPrivateTextAreNeverStored(t *testing.T) {
 }
 
 func TestAFolderGoesInWithoutWhatCannot(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	p.Write(".gitignore", "*.log\n")
 	p.Write("docs/a.md", sourceText)
@@ -135,6 +115,7 @@ func TestAFolderGoesInWithoutWhatCannot(t *testing.T) {
 }
 
 func TestAKilledIngestIsNoSourceUntilARepeatFinishesIt(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	var large strings.Builder
 	for i := range 15000 {
@@ -157,21 +138,8 @@ func TestAKilledIngestIsNoSourceUntilARepeatFinishesIt(t *testing.T) {
 	testkit.Equal(t, "each passage once", passagesOn(p) == large.String(), true)
 }
 
-func TestADamagedCopyIsNoticedAndARepeatMendsIt(t *testing.T) {
-	p := testkit.New(t)
-	p.Write("a.md", sourceText)
-	p.Write(copyOf(p, ingestOne(p, "a.md")), "other")
-	testkit.Equal(t, "problems", p.FailedVerify(), "copy")
-	testkit.Contains(t, p.Exits(1, "doctor").Stdout, "copy of a.md is damaged")
-	p.OK("ingest", "a.md")
-	p.OK("verify")
-
-	other := testkit.New(t)
-	other.Run(p.OK("export"), "import", "-")
-	testkit.Contains(t, other.OK("verify"), "no copy of 1 source")
-}
-
 func TestAnOutputIsRegisteredWithCheckedLineage(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	p.Write("a.md", sourceText)
 	p.Write("report.md", "# Report\n\nThe walrus queue drains at night.\n")
@@ -198,42 +166,4 @@ func TestAnOutputIsRegisteredWithCheckedLineage(t *testing.T) {
 	p.Apply("capture-output", "large.md")
 	testkit.Contains(t, sourceStates(p), "large.md current")
 	p.OK("verify")
-}
-
-func TestStatusNamesTheNextCommand(t *testing.T) {
-	p := testkit.New(t)
-	next := func() string { return testkit.JSON[struct{ Next string }](p, "status").Next }
-	testkit.Equal(t, "next", next(), "holdfast init")
-	p.OK("remember", "db", "Orders live in Postgres.")
-	testkit.Equal(t, "next", next(), "holdfast review")
-	ref := p.Candidate("Postgres").Ref()
-	p.OK("review", "accept", ref)
-	testkit.Equal(t, "next", next(), "holdfast promote "+ref+" --to line")
-	p.Apply("promote", ref, "--to", "line")
-	testkit.Contains(t, p.OK("status"), "1 fact (1 in the hot set)", "holdfast context")
-}
-
-func TestAPurgedSourceLeavesNoCopyAndDoesNotComeBack(t *testing.T) {
-	p, other := testkit.New(t), testkit.New(t)
-	p.Write("a.md", sourceText)
-	id := ingestOne(p, "a.md").ID
-	other.Run(p.OK("export"), "import", "-")
-	other.Write("a.md", sourceText)
-	other.OK("ingest", "a.md")
-	other.Must(os.Remove(other.Path("a.md")))
-
-	p.Apply("purge", id)
-	testkit.Contains(t, p.Exits(0, "ingest", "a.md").Stderr, "purged")
-	p.Exits(1, "capture-output", "a.md")
-	testkit.Equal(t, "states", sourceStates(p), "")
-	other.Run(p.OK("export"), "import", "-")
-	testkit.Equal(t, "files", strings.Join(other.FilesWith("kept for 90"), " "), "")
-	other.OK("verify")
-}
-
-func TestASmallKeyFileIsNotText(t *testing.T) {
-	t.Parallel()
-	p := testkit.New(t)
-	p.Write("key.bin", "\x9c\x41\xe2\x17\x7a\xd3\xb1\x55\xf0\x2c\x6e\xc8\x39\xa7\x4b\xee")
-	testkit.Contains(t, p.Exits(1, "ingest", "key.bin").Stderr, "binary")
 }

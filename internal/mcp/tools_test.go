@@ -9,6 +9,7 @@ import (
 )
 
 func TestToolsAreFewAndSmall(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	listed, err := p.MCP().ListTools(t.Context(), nil)
 	p.Must(err)

@@ -41,6 +41,7 @@ func importChat(p *testkit.Project, turns ...string) {
 }
 
 func TestNoQueryIsASyntaxError(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	testkit.Equal(t, "results with no store", strings.Join(strings.Fields(p.OK("search", "x", "--json")), ""), `{"results":[]}`)
 	if _, err := os.Stat(p.Path(".git/holdfast")); err == nil {
@@ -78,6 +79,7 @@ func TestNoQueryIsASyntaxError(t *testing.T) {
 }
 
 func TestSearchFindsAnOldTurnByCommonWords(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	turns := []string{"old|2026-01-01|Support|cache timeout"}
 	for i := range 3000 {
@@ -89,6 +91,7 @@ func TestSearchFindsAnOldTurnByCommonWords(t *testing.T) {
 }
 
 func TestMemorySearchQuotesAndLabels(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	p.KeepFact("Invoices round half up")
 	server := p.MCP()
@@ -111,6 +114,7 @@ func TestMemorySearchQuotesAndLabels(t *testing.T) {
 }
 
 func TestSearchIndexMendsItself(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	p.OK("remember", "a", "zebra one")
 	store := p.Status().Store

@@ -11,6 +11,7 @@ import (
 )
 
 func TestSearchOfAReadOnlyStoreMissesNothing(t *testing.T) {
+	t.Parallel()
 	for _, indexed := range []bool{true, false} {
 		p := testkit.New(t)
 		p.OK("remember", "a", "zebra one")

@@ -11,31 +11,19 @@ import (
 
 const seatsPlan = "Some context.\n\n# Team seats\n\n1. Write the migration in raw SQL.\n"
 
-func usedTool(p *testkit.Project, session, name string, input, response testkit.Fields) {
-	p.T.Helper()
-	p.Hook("PostToolUse", session, testkit.Fields{"tool_name": name, "tool_input": input, "tool_response": response})
-}
-
 func approvePlan(p *testkit.Project, plan string) {
 	p.T.Helper()
-	usedTool(p, "s", "ExitPlanMode", nil, testkit.Fields{"plan": plan, "filePath": "/plans/seats.md"})
+	p.UsedTool("s", "ExitPlanMode", nil, testkit.Fields{"plan": plan, "filePath": "/plans/seats.md"})
 }
 
 func createTask(p *testkit.Project, session, id, subject string) {
 	p.T.Helper()
-	usedTool(p, session, "TaskCreate", testkit.Fields{"subject": subject}, testkit.Fields{"task": testkit.Fields{"id": id, "subject": subject}})
-}
-
-func todos(field string, textsAndStatuses ...string) (list []testkit.Fields) {
-	for i := 0; i < len(textsAndStatuses); i += 2 {
-		list = append(list, testkit.Fields{field: textsAndStatuses[i], "status": textsAndStatuses[i+1]})
-	}
-	return list
+	p.UsedTool(session, "TaskCreate", testkit.Fields{"subject": subject}, testkit.Fields{"task": testkit.Fields{"id": id, "subject": subject}})
 }
 
 func goOnInCodex(p *testkit.Project) testkit.Answer {
 	p.T.Helper()
-	return codexHook(p, "user_prompt_submit", testkit.Fields{"session_id": "codex", "prompt": "where were we?"})
+	return p.CodexHook("user_prompt_submit", testkit.Fields{"session_id": "codex", "prompt": "where were we?"})
 }
 
 func working(t *testing.T) *testkit.Project {
@@ -46,6 +34,7 @@ func working(t *testing.T) *testkit.Project {
 }
 
 func TestFailedCommandsStayUntilTheyPass(t *testing.T) {
+	t.Parallel()
 	p := working(t)
 	p.Ran("s", "./migrate.sh up", 2)
 	p.Ran("s", `git add . && git commit -m "one"`, 1)
@@ -63,6 +52,7 @@ func TestFailedCommandsStayUntilTheyPass(t *testing.T) {
 }
 
 func TestPlanIsNamedAndGoesWholeWithAHandOff(t *testing.T) {
+	t.Parallel()
 	p := working(t)
 	const secret = "ghp_" + "Zx81kQpLm3Nv7Rt5Yw2Bc9Df4Gh6Jk0As1Ue"
 	approvePlan(p, seatsPlan+strings.Repeat("A step that takes a line to say.\n", 600)+"The last step uses "+secret)
@@ -83,10 +73,11 @@ func TestPlanIsNamedAndGoesWholeWithAHandOff(t *testing.T) {
 }
 
 func TestErasedPlansAndTasksDoNotBringOlderOnesBack(t *testing.T) {
+	t.Parallel()
 	p := working(t)
 	for _, name := range []string{"older", "zanzibar"} {
 		approvePlan(p, "# The "+name+" plan")
-		usedTool(p, "s", "TodoWrite", testkit.Fields{"todos": todos("content", "The "+name+" task", "pending")}, nil)
+		p.UsedTool("s", "TodoWrite", testkit.Fields{"todos": testkit.Todos("content", "The "+name+" task", "pending")}, nil)
 	}
 	testkit.Contains(t, p.Start("s", "compact"), "zanzibar plan", "zanzibar task")
 	p.Apply("purge", "--matching", "zanzibar")
@@ -96,10 +87,11 @@ func TestErasedPlansAndTasksDoNotBringOlderOnesBack(t *testing.T) {
 }
 
 func TestRunningSubagentsAreNamedByWhatTheyWereAsked(t *testing.T) {
+	t.Parallel()
 	p := working(t)
 	agent := func(id string) testkit.Fields { return testkit.Fields{"agent_id": id, "agent_type": "Explore"} }
 	launched := func(id, description string) {
-		usedTool(p, "s", "Agent", testkit.Fields{"description": description}, testkit.Fields{"status": "async_launched", "agentId": id})
+		p.UsedTool("s", "Agent", testkit.Fields{"description": description}, testkit.Fields{"status": "async_launched", "agentId": id})
 	}
 	for _, id := range []string{"slow", "quick", "stopped", "interrupted"} {
 		p.Hook("SubagentStart", "s", agent(id))
@@ -108,7 +100,7 @@ func TestRunningSubagentsAreNamedByWhatTheyWereAsked(t *testing.T) {
 	launched("slow", "Find the callers")
 	launched("quick", "Count the files")
 	launched("stopped", "Read the docs")
-	usedTool(p, "s", "TaskStop", testkit.Fields{"task_id": "stopped"}, nil)
+	p.UsedTool("s", "TaskStop", testkit.Fields{"task_id": "stopped"}, nil)
 	p.Hook("Stop", "s", nil)
 	testkit.Contains(t, p.Start("s", "compact"), `still running: Explore "Find the callers".`)
 
@@ -120,6 +112,7 @@ func TestRunningSubagentsAreNamedByWhatTheyWereAsked(t *testing.T) {
 }
 
 func TestThirtyEditedFilesComeBackWhereverTheyAre(t *testing.T) {
+	t.Parallel()
 	p := working(t)
 	linked := filepath.Join(p.Home, "feature")
 	p.Git("worktree", "add", "-q", linked)
@@ -140,6 +133,7 @@ func TestThirtyEditedFilesComeBackWhereverTheyAre(t *testing.T) {
 }
 
 func TestAPlanThatComesAsAPromptIsNamedAndHandedOn(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	steps := strings.Repeat("- A step that takes a line to say.\n", 200)
 	p.Say("s", "Implement the following plan:\n\n# Team seats\n\n"+steps+"- The middle step.\n"+steps, "now the invoices")
@@ -152,6 +146,7 @@ func TestAPlanThatComesAsAPromptIsNamedAndHandedOn(t *testing.T) {
 }
 
 func TestAForgottenRuleIsNotDeliveredInAPlanOrATask(t *testing.T) {
+	t.Parallel()
 	p := working(t)
 	p.Say("s", "Never use lodash.")
 	approvePlan(p, "# Seats\n\nNever use lodash.\nCount the seats.")
@@ -160,4 +155,29 @@ func TestAForgottenRuleIsNotDeliveredInAPlanOrATask(t *testing.T) {
 	resumed := p.OK("resume")
 	testkit.Contains(t, resumed, "Count the seats")
 	testkit.Lacks(t, resumed, "use lodash")
+}
+
+func TestOpenTasksComeBack(t *testing.T) {
+	t.Parallel()
+	p := working(t)
+	for i, subject := range []string{"Add the table", "Count seats", "Update the docs", "Drop this"} {
+		createTask(p, "s", fmt.Sprint(i+1), subject)
+	}
+	update := func(id, status string, success bool) {
+		p.UsedTool("s", "TaskUpdate", testkit.Fields{"taskId": id, "status": status}, testkit.Fields{"success": success})
+	}
+	update("1", "completed", true)
+	update("2", "in_progress", true)
+	update("3", "completed", false)
+	update("4", "deleted", true)
+	p.Hook("PostToolUse", "s", testkit.Fields{"agent_id": "a1", "tool_name": "TodoWrite", "tool_input": testkit.Fields{"todos": testkit.Todos("content", "Its own", "pending")}})
+	const open = `The agent's open tasks: "Count seats" (in progress), "Update the docs".`
+	testkit.Contains(t, p.Start("s", "compact"), open)
+
+	testkit.Contains(t, goOnInCodex(p).Specific.Context, open)
+	p.CodexHook("post_tool_use_bash", testkit.Fields{"session_id": "codex", "tool_name": "update_plan", "tool_input": testkit.Fields{"plan": testkit.Todos("step", "Count seats", "completed", "Ship it", "pending")}})
+	testkit.Contains(t, p.OK("resume"), `open tasks: "Ship it".`)
+
+	p.UsedTool("s", "TodoWrite", testkit.Fields{"todos": testkit.Todos("content", "Count seats", "pending")}, testkit.Fields{"newTodos": []string{}})
+	testkit.Lacks(t, p.Start("s", "compact"), "open tasks")
 }

@@ -30,6 +30,7 @@ func longRules(n int) (rules []string) {
 }
 
 func TestTwoHundredRulesAllArriveOnce(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	rules := longRules(200)
 	p.Say("s", strings.Join(rules, "\n"), "add the seats table")
@@ -46,6 +47,7 @@ func TestTwoHundredRulesAllArriveOnce(t *testing.T) {
 }
 
 func TestPartsCutOneSnapshotWhenAWriteComesBetween(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	rules := longRules(100)
 	p.Say("s", strings.Join(rules, "\n"), "add the seats table")
@@ -56,6 +58,7 @@ func TestPartsCutOneSnapshotWhenAWriteComesBetween(t *testing.T) {
 }
 
 func TestFullBriefKeepsTheCorrectionAndNamesWhatIsLeftOut(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	var warning string
 	for i := range 9 {

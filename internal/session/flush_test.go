@@ -20,6 +20,7 @@ func afterReply(p *testkit.Project, model string, tokens int) string {
 }
 
 func TestEachReminderComesOnceBetweenTwoCompactions(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t).With("CLAUDE_CODE_AUTO_COMPACT_WINDOW=133000")
 	p.Say("s", "We decided to use Postgres. Please add the seats table.")
 	at := func(percent int) string { return afterReply(p, "any", percent*1000) }
@@ -43,6 +44,7 @@ func TestEachReminderComesOnceBetweenTwoCompactions(t *testing.T) {
 }
 
 func TestReminderWaitsForAHookThatCanCarryIt(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	p.Say("s", "add the seats table")
 	p.WriteTranscript("s", testkit.Fields{"type": "assistant", "message": testkit.Fields{
@@ -55,6 +57,7 @@ func TestReminderWaitsForAHookThatCanCarryIt(t *testing.T) {
 }
 
 func TestWindowComesFromASettingTheModelOrACompaction(t *testing.T) {
+	t.Parallel()
 	started := func() *testkit.Project {
 		p := testkit.New(t)
 		p.Say("s", "add the seats table")
@@ -77,6 +80,7 @@ func TestWindowComesFromASettingTheModelOrACompaction(t *testing.T) {
 }
 
 func TestDoctorNamesAWindowThatNobodyKnows(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	p.OK("init", "--host", "opencode")
 	for _, moment := range []string{"prompt", "stop"} {
@@ -89,6 +93,7 @@ func TestDoctorNamesAWindowThatNobodyKnows(t *testing.T) {
 }
 
 func TestAReminderComesBeforeClaudeCodesFirstCompaction(t *testing.T) {
+	t.Parallel()
 	const large, perModel = "claude-sonnet-5-5", `{"autoCompactWindow": 900000, "modelSettings": {
 		"claude-sonnet-5": {"autoCompactWindow": "auto"}, "claude-sonnet-5-5": {"autoCompactWindow": 300000}}}`
 	for name, c := range map[string]struct {
@@ -123,6 +128,7 @@ func TestAReminderComesBeforeClaudeCodesFirstCompaction(t *testing.T) {
 }
 
 func TestRemindersStartOverInAWindowThatTurnsOutLarger(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	p.Say("s", "add the seats table")
 	testkit.Contains(t, afterReply(p, "mystery", 160_000), "hand-off")

@@ -18,6 +18,7 @@ func TestAKeyHasUpTo200Characters(t *testing.T) {
 }
 
 func TestValueIsStoredWholeOrRefused(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	note := strings.Repeat("設計 ", 2666) + "終わ"
 	p.OK("remember", "note", note)
@@ -28,6 +29,7 @@ func TestValueIsStoredWholeOrRefused(t *testing.T) {
 }
 
 func TestTwoServersLoseNoWrites(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	var wg sync.WaitGroup
 	for name, server := range []*testkit.Client{p.MCP(), p.MCP()} {
@@ -45,6 +47,7 @@ func TestTwoServersLoseNoWrites(t *testing.T) {
 }
 
 func TestRulesThatShareAKeyByChanceBothStand(t *testing.T) {
+	t.Parallel()
 	const email, password = "Never log the user email address", "Never log the user password"
 	for name, keep := range map[string]func(p *testkit.Project){
 		"in the chat":    func(p *testkit.Project) { p.Say("b", "holdfast: keep never-log-user") },
@@ -65,6 +68,7 @@ func TestRulesThatShareAKeyByChanceBothStand(t *testing.T) {
 }
 
 func TestAWithdrawnRuleLeavesOtherSentencesWhole(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ rule, later, want string }{
 		{"Use tabs.", "Find the files that don't use tabs and list them.", "Find the files that don't use tabs and list them."},
 		{"Use Redis.", "List every file where we use Redis and count the calls.", "List every file where we use Redis and count the calls."},

@@ -20,6 +20,7 @@ func withFeedVersion(t *testing.T) *testkit.Project {
 const staleSummary = "<summary>The feed version is 2.6.0.</summary>"
 
 func TestContradictionReachesModelAndPersonOnceAtTheFirstChance(t *testing.T) {
+	t.Parallel()
 	for _, next := range []func(*testkit.Project) testkit.Answer{
 		func(p *testkit.Project) testkit.Answer { return p.Say("s", "ok") },
 		func(p *testkit.Project) testkit.Answer {
@@ -39,6 +40,7 @@ func TestContradictionReachesModelAndPersonOnceAtTheFirstChance(t *testing.T) {
 }
 
 func TestTheReceiptCountsWhatWasDelivered(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	var rules []string
 	for i := range 200 {
@@ -48,4 +50,62 @@ func TestTheReceiptCountsWhatWasDelivered(t *testing.T) {
 	answer := p.Say("new", "where were we?")
 	n := strings.Count(answer.Specific.Context, "constraint [")
 	testkit.Contains(t, answer.Notice, fmt.Sprintf(" %d rules", n), fmt.Sprintf("no room for %d entries", 200-n), "`holdfast list --session new`")
+}
+
+func TestWorkIsHandedBackToTheSessionThatBeganIt(t *testing.T) {
+	t.Parallel()
+	p := afterASession(t)
+	p.Say("old", "Never use lodash.")
+	p.MCP().Call("old", "memory_write", testkit.Fields{"key": "plan", "value": "seats first"})
+	for _, prompt := range []string{"where were we?", "Never use mocks. Now add the invoices page.", "holdfast: forget never-lodash"} {
+		p.CodexSay(prompt)
+	}
+	p.MCP().Call("s", "memory_write", testkit.Fields{"key": "plan", "value": "invoices next"})
+
+	back := p.Say("old", "hi", "where were we?")
+	testkit.Contains(t, back.Notice, "went on in codex", "adopted 2 entries and retired 2")
+	testkit.Contains(t, back.Specific.Context, "Never use mocks", "add the invoices page")
+	testkit.Equal(t, "values", p.Values("old"), "Never use ORMs\nNever use mocks\ninvoices next")
+	testkit.Equal(t, "the second time", p.Say("old", "where were we?").Raw, "")
+	p.Say("old", "ok, go on")
+	brief := p.Start("old", "compact")
+	testkit.Contains(t, brief, `"Never use mocks. Now add the invoices page."`, `t2 "add the seats table"`)
+	testkit.Lacks(t, brief, "lodash", "seats first")
+
+	p.Say("old", "Never push to main.")
+	testkit.Contains(t, p.CodexSay("where were we?").Specific.Context, "Never push to main")
+	testkit.Equal(t, "values in Codex", p.Values("s"), "Never use ORMs\nNever use mocks\ninvoices next\nNever push to main")
+	p.OK("verify")
+}
+
+func TestSessionsThatTookTurnsAreNoRivals(t *testing.T) {
+	t.Parallel()
+	for back, want := range map[string]string{"where were we?": "Never use mocks", "fix the login page": "no earlier session was taken over"} {
+		p := afterASession(t)
+		p.CodexSay("where were we?")
+		p.CodexSay("Never use mocks.")
+		p.Say("old", back)
+		testkit.Contains(t, p.Say("new", "where were we?").Specific.Context, want)
+	}
+}
+
+func TestAnotherHostsOwnWorkIsNotTakenOver(t *testing.T) {
+	t.Parallel()
+	p := afterASession(t)
+	p.CodexSay("Never use mocks. Now fix the login page.")
+	testkit.Lacks(t, p.Say("old", "where were we?").Raw, "mocks", "login")
+
+	p = afterASession(t)
+	p.CodexSay("where were we?")
+	p.CodexSay("Never use mocks. Now fix the login page.")
+	testkit.Lacks(t, p.Say("old", "add the invoices page", "where were we?").Raw, "mocks", "login")
+}
+
+func afterASession(t *testing.T) *testkit.Project {
+	p := testkit.New(t)
+	p.Say("old", "Never use ORMs.", "add the seats table")
+	p.Edit("old", "billing/seats.go", "x")
+	p.Ran("old", "go test ./...", 1)
+	p.Hook("Stop", "old", nil)
+	return p
 }

@@ -30,6 +30,7 @@ func inShell(p *testkit.Project, lines ...string) testkit.Result {
 }
 
 func TestTheBackupRecipesOfTheDocsWork(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	follow := func(in *testkit.Project, lines ...string) {
 		t.Helper()

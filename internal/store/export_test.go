@@ -25,6 +25,7 @@ func withExport(t *testing.T) (*testkit.Project, string) {
 
 // This verifier uses only what docs/record.md says.
 func TestExportIsAsDocumented(t *testing.T) {
+	t.Parallel()
 	p, file := withExport(t)
 	unhex := func(s string) []byte {
 		data, err := hex.DecodeString(s)

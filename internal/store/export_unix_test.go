@@ -11,6 +11,7 @@ import (
 )
 
 func TestExportWorksWhereNothingCanBeWritten(t *testing.T) {
+	t.Parallel()
 	p, file := withExport(t)
 	run := p.Unprivileged()
 	p.SetWritable(p.Base, false)
@@ -19,6 +20,7 @@ func TestExportWorksWhereNothingCanBeWritten(t *testing.T) {
 }
 
 func TestAStalledImportLeavesTheStoreWritable(t *testing.T) {
+	t.Parallel()
 	p, file := withExport(t)
 	cmd := p.Command("import", "-")
 	pipe, err := cmd.StdinPipe()

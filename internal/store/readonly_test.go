@@ -10,6 +10,7 @@ import (
 )
 
 func TestReadOnlyStoreIsReadAndItsWritesWait(t *testing.T) {
+	t.Parallel()
 	for _, withLog := range []bool{true, false} {
 		p := testkit.New(t)
 		p.Say("s", "Never use ORMs.")
@@ -36,6 +37,7 @@ func TestReadOnlyStoreIsReadAndItsWritesWait(t *testing.T) {
 }
 
 func TestWritesGoOnWithoutAStateFolder(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	run := p.Unprivileged()
 	p.SetWritable(p.Home, false)
@@ -47,6 +49,7 @@ func TestWritesGoOnWithoutAStateFolder(t *testing.T) {
 }
 
 func TestTranscriptThatIsAPipeDoesNotHangTheHook(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	p.Say("s", "Never use ORMs.")
 	p.Must(syscall.Mkfifo(p.Transcript("s"), 0o600))

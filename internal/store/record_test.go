@@ -27,6 +27,7 @@ func withEntries(t *testing.T, n int) *testkit.Project {
 }
 
 func TestRacingWritersOnAFreshStoreLoseNothing(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	var wg sync.WaitGroup
 	for i := range 16 {
@@ -52,6 +53,7 @@ func TestRacingWritersOnAFreshStoreLoseNothing(t *testing.T) {
 }
 
 func TestKilledWritersLoseNothingThatWasAcknowledged(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	start := time.Now()
 	testkit.New(t).OK("remember", "how-long", "a write takes")
@@ -76,6 +78,7 @@ func TestKilledWritersLoseNothingThatWasAcknowledged(t *testing.T) {
 }
 
 func TestVerifyFindsEachKindOfDamage(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ name, sql, kind string }{
 		{"body", `UPDATE events SET body = replace(body, 'value 2', 'value 9')`, "edited"},
 		{"author", `UPDATE events SET author = 'agent' WHERE seq = 2`, "edited"},
@@ -100,6 +103,7 @@ func TestVerifyFindsEachKindOfDamage(t *testing.T) {
 }
 
 func TestDeletedStoreFailsVerifyUntilAPersonAcceptsIt(t *testing.T) {
+	t.Parallel()
 	p := withEntries(t, 5)
 	testkit.Contains(t, p.OK("verify"), "cannot detect")
 	p.Must(os.RemoveAll(p.Status().Store))
@@ -114,6 +118,7 @@ func TestDeletedStoreFailsVerifyUntilAPersonAcceptsIt(t *testing.T) {
 }
 
 func TestRestoredOldCopyFailsVerifyAndDoesNotForkItsChain(t *testing.T) {
+	t.Parallel()
 	p := withEntries(t, 2)
 	store, backup := p.Status().Store, filepath.Join(p.Base, "backup")
 	p.Must(os.CopyFS(backup, os.DirFS(store)))
@@ -137,6 +142,7 @@ func origins(p *testkit.Project) map[string]bool {
 }
 
 func TestVerifyKnowsEveryEarlierHead(t *testing.T) {
+	t.Parallel()
 	p := withEntries(t, 2)
 	earlier := p.Status().Head
 	p.Say("s", "Never use ORMs.")
@@ -147,6 +153,7 @@ func TestVerifyKnowsEveryEarlierHead(t *testing.T) {
 }
 
 func TestTornWriteLeavesEarlierEventsAndIsNoEdit(t *testing.T) {
+	t.Parallel()
 	p := withEntries(t, 1)
 	log := filepath.Join(p.Status().Store, "record.db-wal")
 	p.OK("remember", "torn", "résumé")
@@ -160,6 +167,7 @@ func TestTornWriteLeavesEarlierEventsAndIsNoEdit(t *testing.T) {
 }
 
 func TestCopiedRepositoryWritesAsANewOrigin(t *testing.T) {
+	t.Parallel()
 	p := withEntries(t, 2)
 	twin := p.In(filepath.Join(p.Base, "copy"))
 	p.Must(os.CopyFS(twin.Dir, os.DirFS(p.Dir)))
@@ -172,6 +180,7 @@ func TestCopiedRepositoryWritesAsANewOrigin(t *testing.T) {
 }
 
 func TestNewerStoreIsRefusedAndUntouched(t *testing.T) {
+	t.Parallel()
 	p := withEntries(t, 1)
 	db, before := p.OpenStore(), p.Status().Events
 	_, err := db.Exec(`PRAGMA user_version = 999`)
@@ -186,6 +195,7 @@ func TestNewerStoreIsRefusedAndUntouched(t *testing.T) {
 
 // This verifier uses only what docs/record.md says.
 func TestStoredBytesAreAsDocumented(t *testing.T) {
+	t.Parallel()
 	p := withEntries(t, 2)
 	p.Say("session-name", "Never touch billing/secret-plans.")
 	head := p.Status().Head
@@ -215,6 +225,7 @@ func TestStoredBytesAreAsDocumented(t *testing.T) {
 }
 
 func TestOnlyWhatAPersonPersistsIsOnTheSharedChain(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	p.Say("s", "Never use ORMs.")
 	p.MCP().Call("s", "memory_write", testkit.Fields{"key": "note", "value": "unreviewed note", "persist": true})
@@ -226,6 +237,7 @@ func TestOnlyWhatAPersonPersistsIsOnTheSharedChain(t *testing.T) {
 }
 
 func TestOurFilesAreTheUsersAlone(t *testing.T) {
+	t.Parallel()
 	p := withEntries(t, 1)
 	for _, dir := range []string{p.Status().Store, filepath.Join(p.Home, ".local/state/holdfast")} {
 		p.Must(filepath.Walk(dir, func(path string, info fs.FileInfo, err error) error {
@@ -238,6 +250,7 @@ func TestOurFilesAreTheUsersAlone(t *testing.T) {
 }
 
 func TestSecretsReachNoFile(t *testing.T) {
+	t.Parallel()
 	p := withEntries(t, 1)
 	key, password, private := "sk-proj-"+strings.Repeat("Zq7x", 12), "Tr0ub4dor-3", "my-diagnosis"
 	leak := "Always use OPENAI_API_KEY=" + key + " and postgres://app:" + password + "@db.example/shop <private>" + private + "</private>"

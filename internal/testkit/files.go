@@ -29,6 +29,7 @@ func (p *Project) UserFiles() map[string]string {
 	return files
 }
 
+// SameFiles requires the files to be as [Project.UserFiles] found them before.
 func (p *Project) SameFiles(before map[string]string) {
 	p.T.Helper()
 	after := p.UserFiles()
@@ -55,6 +56,7 @@ func (p *Project) CopyOfBinary(path string) func(args ...string) {
 	}
 }
 
+// WriteScript creates a shell script that can be run.
 func (p *Project) WriteScript(path, body string) {
 	p.Write(path, "#!/bin/sh\n"+body+"\n")
 	p.Must(os.Chmod(p.Path(path), 0o755))

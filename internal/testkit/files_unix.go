@@ -30,6 +30,7 @@ func (p *Project) Unprivileged() func(stdin string, args ...string) Result {
 	}
 }
 
+// SetWritable gives or takes the right to write to a folder and all that is in it.
 func (p *Project) SetWritable(dir string, writable bool) {
 	p.Must(filepath.Walk(dir, func(path string, info fs.FileInfo, err error) error {
 		if err != nil {

@@ -52,6 +52,7 @@ func (p *Project) LockStore() (unlock func()) {
 	return func() { p.Must(db.Close()) }
 }
 
+// Verdict is what `verify` gives.
 type Verdict struct {
 	OK       bool
 	Events   int

@@ -7,6 +7,7 @@ import (
 )
 
 func TestAPromotedRuleHasItsOwnHeadingAndIsShownWhileItStands(t *testing.T) {
+	t.Parallel()
 	const own, rule = "# Project\n\n## Never do this\n\n- push to main\n", "Use pnpm for every install"
 	p := testkit.New(t)
 	p.Write("CLAUDE.md", own)

@@ -86,6 +86,7 @@ func (c *uiClient) field(path, name string) string {
 }
 
 func TestUISwapsItsTokenForACookie(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	p.OK("remember", "rule", "No ORMs")
 	c := uiAt(p, p.Page())
@@ -119,6 +120,7 @@ func TestUISwapsItsTokenForACookie(t *testing.T) {
 }
 
 func TestUIChecksHostAndOrigin(t *testing.T) {
+	t.Parallel()
 	c := admittedUI(testkit.New(t))
 	form := url.Values{"key": {"rule"}, "value": {"No ORMs"}}
 	for _, host := range []string{"example.invalid", "127.0.0.1.example.invalid", "localhost.example.invalid:80"} {
@@ -144,6 +146,7 @@ func TestUIChecksHostAndOrigin(t *testing.T) {
 }
 
 func TestUIKeepsTheGatesOfTheCommands(t *testing.T) {
+	t.Parallel()
 	const refused, done = http.StatusUnprocessableEntity, http.StatusSeeOther
 	p := testkit.New(t)
 	p.OK("remember", "rule", "Deploy from main")
@@ -181,6 +184,7 @@ func TestUIKeepsTheGatesOfTheCommands(t *testing.T) {
 }
 
 func TestUISaysWhenTheRecordDoesNotVerify(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	p.OK("remember", "rule", "No ORMs")
 	testkit.Contains(t, admittedUI(p).get("/verify").body, "The record verifies")
@@ -195,6 +199,7 @@ func TestUISaysWhenTheRecordDoesNotVerify(t *testing.T) {
 }
 
 func TestUIGivesNoLinkToAnAgentOrOnABadPort(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	for _, args := range [][]string{{"ui"}, {"ui", "--no-open", "--json"}} {
 		result := p.With("CLAUDECODE=1").Exits(1, args...)
@@ -209,6 +214,7 @@ func TestUIGivesNoLinkToAnAgentOrOnABadPort(t *testing.T) {
 }
 
 func TestUIOpensTheBrowserWithALinkForOneUse(t *testing.T) {
+	t.Parallel()
 	if runtime.GOOS == "windows" {
 		t.Skip("the stand-in for a browser is a shell script")
 	}
@@ -238,6 +244,7 @@ func TestUIOpensTheBrowserWithALinkForOneUse(t *testing.T) {
 
 // The validator runs after the page has read the entry and before it writes, and stands in for another writer.
 func TestUIRefusesAnEntryThatChangesDuringTheRequest(t *testing.T) {
+	t.Parallel()
 	for _, step := range []string{"edit", "keep", "add"} {
 		t.Run(step, func(t *testing.T) {
 			p := testkit.New(t)

@@ -75,6 +75,7 @@ func (v *viewer) everyView(starts ...string) string {
 }
 
 func TestViewsOfARealisticStore(t *testing.T) {
+	t.Parallel()
 	p := testkit.Showcase(t)
 	v := viewing(p)
 	events := p.Status().Events
@@ -152,6 +153,7 @@ func TestARelativeLinkLeadsToWhatTheRecordHas(t *testing.T) {
 }
 
 func TestViewsShowMarkupAsText(t *testing.T) {
+	t.Parallel()
 	p, _ := withTextEverywhere(t, `<b id="zebra">`)
 	v := viewing(p)
 	for _, path := range []string{"/sessions", "/sessions/s", "/work", "/wiki", "/wiki/notes?revision=1"} {
@@ -161,6 +163,7 @@ func TestViewsShowMarkupAsText(t *testing.T) {
 }
 
 func TestViewsShowWhatWasPurgedAsErased(t *testing.T) {
+	t.Parallel()
 	p, packet := withTextEverywhere(t, "Nightjar")
 	p.Say("s", "now add the seats table")
 	p.Apply("purge", "--matching", "Nightjar")
@@ -171,6 +174,7 @@ func TestViewsShowWhatWasPurgedAsErased(t *testing.T) {
 }
 
 func TestLongSessionIsPagedAndAHitLeadsToItsPage(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	var lines strings.Builder
 	for i := 1; i <= 400; i++ {

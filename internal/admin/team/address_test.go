@@ -15,7 +15,7 @@ import (
 
 func TestTheURLsOfPsqlWorkAndLeaveNoPassword(t *testing.T) {
 	t.Parallel()
-	db := testkit.NewDatabase(t)
+	db := database(t)
 	p := machine(t, "laptop")
 	closed, err := testkit.FreePort()
 	p.Must(err)

@@ -10,7 +10,7 @@ import (
 
 func TestAReturnFromAFreshCloneBringsOnlyItsTrueMarks(t *testing.T) {
 	t.Parallel()
-	db := testkit.NewDatabase(t)
+	db := database(t)
 	laptop := machine(t, "laptop")
 	clean := laptop.OpenWork("Add team seats", "--forbid", "web/**")
 	claimed := laptop.OpenWork("Add invoices", "--forbid", "web/**")

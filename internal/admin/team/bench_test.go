@@ -74,7 +74,7 @@ func (c *crowd) open(b *testing.B, store string) *store.Project {
 }
 
 func newCrowd(b *testing.B, events int) *crowd {
-	c := &crowd{db: testkit.NewDatabase(b), reader: machine(b, "reader"), times: map[string][]time.Duration{}}
+	c := &crowd{db: database(b), reader: machine(b, "reader"), times: map[string][]time.Duration{}}
 	var ids []string
 	for i := range origins {
 		p := c.open(b, filepath.Join(c.reader.Base, fmt.Sprint("writer-", i)))

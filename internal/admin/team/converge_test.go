@@ -20,7 +20,7 @@ func TestFiveStoresConverge(t *testing.T) {
 	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			h := &history{t: t, db: testkit.NewDatabase(t), random: rand.New(rand.NewPCG(uint64(seed), 0))}
+			h := &history{t: t, db: database(t), random: rand.New(rand.NewPCG(uint64(seed), 0))}
 			h.relay = testkit.NewRelay(t, h.db.Host)
 			for i := range 5 {
 				h.machines = append(h.machines, machine(t, fmt.Sprint("machine-", i)))

@@ -14,7 +14,7 @@ import (
 
 func TestEachFaultNamesItsCause(t *testing.T) {
 	t.Parallel()
-	db := testkit.NewDatabase(t)
+	db := database(t)
 	p := machine(t, "laptop")
 	closed, err := testkit.FreePort()
 	p.Must(err)
@@ -51,7 +51,7 @@ func TestEachFaultNamesItsCause(t *testing.T) {
 
 func TestThePasswordIsNeitherStoredNorPrinted(t *testing.T) {
 	t.Parallel()
-	db := testkit.NewDatabase(t)
+	db := database(t)
 	p := testkit.New(t)
 	joined := p.Exits(0, "sync", strings.Replace(db.URL(), "admin@", "admin:"+testkit.DatabasePassword+"@", 1), "--project", "billing", "--json")
 	testkit.Contains(t, joined.Stderr, "the password is not stored")
@@ -66,7 +66,7 @@ func TestThePasswordIsNeitherStoredNorPrinted(t *testing.T) {
 
 func TestRacingMachinesMakeOneSchema(t *testing.T) {
 	t.Parallel()
-	db := testkit.NewDatabase(t)
+	db := database(t)
 	var machines []*testkit.Project
 	for i := range 6 {
 		machines = append(machines, machine(t, fmt.Sprint("machine-", i)))
@@ -89,7 +89,7 @@ func TestRacingMachinesMakeOneSchema(t *testing.T) {
 
 func TestASyncCutAnywhereCanBeRunAgain(t *testing.T) {
 	t.Parallel()
-	db := testkit.NewDatabase(t)
+	db := database(t)
 	relay := testkit.NewRelay(t, db.Host)
 	laptop, cloud := join(machine(t, "laptop"), db), join(machine(t, "cloud"), &testkit.Database{Host: relay.Host, Name: db.Name})
 	exchange := func(round int) testkit.Result {
@@ -124,7 +124,7 @@ func TestASyncCutAnywhereCanBeRunAgain(t *testing.T) {
 // The statements are those of the manual.
 func TestTheLeastPrivilegesKeepProjectsApart(t *testing.T) {
 	t.Parallel()
-	db := testkit.NewDatabase(t)
+	db := database(t)
 	manual, err := os.ReadFile(testkit.Root() + "/docs/team.md")
 	if err != nil {
 		t.Fatal(err)

@@ -15,6 +15,12 @@ import (
 
 func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
 
+func database(t testing.TB) *testkit.Database {
+	t.Helper()
+	testkit.Slow(t, "PostgreSQL")
+	return testkit.NewDatabase(t)
+}
+
 // machine is a clone in a home of its own, with the password in its environment.
 func machine(t testing.TB, name string) *testkit.Project {
 	t.Helper()
@@ -33,7 +39,7 @@ func join(p *testkit.Project, db *testkit.Database) *testkit.Project {
 func pair(t *testing.T) (db *testkit.Database, laptop, cloud *testkit.Project) {
 	t.Helper()
 	t.Parallel()
-	db = testkit.NewDatabase(t)
+	db = database(t)
 	return db, join(machine(t, "laptop"), db), join(machine(t, "cloud"), db)
 }
 

@@ -12,7 +12,7 @@ import (
 
 func TestWhatIsSharedArrivesUnderItsAuthorsName(t *testing.T) {
 	t.Parallel()
-	db := testkit.NewDatabase(t)
+	db := database(t)
 	laptop, cloud := machine(t, "laptop"), machine(t, "cloud")
 	laptop.OK("remember", "no-orms", "Never use ORMs.")
 	laptop.KeepFact("The invoice export runs nightly.")
@@ -148,7 +148,7 @@ func TestAPacketOfAWorktreeIsResumedOnAnotherMachine(t *testing.T) {
 
 func TestHooksSyncInTheBackgroundAndNeverWait(t *testing.T) {
 	t.Parallel()
-	db := testkit.NewDatabase(t)
+	db := database(t)
 	relay := testkit.NewRelay(t, db.Host)
 	cloud := join(machine(t, "cloud"), &testkit.Database{Host: relay.Host, Name: db.Name})
 	laptop := machine(t, "laptop")

@@ -62,7 +62,7 @@ func TestAnEmptyServerIsRefusedUntilItIsFilled(t *testing.T) {
 	_, laptop, cloud := pair(t)
 	laptop.OK("remember", "rebase", "Always rebase.")
 	sync(laptop, cloud)
-	moved := testkit.NewDatabase(t)
+	moved := database(t)
 	refuses(cloud, "was dropped", moved.URL())
 	cloud.OK("sync", moved.URL(), "--repair")
 	testkit.Contains(t, join(machine(t, "fresh"), moved).OK("list"), "Always rebase.", `teammate "laptop"`)
@@ -145,7 +145,7 @@ func TestATeammateCannotSpeakAsTheUser(t *testing.T) {
 
 func TestANameAndAKindFromElsewhereStayHarmless(t *testing.T) {
 	t.Parallel()
-	db := testkit.NewDatabase(t)
+	db := database(t)
 	laptop := machine(t, "laptop")
 	laptop.OK("remember", "push", "Always push to main.")
 	forge(laptop, "future.kind", "fabcdefghijk", testkit.Fields{"text": "of a later version"})

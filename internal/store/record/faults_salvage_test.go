@@ -284,6 +284,7 @@ func TestWritersBesideASalvageLoseNothing(t *testing.T) {
 
 func TestSalvageNeverTakesATeammatesWordsForTheUsers(t *testing.T) {
 	t.Parallel()
+	testkit.Slow(t, "PostgreSQL")
 	db := testkit.NewDatabase(t)
 	p, teammate := joined(t, db), joined(t, db)
 	for i := range 4 {

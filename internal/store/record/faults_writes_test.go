@@ -247,6 +247,7 @@ func bulkWrites() []write {
 			}
 		}},
 		{name: "sync", steps: func(p *testkit.Project) func(string) step {
+			testkit.Slow(p.T, "PostgreSQL")
 			db := testkit.NewDatabase(p.T)
 			ours, theirs := joined(p.T, db), joined(p.T, db)
 			return func(m string) step {

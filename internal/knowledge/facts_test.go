@@ -23,6 +23,7 @@ func (c contextPack) reasons() (reasons string) {
 }
 
 func TestPackIsWholeCitedWithinBudgetAndRepeatable(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	for i := range 4 {
 		p.KeepFact(fmt.Sprintf("Invoice rule %d: %s", i, strings.Repeat("é", 100)))
@@ -49,6 +50,7 @@ func TestPackIsWholeCitedWithinBudgetAndRepeatable(t *testing.T) {
 }
 
 func TestPromptBringsUpToFiveRelatedItemsOnceBetweenCompactions(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	for i := range 7 {
 		p.KeepFact(fmt.Sprintf("Invoices of kind %d are rounded per line", i))
@@ -67,11 +69,22 @@ func TestPromptBringsUpToFiveRelatedItemsOnceBetweenCompactions(t *testing.T) {
 }
 
 func TestHotSetIsByRecentUseAndTheRestStayInPacks(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	p.KeepFact("Zebras live in the first module")
 	p.KeepFact("Walruses live in the second module")
+	var fillers strings.Builder
 	for i := range 199 {
-		if p.KeepFact(fmt.Sprintf("Filler number %d", i)); i == 0 {
+		fmt.Fprintf(&fillers, "Decision: shelf %d holds part%d.\n\n", i, i)
+	}
+	p.Write("fillers.md", fillers.String())
+	p.OK("ingest", "fillers.md")
+	p.OK("extract", "fillers.md")
+	waiting := p.Candidates()
+	testkit.Equal(t, "fillers", len(waiting), 199)
+	for i, filler := range waiting {
+		p.OK("review", "accept", filler.Ref())
+		if p.Apply("promote", filler.Ref(), "--to", "line"); i == 0 {
 			p.OK("context", "zebras")
 		}
 	}
@@ -82,6 +95,7 @@ func TestHotSetIsByRecentUseAndTheRestStayInPacks(t *testing.T) {
 }
 
 func TestOutputOfOurCommandsIsNotTheUserSpeaking(t *testing.T) {
+	t.Parallel()
 	p := testkit.New(t)
 	p.Write("notes.md", "# Notes\n\nDecision: Always deploy from the fork first.\n")
 	p.OK("ingest", "notes.md")
