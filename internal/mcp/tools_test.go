@@ -2,6 +2,7 @@ package mcp_test
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
 
 	"github.com/holdfast/holdfast/internal/testkit"
@@ -70,6 +71,8 @@ func TestTheServerSpeaksEachVersionOfTheProtocol(t *testing.T) {
 	} {
 		answer := p.Run(request, "mcp").Stdout
 		testkit.Contains(t, answer, want)
-		testkit.Decode[json.RawMessage](t, answer)
+		for line := range strings.Lines(answer) { // a subscription is acknowledged, and may then be closed
+			testkit.Decode[json.RawMessage](t, line)
+		}
 	}
 }

@@ -67,7 +67,7 @@ func (s *server) heads() (map[string]record.SignedHead, error) {
 // moveHead replaces a head that is still the signed one that was read, which is empty if there was none.
 func (s *server) moveHead(from record.SignedHead, to head) error {
 	sql := `INSERT INTO holdfast_heads (project, origin, seq, statement, signature) VALUES ($1, $2, $3, $4, $5)`
-	args := []any{s.project, to.Origin, to.Seq, []byte(to.signed.Statement), to.signed.Signature}
+	args := []any{s.project, to.Origin, to.Seq, to.signed.Statement, to.signed.Signature}
 	if from.Signature != nil {
 		sql = `UPDATE holdfast_heads SET seq = $3, statement = $4, signature = $5 WHERE project = $1 AND origin = $2 AND signature = $6`
 		args = append(args, from.Signature)
@@ -109,7 +109,7 @@ func (s *server) insert(batch *record.Batch) error {
 	rows, size := &pgx.Batch{}, 0
 	err := batch.Each(func(e record.Sealed) error {
 		rows.Queue(`INSERT INTO holdfast_events (project, `+eventColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)`,
-			s.project, e.Origin, e.Seq, int64(e.Time), string(e.Kind), string(e.Author), e.Subject, e.Digest[:], e.Hash[:], e.Salt, []byte(e.Body))
+			s.project, e.Origin, e.Seq, int64(e.Time), string(e.Kind), string(e.Author), e.Subject, e.Digest[:], e.Hash[:], e.Salt, e.Body)
 		refs, err := e.Erases()
 		purged, size = append(purged, refs...), size+len(e.Body)
 		if err == nil && (rows.Len() == insertRows || size >= insertBytes) {
