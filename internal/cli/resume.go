@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/prose/contradict"
 	"github.com/holdfast/holdfast/internal/session/brief"
+	"github.com/holdfast/holdfast/internal/session/contradict"
 	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/store"
 )

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/prose"
-	"github.com/holdfast/holdfast/internal/prose/contradict"
+	"github.com/holdfast/holdfast/internal/session/contradict"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 

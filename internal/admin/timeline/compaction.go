@@ -7,9 +7,9 @@ import (
 
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/prose"
-	"github.com/holdfast/holdfast/internal/prose/contradict"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/session/brief"
+	"github.com/holdfast/holdfast/internal/session/contradict"
 	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/holdfast/holdfast/internal/prose/contradict"
 	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/session/contradict"
 	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/session/work"
 	"github.com/holdfast/holdfast/internal/store"

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/holdfast/holdfast/internal/prose"
-	"github.com/holdfast/holdfast/internal/prose/contradict"
+	"github.com/holdfast/holdfast/internal/session/contradict"
 )
 
 // Statement is a fact as a sentence.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/prose/contradict"
+	"github.com/holdfast/holdfast/internal/session/contradict"
 	"github.com/holdfast/holdfast/internal/session/work"
 	"github.com/holdfast/holdfast/internal/store/record"
 )

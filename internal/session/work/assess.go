@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/prose"
-	"github.com/holdfast/holdfast/internal/prose/contradict"
+	"github.com/holdfast/holdfast/internal/session/contradict"
 	"github.com/holdfast/holdfast/internal/shell"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
