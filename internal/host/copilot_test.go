@@ -107,7 +107,7 @@ func TestCopilotAllowsOnlyOurTools(t *testing.T) {
 func TestCopilotDeniesNothingWithoutTheBinary(t *testing.T) {
 	c := copilotAfter(t)
 	binary := filepath.Join(c.Base, "my tools", "holdfast")
-	c.Project.CopyOfBinary(binary)("init", "--host", "copilot")
+	c.CopyOfBinary(binary)("init", "--host", "copilot")
 	testkit.Contains(t, c.fire("preToolUse-holdfast-memory_write", nil), "allow")
 	c.Must(os.Remove(binary))
 	c.silent("preToolUse-bash", nil)

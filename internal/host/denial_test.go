@@ -179,7 +179,7 @@ func TestCodexCommandIsJudgedInTheFolderThatItsTranscriptNames(t *testing.T) {
 func TestClaudeCodesHookDeniesNothingInCopilotWithoutTheBinary(t *testing.T) {
 	c := copilotAfter(t)
 	binary := filepath.Join(c.Base, "my tools", "holdfast")
-	c.Project.CopyOfBinary(binary)("init", "--host", "claude")
+	c.CopyOfBinary(binary)("init", "--host", "claude")
 	c.Must(os.Remove(binary))
 	c.silent("PreToolUse-Bash", nil)
 }

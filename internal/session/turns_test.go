@@ -33,7 +33,7 @@ func (c *chat) write(record testkit.Fields) {
 		}
 	}
 	c.records = append(c.records, record)
-	c.Project.WriteTranscript(c.id, c.records...)
+	c.WriteTranscript(c.id, c.records...)
 }
 
 func (c *chat) startTurn(words string, more testkit.Fields) {

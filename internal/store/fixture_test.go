@@ -27,7 +27,7 @@ func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
 const (
 	spooledRule = "Never skip the spooled review"
 	purgedText  = "Project Nightjar"
-	regenerate  = "add a step to internal/store/record/schema.go, then run `go test ./internal/store -run Fixture -generate`"
+	regenerate  = "add a step to internal/store/record/schema.go, then run `go test ./internal/store -run EveryReleasedStore -generate`"
 )
 
 // expectation is what a command gave with --json when the fixture was made.

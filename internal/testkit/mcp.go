@@ -15,7 +15,7 @@ type Client struct {
 // MCP starts a server that lasts until the test ends.
 func (p *Project) MCP() *Client {
 	p.T.Helper()
-	client := sdk.NewClient(&sdk.Implementation{Name: "trial", Version: "1"}, nil)
+	client := sdk.NewClient(&sdk.Implementation{Name: "testkit", Version: "1"}, nil)
 	session, err := client.Connect(p.T.Context(), &sdk.CommandTransport{Command: p.Command("mcp")}, nil)
 	p.Must(err)
 	p.T.Cleanup(func() { _ = session.Close() })

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	_ "modernc.org/sqlite"
+	_ "modernc.org/sqlite" // the driver of OpenStore
 ) // for OpenStore
 
 // Diagnose requires an exit status of doctor, and returns its findings one a line.
