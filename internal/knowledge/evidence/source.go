@@ -1,3 +1,6 @@
+// Package evidence keeps documents as sources: their text on the record, and a copy of their bytes.
+//
+// Start at [Ingest], which reads each file (read.go) and writes it in short turns (store.go).
 package evidence
 
 import (
