@@ -51,6 +51,7 @@ func markedUp(t *testing.T) *testkit.Project {
 
 // It follows every link, so a new view is covered as soon as one leads to it.
 func TestMarkupStaysTextInEveryView(t *testing.T) {
+	findChromium(t) // before the long set-up
 	b := open(t, markedUp(t))
 	queue := []string{"/", "/search?q=planted", "/search?q=%22%3E%3Cplanted%3E"}
 	shown := map[string]bool{}

@@ -22,6 +22,7 @@ func (b *tab) save() string {
 }
 
 func TestSeeReviewAndPromote(t *testing.T) {
+	findChromium(t) // before the long set-up
 	p := testkit.Showcase(t)
 	b := open(t, p)
 	testkit.Contains(t, b.text("#project"), "Amounts are integer cents, never floats")

@@ -10,6 +10,7 @@ import (
 )
 
 func TestSessionsWorkWikiAndSearchAreReadByKeyboard(t *testing.T) {
+	findChromium(t) // before the long set-up
 	b := open(t, testkit.Showcase(t))
 	enter := func(place int) string {
 		t.Helper()
