@@ -55,7 +55,8 @@ func (r *reader) read(c *candidate) (Hit, error) {
 // conversation is what the hooks and the importer together know of a session.
 type conversation struct {
 	name    string
-	rewound []string
+	rewound []string // prompts and events
+	removed []string // events
 }
 
 func (r *reader) conversation(subject string) (conversation, error) {
@@ -68,7 +69,7 @@ func (r *reader) conversation(subject string) (conversation, error) {
 		r.withdrawn[subject] = nil
 	}
 	live, imported = cmp.Or(live, &session.Session{}), cmp.Or(imported, &history.Session{})
-	r.sessions[subject] = conversation{"session " + cmp.Or(live.ID, imported.ID, subject), slices.Concat(live.Rewound, imported.Rewound)}
+	r.sessions[subject] = conversation{"session " + cmp.Or(live.ID, imported.ID, subject), slices.Concat(live.Rewound, live.Unsent, imported.Rewound), live.Removed}
 	return r.sessions[subject], errors.Join(err, importErr)
 }
 
@@ -78,8 +79,10 @@ func (r *reader) inSession(p *piece) error {
 	if p.Source = c.name; err != nil || !p.Spoken {
 		return err
 	}
-	if p.Prompt != "" && slices.Contains(c.rewound, p.Prompt) {
+	if p.Prompt != "" && slices.Contains(c.rewound, p.Prompt) || slices.Contains(c.rewound, p.Event) {
 		p.Status = store.Status(memory.Rewound)
+	} else if slices.Contains(c.removed, p.Event) {
+		p.Status = withdrawn
 	}
 	for _, scope := range []string{"", p.Session} {
 		if _, known := r.withdrawn[scope]; !known {

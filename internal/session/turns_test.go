@@ -209,7 +209,7 @@ func TestAReplyGoesWithItsTurn(t *testing.T) {
 	c.reply("Understood, Okapi is leaving. Shall I go on?")
 	c.ask("ok")
 	c.OK("forget", "t4")
-	brief := c.brief() + c.OK("state") + c.OK("notes")
+	brief := c.brief() + c.OK("state") + c.OK("notes") + c.MCP().Call("s", "memory_search", testkit.Fields{"query": "boss"})
 	testkit.Contains(t, brief, "t3 \"yes\"\n   answering the agent's \"Shall I delete the temp files?\"")
 	testkit.Lacks(t, brief, "production", "Okapi")
 }

@@ -1,3 +1,4 @@
+// Package mask takes secrets out of text before it is written anywhere. Start at [Text].
 package mask
 
 import (
