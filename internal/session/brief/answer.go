@@ -55,7 +55,9 @@ func answered(reply, typed string) string {
 		if _, after, listed := strings.Cut(end, prose.Tail(o.text, 20)); listed && len(chosen) == 1 && size < endingLimit {
 			return strings.TrimSpace(piece + " " + lastQuestion(after))
 		}
-		if !strings.Contains(end, piece) {
+		if joined, runsOn := runInto(piece, end); runsOn {
+			end = joined
+		} else if !strings.Contains(end, piece) {
 			pieces = append(pieces, piece)
 		}
 	}
@@ -63,6 +65,17 @@ func answered(reply, typed string) string {
 		pieces = append(pieces, strings.TrimPrefix(lastQuestion(ending(reply[:strings.LastIndexByte(reply, '?')+1], endingLimit)), "… "))
 	}
 	return strings.TrimSpace(strings.Join(append(pieces, end), " "))
+}
+
+// runInto joins an option to an ending that was cut within it.
+func runInto(option, end string) (string, bool) {
+	rest, cut := strings.CutPrefix(end, "…")
+	for i := range option {
+		if cut && option[i] == ' ' && strings.HasPrefix(rest, option[i+1:]+" ") {
+			return option[:i+1] + rest, true
+		}
+	}
+	return "", false
 }
 
 // mentioned finds "Option B" within a sentence.
@@ -75,7 +88,7 @@ func endingNeeded(reply, typed string) int {
 	switch {
 	case !asks(reply) && len(strings.Fields(reply)) < 4: // "Done." leaves nothing to answer
 		return 0
-	case len(typed) <= 2, yesOrNo && len(typed) <= bareAnswer/2:
+	case len(typed) <= 2, !strings.ContainsFunc(typed, unicode.IsLetter), yesOrNo && len(typed) <= bareAnswer/2:
 		return endingLimit
 	case !asks(reply), !yesOrNo && strings.HasSuffix(first, "?"):
 		return 0
@@ -91,7 +104,7 @@ func endingNeeded(reply, typed string) int {
 func asks(reply string) bool { return strings.ContainsAny(prose.Tail(reply, endingLimit), "?？") }
 
 // yesAndNo are the words that mean nothing without their question.
-const yesAndNo = "y yes yeah yep yup ok okay sure agree agreed go do both all n no nope " +
+const yesAndNo = "y yes yeah yep yup ok okay sure agree agreed confirm confirmed approved proceed go do both all n no nope " +
 	"ja nein sí si oui non sim não да нет はい いいえ 是 是的 好 好的 对 不"
 
 func opensWithYesOrNo(typed string) bool {

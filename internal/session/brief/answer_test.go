@@ -37,6 +37,7 @@ func TestOnlyAnAnswerCarriesTheReply(t *testing.T) {
 		{asking, "not before Friday", "drop the old column?"},
 		{"Say the word and I drop the old column.", "go", "drop the old column"},
 		{"Shall I drop the old column?\n\n" + strings.Repeat("The tests pass. ", 50), "yes", "drop the old column?"},
+		{"Pick any of these to dig into the old column.", "1-5", "dig into the old column"},
 		{asking, "why is the build so slow?", ""},
 		{asking, "I had 2 sessions open when the export failed, and both of them now show the invoices of the wrong team", ""},
 		{telling, "commit and push", ""},
@@ -44,6 +45,16 @@ func TestOnlyAnAnswerCarriesTheReply(t *testing.T) {
 	} {
 		if got := answered(c.reply, c.typed); !strings.Contains(got, c.want) || c.want == "" && got != "" {
 			t.Errorf("%q after %q: got %q, want %q", c.typed, c.reply, got, c.want)
+		}
+	}
+}
+
+func TestAnOptionThatRunsIntoTheEndingIsQuotedOnce(t *testing.T) {
+	const option = "1. Keep one row per seat, and count them whenever an invoice is made"
+	for padding := range 40 {
+		reply := "I looked.\n\n" + option + "\n2. No table\n\n" + strings.Repeat("x ", 150+padding) + "\n\nOption 1 is simplest. Shall I?"
+		if got := answered(reply, "yes"); !strings.Contains(got, option) || strings.Count(got, "invoice is made") != 1 {
+			t.Errorf("%q", got)
 		}
 	}
 }
