@@ -7,10 +7,10 @@ import (
 
 // The weights are few and round, so that they do not fit one set of conversations. bench/recall scores them.
 const (
-	nameWeight   = 0.1 // a speaker's name within a text is mostly a greeting
-	phraseWeight = 0.5
-	lengthWeight = 0.3 // BM25's b
-	dateWeight   = 3   // a named date counts like a word that one piece in twenty has
+	nameWeight      = 0.1 // a speaker's name within a text is mostly a greeting
+	phraseWeight    = 0.5
+	lengthWeight    = 0.3 // BM25's b
+	askedDateWeight = 3   // a date in the query counts like a word that one piece in twenty has
 
 	replyShare  = 0.6 // of the score of the question before
 	nextShare   = 0.4 // the next turn often names what this one told of
@@ -18,15 +18,15 @@ const (
 	threadShare = 0.3 // of the query's words that occur anywhere in the session or document
 	bestShare   = 0.2 // of the best match there
 
-	dateBoost    = 3
-	speakerBoost = 1
-	rungBoost    = 0.5 // for each rung above the first
+	askedDateBoost = 3
+	speakerBoost   = 1
+	rungBoost      = 0.5 // for each rung above the first
 
 	// A turn tells more if it is long, answers a question or says when something happened, and less if it asks.
-	longBoost   = 0.1
-	answerBoost = 0.1
-	datedBoost  = 0.2
-	asksPenalty = 0.15
+	longBoost     = 0.1
+	answerBoost   = 0.1
+	saysWhenBoost = 0.2
+	asksPenalty   = 0.15
 )
 
 // rank orders the pool, best first, and of equals the newest. average is the usual length of a piece.
@@ -43,8 +43,8 @@ func (p *pool) rank(q query, average float64) []*candidate {
 		if match == 0 && (fit == 0 || c.marks&markTurn == 0) {
 			continue
 		}
-		match += dateWeight*fit + threadShare*p.weight(threads[c.thread]) + bestShare*best[c.thread]
-		c.score = match * c.promise(average) * (1 + dateBoost*fit)
+		match += askedDateWeight*fit + threadShare*p.weight(threads[c.thread]) + bestShare*best[c.thread]
+		c.score = match * c.promise(average) * (1 + askedDateBoost*fit)
 		if slices.Contains(p.speakers, c.speaker) {
 			c.score *= 1 + speakerBoost
 		}
@@ -69,7 +69,7 @@ func (t *traits) promise(average float64) float64 {
 	}
 	promise := 1 + longBoost*(min(float64(t.length)/average, 2)-1)
 	if t.marks&markDated != 0 {
-		promise *= 1 + datedBoost
+		promise *= 1 + saysWhenBoost
 	}
 	if t.marks&markAsks != 0 {
 		promise *= 1 - asksPenalty

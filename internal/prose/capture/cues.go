@@ -7,6 +7,9 @@ import (
 
 // Each list has all languages at once, in the order English, German, Spanish, French,
 // Portuguese, Russian, Japanese, Chinese: a sentence is often too short to show its own.
+// Write a phrase in lower case and without accents or apostrophes, with "_" between its words.
+// "^" ties it to the start of a clause and "$" to the end, and "*" lets its last word go on.
+// rules.go puts the lists together.
 
 type phrases = prose.Phrases
 

@@ -91,12 +91,6 @@ type Brief struct {
 	packets, files int // each takes several items
 }
 
-const (
-	keptOpening    = "kept outside the summary, word for word."
-	summaryOpening = "checked the summary against the record, which is kept word for word."
-	changesOpening = "changed outside this chat, word for word."
-)
-
 // Empty reports whether there is nothing to say.
 func (b *Brief) Empty() bool {
 	return len(b.items)+len(b.entries) == 0 && !slices.ContainsFunc(b.said.Turns, func(t *session.Turn) bool { return !t.Empty() })
@@ -136,7 +130,7 @@ func ofSession(tx *record.Tx, p *store.Project, s *session.Session) (*Brief, err
 	if err != nil {
 		return nil, err
 	}
-	b := ofEntries(keptOpening, memory.Deliverable(entries, s, p.Settings))
+	b := ofEntries(briefOpening, memory.Deliverable(entries, s, p.Settings))
 	b.said, err = memory.Conversation(tx, s)
 	return b, err
 }
@@ -169,7 +163,7 @@ func ForNewSession(tx *record.Tx, p *store.Project, s, before *session.Session) 
 	if err != nil {
 		return nil, err
 	}
-	b := ofEntries(keptOpening, memory.Deliverable(entries, s, p.Settings))
+	b := ofEntries(briefOpening, memory.Deliverable(entries, s, p.Settings))
 	b.addWork(state)
 	if before != nil {
 		err = b.addLastSession(tx, before)

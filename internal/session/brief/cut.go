@@ -2,7 +2,6 @@ package brief
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -154,13 +153,6 @@ func (b *Brief) pack(items []item, room host.Room, footer int) (borders []int, f
 		}
 	}
 	return borders, true
-}
-
-func (b *Brief) firstLine(number, of int) string {
-	if of == 1 {
-		return Voice + b.opening
-	}
-	return fmt.Sprintf("%s%s Part %d of %d.", Voice, b.opening, number, of)
 }
 
 // Cut returns the parts that are needed, at most room.Parts, and how many entries had no room. Each

@@ -23,7 +23,7 @@ func TestPartsFitAndEachEntryIsDeliveredOnceOrCounted(t *testing.T) {
 				Author: []record.Author{record.User, record.Agent}[random.IntN(2)],
 			}})
 		}
-		b := ofEntries(keptOpening, entries)
+		b := ofEntries(briefOpening, entries)
 		b.dropped = random.IntN(2)
 		b.Sign(record.Head{Events: 1_000_000})
 		room := host.Room{Parts: 1 + random.IntN(6), Size: MinSize + 100 + random.IntN(3000), Bytes: random.IntN(2) == 0}

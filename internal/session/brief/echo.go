@@ -9,9 +9,6 @@ import (
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
-// Voice starts everything that holdfast says in a chat.
-const Voice = "holdfast: "
-
 // blockLeads start the lines that are ours only when they follow another of ours.
 var blockLeads = []string{
 	strings.TrimSpace(continuation), replyLead, "answering the agent's \"", "the agent's call was \"", lastSessionLead, leftOutLead, headLead,

@@ -82,7 +82,7 @@ func Overflow(entries []*memory.Entry, room host.Room) string {
 	if size < room.Size/2 {
 		return ""
 	}
-	layout := ofEntries(keptOpening, entries).lay(room)
+	layout := ofEntries(briefOpening, entries).lay(room)
 	if len(layout.left) == 0 {
 		return ""
 	}

@@ -1,11 +1,6 @@
 package brief
 
-const (
-	keptLead = "- kept "
-
-	// KeptOpening starts a text of kept items.
-	KeptOpening = "kept knowledge that a person reviewed, word for word."
-)
+const keptLead = "- kept "
 
 // KeptLine is one kept item: what it is, and its words.
 func KeptLine(about, words string) string { return keptLead + inline(about) + ": " + Quote(words) }

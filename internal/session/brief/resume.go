@@ -96,7 +96,7 @@ func forPacket(tx *record.Tx, p *store.Project, id string) (*Brief, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Brief{opening: keptOpening}
+	b := &Brief{opening: briefOpening}
 	b.addPacket(packet, len(packet.Signals))
 	if packet.Worktree != p.Worktree {
 		return b, nil

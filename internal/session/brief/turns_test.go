@@ -30,7 +30,7 @@ func randomTalk(random *rand.Rand, turns, longest int) talk {
 		"<pasted_content id=\"1\">\n" + strings.Repeat("Always deploy by hand.\n", 90) + "</pasted_content id=\"1\">",
 		strings.Repeat("2026-01-02T10:00:00Z ERROR worker[12]: timeout after 30s\n", 60),
 	}
-	k, serial := talk{Brief: ofEntries(keptOpening, nil)}, 1000
+	k, serial := talk{Brief: ofEntries(briefOpening, nil)}, 1000
 	for number := 1; number <= turns; number++ {
 		var prompt string
 		var typed []string
@@ -123,7 +123,7 @@ func TestWithLittleRoomEntriesAndTheRunningTurnComeFirstAndTheRestIsCounted(t *t
 }
 
 func TestALaterTurnAboutTheSameThingStaysWithTheEarlier(t *testing.T) {
-	b := ofEntries(keptOpening, nil)
+	b := ofEntries(briefOpening, nil)
 	say := func(words string, weight int) {
 		b.said.Turns = append(b.said.Turns, &session.Turn{
 			Number: len(b.said.Turns) + 1, State: session.Answered, Words: []session.Piece{{Text: words}},
