@@ -47,27 +47,70 @@ func readOutput(output string) (r report) {
 		_, output, _ = strings.Cut(prose.Tail(output, outputLimit), "\n")
 	}
 	var lines []string
+	var indented []bool
 	for line := range strings.Lines(strings.TrimPrefix(output, "\n")) {
 		r.lines++
 		line = strings.TrimRight(line, "\r\n")
 		line = line[strings.LastIndexByte(line, '\r')+1:] // a progress bar writes over itself
-		if line = strings.TrimSpace(decoration().ReplaceAllString(line, "")); len(line) > longestSign {
-			lines = append(lines, "…")
-		} else if line != "" {
-			lines = append(lines, line)
+		line = decoration().ReplaceAllString(line, "")
+		indent := prose.HasAnyPrefix(line, " ", "\t")
+		if line = strings.TrimSpace(line); len(line) > longestSign {
+			line = "…"
+		}
+		if line != "" {
+			lines, indented = append(lines, line), append(indented, indent)
 		}
 	}
 	for i := range lines {
-		window := strings.Join(lines[i:min(i+3, len(lines))], "\n")
+		window := windowAt(lines, i)
 		for _, reader := range readers() {
 			if s, ok := reader.read(window); ok {
 				s.after = lines[i+1:]
-				r.signs = append(r.signs, s)
+				if r.signs = append(r.signs, s); s.outcome == Failed {
+					r.signs = append(r.signs, reader.listEnding(lines[:i], indented)...)
+				}
 			}
 		}
 	}
+	for _, reader := range readers() {
+		r.signs = append(r.signs, reader.hinted(lines, r.signs)...)
+	}
 	return r
 }
+
+func windowAt(lines []string, i int) string {
+	return strings.Join(lines[i:min(i+3, len(lines))], "\n")
+}
+
+// listEnding reads the list of failures at the end of lines. It needs no heading, which tail may have cut.
+func (r reader) listEnding(lines []string, indented []bool) (list []sign) {
+	for i := len(lines) - 1; i >= 0 && indented[i] && r.item != nil; i-- {
+		groups := r.item.FindStringSubmatch(lines[i])
+		if groups == nil {
+			break
+		}
+		list = append(list, sign{runner: r.runner, outcome: Unknown, name: groups[1]})
+	}
+	slices.Reverse(list)
+	return list
+}
+
+// hinted names what it can for a runner that failed without a name.
+func (r reader) hinted(lines []string, signs []sign) (hints []sign) {
+	failed := slices.ContainsFunc(signs, func(s sign) bool { return s.runner == r.runner && s.outcome == Failed })
+	if r.hint == nil || !failed || slices.ContainsFunc(signs, func(s sign) bool { return s.kind == r.kind && s.name != "" }) {
+		return nil
+	}
+	for i := range lines {
+		if groups := r.hint.FindStringSubmatch(windowAt(lines, i)); groups != nil {
+			hints = append(hints, sign{runner: r.runner, outcome: Unknown, name: groups[1]})
+		}
+	}
+	return hints
+}
+
+// Failing names what failed in the output of a command that is no known check.
+func Failing(output string) string { return readOutput(output).names(Test, true) }
 
 func (r reader) read(window string) (sign, bool) {
 	outcomes := [...]Outcome{Failed, Passed, Unknown}

@@ -78,6 +78,34 @@ func TestEachRunnerIsRead(t *testing.T) {
 	}
 }
 
+func TestAClosingListNamesWhatFailed(t *testing.T) {
+	const cargo = "\ntest result: FAILED. 0 passed; 2 failed; 0 ignored\n\nerror: test failed, to rerun pass `--lib`\n"
+	for _, c := range []struct{ command, output, failing string }{
+		{"cargo test", "   4: rust_out::main\n\nfailures:\n    t::one\n    two\n" + cargo, "t::one, two"},
+		{"cargo test", "    t::one\n    two\n" + cargo, "t::one, two"},
+		{"cargo test", "test one - should panic ... FAILED\n---- one stdout ----\nfailures:\n    one\n" + cargo, "one"},
+		{"cargo test", "failures:\n    src/lib.rs - f (line 1)\n" + cargo, "src/lib.rs - f (line 1)"},
+		{"cargo test", "     Running unittests src/lib.rs" + cargo, ""},
+		{"cargo test", "echoed" + cargo, ""},
+		{"cargo nextest run", "Summary [ 1.0s] 2 tests run: 0 passed, 2 failed\n SIGSEGV [ 0.1s] a one\n TRY 3 FAIL [ 0.1s] (2/2) a two", "a one, a two"},
+		{"go test ./...", "FAIL\texample.com/a\t0.01s\nok  \texample.com/c\t(cached)\nFAIL", "example.com/a"},
+		{"pytest", "FAILED a.py::test_seats[no one] - assert [1] == [2]\n1 failed in 0.1s", "a.py::test_seats[no one]"},
+		{"deno test", " FAILURES \n\ncounts seats => ./a_test.ts:1:6\n\nFAILED | 0 passed | 1 failed (3ms)", "counts seats"},
+		{"npx mocha", "  2 failing\n\n  1) seats\n       are counted:\n     Error: no\n\n  2) bills:\n     Error: no", "are counted, bills"},
+		{"npx playwright test", "  1 failed\n    a.spec.ts:3:5 › seats ─────", "a.spec.ts:3:5 › seats"},
+		{"mix test", "  1) test counts seats (A.SeatTest)\n     test/a.exs:4\n5 tests, 1 failure", "counts seats"},
+		{"bin/rails test", "bin/rails test test/a.rb:4\n\n5 runs, 9 assertions, 1 failures, 0 errors, 0 skips", "test/a.rb:4"},
+		{"ctest", "0% tests passed, 2 tests failed out of 2\n\t1 - no seats (Subprocess aborted)\n\t2 - bills (Failed)   unit", "no seats, bills"},
+		{"mvn test", "[ERROR]   A.one:12->check:3 no\n[ERROR]   A.two » NullPointer\n[INFO] BUILD FAILURE", "A.one, A.two"},
+		{"xcodebuild test", "Failing tests:\n\tSeats.testOne()\n\t-[Seats testTwo]\n\n** TEST FAILED **", "Seats.testOne(), -[Seats testTwo]"},
+	} {
+		want := strings.TrimSpace("failed " + c.failing)
+		if got := outcomes(Checks(c.command+" 2>&1 | tail", 0, c.output)); got != want {
+			t.Errorf("%s printing %q: got %q, want %q", c.command, c.output, got, want)
+		}
+	}
+}
+
 func TestAFilterNeverTurnsAFailureIntoAPass(t *testing.T) {
 	const pytest = "3 passed in 0.1s\n"
 	for _, c := range []struct {

@@ -15,6 +15,8 @@ type runner struct {
 	partial bool
 	fails   string // a line that only a failed run prints
 	names   string // a line that names a failure, but may also show in a run that passes on a retry
+	listed  string // an indented line in the list of failures that stands right above a line of fails
+	hints   string // a line that is plain or vague, and counts only if the runner failed and named nothing
 }
 
 const (
@@ -26,13 +28,14 @@ const (
 var runners = [...]runner{
 	{tools: "go", kind: Test, partial: true,
 		passes: `ok[ \t]+\S+[ \t]+(?:\(cached\)|[\d.]+s)(?:[ \t]+coverage: .*)?`,
-		fails:  `--- FAIL: ([^\s/]+).*|FAIL|FAIL[ \t]+\S+[ \t]+[\d.]+s|FAIL[ \t]+(\S+ \[(?:build|setup) failed\])|panic: test timed out.*`},
+		fails:  `--- FAIL: ([^\s/]+).*|FAIL|FAIL[ \t]+\S+[ \t]+[\d.]+s|FAIL[ \t]+(\S+ \[(?:build|setup) failed\])|panic: test timed out.*`,
+		hints:  `FAIL[ \t]+(\S+)[ \t]+[\d.]+s`},
 	{tools: "gotestsum", kind: Test,
 		passes: `DONE ` + some + ` tests?(?:, \d+ skipped)? in .*`,
 		fails:  `DONE \d+ tests?.*, \d+ (?:failure|error)s?.* in .*`, names: `=== FAIL: \S+ ([^\s/]+).*`},
 	{tools: "pytest py.test", kind: Test,
 		passes: `(?:=+ )?` + some + ` passed(?:, \d+ (?:skipped|deselected|xfailed|xpassed|warnings?|rerun|subtests passed))* in [\d.]+ ?s.*`,
-		fails: `(?:=+ )?(?:\d+ \w+, )*` + some + ` (?:failed|errors?)(?:, \d+ [\w ]+)* in [\d.]+ ?s.*|(?:FAILED|ERROR) (\S+\.py(?:::\S+)?)(?: - .*)?` +
+		fails: `(?:=+ )?(?:\d+ \w+, )*` + some + ` (?:failed|errors?)(?:, \d+ [\w ]+)* in [\d.]+ ?s.*|(?:FAILED|ERROR) (\S+\.py(?:::[^\s\[]+(?:\[.*?\])?)?)(?: - .*)?` +
 			`|FAIL Required test coverage.*|!+ (?:KeyboardInterrupt|Interrupted: ).*`},
 	{tools: "unittest manage.py", kind: Test,
 		passes: `Ran ` + some + ` tests? in [\d.]+s\nOK(?: \(.*\))?`,
@@ -52,25 +55,29 @@ var runners = [...]runner{
 		passes: `[#ℹ] pass ` + some + `\n[#ℹ] fail 0\n[#ℹ] cancelled 0|# pass +` + some + `\n# ok`,
 		fails:  `[#ℹ] (?:fail|cancelled) +` + some, names: `not ok \d+ (?:- )?([^#\n]+)|✖ (.+) \(` + seconds + `\)`},
 	{tools: "deno", kind: Test,
-		passes: `ok \| ` + some + ` passed.*\| 0 failed.*`, fails: `FAILED \| \d+ passed.*`, names: `(.+) \.\.\. FAILED \(.*\)`},
+		passes: `ok \| ` + some + ` passed.*\| 0 failed.*`, fails: `FAILED \| \d+ passed.*`, names: `(.+) \.\.\. FAILED \(.*\)`,
+		hints: `(.+) => \S+:\d+:\d+`},
 	{tools: "mocha", kind: Test, partial: true,
-		passes: some + ` passing \(\d+m?s?\)`, fails: some + ` failing`},
+		passes: some + ` passing \(\d+m?s?\)`, fails: some + ` failing`, hints: `\d+\) (?:.+\n){0,2}?(.+):`},
 	{tools: "playwright", kind: Test, partial: true,
 		passes: some + ` passed \([\d.]+(?:ms|s|m|h)\)`,
-		fails:  some + ` (?:failed|interrupted|did not run)`, names: `(?:\d+\) )?\[[\w -]+\] › (\S+:\d+:\d+ › .+?)[ ─]*`},
+		fails:  some + ` (?:failed|interrupted|did not run)`, names: `(?:\d+\) )?(?:\[[\w -]+\] › )?(\S+:\d+:\d+ › .+?)[ ─]*`},
 	{tools: "cargo cross", kind: Test, partial: true,
 		passes: `test result: ok\. \d+ passed; 0 failed;.*`,
-		fails:  `test result: FAILED\..*|test (.+) \.\.\. FAILED|error: (?:doc)?test failed, to rerun .*|error: \d+ targets? failed:`,
-		names:  `---- (\S+) stdout ----`},
+		fails:  `test result: FAILED\..*|test (.+?)(?: - (?:should panic|compile fail|compile))? \.\.\. FAILED|error: (?:doc)?test failed, to rerun .*|error: \d+ targets? failed:`,
+		names:  `---- (.+) stdout ----`, listed: `(\S*\w|\S+ - .*\(line \d+\))`},
 	{tools: "nextest", kind: Test,
 		passes: `Summary \[.*\] ` + some + ` tests? run: \d+ passed(?: \(.*\))?(?:, \d+ skipped)?`,
-		fails:  `Summary \[.*\] [\d/]+ tests? run: .*\d+ (?:failed|timed out).*|error: test run failed`, names: `FAIL \[.*?\] (?:\(.*?\) )?(.+)`},
+		fails:  `Summary \[.*\] [\d/]+ tests? run: .*\d+ (?:failed|timed out).*|error: test run failed`,
+		names:  `(?:TRY \d+ )?(?:FAIL|TIMEOUT|ABORT|SIG[A-Z]+) \[ *[\d.]+s\] (?:\(.*?\) )?(.+)`},
 	{tools: "rspec mix", kind: Test,
 		passes: `(?:\d+ \w+, )*` + some + ` (?:example|test)s?, 0 failures(?:, \d+ (?:pending|skipped|excluded))*`,
-		fails:  `(?:\d+ \w+, )*\d+ (?:example|test)s?, (?:` + some + ` failures?.*|.* errors? occurred outside of examples)`, names: `rspec (\S+) # .*`},
+		fails:  `(?:\d+ \w+, )*\d+ (?:example|test)s?, (?:` + some + ` failures?.*|.* errors? occurred outside of examples)`, names: `rspec (\S+) # .*`,
+		hints: `\d+\) (?:doctest|test|property) (.+) \([\w.]+\)`},
 	{tools: "rails rake", kind: Test,
 		passes: some + ` runs, \d+ assertions, 0 failures, 0 errors, \d+ skips`,
-		fails:  `\d+ runs, \d+ assertions, (?:` + some + ` failures|0 failures, ` + some + ` errors).*`, names: `(\w+#test_\S+)(?: \[.*\])?:`},
+		fails:  `\d+ runs, \d+ assertions, (?:` + some + ` failures|0 failures, ` + some + ` errors).*`, names: `(\w+#test_\S+)(?: \[.*\])?:`,
+		hints: `(?:bin/)?rails test (\S+:\d+)`},
 	{tools: "phpunit paratest", kind: Test,
 		passes: `OK \(` + some + ` tests?, \d+ assertions?\)`,
 		fails:  `FAILURES!|ERRORS!|Tests: \d+, Assertions: \d+, (?:Errors|Failures): \d+.*`, names: `\d+\) ([\w\\]+::\w+).*`},
@@ -79,13 +86,15 @@ var runners = [...]runner{
 		fails:  `Failed! +- Failed: .*|Test summary: total: \d+, failed: ` + some + `.*|Test Run (?:Failed|Aborted)\.`, names: `Failed (\S+) \[.*s\]`},
 	{tools: "ctest", kind: Test,
 		passes: `100% tests passed, 0 tests failed out of ` + some,
-		fails:  `\d+% tests passed, ` + some + ` tests? failed out of \d+`, names: `\d+ - (\S+) \((?:Failed|Timeout|SEGFAULT)\)`},
+		fails:  `\d+% tests passed, ` + some + ` tests? failed out of \d+`,
+		names:  `\d+ - (.+) \((?:Failed|Timeout|SEGFAULT|ILLEGAL|NUMERICAL|BAD_COMMAND|Not Run|(?:Subprocess|Child) \w+)\).*`},
 
 	{tools: "mvn mvnw mvnd",
 		passes: `\[INFO\] BUILD SUCCESS`, fails: `\[INFO\] BUILD FAILURE|\[ERROR\] (?:Failed to execute goal |Tests run: |\[Help 1\] ).*`,
-		names: `\[ERROR\] +(\w+\.\w+):\d+ .*`},
+		names: `\[ERROR\] +((?:\w+>)?\w+\.\w+)(?::\d+(?: |->)| » ).*`},
 	{tools: "gradle gradlew", passes: `BUILD SUCCESSFUL in .*`, fails: `BUILD FAILED in .*`, names: `(\S+ > .+) FAILED`},
-	{tools: "xcodebuild", passes: `\*\* (?:BUILD|TEST) SUCCEEDED \*\*.*`, fails: `\*\* (?:BUILD|TEST) FAILED \*\*`},
+	{tools: "xcodebuild", passes: `\*\* (?:BUILD|TEST) SUCCEEDED \*\*.*`, fails: `\*\* (?:BUILD|TEST) FAILED \*\*`,
+		listed: `(\w+(?:\.\w+)+\(.*\)|-\[\w+ \w+\])`},
 
 	{tools: "go", kind: Build, names: `(?:vet: )?(\S+\.go):\d+:\d+: .+`, fails: `# \S+\n(?:vet: )?(\S+\.go):\d+:\d+: .+`},
 	{tools: "tsc vue-tsc tsgo", kind: Build,
@@ -112,7 +121,7 @@ var runners = [...]runner{
 // reader is a runner with its patterns compiled. One that the runner lacks is nil.
 type reader struct {
 	*runner
-	pass, fail, name *regexp.Regexp
+	pass, fail, name, item, hint *regexp.Regexp
 }
 
 var readers = sync.OnceValue(func() (all []reader) {
@@ -124,7 +133,7 @@ var readers = sync.OnceValue(func() (all []reader) {
 	}
 	for i := range runners {
 		r := &runners[i]
-		all = append(all, reader{r, compile(r.passes), compile(r.fails), compile(r.names)})
+		all = append(all, reader{r, compile(r.passes), compile(r.fails), compile(r.names), compile(r.listed), compile(r.hints)})
 	}
 	return all
 })
