@@ -185,7 +185,7 @@ func (a *app) workRun() *cobra.Command {
 			}
 			a.print(ran, func() {
 				for _, c := range ran.Checks {
-					a.err.line("holdfast: recorded for %s: `%s` %s.", ran.Packet, c.Command, c.Outcome)
+					a.err.line("holdfast: recorded for %s: %s.", ran.Packet, c.Result())
 				}
 			})
 			if ran.Exit != 0 {

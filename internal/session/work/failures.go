@@ -1,17 +1,16 @@
 package work
 
 import (
+	"fmt"
 	"slices"
 
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/shell"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
-const (
-	// commandsRead is how far back a failure is still news.
-	commandsRead = 150
-	failuresKept = 3
-)
+// commandsRead is how far back a failure is still news.
+const commandsRead = 150
 
 // failures lists the latest commands that failed and were not made to pass, oldest first.
 // It leaves out failed checks, which have verdicts.
@@ -48,8 +47,22 @@ func failures(tx *record.Tx, trails []*Trail, after record.Time) ([]Command, err
 		}
 	}
 	var failed []Command
-	for _, f := range open[max(len(open)-failuresKept, 0):] {
+	for _, f := range open {
 		failed = append(failed, f.Command)
 	}
 	return failed, nil
+}
+
+// failuresShown is how many failed commands are named. The earlier ones are counted.
+const failuresShown = 3
+
+func (s Seen) failureLines() (lines []string) {
+	earlier := max(len(s.Failed)-failuresShown, 0)
+	if earlier > 0 {
+		lines = append(lines, prose.Count(earlier, "earlier command")+" also failed, with no pass since")
+	}
+	for _, c := range s.Failed[earlier:] {
+		lines = append(lines, fmt.Sprintf("`%s` failed with exit status %d, and has not passed since", prose.Line(c.Line, commandShown), *c.Exit))
+	}
+	return lines
 }

@@ -97,20 +97,13 @@ func (eye Eye) command(line string, exit *int, checks []shell.Check, packet stri
 		checks = ChecksOf(line, exit, "")
 	}
 	// A check in some other repository says nothing of this one.
-	if _, inside := eye.Relative(eye.Cwd); inside {
+	if _, inside := eye.Relative(eye.Cwd); inside || packet != "" {
 		for _, c := range checks {
 			if by := eye.changerAfter(line, c); by != "" {
 				c.Outcome, c.Mask = shell.Unknown, "followed by "+by+", which changes files"
 			}
 			command.Checks = append(command.Checks, Check{c.Kind, Shorten(c.Command), c.Outcome, c.Mask, Shorten(c.Failing)})
 		}
-	}
-	if packet != "" && len(command.Checks) == 0 {
-		check := Check{Kind: AnyCheck, Command: command.Line, Outcome: shell.Failed}
-		if !command.Failed() {
-			check.Outcome = shell.Passed
-		}
-		command.Checks = []Check{check}
 	}
 	if len(command.Checks) == 0 {
 		return eye.sighting(KindCommand, command)

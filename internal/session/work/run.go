@@ -36,14 +36,23 @@ func (d Desk) Run(id, sessionID string, cmd *exec.Cmd) (*Ran, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := cmd.Run(); cmd.ProcessState == nil {
+	output, err := runTapped(cmd)
+	if cmd.ProcessState == nil {
 		return nil, fmt.Errorf("cannot run the check: %w; for a pipeline or a shell built-in, use `sh -c '…'`", err)
 	}
 	exit := cmd.ProcessState.ExitCode()
 	if exit < 0 {
 		exit = signalled
 	}
-	sighting := Eye{Place: d.Place, Cwd: cwd}.command(shell.Join(cmd.Args), &exit, nil, packet.ID)
+	line := shell.Join(cmd.Args)
+	checks := shell.Checks(line, exit, output)
+	if len(checks) == 0 {
+		checks = []shell.Check{{Kind: AnyCheck, Command: line, Outcome: shell.Passed}}
+		if exit != 0 {
+			checks[0].Outcome, checks[0].Failing = shell.Failed, shell.Failing(output)
+		}
+	}
+	sighting := Eye{Place: d.Place, Cwd: cwd}.command(line, &exit, checks, packet.ID)
 	command, _ := sighting.body.(Command)
 	err = d.Record.Write(record.Durable, func(tx *record.Tx) error {
 		s, err := session.Find(tx, sessionID)

@@ -28,17 +28,18 @@ type Verdict struct {
 // Proves reports whether the check passes on the files as they are.
 func (v Verdict) Proves() bool { return v.Outcome == shell.Passed && !v.Stale }
 
-func (v Verdict) result() string {
-	said := fmt.Sprintf("`%s` %s", prose.Line(v.Command, commandShown), v.Outcome)
-	if v.Failing != "" {
-		said += " in " + v.Failing
+// Result says how the check ended, and what failed.
+func (c Check) Result() string {
+	said := fmt.Sprintf("`%s` %s", prose.Line(c.Command, commandShown), c.Outcome)
+	if c.Failing != "" {
+		said += " in " + c.Failing
 	}
 	return said
 }
 
 // String says the verdict in a sentence.
 func (v Verdict) String() string {
-	said := v.result()
+	said := v.Result()
 	switch {
 	case v.Outcome == shell.Unknown:
 		return fmt.Sprintf("`%s` ran, but proves nothing: its result is masked or unknown (%s)", v.Command, v.Mask)
@@ -85,7 +86,7 @@ func Look(tx *record.Tx, place store.Place, span Span) (seen Seen, err error) {
 		}
 	}
 	seen.Files = newestFiles(seen.Files, span.After)
-	runs = newestOf(runs, span.After, func(r Run) (string, record.Time) { return r.Command, r.Time }, runsKept)
+	runs = newestRuns(runs, span.After)
 	if len(runs) > 0 {
 		now := scanTree(place, runs[0].Time)
 		for _, run := range runs {
@@ -99,18 +100,12 @@ func Look(tx *record.Tx, place store.Place, span Span) (seen Seen, err error) {
 	return seen, err
 }
 
-func newestFiles(files []Touch, after record.Time) []Touch {
-	return newestOf(files, after, func(f Touch) (string, record.Time) { return f.Path, f.Time }, filesKept)
-}
-
-// newestOf keeps the latest item of each name after a time, oldest first.
-func newestOf[T any](items []T, after record.Time, of func(T) (string, record.Time), keep int) (kept []T) {
-	name := func(item T) string { name, _ := of(item); return name }
-	when := func(item T) record.Time { _, at := of(item); return at }
-	slices.SortStableFunc(items, func(a, b T) int { return cmp.Compare(when(a), when(b)) })
-	for _, item := range items {
-		if when(item) > after {
-			kept = renew(kept, item, name, keep)
+// newestFiles keeps the latest edit of each file after a time, oldest first.
+func newestFiles(files []Touch, after record.Time) (kept []Touch) {
+	slices.SortStableFunc(files, func(a, b Touch) int { return cmp.Compare(a.Time, b.Time) })
+	for _, f := range files {
+		if f.Time > after {
+			kept = renew(kept, f, func(f Touch) string { return f.Path }, filesKept)
 		}
 	}
 	return kept

@@ -7,7 +7,6 @@ import (
 
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/session"
-	"github.com/holdfast/holdfast/internal/shell"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
@@ -118,22 +117,9 @@ func LeftOver(tx *record.Tx, place store.Place, before *session.Session) (state 
 	return state, err
 }
 
-// Lines says what was observed, a sentence each. A run of which nothing is known gets none.
+// Lines says what was observed, a sentence each.
 func (s Standing) Lines() (lines []string) {
-	named := false // only the latest stale run lists the files that changed
-	for _, v := range slices.Backward(s.Verdicts) {
-		switch {
-		case v.Outcome == shell.Unknown:
-		case len(v.Changed) > 0 && named:
-			lines = append(lines, v.result()+", now stale")
-		default:
-			lines, named = append(lines, v.String()), named || len(v.Changed) > 0
-		}
-	}
-	slices.Reverse(lines)
-	for _, c := range s.Failed {
-		lines = append(lines, fmt.Sprintf("`%s` failed with exit status %d, and has not passed since", prose.Line(c.Line, commandShown), *c.Exit))
-	}
+	lines = slices.Concat(s.runLines(), s.failureLines())
 	for _, packet := range s.Open {
 		var edited []string
 		for _, f := range s.Files {

@@ -100,15 +100,16 @@ type Trail struct {
 
 // How much of a trail each tool hook carries along. The events have the rest.
 const (
-	filesKept = 30
-	runsKept  = 8
+	filesKept  = 30
+	runsKept   = 12
+	runsRecent = 4 // of those, how many are simply the latest
 )
 
 // TrailView keeps trails by worktree, the latest first. It does not follow
 // plain commands, which are most of all events and change nothing in it.
 var TrailView = &record.View[Trail]{
 	Name:    "trail",
-	Version: 1,
+	Version: 2,
 	Kinds:   []record.Kind{KindTrail, KindCheckout, KindEdit, KindRun, KindSubagent},
 	Fold:    foldTrail,
 	Place: func(t *Trail) record.Place {
@@ -135,7 +136,7 @@ func foldTrail(t *Trail, e record.Event) (err error) {
 		var body Command
 		err = e.Decode(&body)
 		for _, check := range body.Checks {
-			t.Runs = renew(t.Runs, Run{check, stamp(e), body.Tree}, func(r Run) string { return r.Command }, runsKept)
+			t.Runs = addRun(t.Runs, Run{check, stamp(e), body.Tree})
 		}
 	}
 	return err
