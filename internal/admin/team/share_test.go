@@ -4,6 +4,7 @@ package team_test
 
 import (
 	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -30,7 +31,8 @@ func TestWhatIsSharedArrivesUnderItsAuthorsName(t *testing.T) {
 
 	brief := cloud.Start("s1", "startup")
 	testkit.Contains(t, brief, `[no-orms] (teammate "laptop") "Never use ORMs."`, `"Add team seats" (by the teammate "laptop"`, `(agent of teammate "laptop")`)
-	related := cloud.Say("s1", "When does the invoice export run?").Specific.Context
+	const asked = "When does the invoice export run?"
+	related := cloud.Say("s1", asked).Specific.Context
 	denial := cloud.BeforeShell("s1", "terraform destroy").Specific.Reason
 	mcp := cloud.MCP()
 	for _, delivered := range []string{
@@ -41,6 +43,7 @@ func TestWhatIsSharedArrivesUnderItsAuthorsName(t *testing.T) {
 		mcp.Call("", "memory_read", testkit.Fields{}), mcp.Call("", "memory_search", testkit.Fields{"query": "nightly"}),
 	} {
 		testkit.Contains(t, delivered, `teammate "laptop"`)
+		delivered = strings.Replace(delivered, "The user said (t1, in progress): "+asked, "", 1) // the state has this machine's own prompt
 		testkit.Lacks(t, delivered, "The user said", "user's words", "user's guard", "by the user", "(user)")
 	}
 	if e := cloud.Entries("")[0]; e.Author != "teammate" {
