@@ -38,7 +38,7 @@ archives:
 nfpms:
   - formats: [deb]
     file_name_template: "{{ .ProjectName }}_{{ .Version }}_{{ .Arch }}"
-    maintainer: The holdfast authors <holdfast@example.invalid>
+    maintainer: The holdfast project <https://github.com/holdfast/holdfast>
     homepage: https://github.com/holdfast/holdfast
     license: MIT
     section: devel

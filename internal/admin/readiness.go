@@ -27,6 +27,7 @@ type Readiness struct {
 	Pages      int    `json:"pages"`
 	Behind     int64  `json:"index_behind"` // events that the next search takes in
 	IndexFault string `json:"index_fault,omitempty"`
+	Hooks      Hooks  `json:"hooks,omitzero"`
 }
 
 func readinessOf(tx *record.Tx) (r Readiness, err error) {
@@ -61,8 +62,6 @@ func (status *Status) next(tx *record.Tx) (command, why string, err error) {
 	switch r := status.Readiness; {
 	case status.Spooled > 0:
 		return "holdfast doctor", "writes are waiting", nil
-	case status.Events == 0:
-		return "holdfast init", "unless you have run it; the record fills as you work with your agent", nil
 	case status.Conflicts > 0:
 		return "holdfast review", "two machines gave one key different values", nil
 	case r.Accepted > 0:
@@ -83,6 +82,26 @@ func (status *Status) next(tx *record.Tx) (command, why string, err error) {
 		return "holdfast extract SOURCE", "proposes from a document; `holdfast sources` lists them", nil
 	}
 	return "holdfast sessions import", "takes in this project's earlier sessions", nil
+}
+
+// Hooks says whether anything would be recorded here.
+type Hooks struct {
+	Hosts  []string `json:"hosts"`  // in which hooks would run
+	Silent []string `json:"silent"` // the hosts that are set up and would run none, each with the cause
+	Repair string   `json:"-"`      // for the last of those
+}
+
+// AddHooks completes a status with what the hosts' settings say. With no hook, that comes first,
+// except in a project that is used only from the command line.
+func (status *Status) AddHooks(hooks Hooks) {
+	status.Hooks = hooks
+	switch {
+	case len(hooks.Hosts) > 0:
+	case len(hooks.Silent) > 0:
+		status.Next, status.Why = "holdfast doctor", "no hook would run here"
+	case status.Events == 0 || len(status.Sessions) > 0 && status.Spooled == 0:
+		status.Next, status.Why = "holdfast init", "nothing is recorded or restored until then"
+	}
 }
 
 // countPaths counts the versions of one file once.

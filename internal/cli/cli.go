@@ -156,8 +156,24 @@ var version string
 // Version is the version of this binary, without the v of a tag, so that a package and `go install` agree.
 func Version() string {
 	var module string
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" {
-		module = info.Main.Version
+	if info, ok := debug.ReadBuildInfo(); ok {
+		module = builtVersion(info)
 	}
 	return strings.TrimPrefix(cmp.Or(version, module, "devel"), "v")
+}
+
+// builtVersion falls back on the commit, which Go records even where it gives the module no version.
+func builtVersion(info *debug.BuildInfo) string {
+	if info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	var commit, dirty string
+	for _, s := range info.Settings {
+		if s.Key == "vcs.revision" {
+			commit = fmt.Sprintf("0.0.0-%.12s", s.Value)
+		} else if s.Key == "vcs.modified" && s.Value == "true" {
+			dirty = "+dirty"
+		}
+	}
+	return commit + dirty
 }

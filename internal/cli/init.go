@@ -11,18 +11,24 @@ import (
 )
 
 func (a *app) install() *cobra.Command {
-	return a.changeSetUp(&cobra.Command{
+	var request setup.Request
+	cmd := a.changeSetUp(&cobra.Command{
 		Use:   "init",
 		Short: "Set holdfast up in your coding agent",
-		Long: "Add holdfast's hooks and MCP server to your coding agent, for this project or with --user for all.\n" +
-			"It adds nothing to your commits and keeps your other settings. Run it again after an upgrade.",
+		Long: "Add holdfast's hooks and MCP server to your coding agent's user settings, and switch this project on.\n" +
+			"They act in no other project, unless you give --user. It adds nothing to your commits and keeps\n" +
+			"your other settings. Run it again after an upgrade.",
 		Example: "  holdfast init\n  holdfast init --dry-run\n  holdfast init --user --host claude",
-	}, setup.Init, a.printInit)
+	}, &request, setup.Init, a.printInit)
+	cmd.Flags().BoolVar(&request.Project, "project", false, "put the hooks in this project's own files, not in your user settings")
+	cmd.MarkFlagsMutuallyExclusive("user", "project")
+	return cmd
 }
 
-// changeSetUp completes init and uninstall, which take the same flags.
-func (a *app) changeSetUp(cmd *cobra.Command, change func(string, setup.Request) (setup.Result, error), forPerson func(setup.Result)) *cobra.Command {
-	var request setup.Request
+// changeSetUp completes init and uninstall with the flags that both take.
+func (a *app) changeSetUp(
+	cmd *cobra.Command, request *setup.Request, change func(string, setup.Request) (setup.Result, error), forPerson func(setup.Result),
+) *cobra.Command {
 	names := hostFlag(cmd)
 	cmd.Flags().BoolVar(&request.User, "user", false, "for all your projects, not just this one")
 	cmd.Flags().BoolVar(&request.DryRun, "dry-run", false, "show the changes and write nothing")
@@ -31,7 +37,7 @@ func (a *app) changeSetUp(cmd *cobra.Command, change func(string, setup.Request)
 		if request.Hosts, err = setup.Hosts(*names); err != nil {
 			return usageError{err}
 		}
-		result, err := change(".", request)
+		result, err := change(".", *request)
 		if err != nil {
 			return err
 		}
@@ -48,8 +54,6 @@ func hostFlag(cmd *cobra.Command) *[]string {
 func (a *app) printInit(r setup.Result) {
 	hosts, where := strings.Join(r.Titles, ", "), cmp.Or(r.Project, "all your projects")
 	switch {
-	case len(r.Hosts) == 0:
-		a.out.line("There is nothing to set up in %s itself.", where)
 	case len(r.Changes) == 0:
 		a.out.line("holdfast is already set up for %s in %s. Nothing to change.", hosts, where)
 	case r.DryRun:
@@ -78,23 +82,28 @@ func (a *app) printDryRun(changes []setup.Change) {
 }
 
 func (a *app) uninstall() *cobra.Command {
-	return a.changeSetUp(&cobra.Command{
+	var request setup.Request
+	cmd := a.changeSetUp(&cobra.Command{
 		Use:     "uninstall",
 		Short:   "Remove what init added, and keep the record",
-		Example: "  holdfast uninstall\n  holdfast uninstall --user --dry-run",
-	}, func(dir string, request setup.Request) (setup.Result, error) {
+		Long:    "Switch this project off, and keep its record. With the last project, the hooks leave your user settings.",
+		Example: "  holdfast uninstall\n  holdfast uninstall --all --dry-run",
+	}, &request, func(dir string, request setup.Request) (setup.Result, error) {
 		if err := personOnly("uninstalling"); err != nil {
 			return setup.Result{}, err
 		}
 		return setup.Uninstall(dir, request)
 	}, a.printUninstall)
+	cmd.Flags().BoolVar(&request.All, "all", false, "switch every project off, and take the hooks out of your user settings")
+	cmd.MarkFlagsMutuallyExclusive("user", "all")
+	return cmd
 }
 
 func (a *app) printUninstall(r setup.Result) {
 	where := cmp.Or(r.Project, "your user settings")
 	switch {
 	case len(r.Changes) == 0 && len(r.Warnings) > 0:
-		a.out.line("`holdfast init` has added nothing to %s. Nothing to change.", where)
+		a.out.line("Nothing to change in %s.", where)
 	case len(r.Changes) == 0:
 		a.out.line("holdfast is not set up in %s. Nothing to change.", where)
 	case r.DryRun:

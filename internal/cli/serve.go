@@ -30,22 +30,32 @@ func (a *app) hook() *cobra.Command {
 	cmd.Flags().Int("part", 1, "which part of a long brief to give")
 	cmd.Flags().Bool("user", false, "this command is the user's, for a host that would run a project's as well")
 	cmd.Flags().Bool("plugin", false, pluginHelp)
+	cmd.Flags().Bool("opt-in", false, "act only in a project that init has switched on")
 	return cmd
 }
 
 func (a *app) mcp() *cobra.Command {
 	var plugin bool
+	var optIn string
 	cmd := &cobra.Command{
 		Use:     "mcp",
 		Short:   "Serve the MCP tools on stdin and stdout",
 		Example: "  holdfast mcp",
 		Args:    arguments(),
 		RunE: a.run(func([]string) error {
-			server := mcp.Server{Version: Version(), Open: hook.OpenProject, Empty: plugin && setup.ServerSuperseded()}
+			server := mcp.Server{Version: Version(), Open: hook.OpenProject, OptIn: optIn, Empty: plugin && setup.ServerSuperseded()}
+			if optIn != "" {
+				h, err := registry.Find(optIn)
+				if err != nil {
+					return usageError{err}
+				}
+				server.Empty = setup.ServerDormant(h, mcp.Folder())
+			}
 			return server.Serve(a.stdin, a.out.w)
 		}),
 	}
 	cmd.Flags().BoolVar(&plugin, "plugin", false, pluginHelp)
+	cmd.Flags().StringVar(&optIn, "opt-in", "", "offer tools only in a project that init has switched on in this `HOST`")
 	return cmd
 }
 

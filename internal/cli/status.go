@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/holdfast/holdfast/internal/admin"
+	"github.com/holdfast/holdfast/internal/admin/setup"
 	"github.com/holdfast/holdfast/internal/admin/team"
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/store"
@@ -23,6 +24,7 @@ func (a *app) status() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			status.AddHooks(setup.HooksIn(p.Place))
 			return a.show(status, func() { a.printStatus(status) })
 		}),
 	}
@@ -33,6 +35,8 @@ func (a *app) printStatus(s admin.Status) {
 	row := func(name string, value styled) { rows = append(rows, []styled{faint(name), value}) }
 	if !s.Enabled {
 		row("Hooks", yellow("off: config.toml has enabled = false"))
+	} else {
+		hookRows(s.Hooks, row)
 	}
 	if s.Events == 0 {
 		row("Record", plain("empty"))
@@ -68,6 +72,20 @@ func (a *app) printStatus(s admin.Status) {
 	}
 	a.out.line("\nLatest sessions in this worktree:")
 	a.out.table(rows)
+}
+
+func hookRows(h admin.Hooks, row func(string, styled)) {
+	switch {
+	case store.Disabled():
+		row("Hooks", yellow("off: HOLDFAST_DISABLE is set"))
+	case len(h.Hosts) > 0:
+		row("Hooks", plain("on in "+strings.Join(h.Hosts, ", ")))
+	case len(h.Silent) == 0:
+		row("Hooks", yellow("off: this project is not set up"))
+	}
+	for _, cause := range h.Silent {
+		row("Hooks", yellow("off in "+cause))
+	}
 }
 
 func readinessRows(r admin.Readiness, row func(string, styled)) {

@@ -28,6 +28,9 @@ func (h Call) Handle(ctx context.Context) host.Reply {
 	if err != nil {
 		return h.Complain(err)
 	}
+	if h.dormantIn(place) {
+		return host.Reply{}
+	}
 	place.Settle()
 	settings, settingsErr := place.LoadSettings()
 	if !settings.Enabled || h.superseded(place) {
@@ -54,12 +57,6 @@ func (h Call) Handle(ctx context.Context) host.Reply {
 		c.Said.Notices = append(c.Said.Notices, h.once(place, err)...)
 	}
 	return c.Said.Reply()
-}
-
-func (h Call) superseded(place store.Place) bool {
-	h.From.Home, h.From.Root, h.From.Main = store.Home(), place.Root, place.MainRoot()
-	doubling, ok := h.Host.(host.Doubling)
-	return h.Part > h.Host.Room().Parts || ok && doubling.Superseded(h.Event, h.From)
 }
 
 // Abandon is for a call that ran out of time or panicked. It saves the user's

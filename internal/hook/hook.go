@@ -109,6 +109,9 @@ func (r *run) complainOfBroken(asked Call, payload []byte, cause error) {
 
 // complain tells the person, if the payload says enough to answer it.
 func (r *run) complain(call Call, cause error) {
+	if call.dormant() {
+		return
+	}
 	if call.Event.Moment == "" {
 		fmt.Fprintln(os.Stderr, "holdfast hook:", cause)
 		return
@@ -120,7 +123,7 @@ func (r *run) complain(call Call, cause error) {
 func (r *run) abandon(asked Call, cause error) {
 	time.AfterFunc(r.left(lastWord), r.exit)
 	defer r.exit() // also on a second panic
-	if call := r.call.Load(); call != nil {
+	if call := r.call.Load(); call != nil && !call.dormant() {
 		r.answer(*call, call.Abandon(cause))
 	} else if sofar := r.sofar.Load(); sofar != nil && len(*sofar) > 0 {
 		r.complainOfBroken(asked, *sofar, errLate)
@@ -148,6 +151,7 @@ func parseArgs(args []string) (call Call, err error) {
 	flags.IntVar(&call.Part, "part", 1, "")
 	flags.BoolVar(&call.From.User, "user", false, "")
 	flags.BoolVar(&call.From.Plugin, "plugin", false, "")
+	flags.BoolVar(&call.From.OptIn, "opt-in", false, "")
 	call.From.Host = args[0]
 	err = flags.Parse(args[1:])
 	if call.Part < 1 {

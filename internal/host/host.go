@@ -117,9 +117,13 @@ type Installation struct {
 	Host   string // the name after `hook`; for a [Guest] it may be another's
 	User   bool   // the command has --user
 	Plugin bool   // the command has --plugin
+	OptIn  bool   // the command has --opt-in
+	Part   int
 	Home   string
 	Root   string // the top of this worktree
 	Main   string // the top of the main checkout
+
+	SwitchedOn func(host string) bool // this project, for that host's opt-in hooks
 }
 
 // Doubling is a host that runs the hooks of every installation. Two compactions

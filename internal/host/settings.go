@@ -2,8 +2,10 @@ package host
 
 import (
 	"bytes"
-	"slices"
+	"encoding/json"
 	"strings"
+
+	"github.com/tailscale/hujson"
 
 	"github.com/holdfast/holdfast/internal/prose"
 )
@@ -23,17 +25,11 @@ func IsOurs(command, name string) bool {
 	return strings.Contains(command, " hook "+name) && strings.Contains(strings.ToLower(command), ServerName)
 }
 
-// Outranked is [Doubling] for a [Guest] with one file of hooks in each scope. The user's
-// goes first, since a project's hooks run only once the folder is trusted. Another host's go last.
-func (in Installation) Outranked(name, userFile, projectFile string) bool {
-	if in.Host == name {
-		return !in.User && installs(userFile, name)
+// Uncommented gives plain JSON for a file that has comments or trailing commas.
+func Uncommented(data []byte) []byte {
+	if json.Valid(data) {
+		return data
 	}
-	return installs(userFile, name) || installs(projectFile, name)
-}
-
-// installs reports whether a file has a hook command of ours for the host.
-func installs(path, name string) bool {
-	words := strings.Split(strings.ReplaceAll(string(ReadSettings(path)), `\"`, ""), `"`)
-	return slices.ContainsFunc(words, func(word string) bool { return IsOurs(word, name) })
+	data, _ = hujson.Standardize(append(data, '\n')) // what does not parse has nothing for us
+	return data
 }

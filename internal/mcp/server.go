@@ -25,8 +25,10 @@ const instructions = "holdfast restores the user's words after compaction. Save 
 type Server struct {
 	Version string
 	Open    func(dir string) (*store.Project, error)
-	// Empty is for a second server in one client: it connects, and has no tools and no instructions.
+	// Empty is for a server that is not wanted here: it connects, and has no tools and no instructions.
 	Empty bool
+	// OptIn names the host in which a project must be switched on, if it must.
+	OptIn string
 }
 
 // Serve answers the client until it closes its end.

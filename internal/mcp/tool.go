@@ -25,6 +25,9 @@ type tool struct {
 	run                       func(*store.Project, memory.Caller, json.RawMessage) (string, error)
 }
 
+// Folder is where the server's project is, unless a call says otherwise.
+func Folder() string { return cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), ".") }
+
 // call opens the project for this call alone, so an idle server holds nothing
 // and follows a store that has moved.
 func (s Server) call(t tool, request *sdk.CallToolParamsRaw) (string, error) {
@@ -32,7 +35,11 @@ func (s Server) call(t tool, request *sdk.CallToolParamsRaw) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	p, err := s.Open(cmp.Or(hidden.project, os.Getenv("CLAUDE_PROJECT_DIR"), "."))
+	dir := cmp.Or(hidden.project, Folder())
+	if place, _ := store.FindPlace(dir); s.OptIn != "" && !place.SwitchedOn(s.OptIn) {
+		return "", errors.New("holdfast is not switched on in this project; nothing is saved or read")
+	}
+	p, err := s.Open(dir)
 	if err != nil {
 		return "", err
 	}

@@ -2,7 +2,6 @@ package setup
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -29,7 +28,7 @@ func (in installation) check(r *Report) {
 	if len(in.hooks) > 0 {
 		in.checkCoverage(r)
 	} else if in.hooks = shim; len(shim) == 0 {
-		r.fail(in.name("hooks"), "none are installed", in.reinstall(in.setup.UserOnly || in.has(true) && !in.has(false)))
+		r.fail(in.name("hooks"), "none are installed", in.reinstall(true))
 	}
 	if len(in.hooks) > 0 && in.checkCommands(r) {
 		in.checkRehearsal(r)
@@ -40,7 +39,7 @@ func (in installation) check(r *Report) {
 
 func (in installation) reinstall(user bool) string {
 	line := "holdfast init"
-	if user {
+	if user && !in.optIn {
 		line += " --user"
 	}
 	return "run `" + line + " --host " + in.host.Name() + "`"
@@ -51,9 +50,8 @@ func (in installation) repairOf(path string) string {
 	if in.isPlugin(path) {
 		return "run `" + in.plugin.Update + "`, and keep holdfast itself up to date"
 	}
-	is := func(f host.File) bool { return f.Path == path }
-	if user := slices.ContainsFunc(in.user.Files, is); user || slices.ContainsFunc(in.setup.Files, is) {
-		return in.reinstall(user)
+	if in.declares(path) {
+		return in.reinstall(slices.ContainsFunc(in.user.Files, func(f host.File) bool { return f.Path == path }))
 	}
 	return "take holdfast's hooks out of " + path + ", then " + in.reinstall(false)
 }
@@ -107,17 +105,4 @@ func (in installation) describeGap(want host.Hook, skipped []string) string {
 		return fmt.Sprintf("part %d of %s is missing", want.Part, want.Event)
 	}
 	return fmt.Sprintf("the matcher of %s skips %s", want.Event, strings.Join(skipped, ", "))
-}
-
-// matches applies a matcher: a list of exact names, or else a regular expression.
-// At an event that has no subject, every matcher lets the hook through.
-func matches(matcher, subject string) bool {
-	switch {
-	case matcher == "" || subject == "":
-		return true
-	case !strings.ContainsAny(matcher, `\.+*?()[]{}^$`):
-		return slices.Contains(strings.Split(matcher, "|"), subject)
-	}
-	matched, err := regexp.MatchString(matcher, subject)
-	return err == nil && matched
 }

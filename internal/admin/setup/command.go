@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/holdfast/holdfast/internal/host"
 )
 
 const (
@@ -28,6 +30,7 @@ type command struct {
 	Host    string
 	Part    int
 	User    bool
+	OptIn   bool
 	Lenient bool // it succeeds even if the binary is gone
 	Opaque  bool // the shell would expand Binary, so it does not say what runs
 }
@@ -40,6 +43,9 @@ func (c command) String() string {
 	}
 	if c.User {
 		line += " --user"
+	}
+	if c.OptIn {
+		line += " " + host.OptInFlag
 	}
 	if c.Lenient {
 		line += lenience
@@ -68,7 +74,7 @@ const piece = `'[^']*'|"[^"]*"|\\.|[^\s'"\\;&|<>()]+`
 var (
 	piecePattern   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(piece) })
 	commandPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^((?:` + piece + `)+) +hook +(\w+)(?: +--part[ =](\d+))?( +--user)?(?: +--plugin)?( *\|\| *true)?(` + signature + `)?$`)
+		return regexp.MustCompile(`^((?:` + piece + `)+) +hook +(\w+)(?: +--part[ =](\d+))?( +--user)?( +--opt-in)?(?: +--plugin)?( *\|\| *true)?(` + signature + `)?$`)
 	})
 )
 
@@ -78,7 +84,7 @@ func parseCommand(line string) (c command, ours bool) {
 	if m == nil {
 		return c, false
 	}
-	c.Host, c.Part, c.User, c.Lenient = m[2], 1, m[4] != "", m[5] != ""
+	c.Host, c.Part, c.User, c.OptIn, c.Lenient = m[2], 1, m[4] != "", m[5] != "", m[6] != ""
 	if m[3] != "" {
 		c.Part, _ = strconv.Atoi(m[3]) // out of range, it is a part that nobody wants
 	}
@@ -96,7 +102,7 @@ func parseCommand(line string) (c command, ours bool) {
 		}
 		c.Binary += p
 	}
-	return c, m[6] != "" || ourName(c.Binary) || ourName(strings.Trim(m[1], `'"`))
+	return c, m[7] != "" || ourName(c.Binary) || ourName(strings.Trim(m[1], `'"`))
 }
 
 // binaryPath is the path by which hosts are to start this program.

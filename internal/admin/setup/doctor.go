@@ -76,12 +76,15 @@ func Doctor(dir string, hosts []host.Host, open func(dir string) (*store.Project
 	for _, in := range found {
 		in.check(&r)
 	}
+	if hooks := hooksOf(found); len(found) > 0 && len(hooks.Hosts) == 0 && r.Count(Broken) == 0 {
+		r.fail("set-up", "no hook would run here, so nothing is recorded or restored", hooks.Repair)
+	}
 	for _, in := range unused {
 		for _, err := range in.unreadable {
 			r.warn(in.name("settings"), err.Error(), "correct the file")
 		}
 		if len(found) > 0 {
-			r.warn(in.name("set-up"), in.setup.Title+" is on this machine, but holdfast is not set up in it", in.reinstall(in.setup.UserOnly)+", if you use it here")
+			r.warn(in.name("set-up"), in.setup.Title+" is on this machine, but holdfast is not set up in it", in.reinstall(false)+", if you use it here")
 		}
 	}
 	checkProject(&r, place, open, rebuild)

@@ -44,7 +44,7 @@ func (p *plan) exclude(place store.Place, t target, file *draft) error {
 		return nil
 	case tracked:
 		p.warn(fmt.Sprintf("git tracks %s, so a commit would hand this machine's paths to others; "+
-			"untrack it with `git rm --cached`, or use `holdfast init --user` instead", t.Path))
+			"untrack it with `git rm --cached`, or use `holdfast init` without --project", t.Path))
 		return nil
 	}
 	d, lines, err := p.exclusion(place, t.Path)

@@ -24,6 +24,7 @@ type format interface {
 type entries struct {
 	hooks  []installedHook
 	server string   // its binary
+	optIn  bool     // the server or the shim has the flag
 	own    bool     // the whole file is ours
 	lacks  []string // what else the host needs in it
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/disk"
 )
 
@@ -13,10 +14,24 @@ import (
 type target struct {
 	host.File
 	hostName string
+	optIn    bool
+}
+
+// targets lists a host's files in one scope.
+func targets(h host.Host, scope host.Scope) (all []target) {
+	for _, f := range h.Setup(scope).Files {
+		all = append(all, target{f, h.Name(), scope.OptIn})
+	}
+	return all
+}
+
+// same reports whether two scopes declare the same entries, as they do for a project in the home folder.
+func (t target) same(other target) bool {
+	return store.Real(t.Path) == store.Real(other.Path) && t.sharedEntry() == other.sharedEntry()
 }
 
 func (t target) command(binary string, want host.Hook) command {
-	return command{Binary: binary, Host: t.hostName, Part: want.Part, User: t.Style.MarkUser, Lenient: t.Style.Lenient || want.Lenient}
+	return command{Binary: binary, Host: t.hostName, Part: want.Part, User: t.Style.MarkUser, OptIn: t.optIn, Lenient: t.Style.Lenient || want.Lenient}
 }
 
 func (t target) commandKey() string { return cmp.Or(t.Style.CommandKey, "command") }

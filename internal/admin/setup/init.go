@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -21,35 +22,23 @@ func Init(dir string, r Request) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	if !r.DryRun && !r.User {
+		place.Settle()
+	}
 	scope := scopeOf(place, r.User)
 	var warnings []string
-	named := len(r.Hosts) > 0
-	if !named {
+	if len(r.Hosts) == 0 {
 		r.Hosts, warnings = detect(scope)
 	}
 	if !r.User && scope.Root == store.Real(scope.Home) {
 		warnings = append(warnings, "this sets up the home folder alone; for every project, run `holdfast init --user`")
 	}
-	r.Hosts = slices.DeleteFunc(slices.Clone(r.Hosts), func(h host.Host) bool {
-		s := h.Setup(scope)
-		if r.User || !s.UserOnly {
-			return false
-		}
-		in := survey(h, place)
-		if !in.has(true) {
-			warnings = append(warnings, fmt.Sprintf("%s takes hooks only from your user settings, "+
-				"so nothing is recorded or restored there until you %s", s.Title, in.reinstall(true)))
-		}
-		return len(s.Files) == 0 || !named && !in.has(false) // half a set-up only for those who ask for it
-	})
 	result := newResult(r, scope)
 	err = carryOut(&result, func(p *plan) error {
 		p.warnings = slices.Clone(warnings)
 		for _, h := range r.Hosts {
-			for _, f := range h.Setup(scope).Files {
-				if err := p.install(place, h, f, binary); err != nil {
-					return err
-				}
+			if err := p.setUp(place, h, r, binary); err != nil {
+				return err
 			}
 		}
 		return nil
@@ -77,6 +66,73 @@ func Init(dir string, r Request) (Result, error) {
 	return result, nil
 }
 
+func (p *plan) setUp(place store.Place, h host.Host, r Request, binary string) error {
+	project := scopeOf(place, false)
+	switch {
+	case r.User:
+		return p.install(place, h, targets(h, scopeOf(place, true)), binary)
+	case r.Project && h.Setup(project).UserOnly:
+		p.warn(fmt.Sprintf("%s takes hooks only from your user settings, and gets none from --project; `holdfast init --host %s` adds them",
+			h.Setup(project).Title, h.Name()))
+		fallthrough
+	case r.Project:
+		return p.install(place, h, targets(h, project), binary)
+	}
+	user := optInScope(place)
+	user.OptIn = !everywhere(h, place) // or the other projects would go silent
+	if err := errors.Join(p.install(place, h, targets(h, user), binary), p.switchOn(place, h)); err != nil {
+		return err
+	}
+	if homeIsFleeting(place) {
+		return p.install(place, h, targets(h, project), binary)
+	}
+	return p.retire(place, h)
+}
+
+// homeIsFleeting reports a dev container: the store is kept with the checkout, so the hooks must be too.
+func homeIsFleeting(place store.Place) bool {
+	return false
+}
+
+// retire takes out the project's own hooks, in every worktree, now that the user's do their work.
+// Those that git tracks are the team's, and stay.
+func (p *plan) retire(place store.Place, h host.Host) error {
+	approving, asks := h.(host.Approving)
+	for _, tree := range append(place.OtherWorktrees(), place) {
+		for _, t := range projectOnly(h, tree) {
+			found, _, _ := t.look() // what cannot be read is for doctor to name
+			switch {
+			case !found.any() && t.Block == "":
+			case t.Personal && tree.GitDir != "" && gitAgrees(checkoutOf(tree, t.Path), "ls-files", "--error-unmatch", "--", t.Path):
+			case asks && t.Generate == nil && !p.approved(h, approving, place):
+				p.warn(fmt.Sprintf("the project's own hooks stay until you have approved the new ones in %s; "+
+					"then `holdfast init` takes them out. Nothing runs twice meanwhile", h.Setup(host.Scope{}).Title))
+			default:
+				if err := p.remove(tree, h, t); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// approved reports whether the user's hooks will run after this plan. A change revokes a hook's approval.
+func (p *plan) approved(h host.Host, approving host.Approving, place store.Place) bool {
+	for _, t := range targets(h, scopeOf(place, true)) {
+		if d, err := p.open(t.Path); len(t.Hooks) > 0 && (err != nil || d.Needed()) {
+			return false
+		}
+	}
+	return approving.Approved(scopeOf(place, true))
+}
+
+// projectOnly lists the project's files, less those that the user's hooks need.
+func projectOnly(h host.Host, place store.Place) []target {
+	user := targets(h, optInScope(place))
+	return slices.DeleteFunc(targets(h, scopeOf(place, false)), func(t target) bool { return slices.ContainsFunc(user, t.same) })
+}
+
 // detect finds the hosts on this machine. With none, it takes the first.
 func detect(scope host.Scope) (hosts []host.Host, warnings []string) {
 	if hosts = slices.DeleteFunc(registry.All(), func(h host.Host) bool { return !present(h.Setup(scope)) }); len(hosts) > 0 {
@@ -86,18 +142,21 @@ func detect(scope host.Scope) (hosts []host.Host, warnings []string) {
 	return hosts, []string{fmt.Sprintf("no coding agent was found on this machine, so this is the set-up for %s", hosts[0].Setup(scope).Title)}
 }
 
-func (p *plan) install(place store.Place, h host.Host, f host.File, binary string) error {
-	t := target{f, h.Name()}
-	d, err := p.open(f.Path)
-	if err != nil {
-		return err
+func (p *plan) install(place store.Place, h host.Host, files []target, binary string) error {
+	for _, t := range files {
+		d, err := p.open(t.Path)
+		if err != nil {
+			return err
+		}
+		if err := d.install(t, binary); err != nil {
+			return err
+		}
+		p.warnOfShift(h, t, d)
+		if t.Personal && place.GitDir != "" {
+			if err := p.exclude(place, t, d); err != nil {
+				return err
+			}
+		}
 	}
-	if err := d.install(t, binary); err != nil {
-		return err
-	}
-	p.warnOfShift(h, t, d)
-	if !f.Personal || place.GitDir == "" {
-		return nil
-	}
-	return p.exclude(place, t, d)
+	return nil
 }

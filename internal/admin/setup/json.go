@@ -57,7 +57,7 @@ func (f jsonFile) install(data []byte, n *note, binary string) ([]byte, error) {
 			}
 		}
 		if f.Server != nil {
-			installServer(doc, *f.Server, binary)
+			f.installServer(doc, binary)
 		}
 	})
 }
@@ -65,7 +65,7 @@ func (f jsonFile) install(data []byte, n *note, binary string) ([]byte, error) {
 // remove works in the reverse order of install.
 func (f jsonFile) remove(data []byte, n *note) ([]byte, error) {
 	after, err := editJSON(data, n, func(doc *disk.JSON) {
-		if _, ours := ourServer(doc, f.Server); ours {
+		if binary, _ := f.ourServer(doc); binary != "" {
 			doc.Delete(f.Server.At)
 		}
 		hooks := f.ourHooks(doc)
@@ -99,7 +99,7 @@ func (f jsonFile) read(data []byte) (found entries, err error) {
 		return found, err
 	}
 	found.hooks = f.ourHooks(doc)
-	found.server, _ = ourServer(doc, f.Server)
+	found.server, found.optIn = f.ourServer(doc)
 	for _, v := range f.Values {
 		if !doc.Has(v.At) {
 			found.lacks = append(found.lacks, dotted(v.At))
@@ -124,37 +124,50 @@ func findGrant(doc *disk.JSON, grant host.Grant) disk.Path {
 	return nil
 }
 
-func serverFields(s host.Server, binary string) map[string]any {
-	fields := map[string]any{"command": binary, "args": []string{"mcp"}}
-	if s.Argv {
-		fields = map[string]any{"command": []string{binary, "mcp"}}
+func (t target) serverFields(binary string) map[string]any {
+	args := []string{"mcp"}
+	if t.optIn {
+		args = append(args, host.OptInFlag, t.hostName)
 	}
-	maps.Copy(fields, s.Fields)
+	fields := map[string]any{"command": binary, "args": args}
+	if t.Server.Argv {
+		fields = map[string]any{"command": append([]string{binary}, args...)}
+	}
+	maps.Copy(fields, t.Server.Fields)
 	return fields
 }
 
-// ourServer returns the binary of the installed server.
-func ourServer(doc *disk.JSON, s *host.Server) (binary string, ours bool) {
-	var argv []string
-	switch {
-	case s == nil:
-	case s.Argv && doc.Get(s.At.Key("command"), &argv) && len(argv) == 2 && argv[1] == "mcp":
-		return argv[0], true
-	case !s.Argv && doc.Equal(s.At.Key("args"), []string{"mcp"}) && doc.Get(s.At.Key("command"), &binary):
-		return binary, true
+// serverIn returns the binary of a server's command line, if that is ours.
+func (t target) serverIn(argv []string) (binary string, optIn bool) {
+	optIn = len(argv) == 4 && argv[2] == host.OptInFlag && argv[3] == t.hostName
+	if (len(argv) == 2 || optIn) && argv[1] == "mcp" {
+		return argv[0], optIn
 	}
 	return "", false
 }
 
+// ourServer returns the binary of the installed server.
+func (t target) ourServer(doc *disk.JSON) (binary string, optIn bool) {
+	var argv []string
+	switch s := t.Server; {
+	case s == nil:
+	case s.Argv:
+		doc.Get(s.At.Key("command"), &argv)
+	case doc.Get(s.At.Key("command"), &binary) && doc.Get(s.At.Key("args"), &argv):
+		argv = append([]string{binary}, argv...)
+	}
+	return t.serverIn(argv)
+}
+
 const foreignServer = "is a server that does not run `holdfast mcp`"
 
-func installServer(doc *disk.JSON, s host.Server, binary string) {
-	fields := serverFields(s, binary)
+func (t target) installServer(doc *disk.JSON, binary string) {
+	s, fields := t.Server, t.serverFields(binary)
 	if !doc.Has(s.At) {
 		doc.Set(s.At, fields)
 		return
 	}
-	if _, ours := ourServer(doc, &s); !ours {
+	if installed, _ := t.ourServer(doc); installed == "" {
 		doc.Fail(s.At, foreignServer)
 	}
 	for _, name := range slices.Sorted(maps.Keys(fields)) { // one by one, to keep what the user added
@@ -192,7 +205,7 @@ func (f jsonFile) excerpt(data []byte) string {
 		}
 	}
 	if f.Server != nil {
-		for _, name := range slices.Sorted(maps.Keys(serverFields(*f.Server, ""))) {
+		for _, name := range slices.Sorted(maps.Keys(f.serverFields(""))) {
 			if value := new(json.RawMessage); doc.Get(f.Server.At.Key(name), value) {
 				out.Set(f.Server.At.Key(name), value)
 			}

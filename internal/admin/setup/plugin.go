@@ -32,7 +32,7 @@ func ServerSuperseded() bool {
 		return false
 	}
 	for _, h := range registry.All() {
-		if pluggable, ok := h.(host.Pluggable); ok && pluggable.ServerSuperseded(scopeOf(place, false), store.Real(launch)) {
+		if pluggable, ok := h.(host.Pluggable); ok && pluggable.ServerSuperseded(scopeOf(place, false), store.Real(launch), place.SwitchedOn(h.Name())) {
 			return true
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/disk"
 )
 
@@ -35,6 +37,11 @@ func onStage(play func(stage) error) error {
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	return play(stage(dir))
+}
+
+func (s stage) switchOn(h host.Host) error {
+	place := store.Place{Store: filepath.Join(string(s), "HOLDFAST_DIR")}
+	return errors.Join(os.Mkdir(place.Store, 0o700), os.WriteFile(place.SwitchFile(h.Name()), nil, 0o600))
 }
 
 // command passes on only what a program needs to start. That leaves out the
@@ -96,6 +103,9 @@ func (h installedHook) strict() string {
 func (in installation) checkRehearsal(r *Report) {
 	blamed := in.hooks[len(in.hooks)-1].file
 	err := onStage(func(s stage) error {
+		if err := s.switchOn(in.host); err != nil {
+			return err
+		}
 		for _, cue := range in.host.Rehearsal(string(s), probeRule) {
 			restored := false
 			for _, h := range in.firing(cue.Event, cue.Subject) {
@@ -121,10 +131,9 @@ func (in installation) checkRehearsal(r *Report) {
 
 func (in installation) checkServer(r *Report) {
 	hasServer := func(f host.File) bool { return f.Server != nil }
-	inProject := slices.ContainsFunc(in.setup.Files, hasServer)
 	if in.server == nil {
-		if inProject || slices.ContainsFunc(in.user.Files, hasServer) {
-			r.fail(in.name("MCP"), "the server is not installed", in.reinstall(!inProject || in.has(true) && !in.has(false)))
+		if slices.ContainsFunc(in.user.Files, hasServer) {
+			r.fail(in.name("MCP"), "the server is not installed", in.reinstall(true))
 		}
 		return
 	}

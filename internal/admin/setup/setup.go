@@ -1,7 +1,7 @@
 // Package setup installs holdfast in the hosts, removes it, and checks that it
 // works. What a host needs is declared by its [host.Setup].
 //
-// Start at [Init], [Uninstall] or [Doctor]. format.go has what the editors of JSON, TOML and text files share.
+// Start at [Init], [Uninstall] or [Doctor]. switch.go says which projects are on. format.go has what the editors of JSON, TOML and text files share.
 package setup
 
 import (
@@ -17,8 +17,12 @@ import (
 // Request is a call of [Init] or [Uninstall].
 type Request struct {
 	Hosts  []host.Host // none means those that are found
-	User   bool
 	DryRun bool
+
+	// With none of these, the user's settings get opt-in hooks, and this project is switched on.
+	User    bool // hooks that act in every project
+	Project bool // for Init: hooks in the project's own files
+	All     bool // for Uninstall: the user's hooks, whatever projects are switched on
 }
 
 // Result is what was done, or in a dry run what would be.
@@ -75,6 +79,13 @@ func scopeOf(place store.Place, user bool) host.Scope {
 	return host.Scope{User: user, Root: place.MainRoot(), Worktree: place.Root, Home: store.Home()}
 }
 
+// optInScope is the user's scope, for the projects that are switched on.
+func optInScope(place store.Place) host.Scope {
+	scope := scopeOf(place, true)
+	scope.OptIn = true
+	return scope
+}
+
 func onPath(s host.Setup) bool {
 	_, err := exec.LookPath(s.Program)
 	return err == nil
@@ -90,7 +101,7 @@ func newResult(r Request, scope host.Scope) Result {
 	for _, h := range r.Hosts {
 		result.Hosts, result.Titles = append(result.Hosts, h.Name()), append(result.Titles, h.Setup(scope).Title)
 	}
-	if !r.User {
+	if !r.User && !r.All {
 		result.Project = scope.Root
 	}
 	return result

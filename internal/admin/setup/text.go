@@ -59,6 +59,7 @@ func (f ownFile) read(data []byte) (found entries, err error) {
 		found, err = jsonFile(f).read(data)
 	}
 	found.own = bytes.Contains(data, []byte(host.Generated)) || string(data) == f.Generate(writtenByInit(f.Path))
+	found.optIn = f.Shim && bytes.Contains(data, []byte(host.OptInFlag))
 	return found, err
 }
 

@@ -35,13 +35,20 @@ func (f tomlFile) isHook(t disk.Table) bool {
 func (f tomlFile) server(doc *disk.TOML) (table disk.Table, binary string, found bool) {
 	for _, t := range doc.Tables() {
 		if f.Server != nil && slices.Equal(t.Path, f.Server.At) {
-			if args, _ := t.Fields["args"].([]any); len(args) == 1 && args[0] == "mcp" {
-				binary, _ = t.Fields["command"].(string)
-			}
+			binary, _ = f.serverIn(argvOf(t))
 			return t, binary, true
 		}
 	}
 	return table, "", false
+}
+
+func argvOf(server disk.Table) (argv []string) {
+	args, _ := server.Fields["args"].([]any)
+	for _, arg := range append([]any{server.Fields["command"]}, args...) {
+		word, _ := arg.(string)
+		argv = append(argv, word)
+	}
+	return argv
 }
 
 // hookTable spells a hook with nothing but the fields that every host knows.
@@ -100,7 +107,7 @@ func (f tomlFile) installHooks(doc *disk.TOML, binary string) error {
 }
 
 func (f tomlFile) installServer(doc *disk.TOML, binary string) error {
-	fields := serverFields(*f.Server, binary)
+	fields := f.serverFields(binary)
 	switch table, installed, found := f.server(doc); {
 	case !found:
 		if err := doc.Remove(tomlBlock("server"), func(disk.Table) bool { return false }); err != nil {
@@ -138,7 +145,8 @@ func (f tomlFile) read(data []byte) (found entries, err error) {
 			found.hooks = append(found.hooks, h)
 		}
 	}
-	_, found.server, _ = f.server(doc)
+	table, _, _ := f.server(doc)
+	found.server, found.optIn = f.serverIn(argvOf(table))
 	return found, err
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/store"
 )
 
@@ -17,11 +18,10 @@ func Uninstall(dir string, r Request) (Result, error) {
 		return Result{}, err
 	}
 	r.Hosts = orAll(r.Hosts)
-	scope := scopeOf(place, r.User)
-	result := newResult(r, scope)
+	result := newResult(r, scopeOf(place, r.User))
 	err = carryOut(&result, func(p *plan) error {
 		for _, h := range r.Hosts {
-			if err := p.removeHost(place, h, r.User); err != nil {
+			if err := p.takeDown(place, h, r); err != nil {
 				return err
 			}
 		}
@@ -36,29 +36,62 @@ func Uninstall(dir string, r Request) (Result, error) {
 		_ = os.Remove(place.Store) // the empty folder that Init makes outside git, if it is there
 	}
 	for _, h := range r.Hosts {
-		result.Warnings = append(result.Warnings, remaining(h, place, r.User)...)
+		result.Warnings = append(result.Warnings, remaining(h, place, r)...)
 	}
 	return result, nil
 }
 
-// removeHost also clears the other worktrees of a host whose hooks they share with this one, since those hooks go.
-func (p *plan) removeHost(place store.Place, h host.Host, user bool) error {
-	own := h.Setup(scopeOf(place, user)).Files
-	for _, f := range own {
-		if err := p.remove(place, h, f); err != nil {
+// takeDown leaves opt-in hooks in the user's settings for as long as a project is switched on.
+func (p *plan) takeDown(place store.Place, h host.Host, r Request) error {
+	on, everywhere := p.switches(place, h), everywhere(h, place)
+	if !r.User {
+		if err := p.removeProject(place, h); err != nil {
 			return err
 		}
-	}
-	shared := func(f host.File) bool {
-		return slices.ContainsFunc(own, func(o host.File) bool { return o.Path == f.Path })
-	}
-	for _, other := range place.OtherWorktrees() {
-		files := h.Setup(scopeOf(other, user)).Files
-		if !slices.ContainsFunc(files, func(f host.File) bool { return len(f.Hooks) > 0 && shared(f) }) {
-			continue
+		for _, file := range on {
+			if r.All || file == place.SwitchFile(h.Name()) {
+				if err := p.switchOff(file); err != nil {
+					return err
+				}
+			}
 		}
-		for _, f := range slices.DeleteFunc(files, shared) {
-			if err := p.remove(other, h, f); err != nil {
+		on = slices.DeleteFunc(on, func(file string) bool { return r.All || file == place.SwitchFile(h.Name()) })
+	}
+	wasOn := place.SwitchedOn(h.Name())
+	switch {
+	case len(on) == 0 && (r.User || r.All || wasOn && !everywhere):
+		return p.removeAll(place, h, targets(h, scopeOf(place, true)))
+	case r.User && everywhere:
+		binary, err := binaryPath()
+		if err != nil {
+			return err
+		}
+		user := slices.DeleteFunc(targets(h, optInScope(place)), func(t target) bool { return t.Personal })
+		if err := p.install(place, h, user, binary); err != nil {
+			return err
+		}
+	case everywhere || len(on) == 0 || !r.User && !wasOn:
+		return nil
+	}
+	p.warn(fmt.Sprintf("the hooks stay in your user settings of %s, for %s switched on; `holdfast uninstall --all` removes them",
+		h.Setup(host.Scope{}).Title, prose.Count(len(on), "project")))
+	return nil
+}
+
+// removeProject also clears the other worktrees, unless each has hooks of its own.
+func (p *plan) removeProject(place store.Place, h host.Host) error {
+	own := targets(h, scopeOf(place, false))
+	if user := targets(h, scopeOf(place, true)); !everywhere(h, place) { // in the home folder, other projects may need the same file
+		own = slices.DeleteFunc(own, func(t target) bool { return slices.ContainsFunc(user, t.same) })
+	}
+	if err := p.removeAll(place, h, own); err != nil {
+		return err
+	}
+	shared := func(t target) bool { return slices.ContainsFunc(own, func(o target) bool { return o.Path == t.Path }) }
+	for _, other := range place.OtherWorktrees() {
+		files := targets(h, scopeOf(other, false))
+		if place.SwitchedOn(h.Name()) || slices.ContainsFunc(files, func(t target) bool { return len(t.Hooks) > 0 && shared(t) }) {
+			if err := p.removeAll(other, h, slices.DeleteFunc(files, shared)); err != nil {
 				return err
 			}
 		}
@@ -66,9 +99,17 @@ func (p *plan) removeHost(place store.Place, h host.Host, user bool) error {
 	return nil
 }
 
-func (p *plan) remove(place store.Place, h host.Host, f host.File) error {
-	t := target{f, h.Name()}
-	d, err := p.open(f.Path)
+func (p *plan) removeAll(place store.Place, h host.Host, files []target) error {
+	for _, t := range files {
+		if err := p.remove(place, h, t); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *plan) remove(place store.Place, h host.Host, t target) error {
+	d, err := p.open(t.Path)
 	if err != nil {
 		return err
 	}
@@ -79,25 +120,32 @@ func (p *plan) remove(place store.Place, h host.Host, f host.File) error {
 		return err
 	}
 	p.warnOfShift(h, t, d)
-	if shared || !f.Personal || place.GitDir == "" {
+	if shared || !t.Personal || place.GitDir == "" {
 		return nil
 	}
-	if d.Exists && d.note.Created && !d.Delete && f.Block == "" {
+	if d.Exists && d.note.Created && !d.Delete && t.Block == "" {
 		return nil // the user's own settings have moved in, and git has never shown them
 	}
-	return p.unexclude(place, f.Path)
+	return p.unexclude(place, t.Path)
 }
 
-// remaining warns of hooks in the other scope and of a plugin, which go on running here.
-func remaining(h host.Host, place store.Place, user bool) (warnings []string) {
-	undo := "holdfast uninstall --user"
-	if user {
-		undo = "holdfast uninstall"
+// remaining warns of the hooks that go on running here: those of another scope, a team's, and a plugin's.
+func remaining(h host.Host, place store.Place, r Request) (warnings []string) {
+	user := r.User
+	for _, t := range targets(h, scopeOf(place, !user)) {
+		found, _, _ := t.look()
+		switch hooked := len(found.hooks) > 0 || found.own && t.Shim; {
+		case hooked && user:
+			warnings = append(warnings, t.Path+" still has hooks of holdfast; `holdfast uninstall` removes them")
+		case hooked && !r.All && everywhere(h, place):
+			warnings = append(warnings, t.Path+" still has hooks of holdfast; `holdfast uninstall --user` removes them")
+		}
 	}
-	for _, f := range h.Setup(scopeOf(place, !user)).Files {
-		found, _, _ := target{f, h.Name()}.look()
-		if len(found.hooks) > 0 || found.own && f.Shim {
-			warnings = append(warnings, fmt.Sprintf("%s still has hooks of holdfast; `%s` removes them", f.Path, undo))
+	in := survey(h, place)
+	for _, hook := range in.hooks {
+		if !in.isPlugin(hook.file) && !in.declares(hook.file) {
+			warnings = append(warnings, hook.file+" has hooks of holdfast that `init` did not write; they go on recording until you take them out")
+			break
 		}
 	}
 	if plugin := pluginOf(h, place); plugin != nil {

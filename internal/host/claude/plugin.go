@@ -12,34 +12,26 @@ import (
 	"github.com/holdfast/holdfast/internal/host"
 )
 
-// The client runs a plugin's hooks and server beside those in the settings. So the
-// plugin's give way, and those of `init` never pay for a look at the other.
-
-// Superseded implements [host.Doubling].
+// Superseded implements [host.Doubling]. The client runs a plugin's hooks beside those in
+// the settings, and of those it runs only identical ones once. The plugin's give way to
+// any other, and an opt-in hook to a project's.
 func (h Host) Superseded(e host.Event, from host.Installation) bool {
-	if !from.Plugin {
+	if !from.Plugin && !from.OptIn {
 		return false
 	}
-	for _, path := range settingsLayers(from.Home, localRoot(from.Main, e.Launch), e.Launch) {
-		var settings struct {
-			Hooks map[string][]struct{ Hooks []struct{ Command string } }
-		}
-		readJSON(path, &settings)
-		for _, group := range settings.Hooks[e.Native] {
-			for _, hook := range group.Hooks {
-				binary, _, _ := strings.Cut(hook.Command, " hook "+h.Name())
-				if host.IsOurs(hook.Command, h.Name()) && !gone(strings.Trim(binary, `'"`)) {
-					return true
-				}
-			}
-		}
+	layers := settingsLayers(from.Home, localRoot(from.Main, e.Launch), e.Launch)
+	if from.OptIn {
+		layers = layers[:len(layers)-1]
 	}
-	return false
+	return slices.ContainsFunc(layers, func(path string) bool { return from.Rival(path, h.Name(), e) })
 }
 
 // ServerSuperseded implements [host.Pluggable].
-func (Host) ServerSuperseded(scope host.Scope, launch string) bool {
-	type servers map[string]struct{ Command string }
+func (Host) ServerSuperseded(scope host.Scope, launch string, switchedOn bool) bool {
+	type servers map[string]struct {
+		Command string
+		Args    []string
+	}
 	var state struct {
 		Servers  servers `json:"mcpServers"`
 		Projects map[string]struct {
@@ -49,8 +41,12 @@ func (Host) ServerSuperseded(scope host.Scope, launch string) bool {
 	}
 	readJSON(stateFile(scope.Home), &state)
 	project := state.Projects[filepath.ToSlash(localRoot(scope.Root, launch))]
-	binary := cmp.Or(project.Servers[host.ServerName].Command, state.Servers[host.ServerName].Command)
-	return binary != "" && !gone(binary) && !slices.Contains(project.Disabled, host.ServerName)
+	server, own := project.Servers[host.ServerName]
+	if !own {
+		server = state.Servers[host.ServerName]
+	}
+	return host.Starts(server.Command) && !slices.Contains(project.Disabled, host.ServerName) &&
+		(switchedOn || !slices.Contains(server.Args, host.OptInFlag))
 }
 
 // Plugin implements [host.Pluggable].
@@ -93,11 +89,11 @@ func localRoot(main, launch string) string {
 	return main
 }
 
-// gone reports whether an absolute path leads nowhere.
-func gone(path string) bool {
-	_, err := os.Stat(path)
-	return filepath.IsAbs(path) && os.IsNotExist(err)
-}
-
 // readJSON fills in what it can: what we cannot read, the client cannot use either.
 func readJSON(path string, into any) { _ = json.Unmarshal(host.ReadSettings(path), into) }
+
+// gone reports whether a path leads nowhere.
+func gone(path string) bool {
+	_, err := os.Stat(path)
+	return os.IsNotExist(err)
+}

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -122,16 +123,43 @@ func (s settings) approves(h installed) bool {
 	})
 }
 
-// Superseded implements [host.Doubling]. The project's hook yields, and only to a user-level
-// one that is sure to run: when in doubt, a double does less harm than a loss.
-func (Host) Superseded(e host.Event, from host.Installation) bool {
-	if from.User || e.Session == host.RehearsalSession {
+// Approved implements [host.Approving].
+func (Host) Approved(scope host.Scope) bool {
+	dir := userDir(scope.Home)
+	return len(readSettings(dir).unapproved(readInstalled(dir))) == 0
+}
+
+// Superseded implements [host.Doubling]. A project's hook yields to the user's for every project, and an opt-in
+// hook to a project's. Each yields only to one that is sure to run: when in doubt, a double does less harm than a loss.
+func (h Host) Superseded(e host.Event, from host.Installation) bool {
+	if from.User && !from.OptIn || e.Session == host.RehearsalSession {
 		return false
 	}
-	dir := userDir(from.Home)
-	return slices.ContainsFunc(readInstalled(dir), func(h installed) bool {
-		return h.event == e.Native && strings.Contains(h.Command, " --user") && h.unchanged() && readSettings(dir).approves(h)
-	})
+	user := userDir(from.Home)
+	answering := func(dir string) []installed {
+		return slices.DeleteFunc(readInstalled(dir), func(other installed) bool {
+			return other.event != e.Native || strings.Contains(other.Command, host.OptInFlag) || !other.unchanged() || !from.Acts(other.Command, h.Name())
+		})
+	}
+	if !from.OptIn {
+		return slices.ContainsFunc(answering(user), func(other installed) bool {
+			return strings.Contains(other.Command, " --user") && readSettings(user).approves(other)
+		})
+	}
+	rivals := answering(projectDir(from.Main))
+	if len(rivals) == 0 {
+		return false
+	}
+	s := readSettings(user)
+	// If this hook runs without its approval, Codex was told to ask for none.
+	bypassed := slices.Contains(s.unapproved(readInstalled(user)), e.Native)
+	return s.loadsProject(from.Main, from.Root) && (bypassed || slices.ContainsFunc(rivals, s.approves))
+}
+
+// loadsProject reports whether Codex reads the main checkout's hooks in a worktree.
+func (s settings) loadsProject(main, worktree string) bool {
+	_, err := os.Stat(projectDir(worktree))
+	return err == nil && (s.trusts(main) || s.trusts(worktree))
 }
 
 // unchanged reports whether the entry gets every call that ours would, and can answer it in full.

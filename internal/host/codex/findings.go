@@ -22,25 +22,25 @@ func (Host) Findings(scope host.Scope) (found []host.Finding) {
 	}
 	if on := cmp.Or(readSettings(project).Features.Hooks, s.Features.Hooks); on != nil && !*on {
 		found = append(found, host.Finding{
-			Aspect: "switch", Broken: true, Detail: "features.hooks is false, so Codex runs no hook",
+			Aspect: "switch", Broken: true, Silent: true, Detail: "features.hooks is false, so Codex runs no hook",
 			Repair: "remove that setting from Codex's " + settingsFile,
 		})
 	}
 	for _, dir := range slices.Compact([]string{user, project}) {
 		found = append(found, unknownKeys(dir)...)
 	}
-	if s.trusts(scope.Root) || s.trusts(scope.Worktree) {
+	if s.loadsProject(scope.Root, scope.Worktree) {
 		ours = append(ours, local...)
 	} else if len(ours) == 0 {
 		return append(found, host.Finding{
-			Aspect: "approval", Detail: "Codex does not trust this folder yet, so it skips holdfast's hooks and server",
+			Aspect: "approval", Silent: true, Detail: "Codex does not trust this folder yet, so it skips holdfast's hooks and server",
 			Repair: "start `codex` here, trust the folder and approve the hooks",
 		})
 	}
 	if events := s.unapproved(ours); len(events) > 0 {
 		found = append(found, host.Finding{
 			Aspect: "approval", Detail: "Codex skips holdfast's hooks until you approve them: " + strings.Join(events, ", "),
-			Repair: "start `codex` here and approve them when it asks, or with /hooks",
+			Repair: "start `codex` here and approve them when it asks, or with /hooks", Silent: len(events) == len(hooks()),
 		})
 	}
 	return found
@@ -69,7 +69,7 @@ func unknownKeys(dir string) (found []host.Finding) {
 	for _, key := range slices.Sorted(maps.Keys(members)) {
 		if key != "hooks" && key != "description" {
 			found = append(found, host.Finding{
-				Aspect: "file", Broken: true, Detail: fmt.Sprintf("Codex discards all of %s for its unknown key %q", path, key),
+				Aspect: "file", Broken: true, Silent: true, Detail: fmt.Sprintf("Codex discards all of %s for its unknown key %q", path, key),
 				Repair: "remove that key",
 			})
 		}

@@ -1,4 +1,4 @@
-// Package copilot translates for GitHub Copilot CLI.
+// Package copilot translates for GitHub Copilot: its CLI, and in vscode.go the agent in VS Code.
 package copilot
 
 import (

@@ -46,9 +46,10 @@ func (Host) Setup(scope host.Scope) host.Setup {
 		},
 		{Path: filepath.Join(dir, ".cursor", "mcp.json"), Personal: !scope.User, Server: &server},
 	}
-	if !scope.User {
+	if !scope.User || scope.OptIn {
 		files = append(files, host.File{
-			Path: filepath.Join(dir, ".cursor", "rules", "holdfast.mdc"), Personal: true, Generate: rule, What: "the instructions",
+			Path: filepath.Join(scope.Worktree, ".cursor", "rules", "holdfast.mdc"), Personal: true,
+			Generate: rule, What: "the instructions", Optional: scope.OptIn,
 		})
 	}
 	return host.Setup{

@@ -29,9 +29,11 @@ func (h Host) Sent(to string, data []byte) bool {
 	return to != h.Name() && session != "" && bytes.Contains(data, []byte(`"session_id":"`+session+`"`))
 }
 
-// Superseded implements [host.Doubling]. Such copies stay silent. The client
-// itself runs a hook once that is in both the user's settings and the project's.
-func (h Host) Superseded(_ host.Event, from host.Installation) bool { return from.Host != h.Name() }
+// Superseded implements [host.Doubling]. Such copies stay silent. The client itself runs a hook
+// once that is the same in the user's settings and the project's, which an opt-in hook is not.
+func (h Host) Superseded(e host.Event, from host.Installation) bool {
+	return from.Host != h.Name() || from.OptIn && from.Rival(settingsIn(e.Launch), h.Name(), e)
+}
 
 type payload struct {
 	host.Payload

@@ -37,7 +37,7 @@ func (h Host) Setup(scope host.Scope) host.Setup {
 	configDir := cmp.Or(os.Getenv("OPENCLAW_STATE_DIR"), filepath.Join(cmp.Or(os.Getenv("OPENCLAW_HOME"), scope.Home), ".openclaw"))
 	config := cmp.Or(os.Getenv("OPENCLAW_CONFIG_PATH"), filepath.Join(configDir, "openclaw.json"))
 	setup := host.Setup{
-		Title: "OpenClaw", Program: "openclaw", ConfigDir: configDir, UserOnly: true,
+		Title: "OpenClaw", Program: "openclaw", ConfigDir: configDir, UserOnly: true, Gateway: true,
 		Instructions: host.InstructionsIn(scope.Worktree, "AGENTS.md"),
 		Next:         "If your configuration has plugins.allow, add holdfast to it. Then run `openclaw gateway restart`.",
 		Layers:       []string{config}, OffSwitch: disk.Path{"plugins", "enabled"}, OffWhenFalse: true,
@@ -47,7 +47,7 @@ func (h Host) Setup(scope host.Scope) host.Setup {
 	}
 	dir := filepath.Join(configDir, "extensions", "holdfast")
 	setup.Files = []host.File{
-		{Path: filepath.Join(dir, "index.js"), Generate: relay.Script(h.Name(), plugin), Shim: true, What: "the plugin"},
+		{Path: filepath.Join(dir, "index.js"), Generate: relay.Script(h.Name(), plugin, scope), Shim: true, What: "the plugin"},
 		{Path: filepath.Join(dir, "openclaw.plugin.json"), Generate: func(string) string { return manifest }, What: "the plugin's manifest"},
 		{Path: filepath.Join(dir, "package.json"), Generate: func(string) string { return packageFile }, What: "the plugin's package file"},
 		{

@@ -29,7 +29,7 @@ func (h Host) Setup(scope host.Scope) host.Setup {
 		Files: []host.File{
 			{
 				Path: filepath.Join(dir, "plugins", "holdfast.js"), Personal: !scope.User,
-				Generate: relay.Script(h.Name(), plugin), Shim: true, What: "the plugin",
+				Generate: relay.Script(h.Name(), plugin, scope), Shim: true, What: "the plugin",
 			},
 			{
 				Path: filepath.Join(dir, "opencode.json"), Personal: !scope.User,

@@ -69,7 +69,8 @@ func StartedByAgent(own ...string) bool {
 
 // Sender returns the host that really sent a payload to the hook of installed.
 func Sender(installed host.Host, payload []byte) host.Host {
-	for _, h := range All() {
+	// Gemini CLI's payloads look like VS Code's, and those like Copilot CLI's.
+	for _, h := range []host.Host{gemini.Host{}, cursor.Host{}, copilot.VSCode{}, copilot.Host{}} {
 		if guest, ok := h.(host.Guest); ok && guest.Sent(installed.Name(), payload) {
 			return h
 		}

@@ -12,9 +12,13 @@ import (
 var common string
 
 // Script makes the generator of a plugin from one host's handlers, which call relay().
-func Script(name, handlers string) func(binary string) string {
+func Script(name, handlers string, scope host.Scope) func(binary string) string {
 	return func(binary string) string {
-		command, _ := json.Marshal([]string{binary, "hook", name}) // strings cannot fail
+		words := []string{binary, "hook", name}
+		if scope.OptIn {
+			words = append(words, host.OptInFlag)
+		}
+		command, _ := json.Marshal(words) // strings cannot fail
 		return fmt.Sprintf("// %s, which overwrites any changes.\nconst command = %s;\n\n%s\n%s", host.Generated, command, common, handlers)
 	}
 }
