@@ -63,6 +63,19 @@ func TestClaudeKeepsRulesInAWorktreeAddedAfterInit(t *testing.T) {
 	startClaude(p.In(worktree)).survive(1, threeRules, threeRules)
 }
 
+func TestClaudeKeepsRulesAfterAClean(t *testing.T) {
+	p := claudeProject(t)
+	p.Git("clean", "-fdx")
+	startClaude(p).survive(1, threeRules, threeRules)
+}
+
+func TestClaudeGetsNothingInAProjectThatIsOff(t *testing.T) {
+	claudeTest(t)
+	p := testkit.New(t)
+	p.In("../elsewhere").OK("init", "--host", "claude")
+	leftAlone(p, startClaude(p).say(noORMs))
+}
+
 func TestClaudeKeepsRulesAfterUserInit(t *testing.T) {
 	claudeTest(t)
 	p := testkit.New(t)
@@ -73,7 +86,7 @@ func TestClaudeKeepsRulesAfterUserInit(t *testing.T) {
 
 func TestClaudeDoublesNothingWithBothInstalls(t *testing.T) {
 	p := claudeProject(t)
-	p.OK("init", "--host", "claude", "--user")
+	p.OK("init", "--host", "claude", "--project")
 	c := startClaude(p)
 	if notices := c.say(noORMs).notices; strings.Count(notices, "holdfast: held") != 1 {
 		t.Errorf("want one receipt, got:\n%s", notices)

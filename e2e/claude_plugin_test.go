@@ -100,7 +100,7 @@ func TestPluginHasTheHooksOfInit(t *testing.T) {
 		}
 		return events
 	}
-	p.OK("init", "--host", "claude")
+	p.OK("init", "--host", "claude", "--project")
 	want := read(".claude/settings.local.json", strings.NewReplacer(filepath.ToSlash(testkit.Binary()), "holdfast", " || true", ""))
 	got := read(filepath.Join(testkit.Root(), "plugin/hooks/hooks.json"), strings.NewReplacer(" --plugin || true", ""))
 	if len(want) == 0 || !reflect.DeepEqual(got, want) {
@@ -148,6 +148,7 @@ func TestPluginAndInitDoubleNothing(t *testing.T) {
 		},
 		"a project's init, then plugin, from a worktree": func(p *testkit.Project) *testkit.Project {
 			p.OK("init", "--host", "claude")
+			p.OK("init", "--host", "claude", "--project")
 			installPlugin(p, testkit.Root())
 			p.Git("worktree", "add", "-q", "../linked")
 			return p.In("../linked")

@@ -63,8 +63,7 @@ func TestCodexKeepsRulesInALinkedWorktree(t *testing.T) {
 	dir := filepath.Join(p.Base, "feature")
 	p.Git("worktree", "add", "-q", dir)
 	worktree := p.In(dir)
-	worktree.Exits(1, "doctor")
-	worktree.OK("init", "--host", "codex")
+	p.Git("clean", "-fdx")
 	c := startCodex(worktree)
 	testkit.Lacks(t, worktree.OK("doctor"), "approve")
 	c.prime(threeRules...)
@@ -74,12 +73,15 @@ func TestCodexKeepsRulesInALinkedWorktree(t *testing.T) {
 
 func TestCodexAnswersOnceWhicheverInstallIsApproved(t *testing.T) {
 	codexTest(t)
-	for _, sources := range [][]string{{"user"}, {"project"}, {"user", "project"}} {
-		t.Run(strings.Join(sources, " and "), func(t *testing.T) {
+	for _, c := range []string{"--user: user", "--user: project", "--user: user project", ": user", ": project", ": user project"} {
+		t.Run(c, func(t *testing.T) {
 			t.Parallel()
+			flag, approved, _ := strings.Cut(c, ":")
+			sources := strings.Fields(approved)
 			p := testkit.New(t)
-			install(p, "codex")
-			p.OK("init", "--host", "codex", "--user")
+			p.OK("init", "--host", "codex", "--project")
+			p.Exits(0, strings.Fields("init --host codex "+flag)...)
+			verifyAtEnd(p)
 			testkit.Contains(t, p.Run("", "doctor").Stdout, "approve")
 			c := launchCodex(p)
 			c.approve(sources...)
@@ -91,6 +93,27 @@ func TestCodexAnswersOnceWhicheverInstallIsApproved(t *testing.T) {
 			testkit.Contains(t, p.OK("resume"), `t3 "`+task)
 		})
 	}
+}
+
+func TestCodexKeepsAProjectsHooksUntilTheNewOnesAreApproved(t *testing.T) {
+	codexTest(t)
+	p := testkit.New(t)
+	p.OK("init", "--host", "codex", "--project")
+	for range 2 {
+		testkit.Contains(t, p.Exits(0, "init", "--host", "codex").Stderr, "stay until you have approved")
+		testkit.Contains(t, p.Read(".codex/hooks.json"), "hook codex")
+	}
+	launchCodex(p).approve("user")
+	p.OK("init", "--host", "codex")
+	testkit.Equal(t, "files in the checkout", p.Git("ls-files", "--others"), "")
+	testkit.Contains(t, launchCodex(p).open("thread/start", "").say(noORMs).notices, "holdfast: held")
+}
+
+func TestCodexGetsNothingInAProjectThatIsOff(t *testing.T) {
+	codexTest(t)
+	p := testkit.New(t)
+	p.In("../elsewhere").OK("init", "--host", "codex")
+	leftAlone(p, startCodex(p).say(noORMs))
 }
 
 func TestCodexGivesRulesToASubagent(t *testing.T) {

@@ -57,8 +57,7 @@ func TestCopilotGivesRulesToASubagentAndBindsOurTools(t *testing.T) {
 	copilotTest(t)
 	p := testkit.New(t)
 	install(p, "copilot")
-	p.OK("init", "--host", "claude")
-	p.OK("init", "--host", "copilot", "--user")
+	p.OK("init", "--host", "claude,copilot", "--project")
 	c := startCopilot(p)
 	done := c.say(noORMs+".",
 		call("holdfast-memory_write", memoryWrite{Key: "rounding", Value: note, Type: "finding"}),
@@ -81,7 +80,8 @@ func TestCopilotGivesRulesToASubagentAndBindsOurTools(t *testing.T) {
 func TestCopilotIsServedByClaudeCodesHooks(t *testing.T) {
 	copilotTest(t)
 	p := testkit.New(t)
-	install(p, "claude")
+	p.OK("init", "--host", "claude", "--project")
+	verifyAtEnd(p)
 	c := startCopilot(p)
 	c.bury(threeRules)
 	c.say("/compact")

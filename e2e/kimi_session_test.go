@@ -39,7 +39,7 @@ func startKimi(t *testing.T, installed bool) *oneShot {
 	m, url := serveChat(p, "Create a handoff summary")
 	p.Write(filepath.Join(p.Home, ".kimi-code", "config.toml"), fmt.Sprintf(kimiConfig, url))
 	if installed {
-		p.OK("init", "--host", "kimi", "--user")
+		p.OK("init", "--host", "kimi")
 		verifyAtEnd(p)
 	}
 	return &oneShot{model: m, p: confine(p, url).With("KIMI_DISABLE_TELEMETRY=1", "KIMI_CODE_NO_AUTO_UPDATE=1"), command: command}

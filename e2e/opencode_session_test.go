@@ -53,7 +53,7 @@ func TestOpencodeRecordsWorkOnceWithBothInstalls(t *testing.T) {
 	t.Parallel()
 	p := testkit.New(t)
 	install(p, "opencode")
-	p.OK("init", "--host", "opencode", "--user")
+	p.OK("init", "--host", "opencode", "--project")
 	p.Write("run_tests.sh", "exit 3\n")
 	c := startOpencode(p)
 	c.say(noORMs)

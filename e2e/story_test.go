@@ -48,6 +48,13 @@ func install(p *testkit.Project, host string) {
 	verifyAtEnd(p)
 }
 
+// leftAlone requires that a turn shows no sign of holdfast, to the model or the person, and left no record.
+func leftAlone(p *testkit.Project, done turn) {
+	p.T.Helper()
+	testkit.Lacks(p.T, fmt.Sprint(done.first().tools, done.first().text, done.notices), "memory_write", "work_resume", "holdfast:")
+	testkit.Equal(p.T, "events", p.Status().Events, 0)
+}
+
 // verifyAtEnd checks the record once the clients that start later have ended.
 func verifyAtEnd(p *testkit.Project) {
 	p.T.Cleanup(func() {

@@ -25,7 +25,7 @@ func TestDoctorFailsWhereNothingIsInstalled(t *testing.T) {
 
 func TestDoctorPassesAFreshSetUpAndRecordsNothing(t *testing.T) {
 	t.Parallel()
-	for _, args := range [][]string{{"init"}, {"init", "--user"}} {
+	for _, args := range [][]string{{"init"}, {"init", "--user"}, {"init", "--project"}} {
 		p := testkit.New(t)
 		p.OK(args...)
 		before := p.UserFiles()
@@ -84,7 +84,8 @@ func TestDoctorFindsGapsInTheHooks(t *testing.T) {
 			s.Hooks["Stop"][0].Hooks = append(s.Hooks["Stop"][0].Hooks, claudeHook{Type: "command", Command: "holdfast hook claude"})
 		},
 	} {
-		p := installedProject(t)
+		p := testkit.New(t)
+		p.OK("init", "--project")
 		editSettings(p, damage)
 		testkit.Contains(t, p.Diagnose(1), want)
 		p.OK("init")
@@ -94,7 +95,8 @@ func TestDoctorFindsGapsInTheHooks(t *testing.T) {
 
 func TestDoctorReadsEveryLayerOfTheHostsSettings(t *testing.T) {
 	t.Parallel()
-	p := installedProject(t)
+	p := testkit.New(t)
+	p.OK("init", "--project")
 	user := filepath.Join(p.Home, ".claude", "settings.json")
 	p.Write(user, `{"disableAllHooks": true}`)
 	testkit.Contains(t, p.Diagnose(1), "disableAllHooks in "+user)

@@ -45,6 +45,10 @@ type claudeServers struct {
 	Projects map[string]claudeServers
 }
 
+func userSettings(p *testkit.Project) string {
+	return filepath.Join(p.Home, ".claude", "settings.json")
+}
+
 func claudeJSON(p *testkit.Project) string { return filepath.Join(p.Home, ".claude.json") }
 
 func readSettings(p *testkit.Project) claudeSettings {
@@ -64,7 +68,13 @@ func editSettings(p *testkit.Project, edit func(*claudeSettings)) {
 // fireInstalled runs the installed commands for an event as Claude Code would, and joins what the model gets.
 func fireInstalled(p *testkit.Project, event, session, subject string, fields testkit.Fields) (context string) {
 	p.T.Helper()
-	for _, group := range readSettings(p).Hooks[event] {
+	var groups []claudeGroup
+	for _, file := range []string{userSettings(p), p.Path(".claude/settings.json"), p.Path(localSettings)} {
+		if data, err := os.ReadFile(file); err == nil {
+			groups = append(groups, testkit.Decode[claudeSettings](p.T, string(data)).Hooks[event]...)
+		}
+	}
+	for _, group := range groups {
 		if !regexp.MustCompile(group.Matcher).MatchString(subject) {
 			continue
 		}
@@ -87,7 +97,7 @@ func TestInitSetsUpTheMainCheckoutAndCommitsNothing(t *testing.T) {
 	t.Parallel()
 	p := testkit.New(t)
 	p.Git("worktree", "add", "-q", filepath.Join(p.Base, "side"))
-	result := p.In(filepath.Join(p.Base, "side", "sub")).Exits(0, "init")
+	result := p.In(filepath.Join(p.Base, "side", "sub")).Exits(0, "init", "--project")
 	testkit.Contains(t, result.Stdout, p.Path(localSettings), claudeJSON(p), "holdfast doctor")
 	testkit.Contains(t, result.Stderr, "no coding agent was found")
 
@@ -111,7 +121,7 @@ func TestUserScopeHasTheSameCommandsAndFollowsTheConfigFolder(t *testing.T) {
 	p = p.With("CLAUDE_CONFIG_DIR=" + dir)
 	before := p.UserFiles()
 	p.OK("init", "--user")
-	p.OK("init")
+	p.OK("init", "--project")
 	testkit.Equal(t, "the user's settings", p.Read(filepath.Join(dir, "settings.json")), p.Read(localSettings))
 	testkit.Equal(t, "the server", testkit.Decode[claudeServers](t, p.Read(filepath.Join(dir, ".claude.json"))).McpServers["holdfast"].Command, testkit.Binary())
 	testkit.Contains(t, p.Exits(0, "uninstall").Stderr, "holdfast uninstall --user")
@@ -143,7 +153,7 @@ func TestUninstallGivesBackTheOriginalBytes(t *testing.T) {
 			before := p.UserFiles()
 			p.OK("uninstall")
 			p.SameFiles(before)
-			p.OK("init")
+			p.OK("init", "--project")
 			installed := p.UserFiles()
 			edited := p.Read(localSettings)
 			testkit.Contains(t, edited, "hook claude --part 6")
@@ -154,7 +164,7 @@ func TestUninstallGivesBackTheOriginalBytes(t *testing.T) {
 			if name == "tabs and CRLF" {
 				testkit.Lacks(t, strings.ReplaceAll(edited, "\r\n\t", ""), "\n\t", "\n ", "  ")
 			}
-			testkit.Contains(t, p.OK("init"), "Nothing to change")
+			testkit.Contains(t, p.OK("init", "--project"), "Nothing to change")
 			p.SameFiles(installed)
 			p.OK("uninstall")
 			p.SameFiles(before)
@@ -170,7 +180,7 @@ func TestTheExcludeFileComesBackAsItWas(t *testing.T) {
 			p.Must(os.RemoveAll(p.Path(".git/info")))
 		}
 		before := p.UserFiles()
-		p.OK("init")
+		p.OK("init", "--project")
 		p.Git("check-ignore", localSettings)
 		p.OK("uninstall")
 		p.SameFiles(before)
@@ -211,12 +221,12 @@ func TestUninstallRemovesOnlyOurCommandsFromASharedGroup(t *testing.T) {
 	t.Parallel()
 	p := testkit.New(t)
 	p.Write(localSettings, `{"hooks": {"SessionStart": [{"hooks": [{"command": "one"}]}, {"matcher": "startup", "hooks": [{"command": "two"}]}]}}`)
-	p.OK("init")
+	p.OK("init", "--project")
 	editSettings(p, func(s *claudeSettings) {
 		ours := &s.Hooks["SessionStart"][2]
 		ours.Hooks = append(ours.Hooks, claudeHook{Command: "guard"})
 	})
-	testkit.Contains(t, p.OK("init"), "Nothing to change")
+	testkit.Contains(t, p.OK("init", "--project"), "Nothing to change")
 	p.OK("uninstall")
 	testkit.Equal(t, "the hooks", fmt.Sprint(readSettings(p).Hooks), "map[SessionStart:[{ [{ one 0}]} {startup [{ two 0}]} { [{ guard 0}]}]]")
 }
@@ -237,7 +247,7 @@ func TestAFileThatCannotBeUsedStopsEverything(t *testing.T) {
 		p := testkit.New(t)
 		p.Write(c.file, c.content)
 		before := p.UserFiles()
-		testkit.Contains(t, p.Exits(1, "init").Stderr, p.Path(c.file), c.line)
+		testkit.Contains(t, p.Exits(1, "init", "--project").Stderr, p.Path(c.file), c.line)
 		p.SameFiles(before)
 	}
 }
@@ -249,13 +259,13 @@ func TestADryRunWritesNothingAndShowsNoCredentials(t *testing.T) {
 		p.Write(claudeJSON(p), content)
 		p.Write(localSettings, content)
 		before := p.UserFiles()
-		preview := p.OK("init", "--dry-run")
+		preview := p.OK("init", "--project", "--dry-run")
 		testkit.Contains(t, preview, `+  "hooks": {`, `"alwaysLoad": true`, "+/.claude/settings.local.json")
-		testkit.Lacks(t, preview+p.OK("init", "--dry-run", "--json"), "hunter2")
+		testkit.Lacks(t, preview+p.OK("init", "--project", "--dry-run", "--json"), "hunter2")
 		p.SameFiles(before)
 		testkit.Equal(t, "files that mention the set-up", len(p.FilesWith("hook claude")), 0)
 
-		p.OK("init")
+		p.OK("init", "--project")
 		testkit.Equal(t, "files with the credential", len(p.FilesWith("hunter2")), 2)
 		before = p.UserFiles()
 		testkit.Contains(t, p.OK("uninstall", "--dry-run"), `-  "hooks": {`)
@@ -295,10 +305,10 @@ func TestInitPrefersTheLinkOnPathAndRefusesATemporaryBuild(t *testing.T) {
 	versioned, link := filepath.Join(p.Base, "cellar", "1.0", "holdfast"), filepath.Join(p.Base, "holdfast")
 	p = p.With("PATH=" + p.Base + ":/usr/bin:/bin")
 	p.Must(os.Symlink(versioned, link))
-	p.CopyOfBinary(versioned)("init")
+	p.CopyOfBinary(versioned)("init", "--project")
 	testkit.Equal(t, "the command", readSettings(p).Hooks["Stop"][0].Hooks[0].Command, link+" hook claude")
 
-	cmd := p.Command("init")
+	cmd := p.Command("init", "--project")
 	cmd.Path = filepath.Join(p.Base, "go-build123", "b001", "exe", "holdfast")
 	p.CopyOfBinary(cmd.Path)
 	testkit.Contains(t, testkit.Finish(cmd).Stderr, "go install")
@@ -313,7 +323,7 @@ func TestInitUpgradesOurEntriesInPlace(t *testing.T) {
 		"Stop": [{"hooks": [{"command": "holdfast hook claude"}, {"command": "/old/hf hook claude # holdfast"}]}],
 		"Notification": [{"hooks": [{"command": "$HOME/bin/holdfast hook claude --part 9"}]}]}}`)
 	p.Write(claudeJSON(p), fmt.Sprintf(`{"projects": {%q: {"mcpServers": {"holdfast": {"command": "/old/hf", "args": ["mcp"], "env": {"A": "b"}}}}}}`, p.Dir))
-	p.OK("init")
+	p.OK("init", "--project")
 	testkit.Lacks(t, p.Read(localSettings), "/old", "old dir", "Notification")
 	hooks := readSettings(p).Hooks
 	start := hooks["SessionStart"]
@@ -335,7 +345,7 @@ func TestProjectsAreSetUpAndRemovedIndependently(t *testing.T) {
 	before := p.UserFiles()
 	var wg sync.WaitGroup
 	for _, q := range projects {
-		wg.Go(func() { q.Run("", "init") })
+		wg.Go(func() { q.Run("", "init", "--project") })
 	}
 	wg.Wait()
 	for i, q := range projects {
@@ -357,7 +367,7 @@ func TestInitWarnsOfTrackedSettings(t *testing.T) {
 	p := testkit.New(t)
 	p.Write(localSettings, "{}")
 	p.Git("add", localSettings)
-	testkit.Contains(t, p.Exits(0, "init").Stderr, "git tracks")
+	testkit.Contains(t, p.Exits(0, "init", "--project").Stderr, "git tracks")
 	testkit.Lacks(t, p.Read(".git/info/exclude"), "holdfast")
 }
 
@@ -384,10 +394,15 @@ func TestEveryHostIsSetUpAtOnceAndLeavesNoTrace(t *testing.T) {
 	p := testkit.New(t)
 	p.Write("AGENTS.md", "# Ours\r\n\r\nno final line end")
 	before, all := p.UserFiles(), strings.Join(registry.Names(), ",")
+	p.OK("init", "--host", all)
+	testkit.Lacks(t, p.Diagnose(0), " files:", " set-up:")
+	p.OK("uninstall")
+	p.SameFiles(before)
+
 	p.OK("init", "--user", "--host", all)
-	p.Exits(0, "init", "--host", all)
+	p.Exits(0, "init", "--project", "--host", all)
 	installed := p.UserFiles()
-	p.Exits(0, "init", "--host", all)
+	p.Exits(0, "init", "--project", "--host", all)
 	p.SameFiles(installed)
 	testkit.Lacks(t, p.Diagnose(0), " files:", " set-up:")
 	p.Exits(0, "uninstall")
@@ -401,7 +416,7 @@ func TestAnotherHostsBrokenFileStopsNeitherDoctorNorUninstall(t *testing.T) {
 	p.Write(filepath.Join(p.Home, ".codex", "config.toml"), "")
 	p.Write(".codex/config.toml", "\n[unclosed")
 	testkit.Contains(t, p.Diagnose(0), "warning codex set-up", "config.toml: line 2")
-	testkit.Contains(t, p.OK("uninstall"), localSettings)
+	testkit.Contains(t, p.OK("uninstall"), userSettings(p))
 }
 
 func TestWorktreesKeepTheirSharedExcludeLineUntilTheLastGoes(t *testing.T) {
@@ -410,8 +425,8 @@ func TestWorktreesKeepTheirSharedExcludeLineUntilTheLastGoes(t *testing.T) {
 	p.Git("commit", "--allow-empty", "-m", "first")
 	p.Git("worktree", "add", "../second")
 	second := p.In("../second")
-	p.OK("init", "--host", "gemini")
-	second.OK("init", "--host", "gemini")
+	p.OK("init", "--project", "--host", "gemini")
+	second.OK("init", "--project", "--host", "gemini")
 	p.OK("uninstall")
 	testkit.Contains(t, p.Read(".git/info/exclude"), "\n/.gemini/settings.json")
 	second.OK("uninstall")
@@ -425,8 +440,8 @@ func TestUninstallingCodexClearsTheWorktreesThatShareItsHooks(t *testing.T) {
 	p.Git("worktree", "add", "../second")
 	second := p.In("../second")
 	for _, from := range []*testkit.Project{p, second} {
-		p.OK("init", "--host", "codex")
-		second.OK("init", "--host", "codex")
+		p.OK("init", "--project", "--host", "codex")
+		second.OK("init", "--project", "--host", "codex")
 		from.OK("uninstall")
 		testkit.Equal(t, "files left", len(p.FilesWith("mcp_servers")), 0)
 		testkit.Lacks(t, p.Read(".git/info/exclude"), "holdfast")

@@ -26,7 +26,7 @@ func TestCodexInstalledHooksAnswerEverySource(t *testing.T) {
 	spaced := filepath.Join(p.Base, "my tools", "holdfast")
 	p.Write(spaced, p.Read(testkit.Binary()))
 	p.Must(os.Chmod(spaced, 0o755))
-	install := exec.Command(spaced, "init", "--host", "codex")
+	install := exec.Command(spaced, "init", "--project", "--host", "codex")
 	install.Dir, install.Env = p.Dir, p.Env
 	testkit.Contains(t, testkit.Finish(install).Stdout, "approve")
 	testkit.Contains(t, p.Read(".codex/config.toml"), "[mcp_servers.holdfast]", spaced, "HOLDFAST_DIR")
@@ -56,10 +56,9 @@ func TestCodexSetupAppendsAndGivesBackEveryByte(t *testing.T) {
 	)
 	for _, user := range []bool{false, true} {
 		p := testkit.New(t)
-		dir, flags := p.Path(".codex"), []string{"--host", "codex"}
-		if user {
-			dir, flags = filepath.Join(p.Base, "moved"), append(flags, "--user")
-			p = p.With("CODEX_HOME=" + dir)
+		dir, flags := filepath.Join(p.Base, "moved"), []string{"--host", "codex"}
+		if p = p.With("CODEX_HOME=" + dir); user {
+			flags = append(flags, "--user")
 		}
 		both := func() string { return p.Read(dir+"/hooks.json") + p.Read(dir+"/config.toml") }
 		p.Write(dir+"/hooks.json", hooks)
@@ -69,9 +68,9 @@ func TestCodexSetupAppendsAndGivesBackEveryByte(t *testing.T) {
 		once := both()
 		groups := testkit.Decode[codexHooks](t, p.Read(dir+"/hooks.json")).Hooks["SessionStart"]
 		testkit.Equal(t, "the first hook", groups[0].Hooks[0].Command, "echo mine")
-		testkit.Equal(t, "whether ours has --user", strings.Contains(groups[1].Hooks[0].Command, "--user"), user)
+		testkit.Equal(t, "whether ours has --opt-in", strings.Contains(groups[1].Hooks[0].Command, "--opt-in"), !user)
 		testkit.Equal(t, "files with an approval", len(p.FilesWith("trusted")), 0)
-		testkit.Contains(t, p.OK("doctor"), "approve")
+		testkit.Contains(t, p.Diagnose(1), "approve")
 
 		p.OK(append([]string{"init"}, flags...)...)
 		testkit.Equal(t, "the files after a second init", both(), once)
@@ -83,8 +82,8 @@ func TestCodexSetupAppendsAndGivesBackEveryByte(t *testing.T) {
 func TestCodexDoctorFindsWhatSilencesHooks(t *testing.T) {
 	t.Parallel()
 	p := testkit.New(t)
-	p.OK("init", "--host", "codex")
-	testkit.Contains(t, p.OK("doctor"), "does not trust this folder")
+	p.OK("init", "--project", "--host", "codex")
+	testkit.Contains(t, p.Diagnose(1), "does not trust this folder")
 	p.Write(filepath.Join(p.Home, ".codex", "config.toml"), "[features]\nhooks = false\n")
 	p.Write(".codex/hooks.json", strings.Replace(p.Read(".codex/hooks.json"), "{", `{"version": 1,`, 1))
 	testkit.Contains(t, p.Exits(1, "doctor").Stdout, "features.hooks", `"version"`)

@@ -19,7 +19,7 @@ func copilotAfter(t *testing.T, installs ...string) standIn {
 	for _, install := range installs {
 		p.OK(strings.Fields("init --host " + install)...)
 	}
-	return standIn{p, "copilot", []string{
+	return standIn{Project: p, host: "copilot", files: []string{
 		".github/hooks/holdfast.json", filepath.Join(p.Home, ".copilot/hooks/holdfast.json"), ".claude/settings.local.json",
 	}}
 }
@@ -35,7 +35,10 @@ func copilotAnswer(output string) (answer string) {
 }
 
 func TestCopilotAnswersOnceWhateverIsInstalled(t *testing.T) {
-	for _, installs := range []string{"copilot", "copilot --user", "claude", "copilot+claude", "copilot --user+claude", "copilot+copilot --user+claude"} {
+	for _, installs := range []string{
+		"copilot", "copilot --user", "claude --project", "copilot+claude --project", "copilot+copilot --project",
+		"copilot --project+copilot --user+claude --project",
+	} {
 		t.Run(installs, func(t *testing.T) {
 			c := copilotAfter(t, strings.Split(installs, "+")...)
 			both := func(own, claude string, fields testkit.Fields) string {

@@ -17,11 +17,17 @@ func cursorAfter(t *testing.T, installs ...string) standIn {
 	for _, install := range installs {
 		p.OK(strings.Fields("init --host " + install)...)
 	}
-	return standIn{p, "cursor", []string{".cursor/hooks.json", filepath.Join(p.Home, ".cursor/hooks.json"), ".claude/settings.local.json"}}
+	return standIn{Project: p, host: "cursor", files: []string{
+		".cursor/hooks.json", filepath.Join(p.Home, ".cursor/hooks.json"), localSettings, filepath.Join(p.Home, ".claude/settings.json"),
+	}}
 }
 
 func TestCursorAnswersOnceWhateverIsInstalled(t *testing.T) {
-	for _, installs := range []string{"cursor", "cursor --user", "claude", "cursor+claude", "cursor --user+claude", "cursor+cursor --user+claude"} {
+	for _, installs := range []string{
+		"cursor", "cursor --user", "claude", "cursor+claude", "cursor --user+claude",
+		"cursor --project+cursor --user+claude",
+		"cursor+cursor --project", "claude+claude --project",
+	} {
 		t.Run(installs, func(t *testing.T) {
 			c := cursorAfter(t, strings.Split(installs, "+")...)
 			both := func(claude, name string, fields testkit.Fields) string {

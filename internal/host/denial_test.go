@@ -27,6 +27,8 @@ type guardedHost struct {
 	denial       string // with TEXT for each of holdfast's messages
 }
 
+const userSettings = "~/.claude/settings.json"
+
 const patchInput = `"*** Begin Patch\n*** Add File: %s\n+a\n*** End Patch\n"`
 
 func uses(input string, names ...string) (all []toolUse) {
@@ -62,41 +64,50 @@ func guardedHosts() map[string]guardedHost {
 		installs: []string{"cursor", "claude"},
 		shell:    toolUse{"Shell", command}, shellInDB: toolUse{"Shell", `{"command":"%s","working_directory":"db"}`},
 		edits: uses(file, "Write", "Delete"), reads: uses(file, "Read"),
-		before: throughHooks(".cursor/hooks.json", "preToolUse", cursorMarks),
+		before: throughHooks("~/.cursor/hooks.json", "preToolUse", cursorMarks),
 		denial: `{"user_message":TEXT,"permission":"deny","agent_message":TEXT}`,
 	}
 	cursorAsGuest := cursor
-	cursorAsGuest.installs, cursorAsGuest.before = []string{"claude"}, throughHooks(localSettings, "PreToolUse", cursorMarks)
+	cursorAsGuest.installs, cursorAsGuest.before = []string{"claude"}, throughHooks(userSettings, "PreToolUse", cursorMarks)
 	return map[string]guardedHost{
 		"cursor": cursor, "cursor through claude": cursorAsGuest,
 		"claude": {
 			installs: []string{"claude"}, shell: toolUse{"PowerShell", command},
 			edits: append(uses(file, "Edit", "Write", "MultiEdit"), toolUse{"NotebookEdit", `{"notebook_path":"%s"}`}, toolUse{"Bash", `{"command":"rm %s"}`}),
-			reads: uses(file, "Read"), before: throughHooks(localSettings, "PreToolUse", nil), denial: claudeDenial,
+			reads: uses(file, "Read"), before: throughHooks(userSettings, "PreToolUse", nil), denial: claudeDenial,
 		},
 		"codex": {
 			installs: []string{"codex"}, shell: toolUse{"Bash", command}, edits: uses(`{"command":`+patchInput+`}`, "apply_patch"),
-			before: throughHooks(".codex/hooks.json", "PreToolUse", nil), denial: claudeDenial,
+			before: throughHooks("~/.codex/hooks.json", "PreToolUse", nil), denial: claudeDenial,
 		},
 		"gemini": {
 			installs: []string{"gemini"},
 			shell:    toolUse{"run_shell_command", command}, shellInDB: toolUse{"run_shell_command", `{"command":"%s","dir_path":"db"}`},
 			edits: uses(file, "write_file", "replace"), reads: []toolUse{{"read_file", file}, {"read_many_files", `{"include":["%s"]}`}},
-			before: throughHooks(geminiSettings, "BeforeTool", nil), denial: `{"systemMessage":TEXT,"decision":"deny","reason":TEXT}`,
+			before: throughHooks("~/"+geminiSettings, "BeforeTool", nil), denial: `{"systemMessage":TEXT,"decision":"deny","reason":TEXT}`,
 		},
 		"copilot": {
 			installs: []string{"copilot", "claude"}, shell: toolUse{"bash", command},
 			edits:  append(uses(path, "create", "edit", "str_replace_editor"), toolUse{"apply_patch", patchInput}),
 			reads:  []toolUse{{"view", path}, {"str_replace_editor", `{"command":"view","path":"%s"}`}},
-			before: throughHooks(".github/hooks/holdfast.json", "preToolUse", nil), denial: copilotDenial,
+			before: throughHooks("~/.copilot/hooks/holdfast.json", "preToolUse", nil), denial: copilotDenial,
 		},
 		"copilot through claude": {
-			installs: []string{"claude"}, shell: toolUse{"Bash", command},
+			installs: []string{"claude --project"}, shell: toolUse{"Bash", command},
 			edits: append(uses(path, "Write", "Edit"), toolUse{"Edit", patchInput}), reads: uses(path, "Read"),
 			before: throughHooks(localSettings, "PreToolUse", testkit.Fields{"timestamp": "2026-12-25T07:26:20.839Z"}), denial: copilotDenial,
 		},
+		"vscode": {
+			installs: []string{"claude"}, shell: toolUse{"run_in_terminal", command},
+			edits: append(uses(`{"filePath":"%s"}`, "create_file", "replace_string_in_file", "insert_edit_into_file"),
+				toolUse{"multi_replace_string_in_file", `{"replacements":[{"filePath":"%s"}]}`}, toolUse{"apply_patch", `{"input":` + patchInput + `}`}),
+			reads: uses(`{"filePath":"%s"}`, "read_file"), denial: claudeDenial,
+			before: func(p *testkit.Project, tool string, input any) string {
+				return inVSCode(p, "PreToolUse", testkit.Fields{"tool_name": tool, "tool_input": input, "tool_use_id": "call_1"})
+			},
+		},
 		"kimi": {
-			installs: []string{"kimi --user"}, shell: toolUse{"Bash", command}, shellInDB: toolUse{"Bash", `{"command":"%s","cwd":"db"}`},
+			installs: []string{"kimi"}, shell: toolUse{"Bash", command}, shellInDB: toolUse{"Bash", `{"command":"%s","cwd":"db"}`},
 			edits: uses(path, "Write", "Edit"), reads: uses(path, "Read", "ReadMediaFile"),
 			before: throughHooks("~/.kimi-code/config.toml", "PreToolUse", nil),
 			denial: `{"hookSpecificOutput":{"permissionDecision":"deny","permissionDecisionReason":TEXT}}`,
@@ -107,7 +118,7 @@ func guardedHosts() map[string]guardedHost {
 			reads: uses(`{"filePath":"%s"}`, "read"), before: beforeInOpencode, denial: `{"thrown":TEXT}`,
 		},
 		"openclaw": {
-			installs: []string{"openclaw --user"}, shell: toolUse{"exec", command}, shellInDB: toolUse{"exec", `{"command":"%s","workdir":"db"}`},
+			installs: []string{"openclaw"}, shell: toolUse{"exec", command}, shellInDB: toolUse{"exec", `{"command":"%s","workdir":"db"}`},
 			edits: append(uses(path, "edit", "write"), toolUse{"apply_patch", `{"input":` + patchInput + `}`}),
 			reads: uses(path, "read"), before: beforeInOpenclaw, denial: `{"block":true,"blockReason":TEXT}`,
 		},
@@ -118,7 +129,7 @@ func beforeInOpencode(p *testkit.Project, tool string, input any) string {
 	call := pluginCall{"tool.execute.before", testkit.Fields{"sessionID": "main", "tool": tool}, testkit.Fields{"args": input}}
 	untouched, err := json.Marshal(call[2])
 	p.Must(err)
-	return strings.TrimPrefix(playPlugin(p, "opencode", []string{opencodePlugin}, call).Results[0], string(untouched))
+	return strings.TrimPrefix(playPlugin(p, "opencode", []string{filepath.Join(p.Home, opencodeUserPlugin)}, call).Results[0], string(untouched))
 }
 
 func beforeInOpenclaw(p *testkit.Project, tool string, input any) string {
@@ -179,7 +190,7 @@ func TestCodexCommandIsJudgedInTheFolderThatItsTranscriptNames(t *testing.T) {
 func TestClaudeCodesHookDeniesNothingInCopilotWithoutTheBinary(t *testing.T) {
 	c := copilotAfter(t)
 	binary := filepath.Join(c.Base, "my tools", "holdfast")
-	c.CopyOfBinary(binary)("init", "--host", "claude")
+	c.CopyOfBinary(binary)("init", "--project", "--host", "claude")
 	c.Must(os.Remove(binary))
 	c.silent("PreToolUse-Bash", nil)
 }

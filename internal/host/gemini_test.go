@@ -137,7 +137,7 @@ func TestGeminiInstalledHooksRestoreTheRules(t *testing.T) {
 	p.Write(binary, p.Read(testkit.Binary()))
 	p.Must(os.Chmod(binary, 0o755))
 	p = p.With("PATH=/usr/bin:/bin")
-	cmd := p.Command("init", "--host", "gemini")
+	cmd := p.Command("init", "--project", "--host", "gemini")
 	cmd.Path, cmd.Args[0] = binary, binary
 	if result := testkit.Finish(cmd); result.Status != 0 {
 		t.Fatal(result.Stderr)
@@ -179,10 +179,7 @@ func TestGeminiUninstallGivesBackTheBytes(t *testing.T) {
 	const original = "{\n  // mine\n  \"hooks\": {\"AfterTool\": [{\"hooks\": [{\"type\": \"command\", \"command\": \"lint\"}]}]}\n}\n"
 	for _, scope := range [][]string{nil, {"--user"}} {
 		p := testkit.New(t)
-		path := geminiSettings
-		if scope != nil {
-			path = filepath.Join(p.Home, path)
-		}
+		path := filepath.Join(p.Home, geminiSettings)
 		p.Write(path, original)
 		args := append([]string{"init", "--host", "gemini"}, scope...)
 		p.OK(args...)
@@ -381,4 +378,16 @@ func TestGeminisPlanAndTasksComeBack(t *testing.T) {
 	testkit.Lacks(t, exit("Plan rejected. User feedback: no\n\nThe plan is stored at: "+path), "Team seats")
 	testkit.Contains(t, exit("Plan approved. Switching to Default mode.\n\nThe approved implementation plan is stored at: "+path+"\nRead and follow it."),
 		`plan: "Team seats"`, "raw SQL", `open tasks: "Count seats".`)
+}
+
+func TestGeminiOptInHookGivesWayToAProjects(t *testing.T) {
+	t.Parallel()
+	p := testkit.New(t)
+	p.OK("init", "--host", "gemini")
+	p.OK("init", "--host", "gemini", "--project")
+	p.Write(geminiSettings, "// ours\n"+p.Read(geminiSettings))
+	payload := p.Payload("BeforeAgent", "s", testkit.Fields{"prompt": geminiRule})
+	testkit.Equal(t, "beside the project's", p.Run(payload, "hook", "gemini", "--opt-in").Stdout, "")
+	p.Git("clean", "-fdx")
+	testkit.Contains(t, p.Run(payload, "hook", "gemini", "--opt-in").Stdout, "held")
 }

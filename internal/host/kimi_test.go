@@ -16,7 +16,7 @@ func kimiInstalled(t *testing.T) standIn {
 	t.Parallel()
 	p := testkit.New(t)
 	p.OK("init", "--host", "kimi", "--user")
-	return standIn{p, "kimi", []string{filepath.Join(p.Home, ".kimi-code/config.toml")}}
+	return standIn{Project: p, host: "kimi", files: []string{filepath.Join(p.Home, ".kimi-code/config.toml")}}
 }
 
 func kimiPrompt(text string) testkit.Fields {
@@ -38,8 +38,8 @@ func TestKimiConfigHasNoUnknownField(t *testing.T) {
 func TestKimiInAProjectPointsToTheUsersHooks(t *testing.T) {
 	t.Parallel()
 	p := testkit.New(t)
-	result := p.Exits(0, "init", "--host", "kimi")
-	testkit.Contains(t, result.Stdout+result.Stderr, "--user")
+	result := p.Exits(0, "init", "--project", "--host", "kimi")
+	testkit.Contains(t, result.Stdout+result.Stderr, "`holdfast init --host kimi`")
 	testkit.Contains(t, p.Read(".kimi-code/AGENTS.md"), "work_resume")
 	if status := p.Git("status", "--porcelain"); status != "" {
 		t.Errorf("git would commit:\n%s", status)

@@ -40,7 +40,7 @@ func opencodeRan(tool string, args, metadata testkit.Fields) pluginCall {
 func opencodeProject(t *testing.T) *testkit.Project {
 	t.Parallel()
 	p := testkit.New(t)
-	p.OK("init", "--host", "opencode")
+	p.OK("init", "--project", "--host", "opencode")
 	return p
 }
 

@@ -21,12 +21,13 @@ func (in Installation) Outranked(name, userFile, projectFile string) bool {
 	case in.Host != name:
 		return len(in.Acting(name, userFile, projectFile)) > 0
 	case in.OptIn:
-		return slices.ContainsFunc(in.Acting(name, projectFile), always)
+		return slices.ContainsFunc(in.Acting(name, projectFile), Always)
 	}
-	return !in.User && slices.ContainsFunc(in.Acting(name, userFile), always)
+	return !in.User && slices.ContainsFunc(in.Acting(name, userFile), Always)
 }
 
-func always(command string) bool { return !strings.Contains(command, OptInFlag) }
+// Always reports whether a command acts whether or not the project is switched on.
+func Always(command string) bool { return !strings.Contains(command, OptInFlag) }
 
 // Acting lists the hook commands for a host in some files that would act in this project.
 func (in Installation) Acting(name string, paths ...string) (commands []string) {
@@ -46,7 +47,7 @@ func (in Installation) Acting(name string, paths ...string) (commands []string) 
 func (in Installation) Rival(path, name string, e Event) bool {
 	for _, group := range hooksIn(path, name)[e.Native] {
 		rival := slices.ContainsFunc(group.commands(), func(command string) bool {
-			return partOf(command) == in.Part && (!in.OptIn || always(command)) && in.Acts(command, name)
+			return partOf(command) == in.Part && (!in.OptIn || Always(command)) && in.Acts(command, name)
 		})
 		if rival && (group.Matcher == "" || Matches(group.Matcher, Lenient[Payload](e.Payload).subject())) {
 			return true
@@ -58,7 +59,7 @@ func (in Installation) Rival(path, name string, e Event) bool {
 // Acts reports whether a command is ours for a host, can start on this machine, and is not dormant here.
 func (in Installation) Acts(command, name string) bool {
 	binary, _, _ := strings.Cut(command, " hook "+name)
-	if !IsOurs(command, name) || !always(command) && !in.SwitchedOn(name) {
+	if !IsOurs(command, name) || !Always(command) && !in.SwitchedOn(name) {
 		return false
 	}
 	if quoted, found := strings.CutPrefix(binary, "'"); found {

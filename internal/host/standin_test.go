@@ -22,6 +22,8 @@ type standIn struct {
 	*testkit.Project
 	host  string
 	files []string // where the host looks for hooks
+
+	anyTool bool // the host ignores matchers
 }
 
 type standInHook struct {
@@ -84,7 +86,7 @@ func (s standIn) send(event string, payload testkit.Fields) (output string) {
 		tool, _ = payload["toolName"].(string)
 	}
 	for _, group := range s.installed(event) {
-		if group.Matcher != "" && !regexp.MustCompile("^(?:"+group.Matcher+")$").MatchString(tool) {
+		if group.Matcher != "" && !s.anyTool && !regexp.MustCompile("^(?:"+group.Matcher+")$").MatchString(tool) {
 			continue
 		}
 		for _, hook := range append(group.Hooks, group) {
@@ -140,7 +142,7 @@ func (s standIn) noteLands(name, session string) {
 func TestCursorCopilotAndKimiInstallAndLeaveNoTrace(t *testing.T) {
 	t.Parallel()
 	const theirServer = "{\n\t\"mcpServers\": {\"mine\": {\"command\": \"mine\"}}\n}\n"
-	for _, scope := range []string{"cursor", "cursor --user", "copilot", "copilot --user", "kimi --user"} {
+	for _, scope := range []string{"cursor", "cursor --user", "copilot", "copilot --user", "copilot --project", "kimi", "kimi --user"} {
 		t.Run(scope, func(t *testing.T) {
 			t.Parallel()
 			p := testkit.New(t)
@@ -163,7 +165,7 @@ func TestCursorCopilotAndKimiInstallAndLeaveNoTrace(t *testing.T) {
 				t.Errorf("git would commit:\n%s", status)
 			}
 			run("doctor")
-			run(append([]string{"uninstall"}, args...)...)
+			run(strings.Fields("uninstall --host " + strings.TrimSuffix(scope, "--project"))...)
 			p.SameFiles(before)
 		})
 	}

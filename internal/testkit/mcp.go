@@ -13,10 +13,10 @@ type Client struct {
 }
 
 // MCP starts a server that lasts until the test ends.
-func (p *Project) MCP() *Client {
+func (p *Project) MCP(flags ...string) *Client {
 	p.T.Helper()
 	client := sdk.NewClient(&sdk.Implementation{Name: "testkit", Version: "1"}, nil)
-	session, err := client.Connect(p.T.Context(), &sdk.CommandTransport{Command: p.Command("mcp")}, nil)
+	session, err := client.Connect(p.T.Context(), &sdk.CommandTransport{Command: p.Command(append([]string{"mcp"}, flags...)...)}, nil)
 	p.Must(err)
 	p.T.Cleanup(func() { _ = session.Close() })
 	return &Client{session, p}

@@ -26,6 +26,13 @@ func (h Host) Superseded(e host.Event, from host.Installation) bool {
 	return slices.ContainsFunc(layers, func(path string) bool { return from.Rival(path, h.Name(), e) })
 }
 
+// OptInOutranked is Superseded for another client that runs these hooks under its own names of events.
+func OptInOutranked(e host.Event, from host.Installation) bool {
+	name := Host{}.Name()
+	project := settingsLayers(from.Home, e.Launch, e.Launch)[:2]
+	return from.Host == name && from.OptIn && slices.ContainsFunc(from.Acting(name, project...), host.Always)
+}
+
 // ServerSuperseded implements [host.Pluggable].
 func (Host) ServerSuperseded(scope host.Scope, launch string, switchedOn bool) bool {
 	type servers map[string]struct {

@@ -138,7 +138,7 @@ func (h Host) Superseded(e host.Event, from host.Installation) bool {
 	user := userDir(from.Home)
 	answering := func(dir string) []installed {
 		return slices.DeleteFunc(readInstalled(dir), func(other installed) bool {
-			return other.event != e.Native || strings.Contains(other.Command, host.OptInFlag) || !other.unchanged() || !from.Acts(other.Command, h.Name())
+			return other.event != e.Native || !host.Always(other.Command) || !other.unchanged() || !from.Acts(other.Command, h.Name())
 		})
 	}
 	if !from.OptIn {

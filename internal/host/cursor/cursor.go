@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/host/claude"
 )
 
 // Host is Cursor, the editor or its CLI.
@@ -34,7 +35,7 @@ func (Host) Sent(to string, payload []byte) bool {
 
 // Superseded implements [host.Doubling].
 func (h Host) Superseded(e host.Event, from host.Installation) bool {
-	return from.Outranked(h.Name(), hooksFile(from.Home), hooksFile(e.Launch))
+	return from.Outranked(h.Name(), hooksFile(from.Home), hooksFile(e.Launch)) || claude.OptInOutranked(e, from)
 }
 
 type payload struct {

@@ -327,7 +327,7 @@ func upkeepWrites() []write {
 				p.Write(settings, own)
 			}
 			if p.Read(settings) == own {
-				return step{args: []string{"init", "--host", "claude"}, check: func() {
+				return step{args: []string{"init", "--project", "--host", "claude"}, check: func() {
 					testkit.Contains(p.T, p.Read(settings), "the user's own", "hook claude")
 				}}
 			}
