@@ -37,10 +37,7 @@ func Open(dir string) (*store.Project, error) {
 		return nil, err
 	}
 	place.Settle()
-	settings, err := place.LoadSettings()
-	if err != nil {
-		return nil, err
-	}
+	settings, _ := place.LoadSettings() // each door tells of its Faults
 	return store.Open(place, settings, Features, time.Time{}), nil
 }
 
@@ -51,6 +48,6 @@ func Peek(launch, cwd string) (*store.Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	settings, _ := place.LoadSettings() // the defaults stand in, and doctor names the fault
+	settings, _ := place.LoadSettings() // doctor names a fault
 	return store.Open(place.At(cwd), settings, Features, time.Now().Add(time.Second)), nil
 }

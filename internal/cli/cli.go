@@ -105,6 +105,9 @@ func (a *app) inProject(body func(p *store.Project, args []string) error) func(*
 		if err != nil {
 			return err
 		}
+		for _, fault := range p.Settings.Faults {
+			a.warn([]string{fault.Error()})
+		}
 		if flag := cmd.Flag("session"); flag != nil && flag.Changed {
 			// The body reports a store that cannot be read.
 			_ = p.Record.Read(func(tx *record.Tx) error { return flag.Value.Set(session.Expand(tx, flag.Value.String())) })

@@ -80,6 +80,10 @@ func settingsPage() string {
 Settings are 'config.toml' in the store ('holdfast status' shows where), over '~/.config/holdfast/config.toml'
 ('%APPDATA%\holdfast' on Windows). No file in a working tree is read for settings. 'holdfast doctor' names unknown keys.
 
+A line that cannot be read is named, and costs only its own setting, which falls to the safe side: a switch is 'false',
+'retention_days' is 0, a validator refuses every entry, and a bad 'sync.ignore' stops 'sync'. Any other is left out.
+A file that cannot be read at all turns holdfast off, and you are told.
+
 | Key | Default | Meaning |
 |---|---|---|
 `, "'", "`") + settingRows("", reflect.ValueOf(store.Defaults())) + strings.ReplaceAll(`

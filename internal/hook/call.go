@@ -33,6 +33,9 @@ func (h Call) Handle(ctx context.Context) host.Reply {
 	}
 	place.Settle()
 	settings, settingsErr := place.LoadSettings()
+	if fault := settings.Fault("enabled"); fault != nil && !settings.Enabled && !h.superseded(place) {
+		return chat.Speech{Notices: h.once(place, fault)}.Reply()
+	}
 	if !settings.Enabled || h.superseded(place) {
 		return host.Reply{}
 	}

@@ -131,7 +131,7 @@ func TestTextCopiedFromAPageOrATerminal(t *testing.T) {
 	testkit.Equal(t, "stopped", p.BeforeShell("s", "git push").Denied(), true)
 	for _, line := range []string{noBreak("enabled = true"), "identity_files = [“SOUL.md”]"} {
 		p.Write(ownSettings, "\n"+line)
-		testkit.Contains(t, p.Exits(1, "list").Stderr, "line 2 has a no-break space or a curly quote")
+		testkit.Contains(t, p.Exits(0, "list").Stderr, "line 2 has a no-break space or a curly quote")
 	}
 }
 

@@ -44,6 +44,9 @@ func (s Server) call(t tool, request *sdk.CallToolParamsRaw) (string, error) {
 		return "", err
 	}
 	defer func() { _ = p.Record.Close() }() // whatever was written is committed
+	if fault := p.Settings.Fault("enabled"); fault != nil && !p.Settings.Enabled {
+		return "", fault
+	}
 	if !p.Settings.Enabled || store.Disabled() {
 		return "", errors.New("the user has turned holdfast off here; nothing is saved or read")
 	}

@@ -44,6 +44,9 @@ const (
 // Validate asks each validator about a write. One that fails, or does not
 // answer in time, refuses it.
 func Validate(p *Project, e EntryEvent) error {
+	if err := p.Settings.Fault("validator.command"); err != nil {
+		return err
+	}
 	for _, command := range p.Settings.Validators {
 		if err := runCommand(p, command, e); err != nil {
 			return fmt.Errorf("a validator refused [%s]: %w", e.Key, err)

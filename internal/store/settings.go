@@ -1,17 +1,14 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
-
-	"github.com/pelletier/go-toml/v2"
-
-	"github.com/holdfast/holdfast/internal/prose"
 )
 
 const settingsName = "config.toml"
@@ -32,6 +29,8 @@ type Settings struct {
 	// Unknown names the keys that this version does not know. They are no
 	// error, so that two versions can share one file.
 	Unknown []string `toml:"-"`
+	// Faults is what could not be read. The rest holds.
+	Faults []SettingFault `toml:"-"`
 }
 
 // FlushSettings says when the model is reminded to write, in percent of the way to a compaction.
@@ -84,54 +83,33 @@ func Defaults() Settings {
 // SettingsFile holds this project's own settings.
 func (p Place) SettingsFile() string { return filepath.Join(p.Store, settingsName) }
 
-// LoadSettings reads the project's file over the user's. With an error it
-// still returns what it could read, so that a hook can go on.
-func (p Place) LoadSettings() (Settings, error) {
-	settings := Defaults()
-	var errs []error
-	for _, file := range []string{UserSettingsFile(), p.SettingsFile()} {
-		if merged, err := settings.overlay(file); err != nil {
-			settings.Enabled = settings.Enabled && merged.Enabled // a typo further down must not turn recording on
-			errs = append(errs, fmt.Errorf("cannot read the settings in %s: %w; correct or remove the file", file, err))
-		} else {
-			settings = merged
+// fallBack puts what a key stands for on the safe side: a switch is off, and nothing is erased for its age.
+// It says what follows from that. Any other setting stays as it was.
+func (s *Settings) fallBack(key string) (outcome string) {
+	if covers(key, "retention_days") {
+		s.RetentionDays, outcome = 0, "nothing is erased for its age"
+	}
+	var off []string
+	for name, on := range map[string]*bool{
+		"enabled": &s.Enabled, "deliver_unreviewed": &s.AgentPersists, "write_files": &s.WriteFiles,
+		"dream.tag": &s.Dream.Tag, "dream.unasked": &s.Dream.Unasked, "sync.background": &s.Sync.Background,
+	} {
+		if covers(key, name) {
+			*on, off = false, append(off, name+" = false")
 		}
 	}
-	return settings, errors.Join(errs...)
-}
-
-const settingsLimit = 1 << 20
-
-func (s Settings) overlay(file string) (Settings, error) {
-	source, err := prose.ReadFile(file, settingsLimit)
-	if errors.Is(err, fs.ErrNotExist) {
-		return s, nil
-	} else if err != nil {
-		return s, err
+	slices.Sort(off)
+	switch {
+	case covers(key, "enabled"):
+		return "holdfast is off: it records, delivers and guards nothing"
+	case covers(key, "validator.command"):
+		return "every entry is refused"
+	case covers(key, "sync.ignore"):
+		return "nothing is synced"
+	case len(off) > 0:
+		return "it counts as " + strings.Join(off, " and ")
 	}
-	// The commands of both files run: a project cannot drop the user's validator by adding its own.
-	validators, listeners := s.Validators, s.Listeners
-	s.Validators, s.Listeners = nil, nil
-	err = toml.NewDecoder(strings.NewReader(source)).DisallowUnknownFields().Decode(&s)
-	s.Validators, s.Listeners = append(validators, s.Validators...), append(listeners, s.Listeners...)
-
-	if strict, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		for _, unknown := range strict.Errors {
-			s.Unknown = append(s.Unknown, fmt.Sprintf("%s in %s", strings.Join(unknown.Key(), "."), file))
-		}
-	} else if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := syntax.Position()
-		if lines := strings.Split(source, "\n"); 0 < line && line <= len(lines) && strings.ContainsAny(lines[line-1], "\u00a0“”‘’") {
-			return s, fmt.Errorf("line %d has a no-break space or a curly quote, where TOML takes only plain ones (%w)", line, err)
-		}
-		if _, wanted, mistyped := strings.Cut(err.Error(), " of type "); mistyped {
-			return s, fmt.Errorf("line %d: the value must be of type %s", line, strings.TrimPrefix(wanted, "store."))
-		}
-		return s, fmt.Errorf("line %d: %w", line, err)
-	} else if err != nil {
-		return s, err
-	}
-	return s, s.check()
+	return cmp.Or(outcome, "it is left out")
 }
 
 func (s Settings) check() error {
@@ -144,13 +122,6 @@ func (s Settings) check() error {
 	}
 	if s.RetentionDays < 0 {
 		return errors.New("retention_days is a number of days, or 0 to keep everything")
-	}
-	for _, commands := range [][]Command{s.Validators, s.Listeners} {
-		for _, c := range commands {
-			if strings.TrimSpace(c.Command) == "" {
-				return errors.New("a validator or listener has no command")
-			}
-		}
 	}
 	return nil
 }

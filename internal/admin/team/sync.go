@@ -80,6 +80,9 @@ const attempts = 12
 
 // Sync exchanges the shared chains with the server. Syncs of one store take turns.
 func Sync(ctx context.Context, p *store.Project, request Request) (Result, error) {
+	if err := p.Settings.Fault("sync.ignore"); err != nil { // what is pulled stays
+		return Result{}, err
+	}
 	r := &run{Request: request, p: p}
 	at, err := r.resolve() // before the lock, so that a mistake creates nothing
 	if err != nil {
