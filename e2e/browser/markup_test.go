@@ -62,11 +62,11 @@ func TestMarkupStaysTextInEveryView(t *testing.T) {
 			t.Errorf("stored text became markup in %s: %q", queue[i], found)
 		}
 		if strings.Contains(b.text("main"), "<planted>bold</planted>") {
-			view, _, _ := strings.Cut(evaluate[string](b, "location.pathname")[1:], "/")
+			view, _, _ := strings.Cut(evaluate[string](b, "location.pathname")[len(b.root)+1:], "/")
 			shown[view] = true
 		}
 		for _, link := range evaluate[[]string](b, `[...document.links].filter(a => a.origin === location.origin).map(a => a.pathname + a.search)`) {
-			if !slices.Contains(queue, link) {
+			if link = strings.TrimPrefix(link, b.root); !slices.Contains(queue, link) {
 				queue = append(queue, link)
 			}
 		}

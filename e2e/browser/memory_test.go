@@ -131,7 +131,7 @@ func TestEditPersistAndForgetAnEntry(t *testing.T) {
 	b.visit("/verify")
 	testkit.Contains(t, b.text("main"), "The record verifies")
 	b.look("verify")
-	b.load(chromedp.Navigate(b.origin + "/nowhere"))
+	b.load(chromedp.Navigate(b.origin + b.root + "/nowhere"))
 	testkit.Contains(t, b.text("main"), "Not found")
 	b.look("not-found")
 }

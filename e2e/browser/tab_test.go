@@ -24,6 +24,7 @@ type tab struct {
 	t      *testing.T
 	ctx    context.Context
 	origin string
+	root   string // the secret path
 }
 
 func findChromium(t *testing.T) string {
@@ -39,7 +40,7 @@ func findChromium(t *testing.T) string {
 }
 
 // open serves the project's page and follows its link. As root, chromedp itself adds --no-sandbox.
-func open(t *testing.T, p *testkit.Project) *tab {
+func open(t *testing.T, p *testkit.Project, others ...string) *tab {
 	t.Helper()
 	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(findChromium(t)), chromedp.DisableGPU,
@@ -57,14 +58,15 @@ func open(t *testing.T, p *testkit.Project) *tab {
 
 	b := &tab{t: t, ctx: ctx}
 	b.origin, _, _ = strings.Cut(link, "/?")
-	b.watch()
+	b.watch(append(others, b.origin))
 	b.resize(1280, 800)
 	b.load(chromedp.Navigate(link))
+	b.root = strings.TrimSuffix(evaluate[string](b, "location.pathname"), "/")
 	return b
 }
 
 // watch fails the test on a script error, a breach of the security policy, or a request to anywhere else.
-func (b *tab) watch() {
+func (b *tab) watch(origins []string) {
 	var mutex sync.Mutex
 	var faults []string
 	b.must(chromedp.Listen(b.ctx, func(event any) {
@@ -78,7 +80,8 @@ func (b *tab) watch() {
 				faults = append(faults, event.Entry.Text)
 			}
 		case *network.EventRequestWillBeSent:
-			if !strings.HasPrefix(event.Request.URL, b.origin+"/") && !strings.HasPrefix(event.Request.URL, "data:") {
+			within := func(origin string) bool { return strings.HasPrefix(event.Request.URL, origin+"/") }
+			if !slices.ContainsFunc(origins, within) && !strings.HasPrefix(event.Request.URL, "data:") {
 				faults = append(faults, "an outside request: "+event.Request.URL)
 			}
 		}
@@ -124,7 +127,7 @@ func (b *tab) load(step chromedp.Action[chromedp.Void]) int {
 // visit requires that a path has a page.
 func (b *tab) visit(path string) {
 	b.t.Helper()
-	if status := b.load(chromedp.Navigate(b.origin + path)); status != 200 {
+	if status := b.load(chromedp.Navigate(b.origin + b.root + path)); status != 200 {
 		b.t.Fatalf("%s answered %d:\n%s", path, status, b.text("body"))
 	}
 }

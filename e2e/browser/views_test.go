@@ -44,9 +44,9 @@ func TestSessionsWorkWikiAndSearchAreReadByKeyboard(t *testing.T) {
 	b.look("wiki")
 	testkit.Contains(t, enter(2), "Payment is due after 14 days", "accepted by maintainer")
 	b.look("article")
-	testkit.Contains(t, b.click(`.article a[href="/wiki/proration"]`), "charged by the second", "leads to no page")
+	testkit.Contains(t, b.click(`.article a[href$="/wiki/proration"]`), "charged by the second", "leads to no page")
 	b.look("article-code")
-	testkit.Contains(t, b.click(`aside a[href^="/record/"]`), "candidate.propose", "matches the document")
+	testkit.Contains(t, b.click(`aside a[href*="/record/"]`), "candidate.propose", "matches the document")
 	b.look("events")
 
 	b.press("/")

@@ -16,6 +16,9 @@ const (
 
 // gate lets through only the browser that was given the link, and only on its own account.
 func (s *Server) gate(next http.Handler) http.Handler {
+	static := http.NewServeMux()
+	static.Handle("GET /static/{file}", http.FileServerFS(assets))
+	next = http.StripPrefix(s.root, next)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
 		header.Set("Content-Security-Policy", policy)
@@ -31,8 +34,10 @@ func (s *Server) gate(next http.Handler) http.Handler {
 			http.Error(w, "This request came from another page, so nothing was done. Open the link that `holdfast ui` printed.", http.StatusForbidden)
 		case r.Method == http.MethodGet && s.redeem(r.URL.Query().Get("token")):
 			s.admit(w, r)
-		case !s.admitted(r) && !strings.HasPrefix(r.URL.Path, "/static/"):
-			write(w, frame{page: page{Template: "locked", Title: "Locked", Status: http.StatusUnauthorized}})
+		case strings.HasPrefix(r.URL.Path, "/static/"):
+			static.ServeHTTP(w, r)
+		case !s.admitted(r):
+			s.write(w, frame{page: page{Template: "locked", Title: "Locked", Status: http.StatusUnauthorized}})
 		default:
 			r.Body = http.MaxBytesReader(w, r.Body, bodyLimit)
 			next.ServeHTTP(w, r)
@@ -72,17 +77,18 @@ func (s *Server) cookieName() string { return "holdfast-" + s.port }
 func (s *Server) admitted(r *http.Request) bool {
 	for _, cookie := range r.CookiesNamed(s.cookieName()) {
 		if same(cookie.Value, s.token) {
-			return true
+			return strings.HasPrefix(r.URL.Path, s.root+"/")
 		}
 	}
 	return false
 }
 
-// admit swaps the token for a cookie, and takes it out of the address bar.
+// admit swaps the token for a cookie, and takes it out of the address bar. A browser sends a cookie
+// to every port of a host, so this one is only for a path that no other server knows.
 func (s *Server) admit(w http.ResponseWriter, r *http.Request) {
-	http.SetCookie(w, &http.Cookie{Name: s.cookieName(), Value: s.token, Path: "/", HttpOnly: true, SameSite: http.SameSiteStrictMode})
+	http.SetCookie(w, &http.Cookie{Name: s.cookieName(), Value: s.token, Path: s.root + "/", HttpOnly: true, SameSite: http.SameSiteStrictMode})
 	query := r.URL.Query()
 	query.Del("token")
-	next := url.URL{Path: "/" + strings.TrimLeft(r.URL.Path, `/\`), RawQuery: query.Encode()}
+	next := url.URL{Path: s.root + "/" + strings.TrimLeft(strings.TrimPrefix(r.URL.Path, s.root), `/\`), RawQuery: query.Encode()}
 	http.Redirect(w, r, next.String(), http.StatusSeeOther)
 }

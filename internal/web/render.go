@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"path/filepath"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/holdfast/holdfast/internal/knowledge/candidate"
@@ -26,11 +25,8 @@ type frame struct {
 	Section string // the first part of the path
 }
 
-// parsed holds each template from its first use, so that a hook pays for none.
-var parsed sync.Map
-
-func templateOf(name string) (*template.Template, error) {
-	known, _ := parsed.Load(name)
+func (s *Server) templateOf(name string) (*template.Template, error) {
+	known, _ := s.parsed.Load(name)
 	if t, ok := known.(*template.Template); ok {
 		return t, nil
 	}
@@ -40,6 +36,7 @@ func templateOf(name string) (*template.Template, error) {
 		"line":  prose.Line,
 		"plain": prose.Printable,
 		"prose": rendered,
+		"root":  func() string { return s.root },
 		"when":  when,
 
 		"reveal":      candidate.Reveal,
@@ -48,15 +45,15 @@ func templateOf(name string) (*template.Template, error) {
 		"wikiPath":    wikiPath,
 	}).ParseFS(assets, "templates/layout.html", "templates/*.part.html", "templates/"+name+".html")
 	if err == nil {
-		parsed.Store(name, t)
+		s.parsed.Store(name, t)
 	}
 	return t, err
 }
 
 // write renders the whole page before it sends any of it.
-func write(w http.ResponseWriter, f frame) {
+func (s *Server) write(w http.ResponseWriter, f frame) {
 	var body bytes.Buffer
-	t, err := templateOf(f.Template)
+	t, err := s.templateOf(f.Template)
 	if err == nil {
 		err = t.Execute(&body, f)
 	}

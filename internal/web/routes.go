@@ -10,7 +10,6 @@ import (
 func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
 	route := func(pattern string, h handler) { mux.Handle(pattern, s.serve(h)) }
-	mux.Handle("GET /static/{file}", http.FileServerFS(assets))
 	route("/", noSuchPage)
 
 	route("GET /{$}", s.overview)
@@ -42,7 +41,7 @@ func (s *Server) routes() http.Handler {
 	route("GET /work", listPackets)
 	route("GET /work/{id}", showPacket)
 	route("GET /wiki", listKnowledge)
-	route("GET /wiki/{name}", showArticle)
+	route("GET /wiki/{name}", s.showArticle)
 	route("GET /file", followFile)
 	route("GET /sources/{id}", showSource)
 	route("GET /search", find)

@@ -58,12 +58,12 @@ func (s *Server) serve(h handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if err := r.ParseForm(); err != nil {
 			err = fmt.Errorf("the request could not be read (%w); go back, and if the text is very long, shorten it", err)
-			write(w, frame{page: errorPage(r, badRequest{err})})
+			s.write(w, frame{page: errorPage(r, badRequest{err})})
 			return
 		}
 		p, err := s.open()
 		if err != nil {
-			write(w, frame{page: errorPage(r, err)})
+			s.write(w, frame{page: errorPage(r, err)})
 			return
 		}
 		defer func() { _ = p.Record.Close() }() // every commit is already safe
@@ -81,8 +81,11 @@ func (s *Server) serve(h handler) http.Handler {
 		if key := r.FormValue("said"); key != "" {
 			answer.Notice = s.notices.take(key)
 		}
+		for _, fault := range p.Settings.Faults {
+			answer.Notice.Warnings = append(answer.Notice.Warnings, fault.Error())
+		}
 		section, _, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
-		write(w, frame{page: answer, Project: filepath.Base(p.Root), Section: section})
+		s.write(w, frame{page: answer, Project: filepath.Base(p.Root), Section: section})
 	})
 }
 
@@ -96,7 +99,7 @@ func (s *Server) redirect(w http.ResponseWriter, r *http.Request, answer page) {
 		query.Set("said", s.notices.put(answer.Notice))
 		next.RawQuery = query.Encode()
 	}
-	http.Redirect(w, r, next.String(), http.StatusSeeOther)
+	http.Redirect(w, r, s.root+next.String(), http.StatusSeeOther)
 }
 
 // typed is a field's text without the carriage returns that a browser adds.

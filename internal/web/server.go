@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"strconv"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -23,11 +24,13 @@ type Server struct {
 	open     opener
 	listener net.Listener
 	port     string
+	root     string // the secret path that all but the static files are under
 	token    string
 	ticket   string // a token for one use
 	spent    atomic.Bool
 	verifier verifier
 	notices  notices
+	parsed   sync.Map // each template, from its first use
 }
 
 // Listen takes a port, or with 0 a free one, for the project that open gives.
@@ -37,7 +40,7 @@ func Listen(ctx context.Context, open func() (*store.Project, error), port int) 
 		return nil, fmt.Errorf("port %d cannot be used (%w); --port 0 picks a free one", port, err)
 	}
 	_, taken, err := net.SplitHostPort(listener.Addr().String())
-	return &Server{open: open, listener: listener, port: taken, token: rand.Text(), ticket: rand.Text()}, err
+	return &Server{open: open, listener: listener, port: taken, root: "/" + rand.Text(), token: rand.Text(), ticket: rand.Text()}, err
 }
 
 // Link opens the page, for as long as this server runs.

@@ -20,6 +20,7 @@ import (
 type uiClient struct {
 	*testkit.Project
 	origin, token, cookie string
+	root                  string // the secret path, once it is known
 }
 
 type uiReply struct {
@@ -37,14 +38,19 @@ func uiAt(p *testkit.Project, link string) *uiClient {
 func admittedUI(p *testkit.Project) *uiClient {
 	p.T.Helper()
 	c := uiAt(p, p.Page())
-	c.cookie, _, _ = strings.Cut(c.get("/?token="+c.token).header.Get("Set-Cookie"), ";")
+	c.admit(c.get("/?token=" + c.token))
 	return c
+}
+
+func (c *uiClient) admit(swap uiReply) {
+	c.cookie, _, _ = strings.Cut(swap.header.Get("Set-Cookie"), ";")
+	c.root = strings.TrimSuffix(swap.header.Get("Location"), "/")
 }
 
 // send takes headers as names and values in turn.
 func (c *uiClient) send(method, path string, form url.Values, headers ...string) uiReply {
 	c.T.Helper()
-	request, err := http.NewRequest(method, c.origin+path, strings.NewReader(form.Encode()))
+	request, err := http.NewRequest(method, c.origin+c.root+path, strings.NewReader(form.Encode()))
 	c.Must(err)
 	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	request.Header.Set("Cookie", c.cookie)
@@ -101,20 +107,26 @@ func TestUISwapsItsTokenForACookie(t *testing.T) {
 	c.post(http.StatusUnauthorized, "/entries/new?token="+c.token, url.Values{"key": {"k"}, "value": {"v"}})
 
 	swap := c.get("/?token=" + c.token)
-	testkit.Equal(t, "where it leads", swap.header.Get("Location"), "/")
-	testkit.Equal(t, "where a path like a host leads", c.get("//example.invalid/?token="+c.token).header.Get("Location"), "/example.invalid/")
-	testkit.Contains(t, swap.header.Get("Set-Cookie"), "HttpOnly", "SameSite=Strict")
-	c.cookie, _, _ = strings.Cut(swap.header.Get("Set-Cookie"), ";")
+	root := swap.header.Get("Location")
+	testkit.Equal(t, "whether it leads to a secret path", regexp.MustCompile(`^/\w{26}/$`).MatchString(root), true)
+	testkit.Lacks(t, c.get("/").body+c.get("/static/x").body, root[1:27])
+	testkit.Equal(t, "the path alone", c.get(root).status, http.StatusUnauthorized)
+	testkit.Equal(t, "where a path like a host leads", c.get("//example.invalid/?token="+c.token).header.Get("Location"), root+"example.invalid/")
+	testkit.Contains(t, swap.header.Get("Set-Cookie"), "HttpOnly", "SameSite=Strict", "Path="+root+";")
+	script := c.get("/static/page.js")
+	testkit.Equal(t, "a static file", script.status, http.StatusOK)
+	c.admit(swap)
 	first := c.get("/")
 	testkit.Contains(t, first.body, "No ORMs")
 	testkit.Lacks(t, first.body, c.token)
-	for _, reply := range []uiReply{first, swap, c.get("/nowhere"), c.get("/static/page.js")} {
+	for _, reply := range []uiReply{first, swap, c.get("/nowhere"), script} {
 		policy := reply.header.Get("Content-Security-Policy")
 		testkit.Contains(t, policy, "default-src 'none'", "script-src 'self';", "frame-ancestors 'none'", "form-action 'self'")
 		testkit.Lacks(t, policy, "unsafe", "*", "http")
 	}
 
 	other := uiAt(p, p.Page())
+	other.admit(other.get("/?token=" + other.token))
 	other.cookie = strings.Replace(c.cookie, c.origin[len("http://127.0.0.1:"):], other.origin[len("http://127.0.0.1:"):], 1)
 	testkit.Equal(t, "another run's answer to this token", other.get("/").status, http.StatusUnauthorized)
 }

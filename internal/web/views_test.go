@@ -18,6 +18,7 @@ type viewer struct {
 	p      *testkit.Project
 	client *http.Client
 	origin string
+	root   string // the secret path
 }
 
 func viewing(p *testkit.Project) *viewer {
@@ -25,16 +26,17 @@ func viewing(p *testkit.Project) *viewer {
 	jar, err := cookiejar.New(nil)
 	p.Must(err)
 	origin, query, _ := strings.Cut(p.Page(), "/?")
-	v := &viewer{p, &http.Client{Jar: jar}, origin}
+	v := &viewer{p, &http.Client{Jar: jar}, origin, ""}
 	p.T.Cleanup(v.client.CloseIdleConnections)
-	v.read("/?" + query)
+	_, root := v.answer(http.StatusOK, "/?"+query)
+	v.root = strings.TrimSuffix(root, "/")
 	return v
 }
 
-// answer gives a page's HTML, and the address that redirects ended at.
+// answer gives a page's HTML, and the address that redirects ended at, both without the secret path.
 func (v *viewer) answer(status int, path string) (page, address string) {
 	v.p.T.Helper()
-	response, err := v.client.Get(v.origin + path)
+	response, err := v.client.Get(v.origin + v.root + path)
 	v.p.Must(err)
 	defer func() { _ = response.Body.Close() }()
 	body, err := io.ReadAll(response.Body)
@@ -42,7 +44,12 @@ func (v *viewer) answer(status int, path string) (page, address string) {
 	if response.StatusCode != status {
 		v.p.T.Fatalf("%s answered %d, want %d:\n%s", path, response.StatusCode, status, body)
 	}
-	return string(body), strings.TrimPrefix(response.Request.URL.String(), v.origin)
+	for _, link := range captures(`<[^<>]*(?:href|action|data-load)="(/[^"]*)"`, string(body)) {
+		if !strings.HasPrefix(link, v.root+"/") && !strings.HasPrefix(link, "/static/") {
+			v.p.T.Errorf("%s has a link that leaves the secret path: %s", path, link)
+		}
+	}
+	return strings.ReplaceAll(string(body), `="`+v.root, `="`), strings.TrimPrefix(response.Request.URL.String(), v.origin+v.root)
 }
 
 func (v *viewer) read(path string) string {

@@ -31,7 +31,7 @@ func listKnowledge(_ *http.Request, p *store.Project) (page, error) {
 	}{pages, slices.Concat(canon, kept)}}, errors.Join(pagesErr, factsErr, canonErr)
 }
 
-func showArticle(r *http.Request, p *store.Project) (page, error) {
+func (s *Server) showArticle(r *http.Request, p *store.Project) (page, error) {
 	a, err := wiki.Read(p, r.PathValue("name"))
 	if err != nil {
 		return orItsEvents(p, r.PathValue("name"), err)
@@ -44,9 +44,9 @@ func showArticle(r *http.Request, p *store.Project) (page, error) {
 		}
 		shown = a.Revisions[i]
 	}
-	paths := map[string]string{facts.Slug("Index"): "/wiki"}
+	paths := map[string]string{facts.Slug("Index"): s.root + "/wiki"}
 	for _, other := range a.Others {
-		paths[facts.Slug(other.Title)] = wikiPath(other.Title)
+		paths[facts.Slug(other.Title)] = s.root + wikiPath(other.Title)
 	}
 	body := markdown.HTML(wiki.Body(shown.Title, shown.Text), markdown.Site{
 		Page: func(title string) string { return paths[facts.Slug(title)] },
@@ -54,7 +54,7 @@ func showArticle(r *http.Request, p *store.Project) (page, error) {
 			if len(shown.Sources) > 0 && !path.IsAbs(file) { // it was written to lead from the page's source
 				file = path.Join(path.Dir(shown.Sources[0].Label), file)
 			}
-			return "/file?path=" + url.QueryEscape(strings.TrimPrefix(path.Clean(file), "/"))
+			return s.root + "/file?path=" + url.QueryEscape(strings.TrimPrefix(path.Clean(file), "/"))
 		},
 	})
 	return page{Template: "article", Title: a.Title, Data: struct {
