@@ -41,7 +41,8 @@ func (a *app) importRecord() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import FILE",
 		Short: "Restore or merge an exported record",
-		Long: "Verify an export (- is stdin) and add the events that this store lacks, all of them or none.\n" +
+		Long: "Verify an export (- is stdin) and add the events that this store lacks.\n" +
+			"A file that is refused adds nothing. If a large import is cut short, a repeat finishes it.\n" +
 			"What the file gives as the user's words counts as yours, and its purges erase bodies here too.\n" +
 			"Another workspace's export goes only into an empty store, or after `holdfast workspace adopt`.",
 		Example: "  holdfast import record.jsonl\n  holdfast import record.jsonl --key 9f2c41d07a3b5e61",

@@ -117,6 +117,32 @@ func TestDeletedStoreFailsVerifyUntilAPersonAcceptsIt(t *testing.T) {
 	testkit.Contains(t, p.OK("log"), "record.accept")
 }
 
+func TestADamagedHeadHidesNoRollback(t *testing.T) {
+	t.Parallel()
+	for name, damage := range map[string]func(string) string{
+		"torn":   func(head string) string { return head[:len(head)/2] },
+		"empty":  func(string) string { return "" },
+		"zeroed": func(head string) string { return strings.Repeat("\x00", len(head)) },
+		"blank":  func(string) string { return "{}" },
+	} {
+		p := withEntries(t, 1)
+		store, old, head := p.Status().Store, filepath.Join(p.Base, "old"), filepath.Join(stateOf(p), "head.json")
+		p.Must(os.CopyFS(old, os.DirFS(store)))
+		p.Say("s", "Never use ORMs.")
+		p.Must(os.RemoveAll(store))
+		p.Must(os.Rename(old, store))
+		p.Write(head, damage(p.Read(head)))
+		for range 2 {
+			p.Say("s", "Never push to main.")
+			testkit.Equal(t, "the problems with a head that is "+name, p.FailedVerify(), "unreadable")
+		}
+		testkit.Contains(t, p.Values("s"), "Never push to main")
+		testkit.Contains(t, p.Exits(1, "export").Stderr, "head.json", "--accept-head")
+		p.OK("verify", "--accept-head")
+		testkit.Contains(t, p.OK("export"), "record.accept")
+	}
+}
+
 func TestRestoredOldCopyFailsVerifyAndDoesNotForkItsChain(t *testing.T) {
 	t.Parallel()
 	p := withEntries(t, 2)

@@ -48,9 +48,13 @@ func (b *Batch) Expect(tx *Tx, after int64, tip Tip) error {
 }
 
 // Add takes the next event of a stretch. Its Prev is the hash of the one before, whatever it says.
-func (b *Batch) Add(s Sealed) (err error) {
+func (b *Batch) Add(s Sealed) error {
 	s.Prev = b.checker.tips[s.ChainID].Hash
 	b.checker.add(s)
+	return b.keep(s)
+}
+
+func (b *Batch) keep(s Sealed) (err error) {
 	if b.file == nil {
 		if err := os.MkdirAll(b.dir, 0o700); err != nil {
 			return explainFile(err)

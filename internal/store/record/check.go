@@ -73,6 +73,7 @@ type checker struct {
 	leftOut  int64     // of the bodiless, those that no purge but an omission names
 	line     int       // where the source is, if it has lines
 	purged   map[Ref]bool
+	awaited  []Tip  // an import has yet to bring these chains their ends, and so their purges
 	wanted   string // the start of a head that the record must have passed through
 }
 
@@ -167,7 +168,7 @@ func (c *checker) explainBodiless() {
 	for _, run := range c.bodiless {
 		for i := range run.count {
 			switch ref := (Ref{run.first.ChainID, run.first.Seq + int64(i)}); {
-			case c.purged[ref]:
+			case c.purged[ref], slices.ContainsFunc(c.awaited, func(t Tip) bool { return t.Chain == ref.Chain }):
 			case c.omitted.has(ref):
 				c.leftOut++
 			default:

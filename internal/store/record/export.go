@@ -2,6 +2,7 @@ package record
 
 import (
 	"bufio"
+	"cmp"
 	"crypto/ed25519"
 	"crypto/sha256"
 	"fmt"
@@ -18,9 +19,12 @@ func (s *Store) Export(w io.Writer, keep func(Event) bool) error {
 	// Before the snapshot: a writer may raise the witness past it at any time.
 	witness, _, err := s.readWitness()
 	if err != nil {
-		return fmt.Errorf("%w; run `holdfast verify`", err)
+		return err
 	}
 	return s.Read(func(tx *Tx) error {
+		if awaited, err := tx.awaited(witness); err != nil || len(awaited) > 0 {
+			return cmp.Or(err, ErrUnfinished)
+		}
 		c := newChecker("")
 		if err := tx.verifyChains(c, witness); err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // The reasons for which a verified event is not taken in.
@@ -45,6 +46,41 @@ func (in *intake) add(s Sealed) error {
 	if known, err := in.has(s); known || err != nil {
 		return err
 	}
+	if err := in.admit(&s); err != nil {
+		return err
+	}
+	if err := in.tx.insert(s); err != nil {
+		return err
+	}
+	in.added++
+	if err := in.purge(s.Event); err != nil {
+		return err
+	}
+	return in.touch(s.Subject)
+}
+
+// rehearse refuses what add would, on a snapshot. It moves the chain's tip only in memory.
+func (in *intake) rehearse(s Sealed) error {
+	if known, err := in.has(s); known || err != nil {
+		return err
+	}
+	if err := in.admit(&s); err != nil {
+		return err
+	}
+	for _, view := range in.tx.store.Views {
+		if !slices.Contains(view.follows(), s.Kind) {
+			continue
+		}
+		if _, err := view.fold(stateRow{}, []Event{s.Event}); err != nil {
+			return fmt.Errorf("with the new events, %w", err)
+		}
+	}
+	in.tx.chain(s.ChainID).Tip = Tip{s.Ref, s.Hash}
+	return nil
+}
+
+// admit checks a new event, and takes its body away if that was purged here.
+func (in *intake) admit(s *Sealed) error {
 	if s.Time > endOfTime-clockRoom {
 		return fmt.Errorf("event %s is dated %d, which leaves no time for later events", s.ID(), s.Time.Wall().Year())
 	}
@@ -66,14 +102,7 @@ func (in *intake) add(s Sealed) error {
 			return fmt.Errorf("event %s: %w, and masking that would break its chain", s.ID(), ErrSecret)
 		}
 	}
-	if err := in.tx.insert(s); err != nil {
-		return err
-	}
-	in.added++
-	if err := in.purge(s.Event); err != nil {
-		return err
-	}
-	return in.touch(s.Subject)
+	return nil
 }
 
 // has tells an event that the store holds from the next of its chain. Any other is an error.

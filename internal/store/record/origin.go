@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/store/disk"
@@ -30,7 +31,7 @@ func (tx *Tx) origin() (string, error) {
 		return "", err
 	}
 	s, origin := tx.store, tx.witness.Origin
-	lost, err := tx.lost(tx.witness, func(t Tip) bool { return t.Origin == origin })
+	lost, err := tx.lost(&witness{Tips: slices.Concat(tx.witness.Tips, tx.witness.Importing)}, func(t Tip) bool { return t.Origin == origin })
 	if err != nil {
 		return "", err
 	}
@@ -54,7 +55,7 @@ func publicKey(key ed25519.PrivateKey) ed25519.PublicKey { return key.Public().(
 
 // newOrigin keeps a key and names it in the witness, each in the first of its
 // folders that can be written. The tips go along, in case that folder is a new one.
-func (s *Store) newOrigin(keyDirs []string, file disk.Side[witness], tips []Tip) (ed25519.PrivateKey, error) {
+func (s *Store) newOrigin(keyDirs []string, file witnessFile, tips []Tip) (ed25519.PrivateKey, error) {
 	public, key, err := ed25519.GenerateKey(nil)
 	if err != nil {
 		return nil, err
@@ -99,7 +100,7 @@ func (s *Store) signingKey(w *witness) (ed25519.PrivateKey, error) {
 	if key := s.keyOf(w.Origin); key != nil {
 		return key, nil
 	}
-	key, err := s.newOrigin([]string{s.KeyDir}, s.witnessFile()[:1], w.Tips)
+	key, err := s.newOrigin([]string{s.KeyDir}, witnessFile{s.witnessFile().paths[:1], s.Dir}, w.Tips)
 	if err != nil {
 		return nil, fmt.Errorf("this store has no signing key, and none can be kept (%w); "+
 			"run this where that folder can be written, or set XDG_STATE_HOME to one that can", err)

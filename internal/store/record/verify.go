@@ -92,6 +92,11 @@ func (tx *Tx) verifyChains(c *checker, w *witness) error {
 			c.fail(Edited, chain.ID(), "the clock that is stored for its chain was edited")
 		}
 	}
+	if c.awaited, err = tx.awaited(w); err != nil {
+		return err
+	} else if len(c.awaited) > 0 {
+		c.report.Notes = append(c.report.Notes, "The record is not complete: "+ErrUnfinished.Error()+".")
+	}
 	lost, err := tx.lost(w, func(Tip) bool { return true })
 	if err != nil {
 		return err

@@ -1,8 +1,10 @@
 package record
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -17,32 +19,72 @@ type witness struct {
 	Origin string `json:"origin"` // the origin that writes here
 	Path   string `json:"path"`   // the store that it was written for
 	Tips   []Tip  `json:"tips"`   // a lower bound: these events reached the disk
+
+	// Damaged means that an earlier bound was lost, which may have shown a rollback. Only a person clears it.
+	Damaged bool `json:"damaged,omitempty"`
+	// Importing is where an import that takes several writes will bring the chains.
+	Importing []Tip `json:"importing,omitempty"`
 }
 
-func (w *witness) raise(tips []Tip) {
-	for _, tip := range tips {
-		i := slices.IndexFunc(w.Tips, func(t Tip) bool { return t.ChainID == tip.ChainID })
+func (w *witness) raise(tips []Tip) { w.Tips = highest(w.Tips, tips) }
+
+func highest(tips, more []Tip) []Tip {
+	for _, tip := range more {
+		i := slices.IndexFunc(tips, func(t Tip) bool { return t.ChainID == tip.ChainID })
 		if i < 0 {
-			w.Tips = append(w.Tips, tip)
-		} else if tip.Seq > w.Tips[i].Seq {
-			w.Tips[i] = tip
+			tips = append(tips, tip)
+		} else if tip.Seq > tips[i].Seq {
+			tips[i] = tip
 		}
 	}
+	return tips
+}
+
+// blank holds for no file that was written here: it was emptied, or does not parse.
+func (w *witness) blank() bool { return w.Path == "" && len(w.Tips) == 0 }
+
+// witnessFile lists the paths that the witness may have.
+type witnessFile struct {
+	paths disk.Side[witness]
+	store string
+}
+
+// Update changes the witness. It makes a new file whole, so that a blank one is always damage.
+func (f witnessFile) Update(change func(*witness)) (err error) {
+	for _, path := range f.paths {
+		if _, err = os.Lstat(path); err != nil {
+			first, _ := json.Marshal(witness{Path: f.store}) // none of its types can fail
+			err = disk.Write(path, first)
+		}
+		if err == nil {
+			err = disk.Side[witness]{path}.Update(func(w *witness) {
+				if w.blank() {
+					*w = witness{Path: f.store, Damaged: true}
+				}
+				change(w)
+			})
+		}
+		if err == nil {
+			break
+		}
+	}
+	return err
 }
 
 // witnessFile ends with the store itself: with no writable state folder, a
 // weaker check is better than refusing every write.
-func (s *Store) witnessFile() disk.Side[witness] {
-	return disk.Side[witness]{filepath.Join(s.StateDir, witnessName), filepath.Join(s.Dir, witnessName)}
+func (s *Store) witnessFile() witnessFile {
+	return witnessFile{disk.Side[witness]{filepath.Join(s.StateDir, witnessName), filepath.Join(s.Dir, witnessName)}, s.Dir}
 }
 
-var errWitnessUnreadable = errors.New("the head kept outside the store is unreadable")
+var errWitnessUnreadable = errors.New("the head kept outside the store was unreadable")
 
 // readWitness returns an empty witness where there is none, and says where it found one.
 func (s *Store) readWitness() (_ *witness, dir string, err error) {
-	w, path, err := s.witnessFile().Read()
-	if errors.Is(err, disk.ErrUnreadable) {
-		err = fmt.Errorf("%w: %s", errWitnessUnreadable, path)
+	w, path, err := s.witnessFile().paths.Read()
+	if errors.Is(err, disk.ErrUnreadable) || err == nil && path != "" && (w.blank() || w.Damaged) {
+		err = fmt.Errorf("%w (%s), so a cut tail or an older copy from before then would pass. "+
+			"If `holdfast log` has all that it should, run `holdfast verify --accept-head`", errWitnessUnreadable, path)
 	}
 	if path != "" {
 		dir = filepath.Dir(path)
@@ -53,7 +95,7 @@ func (s *Store) readWitness() (_ *witness, dir string, err error) {
 	return &w, dir, err
 }
 
-// loadWitness makes a durable commit raise the witness. An unreadable one is started anew.
+// loadWitness makes a durable commit raise the witness. An unreadable one stops no write.
 func (tx *Tx) loadWitness() error {
 	if tx.witness != nil {
 		return nil
@@ -80,6 +122,11 @@ func (tx *Tx) lost(w *witness, matters func(Tip) bool) ([]Tip, error) {
 		}
 	}
 	return lost, nil
+}
+
+// awaited lists the tips that an import has yet to bring.
+func (tx *Tx) awaited(w *witness) ([]Tip, error) {
+	return tx.lost(&witness{Tips: w.Importing}, func(Tip) bool { return true })
 }
 
 // sighting gives the tips to witness once this transaction is on disk, or nil
@@ -125,7 +172,7 @@ func (s *Store) AcceptHead() (lost []Tip, err error) {
 		_, err := tx.Append(Draft{Kind: KindAccept, Author: User, Subject: RecordSubject, Body: acceptance{lost}})
 		return err
 	})
-	if err != nil || len(lost) == 0 {
+	if err != nil || len(lost) == 0 && !unreadable && w.Importing == nil {
 		return nil, err
 	}
 	return lost, s.Read(func(tx *Tx) error {
@@ -133,6 +180,6 @@ func (s *Store) AcceptHead() (lost []Tip, err error) {
 		if err != nil {
 			return err
 		}
-		return s.witnessFile().Update(func(w *witness) { w.Tips = tips })
+		return s.witnessFile().Update(func(w *witness) { w.Tips, w.Damaged, w.Importing = tips, false, nil })
 	})
 }
