@@ -3,6 +3,7 @@ package hook_test
 import (
 	"cmp"
 	"context"
+	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -22,7 +23,7 @@ const (
 
 // capped runs holdfast with its data segment limited. The timeout only ends a run that would never end.
 func capped(p *testkit.Project, mib int, stdin io.Reader, args ...string) testkit.Result {
-	ctx, cancel := context.WithTimeout(p.T.Context(), 2*time.Minute)
+	ctx, cancel := context.WithTimeout(p.T.Context(), 8*time.Minute)
 	defer cancel()
 	script := fmt.Sprintf(`ulimit -d %d && exec "$0" "$@"`, mib<<10)
 	cmd := exec.CommandContext(ctx, "sh", append([]string{"-c", script, testkit.Binary()}, args...)...)
@@ -47,11 +48,29 @@ func hollow(p *testkit.Project, path string, size int64) {
 func TestTheMemoryCapBites(t *testing.T) {
 	t.Parallel()
 	p := testkit.New(t)
-	hollow(p, "legal.md", 250<<20)
-	r := capped(p, smallCap, nil, "ingest", "legal.md")
+	r := capped(p, smallCap/2, endless("x"), "import", "-")
 	testkit.Equal(t, "the exit of a run that needs more", r.Status, 2)
 	testkit.Contains(t, r.Stderr, "goroutine")
-	testkit.Equal(t, "the exit of one that needs less", capped(p, smallCap, nil, "status").Status, 0)
+	testkit.Equal(t, "the exit of one that needs less", capped(p, smallCap/2, nil, "status").Status, 0)
+}
+
+var documentSize = flag.Int("document", 48, "the MiB of the document that is ingested under a memory cap")
+
+func TestALargeDocumentGoesInUnderAMemoryCap(t *testing.T) {
+	t.Parallel()
+	p := testkit.New(t)
+	file, err := os.Create(p.Path("big.md"))
+	p.Must(err)
+	paragraph := strings.Repeat("internationalisation ", 70) + "\n\n"
+	for range *documentSize << 20 / len(paragraph) {
+		_, err = file.WriteString(paragraph)
+		p.Must(err)
+	}
+	_, err = file.WriteString("The zebra is last.\n")
+	p.Must(cmp.Or(err, file.Close()))
+	r := capped(p, smallCap, nil, "ingest", "big.md")
+	testkit.Contains(t, r.Stdout+r.Stderr, "added", "Took in 1 file")
+	testkit.Contains(t, capped(p, smallCap, nil, "search", "zebra").Stdout, "is last")
 }
 
 func TestEachLimitIsRefusedByNameUnderAMemoryCap(t *testing.T) {

@@ -76,6 +76,11 @@ func TestAnotherEncodingIsRefusedByName(t *testing.T) {
 	testkit.Contains(t, p.Exits(1, "ingest", "CLAUDE.md").Stderr, "CLAUDE.md", "save it as UTF-8")
 	testkit.Contains(t, p.Exits(1, "sessions", "import", "c.jsonl").Stderr, "c.jsonl", "as UTF-8")
 	testkit.Contains(t, p.Exits(0, "dream").Stderr, "CLAUDE.md", "save it as UTF-8")
+	testkit.Contains(t, p.Exits(1, "check", "CLAUDE.md").Stderr, "save it as UTF-8")
+	testkit.Contains(t, p.Run(polish, "check").Stderr, "save it as UTF-8")
+	p.Write(ownSettings, `identity_files = ["CLAUDE.md"]`)
+	testkit.Lacks(t, p.Start("s", "startup"), "Nigdy")
+	testkit.Contains(t, p.Run("", "doctor").Stdout, "CLAUDE.md", "save it as UTF-8")
 }
 
 func TestSecretsAndPrivateTextAreNeverStored(t *testing.T) {
@@ -92,6 +97,27 @@ func TestSecretsAndPrivateTextAreNeverStored(t *testing.T) {
 	testkit.Equal(t, "states", sourceStates(p), "docs/own.md current, docs/run.md changed")
 	p.Must(os.RemoveAll(p.Path("docs")))
 	testkit.Equal(t, "files", len(p.FilesWith(sourceToken))+len(p.FilesWith("salary")), 0)
+}
+
+func TestALargeDocumentReadsAsASmallOneWould(t *testing.T) {
+	t.Parallel()
+	p := testkit.New(t)
+	filler := func(size int) string { return strings.Repeat("Zażółć gęślą jaźń\n\n", size/29) }
+	before, after := "# Start\n\n"+filler(900<<10), "\n\n"+filler(1<<20)+"The zebra is last.\n"
+	p.Write("a.md", strings.ReplaceAll(before+"<private>"+strings.Repeat("My salary.\n\n", 100_000)+"</private>"+after, "\n", "\r\n"))
+	want := before + "[private]" + after
+	testkit.Equal(t, "whether the copy is the masked text", p.Read(copyOf(p, ingestOne(p, "a.md"))) == want, true)
+	testkit.Equal(t, "whether the passages are", passagesOn(p) == want, true)
+	testkit.Equal(t, "states", sourceStates(p), "a.md current")
+	testkit.Contains(t, p.OK("search", "zebra"), "a.md:")
+
+	p.Write("b.md", want+sourceToken)
+	testkit.Contains(t, p.Exits(1, "ingest", "b.md").Stderr, fmt.Sprint("line ", strings.Count(want, "\n")+1))
+	p.Write("b.md", want+"\x9f")
+	testkit.Contains(t, p.Exits(1, "ingest", "b.md").Stderr, "save it as UTF-8")
+	p.Apply("purge", "--matching", "zebra is last")
+	p.Write("b.md", "Another.\n"+want)
+	testkit.Contains(t, p.Exits(0, "ingest", "b.md").Stderr, "purged")
 }
 
 func TestAFolderGoesInWithoutWhatCannot(t *testing.T) {

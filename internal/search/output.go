@@ -111,8 +111,13 @@ func (c *capture) checked(tx *record.Tx) (*Output, error) {
 	switch {
 	case err != nil || c.unread != nil:
 		return nil, errors.Join(err, c.unread)
-	case purged.BlocksDigest(c.file.Digest) || c.document != nil && c.document.Purged(purged):
-		return nil, fmt.Errorf("%s: %w; take that out first", c.Path, evidence.ErrPurged)
+	case purged.BlocksDigest(c.file.Digest):
+		err = evidence.ErrPurged
+	case c.document != nil:
+		err = c.document.CheckPurged(purged)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w; take that out first", c.Path, err)
 	}
 	if c.Pack != "" {
 		if _, err := FindPack(tx, c.Pack); err != nil {
@@ -196,6 +201,7 @@ func (c *capture) finish(receipt *store.Receipt) error {
 	if c.document == nil {
 		return nil
 	}
+	defer c.document.Close()
 	var begun *evidence.Source
 	err := c.p.Record.Read(func(tx *record.Tx) (err error) {
 		begun, err = evidence.Unfinished.Find(tx, c.file.Path, c.file.Digest)

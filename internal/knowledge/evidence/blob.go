@@ -3,6 +3,9 @@ package evidence
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
+	"hash"
+	"io"
 	"path/filepath"
 
 	"github.com/holdfast/holdfast/internal/store"
@@ -31,15 +34,30 @@ func BlobPath(place store.Place, digest string) string {
 	return filepath.Join(BlobDir(place), digest)
 }
 
-// KeepCopy stores data under its digest, and reports whether a sound copy was not there yet.
-func KeepCopy(place store.Place, digest string, data []byte) (written bool, err error) {
-	path := BlobPath(place, digest)
-	if disk.Digest(path, copyLimit) == digest {
-		return false, nil
+// keepCopy stores the document's bytes under their digest, unless a sound copy is there.
+func (d *Document) keepCopy(place store.Place) error {
+	path := BlobPath(place, d.Digest)
+	if disk.Digest(path, copyLimit) == d.Digest {
+		return nil
 	}
-	err = disk.Write(path, data)
-	if err != nil && disk.Digest(path, copyLimit) == digest {
-		return false, nil // another process wrote it meanwhile
+	err := disk.WriteFrom(path, &unchanged{d.kept(), sha256.New(), d.Digest})
+	if err != nil && disk.Digest(path, copyLimit) == d.Digest {
+		return nil // another process wrote it meanwhile
 	}
-	return err == nil, err
+	return err
+}
+
+// unchanged ends with an error if what it read does not have the digest.
+type unchanged struct {
+	from   io.Reader
+	sum    hash.Hash
+	digest string
+}
+
+func (u *unchanged) Read(p []byte) (int, error) {
+	n, err := u.from.Read(p)
+	if u.sum.Write(p[:n]); errors.Is(err, io.EOF) && hex.EncodeToString(u.sum.Sum(nil)) != u.digest {
+		err = errors.New("it changed while it was read")
+	}
+	return n, err
 }

@@ -66,9 +66,27 @@ func Ingest(p *store.Project, by record.Author, paths []string, mask bool) (Inge
 	return r.Ingested, err
 }
 
-// Purged reports whether storing the document would bring back what was purged.
-func (d *Document) Purged(set *store.Tombstones) bool {
-	return set.BlocksDigest(d.Digest) || set.Blocks(d.text) || set.Blocks(d.Path)
+// CheckPurged gives [ErrPurged] if storing the document would bring back what was purged.
+func (d *Document) CheckPurged(set *store.Tombstones) error {
+	blocked := set.BlocksDigest(d.Digest) || set.Blocks(d.Path)
+	for at := 0; !blocked && !set.Empty() && at < d.length; at += window {
+		text, err := d.stretch(at, window+overlap)
+		if err != nil {
+			return err
+		}
+		// A window must not make a whole word of a part of one.
+		if at+len(text) < d.length {
+			text = text[:breakBefore(text, len(text))]
+		}
+		if space := strings.IndexAny(text, " \n"); at > 0 && space < overlap/2 {
+			text = text[space+1:]
+		}
+		blocked = set.Blocks(text)
+	}
+	if blocked {
+		return ErrPurged
+	}
+	return nil
 }
 
 func (r *run) named(name string) error {
@@ -128,12 +146,12 @@ func within(dir, path string) bool {
 // file returns only the errors of the store.
 func (r *run) file(shown, path string, named bool) error {
 	d, err := ReadDocument(r.p.Place, path, r.mask)
-	switch {
-	case err != nil:
-		r.leave(shown, err, named)
-		return nil
-	case d.Purged(r.purged):
-		r.leave(shown, ErrPurged, false)
+	if err == nil {
+		defer d.Close()
+		err = d.CheckPurged(r.purged)
+	}
+	if err != nil {
+		r.leave(shown, err, named && !errors.Is(err, ErrPurged))
 		return nil
 	}
 	// A flush for each file of a folder would cost more than the repeat after a power cut.

@@ -1,6 +1,9 @@
 package evidence
 
 import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -11,7 +14,6 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/prose"
-	"github.com/holdfast/holdfast/internal/prose/markdown"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/mask"
 )
@@ -22,12 +24,23 @@ var (
 	ErrPurged = errors.New("it is or holds something that was purged")
 )
 
-// Document is a file that is ready to become a source.
+// Document is a file that is ready to become a source. Close it.
 type Document struct {
 	File
-	data     []byte
-	text     string
-	passages []Passage
+	markdown bool
+	data     io.ReaderAt // the bytes that are kept
+	text     io.ReaderAt // as it goes on the record
+	length   int         // of the text
+	files    []*os.File  // that a large one is read from
+}
+
+// Close lets go of a large document's files.
+func (d *Document) Close() {
+	for i, file := range d.files {
+		if _ = file.Close(); i > 0 { // nothing in them is needed any more
+			_ = os.Remove(file.Name())
+		}
+	}
 }
 
 // OpenDocument opens a plain file within the size limit. It never waits on a pipe.
@@ -49,26 +62,18 @@ func OpenDocument(path string) (*os.File, int64, error) {
 	return file, info.Size(), err
 }
 
-// readText looks at the start first, so that a large binary file is refused at once.
-func readText(path string) (data []byte, decoded string, err error) {
-	file, size, err := OpenDocument(path)
-	if err != nil {
-		return nil, "", err
+// checkStart refuses a large file at once, if its start shows that it is no document.
+func checkStart(file io.Reader) error {
+	data, err := io.ReadAll(io.LimitReader(prose.AsUTF8(file), window))
+	switch start := string(data); {
+	case err != nil:
+		return err
+	case binary(start[:min(len(start), 8<<10)]):
+		return prose.ErrNotText
+	case transcript(start):
+		return errors.New("it is a transcript; `holdfast sessions import` reads it turn by turn")
 	}
-	defer func() { _ = file.Close() }() // only read
-	start, err := io.ReadAll(io.LimitReader(prose.AsUTF8(io.NewSectionReader(file, 0, size)), 8<<10))
-	if err != nil {
-		return nil, "", err
-	}
-	if binary(string(start)) {
-		return nil, "", prose.ErrNotText
-	}
-	data = make([]byte, size)
-	if _, err := io.ReadFull(file, data); err != nil {
-		return nil, "", err
-	}
-	decoded, err = prose.Decode(data)
-	return data, decoded, err
+	return nil
 }
 
 // binary knows a file by a zero byte, a PDF's mark or its many control characters.
@@ -84,34 +89,89 @@ func binary(start string) bool {
 
 // ReadDocument prepares the file at an absolute path. Private text is always taken out; secrets only with mask.
 func ReadDocument(place store.Place, path string, masking bool) (*Document, error) {
-	data, decoded, err := readText(path)
+	file, size, err := OpenDocument(path)
 	if err != nil {
 		return nil, err
 	}
-	if transcript(decoded) {
-		return nil, errors.New("it is a transcript; `holdfast sessions import` reads it turn by turn")
-	}
-	// The whole text is redacted at once: a key or a private block may span passages.
-	d := &Document{data: data, text: mask.Text(decoded)}
-	if d.Redacted = d.text != decoded; d.Redacted {
-		if found := secrets(decoded); len(found) > 0 && !masking {
-			return nil, fmt.Errorf("%w: %s", ErrSecret, prose.List(found, 5))
-		}
-		d.data = []byte(d.text)
-	}
+	d := &Document{File: File{Size: size}, markdown: isMarkdown(path), data: file, files: []*os.File{file}}
 	d.Path, _ = place.Relative(path)
-	d.Path, d.Digest, d.Size = mask.Text(strings.ToValidUTF8(d.Path, "\uFFFD")), Digest(d.data), int64(len(d.data))
-	end := 0
-	for p := range markdown.Passages(d.text, isMarkdown(path)) {
-		end += len(p.Text)
-		d.passages = append(d.passages, Passage{Text: p.Text, Line: p.Line, Heading: p.Heading, End: end})
+	d.Path = mask.Text(strings.ToValidUTF8(d.Path, "\uFFFD"))
+	if err = checkStart(d.kept()); err == nil && size <= window {
+		err = d.hold(masking)
+	} else if err == nil {
+		err = d.stage(place, masking)
+	}
+	if err != nil {
+		d.Close()
+		return nil, err
+	}
+	if d.Redacted {
+		d.data, d.Size = d.text, int64(d.length)
 	}
 	return d, nil
 }
 
+func (d *Document) kept() io.Reader { return io.NewSectionReader(d.data, 0, d.Size) }
+
+// hold reads a small document into memory.
+func (d *Document) hold(masking bool) error {
+	data, err := io.ReadAll(d.kept())
+	if err != nil {
+		return err
+	}
+	d.data, d.Size = bytes.NewReader(data), int64(len(data))
+	var text strings.Builder
+	err = d.read(&text, masking)
+	d.text = strings.NewReader(text.String())
+	return err
+}
+
+// stage keeps a large document's masked text in a file with no name.
+func (d *Document) stage(place store.Place, masking bool) error {
+	if err := os.MkdirAll(BlobDir(place), 0o700); err != nil {
+		return err
+	}
+	text, err := os.CreateTemp(BlobDir(place), "text-*")
+	if err != nil {
+		return err
+	}
+	_ = os.Remove(text.Name()) // so that a kill leaves nothing behind; Close tries again
+	d.text, d.files = text, append(d.files, text)
+	if err := d.read(text, masking); err != nil || !d.Redacted {
+		return err
+	}
+	// Once more: a value that was found to be secret late in the text may stand bare before that.
+	if err := text.Truncate(0); err != nil {
+		return err
+	}
+	return d.read(io.NewOffsetWriter(text, 0), masking)
+}
+
+// read writes out the masked text, and takes the digest of what is to be kept.
+func (d *Document) read(out io.Writer, masking bool) error {
+	ofFile, ofText, line := sha256.New(), sha256.New(), 1
+	d.length = 0
+	err := masked(io.TeeReader(d.kept(), ofFile), func(text, hidden string) error {
+		if hidden != text {
+			if d.Redacted = true; !masking {
+				if found := secrets(text, line); len(found) > 0 {
+					return fmt.Errorf("%w: %s", ErrSecret, prose.List(found, 5))
+				}
+			}
+		}
+		line, d.length = line+strings.Count(text, "\n"), d.length+len(hidden)
+		_, err := io.WriteString(io.MultiWriter(out, ofText), hidden)
+		return err
+	})
+	if d.Digest = hex.EncodeToString(ofFile.Sum(nil)); d.Redacted {
+		d.Digest = hex.EncodeToString(ofText.Sum(nil))
+	}
+	return err
+}
+
 // secrets names the line and the kind of each secret, and nothing of it.
-func secrets(s string) (found []string) {
-	line, at := 1, 0
+func secrets(s string, line int) (found []string) {
+	at := 0
 	for _, f := range mask.Find(s) {
 		line, at = line+strings.Count(s[at:f.Start], "\n"), f.Start
 		if !strings.HasPrefix(strings.ToLower(prose.Head(s[at:], 16)), "<private>") {

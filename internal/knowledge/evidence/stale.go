@@ -1,13 +1,13 @@
 package evidence
 
 import (
-	"os"
+	"crypto/sha256"
+	"encoding/hex"
+	"io"
 	"path/filepath"
 
-	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/disk"
-	"github.com/holdfast/holdfast/internal/store/mask"
 )
 
 // Limit is the size in bytes of the largest file that is taken in.
@@ -37,13 +37,14 @@ func (s *Source) Stale(place store.Place) string {
 
 // redactedDigest redacts the file again: a digest of the original would let its secrets be guessed.
 func redactedDigest(path string) string {
-	data, err := os.ReadFile(path)
+	file, _, err := OpenDocument(path)
 	if err != nil {
 		return ""
 	}
-	decoded, err := prose.Decode(data)
-	if err != nil {
+	defer func() { _ = file.Close() }() // only read
+	sum := sha256.New()
+	if masked(file, func(_, hidden string) error { _, err := io.WriteString(sum, hidden); return err }) != nil {
 		return ""
 	}
-	return Digest([]byte(mask.Text(decoded)))
+	return hex.EncodeToString(sum.Sum(nil))
 }

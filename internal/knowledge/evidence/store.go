@@ -2,7 +2,6 @@ package evidence
 
 import (
 	"errors"
-	"sort"
 	"time"
 
 	"github.com/holdfast/holdfast/internal/store"
@@ -27,6 +26,7 @@ type Writer struct {
 	ID    string  // of the source, once a step has run
 	State Outcome // empty until it is a source
 
+	cutter   cutter
 	complete bool // all passages are in
 	copied   bool
 }
@@ -52,7 +52,7 @@ func (w *Writer) Finish(durability record.Durability) error {
 
 func (w *Writer) copy() (err error) {
 	if !w.copied {
-		_, err = KeepCopy(w.Project.Place, w.Digest, w.data)
+		err = w.keepCopy(w.Project.Place)
 		w.copied = err == nil
 	}
 	return err
@@ -71,13 +71,21 @@ func (w *Writer) Step(tx *record.Tx) error {
 	if w.Output {
 		author = record.Agent
 	}
-	large, start := len(w.text) > small, time.Now()
-	next := sort.Search(len(w.passages), func(i int) bool { return w.passages[i].End > stored })
-	for _, p := range w.passages[next:] {
-		p.Text = w.text[max(stored, p.End-len(p.Text)):p.End] // another version may have begun it, and cut elsewhere
+	large, start := w.length > small, time.Now()
+	for !w.cutter.done(w.Document) {
 		if large && time.Since(start) > turn {
 			return nil
 		}
+		if len(w.cutter.ready) == 0 {
+			if err := w.cutter.fill(w.Document); err != nil {
+				return err
+			}
+		}
+		p := w.cutter.ready[0]
+		if w.cutter.ready = w.cutter.ready[1:]; p.End <= stored {
+			continue
+		}
+		p.Text = p.Text[max(len(p.Text)-(p.End-stored), 0):] // another version may have begun it, and cut elsewhere
 		if _, err := tx.Append(record.Draft{Kind: KindPassage, Author: author, Subject: w.ID, Body: p}); err != nil {
 			return err
 		}
@@ -157,7 +165,7 @@ func (w *Writer) resume(tx *record.Tx) (int, error) {
 		return 0, errors.New("it was purged while it was read")
 	case begun == nil:
 		w.ID = record.NewSubject('d')
-		if len(w.text) > small {
+		if w.length > small {
 			_, err = tx.Append(record.Draft{Kind: KindBegin, Author: w.By, Subject: w.ID, Body: w.File})
 		}
 		return 0, err

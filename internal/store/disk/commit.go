@@ -59,9 +59,9 @@ func (c Change) stage() (string, error) {
 	case c.Delete:
 		return "", nil
 	case c.Exists:
-		return stage(c.Target, c.After, &c.Mode)
+		return stage(c.Target, bytes.NewReader(c.After), &c.Mode)
 	}
-	return stage(c.Target, c.After, nil)
+	return stage(c.Target, bytes.NewReader(c.After), nil)
 }
 
 func (c Change) unchanged() error {

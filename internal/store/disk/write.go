@@ -5,7 +5,9 @@
 package disk
 
 import (
+	"bytes"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -17,7 +19,10 @@ import (
 const tempPrefix = ".holdfast-"
 
 // Write puts a file on the disk whole or not at all, for this user alone. It makes its folder if need be.
-func Write(path string, data []byte) error {
+func Write(path string, data []byte) error { return WriteFrom(path, bytes.NewReader(data)) }
+
+// WriteFrom is [Write] for what is too large to hold.
+func WriteFrom(path string, data io.Reader) error {
 	temp, err := stage(path, data, nil)
 	if err == nil {
 		err = os.Rename(temp, path)
@@ -29,7 +34,7 @@ func Write(path string, data []byte) error {
 }
 
 // stage flushes data to a new file beside path. With no mode it is private.
-func stage(path string, data []byte, mode *fs.FileMode) (string, error) {
+func stage(path string, data io.Reader, mode *fs.FileMode) (string, error) {
 	dir := filepath.Dir(path)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return "", err
@@ -43,7 +48,7 @@ func stage(path string, data []byte, mode *fs.FileMode) (string, error) {
 		err = temp.Chmod(*mode)
 	}
 	if err == nil {
-		_, err = temp.Write(data)
+		_, err = io.Copy(temp, data)
 	}
 	return temp.Name(), errors.Join(err, temp.Sync(), temp.Close())
 }
