@@ -2,6 +2,8 @@ package host
 
 import (
 	"encoding/json"
+	"io"
+	"iter"
 	"strings"
 	"time"
 )
@@ -10,8 +12,8 @@ import (
 type Archivist interface {
 	Host
 
-	// Archive is the folder below which the host keeps the transcripts of all projects.
-	Archive(home string) string
+	// Archives are the folders below which the host keeps the transcripts of all projects.
+	Archives(home string) []string
 
 	// Wrote reports whether one of a file's first lines shows it to be this host's.
 	Wrote(line []byte) bool
@@ -22,6 +24,13 @@ type Archivist interface {
 
 	// Reader starts on one transcript.
 	Reader() Reader
+}
+
+// Bundler is an [Archivist] that once wrote each transcript as one JSON document.
+type Bundler interface {
+	// Unbundle gives such a file as the lines that the host would write today, or nil for any other file.
+	// Each call of open reads the file from its start.
+	Unbundle(open func() io.Reader) iter.Seq2[[]byte, error]
 }
 
 // Reader takes a transcript's lines in order. A line in which nobody speaks gives no Text.

@@ -58,7 +58,7 @@ func Lead(ctx context.Context, path string, limit int64) iter.Seq[jsonl.Line] {
 			return
 		}
 		defer func() { _ = file.Close() }() // only read
-		for line, err := range jsonl.Forward(io.LimitReader(file, limit)) {
+		for line, err := range jsonl.Forward(io.LimitReader(jsonl.Unpack(file), limit)) {
 			if err != nil || ctx.Err() != nil || !yield(line) {
 				return
 			}

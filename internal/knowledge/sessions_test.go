@@ -10,6 +10,8 @@ import (
 	"time"
 	"unicode/utf16"
 
+	"github.com/klauspost/compress/zstd"
+
 	"github.com/holdfast/holdfast/internal/testkit"
 )
 
@@ -82,6 +84,72 @@ func TestImportFindsOnlyThisProjectsTranscripts(t *testing.T) {
 	}
 	testkit.Equal(t, "files", importSessions(p.With("CLAUDECODE=1")).Files, 4)
 	testkit.Contains(t, p.ImportedTurns(), "user: from sub", "user: from tree", "user: Carry on.", "user: gemini in "+p.Dir)
+}
+
+func packed(p *testkit.Project, text string) string {
+	encoder, err := zstd.NewWriter(nil)
+	p.Must(err)
+	return string(encoder.EncodeAll([]byte(text), nil))
+}
+
+func TestImportFindsCodexsArchivedAndCompressedSessions(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"archived_sessions/rollout-1.jsonl", "archived_sessions/rollout-1.jsonl.zst", "sessions/2024/05/08/rollout-1.jsonl.zst"} {
+		p := testkit.New(t)
+		transcript := strings.ReplaceAll(p.Read(hostTranscript("codex")), "/home/dev/project", p.Dir)
+		if strings.HasSuffix(name, ".zst") {
+			transcript = packed(p, transcript)
+		}
+		p.Write(filepath.Join(p.Home, ".codex", name), transcript)
+		importSessions(p.With("CLAUDECODE=1"))
+		testkit.Equal(t, name, p.ImportedTurns(), "user: Create notes.txt. Never use an ORM.\nagent: Done.\nuser: Carry on.\nagent: ok\n")
+	}
+}
+
+func TestImportKnowsWhatWasTakenBackInACompressedSession(t *testing.T) {
+	t.Parallel()
+	p := testkit.New(t)
+	rollout := func(ordinal int, turn, text string) string {
+		return packed(p, fmt.Sprintf(`{"ordinal":%d,"type":"session_meta","payload":{"id":"t","cwd":%q}}
+{"ordinal":%d,"type":"event_msg","payload":{"type":"task_started","turn_id":%q}}
+{"type":"event_msg","payload":{"type":"user_message","message":%q}}
+`, ordinal, p.Dir, ordinal+1, turn, text))
+	}
+	p.Write(filepath.Join(p.Home, ".codex/archived_sessions/rollout-1-t.jsonl.zst"), rollout(0, "a", "Paint the fence red."))
+	p.Write(filepath.Join(p.Home, ".codex/sessions/2024/05/08/rollout-2-t_2.jsonl.zst"), rollout(1, "b", "Paint the fence blue."))
+	testkit.Equal(t, "turns", importSessions(p).Turns, 2)
+	found := p.OK("search", "fence")
+	testkit.Contains(t, found, "blue")
+	testkit.Lacks(t, found, "fence red")
+}
+
+func TestImportReadsGeminisOlderDocuments(t *testing.T) {
+	t.Parallel()
+	p := testkit.New(t)
+	document := fmt.Sprintf(`{
+  "sessionId": "old",
+  "projectHash": "%x",
+  "messages": [
+    {"id": "1", "timestamp": "2025-11-12T09:44:00.000Z", "type": "user",
+     "content": "Never use an ORM."},
+    {"id": "2", "type": "info", "content": "Request cancelled."},
+    {"id": "3", "type": "gemini", "content": "Noted.", "thoughts": [{"subject": "Thinking"}]},
+    {"id": "4", "type": "user", "content": [{"text": "Carry on."}]}
+  ],
+  "summary": "A summary"
+}`, sha256.Sum256([]byte(p.Dir)))
+	p.Write("torn.json", document[:strings.Index(document, `"Noted."`)])
+	p.Write("torn.jsonl.zst", packed(p, testkit.PlainChat("user|Lost."))[:20])
+	p.Write("whole.jsonl", testkit.PlainChat("user|Whole."))
+	testkit.Contains(t, p.Exits(1, "sessions", "import", "torn.json", "torn.jsonl.zst", "whole.jsonl").Stderr, "not whole JSON", "torn.jsonl.zst")
+	testkit.Equal(t, "turns", p.ImportedTurns(), "user: Never use an ORM.\nuser: Whole.\n")
+
+	dir := filepath.Join(p.Home, ".gemini/tmp/project")
+	p.Write(dir+"/chats/session-1.json", document)
+	p.Write(dir+"/logs.json", `[{"sessionId": "old", "type": "user", "message": "/quit"}]`)
+	testkit.Equal(t, "the report", importSessions(p), importReport{Files: 1, Turns: 2, Known: 1})
+	testkit.Equal(t, "the report of the folder", importSessions(p, dir), importReport{Files: 1, Known: 3})
+	testkit.Contains(t, p.ImportedTurns(), "agent: Noted.\nuser: Carry on.\n")
 }
 
 func TestImportDoublesNeitherHooksNorForks(t *testing.T) {

@@ -11,8 +11,10 @@ import (
 	"github.com/holdfast/holdfast/internal/host"
 )
 
-// Archive implements [host.Archivist].
-func (Host) Archive(home string) string { return filepath.Join(configDir(home), "projects") }
+// Archives implements [host.Archivist].
+func (Host) Archives(home string) []string {
+	return []string{filepath.Join(configDir(home), "projects")}
+}
 
 // Wrote implements [host.Archivist].
 func (Host) Wrote(line []byte) bool {

@@ -9,8 +9,13 @@ import (
 	"github.com/holdfast/holdfast/internal/host"
 )
 
-// Archive implements [host.Archivist].
-func (Host) Archive(home string) string { return filepath.Join(userDir(home), "sessions") }
+// archivedDir lies beside the folder of sessions, and has none for dates.
+const archivedDir = "archived_sessions"
+
+// Archives implements [host.Archivist].
+func (Host) Archives(home string) []string {
+	return []string{filepath.Join(userDir(home), "sessions"), filepath.Join(userDir(home), archivedDir)}
+}
 
 // Wrote implements [host.Archivist].
 func (Host) Wrote(line []byte) bool {

@@ -3,8 +3,10 @@ package codex
 import (
 	"context"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/store/jsonl"
@@ -33,18 +35,24 @@ func (Host) Parent(ctx context.Context, transcript, _ string) string {
 // new file, whose lines are numbered from the point of return. So the turns that its
 // other files have from that number on are the ones that were left.
 func rewound(ctx context.Context, transcript string) (prompts []string) {
-	if reverted, _ := filepath.Match("rollout-*_*.jsonl", filepath.Base(transcript)); !reverted {
+	if reverted, _ := filepath.Match("rollout-*_*.jsonl*", filepath.Base(transcript)); !reverted {
 		return nil
 	}
 	from := readOrigin(ctx, transcript)
 	if from.Payload.Thread == "" {
 		return nil
 	}
-	sessions := filepath.Join(transcript, "..", "..", "..", "..")
-	files, _ := fs.Glob(os.DirFS(sessions), "*/*/*/rollout-*-"+from.Payload.Thread+"*.jsonl")
-	for _, file := range files {
-		if filepath.Base(file) != filepath.Base(transcript) {
-			prompts = append(prompts, turnsFrom(ctx, filepath.Join(sessions, file), from.Ordinal)...)
+	dir, name := filepath.Dir(transcript), "rollout-*-"+from.Payload.Thread+"*.jsonl*"
+	sessions := filepath.Join(dir, "..", "..", "..")
+	if filepath.Base(dir) == archivedDir {
+		sessions = filepath.Join(dir, "..", "sessions")
+	}
+	for _, in := range [][2]string{{sessions, "*/*/*/" + name}, {filepath.Join(sessions, "..", archivedDir), name}} {
+		files, _ := fs.Glob(os.DirFS(in[0]), in[1])
+		for _, file := range files {
+			if strings.TrimSuffix(filepath.Base(file), jsonl.Packed) != strings.TrimSuffix(filepath.Base(transcript), jsonl.Packed) {
+				prompts = append(prompts, turnsFrom(ctx, filepath.Join(in[0], file), from.Ordinal)...)
+			}
 		}
 	}
 	return prompts
@@ -54,12 +62,15 @@ func turnsFrom(ctx context.Context, transcript string, ordinal int64) (turns []s
 	type turn struct {
 		ID string `json:"turn_id"`
 	}
-	for line := range host.Tail(ctx, transcript, host.FollowLimit) {
-		if e, ok := read[turn](line.Data, "task_started"); ok {
-			if e.Ordinal < ordinal {
-				break
-			}
+	lines, packed := host.Tail(ctx, transcript, host.FollowLimit), strings.HasSuffix(transcript, jsonl.Packed)
+	if packed { // it can be read only from its start
+		lines = host.Lead(ctx, transcript, math.MaxInt64)
+	}
+	for line := range lines {
+		if e, ok := read[turn](line.Data, "task_started"); ok && e.Ordinal >= ordinal {
 			turns = append(turns, e.Payload.ID)
+		} else if ok && !packed {
+			break
 		}
 	}
 	return turns

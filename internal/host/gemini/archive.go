@@ -14,8 +14,10 @@ import (
 	"github.com/holdfast/holdfast/internal/host"
 )
 
-// Archive implements [host.Archivist].
-func (Host) Archive(home string) string { return filepath.Join(clientHome(home), ".gemini", "tmp") }
+// Archives implements [host.Archivist].
+func (Host) Archives(home string) []string {
+	return []string{filepath.Join(clientHome(home), ".gemini", "tmp")}
+}
 
 // archived is a transcript's header, or a message. The updates that replace
 // the history only repeat messages, or hold a summary.

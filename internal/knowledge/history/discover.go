@@ -22,7 +22,7 @@ type input struct {
 }
 
 // named lists the files at the given paths.
-func named(paths []string) (inputs []input, err error) {
+func named(paths []string, hosts []host.Archivist) (inputs []input, err error) {
 	for _, path := range paths {
 		switch info, err := os.Stat(path); {
 		case errors.Is(err, fs.ErrNotExist):
@@ -30,7 +30,7 @@ func named(paths []string) (inputs []input, err error) {
 		case err != nil:
 			return nil, err
 		case info.IsDir():
-			inputs = append(inputs, below(path)...)
+			inputs = append(inputs, below(path, hosts)...)
 		case info.Mode().IsRegular():
 			inputs = append(inputs, input{path, info, true})
 		default:
@@ -40,14 +40,12 @@ func named(paths []string) (inputs []input, err error) {
 	return inputs, nil
 }
 
-// below lists a folder's JSON Lines files so that a session comes before its subagents and its forks.
-func below(dir string) (inputs []input) {
+// below lists a folder's transcripts so that a session comes before its subagents and its forks.
+func below(dir string, hosts []host.Archivist) (inputs []input) {
 	// The separator lets dir be a link. The visitor returns no error.
 	_ = filepath.WalkDir(dir+string(filepath.Separator), func(path string, _ fs.DirEntry, _ error) error {
-		if ext := strings.ToLower(filepath.Ext(path)); ext == ".jsonl" || ext == ".ndjson" {
-			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-				inputs = append(inputs, input{path: path, info: info})
-			}
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && isTranscript(path, hosts) {
+			inputs = append(inputs, input{path: path, info: info})
 		}
 		return nil
 	})
@@ -63,7 +61,11 @@ func below(dir string) (inputs []input) {
 func own(place store.Place, hosts []host.Archivist) (inputs []input) {
 	likely := worktrees(place)
 	for _, h := range hosts {
-		for _, in := range below(h.Archive(store.Home())) {
+		var found []input
+		for _, archive := range h.Archives(store.Home()) {
+			found = append(found, below(archive, []host.Archivist{h})...)
+		}
+		for _, in := range found {
 			if dir := startedIn(h, in.path, likely); filepath.IsAbs(dir) && belongs(place, dir) {
 				inputs = append(inputs, in)
 			}
@@ -73,7 +75,7 @@ func own(place store.Place, hosts []host.Archivist) (inputs []input) {
 }
 
 func startedIn(h host.Archivist, path string, likely []string) string {
-	for line, err := range lines(path) {
+	for line, err := range lines(path, []host.Archivist{h}) {
 		if err != nil || line.Number > leadLines {
 			break
 		}

@@ -5,16 +5,20 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"iter"
+	"math"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/store/jsonl"
 )
 
-// lines yields a file's lines, which may be UTF-16 with its mark.
-func lines(path string) iter.Seq2[jsonl.Line, error] {
+// lines yields a file's lines. It may be compressed, UTF-16 with its mark, or a host's one JSON document.
+func lines(path string, hosts []host.Archivist) iter.Seq2[jsonl.Line, error] {
 	return func(yield func(jsonl.Line, error) bool) {
 		file, err := os.Open(path)
 		if err != nil {
@@ -22,8 +26,48 @@ func lines(path string) iter.Seq2[jsonl.Line, error] {
 			return
 		}
 		defer func() { _ = file.Close() }() // only read
-		jsonl.Forward(prose.AsUTF8(file))(yield)
+		messages := unbundle(file, hosts)
+		if messages == nil {
+			jsonl.Forward(textOf(file))(yield)
+			return
+		}
+		for data, err := range messages {
+			if !yield(jsonl.Line{Data: data}, err) {
+				return
+			}
+		}
 	}
+}
+
+func textOf(file *os.File) io.Reader {
+	return prose.AsUTF8(jsonl.Unpack(io.NewSectionReader(file, 0, math.MaxInt64)))
+}
+
+func unbundle(file *os.File, hosts []host.Archivist) iter.Seq2[[]byte, error] {
+	for _, h := range hosts {
+		if b, ok := h.(host.Bundler); ok {
+			if messages := b.Unbundle(func() io.Reader { return textOf(file) }); messages != nil {
+				return messages
+			}
+		}
+	}
+	return nil
+}
+
+// isTranscript tells by its name a file of a folder that is worth reading. Most JSON documents are something else.
+func isTranscript(path string, hosts []host.Archivist) bool {
+	switch filepath.Ext(strings.TrimSuffix(strings.ToLower(path), jsonl.Packed)) {
+	case ".jsonl", ".ndjson":
+		return true
+	case ".json":
+		file, err := os.Open(path)
+		if err != nil {
+			return false
+		}
+		defer func() { _ = file.Close() }() // only read
+		return unbundle(file, hosts) != nil
+	}
+	return false
 }
 
 // leadLines is how far into a file its format and its folder are looked for.
@@ -36,7 +80,7 @@ var errFormat = errors.New("it is not a transcript of Claude Code, Codex or Gemi
 func detect(path string, hosts []host.Archivist) (host.Archivist, error) {
 	read := 0
 	var first error
-	for line, err := range lines(path) {
+	for line, err := range lines(path, hosts) {
 		if err != nil {
 			return nil, err
 		}

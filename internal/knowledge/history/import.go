@@ -68,7 +68,7 @@ func Import(p *store.Project, r Request) (Report, error) {
 			im.archivists = append(im.archivists, a)
 		}
 	}
-	inputs, err := named(r.Paths)
+	inputs, err := named(r.Paths, im.archivists)
 	if len(r.Paths) == 0 {
 		inputs = own(p.Place, im.archivists)
 	}
@@ -108,7 +108,9 @@ func (im *importer) skip(problem Problem) {
 // trusts reports whether a file may speak for the user. An agent can write any file, and then import it.
 func (im *importer) trusts(path string) bool {
 	return im.By == record.User ||
-		slices.ContainsFunc(im.archivists, func(h host.Archivist) bool { return within(h.Archive(store.Home()), path) })
+		slices.ContainsFunc(im.archivists, func(h host.Archivist) bool {
+			return slices.ContainsFunc(h.Archives(store.Home()), func(dir string) bool { return within(dir, path) })
+		})
 }
 
 // kin lists the imported sessions that begin with one message: a session and its forks.

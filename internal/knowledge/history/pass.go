@@ -3,6 +3,7 @@ package history
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"hash/maphash"
 	"path/filepath"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/jsonl"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
@@ -44,9 +46,10 @@ func (p *pass) run() error {
 	if p.writer != nil {
 		read = p.writer.Reader()
 	}
-	for line, err := range lines(p.in.path) {
-		if err != nil {
-			return err
+	for line, err := range lines(p.in.path, p.archivists) {
+		if err != nil { // one damaged file must not keep the others out
+			p.report.Refused = append(p.report.Refused, Problem{p.in.path, 0, fmt.Sprintf("only its start could be read: %v", err)})
+			break
 		}
 		m, err := read(line.Data)
 		if err == nil && !utf8.Valid(line.Data) {
@@ -88,7 +91,8 @@ const unnamed = "unnamed"
 
 func (p *pass) queue(h heard) {
 	if h.session == "" && p.writer != nil {
-		h.session = strings.TrimSuffix(filepath.Base(p.in.path), filepath.Ext(p.in.path))
+		name := strings.TrimSuffix(filepath.Base(p.in.path), jsonl.Packed)
+		h.session = strings.TrimSuffix(name, filepath.Ext(name))
 	}
 	h.session = cmp.Or(h.session, unnamed)
 	k := p.sessions[h.session]
