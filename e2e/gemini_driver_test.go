@@ -3,6 +3,8 @@ package e2e
 import (
 	"context"
 	"crypto/rand"
+	"encoding/json"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -40,7 +42,11 @@ func startGemini(p *testkit.Project) *gemini {
 	p.T.Helper()
 	m := newModel()
 	url := serve(p.T, geminiAPI(p.T, m))
-	p.Write(filepath.Join(p.Home, ".gemini", "settings.json"), geminiSettings)
+	path, settings := filepath.Join(p.Home, ".gemini", "settings.json"), testkit.Decode[testkit.Fields](p.T, geminiSettings)
+	if installed, err := os.ReadFile(path); err == nil {
+		p.Must(json.Unmarshal(installed, &settings))
+	}
+	p.Write(path, testkit.JSONLines(settings))
 	return &gemini{model: m, p: confine(p, url).With(
 		"GOOGLE_GEMINI_BASE_URL="+url, "GEMINI_API_KEY=made-up-for-a-loopback-mock",
 		"GEMINI_CLI_TRUST_WORKSPACE=true", "GEMINI_CLI_NO_RELAUNCH=true",
@@ -69,6 +75,7 @@ func (g *gemini) say(prompt string, replies ...reply) turn {
 	if result.Status != 0 || len(unplayed) > 0 {
 		t.Fatalf("the turn %.80q exited %d with replies left %+v\n%s%s", prompt, result.Status, unplayed, result.Stdout, result.Stderr)
 	}
+	testkit.Lacks(t, result.Stderr, "MCP issues")
 	g.session = testkit.Decode[struct {
 		Session string `json:"session_id"`
 	}](t, result.Stdout).Session

@@ -49,7 +49,7 @@ func (a *app) mcp() *cobra.Command {
 				if err != nil {
 					return usageError{err}
 				}
-				server.Empty = setup.ServerDormant(h, mcp.Folder())
+				server.Empty, server.Placeholder = setup.ServerDormant(h, mcp.Folder()), h.Setup(host.Scope{}).FaultsEmptyServer
 			}
 			return server.Serve(a.stdin, a.out.w)
 		}),

@@ -36,6 +36,9 @@ type Setup struct {
 	// Gateway says that one MCP server serves all projects, so it cannot tell by its folder whether to offer tools.
 	Gateway bool
 
+	// FaultsEmptyServer says that the host reports an MCP server that offers nothing as broken.
+	FaultsEmptyServer bool
+
 	// Layers are all the JSON files from which the host takes hooks, strongest first; without
 	// any, they are the Files of both scopes. The first that has OffSwitch decides whether any
 	// hook runs. They run if it is false, or with OffWhenFalse if it is true.

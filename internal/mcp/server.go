@@ -7,6 +7,7 @@ package mcp
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"slices"
 
@@ -21,12 +22,16 @@ import (
 // instructions reach the model in every session, so each word is paid for.
 const instructions = "holdfast restores the user's words after compaction. Save your findings with memory_write; after losing context, call work_resume."
 
+const offHere = "holdfast is not switched on in this project; nothing is saved or read"
+
 // Server is what one client talks to.
 type Server struct {
 	Version string
 	Open    func(dir string) (*store.Project, error)
 	// Empty is for a server that is not wanted here: it connects, and has no tools and no instructions.
 	Empty bool
+	// Placeholder has an empty server offer one prompt, which only the person sees.
+	Placeholder bool
 	// OptIn names the host in which a project must be switched on, if it must.
 	OptIn string
 }
@@ -45,6 +50,11 @@ func (s Server) Serve(in io.Reader, out io.Writer) error {
 			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: t.readOnly, DestructiveHint: new(false), OpenWorldHint: new(false)},
 			Meta:        sdk.Meta{"anthropic/alwaysLoad": true}, // or Claude Code shows the model only the names
 		}, s.handler(t))
+	}
+	if s.Empty && s.Placeholder {
+		server.AddPrompt(&sdk.Prompt{Name: "holdfast-is-off", Description: offHere}, func(context.Context, *sdk.GetPromptRequest) (*sdk.GetPromptResult, error) {
+			return nil, errors.New(offHere)
+		})
 	}
 	server.AddReceivingMiddleware(suggesting(prose.Names(tools, func(t tool) string { return t.name })))
 	return server.Run(context.Background(), newLines(in, out))

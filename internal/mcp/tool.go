@@ -37,7 +37,7 @@ func (s Server) call(t tool, request *sdk.CallToolParamsRaw) (string, error) {
 	}
 	dir := cmp.Or(hidden.project, Folder())
 	if place, _ := store.FindPlace(dir); s.OptIn != "" && !place.SwitchedOn(s.OptIn) {
-		return "", errors.New("holdfast is not switched on in this project; nothing is saved or read")
+		return "", errors.New(offHere)
 	}
 	p, err := s.Open(dir)
 	if err != nil {

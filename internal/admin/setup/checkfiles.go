@@ -16,7 +16,7 @@ const anyEvent = "*"
 // would write. It returns the command that the strongest shim runs.
 func (in installation) checkFiles(r *Report) (shim []installedHook) {
 	for _, f := range in.files {
-		if !in.has(f.user) {
+		if !in.has(f.user) || f.Optional && !f.user && in.on { // the user's scope has the same
 			continue
 		}
 		name, repair := in.name("files"), in.reinstall(f.user)

@@ -63,6 +63,8 @@ func (Host) Setup(scope host.Scope) host.Setup {
 		Files:        []host.File{settings},
 		Layers:       []string{project, user},
 		OffSwitch:    disk.Path{"hooksConfig", "enabled"}, OffWhenFalse: true,
+
+		FaultsEmptyServer: true,
 	}
 }
 
