@@ -16,6 +16,7 @@ import (
 
 func (a *app) dream() *cobra.Command {
 	var dir string
+	var unattended bool
 	cmd := &cobra.Command{
 		Use:   "dream",
 		Short: "Find the rules that may belong in CLAUDE.md",
@@ -31,6 +32,9 @@ func (a *app) dream() *cobra.Command {
 				if dir, err = filepath.Abs(dir); err != nil {
 					return err
 				}
+			}
+			if unattended {
+				return dream.Unattended(p, admin.DreamSources(p.Place, dir))
 			}
 			result, err := dream.Run(p, admin.DreamSources(p.Place, dir))
 			if err != nil {
@@ -57,5 +61,6 @@ func (a *app) dream() *cobra.Command {
 		}),
 	}
 	cmd.Flags().StringVar(&dir, "memory-dir", "", "the auto memory folder (default: Claude Code's for this project)")
+	cmd.Flags().BoolVar(&unattended, "unattended", false, "as a hook starts it when there is much to read: print nothing")
 	return cmd
 }

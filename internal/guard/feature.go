@@ -10,7 +10,8 @@ import (
 // Feature declares guards.
 var Feature = &store.Feature{
 	Noun: "guard", Revised: true,
-	Views: []record.Projection{View},
+	Views:   []record.Projection{View},
+	Excerpt: &record.Excerpt{Name: sheetName, Update: updateSheet},
 	Kinds: []store.Kind{
 		{Name: KindAdd, Texts: []string{"command"}, Missed: missed},
 		{Name: KindRemove},

@@ -1,7 +1,7 @@
 // Package guard stops tool calls, since a rule that is loaded can still be
 // ignored. A guard always stops; a reminder stops a call once.
 //
-// Start at [Judge].
+// Start at [Sheet].
 package guard
 
 import (

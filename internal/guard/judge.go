@@ -1,8 +1,6 @@
 package guard
 
 import (
-	"github.com/holdfast/holdfast/internal/session/memory"
-	"github.com/holdfast/holdfast/internal/session/work"
 	"github.com/holdfast/holdfast/internal/shell/forbid"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
@@ -30,45 +28,11 @@ type Match struct {
 }
 
 // Judge returns the guards that a call goes against, or failing those, the reminders.
-func Judge(tx *record.Tx, worktree, sessionID string, action *forbid.Action) (matches []Match, err error) {
-	try := func(m Match, rules ...forbid.Rule) {
-		judge := action.Breaks
-		if m.Basis == ByEntry {
-			judge = action.BreaksSaid
-		}
-		for _, rule := range rules {
-			if why, breaks := judge(rule); breaks {
-				m.Why = why
-				matches = append(matches, m)
-				return
-			}
-		}
+func (sh Sheet) Judge(worktree, sessionID string, action *forbid.Action) []Match {
+	if matches := sh.find(everyone).matches(action.Breaks); len(matches) > 0 {
+		return matches
 	}
-	guards, err := Active(tx)
-	for _, g := range guards {
-		try(Match{Basis: ByGuard, ID: g.ID, Words: g.Reason}, g.Rule)
-		if last := len(matches) - 1; err == nil && last >= 0 && matches[last].ID == g.ID { // only then, since each tool call pays
-			err = g.attribute(tx)
-			matches[last].Teammate = g.Teammate
-		}
-	}
-	if err != nil || len(matches) > 0 {
-		return matches, err
-	}
-	entries, err := memory.Banning(tx, sessionID)
-	if err != nil {
-		return nil, err
-	}
-	for _, e := range entries {
-		try(Match{Basis: ByEntry, ID: e.ID, Key: e.Key, Words: e.Value}, e.Bans...)
-	}
-	packets, err := work.Unreturned(tx, worktree)
-	for _, packet := range packets {
-		for _, pattern := range packet.Forbid {
-			try(Match{Basis: ByPacket, ID: packet.ID, Words: pattern}, forbid.Rule{Path: pattern})
-		}
-	}
-	return matches, err
+	return append(sh.find(ofSession(sessionID)).matches(action.BreaksSaid), sh.find(ofWorktree(worktree)).matches(action.Breaks)...)
 }
 
 // Decision is what would become of a call.
@@ -93,7 +57,8 @@ type Verdict struct {
 func Test(p *store.Project, sessionID string, call forbid.Call) (v Verdict, err error) {
 	action := forbid.Read(call)
 	err = p.Record.Read(func(tx *record.Tx) error {
-		v.Matches, err = Judge(tx, p.Worktree, sessionID, action)
+		sheet, err := Derive(tx, sessionID)
+		v.Matches = sheet.Judge(p.Worktree, sessionID, action)
 		return err
 	})
 	v.Matches, v.Saw, v.Stopped = append([]Match{}, v.Matches...), append([]string{}, action.Describe()...), len(v.Matches) > 0

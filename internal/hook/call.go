@@ -1,9 +1,11 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/holdfast/holdfast/internal/admin"
 	"github.com/holdfast/holdfast/internal/host"
@@ -19,6 +21,8 @@ type Call struct {
 	Event host.Event
 	From  host.Installation
 	Part  int // from 1; the later parts only carry the rest of a long brief
+
+	watch *watch
 }
 
 // Handle records the event and says what there is to say. It never fails: a
@@ -41,20 +45,22 @@ func (h Call) Handle(ctx context.Context) host.Reply {
 	}
 	deadline, _ := ctx.Deadline()
 	p := store.Open(place.At(h.Event.Cwd), settings, admin.Features, deadline)
-	c := &handling{Chat: chat.Chat{Project: p, Ctx: ctx, Host: h.Host, Event: chat.Clean(h.Event), Part: h.Part}}
+	c := &handling{Chat: chat.Chat{Project: p, Ctx: ctx, Host: h.Host, Event: chat.Clean(h.Event), Part: h.Part}, watch: h.watch}
+	c.secure()
 	c.ReadAhead()
 	var drainErr error
 	if c.Event.Moment != host.BeforeTool || c.Event.Tool.Own { // a verdict must not wait behind a lock
-		drainErr = drain(ctx, c.Project)
+		drainErr = c.drain()
 	}
-	if unreachable(drainErr) {
-		c.blocked, drainErr = drainErr, nil
+	if err = c.run(); !c.written && (c.blocked != nil || unreachable(err)) {
+		c.settleUnwritten()
 	}
-	err = c.run()
-	if err != nil && c.pending {
-		err = h.park(place, c.Event, err)
-	} else if err == nil && h.Part == 1 {
-		err = admin.RefreshFiles(c.Project)
+	if c.pending {
+		err = c.park(cmp.Or(err, c.blocked))
+	}
+	c.done = true
+	if c.secure(); !c.pending && c.blocked == nil && !unreachable(err) {
+		err = errors.Join(err, c.upkeep())
 	}
 	if err = errors.Join(err, drainErr, settingsErr); err != nil {
 		c.Said.Notices = append(c.Said.Notices, h.once(place, err)...)
@@ -62,30 +68,31 @@ func (h Call) Handle(ctx context.Context) host.Reply {
 	return c.Said.Reply()
 }
 
-// Abandon is for a call that ran out of time or panicked. It saves the user's
-// words, at the small risk that they are on the record already.
-func (h Call) Abandon(cause error) host.Reply {
-	place, err := store.FindPlace(h.Event.Launch)
-	if err == nil && h.Part == 1 && (h.Event.Prompt != "" || len(h.Event.Remarks) > 0) && len(h.Event.Prompt) <= chat.PromptLimit {
-		cause = h.park(place, h.Event, cause)
-	}
-	return h.Complain(cause)
-}
-
 // Complain tells the person of a failure, once, and keeps it for `doctor`.
-func (h Call) Complain(cause error) host.Reply {
+func (h Call) Complain(cause error) host.Reply { return h.complain(chat.Speech{}, cause) }
+
+func (h Call) complain(said chat.Speech, cause error) host.Reply {
 	place, err := store.FindPlace(h.Event.Launch)
 	if settings, _ := place.LoadSettings(); err != nil || !settings.Enabled {
 		return host.Reply{}
 	}
-	return chat.Speech{Notices: h.once(place, cause)}.Reply()
+	said.Notices = slices.Concat(said.Notices, h.once(place, cause))
+	return said.Reply()
 }
 
-func (h Call) park(place store.Place, e host.Event, cause error) error {
+// park spools an event, and adds to the cause what became of it.
+func park(place store.Place, e host.Event, cause error) (kept bool, _ error) {
 	if err := store.Spool(place, e); err != nil {
-		return fmt.Errorf("%w. This write is lost, since the spool failed too", cause)
+		return false, fmt.Errorf("%w. This write is lost, since the spool failed too", cause)
 	}
-	return fmt.Errorf("%w. Nothing is lost: writes wait in the spool", cause)
+	return true, fmt.Errorf("%w. Nothing is lost: writes wait in the spool", cause)
+}
+
+func (c *handling) park(cause error) (err error) {
+	if c.written, err = park(c.Project.Place, c.Event, cause); !c.written && c.reminds {
+		c.Said.Denial = "" // unrecorded, it would stop its call for ever
+	}
+	return err
 }
 
 // handling is the handling of one event, live or from the spool.
@@ -95,6 +102,15 @@ type handling struct {
 	replay  string // the spool file's id
 	blocked error  // why older events still wait, and this one must queue behind them
 	pending bool   // the event is worth recording and is not on the record
+	written bool   // it is there, or in the spool
+	reminds bool   // the denial is a reminder's
+
+	unfollowed bool // what the transcript adds could not be written
+	rehearsal  bool // its record is a stand-in
+
+	watch    *watch // nil unless a host waits for the answer
+	done     bool
+	handOver func()
 }
 
 // record is the one write that puts the event on the record. What fn says or
@@ -126,5 +142,7 @@ func (c *handling) record(durability record.Durability, fn func(*record.Tx, *ses
 	if c.pending = err != nil; c.pending {
 		c.Said = before
 	}
+	c.written = err == nil
+	c.secure()
 	return err
 }

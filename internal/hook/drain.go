@@ -20,8 +20,29 @@ var errBacklog = errors.New("older writes are still on their way into the store;
 // unreachable tells a store that may work later from an event that never will.
 func unreachable(err error) bool {
 	return slices.ContainsFunc([]error{
-		record.ErrBusy, record.ErrReadOnly, record.ErrFull, record.ErrDamaged, record.ErrNewer, record.ErrOlder, errBacklog,
+		record.ErrBusy, record.ErrReadOnly, record.ErrFull, record.ErrDamaged, record.ErrNewer, errBacklog,
 	}, func(target error) bool { return errors.Is(err, target) })
+}
+
+// preludeTime is the longest wait for a lock, and the longest drain, that may come before a hook's answer.
+const preludeTime = 500 * time.Millisecond
+
+func (c *handling) briefly(step func() error) error {
+	defer func(patience time.Duration) { c.Project.Record.Patience = patience }(c.Project.Record.Patience)
+	c.Project.Record.Patience = preludeTime
+	return step()
+}
+
+// drain brings the spool in, or else has this event queue behind it.
+func (c *handling) drain() error {
+	ctx, cancel := context.WithTimeout(c.Ctx, preludeTime)
+	defer cancel()
+	err := c.briefly(func() error { return drain(ctx, c.Project) })
+	if unreachable(err) {
+		c.blocked = err
+		return nil
+	}
+	return err
 }
 
 // drain replays the spooled events in order. Any number of processes may do
@@ -31,7 +52,15 @@ func drain(ctx context.Context, p *store.Project) (failure error) {
 		if ctx.Err() != nil {
 			return errBacklog
 		}
-		switch err := replay(ctx, p, file); {
+		w := spooled{id: file.ID()}
+		err := file.Decode(&w.event)
+		if err == nil {
+			err = replay(ctx, p, w)
+		}
+		if err == nil {
+			err = file.Remove()
+		}
+		switch {
 		case err == nil, errors.Is(err, fs.ErrNotExist):
 		case unreachable(err):
 			return err
@@ -42,26 +71,25 @@ func drain(ctx context.Context, p *store.Project) (failure error) {
 	return failure
 }
 
-func replay(ctx context.Context, p *store.Project, file store.SpoolFile) (err error) {
+type spooled struct {
+	id    string
+	event host.Event
+}
+
+func replay(ctx context.Context, p *store.Project, w spooled) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil { // or it would bring down every later hook
 			err = fmt.Errorf("panic: %v", cause)
 		}
 	}()
-	var e host.Event
-	if err := file.Decode(&e); err != nil {
-		return err
-	}
+	e := w.event
 	// The event may come from another worktree of the same store.
 	there := *p
 	if place, err := store.FindPlace(e.Launch); err == nil && place.Store == p.Store {
 		there.Place = place.At(e.Cwd)
 	}
-	c := &handling{Chat: chat.Chat{Project: &there, Ctx: ctx, Event: e, Part: 1}, replay: file.ID()}
-	if err := c.run(); err != nil {
-		return err
-	}
-	return file.Remove()
+	c := &handling{Chat: chat.Chat{Project: &there, Ctx: ctx, Event: e, Part: 1}, replay: w.id}
+	return c.run()
 }
 
 // OpenProject opens the project that holds dir, for a command or a tool call. Events

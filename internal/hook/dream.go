@@ -1,12 +1,36 @@
 package hook
 
 import (
+	"fmt"
+	"time"
+
 	"github.com/holdfast/holdfast/internal/admin"
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/knowledge/dream"
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
+
+// dreamTime is how long a session waits for a dream. A longer one is left to a process of its own.
+const dreamTime = time.Second
+
+func (c *handling) dreamInTime(from dream.Sources) (critical int, err error) {
+	apart := func() error { return inBackground(c.Project, "dream", "--unattended") }
+	if dream.Slow(c.Project) {
+		if err := apart(); err != nil {
+			return 0, fmt.Errorf("cannot start a dream in the background: %w; run `holdfast dream` yourself", err)
+		}
+		return dream.Critical(c.Project)
+	}
+	c.handOver = func() { _ = apart() } // the next session tries again
+	c.secure()
+	c.watch.shorten(dreamTime)
+	critical, err = dream.Unasked(c.Project, from)
+	c.watch.shorten(giveUp)
+	c.handOver = nil
+	c.secure()
+	return critical, err
+}
 
 // dream runs at a session's start and end, once the session's own business is on the record.
 func (c *handling) dream() error {
@@ -15,7 +39,7 @@ func (c *handling) dream() error {
 		return nil
 	}
 	from := admin.DreamSources(c.Project.Place, "")
-	critical, err := dream.Unasked(c.Project, from)
+	critical, err := c.dreamInTime(from)
 	if err != nil || e.Moment == host.End {
 		return err
 	}

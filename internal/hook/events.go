@@ -3,14 +3,12 @@ package hook
 import (
 	"errors"
 
-	"github.com/holdfast/holdfast/internal/admin/team"
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/store"
 )
 
-// run is the list of events: what each writes, and what it answers.
-func (c *handling) run() error {
-	var handle func() error
+// handler is the list of events: what each writes, and what it answers.
+func (c *handling) handler() (handle func() error) {
 	switch c.Event.Moment {
 	case host.Start, host.SubagentStart: // writes the boundary; answers with the brief
 		handle = c.boundary
@@ -33,26 +31,23 @@ func (c *handling) run() error {
 	case host.End: // writes the end
 		handle = c.end
 	}
+	return handle
+}
+
+// run does the event's duty.
+func (c *handling) run() error {
+	handle := c.handler()
 	if boundary := c.Event.Moment == host.Start || c.Event.Moment == host.SubagentStart; handle == nil || c.Part > 1 && !boundary {
 		return nil
 	}
 	var followErr error
 	if c.blocked == nil {
-		followErr = errors.Join(c.FollowFork(), c.FollowTranscript())
+		followErr = c.briefly(func() error { return errors.Join(c.FollowFork(), c.FollowTranscript()) })
+		c.unfollowed = unreachable(followErr)
 	}
 	if err := handle(); err != nil {
 		return err
 	}
 	c.Said.Notices = append(c.Said.Notices, store.TellListeners(c.Project, c.Said.Reactions...)...)
-	if !c.startsOrEnds() {
-		return followErr
-	}
-	return errors.Join(followErr, c.dream(), team.StartInBackground(c.Project))
-}
-
-// startsOrEnds reports whether a person's session does so right now.
-func (c *handling) startsOrEnds() bool {
-	e := c.Event
-	edge := e.Moment == host.Start && e.Source != host.Compact || e.Moment == host.End
-	return edge && !c.InSubagent() && c.Part == 1 && c.replay == "" && !e.Nested
+	return followErr
 }

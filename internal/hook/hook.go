@@ -2,6 +2,7 @@
 // within two seconds with valid output or none, and the process exits 0.
 //
 // Start at events.go, which lists the events. Each has a file on_*.go that says what it writes and answers.
+// That is its duty, and upkeep.go comes after. rehearse.go answers while the record cannot be written.
 package hook
 
 import (
@@ -68,7 +69,8 @@ type run struct {
 func (r *run) left(limit time.Duration) time.Duration { return limit - time.Since(r.start) }
 
 func (r *run) serve(asked Call, stdin io.Reader) {
-	watchdog := time.AfterFunc(inputTime, func() { r.abandon(asked, errors.New("a hook ran out of time")) })
+	asked.watch = new(watch)
+	watchdog := time.AfterFunc(inputTime, func() { r.abandon(asked, errOverrun) })
 	debug.SetPanicOnFault(true) // SQLite maps a file, which a full disk turns into a fault
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -76,7 +78,10 @@ func (r *run) serve(asked Call, stdin io.Reader) {
 		}
 	}()
 
-	payload, err := readPayload(stdin, func(sofar []byte) { r.sofar.Store(&sofar) })
+	payload, err := readPayload(stdin, func(sofar []byte) { r.sofar.Store(&sofar) }, func(sofar []byte) bool {
+		call, _ := parse(asked, salvage(sofar)) // only the moment counts
+		return call.Event.Moment == "" || call.Event.Moment == host.BeforeTool
+	})
 	if errors.Is(err, io.EOF) {
 		return
 	}
@@ -85,6 +90,13 @@ func (r *run) serve(asked Call, stdin io.Reader) {
 	}
 	r.sofar.Store(nil)
 	watchdog.Reset(r.left(giveUp))
+	asked.watch.shorten = func(span time.Duration) { watchdog.Reset(min(span, r.left(giveUp))) }
+	if len(payload) > 4*endKept || errors.Is(err, errTooLarge) {
+		short := shorten(payload)
+		if call, broken := parse(asked, short); broken == nil && call.Event.Moment == host.BeforeTool && !call.Event.Tool.Own {
+			payload, err = short, nil
+		}
+	}
 	if err != nil {
 		r.complainOfBroken(asked, payload, err)
 		return

@@ -119,7 +119,7 @@ func TestLockedStoreSpoolsTellsOnceAndStillDelivers(t *testing.T) {
 	unlock := p.LockStore()
 	testkit.Contains(t, p.Say("s", "Never push to main.").Notice, "write lock", "spool")
 	testkit.Equal(t, "the second notice", p.Say("s", "Always run the linter.").Notice, "")
-	testkit.Contains(t, p.Start("s", "compact"), "Never use ORMs")
+	testkit.Contains(t, p.Start("s", "compact"), "Never use ORMs", "Never push to main", "Always run the linter")
 	unlock()
 
 	testkit.Equal(t, "values", p.Values("s"), "Never use ORMs\nNever push to main\nAlways run the linter")

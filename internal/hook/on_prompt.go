@@ -63,6 +63,9 @@ func (c *handling) opening() error {
 
 // informAtPrompt also brings what has changed, and what is known of the things that the user typed.
 func (c *handling) informAtPrompt(tx *record.Tx, s *session.Session, usage host.Usage, typed string) error {
+	if c.rehearsal { // unrecorded, it would be said again at each prompt
+		return nil
+	}
 	if err := c.Inform(tx, s, usage); err != nil || !c.ReachesMainModel() {
 		return err
 	}

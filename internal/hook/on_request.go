@@ -4,18 +4,19 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/session/chat"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 // request gives a host that keeps nothing of ours the standing brief. It stays
 // the same, to spare the prompt cache, until a boundary or a withdrawal.
 func (c *handling) request() error {
-	if !c.Project.Record.Exists() {
+	if !c.Project.Record.Exists() && c.blocked == nil {
 		return nil
 	}
 	var standing string
 	var renew bool
-	err := c.Project.Record.Read(func(tx *record.Tx) error {
+	err := c.read(func(c *chat.Chat, tx *record.Tx) error {
 		s, err := session.Find(tx, c.Event.Session)
 		if err != nil {
 			return err

@@ -15,8 +15,8 @@ import (
 func (c *handling) boundary() error {
 	var d chat.Delivery
 	var readErr error
-	if c.Event.ReachesModel && (c.Project.Record.Exists() || len(c.Project.Settings.IdentityFiles) > 0) {
-		readErr = c.Project.Record.Read(func(tx *record.Tx) (err error) {
+	if c.Event.ReachesModel && (c.Project.Record.Exists() || c.blocked != nil || len(c.Project.Settings.IdentityFiles) > 0) {
+		readErr = c.read(func(c *chat.Chat, tx *record.Tx) (err error) {
 			s, err := session.Find(tx, c.Event.Session)
 			if err == nil {
 				d, err = c.Compose(tx, s, c.Event.Source, c.Room())
@@ -34,6 +34,7 @@ func (c *handling) boundary() error {
 	if d.Receipt != "" {
 		c.Tell("%s", d.Receipt)
 	}
+	c.secure()
 	var markErr error
 	if marking, ok := c.Host.(host.ShellMarking); ok {
 		markErr = marking.MarkShell()

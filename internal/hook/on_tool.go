@@ -30,40 +30,40 @@ func (c *handling) afterTool() error {
 		if err := c.TakeAll(tx, s, remarks); err != nil {
 			return err
 		}
-		if err := c.Settle(tx, s); err != nil {
+		if err := c.Settle(tx, s); err != nil || c.rehearsal {
 			return err
 		}
 		return c.Inform(tx, s, usage)
 	})
 }
 
-// beforeTool is the only place that stops a tool call. It writes only when a rule matches.
+// beforeTool is the only place that stops a tool call. Unless a rule matches, it reads one small file and writes nothing.
 func (c *handling) beforeTool() error {
 	e := c.Event
 	if e.Tool.Own && e.Tool.Unbound {
 		return store.AnnounceCall(c.Project.Place, e.Tool.Input, e.Session)
 	}
-	if e.Tool.Command == "" && len(e.Tool.Edits)+len(e.Tool.Reads) == 0 || !c.Project.Record.Exists() {
+	if e.Tool.Command == "" && len(e.Tool.Edits)+len(e.Tool.Reads) == 0 {
 		return nil
 	}
 	call := forbid.Call{
 		Command: e.Tool.Command, Edits: e.Tool.Edits, Reads: e.Tool.Reads,
 		Cwd: store.Real(c.Eye().Cwd), Root: c.Project.Root, Home: store.Home(),
 	}
-	var matches []guard.Match
-	err := c.Project.Record.Read(func(tx *record.Tx) (err error) {
-		matches, err = guard.Judge(tx, c.Project.Worktree, e.Session, forbid.Read(call))
-		return err
-	})
+	matches, judgeErr := c.judge(forbid.Read(call))
 	if len(matches) == 0 {
-		return err
+		return judgeErr
 	}
 	attempt := guard.AttemptOf(call, e.Agent, matches)
 	for i, path := range attempt.Paths {
 		attempt.Paths[i] = strings.TrimPrefix(path, c.Project.Root+string(filepath.Separator))
 	}
 	what := prose.Line(cmp.Or(attempt.Command, strings.Join(attempt.Paths, ", ")), 80)
-	err = c.record(record.Quick, func(tx *record.Tx, s *session.Session) error {
+	var drainErr error
+	if c.live() { // the same call may wait in the spool
+		drainErr = c.drain()
+	}
+	settle := func(tx *record.Tx, s *session.Session) error {
 		stopped, news, err := guard.Settle(tx, s, attempt)
 		switch words := prose.Line(matches[0].Words, 120); {
 		case stopped:
@@ -73,12 +73,45 @@ func (c *handling) beforeTool() error {
 			c.Tell("the agent repeated `%s` after a reminder of %q, and it went through. `holdfast guard add` stops it for good.", what, words)
 		}
 		return err
-	})
-	// A guard holds without the store. A reminder does not: unrecorded, it would stop its call for ever.
-	if attempt.Basis == guard.ByGuard {
-		c.Said.Denial = guard.Denial(matches)
-	} else {
-		c.pending = false
 	}
-	return err
+	err := c.briefly(func() error { return c.record(record.Quick, settle) })
+	if c.reminds = attempt.Basis != guard.ByGuard; c.reminds && c.live() && unreachable(err) {
+		_ = c.rehearse(func(r *handling) error { // on the spool alone, at worst it reminds once more
+			err := r.beforeTool()
+			c.Said.Denial = r.Said.Denial
+			return err
+		})
+	}
+	return cmp.Or(err, judgeErr, drainErr)
+}
+
+// judge asks the record only if the sheet is not current, or the spool may have more of the user's words.
+// It secures a guard's denial, which holds whatever becomes of the record.
+func (c *handling) judge(action *forbid.Action) (matches []guard.Match, err error) {
+	p, id := c.Project, c.Event.Session
+	by := func(sheet guard.Sheet) {
+		if matches, c.Said.Denial = sheet.Judge(p.Worktree, id, action), ""; len(matches) > 0 && matches[0].Basis == guard.ByGuard {
+			c.Said.Denial = guard.Denial(matches)
+		}
+		c.secure()
+	}
+	alone := false
+	derive := func(tx *record.Tx) error {
+		sheet, err := guard.Derive(tx, id)
+		if alone = tx.Alone(); err == nil && (!alone || len(matches) == 0) { // a lost record has lifted nothing
+			by(sheet)
+		}
+		return err
+	}
+	sheet, current := guard.Kept(p, id)
+	by(sheet)
+	if !current && p.Record.Exists() {
+		if err = p.Record.Read(derive); err == nil && c.live() && !alone {
+			_ = p.Record.TryWrite(func(tx *record.Tx) error { return guard.Enlist(tx, id) }) // or the next call does
+		}
+	}
+	if c.Said.Denial == "" && c.live() && len(store.Spooled(p.Place)) > 0 {
+		err = cmp.Or(err, c.rehearse(func(r *handling) error { return r.Project.Record.Read(derive) }))
+	}
+	return matches, err
 }

@@ -17,19 +17,18 @@ var (
 
 // scanner follows JSON just far enough to see where the outer object ends.
 type scanner struct {
-	depth             int
-	inString, escaped bool
-	lastComma         int // between two fields of the outer object
+	depth     int
+	inString  bool
+	lastComma int // between two fields of the outer object
 }
 
 // end returns the offset after the outer object, or -1. Each call goes on at from.
 func (s *scanner) end(data []byte, from int) int {
 	for i := from; i < len(data); i++ {
 		switch c := data[i]; {
-		case s.escaped:
-			s.escaped = false
 		case s.inString:
-			s.escaped, s.inString = c == '\\', c != '"'
+			i = closingQuote(data, i)
+			s.inString = i == len(data)
 		case c == '"':
 			s.inString = true
 		case c == '{' || c == '[':
@@ -47,9 +46,11 @@ func (s *scanner) end(data []byte, from int) int {
 
 // readPayload returns as soon as one object is complete, since some hosts never
 // close stdin. With an error it returns what it has, and with no input io.EOF.
-// Before it waits for more, it gives what it has to waiting.
-func readPayload(r io.Reader, waiting func(sofar []byte)) ([]byte, error) {
+// Before it waits for more, it gives what it has to waiting. Past the limit
+// it reads on if wanted says so, and returns the payload shortened, with errTooLarge.
+func readPayload(r io.Reader, waiting func(sofar []byte), wanted func(sofar []byte) bool) ([]byte, error) {
 	var s scanner
+	var tooLarge error
 	data := make([]byte, 0, 8<<10)
 	for {
 		if len(data) == cap(data) {
@@ -59,10 +60,17 @@ func readPayload(r io.Reader, waiting func(sofar []byte)) ([]byte, error) {
 		n, err := r.Read(data[from:cap(data)])
 		data = data[:from+n]
 		switch end := s.end(data, from); {
-		case end >= 0 && end <= payloadLimit:
-			return trimLead(data[:end]), nil
+		case end > payloadLimit:
+			return trimLead(data[:end]), errTooLarge
+		case end >= 0:
+			return trimLead(data[:end]), tooLarge
 		case len(data) > payloadLimit:
-			return trimLead(data), errTooLarge
+			if tooLarge = errTooLarge; wanted(trimLead(data)) {
+				data = append(data[:0], shorten(data)...)
+			}
+			if len(data) > payloadLimit/2 {
+				return trimLead(data), tooLarge
+			}
 		case err != nil && len(trimLead(data)) == 0:
 			return nil, io.EOF
 		case err != nil:

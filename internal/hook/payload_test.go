@@ -18,7 +18,9 @@ func (n never) Read([]byte) (int, error) {
 	return 0, io.EOF
 }
 
-func read(r io.Reader) ([]byte, error) { return readPayload(r, func([]byte) {}) }
+func read(r io.Reader) ([]byte, error) {
+	return readPayload(r, func([]byte) {}, func([]byte) bool { return true })
+}
 
 func TestAPayloadOverTheLimitIsRefusedWithItsFirstFields(t *testing.T) {
 	got, err := read(strings.NewReader(`{"session_id":"s","prompt":"` + strings.Repeat("x", payloadLimit) + `"}`))
@@ -47,4 +49,25 @@ func FuzzAPayloadEndsWhereItsJSONDoes(f *testing.F) {
 			t.Fatalf("cut off, it is salvaged as %q", saved)
 		}
 	})
+}
+
+func TestAShortenedPayloadIsValidAndKeepsThePathsOfAPatch(t *testing.T) {
+	encode := func(s string) string {
+		data, _ := json.Marshal(s)
+		return string(data)
+	}
+	for _, filler := range []string{"+a line\n", `\`, "\"\x01é\\", "***  "} {
+		for shift := range 3 {
+			body := strings.Repeat(filler, 3*endKept/len(filler)) + "\n"
+			patch := strings.Repeat(" ", shift) + body + `*** Add File: web\new.js` + "\n" + body
+			var got, inner string
+			short := shorten([]byte(encode(patch)))
+			if err := json.Unmarshal(short, &got); err != nil || len(got) > 3*endKept || !strings.Contains(got, "\n*** Add File: web\\new.js\n") {
+				t.Fatalf("%q, %d: %d bytes, %v", filler, shift, len(got), err)
+			}
+			if err := json.Unmarshal(shorten([]byte(encode(encode(patch)))), &got); err != nil || json.Unmarshal([]byte(got), &inner) != nil {
+				t.Fatalf("%q, %d, encoded twice: %v", filler, shift, err)
+			}
+		}
+	}
 }

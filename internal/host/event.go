@@ -79,6 +79,8 @@ type Event struct {
 
 	// Owes is set on an event in the spool whose brief did not go out.
 	Owes bool `json:"owes,omitempty"`
+	// Settled is set on one that has carried an owed brief.
+	Settled bool `json:"settled,omitempty"`
 
 	// Epoch lets a [Request] show a compaction that no event announces. It is
 	// empty before the first, and changes with each one and at no other time.

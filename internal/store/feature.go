@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"math"
 	"strings"
 
@@ -14,6 +15,8 @@ type Feature struct {
 	Noun  string // what a person calls one subject
 	Kinds []Kind
 	Views []record.Projection
+
+	Excerpt *record.Excerpt // at most one feature has it
 
 	Revised   bool // its events are revisions of one thing, which a person knows by the subject's id
 	Statement bool // its texts are statements, so that even a short one elsewhere is a copy
@@ -139,6 +142,13 @@ func (all Features) Views() (views []record.Projection) {
 		views = append(views, f.Views...)
 	}
 	return views
+}
+
+func (all Features) excerpt() (found *record.Excerpt) {
+	for _, f := range all {
+		found = cmp.Or(found, f.Excerpt)
+	}
+	return found
 }
 
 // Kinds lists the kinds that pass a test.

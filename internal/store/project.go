@@ -30,6 +30,7 @@ func Open(place Place, settings Settings, features Features, deadline time.Time)
 		StateDir: place.StateDir(),
 		KeyDir:   filepath.Join(UserStateDir(), "keys"),
 		Views:    features.Views(),
+		Excerpt:  features.excerpt(),
 		Follow:   features.follow,
 		Deadline: deadline,
 	})}

@@ -28,7 +28,7 @@ func TestReadOnlyStoreIsReadAndItsWritesWait(t *testing.T) {
 		prompt := run(p.Payload("UserPromptSubmit", "s", testkit.Fields{"prompt": "Never push to main."}), "hook", "claude")
 		testkit.Contains(t, prompt.Stdout, "spool")
 		compact := run(p.Payload("SessionStart", "s", testkit.Fields{"source": "compact"}), "hook", "claude")
-		testkit.Contains(t, compact.Stdout, "Never use ORMs")
+		testkit.Contains(t, compact.Stdout, "Never use ORMs", "Never push to main")
 
 		p.SetWritable(store, true)
 		testkit.Contains(t, run("", "resume").Stdout, "Never use ORMs", "Never push to main")

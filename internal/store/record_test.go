@@ -90,7 +90,7 @@ func TestVerifyFindsEachKindOfDamage(t *testing.T) {
 			DELETE FROM events WHERE seq > 3; UPDATE chains SET (seq, hash, time) = (SELECT seq, hash, time FROM events WHERE seq = 3)`, "cut"},
 		{"edited view", `UPDATE states SET state = replace(state, 'value 2', 'value 9')`, "view"},
 		{"hidden row", `UPDATE states SET scope = 'elsewhere' WHERE name = 'key2'`, "view"},
-		{"invented row", `INSERT INTO states VALUES ('efake', 'entry', 'project', 'fake', 1, '{}', '', 0)`, "view"},
+		{"invented row", `INSERT INTO states VALUES ('efake', 'entry', 'project', 'fake', 1, '{}', '', 0, 0)`, "view"},
 		{"dropped table", `DROP TABLE states`, "unreadable"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -2,11 +2,14 @@ package dream
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/rogpeppe/go-internal/lockedfile"
 
 	"github.com/holdfast/holdfast/internal/knowledge/candidate"
 	"github.com/holdfast/holdfast/internal/session"
@@ -35,8 +38,38 @@ func Unasked(p *store.Project, from Sources) (critical int, err error) {
 			return 0, err
 		}
 	}
+	return Critical(p)
+}
+
+// Critical counts the critical rules that wait for a person.
+func Critical(p *store.Project) (int, error) {
 	waiting, err := Waiting(p)
 	return len(slices.DeleteFunc(waiting, func(c *candidate.Candidate) bool { return !c.Assessment.Critical })), err
+}
+
+// quick is a dream that a hook can wait for.
+const quick = 300 * time.Millisecond
+
+func slowMark(p *store.Project) string { return filepath.Join(p.Store, "dreams-slowly") }
+
+// Slow reports whether the last dream took too long for a hook, or is still going on.
+func Slow(p *store.Project) bool {
+	_, err := os.Stat(slowMark(p))
+	return err == nil
+}
+
+// Unattended is [Unasked] in a process of its own, one at a time.
+func Unattended(p *store.Project, from Sources) error {
+	mark, err := lockedfile.OpenFile(slowMark(p), os.O_RDWR|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	began := time.Now()
+	_, err = Unasked(p, from)
+	if err = errors.Join(err, mark.Close()); time.Since(began) < quick {
+		err = errors.Join(err, disk.Remove(slowMark(p)))
+	}
+	return err
 }
 
 // fingerprint has the day in it, since a deferral ends by the calendar.

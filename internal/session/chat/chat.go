@@ -38,6 +38,7 @@ type Speech struct {
 	Context   []string // to the model
 	Notices   []string // to the person
 	Denial    string
+	Settled   bool               // the context has a brief that was owed
 	Reactions []store.EntryEvent // to the user's own commands
 }
 

@@ -21,7 +21,7 @@ func (c *Chat) owe(tx *record.Tx, s *session.Session, owed session.Owed) error {
 // owed returns the brief that this hook could carry.
 func (c *Chat) owed(s *session.Session) (session.Owed, bool) {
 	owed, found := s.OwedTo(c.reader())
-	return owed, found && c.Event.ReachesModel && (!owed.AtPrompt || c.Event.Moment != host.AfterTool)
+	return owed, found && (c.Event.ReachesModel || c.Event.Settled) && (!owed.AtPrompt || c.Event.Moment != host.AfterTool)
 }
 
 // Settle delivers an owed brief.
@@ -40,7 +40,10 @@ func (c *Chat) Settle(tx *record.Tx, s *session.Session) error {
 	if err != nil || strings.ContainsAny(strings.Join(d.Parts, ""), c.Event.Mangles) {
 		return err
 	}
-	c.Said.Context = append(c.Said.Context, d.Parts...)
+	c.Said.Context, c.Said.Settled = append(c.Said.Context, d.Parts...), true
+	if c.Event.Settled { // from the spool: the text that went out was not kept
+		d.Parts = nil
+	}
 	if d.Receipt != "" {
 		c.Tell("%s", d.Receipt)
 	}

@@ -11,8 +11,15 @@ import (
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
-// Admit turns the statements that a validator refuses into plain words of their turn.
+// heldLimit is the most entries that one prompt makes. Each is compared with all others, and a brief has room for fewer.
+const heldLimit = 300
+
+// Admit turns the statements that are too many, or that a validator refuses, into plain words of their turn.
 func (c *Chat) Admit(u *Utterance) {
+	if n := len(u.statements); n > heldLimit {
+		c.Tell("this prompt has %d rules, and the first %d are held. The rest stay on the record as your words.", n, heldLimit)
+		u.Prompt.Weight, u.Prompt.Held, u.statements = 100, u.Prompt.Held[:heldLimit], u.statements[:heldLimit]
+	}
 	for i := 0; i < len(u.statements); {
 		if err := memory.Admit(c.Project, c.Event.Session, u.statements[i]); err != nil {
 			c.Tell("not held: %v.", err)

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/holdfast/holdfast/internal/prose/capture"
-	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/shell/forbid"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
@@ -17,14 +16,16 @@ func bansOf(c Content) []forbid.Rule {
 	return forbid.Banned(capture.Unfold(c.Value))
 }
 
-// Banning returns the entries in force in which the user forbade a literal
-// path or command in one session, also if they have since kept it for the project.
-func Banning(tx *record.Tx, sessionID string) ([]*Entry, error) {
-	places, err := session.View.Places(tx, record.Named(sessionID).Limit(1))
-	if len(places) == 0 || sessionID == "" {
-		return nil, err
-	}
-	subject := places[0].Subject
+// Banning returns the entries in force in which the user forbade a literal path or command in
+// one session, given by its subject, also if they have since kept it for the project.
+func Banning(tx *record.Tx, subject string) ([]*Entry, error) {
 	entries, err := View.Select(tx, record.In(subject, projectScope).With(record.HasBans))
 	return slices.DeleteFunc(entries, func(e *Entry) bool { return e.Persisted() && e.Via != subject }), err
+}
+
+// ChangesBans reports whether a change of [View] bears on what [Banning] gives for a session.
+func ChangesBans(c record.Change, subject string) bool {
+	return slices.ContainsFunc([]record.Place{c.Old, c.New}, func(p record.Place) bool {
+		return p.Flags&record.HasBans != 0 && (p.Scope == subject || p.Via == subject)
+	})
 }

@@ -15,6 +15,9 @@ func Unreturned(tx *record.Tx, worktree string) ([]*Packet, error) {
 	return PacketView.In(tx, openScope+worktree, record.All)
 }
 
+// Out is [Unreturned] for all worktrees.
+func Out(tx *record.Tx) ([]*Packet, error) { return PacketView.Select(tx, record.Under(openScope)) }
+
 // ReturnedAfter lists a worktree's packets that came back after a time, the latest first.
 func ReturnedAfter(tx *record.Tx, worktree string, after record.Time) ([]*Packet, error) {
 	return PacketView.Select(tx, record.In(returnedScope+worktree).Above(int64(after)))
@@ -23,7 +26,7 @@ func ReturnedAfter(tx *record.Tx, worktree string, after record.Time) ([]*Packet
 // All lists a worktree's packets, those that are out first. A teammate's
 // worktrees are not this machine's, so their open packets are listed in every one.
 func All(tx *record.Tx, worktree string) ([]*Packet, error) {
-	out, err := PacketView.Select(tx, record.Under(openScope))
+	out, err := Out(tx)
 	if err != nil {
 		return nil, err
 	}

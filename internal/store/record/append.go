@@ -1,6 +1,9 @@
 package record
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // maxBody lets every event fit on a line of an export, where escapes may double it.
 const maxBody = 30 << 20
@@ -34,6 +37,13 @@ func (tx *Tx) Append(d Draft) (Event, error) {
 	e := Event{Ref{chain.ChainID, chain.Seq + 1}, tx.now(), d.Kind, d.Author, d.Subject, body}
 	if !e.wellFormed() {
 		return Event{}, fmt.Errorf("refusing to write a malformed %q event on %q; this is a bug in holdfast", d.Kind, d.Subject)
+	}
+	for _, l := range tx.behind {
+		if slices.Contains(l.follows(), e.Kind) {
+			if err := tx.freshen(l.name(), about(e.Subject)); err != nil {
+				return Event{}, err
+			}
+		}
 	}
 	if err := tx.insert(seal(e, chain.Hash)); err != nil {
 		return Event{}, err

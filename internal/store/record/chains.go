@@ -97,6 +97,9 @@ func (tx *Tx) Head() (Head, error) {
 // HeadBefore is the head without the newest events of the given kinds. It lets
 // a text that is recorded name a head which recording it does not change.
 func (tx *Tx) HeadBefore(kinds ...Kind) (Head, error) {
+	if tx.rehearsal { // the record will never have had its head
+		return (&Tx{store: tx.store, conn: tx.conn}).HeadBefore(kinds...)
+	}
 	tips, err := tx.Tips()
 	if err != nil {
 		return Head{}, err
@@ -115,7 +118,7 @@ func (tx *Tx) HeadBefore(kinds ...Kind) (Head, error) {
 		}
 		tips[i].Seq, tips[i].Hash = tips[i].Seq-1, Hash{}
 		return nil
-	}, `SELECT chain, kind FROM events ORDER BY pos DESC LIMIT ?`, lookBack)
+	}, `SELECT chain, kind FROM main.events ORDER BY pos DESC LIMIT ?`, lookBack)
 	for i, tip := range tips {
 		if err = stopped(err); err == nil && tip.Hash == (Hash{}) {
 			tips[i].Hash, err = tx.HashAt(tip.Ref)

@@ -44,7 +44,7 @@ func (s *Store) wait() time.Duration {
 	if s.Deadline.IsZero() {
 		return cmp.Or(s.Patience, lockWait)
 	}
-	return max(time.Until(s.Deadline), time.Millisecond)
+	return max(min(time.Until(s.Deadline), cmp.Or(s.Patience, lockWait)), time.Millisecond)
 }
 
 // create makes the empty file, since SQLite would let others read it. It links

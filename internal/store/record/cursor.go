@@ -15,7 +15,7 @@ type Cursor struct {
 
 // End is the position of the last event.
 func (tx *Tx) End() (position int64, err error) {
-	err = tx.row(`SELECT coalesce(max(pos), 0) FROM events`).Scan(&position)
+	err = tx.row(`SELECT coalesce((SELECT pos FROM events ORDER BY pos DESC LIMIT 1), 0)`).Scan(&position)
 	return position, err
 }
 

@@ -159,7 +159,7 @@ func damages(t *testing.T, s *Store) (statements []string) {
 		`UPDATE events SET kind = CAST(kind AS BLOB) WHERE pos = 1`,
 		`UPDATE events SET subject = CAST(subject AS BLOB) WHERE pos = 2`,
 		`UPDATE states SET name = CAST(name AS BLOB)`,
-		`INSERT INTO states VALUES ('', 'note', '', 'x', 0, '{}', '', 0)`,
+		`INSERT INTO states VALUES ('', 'note', '', 'x', 0, '{}', '', 0, 0)`,
 		`INSERT INTO chains VALUES (99, 'other', 'shared', 0, zeroblob(32), 1 << 52)`,
 		`INSERT INTO chains SELECT 99, origin, name, seq, hash, time FROM chains LIMIT 1`)
 }

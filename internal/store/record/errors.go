@@ -19,7 +19,6 @@ var (
 	ErrFull     = errors.New("the disk is full or failing")
 	ErrDamaged  = errors.New("the store is damaged")
 	ErrNewer    = errors.New("the store was written by a newer holdfast")
-	ErrOlder    = errors.New("the store has an older format")
 )
 
 // SalvageAdvice ends every message about a damaged store. An agent may read it, so it names nothing that destroys.

@@ -185,6 +185,7 @@ func (s *Store) Scrub() error {
 		var blocked, pages, moved int
 		err := s.conn.conn.QueryRowContext(context.Background(), `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&blocked, &pages, &moved)
 		if err != nil || blocked == 0 {
+			_ = s.TryWrite(func(*Tx) error { return nil }) // stamps the excerpt for the rewritten files, or the next write does
 			return s.explain(err)
 		}
 		if time.Now().After(end) {

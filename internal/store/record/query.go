@@ -17,6 +17,7 @@ type Query struct {
 	args  []any
 	order string
 	limit int
+	wider *Query // without its conditions on flags and via, if it has any
 }
 
 // In chooses the states of some scopes.
@@ -46,10 +47,10 @@ func (q Query) In(scopes ...string) Query {
 func (q Query) Above(rank int64) Query { return q.and(`rank > ?`, rank) }
 
 // With keeps the states that have a flag.
-func (q Query) With(flag Flags) Query { return q.and(`flags & ?`, int64(flag)) }
+func (q Query) With(flag Flags) Query { return q.narrow(`flags & ?`, int64(flag)) }
 
 // NotVia drops the states whose [Place.Via] is via.
-func (q Query) NotVia(via string) Query { return q.and(`via != ?`, via) }
+func (q Query) NotVia(via string) Query { return q.narrow(`via != ?`, via) }
 
 // All is the limit that keeps every state.
 const All = -1
@@ -64,6 +65,16 @@ func (q Query) and(condition string, args ...any) Query {
 	q.where, q.args = q.where+` AND `+condition, slices.Concat(q.args, args)
 	return q
 }
+
+// narrow is and for a condition that an old state may fail although its new one would pass.
+func (q Query) narrow(condition string, args ...any) Query {
+	q.wider = new(q.widened().Limit(All))
+	return q.and(condition, args...)
+}
+
+func (q Query) widened() Query { return *cmp.Or(q.wider, &q) }
+
+func about(subject string) Query { return Query{order: `subject`}.and(`subject = ?`, subject) }
 
 // sql reads columns from the chosen states of a view.
 func (q Query) sql(view, columns string) (query string, args []any) {
@@ -81,10 +92,14 @@ func oneOf[T ~string](values []T) (list string, args []any) {
 
 // Select returns the chosen states.
 func (v *View[T]) Select(tx *Tx, q Query) (states []*T, err error) {
-	query, args := q.sql(v.Name, `state`)
+	if err := tx.freshen(v.Name, q); err != nil {
+		return nil, err
+	}
+	query, args := q.sql(v.Name, `state, rank`) // with what it is ordered by, a rehearsal needs no sorter
+	var rank int64
 	err = tx.each(func(rows *sql.Rows) error {
 		var data sql.RawBytes
-		if err := rows.Scan(&data); err != nil {
+		if err := rows.Scan(&data, &rank); err != nil {
 			return err
 		}
 		state := new(T)
@@ -105,6 +120,9 @@ type Placed struct {
 
 // Places lists the chosen states without decoding one.
 func (v *View[T]) Places(tx *Tx, q Query) (places []Placed, err error) {
+	if err := tx.freshen(v.Name, q); err != nil {
+		return nil, err
+	}
 	query, args := q.sql(v.Name, `subject, `+placeColumns)
 	var p Placed
 	columns := append([]any{&p.Subject}, p.columns()...)
@@ -118,19 +136,25 @@ func (v *View[T]) Places(tx *Tx, q Query) (places []Placed, err error) {
 
 // Count says how many states a scope has.
 func (v *View[T]) Count(tx *Tx, scope string) (n int, err error) {
+	if err := tx.freshen(v.Name, In(scope)); err != nil {
+		return 0, err
+	}
 	err = tx.row(`SELECT count(*) FROM states WHERE view = ? AND scope = ?`, v.Name, scope).Scan(&n)
 	return n, err
 }
 
 // Size is how many bytes the states of a scope take.
 func (v *View[T]) Size(tx *Tx, scope string) (n int, err error) {
+	if err := tx.freshen(v.Name, In(scope)); err != nil {
+		return 0, err
+	}
 	err = tx.row(`SELECT coalesce(sum(octet_length(state)), 0) FROM states WHERE view = ? AND scope = ?`, v.Name, scope).Scan(&n)
 	return n, err
 }
 
 // Get returns a subject's state, or nil.
 func (v *View[T]) Get(tx *Tx, subject string) (*T, error) {
-	return first(v.Select(tx, Query{order: `subject`}.and(`subject = ?`, subject)))
+	return first(v.Select(tx, about(subject)))
 }
 
 // prefixLimit is the shortest start of an id that is taken for the whole.
@@ -141,7 +165,7 @@ func (v *View[T]) ByPrefix(tx *Tx, prefix string) (*T, error) {
 	if len(prefix) < prefixLimit {
 		return nil, nil
 	}
-	found, err := v.Select(tx, Query{order: `subject`}.and(`rowid IN (SELECT rowid FROM states WHERE subject BETWEEN ? AND ? || '~')`, prefix, prefix).Limit(2))
+	found, err := v.Select(tx, Query{order: `subject`}.and(`subject IN (SELECT subject FROM states WHERE subject BETWEEN ? AND ? || '~')`, prefix, prefix).Limit(2))
 	if len(found) > 1 {
 		return nil, fmt.Errorf("several ids start with %q; give more of it", prefix)
 	}

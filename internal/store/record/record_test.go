@@ -2,6 +2,7 @@ package record
 
 import (
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -119,18 +120,18 @@ func TestTimeRisesWhenTheClockIsBehind(t *testing.T) {
 	}
 }
 
-func TestOnlyAChangedViewIsRebuiltAndNotAtLengthInAHook(t *testing.T) {
+func TestAHookFoldsOnlyWhatItAsksForOfAChangedView(t *testing.T) {
 	s := newStore(t)
 	must(t, s.Write(Quick, func(tx *Tx) (err error) {
-		for i := 0; i <= hookRebuildLimit && err == nil; i++ {
-			_, err = tx.Append(Draft{Kind: "note", Author: User, Subject: "a", Body: note{"kept"}})
+		for i := 0; i < 3*sliceEvents && err == nil; i++ {
+			_, err = tx.Append(Draft{Kind: "note", Author: User, Subject: fmt.Sprint("a", i), Body: note{"kept"}})
 		}
 		return err
 	}))
 	add(t, s, Draft{Kind: "other", Author: User, Subject: "b", Body: note{"few"}})
-	others, changed := *notes, *notes
+	others, changed, folds := *notes, *notes, 0
 	others.Name, others.Kinds = "other", []Kind{"other"}
-	changed.Version, changed.Fold = 1, func(n *note, _ Event) error { n.Text = "changed"; return nil }
+	changed.Version, changed.Fold = 1, func(n *note, _ Event) error { n.Text += "changed"; folds++; return nil }
 	released := migrations
 	t.Cleanup(func() { migrations = released })
 	migrations = append(slices.Clone(released), `ALTER TABLE replays ADD COLUMN added`)
@@ -144,13 +145,21 @@ func TestOnlyAChangedViewIsRebuiltAndNotAtLengthInAHook(t *testing.T) {
 		return err
 	}))
 	s.Views[0] = &changed
-	if err := s.Read(func(*Tx) error { return nil }); !errors.Is(err, ErrOlder) {
-		t.Fatal(err)
+	write(t, s, "a1", "more")
+	if got := read(t, s, "a1") + " " + read(t, s, "a2"); got != "changedchanged changed" || folds != 3 {
+		t.Fatal(got, folds)
 	}
-	s.Deadline = time.Time{}
-	if got := read(t, s, "a"); got != "changed" {
-		t.Fatal(got)
+	must(t, s.Rehearse(func(standIn *Store) error {
+		write(t, standIn, "a3", "more")
+		if got := read(t, standIn, "a3"); got != "changedchanged" || folds != 5 {
+			t.Error(got, folds)
+		}
+		return nil
+	}))
+	if s.CatchUp(time.Minute); s.behind || read(t, s, "a3") != "changed" {
+		t.Fatal("it has not caught up, or has kept what was rehearsed")
 	}
+	s.Deadline, changed.Version = time.Time{}, 2
 	verifies(t, s, true)
 }
 

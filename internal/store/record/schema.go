@@ -22,12 +22,13 @@ CREATE TABLE replays(id TEXT PRIMARY KEY) WITHOUT ROWID;
 `, `
 ALTER TABLE states ADD COLUMN via TEXT NOT NULL DEFAULT '';
 ALTER TABLE states ADD COLUMN flags INTEGER NOT NULL DEFAULT 0;
-CREATE TABLE views(name TEXT PRIMARY KEY, version INTEGER NOT NULL) WITHOUT ROWID;
--- The views that have states are in their first version. One seek finds each.
-WITH RECURSIVE stored(seen) AS (SELECT min(view) FROM states
- UNION ALL SELECT (SELECT min(view) FROM states WHERE view > seen) FROM stored WHERE seen NOT NULL)
-INSERT INTO views SELECT seen, 0 FROM stored WHERE seen NOT NULL;
-`}
+ALTER TABLE states ADD COLUMN version INTEGER NOT NULL DEFAULT 0;
+CREATE TABLE views(name TEXT PRIMARY KEY, version INTEGER NOT NULL, upto TEXT) WITHOUT ROWID;
+INSERT INTO views ` + firstViews}
+
+// firstViews are those of storage 1, which had no table of them.
+const firstViews = `SELECT column1, 0, NULL FROM (VALUES ('candidate'), ('entry'), ('file'), ('guard'), ('history'), ('kept'),
+ ('output'), ('pack'), ('packet'), ('receipt'), ('session'), ('slot'), ('source'), ('source.unfinished'), ('trail'), ('usage'))`
 
 // version reads the storage version and refuses one from the future.
 func (tx *Tx) version() (int, error) {
@@ -46,8 +47,8 @@ func (tx *Tx) current(version int) (bool, error) {
 	if version < len(migrations) {
 		return false, nil
 	}
-	stale, _, err := tx.staleViews()
-	return len(stale) == 0, err
+	missing, _, err := tx.compareViews()
+	return len(missing)+len(tx.behind) == 0, err
 }
 
 // migrate runs inside the write lock, so racing processes do it once and a kill undoes it.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"database/sql"
 	"errors"
-	"fmt"
 	"slices"
 )
 
@@ -25,6 +24,7 @@ func (tx *Tx) advanceViews(e Event) error {
 		if err := tx.saveState(view, e.Subject, old, next); err != nil {
 			return err
 		}
+		tx.Note(Change{view.name(), e.Subject, old.Place, next.Place})
 	}
 	return nil
 }
@@ -42,7 +42,7 @@ func followed(views []Projection) (where string, args []any) {
 // foldPage is about how many of a subject's events are in memory at once.
 const foldPage = 256
 
-// derive folds the events that a condition chooses, and gives each of their subjects its state in each of the views.
+// derive folds the stored events that a condition chooses, and gives each of their subjects its state in each of the views.
 func (tx *Tx) derive(views []Projection, visit func(subject string, states []stateRow) error, where string, args ...any) error {
 	var page []Event
 	states := make([]stateRow, len(views))
@@ -65,7 +65,7 @@ func (tx *Tx) derive(views []Projection, visit func(subject string, states []sta
 		}
 		page = append(page, e)
 		return err
-	}, `FROM (SELECT pos FROM events WHERE `+where+` ORDER BY subject, time LIMIT -1) CROSS JOIN events USING (pos)`, args...)
+	}, `FROM (SELECT pos FROM main.events WHERE `+where+` ORDER BY subject, time LIMIT -1) CROSS JOIN main.events USING (pos)`, args...)
 	if err != nil || len(page) == 0 {
 		return err
 	}
@@ -79,11 +79,23 @@ func twins(a, b Event) bool {
 
 // refold derives a subject's states again from its first event on.
 func (tx *Tx) refold(subject string) error {
+	tx.changes.All = true
 	if _, err := tx.repeat(`DELETE FROM states WHERE subject = ?`, subject); err != nil {
 		return err
 	}
 	where, args := followed(tx.store.Views)
 	return tx.fill(tx.store.Views, where+` AND subject = ?`, append(args, subject)...)
+}
+
+// refoldIn is refold in some views, for the subjects that a condition chooses.
+func (tx *Tx) refoldIn(views []Projection, subjects string, args ...any) error {
+	for _, view := range views {
+		if err := tx.exec(`DELETE FROM states WHERE `+subjects+` AND +view = ?`, append(slices.Clone(args), view.name())...); err != nil {
+			return err
+		}
+	}
+	where, kinds := followed(views)
+	return tx.fill(views, where+` AND `+subjects, append(kinds, args...)...)
 }
 
 // fill stores states where there are none.
@@ -101,16 +113,18 @@ func (tx *Tx) RebuildViews() error {
 	if err := tx.exec(`DELETE FROM states`); err != nil {
 		return err
 	}
+	tx.behind = nil
 	return tx.rebuild(tx.store.Views)
 }
 
 // rebuild derives some views anew. It reads only the events that they follow.
 func (tx *Tx) rebuild(views []Projection) error {
+	tx.changes.All = true
 	for _, view := range views {
 		if err := tx.dropView(view.name()); err != nil {
 			return err
 		}
-		if _, err := tx.repeat(`INSERT INTO views VALUES (?, ?)`, view.name(), view.version()); err != nil {
+		if _, err := tx.repeat(`INSERT INTO views VALUES (?, ?, NULL)`, view.name(), view.version()); err != nil {
 			return err
 		}
 	}
@@ -122,49 +136,6 @@ func (tx *Tx) dropView(name string) error {
 	return tx.exec(`DELETE FROM states WHERE view = ?1; DELETE FROM views WHERE name = ?1`, name)
 }
 
-// staleViews lists the views that the store lacks or has in another version, and those in it that this program does not know.
-func (tx *Tx) staleViews() (stale []Projection, unknown []string, err error) {
-	stale = slices.Clone(tx.store.Views)
-	err = tx.each(func(rows *sql.Rows) error {
-		var name string
-		var version int
-		err := rows.Scan(&name, &version)
-		if i := slices.IndexFunc(stale, func(v Projection) bool { return v.name() == name }); i < 0 {
-			unknown = append(unknown, name)
-		} else if stale[i].version() == version {
-			stale = slices.Delete(stale, i, i+1)
-		}
-		return damaged(err)
-	}, `SELECT name, version FROM views`)
-	return stale, unknown, err
-}
-
-// hookRebuildLimit is the most events that are folded again within a hook's time.
-const hookRebuildLimit = 5000
-
-// renewViews comes before each write. An unknown view goes, since this write would leave it behind.
-func (tx *Tx) renewViews() error {
-	stale, unknown, err := tx.staleViews()
-	for i := 0; i < len(unknown) && err == nil; i++ {
-		err = tx.dropView(unknown[i])
-	}
-	if err != nil || len(stale) == 0 {
-		return err
-	}
-	if !tx.store.Deadline.IsZero() {
-		where, args := followed(stale)
-		var tooMany bool
-		query := fmt.Sprintf(`SELECT EXISTS (SELECT 1 FROM events WHERE %s LIMIT 1 OFFSET %d)`, where, hookRebuildLimit)
-		if err := tx.row(query, args...).Scan(&tooMany); err != nil {
-			return err
-		}
-		if tooMany {
-			return fmt.Errorf("%w; run `holdfast status` once to upgrade it", ErrOlder)
-		}
-	}
-	return tx.rebuild(stale)
-}
-
 func (tx *Tx) subjectsWithStates() (subjects []string, err error) {
 	err = tx.each(func(rows *sql.Rows) error {
 		subjects = append(subjects, "")
@@ -174,8 +145,8 @@ func (tx *Tx) subjectsWithStates() (subjects []string, err error) {
 }
 
 func (tx *Tx) loadState(view Projection, subject string) (row stateRow, err error) {
-	err = tx.row(`SELECT `+placeColumns+`, state FROM states WHERE subject = ? AND view = ?`, subject, view.name()).
-		Scan(append(row.columns(), &row.state)...)
+	err = tx.row(`SELECT `+placeColumns+`, state, version FROM states WHERE subject = ? AND view = ?`, subject, view.name()).
+		Scan(append(row.columns(), &row.state, &row.version)...)
 	if errors.Is(err, sql.ErrNoRows) {
 		err = nil
 	}
@@ -188,8 +159,8 @@ func (tx *Tx) saveState(view Projection, subject string, old, next stateRow) (er
 	case old.state != "" && next.Place == old.Place: // spares the indexes' pages
 		_, err = tx.repeat(`UPDATE states SET state = ? WHERE subject = ? AND view = ?`, next.state, subject, view.name())
 	default:
-		_, err = tx.repeat(`REPLACE INTO states(subject, view, `+placeColumns+`, state) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-			subject, view.name(), next.Scope, next.Name, next.Rank, next.Via, int64(next.Flags), next.state)
+		_, err = tx.repeat(`REPLACE INTO states(subject, view, `+placeColumns+`, state, version) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			subject, view.name(), next.Scope, next.Name, next.Rank, next.Via, int64(next.Flags), next.state, next.version)
 	}
 	return err
 }

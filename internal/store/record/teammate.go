@@ -22,6 +22,7 @@ type Pin struct {
 // Pin records whose an origin is.
 func (tx *Tx) Pin(pin Pin) error {
 	clear(tx.pins)
+	tx.changes.All = true
 	_, err := tx.Append(Draft{Kind: KindPin, Author: Observed, Subject: pin.Origin, Body: pin})
 	return err
 }

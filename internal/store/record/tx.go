@@ -15,6 +15,10 @@ type Tx struct {
 	writer     string      // the origin that appends; empty until the first append
 	erased     int64       // bodies
 	pins       map[string]Pin
+	behind     []lag
+	changes    Changes
+	rehearsal  bool // what it writes stays in memory
+	alone      bool
 }
 
 func (tx *Tx) exec(query string, args ...any) error { return tx.conn.exec(query, args...) }
@@ -62,7 +66,11 @@ func (tx *Tx) each(scan func(*sql.Rows) error, query string, args ...any) error 
 
 // FirstReplay reports whether the spooled write with this id has yet to be
 // applied, and notes that it now is, so that a crash cannot apply it twice.
-func (tx *Tx) FirstReplay(id string) (bool, error) {
+func (tx *Tx) FirstReplay(id string) (first bool, err error) {
+	if tx.rehearsal {
+		err = tx.row(`SELECT NOT EXISTS (SELECT 1 FROM replays WHERE id = ?)`, id).Scan(&first)
+		return first, err
+	}
 	result, err := tx.repeat(`INSERT OR IGNORE INTO replays VALUES (?)`, id)
 	if err != nil {
 		return false, err

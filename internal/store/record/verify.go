@@ -50,10 +50,10 @@ func (tx *Tx) verifyViews(c *checker) error {
 		err := tx.each(func(rows *sql.Rows) error {
 			var view string
 			var row stateRow
-			err := rows.Scan(append(row.columns(), &row.state, &view)...)
+			err := rows.Scan(append(row.columns(), &row.state, &row.version, &view)...)
 			stored[view] = row
 			return damaged(err)
-		}, `SELECT `+placeColumns+`, state, view FROM states WHERE subject = ?`, subject)
+		}, `SELECT `+placeColumns+`, state, version, view FROM states WHERE subject = ?`, subject)
 		for i, view := range views {
 			if err == nil && derived[i] != stored[view.name()] {
 				c.fail(StaleView, "", "the %s view of %s is not what its events give; `holdfast doctor --rebuild` derives it anew",

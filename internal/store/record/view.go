@@ -14,6 +14,7 @@ type View[T any] struct {
 	Kinds []Kind
 
 	// Version must be raised with each change to Kinds, Fold, Place or T. A store that has another folds this view again.
+	// Until that is done, a hook finds states by the scope, name and rank that they had. If those no longer serve, change Name.
 	Version int
 
 	// Fold applies the next event. It must not read the clock or anything else
@@ -69,7 +70,8 @@ type Projection interface {
 // stateRow is a state as it is stored. The zero row stands for none.
 type stateRow struct {
 	Place
-	state string
+	state   string
+	version int
 }
 
 func (v *View[T]) name() string    { return v.Name }
@@ -96,7 +98,7 @@ func (v *View[T]) fold(row stateRow, events []Event) (stateRow, error) {
 		return row, nil
 	}
 	data, err := marshal(&state)
-	return stateRow{v.Place(&state), string(data)}, err
+	return stateRow{v.Place(&state), string(data), v.Version}, err
 }
 
 func (v *View[T]) decode(data []byte, state *T) error {

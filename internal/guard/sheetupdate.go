@@ -1,0 +1,124 @@
+package guard
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/session/memory"
+	"github.com/holdfast/holdfast/internal/session/work"
+	"github.com/holdfast/holdfast/internal/shell/forbid"
+	"github.com/holdfast/holdfast/internal/store/record"
+)
+
+// How much the file keeps of sessions other than the newest. One that has dropped out comes back with its next turn or call.
+const (
+	sessionsKept = 64
+	sessionBytes = 32 << 10
+)
+
+// Derive makes the sheet for one session from the views.
+func Derive(tx *record.Tx, sessionID string) (Sheet, error) {
+	c, err := sighting(tx, sessionID)
+	if err != nil {
+		return nil, err
+	}
+	return Sheet(nil).update(tx, record.Changes{All: true, States: []record.Change{c}})
+}
+
+// Enlist gives a session its section in the file. As any write, it also renews a file that is not current.
+func Enlist(tx *record.Tx, sessionID string) error {
+	c, err := sighting(tx, sessionID)
+	tx.Note(c)
+	return err
+}
+
+func sighting(tx *record.Tx, sessionID string) (record.Change, error) {
+	c := record.Change{View: session.View.Name, New: record.Place{Name: sessionID}}
+	places, err := session.View.Places(tx, record.Named(sessionID).Limit(1))
+	if len(places) > 0 && sessionID != "" {
+		c.Subject = places[0].Subject
+	}
+	return c, err
+}
+
+func updateSheet(tx *record.Tx, old []byte, changes record.Changes) ([]byte, error) {
+	sh, err := parseSheet(old).update(tx, changes)
+	return sh.text(), err
+}
+
+// update derives again only the sections that the changes bear on.
+func (sh Sheet) update(tx *record.Tx, changes record.Changes) (_ Sheet, err error) {
+	first := slices.IndexFunc(sh, func(s section) bool { return strings.HasPrefix(s.key, sessionPrefix) })
+	if first < 0 {
+		first = len(sh)
+	}
+	common, sessions := sh[:first], sh[first:]
+	if changes.All || slices.ContainsFunc(changes.States, func(c record.Change) bool { return c.View == View.Name || c.View == work.PacketView.Name }) {
+		if common, err = commonSections(tx); err != nil {
+			return nil, err
+		}
+	}
+	if sessions, err = sessions.updateSessions(tx, changes); err != nil {
+		return nil, err
+	}
+	return slices.Concat(common, sessions), nil
+}
+
+func commonSections(tx *record.Tx) (Sheet, error) {
+	sh := Sheet{{key: everyone}}
+	guards, err := Attributed(tx)
+	if err != nil {
+		return nil, err
+	}
+	for _, g := range guards {
+		sh[0].add(Match{Basis: ByGuard, ID: g.ID, Words: g.Reason, Teammate: g.Teammate}, g.Rule)
+	}
+	packets, err := work.Out(tx)
+	for _, packet := range packets {
+		for _, pattern := range packet.Forbid {
+			key := ofWorktree(packet.Worktree)
+			if sh.find(key) == nil {
+				sh = append(sh, section{key: key})
+			}
+			sh.find(key).add(Match{Basis: ByPacket, ID: packet.ID, Words: pattern}, forbid.Rule{Path: pattern})
+		}
+	}
+	return sh, err
+}
+
+// updateSessions keeps the newest first.
+func (sh Sheet) updateSessions(tx *record.Tx, changes record.Changes) (Sheet, error) {
+	if changes.All { // the record may have come to know these
+		sh = slices.DeleteFunc(sh, func(s section) bool { return s.subject == "" })
+	}
+	var joined []string
+	for _, c := range changes.States {
+		if c.View != session.View.Name {
+			continue
+		}
+		if key := ofSession(c.New.Name); sh.find(key) == nil || sh.find(key).subject != c.Subject {
+			sh = slices.DeleteFunc(sh, func(s section) bool { return s.key == key })
+			sh, joined = slices.Insert(sh, 0, section{key: key, subject: c.Subject}), append(joined, key)
+		}
+	}
+	size := 0
+	for i := range sh {
+		s := &sh[i]
+		bears := func(c record.Change) bool { return c.View == memory.View.Name && memory.ChangesBans(c, s.subject) }
+		if s.subject != "" && (changes.All || slices.Contains(joined, s.key) || slices.ContainsFunc(changes.States, bears)) {
+			entries, err := memory.Banning(tx, s.subject)
+			if err != nil {
+				return nil, err
+			}
+			s.lines = nil
+			for _, e := range entries {
+				s.add(Match{Basis: ByEntry, ID: e.ID, Key: e.Key, Words: e.Value}, e.Bans...)
+			}
+		}
+		if size += len(s.lines); i > 0 && size > sessionBytes+len(sh[0].lines) || i == sessionsKept {
+			return sh[:i], nil
+		}
+	}
+	return sh, nil
+}
