@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 
 	"github.com/holdfast/holdfast/internal/store/disk"
 )
@@ -52,11 +53,7 @@ type witnessFile struct {
 // Update changes the witness. It makes a new file whole, so that a blank one is always damage.
 func (f witnessFile) Update(change func(*witness)) (err error) {
 	for _, path := range f.paths {
-		if _, err = os.Lstat(path); err != nil {
-			first, _ := json.Marshal(witness{Path: f.store}) // none of its types can fail
-			err = disk.Write(path, first)
-		}
-		if err == nil {
+		if err = f.ensure(path); err == nil {
 			err = disk.Side[witness]{path}.Update(func(w *witness) {
 				if w.blank() {
 					*w = witness{Path: f.store, Damaged: true}
@@ -68,6 +65,24 @@ func (f witnessFile) Update(change func(*witness)) (err error) {
 			break
 		}
 	}
+	return err
+}
+
+// ensure makes the file if need be, by way of a folder that goes once it is there: no later write would sweep up after a kill.
+func (f witnessFile) ensure(path string) error {
+	staging := path + ".new"
+	_, err := os.Lstat(path)
+	if err != nil {
+		first, _ := json.Marshal(witness{Path: f.store}) // none of its types can fail
+		staged := filepath.Join(staging, strconv.Itoa(os.Getpid()))
+		err = disk.Write(staged, first)
+		if _, absent := os.Lstat(path); absent == nil { // another process was first
+			err = nil
+		} else if err == nil {
+			err = os.Rename(staged, path)
+		}
+	}
+	_ = os.RemoveAll(staging) // the next update tries again
 	return err
 }
 
