@@ -12,6 +12,7 @@ import (
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/session/chat"
 	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/mask"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
@@ -46,6 +47,9 @@ func (h Call) Handle(ctx context.Context) host.Reply {
 	deadline, _ := ctx.Deadline()
 	p := store.Open(place.At(h.Event.Cwd), settings, admin.Features, deadline)
 	c := &handling{Chat: chat.Chat{Project: p, Ctx: ctx, Host: h.Host, Event: chat.Clean(h.Event), Part: h.Part}, watch: h.watch}
+	if h.Part == 1 && mask.Unclosed(h.Event.Prompt) {
+		c.Tell("this prompt opens <private> and never closes it, so nothing after that tag is recorded.")
+	}
 	c.secure()
 	c.ReadAhead()
 	var drainErr error

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/holdfast/holdfast/internal/store/mask"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
@@ -25,6 +26,7 @@ type Project struct {
 
 // Open joins a place to its record, which is not touched until its first use.
 func Open(place Place, settings Settings, features Features, deadline time.Time) *Project {
+	mask.UseFile(filepath.Join(UserStateDir(), "masked.json")) // one for all stores, so it holds wherever they move
 	return &Project{Place: place, Settings: settings, Features: features, Deadline: deadline, Record: record.Open(record.Options{
 		Dir:      place.Store,
 		StateDir: place.StateDir(),

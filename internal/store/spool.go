@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/holdfast/holdfast/internal/store/disk"
+	"github.com/holdfast/holdfast/internal/store/mask"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
@@ -31,7 +32,8 @@ func Spool(place Place, e any) error {
 	if err != nil {
 		return err
 	}
-	var last int64 // it must queue behind the others, even if the clock was set back
+	_ = mask.Save() // without it, the rules still mask
+	var last int64  // it must queue behind the others, even if the clock was set back
 	if waiting := Spooled(place); len(waiting) > 0 {
 		stamp, _, _ := strings.Cut(waiting[len(waiting)-1].ID(), "-")
 		last, _ = strconv.ParseInt(stamp, 10, 64)

@@ -174,7 +174,7 @@ func secrets(s string, line int) (found []string) {
 	at := 0
 	for _, f := range mask.Find(s) {
 		line, at = line+strings.Count(s[at:f.Start], "\n"), f.Start
-		if !strings.HasPrefix(strings.ToLower(prose.Head(s[at:], 16)), "<private>") {
+		if f.Kind != mask.KindPrivate {
 			found = append(found, fmt.Sprintf("line %d (%s)", line, f.Kind))
 		}
 	}

@@ -28,7 +28,7 @@ type heard struct {
 // hear keeps the speaker's own words of a message. If there are none, it has no Text.
 // Only a trusted file can say that they are the user's.
 func hear(m host.Message, trusted bool) heard {
-	h := heard{session: m.Session, author: record.Observed, whole: mask.Text(m.Text)}
+	h := heard{session: m.Session, author: record.Observed, whole: mask.Answer("", mask.Text(m.Text))}
 	h.Turn = Turn{Ref: label(m.ID), Speaker: label(string(m.Role)), Prompt: m.Prompt, Text: without(h.whole, foreign(h.whole, m.Role))}
 	switch m.Role {
 	case host.Person:

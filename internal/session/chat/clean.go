@@ -16,7 +16,7 @@ const cutMarker = "\n[holdfast cut the middle of this text: the limit is 256 KiB
 
 // Clean masks an event's texts before anything reads them, and cuts them to the limit.
 func Clean(e host.Event) host.Event {
-	e.Prompt, e.Summary, e.LastWords = fit(e.Prompt), fit(e.Summary), fit(e.LastWords)
+	e.Prompt, e.Summary, e.LastWords = fitAnswer("", e.Prompt), fit(e.Summary), fit(e.LastWords)
 	e.Tool = cleanTool(e.Tool)
 	e.Remarks, e.Scheduled = cleanRemarks(e.Remarks), prose.Names(e.Scheduled, fit)
 	return e
@@ -25,10 +25,12 @@ func Clean(e host.Event) host.Event {
 func cleanRemarks(remarks []host.Remark) []host.Remark {
 	remarks = slices.Clone(remarks)
 	for i, r := range remarks {
-		remarks[i].About, remarks[i].Text = fit(r.About), fit(r.Text)
+		remarks[i].About, remarks[i].Text = fit(r.About), fitAnswer(r.About, r.Text)
 	}
 	return remarks
 }
+
+func fitAnswer(question, answer string) string { return mask.Answer(question, fit(answer)) }
 
 // fit keeps both ends of a long text, since people type before and after what they paste.
 func fit(s string) string {

@@ -85,7 +85,7 @@ func (c *Chat) catchUp(tx *record.Tx, s *session.Session, found host.Unreported,
 func followQueue(tx *record.Tx, s *session.Session, prompts []*session.Turn, found host.Unreported) (err error) {
 	rewind, turns, waiting := session.Rewind{Prompts: found.Rewound, Checked: found.Next}, []int(nil), slices.Clone(prompts)
 	take := func(message host.Queued) *session.Turn {
-		t := queuedAs(waiting, fit(message.Text), message.Time)
+		t := queuedAs(waiting, fitAnswer("", message.Text), message.Time)
 		waiting = slices.DeleteFunc(waiting, func(other *session.Turn) bool { return other == t })
 		return t
 	}

@@ -1,6 +1,10 @@
 package mask
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/prose"
+)
 
 // prose masks X in "the password is X", where the word at [start, end) is the
 // noun. X must look like a credential, since most such sentences hold none.
@@ -33,12 +37,28 @@ func (sc *scanner) prose(start, end int, class nameClass) int {
 	case v.quoted && s[v.end] != '`':
 		secret = linked && !isTerm(text) || name == "PASSWORD" || isCredential(text) // SQL, in the second case
 	default:
-		secret = isCredential(text) && (linked || isEnvName(name) || isLetter(text[0]) && longestRun(text) >= 6)
+		secret = isCredential(text) && (linked || isEnvName(name) || isLetter(text[0]) && longestRun(text) >= 6) ||
+			hasSuffixFold(s[:i], " is ") && isPlainPassword(text) && endsClause(s, v.start+len(text))
 	}
 	if !secret {
 		return 0
 	}
 	return sc.addValue(v, class.kind())
+}
+
+// isPlainPassword tells "swordfish" from what people say of a password: that it is stored, optional or weak.
+func isPlainPassword(word string) bool {
+	const endings = "ed ing ly able ible al ive ous ful less ent ant ary ory ic ure ate ete where thing"
+	const said = `weak strong short long blank right correct good fine okay safe unsafe same here there above below gone lost known unknown
+		shown given taken stolen written hidden broken forgotten sent kept left reset plain plaintext cleartext clear random unique easy hard
+		simple complex stale ready done mine yours ours theirs this that what which used only enough again next last first inside fake
+		dummy default secret bogus leaky null void over back also still just then like either`
+	word = strings.ToLower(word)
+	return len(word) >= 4 && all(word, isLetter) && !isTerm(word) && !prose.OneOf(word, said) && !prose.HasAnySuffix(word, strings.Fields(endings)...)
+}
+
+func endsClause(s string, i int) bool {
+	return endsLine(s, i) || among(s[i], ".,;!)") && at(s, i+1) <= ' '
 }
 
 // afterVerb skips "is", "is now", "for the admin is" and the like at i.

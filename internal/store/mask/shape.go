@@ -96,6 +96,9 @@ func isCode(v string) bool {
 		return false
 	}
 	if among(at(v, n), "([<{") {
+		if closed := strings.IndexAny(v, ")]>}"); closed > 0 && isAlnum(at(v, closed+1)) {
+			return false // no code goes on like p(ss)W0rd
+		}
 		return !some(v[:n], isDigit) || strings.Contains(v[:n], ".") || n == len(v)-1 || v[len(v)-1] == ')'
 	}
 	holder, _, ok := strings.Cut(v, ".")

@@ -47,7 +47,7 @@ func redactLiteral(literal []byte) ([]byte, error) {
 			return nil, err
 		}
 	}
-	if masked := mask.Text(s); masked != s {
+	if masked := mask.Field(s); masked != s {
 		return marshal(masked)
 	}
 	return literal, nil

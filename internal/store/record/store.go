@@ -8,6 +8,8 @@ import (
 	"os"
 	"syscall"
 	"time"
+
+	"github.com/holdfast/holdfast/internal/store/mask"
 )
 
 // Options say where a store is and what is derived from it.
@@ -154,6 +156,7 @@ func (s *Store) readEmpty(fn func(*Tx) error) error {
 
 // Write runs fn under the write lock and commits all that it appended, or none of it.
 func (s *Store) Write(durability Durability, fn func(*Tx) error) error {
+	defer func() { _ = mask.Save() }() // without it, the rules still mask
 	return s.explain(s.write(durability, fn))
 }
 

@@ -1,6 +1,8 @@
 package mask
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -55,7 +57,7 @@ var masked = []string{
 	"«" + begin + "\nProc-Type: 4,ENCRYPTED\n\n" + random + "\nAb==»\nwhy does it fail?",
 	"«" + begin + `\n` + random + `\n` + random + "»",
 
-	"DB_PASSWORD=«hunter2»",
+	"the password is «swordfish».", "DB_PASSWORD=«hunter2»", "DB_PASSWORD=«p(ss)W0rd9»",
 	"export OPENAI_API_KEY=«abc» && make",
 	"PGPASSWORD=«postgres» psql",
 	"POSTGRES_PASSWORD: «password»\nPORT: 5432",
@@ -140,7 +142,8 @@ var untouched = []string{
 	"['DB_PASSWORD', 'API_KEY']", "need('DB_PASSWORD', 'S3_BUCKET')", `pick("password", "email")`, `same("password", "password2")`,
 	`["user", "password", "address1"]`, `in ("Authorization", "X-B3-TraceId")`, `os.getenv("TOKEN", "")`, `put("password", pw)`,
 	`put("password", "Enter a password")`, `setenv("PRIVATE_KEY", "certs/a.key")`, `define('DB_PASSWORD', '${PW}')`,
-	"it starts with " + begin + " and goes on", "a stray </private> tag", "[redacted] and [private]",
+	"it starts with " + begin + " and goes on", "a stray </private> tag", "the `<private>` element is optional. Never use lodash.", "a <private> tag hides text",
+	"write `<private>` and `</private>` around it", "[redacted] and [private]",
 }
 
 func unmark(marked string) (in, want string) {
@@ -167,8 +170,6 @@ func TestUntouched(t *testing.T) {
 	for _, in := range untouched {
 		if got := Text(in); got != in {
 			t.Errorf("Text(%q) = %q", in, got)
-		} else if n := testing.AllocsPerRun(1, func() { Text(in) }); n != 0 {
-			t.Errorf("Text(%q) allocates %v times", in, n)
 		}
 	}
 }
@@ -267,4 +268,53 @@ func FuzzNoSurroundingsHideASecret(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestARandomWordNearAWordForASecretIsMasked(t *testing.T) {
+	forms := []string{
+		"STRIPE_KEY=§", "setx API_KEY §", "║ DB_PASSWORD │ § ║", "SENTRY_DSN=https://§@o1.ingest.example.com/1", "sqlplus scott/§@orcl",
+		"env:\n- name: DB_PASSWORD\n  value: §", "password: |\n  §", "sqlcmd -S db -U sa -P §", "gh secret set API_KEY --body §", "vault login §",
+		`requests.get(u, auth=("bob", "§"))`, `new Stripe("§")`, "credentials are admin/§", "API key:\n\n§", "§ is the password",
+		"Kennwort: §", "le mot de passe est §", "пароль от базы §", "数据库密码是§。", "パスワードは§です", "비밀번호 §", "hasło to §",
+	}
+	for _, secret := range []string{"k3Jx9QpT2mVb", "Zq8-rT3xLw0_pN5vKd7YbHs2", "x7k2m9q4w1z8r5t3", "x7K&m9@Qw4?zR8t5", "9f8e7d6c5b4a39281706f5e4d3c2b1a0", "hSciu0Ccm/mxDPwaFq2lBr+TjwMhqw=="} {
+		for _, form := range forms {
+			if got := Text(strings.Replace(form, "§", secret, 1)); strings.Contains(got, secret[4:]) {
+				t.Errorf("%q", got)
+			}
+		}
+	}
+	for _, in := range []string{
+		"the token check is in handleOAuth2Callback and parseV2Token", "fixed the token refresh in " + hex + "01234567",
+		"the key is in 739e8efecab9cade-p145", "the login spec: https://docs.example.com/d/" + random + "/edit", "see " + random,
+		"the keys of Zanzibar7731", "a password must match ^[a-zA-Z0-9_]{8,32}$", "auth failed ts=2024-03-01T10:17:23Z", "token expiry is %Y-%m-%dT%H:%M:%SZ",
+		"revert the login change " + hex + "01234567", hex + "01234567 Reset the password\n" + hex + "89abcdef Next", "key := m[k1].Get(x2,y3)",
+		"the auth container is 7674489fb0a9", "login needs @types/node@20.11.5 and k8s.io/api@v0.29.0-rc.1", "auth user_id=550e8400-e29b-41d4-a716-446655440000",
+		"the password is optional.", "if the password is wrong, say so", "the password is stored in the vault", "the password is mandatory", "the token is opaque.",
+	} {
+		if got := Text(in); got != in {
+			t.Errorf("Text(%q) = %q", in, got)
+		}
+	}
+}
+
+func TestWhatWasMaskedIsKnownAgainOnlyByItsFingerprint(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "masked")
+	UseFile(file)
+	defer func() { UseFile(""); known.fresh = nil }()
+	const secret, private = "k3Jx9QpT2mVb", "Zq8rT3xLw0pN5v"
+	if got := Text("I tried " + secret + " and it failed. " + strings.Repeat("Then I waited. ", 9) + "PGPASSWORD=" + secret + " POSTGRES_PASSWORD=postgres <private>" + private + "</private>"); strings.Contains(got, secret) {
+		t.Errorf("in the same text: %q", got)
+	}
+	if err := Save(); err != nil {
+		t.Fatal(err)
+	}
+	UseFile("")
+	UseFile(file)
+	if got := Text("The user gave **" + secret + "** and /tmp/" + private + " for postgres."); got != "The user gave **[redacted]** and /tmp/[redacted] for postgres." {
+		t.Errorf("got %q", got)
+	}
+	if data, _ := os.ReadFile(file); len(known.Prints) != 2*printSize || strings.Contains(string(data), secret) {
+		t.Errorf("the file has %s", data)
+	}
 }

@@ -1,4 +1,7 @@
-// Package mask takes secrets out of text before it is written anywhere. Start at [Text].
+// Package mask takes secrets out of text before it is written anywhere.
+//
+// Start at [Text]. It joins three readers: the scanner knows syntaxes and providers' prefixes (scan.go),
+// a random word near a word for a secret needs no syntax (near.go), and what was masked once is known again (known.go).
 package mask
 
 import (
@@ -22,8 +25,7 @@ type Finding struct {
 }
 
 // Text returns s with secrets replaced by "[redacted]" and <private> blocks by
-// "[private]". It returns s itself, without allocating, when there is nothing
-// to mask. It is idempotent: Text(Text(s)) == Text(s).
+// "[private]". It is idempotent: Text(Text(s)) == Text(s).
 func Text(s string) string {
 	masked, _ := redact(s)
 	return masked
@@ -39,20 +41,22 @@ func Find(s string) []Finding {
 // context of its neighbours, so one pass would not be idempotent.
 func redact(s string) (string, []Finding) {
 	found := privateBlocks(s)
+	learn(s, found)
 	for range maxPasses {
 		masked := apply(s, found)
-		more := merge(scan(masked))
+		more := merge(slices.Concat(scan(masked), nearCues(masked), seenBefore(masked)))
 		if len(more) == 0 {
 			return masked, found
 		}
 		toOriginal(more, found)
+		learn(s, more)
 		found = merge(append(found, more...))
 	}
 	return secretMask, []Finding{{0, len(s), "secret"}}
 }
 
 func (f Finding) mask() string {
-	if f.Kind == kindPrivate {
+	if f.Kind == KindPrivate || f.Kind == KindUnclosed {
 		return privateMask
 	}
 	return secretMask
