@@ -48,7 +48,7 @@ func (a *app) purge() *cobra.Command {
 			"To take something out of use and keep its history, use forget or maintain --remove instead.",
 		Example: "  holdfast purge staging-host\n  holdfast purge --matching \"Project Nightjar\"\n  holdfast purge e5mq2xk7tw4a --keep k7hd3vz6pq2n",
 	}
-	cmd.Flags().StringVar(&r.Matching, "matching", "", "erase all that holds this text, in any case, spacing and accents; at least 4 letters")
+	cmd.Flags().StringVar(&r.Matching, "matching", "", "erase all that holds these whole words, in any case, accents and joining, such as AcmeCorp or acme_corp")
 	cmd.Flags().StringArrayVar(&r.Keep, "keep", nil, "spare the dependent with this id (repeatable)")
 	return a.governed(cmd, func(p *store.Project, args []string) (op store.Operation, err error) {
 		r.IDs = args

@@ -164,9 +164,7 @@ func identifier(word []rune, suffix string, emit func(string)) {
 			whole = append(whole, byte(r))
 			continue
 		}
-		humps := i > 0 && unicode.IsUpper(r) && (unicode.IsLower(word[i-1]) ||
-			unicode.IsUpper(word[i-1]) && i+2 < len(word) && unicode.IsLower(word[i+1]))
-		if r == '_' || r == '-' || humps {
+		if r == '_' || r == '-' || i > 0 && isHump(word, i) {
 			cuts = append(cuts, len(whole))
 		}
 		if r == '.' {
@@ -185,6 +183,11 @@ func identifier(word []rune, suffix string, emit func(string)) {
 	if len(whole) > 0 {
 		emit(string(whole) + suffix)
 	}
+}
+
+// isHump holds at the C of acmeCorp and of IBMCloud.
+func isHump(word []rune, i int) bool {
+	return unicode.IsUpper(word[i]) && (unicode.IsLower(word[i-1]) || unicode.IsUpper(word[i-1]) && i+2 < len(word) && unicode.IsLower(word[i+1]))
 }
 
 // Unaccented takes the accent off a Latin letter, since people often type without them.

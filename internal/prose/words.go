@@ -3,7 +3,7 @@
 // Every reader takes a text as the words of Split, cuts it with [Sentences], and looks words up with
 // [OneOf] or [Phrases]. The lists that they share, such as [Negations], are in vocabulary.go.
 // [Terms] are the stems by which a text is found, and [Rarity] weighs them. A [Gist] tells whether
-// two statements are the same.
+// two statements are the same, and a [Spelling] whether a text has a name.
 package prose
 
 import (

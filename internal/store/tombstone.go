@@ -20,11 +20,12 @@ const KindTombstone record.Kind = "purge.tombstone"
 // TombstoneSubject is that of every tombstone.
 const TombstoneSubject = "tombstone"
 
-// MinPurged is the fewest bytes that can be found inside a longer text.
+// MinPurged is the fewest bytes of a text without words that can be found inside a longer one.
 const MinPurged = 4
 
 type tombstone struct {
 	Key     string   `json:"key"` // the origin whose secret keys the fingerprints
+	Names   []name   `json:"names,omitempty"`
 	Parts   []part   `json:"parts,omitempty"`
 	Wholes  []string `json:"wholes,omitempty"`
 	Digests []string `json:"digests,omitempty"`
@@ -33,7 +34,14 @@ type tombstone struct {
 	Request   string `json:"request"`
 }
 
-// part is a text to look for inside others. Start says cheaply where it may begin.
+// name is a [prose.Name]. Start says cheaply where it may begin.
+type name struct {
+	Start uint32 `json:"start"`
+	prose.Shape
+	Sum string `json:"sum"`
+}
+
+// part is a text to look for letter by letter: one that has no words, or any that was purged under storage 1.
 type part struct {
 	Start  uint32 `json:"start"`
 	Length int    `json:"length"`
@@ -42,9 +50,10 @@ type part struct {
 
 // Purged is what a purge wants kept out.
 type Purged struct {
-	Parts   []string // blocked wherever they occur
-	Wholes  []string // blocked only as a whole text
-	Digests []string // of sources
+	Names   []prose.Name // blocked wherever they stand as whole words
+	Parts   []string     // blocked wherever they occur
+	Wholes  []string     // blocked only as a whole text
+	Digests []string     // of sources
 
 	// The purge's id and what it was asked, by which a repeat is known.
 	Operation, Request string
@@ -53,16 +62,11 @@ type Purged struct {
 // Fold is the spelling in which texts are compared: lower case, with single
 // spaces, straight quotes, and no accents on Latin letters, composed or not.
 func Fold(text string) string {
-	return strings.Join(strings.Fields(strings.Map(plainRune, text)), " ")
+	return strings.Join(strings.Fields(strings.Map(plainRune, prose.Straight(text))), " ")
 }
 
 func plainRune(r rune) rune {
-	switch {
-	case r == '‘' || r == '’':
-		return '\''
-	case r == '“' || r == '”':
-		return '"'
-	case 0x300 <= r && r <= 0x36f:
+	if 0x300 <= r && r <= 0x36f {
 		return -1
 	}
 	return prose.Unaccented(unicode.ToLower(r))
@@ -79,7 +83,7 @@ func (k secret) sum(text string) string {
 // start hashes the first [MinPurged] bytes of text to 20 bits.
 func (k secret) start(text string) uint32 {
 	var window uint64
-	for i := range MinPurged {
+	for i := range min(len(text), MinPurged) {
 		window = window<<8 | uint64(text[i])
 	}
 	window = (window ^ binary.BigEndian.Uint64(k)) * (binary.BigEndian.Uint64(k[8:]) | 1)
@@ -94,6 +98,9 @@ func AddTombstones(tx *record.Tx, purged Purged) error {
 	}
 	key := secret(tx.Secret(origin))
 	b := tombstone{Key: origin, Operation: purged.Operation, Request: key.sum(purged.Request)}
+	for _, n := range purged.Names {
+		b.Names = append(b.Names, name{key.start(n.Opening), n.Shape, key.sum(n.Key)})
+	}
 	for _, text := range purged.Parts {
 		if text = Fold(text); len(text) >= MinPurged {
 			b.Parts = append(b.Parts, part{key.start(text), len(text), key.sum(text)})
@@ -120,6 +127,7 @@ type Tombstones struct{ keys []*fingerprints }
 type fingerprints struct {
 	secret
 	origin          string
+	names           map[uint32][]name
 	parts           map[uint32][]part
 	wholes, digests map[string]bool
 	purges          []tombstone // without their fingerprints
@@ -144,7 +152,7 @@ func LoadTombstones(tx *record.Tx) (*Tombstones, error) {
 				continue
 			}
 			at = len(set.keys)
-			set.keys = append(set.keys, &fingerprints{key, b.Key, map[uint32][]part{}, map[string]bool{}, map[string]bool{}, nil})
+			set.keys = append(set.keys, &fingerprints{key, b.Key, map[uint32][]name{}, map[uint32][]part{}, map[string]bool{}, map[string]bool{}, nil})
 		}
 		set.keys[at].add(b)
 	}
@@ -162,6 +170,11 @@ func ReadTombstones(from *record.Store) (set *Tombstones, err error) {
 
 func (k *fingerprints) add(b tombstone) {
 	k.purges = append(k.purges, tombstone{Operation: b.Operation, Request: b.Request})
+	for _, n := range b.Names {
+		if !slices.Contains(k.names[n.Start], n) {
+			k.names[n.Start] = append(k.names[n.Start], n)
+		}
+	}
 	for _, p := range b.Parts {
 		if p.Length >= MinPurged && !slices.Contains(k.parts[p.Start], p) {
 			k.parts[p.Start] = append(k.parts[p.Start], p)
@@ -178,13 +191,25 @@ func (k *fingerprints) add(b tombstone) {
 // Empty reports whether nothing is blocked.
 func (s *Tombstones) Empty() bool { return s == nil || len(s.keys) == 0 }
 
-// Blocks reports whether text is or contains something that was purged, in any case and spacing.
+// Blocks reports whether text is or contains something that was purged, in any spelling.
 func (s *Tombstones) Blocks(text string) bool {
 	if s.Empty() {
 		return false
 	}
-	text = Fold(text)
-	return slices.ContainsFunc(s.keys, func(k *fingerprints) bool { return k.blocks(text) })
+	return slices.ContainsFunc(s.keys, func(k *fingerprints) bool {
+		return len(k.names) > 0 && k.blocksName(prose.SpellingOf(text)) || len(k.parts)+len(k.wholes) > 0 && k.blocks(Fold(text))
+	})
+}
+
+func (k *fingerprints) blocksName(text prose.Spelling) bool {
+	for word, opening := range text.Openings() {
+		for _, n := range k.names[k.start(opening)] {
+			if key, _ := text.Cut(word, n.Shape); key != "" && k.sum(key) == n.Sum {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (k *fingerprints) blocks(text string) bool {

@@ -7,36 +7,52 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/store"
 )
 
-// needles finds many texts at once in a text that is folded as they are.
+// needles finds many texts at once, as whole words in any spelling.
 type needles struct {
-	all     []string
-	known   map[string]bool
-	byStart map[string][]string
+	names     []prose.Name
+	byOpening map[string][]prose.Name
+	wordless  []string // folded
 }
 
+// add seeks a text. The signs at its ends count unless it says enough without them: .env is not env.
 func (n *needles) add(text string) {
-	if text = store.Fold(text); len(text) < store.MinPurged || n.known[text] {
-		return
+	const telling = 12 // bytes of letters
+	bare, _ := prose.SpellingOf(text).Name(false)
+	if bare.Length >= telling {
+		n.addName(bare)
+	} else {
+		n.addSigned(text)
 	}
-	if n.known == nil {
-		n.known, n.byStart = map[string]bool{}, map[string][]string{}
-	}
-	start := text[:store.MinPurged]
-	n.all, n.known[text], n.byStart[start] = append(n.all, text), true, append(n.byStart[start], text)
 }
 
-// spans yields the start and end of each occurrence.
-func (n *needles) spans(folded string) iter.Seq2[int, int] {
-	return func(yield func(int, int) bool) {
-		if len(n.all) == 0 || len(n.all) == 1 && !strings.Contains(folded, n.all[0]) {
-			return
-		}
-		for at := 0; at+store.MinPurged <= len(folded); at++ {
-			for _, text := range n.byStart[folded[at:at+store.MinPurged]] {
-				if strings.HasPrefix(folded[at:], text) && !yield(at, at+len(text)) {
+// addSigned seeks a text with the signs at its ends.
+func (n *needles) addSigned(text string) {
+	if name, ok := prose.SpellingOf(text).Name(true); ok {
+		n.addName(name)
+	} else if text = store.Fold(text); len(text) >= store.MinPurged {
+		n.wordless = append(n.wordless, text)
+	}
+}
+
+func (n *needles) addName(name prose.Name) {
+	if n.byOpening == nil {
+		n.byOpening = map[string][]prose.Name{}
+	}
+	if !slices.Contains(n.byOpening[name.Opening], name) {
+		n.names, n.byOpening[name.Opening] = append(n.names, name), append(n.byOpening[name.Opening], name)
+	}
+}
+
+// spans yields where each name stands.
+func (n *needles) spans(text prose.Spelling) iter.Seq[prose.Span] {
+	return func(yield func(prose.Span) bool) {
+		for word, opening := range text.Openings() {
+			for _, name := range n.byOpening[opening] {
+				if key, where := text.Cut(word, name.Shape); key == name.Key && !yield(where) {
 					return
 				}
 			}
@@ -45,15 +61,12 @@ func (n *needles) spans(folded string) iter.Seq2[int, int] {
 }
 
 func (n *needles) in(text string) bool {
-	if len(n.all) == 0 {
-		return false
-	}
-	for _, spelling := range spellings(text) {
-		for range n.spans(store.Fold(spelling)) {
+	if len(n.names) > 0 {
+		for range n.spans(prose.SpellingOf(text)) {
 			return true
 		}
 	}
-	return false
+	return len(n.wordless) > 0 && prose.HasAny(store.Fold(store.Unquote(text)), n.wordless...)
 }
 
 // spellings gives a text as it is, and if it quotes several lines, as they were.

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/store"
@@ -42,10 +43,22 @@ type Request struct {
 
 // Check refuses a text that would match nearly everything.
 func (r Request) Check() error {
-	if len(r.IDs) == 0 && len(store.Fold(r.Matching)) < store.MinPurged {
-		return fmt.Errorf("the text is too short to purge by; give at least %d letters of it, or an id", store.MinPurged)
+	text := r.text()
+	name, worded := prose.SpellingOf(text).Name(true)
+	switch first, size := utf8.DecodeRuneInString(name.Key); {
+	case len(r.IDs) > 0:
+	case worded && size == len(name.Key) && !prose.IsIdeograph(first), !worded && len(store.Fold(text)) < store.MinPurged:
+		return errors.New("the text is too short to purge by; give at least 2 letters of it, or an id")
+	case len(text) < store.MinPurged && text == strings.ToLower(text) && worded && len(prose.ContentTerms(text)) == 0:
+		return fmt.Errorf("%q is in nearly every text; give more words, or if it is a name, write it with a capital", text)
 	}
 	return nil
+}
+
+// text is what is sought, without the quotation marks and the full stop that came along when it was copied.
+func (r Request) text() string {
+	text := strings.TrimSpace(r.Matching)
+	return cmp.Or(strings.TrimLeft(strings.TrimRight(text, `"'”’.,;:。`), `"'“‘`), text)
 }
 
 func (r Request) String() string {
@@ -78,7 +91,10 @@ func (r Request) plan(tx *record.Tx, p *store.Project) (*store.Plan, error) {
 	}
 	earlier := purged.Operations(r.String())
 	t := newTrace(tx, p.Features, r.Keep)
-	t.texts.add(r.Matching)
+	if len(r.IDs) == 0 {
+		t.texts.add(r.text())
+		t.near = nearMisses{prose.SpellingOf(r.text()), map[string][]record.Ref{}}
+	}
 	for _, name := range r.IDs {
 		id, err := t.resolve(name)
 		if errors.Is(err, errUnknown) && len(earlier) > 0 {
@@ -103,7 +119,7 @@ func (r Request) plan(tx *record.Tx, p *store.Project) (*store.Plan, error) {
 	}
 	if len(files) == 0 && !slices.ContainsFunc(hits, func(h *hit) bool { return !h.kept }) {
 		plan := r.nothingLeft(p, earlier, len(hits))
-		plan.Notes = append(plan.Notes, beyondReach(t.stillIn(p.Place, r.HostFiles, nil))...)
+		plan.Notes = slices.Concat(t.leftAlone(), plan.Notes, beyondReach(t.stillIn(p.Place, r.HostFiles, nil)))
 		return plan, nil
 	}
 	for _, id := range r.Keep {
@@ -133,7 +149,7 @@ func (r Request) nothingLeft(p *store.Project, earlier []string, kept int) *stor
 }
 
 func (r Request) erasure(t *trace, p *store.Project, hits []*hit, files []holder) (*store.Plan, error) {
-	stone := store.Purged{Parts: t.texts.all, Wholes: t.wholes, Request: r.String()}
+	stone := store.Purged{Names: t.texts.names, Parts: t.texts.wordless, Wholes: t.wholes, Request: r.String()}
 	// The operation id stays on the record. What goes into it here does not, so no guess at the text can be tested against it.
 	state := sha256.New()
 	var going []record.Event
@@ -201,7 +217,7 @@ func (r Request) erasure(t *trace, p *store.Project, hits []*hit, files []holder
 	theirs := t.stillIn(p.Place, append(rules.files, r.HostFiles...), rules.lines)
 	plan.Summary, plan.State = "Erase "+what+". This cannot be undone.", state.Sum(nil)
 	const whole = "Each goes whole, not only the words that match. Entries that are not listed stay. --keep ID spares a dependent."
-	plan.Notes = slices.Concat([]string{whole}, advice, notes, beyondReach(theirs))
+	plan.Notes = slices.Concat([]string{whole}, t.leftAlone(), advice, notes, beyondReach(theirs))
 	plan.Apply = func(tx *record.Tx, receipt *store.Receipt) error {
 		receipt.Summary, receipt.Items, receipt.Notes = "Erased "+what+".", append(receipt.Items, ids...), notes
 		receipt.Shared = slices.ContainsFunc(going, func(e record.Event) bool { return e.Chain == record.Shared })

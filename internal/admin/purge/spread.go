@@ -37,7 +37,7 @@ func Spread(tx *record.Tx, p *store.Project, erased []record.Event) (warnings []
 			going = append(going, h.Event)
 		}
 	}
-	if err = cmp.Or(err, store.AddTombstones(tx, store.Purged{Parts: t.texts.all, Wholes: t.wholes})); err != nil {
+	if err = cmp.Or(err, store.AddTombstones(tx, store.Purged{Names: t.texts.names, Parts: t.texts.wordless, Wholes: t.wholes})); err != nil {
 		return nil, err
 	}
 	rules, err := t.placedRules(p.Place, going)

@@ -45,6 +45,7 @@ type trace struct {
 	texts  needles // sought everywhere
 	echoes needles // sought only in what holdfast and the hosts wrote about other things
 	wholes []string
+	near   nearMisses
 
 	hits  map[record.Ref]*hit
 	taken map[string]bool // subjects that go whole
@@ -159,14 +160,14 @@ func (t *trace) learn(e record.Event, telling func(string) bool) {
 		t.wholes = append(t.wholes, value)
 		if telling(value) {
 			t.texts.add(value)
-			t.echoes.add(prose.Head(store.Fold(value), opening))
+			t.echoes.add(prose.SpellingOf(value).Head(opening))
 		} else if name == kind.Value {
 			t.short = true
-			t.echoes.add("\"" + value + "\"")
+			t.echoes.addSigned("\"" + value + "\"")
 		}
 	}
 	if kind.Alias != nil {
-		t.echoes.add(kind.Alias(e))
+		t.echoes.addSigned(kind.Alias(e))
 	}
 }
 
@@ -185,6 +186,8 @@ func (t *trace) search() error {
 			if h := t.add(e, holds); kind.Founds && !h.kept {
 				founding = append(founding, e.Subject)
 			}
+		} else {
+			t.near.note(e)
 		}
 		if kind.Continues {
 			running[e.Subject] = e.Kind
@@ -260,20 +263,13 @@ func (t *trace) searchAcross(subject string, kind record.Kind) error {
 	passages, err := t.tx.Events(record.Filter{Subject: subject, Kinds: []record.Kind{kind}})
 	var whole strings.Builder
 	ends := make([]int, len(passages))
-	spaced := true
 	for i, e := range passages {
-		// The brackets keep a space at either end through the folding.
-		folded := store.Fold("[" + field(e.Body, "text") + "]")
-		folded = folded[1 : len(folded)-1]
-		if spaced {
-			folded = strings.TrimPrefix(folded, " ")
-		}
-		whole.WriteString(folded)
-		ends[i], spaced = whole.Len(), strings.HasSuffix(whole.String(), " ")
+		whole.WriteString(prose.Composed(field(e.Body, "text")))
+		ends[i] = whole.Len()
 	}
-	for start, end := range t.texts.spans(whole.String()) {
-		first, _ := slices.BinarySearch(ends, start+1)
-		last, _ := slices.BinarySearch(ends, end)
+	for where := range t.texts.spans(prose.SpellingOf(whole.String())) {
+		first, _ := slices.BinarySearch(ends, where.Start+1)
+		last, _ := slices.BinarySearch(ends, min(where.End, whole.Len()))
 		for _, e := range passages[first : last+1] {
 			if e.Body != nil {
 				t.add(e, holds)
