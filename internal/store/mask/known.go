@@ -56,7 +56,7 @@ var known struct {
 	changed time.Time
 }
 
-// UseFile names the file that has the fingerprints. It is first read when a text has a random word, and only [Save] writes to it.
+// UseFile names the file that has the fingerprints. It is read only when a text has a random word, and only [Save] writes to it.
 func UseFile(path string) {
 	known.Lock()
 	defer known.Unlock()
@@ -68,6 +68,13 @@ func UseFile(path string) {
 // parts yields what is remembered of a text: each random word, and each long run within one.
 func parts(s string) iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
+		for start, end := range spans(s, isInPassword, leastKnown) { // a whole password, which may be half made of words: Tr0ub4dor&3xyz
+			start = skip(s[:end], start, isSign)
+			end = max(start, skipBack(s, end, isSign))
+			if v := s[start:end]; len(v) >= leastKnown && some(v, isDigit) && turns(v)*4 >= len(v) && !isOurID(v) && !yield(start, end) {
+				return
+			}
+		}
 		for start, end := range punctuated(s) {
 			if end-start >= leastKnown && !yield(start, end) {
 				return

@@ -10,6 +10,9 @@ import (
 // isInWord is what a pasted secret is made of. The rest is the syntax around it.
 func isInWord(c byte) bool { return isAlnum(c) || among(c, "-_+/!#$%^*~") }
 
+// isInPassword takes in the signs that a password may have too.
+func isInPassword(c byte) bool { return ' ' < c && c < 0x7f && c != '|' && !isQuote(c) }
+
 // spans yields the runs of bytes in a class that have at least a length.
 func spans(s string, class func(byte) bool, least int) iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
@@ -100,7 +103,7 @@ func isHex(word string) bool {
 // The names on either side, as in user:VALUE@host, are left out, and so are the signs at its ends.
 func punctuated(s string) iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
-		for start, end := range spans(s, func(c byte) bool { return ' ' < c && c < 0x7f && c != '|' && !isQuote(c) }, 10) {
+		for start, end := range spans(s, isInPassword, 10) {
 			if scheme := strings.Index(s[start:end], "://"); scheme >= 0 { // only what stands before its host
 				start, end = start+scheme, start+max(scheme, strings.LastIndexByte(s[start:end], '@'))
 			}
@@ -152,13 +155,18 @@ func isJumble(v string) bool {
 	for _, c := range "!@#$%^&*?~" {
 		odd += min(1, strings.Count(v, string(c)))
 	}
-	changes := 0
+	changes := turns(v)
+	return (changes >= 2 && changes*10 >= len(v) || changes+odd >= 4) && digits*2 < len(v) && pronounced(v)*5 < len(v)*2
+}
+
+// turns counts the changes between digits and letters, and to upper case.
+func turns(v string) (n int) {
 	for i := 1; i < len(v); i++ {
 		if a, b := v[i-1], v[i]; isAlnum(a) && isAlnum(b) && (isDigit(a) != isDigit(b) || isLower(a) && isUpper(b)) {
-			changes++
+			n++
 		}
 	}
-	return (changes >= 2 && changes*10 >= len(v) || changes+odd >= 4) && digits*2 < len(v) && pronounced(v)*5 < len(v)*2
+	return n
 }
 
 // withSigns widens a finding over the signs at its ends that no sentence or syntax would put there.

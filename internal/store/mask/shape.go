@@ -125,13 +125,7 @@ func isRandom(v string) bool {
 	if len(v) < 16 || strings.Contains(v, " ") {
 		return false
 	}
-	changes := 0
-	for i := 1; i < len(v); i++ {
-		a, b := v[i-1], v[i]
-		if isAlnum(a) && isAlnum(b) && (isDigit(a) != isDigit(b) || isLower(a) && isUpper(b)) {
-			changes++
-		}
-	}
+	changes := turns(v)
 	if some(v, isDigit) {
 		return changes*7 >= len(v) || longestRun(v) >= 16 && !strings.Contains(v, "/")
 	}
