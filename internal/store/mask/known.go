@@ -106,6 +106,9 @@ func learn(s string, found []Finding) {
 	}
 	for _, f := range found {
 		secret := s[f.Start:f.End]
+		if f.Kind == KindPrivate {
+			secret = secret[len("<private>") : len(secret)-len("</private>")]
+		}
 		for start, end := range parts(secret) {
 			if known.fresh == nil {
 				known.fresh = map[string]bool{}
