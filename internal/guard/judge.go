@@ -1,6 +1,8 @@
 package guard
 
 import (
+	"slices"
+
 	"github.com/holdfast/holdfast/internal/shell/forbid"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
@@ -25,14 +27,20 @@ type Match struct {
 	Why   string `json:"why"`
 
 	Teammate string `json:"teammate,omitempty"` // who set the guard, if not this user
+
+	Opened record.Time `json:"opened,omitempty"` // of this user's packet in a linked worktree
 }
 
 // Judge returns the guards that a call goes against, or failing those, the reminders.
-func (sh Sheet) Judge(worktree, sessionID string, action *forbid.Action) []Match {
+func (sh Sheet) Judge(place store.Place, sessionID string, action *forbid.Action) []Match {
 	if matches := sh.find(everyone).matches(action.Breaks); len(matches) > 0 {
 		return matches
 	}
-	return append(sh.find(ofSession(sessionID)).matches(action.BreaksSaid), sh.find(ofWorktree(worktree)).matches(action.Breaks)...)
+	// An older packet is of a removed worktree that had this name.
+	packets := slices.DeleteFunc(sh.find(ofWorktree(place.Worktree)).matches(action.Breaks), func(m Match) bool {
+		return m.Opened != 0 && m.Opened.Wall().Before(place.Born())
+	})
+	return append(sh.find(ofSession(sessionID)).matches(action.BreaksSaid), packets...)
 }
 
 // Decision is what would become of a call.
@@ -58,7 +66,7 @@ func Test(p *store.Project, sessionID string, call forbid.Call) (v Verdict, err 
 	action := forbid.Read(call)
 	err = p.Record.Read(func(tx *record.Tx) error {
 		sheet, err := Derive(tx, sessionID)
-		v.Matches = sheet.Judge(p.Worktree, sessionID, action)
+		v.Matches = sheet.Judge(p.Place, sessionID, action)
 		return err
 	})
 	v.Matches, v.Saw, v.Stopped = append([]Match{}, v.Matches...), append([]string{}, action.Describe()...), len(v.Matches) > 0

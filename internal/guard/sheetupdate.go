@@ -8,6 +8,7 @@ import (
 	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/session/work"
 	"github.com/holdfast/holdfast/internal/shell/forbid"
+	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
@@ -81,7 +82,11 @@ func commonSections(tx *record.Tx) (Sheet, error) {
 			if sh.find(key) == nil {
 				sh = append(sh, section{key: key})
 			}
-			sh.find(key).add(Match{Basis: ByPacket, ID: packet.ID, Words: pattern}, forbid.Rule{Path: pattern})
+			m := Match{Basis: ByPacket, ID: packet.ID, Words: pattern}
+			if packet.Opened.Teammate == "" && packet.Worktree != store.MainWorktree {
+				m.Opened = packet.Opened.Time
+			}
+			sh.find(key).add(m, forbid.Rule{Path: pattern})
 		}
 	}
 	return sh, err

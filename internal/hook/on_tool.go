@@ -90,7 +90,7 @@ func (c *handling) beforeTool() error {
 func (c *handling) judge(action *forbid.Action) (matches []guard.Match, err error) {
 	p, id := c.Project, c.Event.Session
 	by := func(sheet guard.Sheet) {
-		if matches, c.Said.Denial = sheet.Judge(p.Worktree, id, action), ""; len(matches) > 0 && matches[0].Basis == guard.ByGuard {
+		if matches, c.Said.Denial = sheet.Judge(p.Place, id, action), ""; len(matches) > 0 && matches[0].Basis == guard.ByGuard {
 			c.Said.Denial = guard.Denial(matches)
 		}
 		c.secure()

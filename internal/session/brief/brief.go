@@ -149,7 +149,7 @@ func ForSubagent(tx *record.Tx, p *store.Project, s *session.Session) (*Brief, e
 		return nil, err
 	}
 	b.background = true
-	return b, b.addForbidden(tx, p.Worktree)
+	return b, b.addForbidden(tx, p.Place)
 }
 
 // ForNewSession is the project's entries, open work and threads, the identity

@@ -101,7 +101,7 @@ func lacking(tx *record.Tx, p *store.Project, s *session.Session) (string, error
 	if err != nil {
 		return "", err
 	}
-	packets, err := work.Unreturned(tx, p.Worktree)
+	packets, err := work.Unreturned(tx, p.Place)
 	if err != nil {
 		return "", err
 	}

@@ -92,7 +92,7 @@ func (ask Ask) whose(tx *record.Tx, place store.Place) (Before, error) {
 }
 
 func forPacket(tx *record.Tx, p *store.Project, id string) (*Brief, error) {
-	packet, err := work.Find(tx, p.Worktree, id)
+	packet, err := work.Find(tx, p.Place, id)
 	if err != nil {
 		return nil, err
 	}

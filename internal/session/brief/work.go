@@ -8,6 +8,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/session/contradict"
 	"github.com/holdfast/holdfast/internal/session/work"
+	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
@@ -119,8 +120,8 @@ func (b *Brief) addObserved(state work.Standing) {
 	}
 }
 
-func (b *Brief) addForbidden(tx *record.Tx, worktree string) error {
-	open, err := work.Unreturned(tx, worktree)
+func (b *Brief) addForbidden(tx *record.Tx, place store.Place) error {
+	open, err := work.Unreturned(tx, place)
 	for i, p := range open {
 		if len(p.Forbid) > 0 {
 			b.packets++

@@ -85,11 +85,11 @@ func (d *day) turns() error {
 }
 
 func (d *day) packets() error {
-	open, err := work.Unreturned(d.tx, d.Worktree)
+	open, err := work.Unreturned(d.tx, d.Place)
 	if err != nil {
 		return err
 	}
-	returned, err := work.ReturnedAfter(d.tx, d.Worktree, d.after)
+	returned, err := work.ReturnedAfter(d.tx, d.Place, d.after)
 	for _, p := range slices.Backward(slices.Concat(open, returned)) {
 		outAtMidnight := p.State() != work.Returned || p.Returned.Time > d.until
 		if p.Opened.Time <= d.until && outAtMidnight {

@@ -98,7 +98,7 @@ func (p *Packet) allows(kind record.Kind) error {
 // ready finds a packet that allows a step, without taking the write lock.
 func (d Desk) ready(id string, kind record.Kind) (packet *Packet, err error) {
 	err = d.Record.Read(func(tx *record.Tx) error {
-		if packet, err = Find(tx, d.Worktree, id); err != nil {
+		if packet, err = Find(tx, d.Place, id); err != nil {
 			return err
 		}
 		return packet.allows(kind)
@@ -109,7 +109,7 @@ func (d Desk) ready(id string, kind record.Kind) (packet *Packet, err error) {
 // step appends to a packet if, under the lock, it still allows that.
 func (d Desk) step(packet *Packet, kind record.Kind, body any, then ...Assessment) (_ *Packet, err error) {
 	err = d.Record.Write(record.Durable, func(tx *record.Tx) error {
-		if packet, err = Find(tx, d.Worktree, packet.ID); err == nil {
+		if packet, err = Find(tx, d.Place, packet.ID); err == nil {
 			err = packet.allows(kind)
 		}
 		if err == nil {

@@ -13,6 +13,8 @@ import (
 // with forbidden paths. A file that is gone, or came with an old time, shows only against it.
 type baseline struct {
 	Trees []string `json:"trees"` // a fingerprint of the files under each pattern
+
+	Files contents `json:"files,omitempty"`
 }
 
 // Forbids reports whether the packet forbids a path within its worktree.
@@ -33,6 +35,7 @@ func takeBaseline(place store.Place, patterns []string) (b baseline) {
 	for _, s := range scanForbidden(place, patterns, never) {
 		b.Trees = append(b.Trees, s.sum)
 	}
+	b.Files, _ = readContents(place, patterns)
 	return b
 }
 
@@ -57,7 +60,7 @@ func (p *Packet) watchedSince(tx *record.Tx) (record.Time, error) {
 }
 
 // trespasses marks the forbidden files that tools were seen to edit since the
-// packet was opened, and what else has changed there.
+// packet was opened, and what else has changed there. A change that was undone is none.
 func (p *Packet) trespasses(tx *record.Tx, place store.Place) (marks []string, err error) {
 	if len(p.Forbid) == 0 {
 		return nil, nil
@@ -74,8 +77,14 @@ func (p *Packet) trespasses(tx *record.Tx, place store.Place) (marks []string, e
 	if err != nil {
 		return nil, err
 	}
+	intact, undone := before.Files.compare(place, p.Forbid)
+	edited = slices.DeleteFunc(edited, undone)
 	var changed, moved []string
 	for i, now := range scanForbidden(place, p.Forbid, since) {
+		if intact[i] {
+			continue
+		}
+		now.changed = slices.DeleteFunc(now.changed, func(file Touch) bool { return undone(file.Path) })
 		for _, file := range now.changed {
 			if !slices.Contains(edited, file.Path) {
 				changed = append(changed, file.Path)

@@ -43,16 +43,8 @@ func scanParts(place store.Place, after record.Time, parts ...func(path string) 
 	for i := range hashes {
 		hashes[i] = sha256.New()
 	}
-	store, _ := place.Relative(place.Store)
-	count := 0
 	var line []byte
-	err := place.Tree().Walk(place.Root, func(f disk.Listed) error {
-		if count++; count > scanLimit {
-			return errTooMany
-		}
-		if incidental(f.Path) || strings.HasPrefix(f.Path, store+"/") {
-			return nil
-		}
+	err := walk(place, func(f disk.Listed) {
 		line = fmt.Appendf(line[:0], "%s\x00%d %d\n", f.Path, f.Size, f.ModTime.UnixNano())
 		for i, has := range parts {
 			if !has(f.Path) {
@@ -63,12 +55,26 @@ func scanParts(place store.Place, after record.Time, parts ...func(path string) 
 				scans[i].changed = append(scans[i].changed, Touch{Path: f.Path, Time: at})
 			}
 		}
-		return nil
 	})
 	for i := 0; i < len(scans) && err == nil; i++ {
 		scans[i].sum = hex.EncodeToString(hashes[i].Sum(nil)[:12])
 	}
 	return scans
+}
+
+// walk visits the files that count as the worktree's.
+func walk(place store.Place, visit func(disk.Listed)) error {
+	store, _ := place.Relative(place.Store)
+	count := 0
+	return place.Tree().Walk(place.Root, func(f disk.Listed) error {
+		if count++; count > scanLimit {
+			return errTooMany
+		}
+		if !incidental(f.Path) && !strings.HasPrefix(f.Path, store+"/") {
+			visit(f)
+		}
+		return nil
+	})
 }
 
 // incidental files change as a session goes on, and no check depends on them.

@@ -72,6 +72,7 @@ type Span struct {
 
 // Look merges a worktree's trails, and holds each run against the files as they are now.
 func Look(tx *record.Tx, place store.Place, span Span) (seen Seen, err error) {
+	span.After = max(span.After, born(place))
 	trails, err := TrailView.Select(tx, record.In(place.Worktree).Above(int64(span.After)).Limit(trailsRead))
 	if err != nil {
 		return seen, err

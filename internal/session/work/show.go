@@ -82,7 +82,7 @@ func (p *Packet) Listed() Listed {
 func List(p *store.Project) ([]Listed, error) {
 	listed := []Listed{}
 	err := p.Record.Read(func(tx *record.Tx) error {
-		packets, err := All(tx, p.Worktree)
+		packets, err := All(tx, p.Place)
 		for _, packet := range packets {
 			listed = append(listed, packet.Listed())
 		}
@@ -113,7 +113,7 @@ type ShownRun struct {
 // Show gives one packet in full.
 func Show(p *store.Project, id string) (shown Shown, err error) {
 	err = p.Record.Read(func(tx *record.Tx) error {
-		packet, err := Find(tx, p.Worktree, id)
+		packet, err := Find(tx, p.Place, id)
 		if err != nil {
 			return err
 		}
@@ -159,7 +159,7 @@ func (s *Shown) addHappenings(tx *record.Tx, packet *Packet) error {
 // own, and the edits, checks and subagents in its worktree while it was out.
 func Evidence(p *store.Project, id string) (keep func(record.Event) bool, err error) {
 	err = p.Record.Read(func(tx *record.Tx) error {
-		packet, err := Find(tx, p.Worktree, id)
+		packet, err := Find(tx, p.Place, id)
 		if err != nil {
 			return err
 		}

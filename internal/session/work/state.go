@@ -36,7 +36,7 @@ func StateOf(tx *record.Tx, place store.Place, s *session.Session) (state Standi
 			span.After, span.Sessions = min(cmp.Or(span.After, never), stretch.Started), append(span.Sessions, stretch.Subject)
 		}
 	}
-	if state.Open, err = Unreturned(tx, place.Worktree); err != nil {
+	if state.Open, err = Unreturned(tx, place); err != nil {
 		return state, err
 	}
 	for _, packet := range state.Open { // a packet is the work of everyone in its worktree
@@ -45,7 +45,7 @@ func StateOf(tx *record.Tx, place store.Place, s *session.Session) (state Standi
 	if state.Returned, err = PacketView.In(tx, returnedScope+place.Worktree, returnsShown); err != nil {
 		return state, err
 	}
-	state.Returned = slices.DeleteFunc(state.Returned, func(p *Packet) bool { return p.Time < span.After })
+	state.Returned = slices.DeleteFunc(state.Returned, func(p *Packet) bool { return p.Time < max(span.After, born(place)) })
 	if state.Seen, err = Look(tx, place, span); err != nil {
 		return state, err
 	}
@@ -61,7 +61,7 @@ func StateOf(tx *record.Tx, place store.Place, s *session.Session) (state Standi
 // lastSeen is the session that last did something in a worktree, or nil.
 func lastSeen(tx *record.Tx, place store.Place) (*session.Session, error) {
 	trails, err := TrailView.In(tx, place.Worktree, 1)
-	if len(trails) == 0 || trails[0].Session == "" {
+	if len(trails) == 0 || trails[0].Session == "" || trails[0].Time < born(place) {
 		return nil, err
 	}
 	return session.View.Get(tx, trails[0].Session)
@@ -96,11 +96,11 @@ func (s *Standing) addOwn(tx *record.Tx, place store.Place, of *session.Session)
 // LeftOver is the work that a new session should know of: open packets with
 // what was observed, and returns of the session before that left doubts.
 func LeftOver(tx *record.Tx, place store.Place, before *session.Session) (state Standing, err error) {
-	if state.Open, err = Unreturned(tx, place.Worktree); err != nil {
+	if state.Open, err = Unreturned(tx, place); err != nil {
 		return state, err
 	}
 	if before != nil {
-		if state.Returned, err = ReturnedAfter(tx, place.Worktree, before.Started); err != nil {
+		if state.Returned, err = ReturnedAfter(tx, place, before.Started); err != nil {
 			return state, err
 		}
 		state.Returned = slices.DeleteFunc(state.Returned, func(p *Packet) bool { return len(p.Assessment.Marks)+len(p.Return.Unproven) == 0 })
