@@ -66,6 +66,7 @@ func (s *script) enter(create func(testing.TB) *testkit.Project, args []string) 
 	s.ts.Setenv("HOME", s.project.Home)
 	s.ts.Setenv("MEMORY", s.project.MemoryFile(""))
 	s.ts.Setenv("PROJECT", s.project.Dir)
+	s.ts.Setenv("STORE", s.project.InStore(""))
 	s.ts.Check(s.ts.Chdir(s.project.Dir))
 }
 

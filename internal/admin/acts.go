@@ -50,6 +50,7 @@ func Salvage(dir string) (record.Salvaged, error) {
 	if err != nil {
 		return record.Salvaged{}, err
 	}
+	place.Hold()
 	p := store.Open(place, store.Defaults(), Features, time.Time{})
 	result, err := p.Record.Salvage(workspace.Outlast)
 	if errors.Is(err, record.ErrSound) && p.Record.Exists() {

@@ -36,7 +36,7 @@ func Open(dir string) (*store.Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	place.Settle()
+	Settle(&place, true)
 	settings, _ := place.LoadSettings() // each door tells of its Faults
 	return store.Open(place, settings, Features, time.Time{}), nil
 }
@@ -44,7 +44,7 @@ func Open(dir string) (*store.Project, error) {
 // Peek opens a project for a quick read that must leave no trace: unlike [Open]
 // it moves no store and writes nothing from the spool. It waits on no lock for long.
 func Peek(launch, cwd string) (*store.Project, error) {
-	place, err := store.FindPlace(launch)
+	place, err := store.FindLaunch(launch)
 	if err != nil {
 		return nil, err
 	}

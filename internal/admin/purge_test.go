@@ -18,7 +18,7 @@ const (
 func purgeProject(t *testing.T) *testkit.Project {
 	t.Parallel()
 	p := testkit.New(t)
-	p.Write(".git/holdfast/config.toml", "write_files = true\n")
+	p.Write(p.InStore("config.toml"), "write_files = true\n")
 	return p
 }
 
@@ -40,7 +40,7 @@ func erased(p *testkit.Project, own ...string) {
 func TestPurgeBehindAReaderSaysSoAndIsFinishedLater(t *testing.T) {
 	p := purgeProject(t)
 	p.Say("one", purgeRule)
-	db, err := sql.Open("sqlite", p.Path(".git/holdfast/record.db"))
+	db, err := sql.Open("sqlite", p.InStore("record.db"))
 	p.Must(err)
 	reader, err := db.Query(`SELECT body FROM events`)
 	p.Must(err)

@@ -293,7 +293,6 @@ func TestInstalledCommandsSurviveTheShell(t *testing.T) {
 			fireInstalled(p, "UserPromptSubmit", "s", "", testkit.Fields{"prompt": "Never use an ORM."})
 			testkit.Contains(t, fireInstalled(p, "SessionStart", "s", "compact", testkit.Fields{"source": "compact"}), "Never use an ORM")
 			p.OK("uninstall")
-			p.Must(os.RemoveAll(p.Status().Store))
 			p.SameFiles(before)
 		})
 	}

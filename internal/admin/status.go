@@ -14,6 +14,8 @@ import (
 type Status struct {
 	Project    string          `json:"project"`
 	Store      string          `json:"store"`
+	Moving     bool            `json:"moving,omitempty"` // the store has yet to leave the git dir
+	News       string          `json:"news,omitempty"`
 	Enabled    bool            `json:"enabled"`
 	Events     int64           `json:"events"`
 	Head       record.Hash     `json:"head"`
@@ -50,7 +52,7 @@ const statusSessions = 5
 // StatusOf reads a project's status.
 func StatusOf(p *store.Project) (Status, error) {
 	status := Status{
-		Project: p.Root, Store: p.Store, Enabled: p.Settings.Enabled,
+		Project: p.Root, Store: p.Store, Moving: p.Leaving(), News: p.News(), Enabled: p.Settings.Enabled,
 		Spooled: len(store.Spooled(p.Place)), Sessions: []SessionStatus{},
 	}
 	err := p.Record.Read(func(tx *record.Tx) error {

@@ -101,7 +101,7 @@ func (a *app) run(body func(args []string) error) func(*cobra.Command, []string)
 func (a *app) inProject(body func(p *store.Project, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		a.running = true
-		p, err := hook.OpenProject(".")
+		p, err := hook.OpenProject(projectFolder())
 		if err != nil {
 			return err
 		}
@@ -118,6 +118,14 @@ func (a *app) inProject(body func(p *store.Project, args []string) error) func(*
 		}
 		return err
 	}
+}
+
+// projectFolder is the current one, unless an agent's shell has wandered from its session's project.
+func projectFolder() string {
+	if session, inside := registry.AgentShell(); inside {
+		return store.SessionFolder(session, ".")
+	}
+	return "."
 }
 
 // caller says who runs this command. The session defaults to that of the agent's shell.

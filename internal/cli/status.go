@@ -33,6 +33,12 @@ func (a *app) status() *cobra.Command {
 func (a *app) printStatus(s admin.Status) {
 	rows := [][]styled{{faint("Project"), plain(s.Project)}, {faint("Store"), plain(s.Store)}}
 	row := func(name string, value styled) { rows = append(rows, []styled{faint(name), value}) }
+	if s.Moving && s.Events > 0 {
+		row("Move", yellow("the store has yet to leave the checkout; run `holdfast stores move`"))
+	}
+	if s.News != "" {
+		row("Note", yellow(s.News))
+	}
 	if !s.Enabled {
 		row("Hooks", yellow("off: config.toml has enabled = false"))
 	} else {

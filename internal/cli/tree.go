@@ -44,7 +44,7 @@ func (a *app) root() *cobra.Command {
 	group("work", "Follow the work:", a.work(), a.state(), a.notes(), a.check())
 	group("knowledge", "Build and use knowledge:",
 		a.ingest(), a.sources(), a.sessions(), a.extract(), a.facts(), a.canon(), a.wiki(), a.context(), a.captureOutput())
-	group("record", "Check, tidy and move the record:", a.log(), a.verify(), a.maintain(), a.purge(), a.export(), a.importRecord(), a.workspace())
+	group("record", "Check, tidy and move the record:", a.log(), a.verify(), a.maintain(), a.purge(), a.export(), a.importRecord(), a.workspace(), a.stores())
 	group("hosts", "Run by a host:", a.hook(), a.mcp(), a.statusline())
 	addCompletions(root)
 	return root

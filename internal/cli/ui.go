@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/admin/team"
 	"github.com/holdfast/holdfast/internal/hook"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/web"
@@ -59,7 +58,7 @@ func (a *app) servePage(port int, open bool) error {
 	if open {
 		go func() {
 			browser := browserCommand(server.SingleUseLink())
-			browser.SysProcAttr = team.Detached() // Ctrl-C must not close a browser that this started
+			browser.SysProcAttr = store.Detached() // Ctrl-C must not close a browser that this started
 			if err := browser.Run(); err != nil && ctx.Err() == nil {
 				a.err.line("No browser could be opened (%s), so open the link yourself.", err)
 			}

@@ -106,7 +106,7 @@ func (a *app) verifyFile(file io.Reader, want record.Expected) error {
 }
 
 func (a *app) verifyStore(head string, accept bool) error {
-	p, err := hook.OpenProject(".")
+	p, err := hook.OpenProject(projectFolder())
 	if err != nil {
 		return err
 	}

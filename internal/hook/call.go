@@ -29,14 +29,19 @@ type Call struct {
 // Handle records the event and says what there is to say. It never fails: a
 // write that cannot reach the store is spooled, and the person is told once.
 func (h Call) Handle(ctx context.Context) host.Reply {
-	place, err := store.FindPlace(h.Event.Launch)
+	place, err := store.FindLaunch(h.Event.Launch)
 	if err != nil {
 		return h.Complain(err)
 	}
 	if h.dormantIn(place) {
 		return host.Reply{}
 	}
-	place.Settle()
+	opens := h.Part == 1 && (h.Event.Moment == host.Start || h.Event.Moment == host.Prompt)
+	if opens {
+		admin.Settle(&place, false)
+	} else {
+		place.Hold()
+	}
 	settings, settingsErr := place.LoadSettings()
 	if fault := settings.Fault("enabled"); fault != nil && !settings.Enabled && !h.superseded(place) {
 		return chat.Speech{Notices: h.once(place, fault)}.Reply()
@@ -69,14 +74,28 @@ func (h Call) Handle(ctx context.Context) host.Reply {
 	if err = errors.Join(err, drainErr, settingsErr); err != nil {
 		c.Said.Notices = append(c.Said.Notices, h.once(place, err)...)
 	}
+	if opens {
+		c.noteStore()
+	}
 	return c.Said.Reply()
+}
+
+// noteStore ties the session to its store, and tells the person what is new about that.
+func (c *handling) noteStore() {
+	c.Project.NoteLaunch(c.Event.Session)
+	if !c.Event.ReachesPerson || c.Event.Nested {
+		return
+	}
+	if news := c.Project.TakeNews(); news != "" {
+		c.Tell("%s", news)
+	}
 }
 
 // Complain tells the person of a failure, once, and keeps it for `doctor`.
 func (h Call) Complain(cause error) host.Reply { return h.complain(chat.Speech{}, cause) }
 
 func (h Call) complain(said chat.Speech, cause error) host.Reply {
-	place, err := store.FindPlace(h.Event.Launch)
+	place, err := store.FindLaunch(h.Event.Launch)
 	if settings, _ := place.LoadSettings(); err != nil || !settings.Enabled {
 		return host.Reply{}
 	}

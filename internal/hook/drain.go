@@ -85,7 +85,7 @@ func replay(ctx context.Context, p *store.Project, w spooled) (err error) {
 	e := w.event
 	// The event may come from another worktree of the same store.
 	there := *p
-	if place, err := store.FindPlace(e.Launch); err == nil && place.Store == p.Store {
+	if place, err := store.FindLaunch(e.Launch); err == nil && place.Store == p.Store {
 		there.Place = place.At(e.Cwd)
 	}
 	c := &handling{Chat: chat.Chat{Project: &there, Ctx: ctx, Event: e, Part: 1}, replay: w.id}

@@ -15,7 +15,7 @@ import (
 const dreamTime = time.Second
 
 func (c *handling) dreamInTime(from dream.Sources) (critical int, err error) {
-	apart := func() error { return inBackground(c.Project, "dream", "--unattended") }
+	apart := func() error { return c.Project.InBackground("dream", "--unattended") }
 	if dream.Slow(c.Project) {
 		if err := apart(); err != nil {
 			return 0, fmt.Errorf("cannot start a dream in the background: %w; run `holdfast dream` yourself", err)

@@ -152,11 +152,11 @@ func TestDamagedStoreIsLeftAloneAndNothingIsLost(t *testing.T) {
 	t.Parallel()
 	p := testkit.New(t)
 	garbage := strings.Repeat("this is no database ", 500)
-	p.Write(".git/holdfast/record.db", garbage)
+	p.Write(p.InStore("record.db"), garbage)
 	testkit.Contains(t, p.Say("s", "Never use ORMs.").Notice, "damaged", "spool", "doctor")
-	testkit.Equal(t, "the damaged file", p.Read(".git/holdfast/record.db"), garbage)
+	testkit.Equal(t, "the damaged file", p.Read(p.InStore("record.db")), garbage)
 	testkit.Equal(t, "problems", p.FailedVerify(), "unreadable")
-	p.Must(os.Remove(p.Path(".git/holdfast/record.db")))
+	p.Must(os.Remove(p.InStore("record.db")))
 	testkit.Equal(t, "values", p.Values("s"), "Never use ORMs")
 }
 

@@ -140,7 +140,7 @@ func TestEachLimitIsRefusedByNameUnderAMemoryCap(t *testing.T) {
 	testkit.Equal(t, "the hook's exit and stderr", fmt.Sprint(hook.Status, hook.Stderr), "0")
 	testkit.Equal(t, "events", p.Status().Events, events)
 
-	hollow(p, ".git/holdfast/config.toml", 8<<30)
+	hollow(p, p.InStore("config.toml"), 8<<30)
 	testkit.Contains(t, capped(p, smallCap, nil, "list").Stderr, "config.toml", "1 MiB")
 }
 
@@ -205,7 +205,7 @@ func TestLinksToAnEndlessDeviceAreNeverRead(t *testing.T) {
 	t.Parallel()
 	p := testkit.New(t)
 	p.OK("remember", "rule", "Never run `terraform destroy`, it deletes the production database", "--type", "constraint")
-	p.Write(".git/holdfast/config.toml", `identity_files = ["SOUL.md"]`)
+	p.Write(p.InStore("config.toml"), `identity_files = ["SOUL.md"]`)
 	for _, name := range strings.Fields(`.claude/settings.json .claude/settings.local.json .codex/hooks.json .codex/config.toml
 		.gemini/settings.json .cursor/hooks.json .mcp.json .gitignore CLAUDE.md AGENTS.md SOUL.md SESSION-STATE.md`) {
 		p.Write(name, "")

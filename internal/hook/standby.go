@@ -55,7 +55,7 @@ func (h Call) Abandon(cause error) host.Reply {
 		}
 		return last.said.Reply()
 	}
-	if place, err := store.FindPlace(h.Event.Launch); err == nil && last.unwritten != nil {
+	if place, err := store.FindLaunch(h.Event.Launch); err == nil && last.unwritten != nil {
 		_, cause = park(place, *last.unwritten, cause)
 	}
 	return h.complain(last.said, cause)

@@ -12,7 +12,7 @@ func (h Call) dormantIn(place store.Place) bool {
 
 // dormant is dormantIn for a call that failed before it found its project.
 func (h Call) dormant() bool {
-	place, _ := store.FindPlace(h.Event.Launch) // no project is not switched on
+	place, _ := store.FindLaunch(h.Event.Launch) // no project is not switched on
 	return h.dormantIn(place)
 }
 

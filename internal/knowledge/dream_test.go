@@ -41,11 +41,11 @@ func TestDreamReadsPastTheLinesThatLoadAndHonoursItsSettings(t *testing.T) {
 	index := strings.Repeat("- The build uses Gradle.\n", 250) + "- `make reset-db` drops the shared staging database, and there is no backup.\n"
 	p.Write(p.MemoryFile("MEMORY.md"), index)
 	p.Write(p.MemoryFile("picture.md"), "\x00\x01")
-	p.Write(".git/holdfast/config.toml", "[dream]\ntag = false")
+	p.Write(p.InStore("config.toml"), "[dream]\ntag = false")
 	testkit.Contains(t, p.Exits(0, "dream").Stderr, "picture.md was skipped")
 	testkit.Equal(t, "harm", dream(p)[0].Harm, "data-loss")
 	testkit.Equal(t, "the index", p.Read(p.MemoryFile("MEMORY.md")), index)
-	p.Write(".git/holdfast/config.toml", "[dream]\nthreshold = 1.0")
+	p.Write(p.InStore("config.toml"), "[dream]\nthreshold = 1.0")
 	testkit.Equal(t, "rules at the highest threshold", len(dream(p)), 0)
 	p.Exits(1, "dream", "--memory-dir", "nowhere")
 }

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	ownSettings = ".git/holdfast/config.toml"
+	ownSettings = "config.toml"
 	savedRule   = "Never run `terraform destroy` on the café cluster: it deletes the production database."
 )
 
@@ -42,7 +42,7 @@ func TestFilesReadTheSameHoweverTheyAreSaved(t *testing.T) {
 			return start(p)
 		}},
 		{"SOUL.md", "# Soul\n\nMeet at the café.\n", func(p *testkit.Project) string {
-			p.Write(ownSettings, `identity_files = ["SOUL.md"]`)
+			p.Write(p.InStore("config.toml"), `identity_files = ["SOUL.md"]`)
 			return start(p)
 		}},
 		{"SESSION-STATE.md", "Ask the café.\nBuy milk.\n", func(p *testkit.Project) string {
@@ -80,7 +80,11 @@ func TestFilesReadTheSameHoweverTheyAreSaved(t *testing.T) {
 		t.Run(kind.path, func(t *testing.T) {
 			read := func(content string) string {
 				p := testkit.New(t)
-				p.Write(kind.path, content)
+				if kind.path == ownSettings {
+					p.Write(p.InStore(ownSettings), content)
+				} else {
+					p.Write(kind.path, content)
+				}
 				return kind.read(p)
 			}
 			want := read(kind.content)
@@ -130,7 +134,7 @@ func TestTextCopiedFromAPageOrATerminal(t *testing.T) {
 	p.OK("guard", "add", "--command", noBreak("git push"), "--reason", "Ask first")
 	testkit.Equal(t, "stopped", p.BeforeShell("s", "git push").Denied(), true)
 	for _, line := range []string{noBreak("enabled = true"), "identity_files = [“SOUL.md”]"} {
-		p.Write(ownSettings, "\n"+line)
+		p.Write(p.InStore("config.toml"), "\n"+line)
 		testkit.Contains(t, p.Exits(0, "list").Stderr, "line 2 has a no-break space or a curly quote")
 	}
 }
@@ -160,7 +164,7 @@ func TestDoctorNamesAnIdentityFileThatNoSessionGets(t *testing.T) {
 	t.Parallel()
 	p := testkit.New(t)
 	p.OK("init", "--host", "claude")
-	p.Write(ownSettings, `identity_files = ["SOUL.md", "~/USRE.md", "LONG.md"]`)
+	p.Write(p.InStore("config.toml"), `identity_files = ["SOUL.md", "~/USRE.md", "LONG.md"]`)
 	p.Write("SOUL.md", "Be blunt.")
 	p.Write("LONG.md", strings.Repeat("words ", 6000))
 	report := p.Diagnose(0)

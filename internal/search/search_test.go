@@ -44,7 +44,7 @@ func TestNoQueryIsASyntaxError(t *testing.T) {
 	t.Parallel()
 	p := testkit.New(t)
 	testkit.Equal(t, "results with no store", strings.Join(strings.Fields(p.OK("search", "x", "--json")), ""), `{"results":[]}`)
-	if _, err := os.Stat(p.Path(".git/holdfast")); err == nil {
+	if _, err := os.Stat(p.InStore("")); err == nil {
 		t.Error("a search made a store")
 	}
 	notes := [][]string{
@@ -108,7 +108,7 @@ func TestMemorySearchQuotesAndLabels(t *testing.T) {
 	testkit.Lacks(t, packed, "leak", "monthly")
 	server.Refused("s", "memory_search", testkit.Fields{"query": " "})
 
-	p.Write(".git/holdfast/config.toml", "deliver_unreviewed = false")
+	p.Write(p.InStore("config.toml"), "deliver_unreviewed = false")
 	testkit.Lacks(t, server.Call("other", "memory_search", testkit.Fields{"query": "invoices"}), "leak")
 	testkit.Contains(t, searched(p, "invoices"), "leak")
 }

@@ -68,7 +68,7 @@ func TestWindowComesFromASettingTheModelOrACompaction(t *testing.T) {
 	testkit.Contains(t, afterReply(p, "claude-opus-5-5", 500_000), "51%")
 
 	p = started()
-	p.Write(".git/holdfast/config.toml", "[flush]\nwindow = 133000\nfindings = 20\neverything = 0")
+	p.Write(p.InStore("config.toml"), "[flush]\nwindow = 133000\nfindings = 20\neverything = 0")
 	testkit.Contains(t, afterReply(p, "claude-opus-5-5", 20_000), "20%")
 	testkit.Equal(t, "at a threshold that is off", afterReply(p, "claude-opus-5-5", 75_000), "")
 

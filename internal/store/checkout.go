@@ -57,7 +57,7 @@ func (p Place) At(dir string) Place {
 		return p
 	}
 	if there, found := findRepository(Real(dir)); found && there.Common == p.Common && there.Root != p.Root {
-		there.Store, there.destined = p.Store, p.destined
+		there.Store, there.tie, there.Worktree = p.Store, p.tie, worktreeName(p.tie.self.Name, there.Worktree)
 		return there
 	}
 	return p
@@ -89,7 +89,7 @@ func (p Place) Absolute(path string) string {
 
 // Born is when a linked worktree was added, or else 1970. A removed one's name can be given again.
 func (p Place) Born() time.Time {
-	if info, err := os.Stat(filepath.Join(p.GitDir, "commondir")); p.Worktree != MainWorktree && err == nil {
+	if info, err := os.Stat(filepath.Join(p.GitDir, "commondir")); p.linked() && err == nil {
 		return info.ModTime()
 	}
 	return time.Unix(0, 0)
@@ -146,3 +146,48 @@ func (p Place) Person(given string) string {
 
 // Worktrees is this checkout, and then the others.
 func (p Place) Worktrees() []Place { return append([]Place{p}, p.OtherWorktrees()...) }
+
+// remote names the repository that this one was cloned from, the same way whatever the protocol, and with no credentials.
+func (p Place) remote() (address string) {
+	if p.Common == "" {
+		return ""
+	}
+	section := ""
+	for line := range strings.Lines(readLine(filepath.Join(p.Common, "config"))) {
+		if line = strings.TrimSpace(line); strings.HasPrefix(line, "[") {
+			section = line
+		}
+		key, value, _ := strings.Cut(line, "=")
+		if !strings.HasPrefix(section, `[remote "`) || !strings.EqualFold(strings.TrimSpace(key), "url") {
+			continue
+		}
+		if origin := strings.HasPrefix(section, `[remote "origin"]`); origin || address == "" {
+			if address = strings.Trim(value, " \t\""); origin {
+				break
+			}
+		}
+	}
+	if address == "" {
+		return ""
+	}
+	return strings.TrimSuffix(strings.TrimRight(p.bareAddress(address), "/"), ".git")
+}
+
+func (p Place) bareAddress(address string) string {
+	scheme, rest, isURL := strings.Cut(address, "://")
+	switch {
+	case scheme == "file":
+		return rest
+	case isURL:
+		rest, _, _ = strings.Cut(rest[strings.LastIndexByte(rest, '@')+1:], "?")
+		server, path, _ := strings.Cut(rest, "/")
+		server, _, _ = strings.Cut(server, ":")
+		return strings.ToLower(server) + "/" + path
+	case filepath.IsAbs(address):
+		return address
+	}
+	if server, path, found := strings.Cut(address[strings.LastIndexByte(address, '@')+1:], ":"); found {
+		return strings.ToLower(server) + "/" + strings.TrimPrefix(path, "/")
+	}
+	return filepath.Join(p.MainRoot(), address)
+}

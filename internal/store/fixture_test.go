@@ -36,12 +36,25 @@ type expectation struct {
 	Result any      `json:"result"`
 }
 
-func storeOf(p *testkit.Project) string { return p.Path(".git/holdfast") }
+func storeOf(p *testkit.Project) string { return p.InStore("") }
 
 func keysOf(p *testkit.Project) string { return filepath.Join(p.Home, ".local/state/holdfast/keys") }
 
-func stateOf(p *testkit.Project) string {
-	id := sha256.Sum256([]byte(storeOf(p)))
+func stateOf(p *testkit.Project) string { return stateFor(p, storeOf(p)) }
+
+// released puts a fixture where the first release kept its stores.
+func released(p *testkit.Project, dir string) (head string) {
+	store := p.Path(".git/holdfast")
+	p.Must(os.CopyFS(store, os.DirFS(filepath.Join(dir, "store"))))
+	p.Must(os.CopyFS(keysOf(p), os.DirFS(filepath.Join(dir, "test-only-keys"))))
+	head = p.Read(filepath.Join(dir, "head.json"))
+	p.Write(filepath.Join(stateFor(p, store), "head.json"), head)
+	p.Write("SOUL.md", "This is the identity file.\n")
+	return head
+}
+
+func stateFor(p *testkit.Project, store string) string {
+	id := sha256.Sum256([]byte(store))
 	return filepath.Join(p.Home, fmt.Sprintf(".local/state/holdfast/stores/%x", id[:10]))
 }
 
@@ -120,11 +133,7 @@ func TestEveryReleasedStoreOpensWhole(t *testing.T) {
 		t.Run(filepath.Base(dir)+" store", func(t *testing.T) {
 			t.Parallel()
 			p := testkit.New(t)
-			p.Must(os.CopyFS(storeOf(p), os.DirFS(filepath.Join(dir, "store"))))
-			p.Must(os.CopyFS(keysOf(p), os.DirFS(filepath.Join(dir, "test-only-keys"))))
-			head := p.Read(filepath.Join(dir, "head.json"))
-			p.Write(filepath.Join(stateOf(p), "head.json"), head)
-			p.Write("SOUL.md", "This is the identity file.\n")
+			head := released(p, dir)
 			testkit.Lacks(t, p.OK("verify"), "No head is kept", "no copy")
 			meets(p, dir)
 			if eventLines(p.OK("export")) != eventLines(p.Read(filepath.Join(dir, "export.jsonl"))) {

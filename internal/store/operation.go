@@ -22,6 +22,9 @@ type Operation struct {
 	// Secret keeps a digest of the request off the receipt, for a request that quotes what is to be erased.
 	Secret bool
 
+	// Unrecorded is for a change to no record, which leaves no receipt and must create no store for one.
+	Unrecorded bool
+
 	// Plan works out the change. It runs for the preview, and again under the write lock.
 	Plan func(*record.Tx) (*Plan, error)
 
@@ -143,10 +146,15 @@ func (op Operation) Preview(p *Project) (out Outcome, err error) {
 
 // Confirm applies what the preview with this id showed. A repeat returns the first receipt.
 func (op Operation) Confirm(p *Project, id string) (out Outcome, err error) {
-	err = p.Record.Write(record.Durable, func(tx *record.Tx) error {
+	confirm := func(tx *record.Tx) error {
 		out, err = op.confirm(tx, id)
 		return err
-	})
+	}
+	if op.Unrecorded {
+		err = p.Record.Read(confirm)
+		return out, err
+	}
+	err = p.Record.Write(record.Durable, confirm)
 	if err == nil && out.Receipt != nil && op.After != nil {
 		err = op.After(out.Receipt)
 	}
@@ -186,6 +194,10 @@ func (op Operation) confirm(tx *record.Tx, id string) (out Outcome, err error) {
 	receipt := &Receipt{ID: record.NewSubject('r'), Operation: op.Name, OperationID: id, Request: request, Items: []string{}}
 	if err := plan.Apply(tx, receipt); err != nil {
 		return out, err
+	}
+	if op.Unrecorded {
+		out.Needed, out.Summary = false, receipt.Summary
+		return out, nil
 	}
 	draft := record.Draft{Kind: KindReceipt, Author: op.Author, Subject: receipt.ID, Body: receipt}
 	if receipt.Shared {

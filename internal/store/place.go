@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -23,30 +24,56 @@ type Place struct {
 	Common   string // the git folder that all worktrees share
 	Store    string
 
-	// destined is where Store belongs, while it is still where it was before `git init`.
-	destined string
+	tie tie
 }
 
-// FindPlace locates the project that holds dir, without starting git.
-func FindPlace(dir string) (Place, error) {
+// FindPlace locates the project that holds dir, and its store, without starting git.
+func FindPlace(dir string) (Place, error) { return findPlace(dir, false) }
+
+// FindLaunch is [FindPlace] for the folder where a host was started, which is a project even outside git.
+func FindLaunch(dir string) (Place, error) { return findPlace(dir, true) }
+
+func findPlace(dir string, launched bool) (Place, error) {
 	dir, err := filepath.Abs(dir)
+	named := os.Getenv("HOLDFAST_DIR")
+	if err == nil && named != "" {
+		named, err = filepath.Abs(named)
+	}
 	if err != nil {
 		return Place{}, fmt.Errorf("cannot tell the current folder (%w); change to the project's folder", err)
 	}
 	dir = Real(dir)
+	if named != "" {
+		named = forwarded(Real(named))
+		if project := os.Getenv("HOLDFAST_PROJECT"); dir == named && filepath.IsAbs(project) { // a validator or a listener runs there
+			dir = project
+		}
+	}
 	place, inGit := findRepository(dir)
 	if !inGit {
-		place = findFolder(dir)
+		place = findFolder(dir, named)
 	}
 	folder, _ := Under(place.Root, dir)
 	place.Folder = filepath.ToSlash(folder)
-	if override := os.Getenv("HOLDFAST_DIR"); override != "" {
-		place.destined = ""
-		place.Store, err = filepath.Abs(override)
+	if named != "" {
+		place.shareStore(named, inGit || launched)
+	} else {
+		place.findStore()
 	}
-	place.Store = Real(place.Store)
-	return place, err
+	place.Worktree = worktreeName(place.tie.self.Name, place.Worktree)
+	return place, nil
 }
+
+// worktreeName keeps apart the worktrees of several checkouts that have one store.
+func worktreeName(checkout, worktree string) string {
+	if checkout == "" {
+		return worktree
+	}
+	return checkout + "/" + worktree
+}
+
+// linked reports whether `git worktree add` made this checkout.
+func (p Place) linked() bool { return p.GitDir != p.Common }
 
 // ExcludeFile is the repository's own list of what git ignores. Only a place in git has one.
 func (p Place) ExcludeFile() string { return filepath.Join(p.Common, "info", "exclude") }
@@ -61,25 +88,16 @@ func (p Place) Tree() disk.Tree {
 
 // MainRoot is the top of the repository's first checkout, or Root where there is none.
 func (p Place) MainRoot() string {
-	if p.Worktree != MainWorktree && filepath.Base(p.Common) == ".git" {
+	if p.linked() && filepath.Base(p.Common) == ".git" {
 		return filepath.Dir(p.Common)
 	}
 	return p.Root
 }
 
 // StateDir holds what must not travel with a copy of the store, such as its last durable head.
-func (p Place) StateDir() string {
-	return filepath.Join(UserStateDir(), "stores", pathKey(p.Store))
-}
+func (p Place) StateDir() string { return stateOf(p.Store) }
 
-// Settle moves a store that predates `git init` into the repository. Where the
-// move fails, as across disks, the store stays in use where it is.
-func (p *Place) Settle() {
-	if p.destined != "" && (os.Rename(p.Store, p.destined) == nil || exists(p.destined)) {
-		_ = os.RemoveAll(p.StateDir()) // its head is for a path that no longer has a store
-		p.Store, p.destined = p.destined, ""
-	}
-}
+func stateOf(store string) string { return filepath.Join(UserStateDir(), "stores", pathKey(store)) }
 
 func findRepository(dir string) (Place, bool) {
 	for _, root := range lineage(dir) {
@@ -91,25 +109,22 @@ func findRepository(dir string) (Place, bool) {
 		if common := readPath(filepath.Join(gitDir, "commondir"), ""); common != "" {
 			place.Common, place.Worktree = common, filepath.Base(gitDir)
 		}
-		place.Store = filepath.Join(place.Common, "holdfast")
-		if !exists(place.Store) {
-			if earlier := folderStore(place.MainRoot()); exists(earlier) {
-				place.Store, place.destined = earlier, place.Store
-			}
-		}
 		return place, true
 	}
 	return Place{}, false
 }
 
-func findFolder(dir string) Place {
+// findFolder takes the nearest folder that is a project already for the top of one outside git.
+func findFolder(dir, named string) Place {
 	for _, root := range lineage(dir) {
-		if exists(folderStore(root)) {
+		store := folderStore(root)
+		known := readOwners(cmp.Or(named, store))
+		if known.index(root) >= 0 || exists(filepath.Join(root, folderID)) || known.Token == "" && exists(store) {
 			dir = root
 			break
 		}
 	}
-	return Place{Root: dir, Worktree: MainWorktree, Store: folderStore(dir)}
+	return Place{Root: dir, Worktree: MainWorktree}
 }
 
 // lineage lists dir and the folders above it that it may inherit from. The
@@ -155,9 +170,9 @@ func readPath(file, prefix string) string {
 	return Real(path)
 }
 
-func folderStore(root string) string {
-	return filepath.Join(dataHome(), "stores", pathKey(root))
-}
+func storesDir() string { return filepath.Join(dataHome(), "stores") }
+
+func folderStore(root string) string { return filepath.Join(storesDir(), pathKey(root)) }
 
 func pathKey(path string) string {
 	sum := sha256.Sum256([]byte(path))
@@ -171,6 +186,14 @@ func Real(path string) string {
 	}
 	if parent := filepath.Dir(path); parent != path {
 		return filepath.Join(Real(parent), filepath.Base(path))
+	}
+	return path
+}
+
+// nearest is a path, or the nearest thing above it that exists.
+func nearest(path string) string {
+	for !exists(path) && path != filepath.Dir(path) {
+		path = filepath.Dir(path)
 	}
 	return path
 }

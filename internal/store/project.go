@@ -7,6 +7,7 @@ package store
 
 import (
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/holdfast/holdfast/internal/store/mask"
@@ -35,5 +36,7 @@ func Open(place Place, settings Settings, features Features, deadline time.Time)
 		Excerpt:  features.excerpt(),
 		Follow:   features.follow,
 		Deadline: deadline,
+		Prepare:  sync.OnceFunc(func() { _ = place.Claim() }), // the write meets the same failure, and explains it
+		Release:  place.Release,
 	})}
 }

@@ -192,11 +192,11 @@ func TestTornWriteLeavesEarlierEventsAndIsNoEdit(t *testing.T) {
 	testkit.Equal(t, "problems", p.FailedVerify(), bothCut)
 }
 
-func TestCopiedRepositoryWritesAsANewOrigin(t *testing.T) {
+func TestCopiedStoreWritesAsANewOrigin(t *testing.T) {
 	t.Parallel()
 	p := withEntries(t, 2)
-	twin := p.In(filepath.Join(p.Base, "copy"))
-	p.Must(os.CopyFS(twin.Dir, os.DirFS(p.Dir)))
+	twin := p.With("HOLDFAST_DIR=" + filepath.Join(p.Base, "copy"))
+	p.Must(os.CopyFS(filepath.Join(p.Base, "copy"), os.DirFS(storeOf(p))))
 	twin.OK("remember", "only-here", "in the copy")
 	p.OK("remember", "only-there", "in the original")
 	testkit.Equal(t, "origins in the copy", len(origins(twin)), 2)

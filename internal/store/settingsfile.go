@@ -51,12 +51,23 @@ func (s Settings) Fault(setting string) error {
 func (p Place) LoadSettings() (Settings, error) {
 	settings := Defaults()
 	settings.overlay(UserSettingsFile())
-	settings.overlay(p.SettingsFile())
+	if p.tie.foreign {
+		settings.Enabled = settings.Enabled && !p.turnedOff()
+	} else {
+		settings.overlay(p.SettingsFile())
+	}
 	var errs []error
 	for _, fault := range settings.Faults {
 		errs = append(errs, fault)
 	}
 	return settings, errors.Join(errs...)
+}
+
+// turnedOff is all that counts of a file that came with the checkout.
+func (p Place) turnedOff() bool {
+	own := Defaults()
+	own.overlay(p.SettingsFile())
+	return !own.Enabled
 }
 
 func (s *Settings) fail(file, key string, cause error) {

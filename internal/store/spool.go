@@ -23,7 +23,11 @@ const (
 
 // SpoolDirs are where files wait: in the store, or where that is read-only, in the user's state.
 func SpoolDirs(place Place) []string {
-	return []string{filepath.Join(place.Store, "spool"), filepath.Join(place.StateDir(), "spool")}
+	dirs := []string{filepath.Join(place.Store, "spool"), filepath.Join(place.StateDir(), "spool")}
+	if from := place.tie.known.From; from != "" { // a hook that the move overtook has left its event there
+		dirs = append(dirs, filepath.Join(stateOf(from), "spool"))
+	}
+	return dirs
 }
 
 // Spool saves a hook's event with its secrets masked. The file appears whole or not at all.

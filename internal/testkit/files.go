@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 )
 
 // UserFiles describes every file, link and folder but holdfast's own.
@@ -18,6 +19,9 @@ func (p *Project) UserFiles() map[string]string {
 		if path == filepath.Join(p.Home, ".local") {
 			return filepath.SkipDir
 		}
+		if strings.HasSuffix(path, "/.git/holdfast-id") && exists(p.InStore("record.db")) {
+			return nil
+		}
 		info, err := entry.Info()
 		p.Must(err)
 		link, _ := os.Readlink(path)
@@ -27,6 +31,11 @@ func (p *Project) UserFiles() map[string]string {
 		return nil
 	}))
 	return files
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 // SameFiles requires the files to be as [Project.UserFiles] found them before.

@@ -1,6 +1,7 @@
 package testkit
 
 import (
+	"crypto/sha256"
 	"database/sql"
 	"fmt"
 	"path/filepath"
@@ -22,6 +23,12 @@ func (p *Project) Diagnose(status int, args ...string) (findings string) {
 		findings += fmt.Sprintf("%s %s: %s; %s\n", c.Status, c.Name, c.Detail, c.Repair)
 	}
 	return findings
+}
+
+// InStore is the path of a file in the store that a project at this folder gets first. It need not exist yet.
+func (p *Project) InStore(name string) string {
+	sum := sha256.Sum256([]byte(p.Dir))
+	return filepath.Join(p.Home, ".local/share/holdfast/stores", fmt.Sprintf("%x", sum[:10]), name)
 }
 
 // OpenStore opens a project's store as another program would.

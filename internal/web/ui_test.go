@@ -163,7 +163,7 @@ func TestUIKeepsTheGatesOfTheCommands(t *testing.T) {
 	p := testkit.New(t)
 	p.OK("remember", "rule", "Deploy from main")
 	c := admittedUI(p)
-	p.Write(".git/holdfast/config.toml", "write_files = true\n[[validator]]\ncommand = \"if grep -q Acme; then echo 'no customer names' >&2; exit 1; fi\"\n")
+	p.Write(p.InStore("config.toml"), "write_files = true\n[[validator]]\ncommand = \"if grep -q Acme; then echo 'no customer names' >&2; exit 1; fi\"\n")
 
 	testkit.Contains(t, c.post(refused, "/entries/new", url.Values{"key": {"k"}, "value": {"Bill Acme monthly"}}), "no customer names", "Bill Acme monthly")
 	testkit.Contains(t, c.post(refused, "/entries/new", url.Values{"key": {"rule"}, "value": {"Other words"}}), "already", "Other words")
@@ -269,7 +269,7 @@ func TestUIRefusesAnEntryThatChangesDuringTheRequest(t *testing.T) {
 				path = strings.TrimSuffix("/entries/"+entry.ID+"/"+step, "/edit")
 				form.Set("event", entry.Event)
 			}
-			p.Write(".git/holdfast/config.toml", "[[validator]]\ncommand = \"rm .git/holdfast/config.toml; holdfast remember rule 'Deploy from a tag' --session '"+session+"'\"\n")
+			p.Write(p.InStore("config.toml"), "[[validator]]\ncommand = \"rm config.toml; holdfast remember rule 'Deploy from a tag' --session '"+session+"'\"\n")
 			body := c.post(http.StatusUnprocessableEntity, path, form)
 			if step != "add" {
 				testkit.Contains(t, body, "has changed since you read it", "Deploy from a tag")

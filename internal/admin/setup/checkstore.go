@@ -33,7 +33,7 @@ func checkProject(r *Report, place store.Place, open func(dir string) (*store.Pr
 	} else if p, err := open(place.Root); err != nil {
 		r.failWith("store", err, "run `holdfast status` for more")
 	} else {
-		place = p.Place // opening may have moved the store into the repository
+		place = p.Place // opening may have moved the store out of the repository
 		p.Record.Patience = lockPatience
 		if rebuild && p.Record.Exists() {
 			rebuildViews(r, p)

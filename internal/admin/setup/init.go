@@ -3,7 +3,6 @@ package setup
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/holdfast/holdfast/internal/host"
@@ -23,7 +22,8 @@ func Init(dir string, r Request) (Result, error) {
 		return Result{}, err
 	}
 	if !r.DryRun && !r.User {
-		place.Settle()
+		_ = place.Move() // or else a later command does
+		place.Hold()
 	}
 	scope := scopeOf(place, r.User)
 	var warnings []string
@@ -58,8 +58,8 @@ func Init(dir string, r Request) (Result, error) {
 		return result, nil
 	}
 	result.Store = place.Store
-	if place.GitDir == "" { // nothing else tells a subfolder where the project starts
-		if err := os.MkdirAll(place.Store, 0o700); err != nil {
+	if !r.Project || place.GitDir == "" { // the switch must follow a move, and outside git nothing else marks the project's top
+		if err := place.Claim(); err != nil {
 			return result, fmt.Errorf("cannot create the store: %w; make that folder writable, or set XDG_DATA_HOME", err)
 		}
 	}

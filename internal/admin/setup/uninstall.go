@@ -3,7 +3,6 @@ package setup
 import (
 	"bytes"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/holdfast/holdfast/internal/host"
@@ -30,10 +29,10 @@ func Uninstall(dir string, r Request) (Result, error) {
 	if err != nil {
 		return result, err
 	}
-	if entries, _ := os.ReadDir(place.Store); len(entries) > 0 {
+	if !place.Empty() {
 		result.Store = place.Store
-	} else if !r.DryRun && !r.User && os.Getenv("HOLDFAST_DIR") == "" {
-		_ = os.Remove(place.Store) // the empty folder that Init makes outside git, if it is there
+	} else if !r.DryRun && !r.User {
+		place.Unclaim()
 	}
 	for _, h := range r.Hosts {
 		result.Warnings = append(result.Warnings, remaining(h, place, r)...)

@@ -2,8 +2,6 @@ package team
 
 import (
 	"fmt"
-	"os"
-	"os/exec"
 	"time"
 
 	"github.com/holdfast/holdfast/internal/store"
@@ -17,13 +15,8 @@ func StartInBackground(p *store.Project) error {
 	if !p.Settings.Sync.Background || !Joined(p.Place) {
 		return nil
 	}
-	self, err := os.Executable()
-	if err == nil {
-		cmd := exec.Command(self, "sync", "--unattended") // with no pipe of the host's, which would wait for it
-		cmd.Dir, cmd.Env, cmd.SysProcAttr = p.Root, append(os.Environ(), "HOLDFAST_DIR="+p.Store), Detached()
-		if err = cmd.Start(); err == nil {
-			return cmd.Process.Release()
-		}
+	if err := p.InBackground("sync", "--unattended"); err != nil {
+		return fmt.Errorf("cannot start a background sync: %w; run `holdfast sync` yourself", err)
 	}
-	return fmt.Errorf("cannot start a background sync: %w; run `holdfast sync` yourself", err)
+	return nil
 }

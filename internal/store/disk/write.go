@@ -53,6 +53,31 @@ func stage(path string, data io.Reader, mode *fs.FileMode) (string, error) {
 	return temp.Name(), errors.Join(err, temp.Sync(), temp.Close())
 }
 
+// Copy flushes a private copy of a file to the disk.
+func Copy(from, to string) error {
+	in, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	out, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return errors.Join(err, in.Close())
+	}
+	_, err = io.Copy(out, in)
+	return errors.Join(err, out.Sync(), out.Close(), in.Close())
+}
+
+// Rename flushes the new name to the disk.
+func Rename(from, to string) error {
+	if err := os.Rename(from, to); err != nil {
+		return err
+	}
+	if dir, err := os.Open(filepath.Dir(to)); err == nil {
+		_, _ = dir.Sync(), dir.Close() // not every system can flush a folder
+	}
+	return nil
+}
+
 // Remove tries to delete each file. One that is gone already is no failure.
 func Remove(paths ...string) (failure error) {
 	for _, path := range paths {

@@ -216,7 +216,7 @@ func TestClockSetBackKeepsOrderSessionsAndNotes(t *testing.T) {
 	p.OK("verify")
 }
 
-func TestMovedAndCopiedRepositoriesGoOnAndMerge(t *testing.T) {
+func TestMovedRepositoryAndCopiedStoreGoOnAndMerge(t *testing.T) {
 	t.Parallel()
 	p := testkit.New(t)
 	p.Say("s", "Never use ORMs.")
@@ -229,13 +229,14 @@ func TestMovedAndCopiedRepositoriesGoOnAndMerge(t *testing.T) {
 	p.Must(os.Rename(p.Dir, moved.Dir))
 	testkit.Contains(t, moved.Start("s", "compact"), "Never use ORMs", "Never push to main")
 	p.Must(os.CopyFS(copied.Dir, os.DirFS(moved.Dir)))
+	p.Must(os.CopyFS(copied.InStore(""), os.DirFS(store(p))))
+	p.Must(os.Remove(copied.InStore("checkouts.json")))
 	moved.OK("remember", "branch", "Deploy from tags")
 	moved.Say("s", "Never edit moved.go.")
 	copied.OK("remember", "copy", "Written in the copy")
 	copied.Say("s", "Never edit copied.go.")
 	testkit.Lacks(t, moved.Values("s"), "copied.go")
 
-	// Back at its first path, the store finds that path's head again.
 	p.Must(os.Rename(moved.Dir, p.Dir))
 	p.OK("remember", "back", "Written after moving back")
 	for _, pair := range [][2]*testkit.Project{{p, &copied}, {&copied, p}} {

@@ -19,7 +19,7 @@ import (
 
 func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
 
-func store(p *testkit.Project) string { return p.Path(".git/holdfast") }
+func store(p *testkit.Project) string { return p.InStore("") }
 
 func database(p *testkit.Project) string { return filepath.Join(store(p), "record.db") }
 

@@ -4,7 +4,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -144,14 +143,14 @@ func (s *Store) keepOriginal() error {
 	}
 	_, stateDir, _ := s.readWitness() // an unreadable one is kept too
 	for _, file := range [][2]string{{filepath.Join(stateDir, witnessName), witnessName}, {s.file() + "-wal", fileName + "-wal"}} {
-		if err := copySynced(file[0], s.salvaging(file[1])); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := disk.Copy(file[0], s.salvaging(file[1])); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
-	if err := copySynced(s.file(), s.salvaging(recastName)); err != nil {
+	if err := disk.Copy(s.file(), s.salvaging(recastName)); err != nil {
 		return err
 	}
-	return renameSynced(s.salvaging(recastName), s.salvaging(fileName))
+	return disk.Rename(s.salvaging(recastName), s.salvaging(fileName))
 }
 
 // sound gives [ErrSound] or [ErrDamaged], unless it cannot tell.
@@ -229,7 +228,7 @@ func (s *Store) install(next witness) (original string, err error) {
 	if err := disk.Remove(fresh+"-wal", fresh+"-shm", s.file()+"-wal", s.file()+"-shm", s.file()+"-journal"); err != nil {
 		return "", err
 	}
-	if err := renameSynced(fresh, s.file()); err != nil {
+	if err := disk.Rename(fresh, s.file()); err != nil {
 		return "", err
 	}
 	if err := s.witnessFile().Update(func(w *witness) { *w = next }); err != nil {
@@ -239,7 +238,7 @@ func (s *Store) install(next witness) (original string, err error) {
 	for slices.Contains(s.Originals(), original) {
 		original += "+"
 	}
-	return original, renameSynced(s.salvaging(""), original)
+	return original, disk.Rename(s.salvaging(""), original)
 }
 
 // ownOrigins lists the origins whose keys this machine has.
@@ -254,27 +253,4 @@ func (s *Store) ownOrigins() (origins []string) {
 		}
 	}
 	return origins
-}
-
-func copySynced(from, to string) error {
-	in, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	out, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return errors.Join(err, in.Close())
-	}
-	_, err = io.Copy(out, in)
-	return errors.Join(err, out.Sync(), out.Close(), in.Close())
-}
-
-func renameSynced(from, to string) error {
-	if err := os.Rename(from, to); err != nil {
-		return err
-	}
-	if dir, err := os.Open(filepath.Dir(to)); err == nil {
-		_, _ = dir.Sync(), dir.Close() // not every system can flush a folder
-	}
-	return nil
 }

@@ -21,6 +21,8 @@ type Options struct {
 	Excerpt  *Excerpt
 	Follow   func(*Tx, Event) error // if set, runs after each [Tx.Append]
 	Deadline time.Time              // ends each wait for a lock; zero outside hooks
+	Prepare  func()                 // if set, runs before each write
+	Release  func()                 // if set, runs when the record is closed
 }
 
 // Store is one project's record. It is not safe for concurrent use, and holds
@@ -41,6 +43,9 @@ func Open(options Options) *Store { return &Store{Options: options} }
 // Close is for processes that live on. One that is about to exit skips it:
 // every commit is already safe, and closing costs a checkpoint.
 func (s *Store) Close() error {
+	if s.Release != nil && s.name == "" {
+		defer s.Release()
+	}
 	conn := s.conn
 	if s.conn = nil; conn == nil {
 		return nil
@@ -184,6 +189,9 @@ func (s *Store) write(durability Durability, fn func(*Tx) error) (err error) {
 }
 
 func (s *Store) commit(durability Durability, fn func(*Tx) error) (err error) {
+	if s.Prepare != nil {
+		s.Prepare()
+	}
 	if s.conn == nil {
 		if !s.Exists() {
 			if err := s.create(); err != nil {

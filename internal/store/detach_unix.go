@@ -1,6 +1,6 @@
 //go:build unix
 
-package team
+package store
 
 import "syscall"
 
