@@ -4,6 +4,7 @@ package mask
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/holdfast/holdfast/internal/prose"
@@ -62,13 +63,16 @@ func hasSecretWord(s string) bool {
 	if prose.HasAny(s, "log in ", "sign in ", "access code") {
 		return true
 	}
-	for word := range strings.FieldsSeq(secretWords) {
-		if strings.Contains(s, word) {
+	ascii := !some(s, func(c byte) bool { return c >= 0x80 })
+	for _, word := range secretList() {
+		if (word[0] < 0x80 || !ascii) && strings.Contains(s, word) {
 			return true
 		}
 	}
 	return false
 }
+
+var secretList = sync.OnceValue(func() []string { return strings.Fields(secretWords) })
 
 // harmlessWords have a word for a secret inside, or make it the name of something else.
 const harmlessWords = "author:|author |author*|author\"|authors|authored|passed|passes|passing|keyboard|keyword|tokens|tokeniz|cache key|cache_key|public key|public_key|publickey"

@@ -49,10 +49,10 @@ func words(s string, least int) iter.Seq2[int, int] {
 func looksRandom(word string) bool {
 	for start, end := range spans(word, func(c byte) bool { return isInWord(c) && !among(c, "-_/") }, 8) {
 		run := word[start:min(end, start+window)]
-		if name := run[:skipBack(run, len(run), isDigit)]; all(name, isLetter) && pronounced(name) == len(name) {
+		mixed, digits := some(run, isUpper) && some(run, isLower), some(run, isDigit)
+		if name := run[:skipBack(run, len(run), isDigit)]; digits && all(name, isLetter) && pronounced(name) == len(name) {
 			continue // Zanzibar7731
 		}
-		mixed, digits := some(run, isUpper) && some(run, isLower), some(run, isDigit)
 		share := 7 // tenths. A short word, or one without digits, is more likely a name.
 		if !digits || len(run) < 10 {
 			share = 5
@@ -107,7 +107,7 @@ func punctuated(s string) iter.Seq2[int, int] {
 			if scheme := strings.Index(s[start:end], "://"); scheme >= 0 { // only what stands before its host
 				start, end = start+scheme, start+max(scheme, strings.LastIndexByte(s[start:end], '@'))
 			}
-			if all(s[start:end], isInWord) || end-start > window {
+			if v := s[start:end]; len(v) > window || all(v, isInWord) || !some(v, isUpper) {
 				continue
 			}
 			start, end = withoutNames(s, start, end)
@@ -145,7 +145,7 @@ func withoutNames(s string, start, end int) (from, to int) {
 
 // isJumble tells a password from code, versions and dates: it has both cases, changes between kinds of character all the time, and little of it can be pronounced.
 func isJumble(v string) bool {
-	if !some(v, isUpper) || !some(v, isLower) || prose.HasAny(v, "redacted", "a-z", "A-Z", "0-9", "].", ").", "()", `\d`, `\w`, `\s`) || isOurID(strings.Split(v, "@")[0]) {
+	if !some(v, isUpper) || !some(v, isLower) || prose.HasAny(v, "redacted", "a-z", "A-Z", "0-9", "].", ").", "()", `\`) || isOurID(strings.Split(v, "@")[0]) {
 		return false
 	}
 	digits, odd := 0, 0
