@@ -164,7 +164,7 @@ func TestOpencodeIsStoppedByGuards(t *testing.T) {
 
 func TestCopilotIsStoppedByGuards(t *testing.T) {
 	copilotTest(t)
-	for _, installed := range []string{"copilot", "claude"} {
+	for _, installed := range []string{"copilot", "claude --project"} {
 		t.Run(installed, func(t *testing.T) {
 			p := guardedProject(t, installed)
 			done := startCopilot(p).say(task, shellCall("bash", leakCommand),

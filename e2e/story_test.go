@@ -44,7 +44,7 @@ func manyRules(n int) (rules []string) {
 
 func install(p *testkit.Project, host string) {
 	p.T.Helper()
-	p.OK("init", "--host", host)
+	p.OK(strings.Fields("init --host " + host)...)
 	verifyAtEnd(p)
 }
 

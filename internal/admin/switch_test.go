@@ -87,8 +87,9 @@ func TestTheUsersHooksGoWithTheLastProjectOrOnRequest(t *testing.T) {
 
 	p.OK("init")
 	other.OK("init")
+	p.Must(os.Remove(filepath.Join(p.Home, ".local", "state", "holdfast", "setup.json")))
 	p.Exits(0, "uninstall")
-	testkit.Equal(t, "records in the other", timesRecorded(other, "seats"), 1)
+	testkit.Equal(t, "records though the notes were lost", timesRecorded(other, "seats"), 1)
 	p.OK("uninstall", "--all")
 	testkit.Lacks(t, p.Read(userSettings(p)), "holdfast")
 	p.OK("init")
@@ -190,4 +191,34 @@ func TestStatusAndDoctorSaySoWhenNoHookWouldRun(t *testing.T) {
 			testkit.Contains(t, p.Diagnose(1), strings.Replace(cause, "hooks are missing", "none are installed", 1))
 		})
 	}
+}
+
+func TestTheSwitchFollowsAMoveAndANewClone(t *testing.T) {
+	t.Parallel()
+	origin := testkit.New(t)
+	clone := func(name string) *testkit.Project {
+		origin.Git("clone", "-q", origin.Dir, "../"+name)
+		return origin.In("../" + name)
+	}
+	first := clone("first")
+	first.OK("init")
+	first.Must(os.Rename(first.Dir, first.Dir+"-moved"))
+	moved := origin.In("../first-moved")
+	testkit.Equal(t, "records after a move", timesRecorded(moved, "billing"), 1)
+	moved.Must(os.RemoveAll(moved.Dir))
+	testkit.Equal(t, "records in a new clone", timesRecorded(clone("second"), "seats"), 1)
+}
+
+func TestProjectsThatShareAStoreAreSwitchedApart(t *testing.T) {
+	t.Parallel()
+	p := testkit.New(t)
+	p = p.With("HOLDFAST_DIR=" + filepath.Join(p.Base, "shared"))
+	other, plain := otherProject(p, "other"), p.In("../plain")
+	p.OK("init")
+	testkit.Equal(t, "records in another repository", timesRecorded(other, "billing"), 0)
+	testkit.Equal(t, "records in a plain folder", timesRecorded(plain, "billing"), 0)
+	plain.OK("init")
+	p.Exits(0, "uninstall")
+	testkit.Equal(t, "records once that is on", timesRecorded(plain, "seats"), 1)
+	testkit.Equal(t, "records in the first, now off", timesRecorded(p, "invoices"), 0)
 }

@@ -13,7 +13,7 @@ import (
 // Init sets holdfast up for the project that holds dir. Run again, it changes
 // only those entries of ours that are missing or out of date.
 func Init(dir string, r Request) (Result, error) {
-	place, err := store.FindPlace(dir)
+	place, err := store.FindLaunch(dir)
 	if err != nil {
 		return Result{}, err
 	}
@@ -83,15 +83,13 @@ func (p *plan) setUp(place store.Place, h host.Host, r Request, binary string) e
 	if err := errors.Join(p.install(place, h, targets(h, user), binary), p.switchOn(place, h)); err != nil {
 		return err
 	}
-	if homeIsFleeting(place) {
+	// Hooks in a dev container's home go with it, so there the project keeps its own too.
+	if used, inside := place.InContainer(); inside {
 		return p.install(place, h, targets(h, project), binary)
+	} else if used {
+		return nil
 	}
 	return p.retire(place, h)
-}
-
-// homeIsFleeting reports a dev container: the store is kept with the checkout, so the hooks must be too.
-func homeIsFleeting(place store.Place) bool {
-	return false
 }
 
 // retire takes out the project's own hooks, in every worktree, now that the user's do their work.

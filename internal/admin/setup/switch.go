@@ -2,7 +2,6 @@ package setup
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/holdfast/holdfast/internal/host"
@@ -31,19 +30,14 @@ func (p *plan) switchOff(file string) error {
 	return err
 }
 
-// switches lists the switch files of all projects that are on in a host: those
-// that the notes know, and those beside this store in case the notes were lost.
+// switches lists the switch files of all projects that are on in a host.
+// The notes know those that are not in the data directory.
 func (p *plan) switches(place store.Place, h host.Host) []string {
-	name := store.SwitchPrefix + h.Name()
-	var files []string
+	files := append(store.Switches(h.Name()), place.SwitchFile(h.Name()))
 	for file := range p.notes.byPath {
-		if filepath.Base(file) == name {
+		if store.IsSwitch(file, h.Name()) {
 			files = append(files, file)
 		}
-	}
-	stores, _ := os.ReadDir(filepath.Dir(place.Store)) // there may be none yet
-	for _, other := range stores {
-		files = append(files, filepath.Join(filepath.Dir(place.Store), other.Name(), name))
 	}
 	slices.Sort(files)
 	return slices.DeleteFunc(slices.Compact(files), func(file string) bool {
