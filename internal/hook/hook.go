@@ -137,6 +137,7 @@ func (r *run) abandon(asked Call, cause error) {
 	defer r.exit() // also on a second panic
 	if call := r.call.Load(); call != nil && !call.dormant() {
 		r.answer(*call, call.Abandon(cause))
+		call.watch.handOver()
 	} else if sofar := r.sofar.Load(); sofar != nil && len(*sofar) > 0 {
 		r.complainOfBroken(asked, *sofar, errLate)
 	}

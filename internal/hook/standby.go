@@ -50,13 +50,17 @@ func (h Call) Abandon(cause error) host.Reply {
 		}
 	}
 	if last.done && errors.Is(cause, errOverrun) {
-		if last.handOver != nil {
-			last.handOver()
-		}
 		return last.said.Reply()
 	}
 	if place, err := store.FindLaunch(h.Event.Launch); err == nil && last.unwritten != nil {
 		_, cause = park(place, *last.unwritten, cause)
 	}
 	return h.complain(last.said, cause)
+}
+
+// handOver follows the answer of a call that is abandoned.
+func (w *watch) handOver() {
+	if last := w.standby.Load(); last != nil && last.handOver != nil {
+		last.handOver()
+	}
 }

@@ -12,11 +12,16 @@ import (
 // Since lists the entries in force that a worktree's sessions or the project
 // got after a time, newest first. An inherited copy counts as its original.
 func Since(tx *record.Tx, worktree string, after record.Time) ([]*Entry, error) {
+	return since(tx, worktree, after, "")
+}
+
+// since passes over most entries that are not of one type, if it is given.
+func since(tx *record.Tx, worktree string, after record.Time, kind Type) ([]*Entry, error) {
 	sessions, err := session.ActiveAfter(tx, worktree, after)
 	if err != nil {
 		return nil, err
 	}
-	all, err := View.Select(tx, record.In(projectScope).Above(int64(after)))
+	all, err := View.Select(tx, record.In(projectScope).Above(int64(after)).Mentioning(string(kind)))
 	if err != nil {
 		return nil, err
 	}
@@ -25,7 +30,7 @@ func Since(tx *record.Tx, worktree string, after record.Time) ([]*Entry, error) 
 		return nil, err
 	}
 	for _, s := range sessions {
-		entries, err := View.Select(tx, record.In(s.Subject).Above(int64(after)))
+		entries, err := View.Select(tx, record.In(s.Subject).Above(int64(after)).Mentioning(string(kind)))
 		if err != nil {
 			return nil, err
 		}
@@ -56,7 +61,7 @@ func withdrawnByHeirs(tx *record.Tx, sessions []*session.Session, after record.T
 
 // Threads lists the todos that sessions other than s left open after a time, newest first.
 func Threads(tx *record.Tx, worktree string, s *session.Session, after record.Time) ([]*Entry, error) {
-	entries, err := Since(tx, worktree, after)
+	entries, err := since(tx, worktree, after, Todo)
 	return slices.DeleteFunc(entries, func(e *Entry) bool {
 		return e.Type != Todo || e.Persisted() || e.Session == subjectOf(s)
 	}), err

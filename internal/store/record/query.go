@@ -52,6 +52,14 @@ func (q Query) With(flag Flags) Query { return q.narrow(`flags & ?`, int64(flag)
 // NotVia drops the states whose [Place.Via] is via.
 func (q Query) NotVia(via string) Query { return q.narrow(`via != ?`, via) }
 
+// Mentioning keeps the states that have a string as some value. It is a sieve, which spares decoding the others.
+func (q Query) Mentioning(value string) Query {
+	if value == "" {
+		return q
+	}
+	return q.and(`instr(state, json_quote(?))`, value)
+}
+
 // All is the limit that keeps every state.
 const All = -1
 
