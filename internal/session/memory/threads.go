@@ -3,6 +3,7 @@ package memory
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/session"
@@ -15,7 +16,13 @@ func Since(tx *record.Tx, worktree string, after record.Time) ([]*Entry, error) 
 	return since(tx, worktree, after, "")
 }
 
-// since passes over most entries that are not of one type, if it is given.
+// A brief must not be late for the sake of old todos, so past the latest sessions it seeks them only for so long.
+const (
+	sessionsSought = 30
+	seekTime       = 200 * time.Millisecond
+)
+
+// since with a type is for a brief, and passes over most entries of other types.
 func since(tx *record.Tx, worktree string, after record.Time, kind Type) ([]*Entry, error) {
 	sessions, err := session.ActiveAfter(tx, worktree, after)
 	if err != nil {
@@ -29,7 +36,11 @@ func since(tx *record.Tx, worktree string, after record.Time, kind Type) ([]*Ent
 	if err != nil {
 		return nil, err
 	}
-	for _, s := range sessions {
+	began := time.Now()
+	for i, s := range sessions {
+		if kind != "" && i >= sessionsSought && time.Since(began) > seekTime {
+			break
+		}
 		entries, err := View.Select(tx, record.In(s.Subject).Above(int64(after)).Mentioning(string(kind)))
 		if err != nil {
 			return nil, err
