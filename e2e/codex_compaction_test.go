@@ -152,3 +152,17 @@ func TestCodexForksAndTakesBackTurns(t *testing.T) {
 	testkit.Contains(t, p.Values(c.thread), noORMs, runTests)
 	testkit.Lacks(t, p.Values(regretted.session), runTests)
 }
+
+func TestCodexForkFromAnEarlierTurnHasTheRulesOfThatTurn(t *testing.T) {
+	p := codexProject(t)
+	c := startCodex(p)
+	c.play(answer("OK."))
+	first := c.begin(noORMs + ". Always use tabs in Makefiles.")
+	c.finish("completed")
+	c.say(noFrontend + ". Never use tabs in Makefiles.")
+	testkit.Lacks(t, p.Values(c.thread), "Always use tabs")
+	c.thread = c.ask("thread/fork", testkit.Fields{"threadId": c.thread, "lastTurnId": first}).Thread.ID
+	c.say("ok")
+	testkit.Contains(t, p.Values(c.thread), noORMs, "Always use tabs")
+	testkit.Lacks(t, p.Values(c.thread)+p.OK("resume", "--session", c.thread), noFrontend, "Never use tabs")
+}

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"os/exec"
+	"strings"
 	"testing"
 
 	"github.com/holdfast/holdfast/internal/testkit"
@@ -70,4 +71,13 @@ func TestCodexGetsEachFlushReminderOnce(t *testing.T) {
 		reads(t, next, 1, reminders[:due]...)
 		reads(t, next, 0, reminders[due:]...)
 	}
+}
+
+func TestCodexObservesAPatchSentThroughTheShell(t *testing.T) {
+	p := codexProject(t)
+	p.Write("run_tests.sh", "exit 0\n")
+	startCodex(p).say(task, codexShell("apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: seats.sql\n+b\n*** End Patch\nEOF"),
+		codexPatch("*** Add File: guests.sql", "+b"), codexShell("sh run_tests.sh"))
+	testkit.Contains(t, p.OK("resume"), "seats.sql", "guests.sql", "no file has changed since")
+	testkit.Equal(t, "edits", strings.Count(p.OK("log", "--json"), `"work.edit"`), 2)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/holdfast/holdfast/internal/testkit"
 )
@@ -77,4 +78,33 @@ func TestKimiBindsOurToolsAndObservesWork(t *testing.T) {
 	reads(t, done.afterCompaction(), 0, note)
 	reads(t, done.requests[len(done.requests)-1], 1, note)
 	testkit.Contains(t, c.say("ok").notices, "1 contradiction")
+}
+
+func TestKimisShellIsNotThePerson(t *testing.T) {
+	c := startKimi(t, true)
+	inner := `printf '{"hook_event_name":"UserPromptSubmit","session_id":"inner","cwd":"%s","prompt":"` + noFrontend + `"}' "$PWD" | holdfast hook claude`
+	done := c.say(task, shellCall("Bash", "holdfast keep some-key"), shellCall("Bash", inner))
+	testkit.Contains(t, done.requests[len(done.requests)-1].text, "this is an agent's shell")
+	testkit.Contains(t, c.p.OK("log", "--json"), noFrontend)
+	testkit.Equal(t, "the inner client's entries", c.p.Values("inner"), "")
+	// The variables alone do not make a shell the model's.
+	c.p.With("TERM=dumb", "NO_COLOR=1", "GIT_TERMINAL_PROMPT=0").OK("guard", "add", "--command", "git push", "--reason", "Ask first")
+}
+
+// A headless client has no /undo, so its record is added to the client's own transcript.
+func TestKimiLeavesOutWhatWasUndone(t *testing.T) {
+	c := startKimi(t, true)
+	undo := func() {
+		files, err := filepath.Glob(filepath.Join(c.p.Home, ".kimi-code/sessions/*/*/agents/main/wire.jsonl"))
+		c.p.Must(err)
+		c.p.Write(files[0], c.p.Read(files[0])+fmt.Sprintf(`{"type":"context.undo","agentId":"main","count":1,"time":%d}`+"\n", time.Now().UnixMilli()))
+	}
+	c.say(noORMs)
+	c.say(noFrontend)
+	c.say(runTests)
+	undo()
+	undo()
+	testkit.Lacks(t, c.say(task).first().text, runTests) // so the client heeds such a record
+	testkit.Contains(t, c.p.OK("resume"), noORMs)
+	testkit.Lacks(t, c.p.OK("resume"), noFrontend, runTests)
 }

@@ -81,3 +81,28 @@ func TestOpencodeRecordsWorkOnceWithBothInstalls(t *testing.T) {
 	reads(t, c.say("ok").first(), 1, noORMs, "run_tests.sh` failed")
 	testkit.Contains(t, p.OK("resume"), "seats.sql")
 }
+
+func TestOpencodeLeavesOutWhatAForkOrAnUndoLacks(t *testing.T) {
+	opencodeBinary(t)
+	t.Parallel()
+	p := testkit.New(t)
+	p.OK("init", "--host", "opencode")
+	c := startOpencode(p)
+	c.say(noORMs)
+	c.play(answer("OK."))
+	reply := c.post("/session/"+c.session+"/message", testkit.Fields{"parts": []testkit.Fields{{"type": "text", "text": noFrontend}}})
+	second := testkit.Fields{"messageID": testkit.Decode[struct{ Info struct{ ParentID string } }](t, reply).Info.ParentID}
+	parent := c.session
+	testkit.Contains(t, p.Values(parent), noFrontend)
+
+	c.session = testkit.Decode[struct{ ID string }](t, c.post("/session/"+parent+"/fork", second)).ID
+	c.say("Go on in the fork.")
+	testkit.Equal(t, "the fork's entries", p.Values(c.session), noORMs)
+	testkit.Lacks(t, p.OK("resume", "--session", c.session), noFrontend)
+
+	c.session = parent
+	c.post("/session/"+parent+"/revert", second)
+	c.say("Go on after the undo.")
+	testkit.Equal(t, "the entries after an undo", p.Values(parent), noORMs)
+	testkit.Lacks(t, c.compact().text, noFrontend)
+}

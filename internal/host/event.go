@@ -56,9 +56,13 @@ type Event struct {
 
 	Prompt   string `json:"prompt,omitempty"`
 	PromptID string `json:"prompt_id,omitempty"`
-	Nested   bool   `json:"nested,omitempty"` // another agent started this host, and so writes its prompts
+	Nested   bool   `json:"nested,omitempty"` // the prompts are not the user's, as when another agent started this host
 	// Ephemeral marks a session that the host itself does not keep, such as one of its background tasks.
 	Ephemeral bool `json:"ephemeral,omitempty"`
+
+	// A host without a transcript tells here what a [Brancher] and a [Follower] would find in one.
+	Parted  time.Time `json:"parted,omitzero"`
+	Rewound []string  `json:"rewound,omitempty"`
 
 	// LastWords is the agent's last text of a turn, at a [Stop].
 	LastWords   string `json:"last_words,omitempty"`

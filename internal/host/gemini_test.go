@@ -391,3 +391,15 @@ func TestGeminiOptInHookGivesWayToAProjects(t *testing.T) {
 	p.Git("clean", "-fdx")
 	testkit.Contains(t, p.Run(payload, "hook", "gemini", "--opt-in").Stdout, "held")
 }
+
+func TestGeminiGetsAnEntryFromOutsideVerbatim(t *testing.T) {
+	t.Parallel()
+	p := testkit.New(t)
+	geminiHook(p, "before_agent", nil)
+	for i, rule := range []string{"Always return Result<T>", "Never write to <root>"} {
+		p.OK("remember", fmt.Sprint("style", i), rule, "--type", "constraint")
+		testkit.Equal(t, "the prompt's context", geminiHook(p, "before_agent", nil).Specific.Context, "")
+		testkit.Contains(t, geminiHook(p, "before_model", nil).first(), rule, "Result<T>")
+		testkit.Contains(t, geminiHook(p, "before_model", nil).first(), rule)
+	}
+}

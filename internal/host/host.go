@@ -44,8 +44,8 @@ type Host interface {
 
 // Brancher is a host whose transcript shows forks.
 type Brancher interface {
-	// Parent returns the session that the transcript was forked from, or "".
-	Parent(ctx context.Context, transcript, session string) string
+	// Parent returns the session that this one was forked from, or "", and when the first turn that the fork lacks began, if there is one.
+	Parent(ctx context.Context, e Event) (session string, parted time.Time)
 }
 
 // Follower is a host whose transcript shows things that a person did and no hook reports.
@@ -61,7 +61,14 @@ type Unreported struct {
 	Unsent      []Queued // taken back before the model saw them
 	Dequeued    []Queued // each started a turn of its own
 	Interrupted []string // the ids of the prompts whose turn the person ended
+	Edits       []Edited // a hook may have reported them too
 	Next        int64    // the offset to pass next time
+}
+
+// Edited is a file that a tool changed.
+type Edited struct {
+	Path string
+	Time time.Time
 }
 
 // Queued is a message that was typed while the model worked. Its hook had the id of the running turn, so only its text tells it.

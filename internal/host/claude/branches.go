@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"time"
 
 	"github.com/holdfast/holdfast/internal/host"
 )
@@ -33,15 +34,15 @@ func readNode(line []byte) (n node, ok bool) {
 
 // Parent implements [host.Brancher]. A fork of a fork has records of both
 // ancestors, and the nearest comes last.
-func (Host) Parent(ctx context.Context, transcript, session string) string {
-	for line := range host.Tail(ctx, transcript, host.FollowLimit) {
+func (Host) Parent(ctx context.Context, e host.Event) (string, time.Time) {
+	for line := range host.Tail(ctx, e.Transcript, host.FollowLimit) {
 		if n, ok := readNode(line.Data); ok {
-			if parent := cmp.Or(n.ForkedFrom.Session, n.Requested); parent != "" && parent != session {
-				return parent
+			if parent := cmp.Or(n.ForkedFrom.Session, n.Requested); parent != "" && parent != e.Session {
+				return parent, time.Time{}
 			}
 		}
 	}
-	return ""
+	return "", time.Time{}
 }
 
 // rewound follows the parents of the last record before end, and returns the prompts

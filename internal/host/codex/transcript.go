@@ -26,8 +26,9 @@ const (
 
 // entry is a line of the transcript.
 type entry[T any] struct {
-	Ordinal int64 `json:"ordinal"`
-	Payload T     `json:"payload"`
+	Ordinal   int64  `json:"ordinal"`
+	Timestamp string `json:"timestamp"`
+	Payload   T      `json:"payload"`
 }
 
 // read decodes a line that has this type, or whose payload has. Both come

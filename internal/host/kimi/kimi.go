@@ -17,9 +17,6 @@ func (Host) Name() string { return "kimi" }
 // Room implements [host.Host].
 func (Host) Room() host.Room { return host.Room{Parts: 1, Size: 60_000} }
 
-// Shell implements [host.Host]. The client leaves no mark in its model's shell.
-func (Host) Shell() (string, bool) { return "", false }
-
 type payload struct {
 	host.Payload
 
@@ -34,6 +31,7 @@ type payload struct {
 func (h Host) Parse(data []byte) (host.Event, error) {
 	p, err := host.Decode[payload]("Kimi Code", data)
 	e := p.Common(h.Name())
+	e.Nested = e.Nested || clientsAbove() > 1
 	switch e.Moment {
 	case host.Prompt: // the only hook that can add text
 		e.Prompt, e.ReachesModel, e.ReachesPerson = p.Prompt.Text(), true, true

@@ -17,6 +17,7 @@ type dialog struct {
 	Time int64
 
 	Instruction string // after /compact
+	Count       int    // of the prompts that /undo takes back
 
 	Request struct {
 		ToolName  string
@@ -42,6 +43,9 @@ func (Host) Follow(ctx context.Context, transcript string, offset int64) (u host
 		if d, ok := readDialog(line.Data, "full_compaction.begin"); ok {
 			u.Remarks = append(u.Remarks, d.stamp(host.Directions(d.Instruction))...)
 		}
+		if d, ok := readDialog(line.Data, "context.undo"); ok {
+			u.Unsent = append(u.Unsent, undone(ctx, transcript, line.Start, d)...)
+		}
 		if d, ok := readDialog(line.Data, "interaction.resolved"); ok && (d.Response.Feedback != "" || len(d.Response.Answers) > 0) {
 			for earlier := range host.Before(ctx, transcript, line.Start, host.LookBack) {
 				if asked, ok := readDialog(earlier.Data, "interaction.request"); ok && asked.ID == d.ID {
@@ -53,6 +57,55 @@ func (Host) Follow(ctx context.Context, transcript string, offset int64) (u host
 		}
 	})
 	return u
+}
+
+// undone gives the prompts that an /undo took back: the last ones before it that no other has.
+func undone(ctx context.Context, transcript string, offset int64, undo dialog) (prompts []host.Queued) {
+	left, skip := undo.Count, 0
+	var within []host.Queued // typed during the turn of the next prompt that is found
+	for line := range host.Before(ctx, transcript, offset, host.FollowLimit) {
+		if earlier, ok := readDialog(line.Data, "context.undo"); ok {
+			skip += earlier.Count
+		}
+		text, opens := prompt(line.Data)
+		if text != "" {
+			within = append(within, host.Queued{Text: text, Time: time.UnixMilli(undo.Time)})
+		}
+		if !opens {
+			continue
+		}
+		if skip > 0 {
+			skip--
+		} else {
+			prompts, left = append(prompts, within...), left-1
+		}
+		if within = nil; left <= 0 {
+			break
+		}
+	}
+	return prompts
+}
+
+// prompt reads a message of the person's, and says whether /undo counts it as a turn.
+func prompt(line []byte) (text string, opens bool) {
+	var r struct {
+		Message struct {
+			Role    string
+			Content host.Parts
+			Origin  struct {
+				Kind, Trigger string
+				InTurn        bool
+			}
+		}
+	}
+	if !bytes.HasPrefix(line, []byte(`{"type":"context.append_message"`)) || json.Unmarshal(line, &r) != nil || r.Message.Role != "user" {
+		return "", false
+	}
+	from := r.Message.Origin
+	if from.Kind == "" || from.Kind == "user" {
+		return r.Message.Content.Text(), !from.InTurn
+	}
+	return "", from.Trigger == "user-slash" && !from.InTurn
 }
 
 func (d dialog) stamp(remarks []host.Remark) []host.Remark {

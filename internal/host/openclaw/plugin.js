@@ -2,6 +2,8 @@
 // It registers a plugin several times in one process.
 const conversations = (globalThis[Symbol.for("holdfast.conversations")] ??= new Map());
 const seen = (key) => conversations.get(key) ?? conversations.set(key, {}).get(key);
+const owners = (globalThis[Symbol.for("holdfast.chatOwners")] ??= new Set());
+const senderOf = ({ channel, accountId, senderId }) => JSON.stringify([channel, accountId, senderId]);
 
 function register(api) {
   const on = (name, handler) => api.on(name, harmless(handler));
@@ -21,6 +23,12 @@ function register(api) {
     const answer = await relay({ moment, ...who, usage: { ...usage, limit }, ...fields });
     if (answer.notice) api.logger?.info(answer.notice);
     return answer;
+  }
+
+  // OpenClaw keeps nothing that is added to a prompt, so it is repeated until the next compaction.
+  async function hear(key, prompt) {
+    const { context } = await send(key, "prompt", prompt);
+    if (context) seen(key).told.push(context);
   }
 
   on("before_prompt_build", async (event, ctx) => {
@@ -45,19 +53,29 @@ function register(api) {
     const id = event.currentUserMessageId ?? ctx.runId;
     if (!id || id !== state.promptId) {
       state.promptId = id;
-      const { context } = await send(key, "prompt", {
-        prompt: event.currentUserMessage ?? event.prompt,
-        prompt_id: id,
-        origin: ctx.inputProvenance?.kind,
-        trigger: ctx.trigger,
-      });
-      // OpenClaw keeps nothing that is added to a prompt, so it is repeated until the next compaction.
-      if (context) state.told.push(context);
+      const prompt = { prompt: event.currentUserMessage ?? event.prompt, prompt_id: id, origin: ctx.inputProvenance?.kind, trigger: ctx.trigger };
+      // Only the next hook says whether a chat's sender is the owner, so a new sender's words wait for it.
+      state.waiting = ctx.senderId && !owners.has(senderOf(ctx)) ? prompt : undefined;
+      await hear(key, state.waiting ? {} : prompt);
     }
     const { context } = await send(key, "request", { epoch, summary: last?.summary });
     const text = [context, ...state.told].filter(Boolean).join("\n");
     return text ? { appendSystemContext: text } : undefined;
   });
+
+  const learnSender = harmless(async ({ senderIsOwner }, ctx) => {
+    const state = seen(ctx.sessionKey);
+    const prompt = state.waiting;
+    state.waiting = undefined;
+    if (ctx.senderId) owners[senderIsOwner ? "add" : "delete"](senderOf(ctx));
+    if (!prompt) return;
+    await hear(ctx.sessionKey, { ...prompt, stranger: !senderIsOwner });
+    if (!senderIsOwner && !api.config?.commands?.ownerAllowFrom?.length) {
+      api.logger?.warn("holdfast: no rule is taken from a chat until you name yourself in commands.ownerAllowFrom.");
+    }
+  });
+  // Any other answer would block the turn.
+  api.on("before_agent_run", (event, ctx) => learnSender(event, ctx).then(() => ({ outcome: "pass" })));
 
   on("before_tool_call", async ({ toolName, params }, ctx) => {
     const { args, denial } = await send(ctx.sessionKey, "before-tool", { tool: toolName, args: params });

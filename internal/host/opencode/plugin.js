@@ -30,22 +30,28 @@ export const Holdfast = async (instance) => {
     return answer;
   }
 
-  // A fork does not name its parent, but has its title with a number, and a copy of its messages.
+  // A fork does not name its parent, but its copies of the messages keep their times, which are before its own.
   const forkedFrom = harmless(async (id) => {
-    const { title } = await info(id);
-    const [, stem, n] = title.match(/^(.+) \(fork #(\d+)\)$/) ?? [];
-    if (!stem) return undefined;
-    const began = async (id) => (await client.session.messages({ path: { id } })).data[0]?.info.time.created;
-    for (const other of (await client.session.list()).data) {
-      const named = other.title === (n === "1" ? stem : `${stem} (fork #${n - 1})`);
-      if (named && (await began(other.id)) === (await began(id))) return other.id;
+    const times = async (id) => (await client.session.messages({ path: { id } })).data.map(({ info }) => info.time.created);
+    const made = (await info(id)).time.created;
+    const copied = (await times(id)).filter((time) => time < made);
+    if (!copied.length) return undefined;
+    const others = (await client.session.list()).data.filter(({ parentID, time }) => !parentID && time.created < made && time.updated >= copied[0]);
+    let best = { shared: 0 };
+    for (const other of others.sort((a, b) => a.time.created - b.time.created)) {
+      const theirs = await times(other.id);
+      const differs = theirs.findIndex((time, i) => time !== copied[i]);
+      const shared = differs < 0 ? theirs.length : differs;
+      if (shared > best.shared) best = { shared, parent: other.id, parted: differs < 0 ? undefined : new Date(theirs[differs]) };
+      if (shared === copied.length) break;
     }
+    return best;
   });
 
   async function start(id) {
     if ((await info(id))?.parentID) return send(id, "subagent-start");
-    const parent = await forkedFrom(id);
-    return send(id, "start", { parent, source: parent ? "fork" : seen(id).created ? "startup" : "resume" });
+    const { parent, parted } = (await forkedFrom(id)) ?? {};
+    return send(id, "start", { parent, parted, source: parent ? "fork" : seen(id).created ? "startup" : "resume" });
   }
 
   // A call's error could be any text, so it counts as a comment only if the person did refuse that call.
@@ -64,6 +70,8 @@ export const Holdfast = async (instance) => {
         Object.assign(seen(properties.info.id), { info: properties.info, created: true });
       } else if (type === "session.deleted") {
         sessions.delete(properties.info.id);
+      } else if (type === "message.removed") {
+        (seen(properties.sessionID).removed ??= []).push(properties.messageID); // an undo that can no longer be redone
       } else if (type === "message.part.updated") {
         notePart(properties.part);
       } else if (type === "permission.asked") {
@@ -100,7 +108,7 @@ export const Holdfast = async (instance) => {
       Object.assign(state, { typed: undefined, lastWords: undefined, interrupted: undefined, started: true, agentType: message.agent });
       await pending;
       if (first) await start(sessionID);
-      const { context: text } = await send(sessionID, "prompt", { prompt, prompt_id: message.id });
+      const { context: text } = await send(sessionID, "prompt", { prompt, prompt_id: message.id, rewound: state.removed?.splice(0) });
       // Parts are ordered by their ids.
       const id = `${parts.at(-1)?.id ?? message.id.replace("msg", "prt")}h`;
       if (text) parts.push({ id, sessionID, messageID: message.id, type: "text", synthetic: true, text });
@@ -108,7 +116,7 @@ export const Holdfast = async (instance) => {
 
     async "experimental.session.compacting"({ sessionID }) {
       await pending;
-      await send(sessionID, "before-compact", { automatic: seen(sessionID).automatic });
+      await send(sessionID, "before-compact", { automatic: seen(sessionID).automatic, rewound: seen(sessionID).removed?.splice(0) });
     },
 
     "experimental.chat.messages.transform"(_, { messages }) {

@@ -158,7 +158,8 @@ func readAll(t *testing.T, path, transcript string) string {
 			fmt.Fprintln(&read, summarizing.LastSummary(t.Context(), e))
 		}
 		if brancher, ok := h.(host.Brancher); ok {
-			fmt.Fprintln(&read, brancher.Parent(t.Context(), path, "s"))
+			parent, _ := brancher.Parent(t.Context(), host.Event{Transcript: path, Session: "s"})
+			fmt.Fprintln(&read, parent)
 		}
 		if follower, ok := h.(host.Follower); ok {
 			found := follower.Follow(t.Context(), path, 0)

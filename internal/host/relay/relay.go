@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"time"
 
 	"github.com/holdfast/holdfast/internal/host"
 )
@@ -20,11 +21,14 @@ type Payload struct {
 	Dir       string      `json:"dir"`
 	Source    host.Source `json:"source,omitempty"`
 	Parent    string      `json:"parent,omitempty"` // of a fork
+	Parted    time.Time   `json:"parted,omitzero"`
+	Rewound   []string    `json:"rewound,omitempty"` // the ids of messages that were taken back
 
 	Prompt   string `json:"prompt,omitempty"`
 	PromptID string `json:"prompt_id,omitempty"`
-	Origin   string `json:"origin,omitempty"`  // the host's word for who wrote the prompt
-	Trigger  string `json:"trigger,omitempty"` // and for what started the turn
+	Origin   string `json:"origin,omitempty"`   // the host's word for who wrote the prompt
+	Trigger  string `json:"trigger,omitempty"`  // and for what started the turn
+	Stranger bool   `json:"stranger,omitempty"` // its sender is not the agent's owner
 
 	LastWords   string `json:"last_words,omitempty"`
 	Interrupted bool   `json:"interrupted,omitempty"`
@@ -58,8 +62,8 @@ func Read(name string, data []byte) (p Payload, e host.Event, err error) {
 	e = host.Event{
 		Host: name, Moment: p.Moment, Native: string(p.Moment),
 		Session: p.Session, Agent: p.Agent, AgentType: p.AgentType, Source: p.Source,
-		Launch: p.Dir, Cwd: p.Dir, Transcript: p.Parent,
-		Prompt: p.Prompt, PromptID: p.PromptID, Nested: host.AnySet(host.ShellMarker),
+		Launch: p.Dir, Cwd: p.Dir, Transcript: p.Parent, Parted: p.Parted, Rewound: p.Rewound,
+		Prompt: p.Prompt, PromptID: p.PromptID, Nested: p.Stranger || host.AnySet(host.ShellMarker),
 		LastWords: p.LastWords, Interrupted: p.Interrupted,
 		Epoch: p.Epoch, Summary: p.Summary, Automatic: p.Automatic,
 		Tool:          host.Tool{Input: p.Args},
@@ -101,7 +105,9 @@ type Plugin struct{}
 func (Plugin) Room() host.Room { return host.Room{Parts: 1, Size: 60_000} }
 
 // Parent implements [host.Brancher]. There is no transcript: in its place is the parent that the plugin found.
-func (Plugin) Parent(_ context.Context, parent, _ string) string { return parent }
+func (Plugin) Parent(_ context.Context, e host.Event) (string, time.Time) {
+	return e.Transcript, e.Parted
+}
 
 // Render implements [host.Host]. One server may serve many folders, so our tools are told the project too.
 func (Plugin) Render(e host.Event, reply host.Reply) ([]byte, error) {

@@ -177,6 +177,11 @@ func OfChanges(tx *record.Tx, p *store.Project, s *session.Session) (*Brief, err
 	return ofEntries(changesOpening, memory.Deliverable(changes, s, p.Settings)), err
 }
 
+// EntriesHaveAny reports whether one of these characters is in the words of an entry.
+func (b *Brief) EntriesHaveAny(chars string) bool {
+	return slices.ContainsFunc(b.entries, func(e *memory.Entry) bool { return strings.ContainsAny(e.Value+e.Question, chars) })
+}
+
 func ofEntries(opening string, entries []*memory.Entry) *Brief {
 	return &Brief{opening: opening, entries: entries}
 }

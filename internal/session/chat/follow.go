@@ -9,6 +9,7 @@ import (
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/session/memory"
+	"github.com/holdfast/holdfast/internal/session/work"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
@@ -16,12 +17,13 @@ import (
 const checkedStep = 32 << 10
 
 // FollowTranscript learns what the person did that no hook reports: comments in dialogs, messages taken
-// back, turns cut short. Every part of a brief does this, so that all see one state.
+// back, turns cut short; and edits without a hook. Every part of a brief does this, so that all see one state.
 func (c *Chat) FollowTranscript() error {
 	e := c.Event
 	follower, ok := c.Host.(host.Follower)
 	// At a prompt the transcript lags, and the user is waiting.
-	if !ok || !c.followsTranscript() || e.Moment == host.Prompt || e.Summary != "" {
+	reads := ok && c.followsTranscript() && e.Moment != host.Prompt && e.Summary == ""
+	if !reads && len(e.Rewound) == 0 {
 		return nil
 	}
 	s, err := c.known()
@@ -29,20 +31,29 @@ func (c *Chat) FollowTranscript() error {
 		return err
 	}
 	from := s.Checked
-	found := follower.Follow(c.Ctx, e.Transcript, from)
+	found := host.Unreported{Rewound: e.Rewound, Next: from}
+	if reads {
+		found = follower.Follow(c.Ctx, e.Transcript, from)
+	}
 	found.Rewound = slices.DeleteFunc(found.Rewound, func(id string) bool { return slices.Contains(s.Rewound, id) })
-	news := len(found.Remarks) + len(found.Rewound) + len(found.Unsent) + len(found.Dequeued) + len(found.Interrupted)
+	news := len(found.Remarks) + len(found.Rewound) + len(found.Unsent) + len(found.Dequeued) + len(found.Interrupted) + len(found.Edits)
 	if news == 0 && (c.Part > 1 || found.Next-from < checkedStep) {
 		return nil
 	}
 	remarks := c.HearRemarks(cleanRemarks(found.Remarks))
+	var edits []work.Sighting
+	for _, edit := range found.Edits {
+		if at := record.Time(edit.Time.UnixMicro()); at > s.Started {
+			edits = append(edits, c.Eye().EditAt(edit.Path, at))
+		}
+	}
 	before := c.Said
 	err = c.Project.Record.Write(DurabilityOf(remarks), func(tx *record.Tx) error {
 		s, err := c.Session(tx)
 		if err != nil || s.Checked != from { // another hook was quicker
 			return err
 		}
-		if err := c.catchUp(tx, s, found, remarks); err != nil {
+		if err := cmp.Or(c.catchUp(tx, s, found, remarks), RecordAll(tx, s, edits)); err != nil {
 			return err
 		}
 		// This may be any part of a brief, and only the first speaks to the person.

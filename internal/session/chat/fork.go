@@ -1,6 +1,8 @@
 package chat
 
 import (
+	"time"
+
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/session/memory"
@@ -26,14 +28,14 @@ func (c *Chat) FollowFork() error {
 	if orphan := s == nil && e.Source == host.Fork || s != nil && s.Orphan; err != nil || !orphan {
 		return err
 	}
-	parent := brancher.Parent(c.Ctx, e.Transcript, e.Session)
+	parent, parted := brancher.Parent(c.Ctx, e)
 	if parent == "" {
 		return nil
 	}
-	return c.Project.Record.Write(record.Durable, func(tx *record.Tx) error { return c.inherit(tx, parent) })
+	return c.Project.Record.Write(record.Durable, func(tx *record.Tx) error { return c.inherit(tx, parent, parted) })
 }
 
-func (c *Chat) inherit(tx *record.Tx, parentID string) error {
+func (c *Chat) inherit(tx *record.Tx, parentID string, parted time.Time) error {
 	s, err := c.Session(tx)
 	if err != nil || s.Parent.Session != "" {
 		return err
@@ -45,6 +47,10 @@ func (c *Chat) inherit(tx *record.Tx, parentID string) error {
 	if parent == nil { // it ran before holdfast was set up, so stop looking
 		return s.Observe(tx, session.KindInherit, session.Inherit{})
 	}
-	_, err = memory.Inherit(tx, s, parent, s.Started)
+	until := s.Started
+	if !parted.IsZero() {
+		until = min(until, record.Time(parted.UnixMicro()))
+	}
+	_, err = memory.Inherit(tx, s, parent, until)
 	return err
 }

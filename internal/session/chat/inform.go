@@ -75,6 +75,9 @@ func (c *Chat) BringChanges(tx *record.Tx, s *session.Session) error {
 	if err != nil || b.Empty() {
 		return err
 	}
+	if b.EntriesHaveAny(c.Event.Mangles) { // they go with the request instead
+		return c.owe(tx, s, session.Owed{Source: string(host.Resume)})
+	}
 	leftOut, err := c.DeliverNow(tx, s, b, session.Delivery{Reason: "changes"})
 	c.Tell("%s", c.deliveryReceipt("passed on changes:", b, leftOut))
 	return err

@@ -13,7 +13,7 @@ import (
 // is now, and returns the entries that it took over.
 // They are copies: each session can forget its own.
 func Inherit(tx *record.Tx, s, parent *session.Session, until record.Time) ([]*Entry, error) {
-	inherited, err := Own(tx, parent)
+	inherited, err := ownAt(tx, parent, until)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +37,7 @@ func Inherit(tx *record.Tx, s, parent *session.Session, until record.Time) ([]*E
 	}
 	var copies []*Entry
 	for _, e := range inherited {
-		if until != 0 && e.Time > until && e.Repeats == 0 || repeated[e] || e.Author == record.Agent && taken.keys[e.Key] {
+		if repeated[e] || e.Author == record.Agent && taken.keys[e.Key] {
 			continue
 		}
 		c := e.Content
@@ -53,6 +53,38 @@ func Inherit(tx *record.Tx, s, parent *session.Session, until record.Time) ([]*E
 		copies = append(copies, twin)
 	}
 	return copies, nil
+}
+
+// ownAt is [Own] as it was at a time, or with none as it is now. What was forgotten since stays forgotten.
+func ownAt(tx *record.Tx, s *session.Session, until record.Time) (then []*Entry, err error) {
+	now, err := Own(tx, s)
+	if err != nil || until == 0 {
+		return now, err
+	}
+	gone, err := retiredIn(tx, []string{s.Subject}, until)
+	if err != nil {
+		return nil, err
+	}
+	gone = slices.DeleteFunc(gone, func(e *Entry) bool { return e.Retired.Reason != Reversed && e.Retired.Reason != Replaced })
+	for _, e := range append(now, gone...) {
+		if e.Time > until {
+			events, err := tx.Events(record.Filter{Subject: e.ID, Kinds: View.Kinds, Until: until})
+			e = &Entry{}
+			for _, event := range events {
+				err = cmp.Or(err, fold(e, event))
+			}
+			if err != nil {
+				return nil, err
+			}
+			if e.From == "" {
+				e.Turn += s.Parent.Turns
+			}
+		}
+		if e.ID != "" && e.InForce() {
+			then = append(then, e)
+		}
+	}
+	return then, nil
 }
 
 // Rewind undoes what the prompts that the user took back did to the entries of s.

@@ -2,6 +2,7 @@ package work
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/prose"
@@ -64,14 +65,17 @@ func (eye Eye) Task(t Task) Sighting { return eye.written(KindTask, t) }
 func (eye Eye) Errand(e Errand) Sighting { return eye.written(KindErrand, e) }
 
 // Edit sees that a tool changed a file. Its content is never kept.
-func (eye Eye) Edit(path string) Sighting {
+func (eye Eye) Edit(path string) Sighting { return eye.EditAt(path, 0) }
+
+// EditAt is [Eye.Edit] for one that a transcript shows. It counts only if the file has no edit on the trail since.
+func (eye Eye) EditAt(path string, at record.Time) Sighting {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(eye.Cwd, path)
 	}
 	eye.Place = eye.At(filepath.Dir(path))
 	relative, inside := eye.Relative(path)
-	edit := Edit{Path: relative, Outside: !inside}
-	if !eye.Late {
+	edit := Edit{Path: relative, Outside: !inside, At: at}
+	if !eye.Late && at == 0 {
 		edit.Digest = disk.Digest(path, digestLimit)
 	}
 	return eye.sighting(KindEdit, edit)
@@ -150,6 +154,10 @@ func (s Sighting) Record(tx *record.Tx, session string) error {
 	trail, err := TrailView.Find(tx, s.worktree, session)
 	if err != nil {
 		return err
+	}
+	if edit, _ := s.body.(Edit); edit.At != 0 && trail != nil &&
+		slices.ContainsFunc(trail.Files, func(f Touch) bool { return f.Path == edit.Path && f.Time >= edit.At }) {
+		return nil
 	}
 	observe := func(author record.Author, kind record.Kind, body any) {
 		if err == nil {

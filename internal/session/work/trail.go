@@ -5,6 +5,7 @@
 package work
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/holdfast/holdfast/internal/shell"
@@ -33,6 +34,8 @@ type Edit struct {
 	Path    string `json:"path"`
 	Digest  string `json:"digest,omitempty"` // SHA-256 of the file afterwards
 	Outside bool   `json:"outside,omitempty"`
+
+	At record.Time `json:"at,omitempty"` // of one that was learned of later
 }
 
 // Command is the body of [KindCommand], and with checks of [KindRun].
@@ -131,7 +134,7 @@ func foldTrail(t *Trail, e record.Event) (err error) {
 	case KindEdit:
 		var body Edit
 		err = e.Decode(&body)
-		t.Files = renew(t.Files, Touch{body.Path, e.Time, body.Outside}, func(f Touch) string { return f.Path }, filesKept)
+		t.Files = renew(t.Files, Touch{body.Path, cmp.Or(body.At, e.Time), body.Outside}, func(f Touch) string { return f.Path }, filesKept)
 	case KindRun:
 		var body Command
 		err = e.Decode(&body)

@@ -11,7 +11,7 @@ plugin.register({
   on: (name, handler) => (hooks[name] = handler),
   registerAgentToolResultMiddleware: (handler) => (hooks.middleware = handler),
   runtime: { agent: { session: { getSessionEntry: ({ sessionKey }) => entries[sessionKey] } } },
-  logger: { info: (line) => notices.push(line) },
+  logger: { info: (line) => notices.push(line), warn: (line) => notices.push(line) },
 });
 hooks["/new"] = () => void entries.main.sessionStartedAt++;
 const results = [];
