@@ -120,7 +120,7 @@ func isHexDigit(c rune) bool { return '0' <= c && c <= '9' || 'a' <= c|0x20 && c
 
 // divides holds for the signs that count: 10.0.1.1 is not 10.0.11, and no Chinese name runs over a comma.
 func divides(gap string, last byte, next rune) bool {
-	return len(gap) == 1 && strings.Contains(".:/", gap) && unicode.IsDigit(rune(last)) && unicode.IsDigit(next) ||
+	return OneOf(gap, ". : /") && unicode.IsDigit(rune(last)) && unicode.IsDigit(next) ||
 		len(gap) >= 3 && strings.ContainsAny(gap, "，。、；！？")
 }
 

@@ -7,6 +7,7 @@ import (
 	"iter"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -71,7 +72,7 @@ func parts(s string) iter.Seq2[int, int] {
 		for start, end := range spans(s, isInPassword, leastKnown) { // a whole password, which may be half made of words: Tr0ub4dor&3xyz
 			start = skip(s[:end], start, isSign)
 			end = max(start, skipBack(s, end, isSign))
-			if v := s[start:end]; len(v) >= leastKnown && some(v, isDigit) && turns(v)*4 >= len(v) && !isOurID(v) && !yield(start, end) {
+			if v := s[start:end]; len(v) >= leastKnown && isMadeUp(v) && !isOurID(v) && !yield(start, end) {
 				return
 			}
 		}
@@ -97,6 +98,12 @@ func parts(s string) iter.Seq2[int, int] {
 	}
 }
 
+// isMadeUp is laxer than [looksRandom], since it only says what is worth knowing again of a value that was masked.
+func isMadeUp(v string) bool {
+	mixed := some(v, isUpper) && some(v, isLower) && !strings.Contains(v, "/") || all(v, isAlnum) && some(v, isLetter)
+	return some(v, isDigit) && turns(v)*4 >= len(v) || mixed && pronounced(v)*4 < len(v)*3
+}
+
 // learn notes the values of findings.
 func learn(s string, found []Finding) {
 	known.Lock()
@@ -109,11 +116,14 @@ func learn(s string, found []Finding) {
 		if f.Kind == KindPrivate {
 			secret = secret[len("<private>") : len(secret)-len("</private>")]
 		}
-		for start, end := range parts(secret) {
-			if known.fresh == nil {
-				known.fresh = map[string]bool{}
+		_, afterUser, _ := strings.Cut(head(secret, window), "/") // admin/VALUE
+		for _, text := range []string{secret, afterUser} {
+			for start, end := range parts(text) {
+				if known.fresh == nil {
+					known.fresh = map[string]bool{}
+				}
+				known.fresh[text[start:end]] = true
 			}
-			known.fresh[secret[start:end]] = true
 		}
 	}
 }

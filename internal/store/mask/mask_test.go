@@ -314,6 +314,11 @@ func TestWhatWasMaskedIsKnownAgainOnlyByItsFingerprint(t *testing.T) {
 	if got := Text("The user gave **" + secret + "** and /tmp/" + private + " for postgres."); got != "The user gave **[redacted]** and /tmp/[redacted] for postgres." {
 		t.Errorf("got %q", got)
 	}
+	for form, value := range map[string]string{"creds are admin/": "5e-SFFIlLRv_DL-x7Kq2mZp9w", "API_KEY=": "wufUxbvJDCTb"} {
+		if Text(form + value); Text("use "+value) != "use [redacted]" {
+			t.Errorf("%q is not known again", value)
+		}
+	}
 	if data, _ := os.ReadFile(file); len(known.Prints) != 2*printSize || strings.Contains(string(data), secret) {
 		t.Errorf("the file has %s", data)
 	}
