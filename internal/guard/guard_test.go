@@ -36,15 +36,15 @@ func TestEverySpellingIsJudgedRightByTheHook(t *testing.T) {
 	}
 }
 
-func TestBehindALockedStoreAGuardStopsAndAReminderWaits(t *testing.T) {
+func TestBehindALockedStoreAGuardStopsAndAReminderStopsOnce(t *testing.T) {
 	t.Parallel()
 	p := testkit.New(t)
 	p.OK("guard", "add", "--command", "git push", "--reason", "Ask first")
 	p.Say("s", "Never run `terraform apply`.")
 	unlock := p.LockStore()
 	testkit.Equal(t, "stopped by the guard", p.BeforeShell("s", "git push").Denied(), true)
-	testkit.Equal(t, "reminded although that cannot be recorded", p.BeforeShell("s", "terraform apply").Denied(), false)
-	unlock()
-	testkit.Equal(t, "attempts on the record", strings.Count(p.OK("log", "--kind", "guard.stop"), "\n"), 1)
 	testkit.Contains(t, p.BeforeShell("s", "terraform apply").Specific.Reason, "Never run `terraform apply`")
+	unlock()
+	testkit.Equal(t, "attempts on the record", strings.Count(p.OK("log", "--kind", "guard.stop"), "\n"), 2)
+	testkit.Equal(t, "reminded again", p.BeforeShell("s", "terraform apply").Denied(), false)
 }

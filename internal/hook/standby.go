@@ -2,6 +2,7 @@ package hook
 
 import (
 	"errors"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -15,7 +16,7 @@ var errOverrun = errors.New("a hook ran out of time")
 // standby is how far a call has come, for the watchdog that may have to end it.
 type standby struct {
 	said      chat.Speech
-	unwritten *host.Event // the user's words or a boundary, while they are neither on the record nor in the spool
+	unwritten *host.Event // while it is neither on the record nor in the spool
 	done      bool        // only upkeep is left
 	handOver  func()      // passes the upkeep on
 }
@@ -32,7 +33,8 @@ func (c *handling) secure() {
 		return
 	}
 	now := &standby{said: c.Said, done: c.done, handOver: c.handOver}
-	if e := c.Event; !c.written && !c.done && c.Part == 1 && (e.Prompt != "" || len(e.Remarks) > 0 || e.Moment == host.Start) {
+	onlyAnswers := slices.Contains([]host.Moment{host.BeforeTool, host.Request, host.Opening}, c.Event.Moment)
+	if e := c.Event; !c.written && !c.done && c.Part == 1 && !onlyAnswers {
 		e.Owes = e.Owes || e.Moment == host.Start && len(c.Said.Context) == 0
 		now.unwritten = &e
 	}
@@ -40,7 +42,7 @@ func (c *handling) secure() {
 }
 
 // Abandon is for a call that ran out of time or panicked. It gives the answer that was secured,
-// and saves the user's words, at the small risk that they have just reached the record.
+// and spools the event, at the small risk that it has just reached the record.
 func (h Call) Abandon(cause error) host.Reply {
 	last := h.watch.standby.Load()
 	if last == nil {
