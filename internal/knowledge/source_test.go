@@ -78,7 +78,7 @@ func TestAnotherEncodingIsRefusedByName(t *testing.T) {
 	testkit.Contains(t, p.Exits(0, "dream").Stderr, "CLAUDE.md", "save it as UTF-8")
 	testkit.Contains(t, p.Exits(1, "check", "CLAUDE.md").Stderr, "save it as UTF-8")
 	testkit.Contains(t, p.Run(polish, "check").Stderr, "save it as UTF-8")
-	p.Write(ownSettings, `identity_files = ["CLAUDE.md"]`)
+	p.Write(filepath.Join(p.Status().Store, "config.toml"), `identity_files = ["CLAUDE.md"]`)
 	testkit.Lacks(t, p.Start("s", "startup"), "Nigdy")
 	testkit.Contains(t, p.Run("", "doctor").Stdout, "CLAUDE.md", "save it as UTF-8")
 }

@@ -28,9 +28,8 @@ const (
 
 // checkProject checks all that does not depend on a host.
 func checkProject(r *Report, place store.Place, open func(dir string) (*store.Project, error), rebuild bool) {
-	if !checkSettings(r, place) {
-		r.warn("store", "it was not checked, since the settings cannot be read", "correct them and run this again")
-	} else if p, err := open(place.Root); err != nil {
+	checkSettings(r, place)
+	if p, err := open(place.Root); err != nil {
 		r.failWith("store", err, "run `holdfast status` for more")
 	} else {
 		place = p.Place // opening may have moved the store out of the repository
@@ -65,7 +64,7 @@ func (r *Report) failWith(name string, err error, fallback string) {
 	r.fail(name, detail, repair)
 }
 
-func checkSettings(r *Report, place store.Place) (readable bool) {
+func checkSettings(r *Report, place store.Place) {
 	const name = "settings"
 	settings, err := place.LoadSettings()
 	if err != nil {
@@ -77,14 +76,13 @@ func checkSettings(r *Report, place store.Place) (readable bool) {
 		r.warn(name, "this version ignores "+prose.List(settings.Unknown, 5), "correct the spelling, or upgrade holdfast")
 	}
 	checkIdentityFiles(r, place, settings.IdentityFiles)
-	if !settings.Enabled {
+	if !settings.Enabled && settings.Fault("enabled") == nil {
 		r.warn(name, "enabled = false turns holdfast off here",
 			fmt.Sprintf("set enabled = true in %s", place.SettingsFile()))
 	}
 	if store.Disabled() {
 		r.warn(name, "HOLDFAST_DISABLE turns holdfast off for an agent started from this shell", "unset HOLDFAST_DISABLE")
 	}
-	return err == nil
 }
 
 func rebuildViews(r *Report, p *store.Project) {
