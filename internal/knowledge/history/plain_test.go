@@ -42,7 +42,7 @@ func FuzzAPlainTurnIsReadAsItWasWritten(f *testing.F) {
 				t.Fatal(err)
 			}
 			turns := 0
-			for line, err := range lines(path) {
+			for line, err := range lines(path, nil) {
 				if err != nil {
 					t.Fatal(err)
 				}
