@@ -17,8 +17,8 @@ func timesRecorded(p *testkit.Project, prompt string) int {
 	return strings.Count(p.OK("log", "--kind", "session.prompt", "--json"), "Please look at "+prompt)
 }
 
-func otherProject(p *testkit.Project, name string) *testkit.Project {
-	other := p.In(filepath.Join(p.Base, name))
+func otherProject(p *testkit.Project) *testkit.Project {
+	other := p.In("../other")
 	other.Git("init", "-q")
 	return other
 }
@@ -50,7 +50,7 @@ func TestSetUpSurvivesACleanAndCoversNewWorktrees(t *testing.T) {
 func TestAProjectThatIsNotSwitchedOnIsLeftAlone(t *testing.T) {
 	t.Parallel()
 	p := installedProject(t)
-	for _, other := range []*testkit.Project{otherProject(p, "other"), p.In("../plain")} {
+	for _, other := range []*testkit.Project{otherProject(p), p.In("../plain")} {
 		before := p.UserFiles()
 		for _, payload := range []string{
 			other.Payload("SessionStart", "s", testkit.Fields{"source": "startup"}),
@@ -75,7 +75,7 @@ func TestAProjectThatIsNotSwitchedOnIsLeftAlone(t *testing.T) {
 func TestTheUsersHooksGoWithTheLastProjectOrOnRequest(t *testing.T) {
 	t.Parallel()
 	p := testkit.New(t)
-	other := otherProject(p, "other")
+	other := otherProject(p)
 	before := p.UserFiles()
 	p.OK("init")
 	other.OK("init")
@@ -99,7 +99,7 @@ func TestTheUsersHooksGoWithTheLastProjectOrOnRequest(t *testing.T) {
 func TestHostsAndScopesAreSwitchedApart(t *testing.T) {
 	t.Parallel()
 	p := testkit.New(t)
-	other := otherProject(p, "other")
+	other := otherProject(p)
 	other.OK("init", "--host", "gemini")
 	p.OK("init", "--host", "claude", "--user")
 	p.OK("init", "--host", "claude")
@@ -146,7 +146,7 @@ func TestATeamsCommittedHooksStayAndDoubleNothing(t *testing.T) {
 func TestThePluginAnswersOnlyWhereTheProjectIsOff(t *testing.T) {
 	t.Parallel()
 	p := installedProject(t)
-	for q, answers := range map[*testkit.Project]bool{p: false, otherProject(p, "other"): true} {
+	for q, answers := range map[*testkit.Project]bool{p: false, otherProject(p): true} {
 		answer := q.Hook("UserPromptSubmit", "s", testkit.Fields{"prompt": "Never use an ORM."}, "--plugin")
 		testkit.Equal(t, "whether its hook answers", answer.Raw != "", answers)
 		testkit.Equal(t, "whether its server has tools", toolsOffered(q, "--plugin") > 0, answers)
@@ -213,7 +213,7 @@ func TestProjectsThatShareAStoreAreSwitchedApart(t *testing.T) {
 	t.Parallel()
 	p := testkit.New(t)
 	p = p.With("HOLDFAST_DIR=" + filepath.Join(p.Base, "shared"))
-	other, plain := otherProject(p, "other"), p.In("../plain")
+	other, plain := otherProject(p), p.In("../plain")
 	p.OK("init")
 	testkit.Equal(t, "records in another repository", timesRecorded(other, "billing"), 0)
 	testkit.Equal(t, "records in a plain folder", timesRecorded(plain, "billing"), 0)

@@ -89,7 +89,7 @@ func (p editorPayload) tool() host.Tool {
 	case "run_in_terminal", "send_to_terminal", "runTerminalCommand":
 		t.Command = input.Command
 	case "create_file", "replace_string_in_file", "insert_edit_into_file", "edit_notebook_file", "createFile", "editFiles":
-		t.Edits = append(input.Files, host.FirstPath(input.FilePath)...)
+		t.Edits = append(host.FirstPath(input.FilePath), input.Files...)
 	case "multi_replace_string_in_file":
 		for _, one := range input.Replacements {
 			t.Edits = append(t.Edits, host.FirstPath(one.FilePath)...)
