@@ -39,11 +39,11 @@ func stops(p *testkit.Project) string {
 const allThree = "git push, npm publish, rm vendor/a"
 
 // opensDatabase sees a reader by the index of the log, which the first one makes.
-func opensDatabase(p *testkit.Project, store, session string) bool {
+func opensDatabase(p *testkit.Project, store string) bool {
 	p.T.Helper()
 	index := filepath.Join(store, "record.db-shm")
 	p.Must(os.RemoveAll(index))
-	testkit.Equal(p.T, "the answer to a harmless call", p.BeforeShell(session, "ls").Raw, "")
+	testkit.Equal(p.T, "the answer to a harmless call", p.BeforeShell("s", "ls").Raw, "")
 	_, err := os.Stat(index)
 	return err == nil
 }
@@ -54,10 +54,10 @@ func TestACallOpensTheDatabaseOnlyToRemakeTheSheet(t *testing.T) {
 	sheet := filepath.Join(store, "guards")
 	for i := range 12 { // past a checkpoint
 		p.Ran("s", fmt.Sprint("make ", i), 0)
-		testkit.Equal(t, "opens after a write", opensDatabase(p, store, "s"), false)
+		testkit.Equal(t, "opens after a write", opensDatabase(p, store), false)
 	}
 	p.MCP().Call("s", "memory_read", nil)
-	testkit.Equal(t, "opens after a tool of ours", opensDatabase(p, store, "s"), false)
+	testkit.Equal(t, "opens after a tool of ours", opensDatabase(p, store), false)
 	whole := p.Read(sheet)
 	for name, spoil := range map[string]func(){
 		"missing": func() { p.Must(os.Remove(sheet)) },
@@ -65,8 +65,8 @@ func TestACallOpensTheDatabaseOnlyToRemakeTheSheet(t *testing.T) {
 		"edited":  func() { p.Write(sheet, strings.Replace(p.Read(sheet), "git push", "git pull", 1)) },
 	} {
 		spoil()
-		testkit.Equal(t, "opens when it is "+name, opensDatabase(p, store, "s"), true)
-		testkit.Equal(t, "opens again", opensDatabase(p, store, "s"), false)
+		testkit.Equal(t, "opens when it is "+name, opensDatabase(p, store), true)
+		testkit.Equal(t, "opens again", opensDatabase(p, store), false)
 		testkit.Contains(t, p.Read(sheet), "git push", "npm publish", "vendor/**")
 	}
 }
@@ -79,7 +79,7 @@ func TestTheSheetStaysSmallAndForgetsNoSession(t *testing.T) {
 	}
 	testkit.Equal(t, "sessions in the sheet", strings.Count(p.Read(filepath.Join(store, "guards")), "session-"), 64)
 	testkit.Equal(t, "stops in the oldest", stops(p), allThree)
-	testkit.Equal(t, "opens once it is back", opensDatabase(p, store, "s"), false)
+	testkit.Equal(t, "opens once it is back", opensDatabase(p, store), false)
 	testkit.Equal(t, "stopped by another session's rule", p.BeforeShell("s", "deploy69").Denied(), false)
 }
 
@@ -106,7 +106,7 @@ func TestTheSheetFollowsARestoreAnImportAndAPurge(t *testing.T) {
 	olderRecord()
 	testkit.Equal(t, "stopped with an older record", stopped(), false)
 	p.OK("import", "../backup.jsonl")
-	testkit.Equal(t, "opens after the import", opensDatabase(p, store, "s"), false)
+	testkit.Equal(t, "opens after the import", opensDatabase(p, store), false)
 	testkit.Equal(t, "stopped after the import", stopped(), true)
 	p.Must(os.Remove(p.Path("../backup.jsonl")))
 	p.Apply("purge", "--matching", "Project Nightjar")
