@@ -33,10 +33,10 @@ func (h Call) Handle(ctx context.Context) host.Reply {
 	if err != nil {
 		return h.Complain(err)
 	}
-	if h.dormantIn(place) {
-		return host.Reply{}
-	}
 	opens := h.Part == 1 && (h.Event.Moment == host.Start || h.Event.Moment == host.Prompt)
+	if h.dormantIn(place) {
+		return h.whileOff(place, opens)
+	}
 	if opens {
 		admin.Settle(&place, false)
 	} else {

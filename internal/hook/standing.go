@@ -2,12 +2,23 @@ package hook
 
 import (
 	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/session/chat"
 	"github.com/holdfast/holdfast/internal/store"
 )
 
 // dormantIn reports whether this is an opt-in hook in a project that is not switched on.
 func (h Call) dormantIn(place store.Place) bool {
 	return h.From.OptIn && !place.SwitchedOn(h.From.Host)
+}
+
+// whileOff says nothing, unless the project has lost its switch along with its store.
+func (h Call) whileOff(place store.Place, opens bool) host.Reply {
+	if opens && h.Event.ReachesPerson && !h.Event.Nested {
+		if news := place.TakeNewsWhileOff(h.From.Host); news != "" {
+			return chat.Speech{Notices: []string{news}}.Reply()
+		}
+	}
+	return host.Reply{}
 }
 
 // dormant is dormantIn for a call that failed before it found its project.

@@ -29,7 +29,7 @@ func (p Place) Claim() error {
 	if slices.Contains(t.known.Checkouts, t.self) {
 		return nil
 	}
-	news := p.newsOfOthers()
+	news, _ := p.expected()
 	return ownersFile(p.Store).Update(func(o *owners) {
 		if o.index(t.self.Path) < 0 {
 			o.News = cmp.Or(news, o.News)
@@ -84,7 +84,7 @@ func (p Place) claimInside() error {
 	if !p.tie.foreign && (p.tie.known.Stays || !stays) {
 		return nil
 	}
-	news := p.newsOfOthers()
+	news, _ := p.expected()
 	if info, err := os.Lstat(p.Store); err == nil && info.Mode().IsRegular() { // the sign that another machine's store has left
 		_ = os.Remove(p.Store)
 	}
@@ -133,47 +133,3 @@ func (p Place) setSettingsAside() (news string, err error) {
 }
 
 const offSettings = "enabled = false\n"
-
-// newsOfOthers tells a checkout that starts with no memory of a store that it may have expected.
-func (p Place) newsOfOthers() string {
-	if !p.tie.fresh {
-		return ""
-	}
-	ids, _ := readIDs(p.tie.self.IDFile) // most have none
-	remote := p.remote()
-	for _, s := range storesByUse() {
-		name := filepath.Base(s.dir)
-		for _, c := range s.known.Checkouts {
-			why := ""
-			switch {
-			case Real(s.dir) == p.Store:
-			case c.Path == p.tie.self.Path:
-				why = "an earlier project at this path had some"
-			case slices.Contains(ids, id{name, s.known.Token}):
-				why = "it is a copy of " + c.Path
-			case remote != "" && c.Remote == remote:
-				why = c.Path + " is a clone of the same repository"
-			}
-			if why != "" {
-				return fmt.Sprintf("this project starts with no memory, but %s. To use its rules, guards and sessions here, "+
-					"run `holdfast stores adopt %s` in a terminal of your own.", why, name)
-			}
-		}
-	}
-	if len(ids) > 0 && !exists(filepath.Join(p.Store, "record.db")) {
-		return fmt.Sprintf("this project had a store, but %s is not there, so it starts with no memory. "+
-			"If the store is on another machine or in a backup, bring it with `holdfast export` and `holdfast import`.", ids[0].store())
-	}
-	return ""
-}
-
-// News is what the person has yet to hear about this project's store.
-func (p Place) News() string { return cmp.Or(p.tie.known.News, p.newsOfOthers()) }
-
-// TakeNews gives the [Place.News] once, after the first write.
-func (p Place) TakeNews() (news string) {
-	if t := p.tie; (t.fresh || t.foreign || t.known.News != "") && readOwners(p.Store).News != "" {
-		_ = ownersFile(p.Store).Update(func(o *owners) { news, o.News = o.News, "" }) // or else it is told again
-	}
-	return news
-}

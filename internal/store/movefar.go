@@ -30,6 +30,7 @@ func (p *Place) MoveFar(patience time.Duration, ready func() error) error {
 		return err
 	}
 	defer func() { _, _ = os.RemoveAll(work), lock.Close() }() // the next attempt starts over
+	sweepCopies(filepath.Dir(work))
 	c := &copier{from: p.Store, to: filepath.Join(work, "store")}
 	if p.findStore(); !p.Leaving() {
 		return nil
@@ -51,6 +52,16 @@ func (p *Place) MoveFar(patience time.Duration, ready func() error) error {
 		}
 		if !errors.Is(err, errInUse) || time.Now().After(end) {
 			return err
+		}
+	}
+}
+
+// sweepCopies removes what killed moves have left, whose projects may never come back for it.
+func sweepCopies(dir string) {
+	entries, _ := os.ReadDir(dir) // what cannot go now may go later
+	for _, entry := range entries {
+		if lock, err := lockFolder(filepath.Join(dir, entry.Name()), true, 0); err == nil {
+			_, _ = os.RemoveAll(lock.Name()), lock.Close()
 		}
 	}
 }

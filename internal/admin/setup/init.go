@@ -62,6 +62,9 @@ func Init(dir string, r Request) (Result, error) {
 		if err := place.Claim(); err != nil {
 			return result, fmt.Errorf("cannot create the store: %w; make that folder writable, or set XDG_DATA_HOME", err)
 		}
+		if news := place.TakeNews(); news != "" {
+			result.Warnings = append(result.Warnings, news)
+		}
 	}
 	return result, nil
 }
