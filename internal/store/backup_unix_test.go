@@ -50,7 +50,7 @@ func TestTheBackupRecipesOfTheDocsWork(t *testing.T) {
 	follow(p, recipe(p, "Back up")...)
 
 	fresh := clone("fresh")
-	follow(fresh, recipe(p, "Restore, or move to a new clone")...)
+	follow(fresh, recipe(p, "Restore, or move to another machine")...)
 	testkit.Contains(t, fresh.Say("tuesday", "where were we?").Specific.Context, "Never use lodash")
 	testkit.Contains(t, fresh.OK("facts"), "Deploys go out from main")
 	testkit.Contains(t, fresh.OK("search", "rollback"), "notes.md")
