@@ -34,6 +34,8 @@ type Rule struct {
 	Path string `json:"path,omitempty"`
 	// Reads forbids reading the path too; otherwise only changing it is forbidden.
 	Reads bool `json:"reads,omitempty"`
+	// Ask leaves a matching call to the person. Whatever does not know this field denies the call.
+	Ask bool `json:"ask,omitempty"`
 }
 
 // Check says what is wrong with a rule, if anything.
