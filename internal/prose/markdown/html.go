@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
 	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/renderer"
 	standard "github.com/yuin/goldmark/renderer/html"
@@ -35,6 +36,9 @@ func HTML(page string, site Site) string {
 	source := []byte(body)
 	_ = renderer.NewRenderer(renderer.WithNodeRenderers( // a builder takes every write
 		util.Prioritized(&markup{Site: site, anchors: map[string]int{}}, 100),
+		util.Prioritized(extension.NewStrikethroughHTMLRenderer(), 500),
+		// The page's policy allows no style attribute.
+		util.Prioritized(extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)), 500),
 		util.Prioritized(standard.NewRenderer(standard.WithXHTML()), 1000),
 	)).Render(&out, source, parsePage(source))
 	return prose.Printable(out.String()) // an entity can spell any character
@@ -48,10 +52,7 @@ type markup struct {
 }
 
 func (m *markup) RegisterFuncs(to renderer.NodeRendererFuncRegisterer) {
-	for _, kind := range []ast.NodeKind{
-		ast.KindHeading, ast.KindLink, ast.KindImage, ast.KindAutoLink, kindWikiLink,
-		gfm.KindTable, gfm.KindTableHeader, gfm.KindTableRow, gfm.KindTableCell, gfm.KindTaskCheckBox, gfm.KindStrikethrough,
-	} {
+	for _, kind := range []ast.NodeKind{ast.KindHeading, ast.KindLink, ast.KindImage, ast.KindAutoLink, kindWikiLink, gfm.KindTable, gfm.KindTaskCheckBox} {
 		to.Register(kind, m.render)
 	}
 }
@@ -69,9 +70,6 @@ func (m *markup) render(w util.BufWriter, source []byte, n ast.Node, entering bo
 }
 
 func (m *markup) tags(n ast.Node, source []byte) (opening, closing string) {
-	if n.Kind() == gfm.KindStrikethrough {
-		return "<del>", "</del>"
-	}
 	if slices.Contains(m.closing, "</a>") { // links do not nest, so a badge is its words
 		return "", ""
 	}
@@ -79,8 +77,8 @@ func (m *markup) tags(n ast.Node, source []byte) (opening, closing string) {
 	case *ast.Heading:
 		level := max(n.Level, 2) // the page around it has the only h1
 		return fmt.Sprintf(`<h%d id="%s">`, level, m.anchor(wordsOf(n, source))), fmt.Sprintf("</h%d>\n", level)
-	case *gfm.Table, *gfm.TableHeader, *gfm.TableRow, *gfm.TableCell:
-		return tableTags(n)
+	case *gfm.Table: // a wide one scrolls by itself, and the keyboard must be able to reach it
+		return `<div class="wide" tabindex="0"><table>`, "</table></div>\n"
 	case *ast.Link:
 		return m.link(n.Destination, n.Title, n.HasChildren())
 	case *ast.Image:

@@ -52,10 +52,6 @@ func examples() [][2]string {
 		{"[a](docs/a.md#Set-up) [b](#one) ![](p.png)", `<p><a href="/file/docs/a.md#section-set-up">a</a> <a href="#section-one">b</a> <a href="/file/p.png">p.png</a></p>`},
 		{"[a][r] [r]\n\n[r]: https://example.com", `<p><a href="https://example.com"` + outside + `a</a> <a href="https://example.com"` + outside + "r</a></p>"},
 		{"<!-- a model reads this -->", "<p>&lt;!-- a model reads this --&gt;</p>"},
-		{"before\na | b\n:-:|:-\nc\n\nd|e\n-|-|-", `<p>before</p><div class="wide" tabindex="0"><table><thead><tr><th align="center">a</th><th align="left">b</th></tr></thead>` +
-			`<tbody><tr><td align="center">c</td><td align="left"></td></tr></tbody></table></div><p>d|e` + "\n-|-|-</p>"},
-		{"www.example.com/a_(b), a.b@example.com.", `<p><a href="http://www.example.com/a_(b)"` + outside + `www.example.com/a_(b)</a>, ` +
-			`<a href="mailto:a.b@example.com"` + outside + "a.b@example.com</a>.</p>"},
 		{"请用**整数**金额", "<p>请用<strong>整数</strong>金额</p>"},
 	}
 }

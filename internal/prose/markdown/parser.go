@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
@@ -23,7 +24,7 @@ func newParser(more ...parser.Option) parser.Parser {
 			util.Prioritized(onlyIf{parser.NewBlockquoteParser(), shallow}, 800),
 			util.Prioritized(parser.NewParagraphParser(), 1000),
 		),
-		parser.WithParagraphTransformers(util.Prioritized(tables{}, 200)),
+		parser.WithParagraphTransformers(util.Prioritized(tables{extension.NewTableParagraphTransformer()}, 200)),
 	)...)
 }
 
@@ -68,4 +69,17 @@ func wholeComment(_ ast.Node, ahead []byte) bool {
 	}
 	after, _, _ := bytes.Cut(rest[end+len("-->"):], []byte("\n"))
 	return util.IsBlank(after)
+}
+
+// tables refuses one with more cells than bytes, since each short row is filled up to the width of the head.
+type tables struct{ parser.ParagraphTransformer }
+
+func (t tables) Transform(paragraph *ast.Paragraph, reader text.Reader, pc parser.Context) {
+	lines, size, widest := paragraph.Lines(), 0, 0
+	for _, line := range lines.Sliced(0, lines.Len()) {
+		size, widest = size+line.Len(), max(widest, bytes.Count(line.Value(reader.Source()), []byte("|")))
+	}
+	if widest > 0 && widest*lines.Len() <= size {
+		t.ParagraphTransformer.Transform(paragraph, reader, pc)
+	}
 }
