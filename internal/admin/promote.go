@@ -50,7 +50,8 @@ func instructedHosts(p *store.Project, withFirst bool) ([]dream.Host, error) {
 	for _, h := range registry.All() {
 		setup := h.Setup(host.Scope{Root: p.MainRoot(), Worktree: p.Root, Home: store.Home()})
 		files := dream.Host{Name: setup.Title, InstructionFiles: setup.Instructions}
-		inUse := slices.ContainsFunc(recent, func(s *session.Session) bool { return s.Host == h.Name() }) || isSetUp(setup.Files, p.Place)
+		inUse := slices.ContainsFunc(recent, func(s *session.Session) bool { return s.Host == h.Name() }) ||
+			p.SwitchedOn(h.Name()) || isSetUp(setup.Files, p.Place)
 		if all = append(all, files); inUse || withFirst && len(all) == 1 {
 			used = append(used, files)
 		}

@@ -30,6 +30,16 @@ func toolsOffered(p *testkit.Project, args ...string) int {
 	return len(tools.Tools)
 }
 
+func TestAStoreInAnArchiveSwitchesNothingOn(t *testing.T) {
+	t.Parallel()
+	p := installedProject(t)
+	unpacked := otherProject(p)
+	unpacked.Write(".git/holdfast/on-in-claude", "")
+	testkit.Equal(t, "records", timesRecorded(unpacked, "billing"), 0)
+	unpacked.OK("init")
+	testkit.Equal(t, "records after init", timesRecorded(unpacked, "seats"), 1)
+}
+
 func TestSetUpSurvivesACleanAndCoversNewWorktrees(t *testing.T) {
 	t.Parallel()
 	p := installedProject(t)

@@ -111,7 +111,7 @@ func TestEachLimitIsRefusedByNameUnderAMemoryCap(t *testing.T) {
 		{command: "promote --to line " + line, names: "500"},
 		{command: "promote --to instructions " + line, names: "limit"},
 		{command: "state --write", names: "16 MiB"},
-		{command: "init --host claude", names: "256 MiB"},
+		{command: "init --project --host claude", names: "256 MiB"},
 		{command: "remember key", last: long(8000), names: "8000"},
 		{command: "remember " + strings.Repeat("k", 201), last: "value", names: "200"},
 		{command: "work open", last: long(8000), names: "8000"},

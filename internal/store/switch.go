@@ -18,8 +18,9 @@ func (p Place) SwitchFile(host string) string {
 }
 
 // SwitchedOn reports whether the user's opt-in hooks for a host act in this project.
+// A switch that came with the checkout is somebody else's.
 func (p Place) SwitchedOn(host string) bool {
-	return p.Store != "" && p.tie.way != visited && exists(p.SwitchFile(host))
+	return p.Store != "" && p.tie.way != visited && !p.tie.foreign && exists(p.SwitchFile(host))
 }
 
 // IsSwitch reports whether a path is some project's [Place.SwitchFile] for a host.
