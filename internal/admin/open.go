@@ -24,7 +24,7 @@ import (
 // Features is every sort of thing that the record holds. A new one is declared in its own package, and added here.
 var Features = store.Features{
 	memory.Feature, session.Feature, work.TrailFeature, work.PacketFeature, notes.Feature,
-	guard.Feature, guard.AttemptFeature,
+	guard.Feature, guard.AttemptFeature, guard.SheetFeature(candidate.Stopping),
 	history.Feature, evidence.Feature, candidate.Feature, facts.Feature, facts.UsageFeature,
 	search.IndexFeature, search.PackFeature, search.OutputFeature,
 	workspace.Feature, store.Bookkeeping,

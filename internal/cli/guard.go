@@ -88,30 +88,6 @@ func (a *app) guardAdd() *cobra.Command {
 	return cmd
 }
 
-func (a *app) guardList() *cobra.Command {
-	return &cobra.Command{
-		Use: "list", Short: "List the guards", Example: "  holdfast guard list", Args: arguments(),
-		RunE: a.inProject(func(p *store.Project, _ []string) error {
-			guards, err := guard.List(p)
-			if err != nil {
-				return err
-			}
-			return a.show(struct {
-				Guards []*guard.Guard `json:"guards"`
-			}{guards}, func() {
-				var rows [][]styled
-				for _, g := range guards {
-					rows = append(rows, []styled{faint(g.ID), bold(shell.Join(ruleFlags(g.Rule))), plain(g.Reason + record.FromTeammate(g.Teammate))})
-				}
-				a.out.table(rows)
-				if len(rows) == 0 {
-					a.err.line("No guard is set. `holdfast guard add --help` shows how.")
-				}
-			})
-		}),
-	}
-}
-
 func (a *app) guardRemove() *cobra.Command {
 	return &cobra.Command{
 		Use: "remove ID", Short: "Take a guard away", Example: "  holdfast guard remove g7xq", Args: arguments("ID"),

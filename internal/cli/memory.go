@@ -36,7 +36,7 @@ func (a *app) showChange(verb string, result memory.Result) error {
 		if !result.Entry.Persisted() {
 			scope = "session " + result.Session.ID
 		}
-		a.out.line("%s %s [%s] for %s.", verb, result.Entry.Type, bold(result.Entry.Key), scope)
+		a.out.line("%s %s [%s] for %s.%s", verb, result.Entry.Type, bold(result.Entry.Key), scope, memory.Stopping(result.Entry))
 	})
 }
 

@@ -20,8 +20,16 @@ func Denial(matches []Match) string {
 				whose = fmt.Sprintf("The guard %s of teammate %s", m.ID, brief.Quote(m.Teammate))
 			}
 			words = whose + " says: " + words
-		case ByEntry:
-			words = fmt.Sprintf("The user said [%s]: %s", m.Key, words)
+		case ByEntry, ByKept:
+			who := "The user"
+			if m.Teammate != "" {
+				who = "Teammate " + brief.Quote(m.Teammate)
+			}
+			if m.Basis == ByKept {
+				words = fmt.Sprintf("%s kept the rule %s: %s", who, m.ID, words)
+			} else {
+				words = fmt.Sprintf("%s said [%s]: %s", who, m.Key, words)
+			}
 		case ByPacket:
 			words = fmt.Sprintf("Work %s forbids: %s", m.ID, words)
 		}

@@ -3,6 +3,7 @@ package guard
 import (
 	"strings"
 
+	"github.com/holdfast/holdfast/internal/shell/forbid"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
@@ -10,14 +11,18 @@ import (
 // Feature declares guards.
 var Feature = &store.Feature{
 	Noun: "guard", Revised: true,
-	Views:   []record.Projection{View},
-	Excerpt: &record.Excerpt{Name: sheetName, Update: updateSheet},
+	Views: []record.Projection{View},
 	Kinds: []store.Kind{
 		{Name: KindAdd, Texts: []string{"command"}, Missed: missed},
 		{Name: KindRemove},
 	},
 	Describe: describe,
 	Starting: store.StartingIn(View, func(g *Guard) string { return g.ID }),
+}
+
+// SheetFeature declares the file with all that can stop a call.
+func SheetFeature(reviewed Reviewed) *store.Feature {
+	return &store.Feature{Excerpt: &record.Excerpt{Name: sheetName, Version: 1 + forbid.Edition, Update: reviewed.updateSheet}}
 }
 
 // AttemptFeature declares the calls of a session that met a guard or a reminder.

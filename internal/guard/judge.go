@@ -11,10 +11,11 @@ import (
 // Basis says what stops a call.
 type Basis string
 
-// The bases. The last two are reminders.
+// The bases. All but the first are reminders.
 const (
 	ByGuard  Basis = "guard"
-	ByEntry  Basis = "entry"  // the user forbade it in this session
+	ByEntry  Basis = "entry"  // the user forbade it in this session, or for the project
+	ByKept   Basis = "kept"   // a fact or a promoted rule forbids it
 	ByPacket Basis = "packet" // open work forbids the path
 )
 
@@ -28,6 +29,8 @@ type Match struct {
 
 	Teammate string `json:"teammate,omitempty"` // who set the guard, if not this user
 
+	Momentary bool `json:"momentary,omitempty"` // some of the rule ends when the user next speaks
+
 	Opened record.Time `json:"opened,omitempty"` // of this user's packet in a linked worktree
 }
 
@@ -40,7 +43,7 @@ func (sh Sheet) Judge(place store.Place, sessionID string, action *forbid.Action
 	packets := slices.DeleteFunc(sh.find(ofWorktree(place.Worktree)).matches(action.Breaks), func(m Match) bool {
 		return m.Opened != 0 && m.Opened.Wall().Before(place.Born())
 	})
-	return append(sh.find(ofSession(sessionID)).matches(action.BreaksSaid), packets...)
+	return slices.Concat(sh.find(ofSession(sessionID)).matches(action.BreaksSaid), sh.find(project).matches(action.BreaksSaid), packets)
 }
 
 // Decision is what would become of a call.

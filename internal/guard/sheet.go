@@ -17,9 +17,9 @@ const sheetName = "guards"
 // Sheet is all that can stop a call. The record keeps it in a small file, so that the hook before a
 // tool call opens no database. sheetupdate.go fills it.
 //
-// The file has sections: one for everyone, one for each worktree with forbidden paths, and one for each
+// The file has sections: the guards, the project's rules, one for each worktree with forbidden paths, and one for each
 // recent session. Each other line is a list of [forbid.Rule], a tab and a [Match], both as JSON. A call
-// decodes only the rules of its own three sections, and a match only once it is one.
+// decodes only the rules of its own four sections, and a match only once it is one.
 type Sheet []section
 
 type section struct {
@@ -31,6 +31,7 @@ type section struct {
 // The keys of sections, or their starts.
 const (
 	everyone       = "everyone"
+	project        = "project"
 	worktreePrefix = "worktree-"
 	sessionPrefix  = "session-"
 )

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/session"
-	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/session/work"
 	"github.com/holdfast/holdfast/internal/shell/forbid"
 	"github.com/holdfast/holdfast/internal/store"
@@ -24,7 +23,8 @@ func Derive(tx *record.Tx, sessionID string) (Sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Sheet(nil).update(tx, record.Changes{All: true, States: []record.Change{c}})
+	text, err := tx.Excerpt(record.Changes{All: true, States: []record.Change{c}})
+	return parseSheet(text), err
 }
 
 // Enlist gives a session its section in the file. As any write, it also renews a file that is not current.
@@ -43,13 +43,13 @@ func sighting(tx *record.Tx, sessionID string) (record.Change, error) {
 	return c, err
 }
 
-func updateSheet(tx *record.Tx, old []byte, changes record.Changes) ([]byte, error) {
-	sh, err := parseSheet(old).update(tx, changes)
+func (reviewed Reviewed) updateSheet(tx *record.Tx, old []byte, changes record.Changes) ([]byte, error) {
+	sh, err := parseSheet(old).update(tx, changes, reviewed)
 	return sh.text(), err
 }
 
 // update derives again only the sections that the changes bear on.
-func (sh Sheet) update(tx *record.Tx, changes record.Changes) (_ Sheet, err error) {
+func (sh Sheet) update(tx *record.Tx, changes record.Changes, reviewed Reviewed) (_ Sheet, err error) {
 	first := slices.IndexFunc(sh, func(s section) bool { return strings.HasPrefix(s.key, sessionPrefix) })
 	if first < 0 {
 		first = len(sh)
@@ -59,6 +59,16 @@ func (sh Sheet) update(tx *record.Tx, changes record.Changes) (_ Sheet, err erro
 		if common, err = commonSections(tx); err != nil {
 			return nil, err
 		}
+	}
+	if common.find(project) == nil || slices.ContainsFunc(changes.States, changesProjectRules) {
+		rules, err := reviewed.projectRules(tx)
+		if err != nil {
+			return nil, err
+		}
+		if common.find(project) == nil {
+			common = append(slices.Clip(common), section{key: project})
+		}
+		common.find(project).setSaid(rules)
 	}
 	if sessions, err = sessions.updateSessions(tx, changes); err != nil {
 		return nil, err
@@ -110,16 +120,12 @@ func (sh Sheet) updateSessions(tx *record.Tx, changes record.Changes) (Sheet, er
 	size := 0
 	for i := range sh {
 		s := &sh[i]
-		bears := func(c record.Change) bool { return c.View == memory.View.Name && memory.ChangesBans(c, s.subject) }
-		if s.subject != "" && (changes.All || slices.Contains(joined, s.key) || slices.ContainsFunc(changes.States, bears)) {
-			entries, err := memory.Banning(tx, s.subject)
+		if s.subject != "" && (changes.All || slices.Contains(joined, s.key) || slices.ContainsFunc(changes.States, s.outdatedBy)) {
+			rules, err := entryRules(tx, s.subject)
 			if err != nil {
 				return nil, err
 			}
-			s.lines = nil
-			for _, e := range entries {
-				s.add(Match{Basis: ByEntry, ID: e.ID, Key: e.Key, Words: e.Value}, e.Bans...)
-			}
+			s.setSaid(rules)
 		}
 		if size += len(s.lines); i > 0 && size > sessionBytes+len(sh[0].lines) || i == sessionsKept {
 			return sh[:i], nil

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/holdfast/holdfast/internal/shell/forbid"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
@@ -137,11 +138,11 @@ func (c *Candidate) Ref() string { return fmt.Sprintf("%s@%d", c.ID, c.Version) 
 // View keeps candidates by state and wording.
 var View = &record.View[Candidate]{
 	Name:    "candidate",
-	Version: 1,
+	Version: 1 + forbid.Edition,
 	Kinds:   []record.Kind{KindPropose, KindEdit, KindReview, KindPromote, KindAssess, KindWithdraw},
 	Fold:    fold,
 	Place: func(c *Candidate) record.Place {
-		return record.Place{Scope: string(c.State), Name: c.Name, Rank: int64(c.Time)}
+		return record.Place{Scope: string(c.State), Name: c.Name, Rank: int64(c.Time), Flags: record.HasBans.If(len(c.placedBans()) > 0)}
 	},
 }
 

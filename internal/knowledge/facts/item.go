@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/shell/forbid"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
@@ -113,6 +114,14 @@ func (it *Item) Current() bool { return it.StatusAt(time.Now()) == Current }
 // Name is what a person calls the item: a page's title, or a target and key.
 func (it *Item) Name() string { return strings.TrimSpace(it.Title + it.Target + " " + it.Key) }
 
+// Bans lists the literal paths and commands that a one-line fact forbids.
+func (it *Item) Bans() []forbid.Ban {
+	if it.Form != Fact {
+		return nil
+	}
+	return forbid.Lasting(it.Text)
+}
+
 // goneScope holds the items with a tombstone. The others are in the scope of their form.
 const goneScope = "gone"
 
@@ -122,7 +131,7 @@ const termLimit = 400
 // View keeps items by form. An item's name there is its terms, so that a prompt can be matched without reading one.
 var View = &record.View[Item]{
 	Name:     "kept",
-	Version:  1,
+	Version:  1 + forbid.Edition,
 	Kinds:    []record.Kind{KindWrite, KindChoose, KindRemove, KindRestore},
 	Fold:     fold,
 	Complete: complete,
@@ -132,6 +141,7 @@ var View = &record.View[Item]{
 			place.Scope = goneScope
 			return place
 		}
+		place.Flags |= record.HasBans.If(len(it.Bans()) > 0)
 		found := prose.ContentTerms(it.Title + "\n" + it.Key + "\n" + it.Text)
 		place.Name = spaced(found[:min(len(found), termLimit)])
 		return place

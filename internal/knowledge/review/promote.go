@@ -14,6 +14,7 @@ import (
 	"github.com/holdfast/holdfast/internal/knowledge/facts"
 	"github.com/holdfast/holdfast/internal/knowledge/wiki"
 	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/shell/forbid"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
@@ -88,6 +89,9 @@ func Promote(p *store.Project, request Promotion) store.Operation {
 				return err
 			}
 			receipt.Summary = fmt.Sprintf("Promoted %s to %s, as %s.", c.Ref(), request.To, id)
+			if request.To != ToWiki {
+				receipt.Summary += forbid.Promise(c.Bans())
+			}
 			done := candidate.Promotion{Version: c.Version, To: request.To, Item: id, Operation: receipt.OperationID, Files: place.files}
 			receipt.Shared, receipt.Items = done.Shared(), []string{id, c.ID}
 			return c.Append(tx, candidate.KindPromote, record.User, done)

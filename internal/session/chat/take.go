@@ -67,7 +67,7 @@ func (c *Chat) tellHolding(tx *record.Tx, s *session.Session, h memory.Holding) 
 	if len(h.Retired) > 0 {
 		done = append(done, "no longer a rule: "+prose.List(prose.Names(h.Retired, quote), 4))
 	}
-	receipt := strings.Join(done, "; ") + "."
+	receipt := strings.Join(done, "; ") + "." + memory.Stopping(h.Added...)
 	switch warning := brief.Overflow(h.InForce, brief.UsualRoom); {
 	case warning != "":
 		c.Tell("%s But %s.", receipt, warning)

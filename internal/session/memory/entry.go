@@ -73,8 +73,7 @@ type Content struct {
 	Question   string `json:"question,omitempty"`   // what the user was answering
 	From       string `json:"from,omitempty"`       // the entry that it is a copy of
 
-	Bans []forbid.Rule `json:"bans,omitempty"` // the literal paths and commands that it forbids
-	Over []string      `json:"over,omitempty"` // the shared values of its key that its author saw
+	Over []string `json:"over,omitempty"` // the shared values of its key that its author saw
 }
 
 // Reason says why an entry is no longer in force.
@@ -140,7 +139,7 @@ func scopeOf(session string) string { return cmp.Or(session, projectScope) }
 // View keeps entries by session and key.
 var View = &record.View[Entry]{
 	Name:    "entry",
-	Version: 1,
+	Version: 1 + forbid.Edition,
 	Kinds:   []record.Kind{KindWrite, KindRepeat, KindRetire, KindChoose},
 	Fold:    fold,
 	Complete: func(tx *record.Tx, e *Entry) (err error) {
@@ -149,7 +148,7 @@ var View = &record.View[Entry]{
 	},
 	Place: func(e *Entry) record.Place {
 		place := record.Place{Scope: scopeOf(e.Session), Name: e.Key, Rank: int64(e.Time), Via: e.Via}
-		place.Flags = record.HasRivals.If(len(e.Contenders) > 0) | record.HasBans.If(len(e.Bans) > 0)
+		place.Flags = record.HasRivals.If(len(e.Contenders) > 0) | record.HasBans.If(e.InForce() && len(e.Bans()) > 0)
 		if !e.InForce() {
 			place.Scope, place.Via = retiredScope+place.Scope, e.Retired.Via
 		}
@@ -191,7 +190,6 @@ func fold(entry *Entry, e record.Event) error {
 
 // put writes content to the entry with that id, or to a new one. Only what a person gives to the project is shared.
 func put(tx *record.Tx, id string, by record.Author, content Content) (*Entry, error) {
-	content.Bans = bansOf(content)
 	draft := record.Draft{Kind: KindWrite, Author: by, Subject: cmp.Or(id, record.NewSubject('e')), Body: &content}
 	if content.Session == "" && by == record.User {
 		seen, err := offers(tx, content.Key)

@@ -87,6 +87,6 @@ func Obey(tx *record.Tx, p *store.Project, s *session.Session, order Order) (Obe
 	if e, err = keep(tx, caller, s, e); err != nil {
 		return Obeyed{}, err
 	}
-	receipt := fmt.Sprintf("kept %q [%s] for every session in this project.", prose.Line(e.Value, 80), e.Key)
+	receipt := fmt.Sprintf("kept %q [%s] for every session in this project.%s", prose.Line(e.Value, 80), e.Key, Stopping(e))
 	return Obeyed{Receipt: receipt, Reactions: []store.EntryEvent{e.reaction(store.OnWrite, s.ID)}}, nil
 }

@@ -143,7 +143,7 @@ func FuzzBreaks(f *testing.F) {
 				t.Errorf("%+v: %q, %v", r, why, breaks)
 			}
 		}
-		for _, r := range slices.Concat(Banned(line), Named(line)) {
+		for _, r := range Named(line) {
 			if err := r.Check(); err != nil {
 				t.Error(err)
 			}

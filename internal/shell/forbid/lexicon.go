@@ -1,6 +1,9 @@
 package forbid
 
-import "strings"
+import (
+	"strings"
+	"sync"
+)
 
 // A role is what a phrase does in a prohibition. The letters spell [forms].
 const (
@@ -23,7 +26,10 @@ const (
 	reason    = ':' // ends a clause, and what follows sets no condition
 	stop      = '.'
 	doubt     = '?' // voids its sentence: a question, or what someone says
-	condition = 'C' // opens words that forbid nothing themselves: "until I say so"
+	condition = 'C' // opens words that forbid nothing themselves: "unless I say so"
+	until     = 'Z' // a condition for the moment
+	moment    = 'M' // "for now"
+	askFirst  = 'Q' // a negation that the person's yes lifts
 	exception = 'E'
 	place     = '@' // narrows a rule: "in production, ..."
 	present   = 'T' // with its noun it narrows nothing: "in this PR"
@@ -34,6 +40,9 @@ const (
 	// maxPhrase is the most words, or Chinese and Japanese characters, in a phrase.
 	maxPhrase = 7
 )
+
+// sharedLexicon is built when it is first needed.
+var sharedLexicon = sync.OnceValue(lexicon)
 
 // lexicon maps phrases, without their spaces, to roles. Each list has English,
 // German, Spanish, French, Portuguese, Russian, Japanese and Chinese, in that order.
@@ -72,7 +81,7 @@ func lexicon() map[string]byte {
 	add(remove, "delete|deleting|deleted|remove|removing|removed|erase|wipe|rename|renaming|renamed|move|moving|moved|"+
 		"lösche|lösch|löschen|entferne|entfernen|borres|borrar|elimines|eliminar|supprime|supprimez|supprimer|apague|apagar|remova|"+
 		"удаляй|удаляйте|удалять|削除|消さ|删除|删")
-	add(partial, "create|commit|write")
+	add(partial, "create|commit|committing|write|push|pushing|merge|merging|deploy|deploying|publish|publishing")
 	add(offLimits, "off limits|off-limits|is off limits|is off-limits|are off limits|are off-limits|is strictly off limits|is forbidden|are forbidden|"+
 		"is banned|are banned|is prohibited|is not allowed|are not allowed|hands off|stay out of|keep out of|stay away from|"+
 		"ist tabu|ist verboten|finger weg von|está prohibido|est interdit|é proibido|запрещено")
@@ -82,22 +91,33 @@ func lexicon() map[string]byte {
 	add(joiner, "and|or|nor|und|oder|y|o|ni|et|ou|e|nem|и|или|と|や|和|或|或者")
 	add(comma, ",|，|、")
 	add(boundary, "but|then|so|instead|aber|sondern|pero|mais|mas|но|(|)|—|–|-|--|:|：")
-	add(reason, ";|；|because|since|weil|porque|parce que|потому что|因为")
+	add(reason, ";|；|because|cause|cuz|since|as it|as it is|as it's|as that|as this|as they|so that|in case|otherwise|or else|for safety|"+
+		"weil|denn|sonst|porque|ya que|parce que|car|sinon|pois|потому что|так как|иначе|因为|否则")
 	add(stop, ".|!|。|！|\n")
 	add(doubt, "?|？|¿|said|says|say|場合|なら|ずに|吗") // Japanese puts a condition before its mark
-	add(condition, "if|even if|unless|when|whenever|while|once|until|till|as long as|without|before|after|during|except if|except when|"+
-		"wenn|ohne|falls|bevor|bis|si|sin|cuando|hasta|sans|sauf si|quand|se|sem|até|если|без|пока|如果|除非")
-	add(exception, "except|other than|apart from|but only|außer|salvo|sauf|exceto|кроме")
+	add(condition, "if|even if|unless|when|whenever|while|once|even when|without|before|after|during|except if|except when|"+
+		"wenn|ohne|falls|bevor|si|sin|cuando|sans|sauf si|quand|se|sem|если|без|如果|除非")
+	add(until, "until|till|til|as long as|bis|solange|hasta|mientras|jusqu'à|jusqu à|tant que|até|enquanto|до|直到")
+	add(moment, "yet|just yet|for now|right now|just now|today|tonight|this time|at the moment|for the moment|for the time being|for today|not yet|"+
+		"noch|erstmal|vorerst|heute|diesmal|todavía|aún|por ahora|de momento|hoy|encore|pour l'instant|pour l instant|pour le moment|"+
+		"ainda|por enquanto|hoje|пока|сейчас|сегодня|まだ|今は|今回|今日|とりあえず|まで|までは|暂时|先|这次|今天|之前")
+	add(askFirst, "ask before|ask me before|ask first before|ask me first before|ask us before|check with me before|confirm with me before|"+
+		"always ask before|always ask me before|always check with me before|confirm before|ask for permission before|ask for confirmation before|ask permission before|get my approval before|get approval before|"+
+		"frag mich bevor|pregúntame antes de|demande-moi avant de|pergunte antes de")
+	add(unknown, "my ok|my okay|with me") // each is one of consents
+	add(exception, "except|other than|apart from|but only|but not|at least|only in|only on|only if|only when|"+
+		"it's fine|it is fine|that's fine|it's ok|it is ok|it's okay|it is okay|"+
+		"außer|salvo|sauf|exceto|кроме")
 	add(place, "in|on|for|inside|under|within")
 	add(present, "in this|on this|for this|as part of this|at this|in the current|on the current|for the current")
 	add(copula, "is|are|ist|sind")
-	add(filler, "please|pls|you|we|agents|also|ever|again|here|at all|anymore|any more|now|for now|today|either|"+
-		"yet|just yet|right now|this time|at the moment|for the moment|for the time being|on your own|by yourself|"+
+	add(filler, "please|pls|you|we|agents|also|ever|again|here|at all|anymore|any more|now|either|make sure|make sure to|"+
+		"on your own|by yourself|"+
 		"the|a|an|any|my|our|anything in|anything under|anything inside|files in|files under|file in|file under|"+
 		"folder|directory|dir|file|files|command|be|yourself|remember|important|note|ok|okay|oh|try to|"+
 		"under any circumstances|"+
-		"bitte|noch|du|den|die|das|dem|ordner|datei|verzeichnis|befehl|aus|darf|darfst|werden|"+
-		"por favor|todavía|el|la|los|carpeta|archivo|directorio|comando|pas|à|au|le|dossier|fichier|commande|s il te plaît|"+
+		"bitte|du|den|die|das|dem|ordner|datei|verzeichnis|befehl|aus|darf|darfst|werden|"+
+		"por favor|el|la|los|carpeta|archivo|directorio|comando|pas|à|au|le|dossier|fichier|commande|s il te plaît|"+
 		"em|na|pasta|arquivo|пожалуйста|папку|файл|команду|каталог|"+
 		"を|は|に|ください|下さい|こと|絶対|です|フォルダ|ファイル|ディレクトリ|请|目录|文件|文件夹|命令|千万|永远|绝对")
 	return roles
@@ -107,10 +127,21 @@ const (
 	// programs may be named without backticks, or with a weak verb such as "use".
 	programs = "git npm npx pnpm yarn bun pip pip3 poetry conda uv cargo go make docker docker-compose podman kubectl helm " +
 		"terraform tofu pulumi aws gcloud az gh rm sudo curl wget ssh scp rsync brew apt apt-get sed chmod chown " +
-		"pkill killall printenv psql prisma railway vercel heroku fly pytest gradle mvn"
+		"pkill killall printenv psql prisma railway vercel heroku fly pytest gradle mvn rake rails dropdb"
+	// The first word after one of taskRunners, or after the "run" of one of packagers, names a task, unless it is one of notTasks.
+	taskRunners = "make rake"
+	packagers   = "npm pnpm yarn bun"
+	notTasks    = "to with from against at by as like twice first commands targets scripts tasks that this which more too so manually"
 	// subcommands may follow a program without backticks.
 	subcommands = "push pull commit rebase merge reset stash clean checkout restore add tag apply destroy delete install " +
 		"uninstall update upgrade publish deploy prune system volume compose down up pr migrate db drop build test variables"
+	// A condition that opens with one of withouts and has one of consents is met by the person's yes.
+	withouts = "without unless before exceptif exceptwhen ohne sin sans saufsi sem без"
+	consents = "myok myokay withme ask asks asking asked say tell told permission approval approve consent confirmation confirm confirming " +
+		"fragen erlaubnis preguntar preguntarme permiso demander perguntar permissão спроса разрешения"
+	// concessions open a condition that takes nothing away.
+	concessions = "evenif evenwhen"
+	contrasts   = "but aber pero mais mas но"
 	// extensions make a dotted word a file, where others make it a name in code or a host.
 	extensions = "go mod sum js jsx mjs cjs ts tsx json jsonl yml yaml toml lock md txt py rb rs java kt c h cpp cs php sh sql " +
 		"html css scss xml ini cfg conf env tf tfvars tfstate proto csv pem key db sqlite gradle vue swift"

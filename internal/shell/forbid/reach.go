@@ -77,7 +77,7 @@ func repeatNegation(part []token) []token {
 	repeated := make([]token, 0, len(part)+len(marked))
 	for i, t := range part {
 		if _, found := slices.BinarySearch(marked, i); found {
-			repeated = append(repeated, token{role: negation})
+			repeated = append(repeated, token{role: negation, repeated: true})
 		}
 		repeated = append(repeated, t)
 	}

@@ -14,6 +14,17 @@ type token struct {
 	text    string
 	command bool // a literal that may be a command
 	path    bool // a literal that may be a path
+	bare    bool // a command without backticks
+
+	momentary bool // it is, or is followed by, a phrase such as "for now"
+	asks      bool // it wants the person's yes: "ask me before"
+	repeated  bool // a negation that reaches here from an earlier clause
+}
+
+func (t token) isProgram() bool { return t.bare && !strings.Contains(t.text, " ") }
+
+func (t token) parts() bool {
+	return strings.IndexByte(string([]byte{comma, joiner, boundary, reason, stop}), t.role) >= 0
 }
 
 // piece is a word, a mark, a Chinese or Japanese character, or a code span.
@@ -48,14 +59,31 @@ func pieces(s string) (found []piece) {
 	return found
 }
 
-func tokens(s string) []token {
-	roles := lexicon()
-	var found []token
+func tokens(s string) (found []token) {
+	roles := sharedLexicon()
 	last := byte(filler)
 	for rest := pieces(strings.ReplaceAll(s, "’", "'")); len(rest) > 0; {
 		next, n := nextToken(rest, roles)
-		if last == present && (next.role == unknown || isVerb(next)) { // "pull request", "commit"
+		before := &token{role: stop}
+		if len(found) > 0 {
+			before = &found[len(found)-1]
+		}
+		switch {
+		case last == present && (next.role == unknown || isVerb(next)): // "pull request", "commit"
 			next.role = present
+		case next.role == moment && !before.parts():
+			before.momentary, next.role = true, filler
+		case next.role == moment, next.role == until:
+			next.momentary = true
+		case next.role == askFirst && before.role == negation: // "don't ask before ..."
+			next.role = unknown
+		case next.role == askFirst:
+			next.role, next.asks = negation, true
+		case next.role == pronoun && last == literal: // "never run X it is slow"
+			found = append(found, token{role: reason})
+		}
+		if next.role == until {
+			next.role = condition
 		}
 		if next.role != filler && next.role != present {
 			found = append(found, next)
@@ -96,18 +124,31 @@ func nextToken(rest []piece, roles map[string]byte) (token, int) {
 	case length > 0:
 		return best, length
 	case prose.OneOf(rest[0].text, programs):
-		words := []string{word}
-		for _, p := range rest[1:] {
-			if p.quoted || !isFlag(p.text) && !prose.OneOf(p.text, subcommands) {
-				break
-			}
-			words = append(words, p.text)
-		}
-		return token{role: literal, text: strings.Join(words, " "), command: true}, len(words)
+		words := bareCommand(rest, roles)
+		return token{role: literal, text: strings.Join(words, " "), command: true, bare: true}, len(words)
 	case word != "" && isPath(word) && (!strings.Contains(word, "/") || surePath(word)):
 		return token{role: literal, text: word, path: true, command: strings.HasSuffix(word, ".sh") || strings.HasPrefix(word, "./")}, 1
 	}
 	return best, 1
+}
+
+// bareCommand gives the words of a command that has no backticks to show where it ends.
+func bareCommand(rest []piece, roles map[string]byte) []string {
+	words := []string{rest[0].text}
+	for i := 1; i < len(rest) && !rest[i].quoted; i++ {
+		word := rest[i].text
+		_, known := roles[word]
+		scripted := word == "run" && i == 1 && prose.OneOf(words[0], packagers)
+		// Any word may name a task, but elsewhere only one that no sentence would have.
+		task := i == 1 && prose.OneOf(words[0], taskRunners) || i == 2 && words[1] == "run"
+		named := !known && word[0] < unicode.MaxASCII && unicode.IsLower(rune(word[0])) && !prose.OneOf(word, prose.Prohibitions) &&
+			(strings.ContainsAny(word, "-_:") || task && !prose.OneOf(word, notTasks) && !strings.HasSuffix(word, "ly"))
+		if !isFlag(word) && !prose.OneOf(word, subcommands) && !scripted && !named {
+			break
+		}
+		words = append(words, word)
+	}
+	return words
 }
 
 // other gives the role of a word that is no literal, and not in the lexicon.

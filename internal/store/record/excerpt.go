@@ -48,6 +48,11 @@ func (tx *Tx) Note(c Change) {
 	}
 }
 
+// Excerpt gives the text that some changes make of an empty excerpt, and leaves the file alone.
+func (tx *Tx) Excerpt(changes Changes) ([]byte, error) {
+	return tx.store.Excerpt.Update(tx, nil, changes)
+}
+
 const (
 	sumSize     = 17 // with its separator
 	headingSize = 2 * sumSize
