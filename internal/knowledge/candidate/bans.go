@@ -8,7 +8,7 @@ import (
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
-// Bans lists the literal paths and commands that the candidate will stop as a fact or an instruction.
+// Bans lists the literal paths and commands that the candidate will stop from an instruction file.
 func (c *Candidate) Bans() []forbid.Ban { return forbid.Lasting(capture.Unfold(c.Text)) }
 
 func (c *Candidate) placedBans() []forbid.Ban {

@@ -63,6 +63,7 @@ type placement struct {
 	store.Preview
 	state []string
 	files []candidate.File
+	bans  []forbid.Ban // that it stops from there
 	put   func(*record.Tx) (string, error)
 }
 
@@ -89,9 +90,7 @@ func Promote(p *store.Project, request Promotion) store.Operation {
 				return err
 			}
 			receipt.Summary = fmt.Sprintf("Promoted %s to %s, as %s.", c.Ref(), request.To, id)
-			if request.To != ToWiki {
-				receipt.Summary += forbid.Promise(c.Bans())
-			}
+			receipt.Summary += forbid.Promise(place.bans)
 			done := candidate.Promotion{Version: c.Version, To: request.To, Item: id, Operation: receipt.OperationID, Files: place.files}
 			receipt.Shared, receipt.Items = done.Shared(), []string{id, c.ID}
 			return c.Append(tx, candidate.KindPromote, record.User, done)
@@ -119,7 +118,11 @@ func alreadyPromoted(tx *record.Tx, place store.Place, c *candidate.Candidate, t
 
 func (request Promotion) place(tx *record.Tx, here store.Place, c *candidate.Candidate) (*placement, error) {
 	if request.To == ToInstructions {
-		return toInstructions(here, c, request.Files, request.Hosts)
+		place, err := toInstructions(here, c, request.Files, request.Hosts)
+		if err == nil {
+			place.bans = c.Bans()
+		}
+		return place, err
 	}
 	content := facts.Content{
 		Text: c.Text, Author: c.Author, Reviewer: c.Review.Reviewer, Reason: c.Review.Reason, Candidate: c.Ref(),
@@ -163,7 +166,7 @@ func toLine(tx *record.Tx, c *candidate.Candidate, content facts.Content, supers
 	if err != nil {
 		return nil, err
 	}
-	place := &placement{Preview: store.Preview{Summary: fmt.Sprintf("Keep %s as a one-line fact.", c.Ref())}}
+	place := &placement{Preview: store.Preview{Summary: fmt.Sprintf("Keep %s as a one-line fact.", c.Ref())}, bans: forbid.Lasting(content.Text)}
 	change := store.Change{Action: "add", Kind: string(facts.Fact), Text: content.Text}
 	var twin *facts.Item
 	if i := slices.IndexFunc(kept, func(it *facts.Item) bool { return facts.Same(content, it.Content) }); i >= 0 {

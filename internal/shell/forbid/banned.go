@@ -141,7 +141,7 @@ func sentenceBans(sentence []token) (bans []Ban) {
 				terms = part[len(head) : len(part)-len(rest)]
 			}
 			own := limitsOf(head, terms)
-			if !opens(head, negation) || !head[0].repeated {
+			if len(clause) > 0 && !clause[0].repeated {
 				list, shared = len(bans), limits{}
 			}
 			if shared = shared.and(own); len(found) > 0 {
@@ -216,7 +216,8 @@ func qualifies(parted token, clause []token) bool {
 	case parted.contrasts():
 		return count(clause, place)+count(clause, condition)+count(clause, exception) > 0 && !slices.ContainsFunc(clause, isLiteral)
 	default:
-		return first.role == condition || first.role == place || first.role == moment && len(clause) == 1 || clause[len(clause)-1].role == doubt
+		return first.role == condition || first.role == place || clause[len(clause)-1].role == doubt ||
+			first.role == moment && (len(clause) == 1 || first.text == "пока") // which also means "until"
 	}
 }
 
