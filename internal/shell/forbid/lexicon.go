@@ -115,7 +115,8 @@ func lexicon() map[string]byte {
 		"on your own|by yourself|"+
 		"the|a|an|any|my|our|anything in|anything under|anything inside|files in|files under|file in|file under|"+
 		"folder|directory|dir|file|files|command|be|yourself|remember|important|note|ok|okay|oh|try to|"+
-		"under any circumstances|"+
+		"under any circumstances|btw|by the way|fyi|actually|from now on|from here on|going forward|in future|in the future|"+
+		"for the rest of this session|for the rest of the session|ab jetzt|ab sofort|a partir de ahora|désormais|a partir de agora|отныне|今後|以后|"+
 		"bitte|du|den|die|das|dem|ordner|datei|verzeichnis|befehl|aus|darf|darfst|werden|"+
 		"por favor|el|la|los|carpeta|archivo|directorio|comando|pas|à|au|le|dossier|fichier|commande|s il te plaît|"+
 		"em|na|pasta|arquivo|пожалуйста|папку|файл|команду|каталог|"+

@@ -14,6 +14,9 @@ const harms = "print dump leak expose reveal echo drop delete wipe destroy erase
 // Where the rule spares calls that no pattern can tell apart, its guard only asks.
 func Named(rule string) (rules []Rule) {
 	for _, b := range bansIn(rule) {
+		if b.Path != "" && b.Command == removal { // a guard on a path is about every change
+			b.Command, b.narrowed = "", true
+		}
 		if b.Ask = b.Ask || b.narrowed; !b.Momentary && !slices.Contains(rules, b.Rule) {
 			rules = append(rules, b.Rule)
 		}
