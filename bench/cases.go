@@ -63,7 +63,7 @@ func (s *testStore) cases() []*subject {
 		cmd.Dir = s.imported
 		return cmd
 	}
-	return append(s.hookCases(setting, s.transcript, liveSession(1), 0), &subject{
+	return append(s.hookCases(setting, s.transcript, liveSession(1), 0), s.manyGuardsCase(setting), &subject{
 		name: "durable write", setting: setting, want: "note",
 		command: func(round int) *exec.Cmd {
 			return s.command("", "remember", "note", fmt.Sprint("finding ", round), "--session", liveSession(3))

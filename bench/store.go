@@ -30,6 +30,7 @@ type testStore struct {
 	events     int
 	transcript string
 	imported   string // a second project, with as many imported turns
+	guarded    string // a third, with many guards
 
 	disk      disk
 	importing importing
@@ -42,7 +43,7 @@ func newStore(dir string, events int) (*testStore, error) {
 	for _, step := range []func() error{
 		func() error { return mustSucceed(exec.Command("git", "init", "-q", s.Dir)) },
 		func() error { return s.writeTranscript(s.transcript, 1e6) },
-		s.fill, s.playLiveSessions, s.importTurns,
+		s.fill, s.playLiveSessions, s.importTurns, s.setManyGuards,
 	} {
 		if err := step(); err != nil {
 			return nil, err

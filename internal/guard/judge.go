@@ -40,7 +40,7 @@ func (sh Sheet) Judge(place store.Place, sessionID string, action *forbid.Action
 		return matches
 	}
 	// An older packet is of a removed worktree that had this name.
-	packets := slices.DeleteFunc(sh.find(ofWorktree(place.Worktree)).matches(action.Breaks), func(m Match) bool {
+	packets := slices.DeleteFunc(sh.find(ofWorktree(place.Worktree)).matches(action.BreaksHere), func(m Match) bool {
 		return m.Opened != 0 && m.Opened.Wall().Before(place.Born())
 	})
 	return slices.Concat(sh.find(ofSession(sessionID)).matches(action.BreaksSaid), sh.find(project).matches(action.BreaksSaid), packets)

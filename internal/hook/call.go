@@ -23,7 +23,8 @@ type Call struct {
 	From  host.Installation
 	Part  int // from 1; the later parts only carry the rest of a long brief
 
-	watch *watch
+	watch    *watch
+	visiting bool // it is judged in a repository other than that of the launch
 }
 
 // Handle records the event and says what there is to say. It never fails: a
@@ -33,6 +34,14 @@ func (h Call) Handle(ctx context.Context) host.Reply {
 	if err != nil {
 		return h.Complain(err)
 	}
+	reply := h.handleIn(ctx, place)
+	if h.Event.Moment == host.BeforeTool && reply.Denial == "" {
+		return cmp.Or(h.visit(ctx, place), reply)
+	}
+	return reply
+}
+
+func (h Call) handleIn(ctx context.Context, place store.Place) host.Reply {
 	opens := h.Part == 1 && (h.Event.Moment == host.Start || h.Event.Moment == host.Prompt)
 	if h.dormantIn(place) {
 		return h.whileOff(place, opens)
@@ -46,12 +55,12 @@ func (h Call) Handle(ctx context.Context) host.Reply {
 	if fault := settings.Fault("enabled"); fault != nil && !settings.Enabled && !h.superseded(place) {
 		return chat.Speech{Notices: h.once(place, fault)}.Reply()
 	}
-	if !settings.Enabled || h.superseded(place) {
+	if !settings.Enabled || !h.visiting && h.superseded(place) {
 		return host.Reply{}
 	}
 	deadline, _ := ctx.Deadline()
 	p := store.Open(place.At(h.Event.Cwd), settings, admin.Features, deadline)
-	c := &handling{Chat: chat.Chat{Project: p, Ctx: ctx, Host: h.Host, Event: chat.Clean(h.Event), Part: h.Part}, watch: h.watch}
+	c := &handling{Chat: chat.Chat{Project: p, Ctx: ctx, Host: h.Host, Event: chat.Clean(h.Event), Part: h.Part}, watch: h.watch, visiting: h.visiting}
 	if h.Part == 1 && mask.Unclosed(h.Event.Prompt) {
 		c.Tell("this prompt opens <private> and never closes it, so nothing after that tag is recorded.")
 	}
@@ -61,7 +70,8 @@ func (h Call) Handle(ctx context.Context) host.Reply {
 	if c.Event.Moment != host.BeforeTool || c.Event.Tool.Own { // a verdict must not wait behind a lock
 		drainErr = c.drain()
 	}
-	if err = c.run(); !c.written && (c.blocked != nil || unreachable(err)) {
+	err := c.run()
+	if !c.written && (c.blocked != nil || unreachable(err)) {
 		c.settleUnwritten()
 	}
 	if c.pending {
@@ -122,11 +132,12 @@ func (c *handling) park(cause error) (err error) {
 type handling struct {
 	chat.Chat
 
-	replay  string // the spool file's id
-	blocked error  // why older events still wait, and this one must queue behind them
-	pending bool   // the event is worth recording and is not on the record
-	written bool   // it is there, or in the spool
-	reminds bool   // the denial is a reminder's
+	replay   string // the spool file's id
+	blocked  error  // why older events still wait, and this one must queue behind them
+	pending  bool   // the event is worth recording and is not on the record
+	written  bool   // it is there, or in the spool
+	visiting bool   // see [Call.visit]
+	reminds  bool   // the denial is a reminder's
 
 	unfollowed bool // what the transcript adds could not be written
 	rehearsal  bool // its record is a stand-in

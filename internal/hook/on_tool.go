@@ -46,10 +46,8 @@ func (c *handling) beforeTool() error {
 	if e.Tool.Command == "" && len(e.Tool.Edits)+len(e.Tool.Reads) == 0 {
 		return nil
 	}
-	call := forbid.Call{
-		Command: e.Tool.Command, Edits: e.Tool.Edits, Reads: e.Tool.Reads,
-		Cwd: store.Real(c.Eye().Cwd), Root: c.Project.Root, Home: store.Home(),
-	}
+	call := toolCall(e, c.Project.Root)
+	call.Visiting = c.visiting
 	matches, judgeErr := c.judge(forbid.Read(call))
 	if len(matches) == 0 {
 		return judgeErr

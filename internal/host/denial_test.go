@@ -140,6 +140,13 @@ func beforeInOpenclaw(p *testkit.Project, tool string, input any) string {
 
 func TestEveryHostIsStoppedInItsOwnFormat(t *testing.T) {
 	const noPush, frozen, secret = "Ask before every push", "Applied migrations are never edited", "It holds credentials"
+	const path = `{"pattern":"a","path":"%s"}`
+	searches := map[string][]toolUse{
+		"claude": {{"Grep", path}, {"Grep", `{"pattern":"a","glob":"%s/**"}`}}, "cursor": uses(path, "Grep"), "kimi": uses(path, "Grep"),
+		"gemini":  {{"grep_search", `{"pattern":"a","dir_path":"%s"}`}, {"read_many_files", `{"include":["%s/**/*"]}`}},
+		"copilot": {{"grep", `{"pattern":"a","paths":"%s"}`}, {"rg", `{"pattern":"a","paths":["%s"]}`}},
+		"vscode":  {{"grep_search", `{"query":"a","includePattern":"%s/**"}`}}, "opencode": uses(path, "grep"), "openclaw": uses(path, "grep"),
+	}
 	message := regexp.MustCompile(`"holdfast: (?:[^"\\]|\\.)*"`)
 	for name, h := range guardedHosts() {
 		t.Run(name, func(t *testing.T) {
@@ -152,6 +159,8 @@ func TestEveryHostIsStoppedInItsOwnFormat(t *testing.T) {
 			p.OK("guard", "add", "--command", "git push", "--reason", noPush)
 			p.OK("guard", "add", "--path", "db/migrations/**", "--reason", frozen)
 			p.OK("guard", "add", "--path", ".env", "--reads", "--reason", secret)
+			p.Write("keys/a.pem", "a\n")
+			p.OK("guard", "add", "--path", "*.pem", "--reads", "--reason", secret)
 			check := func(tool toolUse, guarded, reason, harmless string) {
 				t.Helper()
 				before := func(subject string) string {
@@ -168,6 +177,11 @@ func TestEveryHostIsStoppedInItsOwnFormat(t *testing.T) {
 			}
 			for _, tool := range h.edits {
 				check(tool, "db/migrations/1.sql", frozen, "db/schema.sql")
+			}
+			for _, tool := range searches[strings.Fields(name)[0]] {
+				if tool.name != "grep" && tool.name != "rg" || !strings.Contains(name, "through") {
+					check(tool, "keys", secret, "db")
+				}
 			}
 			for _, tool := range h.reads {
 				check(tool, ".env", secret, "db/migrations/1.sql")

@@ -15,6 +15,8 @@ type Tool struct {
 	Exit    *int     `json:"exit,omitempty"`    // how it ended, if the host says
 	Edits   []string `json:"edits,omitempty"`   // the files that it changes
 	Reads   []string `json:"reads,omitempty"`   // the files that it only reads
+	// Search is set if Reads are files or folders to search. It has the options with which rg would open the same files.
+	Search []string `json:"search,omitempty"`
 
 	// Output is what a command printed, if it ended by itself. It is never written
 	// anywhere: the hook reads Checks from it, and those may wait in the spool.
@@ -82,9 +84,29 @@ func Lenient[T any](data []byte) (value T) {
 // Arguments has the usual arguments of shell and file tools. Which of them a tool heeds is for its host to say.
 type Arguments struct {
 	Command, Path, Cwd, Workdir string
+	Glob, Type                  string // of a search
 
 	File       string `json:"file_path"`
 	Background bool   `json:"run_in_background"`
+}
+
+// Searches makes t a search of files' contents, hidden ones too, in some paths or else in the current folder.
+// globs narrow it, and each may be a list. A tool that only lists names is no search.
+func (t *Tool) Searches(paths []string, kind string, ignoredToo bool, globs ...string) {
+	if t.Reads, t.Search = paths, []string{"--hidden"}; len(paths) == 0 {
+		t.Reads = []string{"."}
+	}
+	if kind != "" {
+		t.Search = append(t.Search, "--type="+kind)
+	}
+	if ignoredToo {
+		t.Search = append(t.Search, "--no-ignore")
+	}
+	for _, list := range globs {
+		for _, glob := range strings.FieldsFunc(list, func(r rune) bool { return r == ' ' || r == ',' && !strings.Contains(list, "{") }) {
+			t.Search = append(t.Search, "--glob="+glob)
+		}
+	}
 }
 
 // FirstPath lists the first of some paths that is not empty.

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -26,8 +27,49 @@ type Command struct {
 	Dir string
 	// Input is the text of its here-document.
 	Input string
+	// From is the command whose output it gets: through a pipe, or from find in place of [Listed].
+	From *Command
 	// Writes or Reads is the file of a redirection.
 	Writes, Reads string
+
+	xargs []string // the options of the xargs that starts it, after that name
+}
+
+// Listed stands in a command's arguments for the names that [Command.From] prints.
+const Listed = "{}"
+
+// Fed is the command with [Listed] where xargs puts what it reads.
+func (c Command) Fed() Command {
+	if c.xargs == nil {
+		return c
+	}
+	mark := ""
+	for i, option := range c.xargs {
+		if rest, ok := strings.CutPrefix(option, "-I"); ok {
+			mark = cmp.Or(rest, c.xargs[min(i+1, len(c.xargs)-1)])
+		}
+	}
+	if c.Args = slices.Clone(c.Args); mark == "" {
+		c.Args = append(c.Args, Listed)
+	} else if i := slices.Index(c.Args[1:], mark); i >= 0 {
+		c.Args[i+1] = Listed
+	}
+	return c
+}
+
+// Starts lists what c runs if it is taken to run some arguments, or with none, a script.
+func (c Command) Starts(script string, args []string) []Command {
+	from := origin{c.Via, c.Contained, c.From, c.xargs}.through(program(c.Args[0]))
+	w := walker{src: script, dir: c.Dir, origin: from, survey: &survey{variables: map[string][]string{}}}
+	if len(args) == 0 {
+		w.script(scope{})
+		return w.survey.commands
+	}
+	w.command(literal(args), c.Input, scope{})
+	for i := range w.survey.commands {
+		w.survey.commands[i].Globs = w.survey.commands[i].Globs || c.Globs
+	}
+	return w.survey.commands
 }
 
 // survey is what a walk for [Commands] gathers.
@@ -41,10 +83,23 @@ type survey struct {
 type origin struct {
 	via       []string
 	contained bool
+	from      *Command
+	xargs     []string
 }
 
 func (o origin) through(name string) origin {
-	return origin{append(slices.Clip(o.via), name), o.contained || isContainer(name)}
+	o.via, o.contained = append(slices.Clip(o.via), name), o.contained || isContainer(name)
+	return o
+}
+
+// latest is the last command that has been listed, or nil.
+func (s *survey) latest() *Command {
+	for i := len(s.commands) - 1; i >= max(len(s.commands)-maxWrappers, 0); i-- {
+		if c := s.commands[i]; len(c.Args) > 0 {
+			return &c
+		}
+	}
+	return nil
 }
 
 // Commands lists all that a line may run, in any branch or function. What does
@@ -64,12 +119,14 @@ func (w *walker) note(inner wrapped, dir, input string) origin {
 	list := func(words []word, wraps bool) {
 		w.survey.commands = append(w.survey.commands, Command{
 			Args: values(words), Globs: slices.ContainsFunc(words, word.globs), Wraps: wraps,
-			Via: from.via, Contained: from.contained, Dir: dir, Input: input,
+			Via: from.via, Contained: from.contained, Dir: dir, Input: input, From: from.from, xargs: from.xargs,
 		})
 		from = from.through(program(words[0].value))
 	}
 	for _, words := range inner.outer {
-		list(words, true)
+		if list(words, true); program(words[0].value) == "xargs" {
+			from.xargs = values(words[:len(words)-len(inner.words)])
+		}
 	}
 	list(inner.words, false)
 	if w.depth < maxDepth {
@@ -88,6 +145,7 @@ func (w *walker) started(args []string, dir, input string, from origin) {
 	script := ""
 	switch name := Program(args[0]); {
 	case name == "find":
+		from.from, from.xargs = w.survey.latest(), nil
 		for _, command := range findCommands(args[1:]) {
 			run(command)
 		}

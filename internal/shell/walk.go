@@ -171,7 +171,11 @@ func (w *walker) binary(c *syntax.BinaryCmd, sc scope) {
 		}
 		left.sight = w.piped(sc.sight, c)
 		w.subshell([]*syntax.Stmt{c.X}, left)
-		w.subshell([]*syntax.Stmt{c.Y}, sc)
+		right := *w
+		if w.survey != nil {
+			right.from, right.xargs = w.survey.latest(), nil
+		}
+		right.subshell([]*syntax.Stmt{c.Y}, sc)
 	}
 }
 
@@ -252,6 +256,10 @@ func (w *walker) builtin(args []string) {
 	switch args[0] {
 	case "set":
 		w.read(args[1:])
+	case "read":
+		if w.from != nil {
+			w.survey.variables[args[len(args)-1]] = []string{Listed}
+		}
 	case "exit":
 		w.mayHaveLeft = w.mayHaveLeft || !exitsBadly(args)
 	case "cd", "pushd", "popd":

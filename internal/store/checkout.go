@@ -129,6 +129,18 @@ func (p Place) OtherWorktrees() (others []Place) {
 	return others
 }
 
+// OtherRoots lists the tops of the other checkouts of the repository at root. It looks for no store.
+func OtherRoots(root string) (roots []string) {
+	place, _ := findRepository(root) // outside git there are none
+	if place.Root != root {
+		return nil
+	}
+	for _, other := range place.OtherWorktrees() {
+		roots = append(roots, other.Root)
+	}
+	return roots
+}
+
 // Person is the name that was given, or else the git user, or else the system's.
 func (p Place) Person(given string) string {
 	if given = strings.TrimSpace(given); given != "" {

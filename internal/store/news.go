@@ -35,7 +35,7 @@ func (p Place) expected() (news, other string) {
 			}
 		}
 	}
-	if len(ids) > 0 && !exists(filepath.Join(p.Store, "record.db")) {
+	if len(ids) > 0 && !p.HasRecord() {
 		news = fmt.Sprintf("this project's store is missing (%s), so it starts with no memory. "+
 			"If the store is on another machine or in a backup, bring it with `holdfast export` and `holdfast import`.", ids[0].store())
 	}

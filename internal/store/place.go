@@ -205,3 +205,6 @@ func exists(path string) bool {
 
 // PartsDir is where the hooks of one boundary share their brief.
 func (p Place) PartsDir() string { return filepath.Join(p.Store, "parts") }
+
+// HasRecord reports whether anything has been stored for the project.
+func (p Place) HasRecord() bool { return exists(filepath.Join(p.Store, "record.db")) }

@@ -22,7 +22,7 @@ func (h Host) hooks() (hooks []host.Hook) {
 		ownTool  = ownPrefix + "memory_write"
 	)
 	// Shell and Delete are Cursor's, which also runs these hooks.
-	guarded := []string{"Bash", "PowerShell", "Edit", "Write", "MultiEdit", "NotebookEdit", "Read", "Shell", "Delete"}
+	guarded := []string{"Bash", "PowerShell", "Edit", "Write", "MultiEdit", "NotebookEdit", "Read", "Grep", "Shell", "Delete"}
 	parts := h.Room().Parts
 	for _, row := range []struct {
 		event   string

@@ -26,6 +26,8 @@ func tool(p payload) host.Tool {
 		}
 	case "Read":
 		t.Reads = host.FirstPath(input.File)
+	case "Grep":
+		t.Searches(host.FirstPath(input.Path), input.Type, false, input.Glob)
 	}
 	if p.Event == "PostToolUse" {
 		readAgenda(p, &t)

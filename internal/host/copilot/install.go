@@ -19,7 +19,7 @@ func projectDir(worktree string) string { return filepath.Join(worktree, ".githu
 func hooksFile(dir string) string { return filepath.Join(dir, "hooks", "holdfast.json") }
 
 func hooks() []host.Hook {
-	guarded := []string{"bash", "powershell", "create", "edit", "str_replace_editor", "apply_patch", "view"}
+	guarded := []string{"bash", "powershell", "create", "edit", "str_replace_editor", "apply_patch", "view", "grep", "rg"}
 	return host.Timed(host.HookSeconds, []host.Hook{
 		{Event: "sessionStart"},
 		{Event: "userPromptSubmitted"},

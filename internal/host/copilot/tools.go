@@ -41,6 +41,13 @@ func (p payload) tool() host.Tool {
 		}
 	case "view", "Read":
 		t.Reads = host.FirstPath(input.Path)
+	case "grep", "rg", "Grep":
+		search := host.Lenient[struct {
+			Glob, Type string
+			Paths      json.RawMessage // one or a list
+		}](t.Input)
+		paths := append(host.Lenient[[]string](search.Paths), host.FirstPath(host.Lenient[string](search.Paths), input.Path)...)
+		t.Searches(paths, search.Type, false, search.Glob)
 	}
 	return t
 }

@@ -84,6 +84,9 @@ func (p editorPayload) tool() host.Tool {
 		Command, Input string
 		Files          []string
 		Replacements   []file
+
+		IncludePattern      string
+		IncludeIgnoredFiles bool
 	}](t.Input)
 	switch p.ToolName {
 	case "run_in_terminal", "send_to_terminal", "runTerminalCommand":
@@ -98,6 +101,8 @@ func (p editorPayload) tool() host.Tool {
 		t.Edits = host.PatchPaths(input.Input)
 	case "read_file", "view_image":
 		t.Reads = host.FirstPath(input.FilePath)
+	case "grep_search":
+		t.Searches(host.FirstPath(input.IncludePattern), "", input.IncludeIgnoredFiles)
 	}
 	return t
 }

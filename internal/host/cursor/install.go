@@ -13,7 +13,7 @@ func hooks() []host.Hook {
 	return host.Timed(host.HookSeconds, []host.Hook{
 		{Event: "sessionStart"},
 		{Event: "beforeSubmitPrompt"},
-		{Event: "preToolUse", Matcher: "^(Shell|Write|Delete|Read|MCP:.*)$", Covers: []string{"Shell", "Write", "Delete", "Read", "MCP:memory_write"}},
+		{Event: "preToolUse", Matcher: "^(Shell|Write|Delete|Read|Grep|MCP:.*)$", Covers: []string{"Shell", "Write", "Delete", "Read", "Grep", "MCP:memory_write"}},
 		// Every tool: the first result after a compaction carries the brief.
 		{Event: "postToolUse", Covers: []string{"Shell", "Write", "Read"}},
 		{Event: "postToolUseFailure", Covers: []string{"Shell"}},

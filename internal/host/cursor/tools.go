@@ -23,6 +23,8 @@ func tool(p payload) host.Tool {
 		}
 	case "Read":
 		t.Reads = host.FirstPath(input.File, input.Path)
+	case "Grep":
+		t.Searches(host.FirstPath(input.Path, input.File), input.Type, false, input.Glob)
 	}
 	return t
 }

@@ -19,7 +19,7 @@ func settingsIn(dir string) string { return filepath.Join(dir, ".gemini", "setti
 
 func hooks() []host.Hook {
 	const ownTool = ownPrefix + "memory_write"
-	guarded := []string{shellTool, writeTool, editTool, readTool, readsTool}
+	guarded := []string{shellTool, writeTool, editTool, readTool, readsTool, grepTool}
 	all := []host.Hook{
 		{Event: "SessionStart", Covers: []string{"startup", "resume", "clear"}},
 		{Event: "BeforeAgent"},

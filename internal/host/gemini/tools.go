@@ -15,14 +15,17 @@ const (
 	editTool  = "replace"
 	readTool  = "read_file"
 	readsTool = "read_many_files"
+	grepTool  = "grep_search"
 	askTool   = "ask_user"
 	agentTool = "invoke_agent"
 )
 
 type toolInput struct {
 	host.Arguments
-	Dir     string `json:"dir_path"`
-	Include []string
+	Dir              string `json:"dir_path"`
+	Include, Exclude []string
+	Glob             string `json:"include_pattern"`
+	NoIgnore         bool   `json:"no_ignore"`
 }
 
 // result is what the model reads, where that is one text.
@@ -43,7 +46,9 @@ func tool(p payload) host.Tool {
 	case readTool:
 		t.Reads = host.FirstPath(input.File)
 	case readsTool:
-		t.Reads = input.Include
+		t.Searches(input.Include, "", false, prose.Names(input.Exclude, func(glob string) string { return "!" + glob })...)
+	case grepTool:
+		t.Searches(host.FirstPath(input.Dir), "", input.NoIgnore, input.Glob)
 	case "write_todos":
 		if p.ToolResponse.Error == nil {
 			t.Tasks = host.ReadTaskList(p.ToolInput)

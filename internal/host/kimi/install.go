@@ -21,7 +21,7 @@ func configFile(dir string) string { return filepath.Join(dir, "config.toml") }
 
 func hooks() []host.Hook {
 	const ownTools = "mcp__" + host.ServerName + "__"
-	guarded := []string{"Bash", "Write", "Edit", "Read", "ReadMediaFile"}
+	guarded := []string{"Bash", "Write", "Edit", "Read", "ReadMediaFile", "Grep"}
 	return host.Timed(host.HookSeconds, []host.Hook{
 		{Event: "SessionStart", Covers: []string{"startup", "resume"}},
 		{Event: "UserPromptSubmit"},

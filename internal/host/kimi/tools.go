@@ -22,6 +22,11 @@ func tool(p payload) (t host.Tool, dir string) {
 		}
 	case "Read", "ReadMediaFile":
 		t.Reads = host.FirstPath(input.Path)
+	case "Grep":
+		ignoredToo := host.Lenient[struct {
+			On bool `json:"include_ignored"`
+		}](p.ToolInput).On
+		t.Searches(host.FirstPath(input.Path), input.Type, ignoredToo, input.Glob, "!.env") // it never shows that one
 	case "TodoList":
 		if t.Tasks = host.ReadTaskList(p.ToolInput); t.Tasks != nil {
 			t.Tasks.Unsigned = true

@@ -47,6 +47,8 @@ func readTool(p relay.Payload, e *host.Event) {
 		e.Tool.Edits = host.FirstPath(args.Path, args.File)
 	case p.Tool == "read":
 		e.Tool.Reads = host.FirstPath(args.Path, args.File)
+	case p.Tool == "grep":
+		e.Tool.Searches(host.FirstPath(args.Path), "", false, args.Glob)
 	}
 }
 

@@ -42,13 +42,15 @@ func (h Host) Parse(data []byte) (host.Event, error) {
 // readTool need not look for failed edits: OpenCode has no hook after a tool that throws.
 func readTool(p relay.Payload, e *host.Event) {
 	e.Tool.Own = host.OwnTool(p.Tool, host.ServerName+"_")
-	switch args := host.Lenient[struct{ FilePath, PatchText string }](p.Args); p.Tool {
+	switch args := host.Lenient[struct{ FilePath, PatchText, Path, Include string }](p.Args); p.Tool {
 	case "bash":
 		relay.Ran(p, e)
 	case "edit", "write":
 		e.Tool.Edits = host.FirstPath(args.FilePath)
 	case "read":
 		e.Tool.Reads = host.FirstPath(args.FilePath)
+	case "grep":
+		e.Tool.Searches(host.FirstPath(args.Path), "", false, args.Include)
 	case "todowrite":
 		e.Tool.Tasks = host.ReadTaskList(p.Args)
 	case "apply_patch":

@@ -1,6 +1,7 @@
 package forbid
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -65,7 +66,7 @@ func isFlag(arg string) bool { return len(arg) > 1 && arg[0] == '-' && arg != "-
 // split gives the flags in one argument, of which there is at least one.
 func (a *arguments) split(arg string) []flag {
 	name, value, _ := strings.Cut(arg, "=")
-	if prose.OneOf(a.program, singleDash) {
+	if traitsOf(a.program).singleDash {
 		return []flag{{"-" + strings.TrimLeft(name, "-"), value}}
 	}
 	if arg[1] == '-' || arg[1] == '=' || strings.Contains(name[1:], "-") && !a.valued(a.usual(arg[:2])) {
@@ -114,3 +115,30 @@ func (a *arguments) words() []string {
 	}
 	return words
 }
+
+// subcommand is the row of the table for the subcommand, where those have rows.
+func (a *arguments) subcommand() traits {
+	if a.program == "git" {
+		if t := traitsOf("git " + a.verb()); !t.unknown {
+			return t
+		}
+	}
+	return traits{}
+}
+
+// valued reports whether a flag is known to take a value.
+func (a *arguments) valued(name string) bool {
+	return prose.OneOf(name, traitsOf(a.program).valued) || prose.OneOf(name, a.subcommand().valued)
+}
+
+// usual gives one name to the spellings of a well-known flag.
+func (a *arguments) usual(name string) string {
+	for pair := range strings.FieldsSeq(cmp.Or(a.subcommand().spellings, traitsOf(a.program).spellings)) {
+		if short, long, _ := strings.Cut(pair, "="); short == name {
+			return long
+		}
+	}
+	return name
+}
+
+func tail(words []string) []string { return words[min(1, len(words)):] }

@@ -95,8 +95,8 @@ func sameFlag(a, b string) bool {
 	return prose.OneOf(long, "--force --yes --all --recursive --delete --global --volumes") && short == long[1:3]
 }
 
-func (p pattern) matches(c shell.Command) bool {
-	if len(c.Args) == 0 {
+func (p pattern) matches(c command) bool {
+	if len(c.Args) == 0 || c.faint && len(p.args) == 0 {
 		return false
 	}
 	program := shell.Program(c.Args[0])
@@ -164,7 +164,7 @@ func (a *arguments) hasAll(flags []flag, values []string) bool {
 // hasWords reports whether the words are there in order. A subcommand must be
 // in its place, so that `git stash push` is no `git push`.
 func (a *arguments) hasWords(words [][]string) bool {
-	strict := len(words) > 0 && !prose.OneOf(a.program, verbless) && !strings.ContainsAny(words[0][0], "/=~$")
+	strict := len(words) > 0 && !traitsOf(a.program).verbless && !strings.ContainsAny(words[0][0], "/=~$")
 	first := true
 	for _, o := range a.operands {
 		switch {

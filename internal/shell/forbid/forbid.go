@@ -1,7 +1,9 @@
 // Package forbid decides whether a tool call runs a forbidden command or
-// touches a forbidden path. It runs nothing, and looks at the disk only to
-// follow links and wildcards.
+// touches a forbidden path. It runs nothing of the call. To see what a pattern or
+// a folder stands for it looks at the disk, and asks git what has changed.
 //
+// programs.go is the table of what programs do. The files command_*.go match a forbidden
+// command, path_*.go a forbidden path, and the rest read a person's words.
 // Start with [Read] and [Action.Breaks]; [Banned] finds rules in a person's words.
 // This is a seat belt, not a sandbox: it does not see into scripts, aliases,
 // interpreters or values that are computed when the line runs.
@@ -58,13 +60,15 @@ func (r Rule) Check() error {
 type Call struct {
 	Command         string
 	Edits, Reads    []string // from edit, patch and read tools; absolute or relative to Cwd
+	Search          []string // if set, Reads are searched, as rg would with these options
 	Cwd, Root, Home string
+	Visiting        bool // the agent was started outside Root, so only commands that run in it count
 }
 
 // Action is what a call would do. It is not safe for concurrent use.
 type Action struct {
 	call     Call
-	commands []shell.Command
+	commands []command
 	parsed   bool
 	unread   error // why the command is not parsed
 	files    *files
@@ -76,12 +80,17 @@ func Read(call Call) *Action { return &Action{call: call, unread: shell.CheckSiz
 // Breaks reports whether the call breaks a rule, and says how. A malformed
 // rule is never broken. A command that is too large to read breaks all others,
 // or padding would get anything past them.
-func (a *Action) Breaks(r Rule) (why string, breaks bool) {
+func (a *Action) Breaks(r Rule) (why string, breaks bool) { return a.breaks(r, true) }
+
+// BreaksHere is [Action.Breaks] for a rule that does not hold in the repository's other worktrees.
+func (a *Action) BreaksHere(r Rule) (why string, breaks bool) { return a.breaks(r, false) }
+
+func (a *Action) breaks(r Rule, everywhere bool) (why string, breaks bool) {
 	if a.unread != nil && r.Check() == nil {
 		return a.unread.Error() + ", so it cannot be checked; smaller commands and edit tools can", true
 	}
 	if r.Path != "" {
-		if t, ok := a.touched().match(r); ok {
+		if t, ok := a.touched().match(r, everywhere); ok {
 			return "it " + a.files.describe(t), true
 		}
 		return "", false
@@ -93,7 +102,7 @@ func (a *Action) Breaks(r Rule) (why string, breaks bool) {
 	if err != nil {
 		return "", false
 	}
-	if i := slices.IndexFunc(a.run(), p.matches); i >= 0 {
+	if i := slices.IndexFunc(a.run(), func(c command) bool { return p.matches(c) && (!a.call.Visiting || a.runsInside(c)) }); i >= 0 {
 		return "it " + describe(a.commands[i]), true
 	}
 	return "", false
@@ -120,19 +129,23 @@ func (a *Action) BreaksSaid(r Rule) (why string, breaks bool) {
 func (a *Action) Describe() []string {
 	var lines []string
 	for _, c := range a.run() {
-		if len(c.Args) > 0 && !c.Wraps {
+		if len(c.Args) > 0 && !c.Wraps && !c.guessed && !c.faint {
 			lines = append(lines, describe(c))
 		}
 	}
 	for _, t := range a.touched().touches {
-		lines = append(lines, a.files.describe(t))
+		line := a.files.describe(t)
+		if t.only != nil && a.files.isFolder(t.path) {
+			line = strings.Replace(line, t.verb, t.verb+" some files in", 1)
+		}
+		lines = append(lines, line)
 	}
 	return slices.Compact(lines)
 }
 
-func (a *Action) run() []shell.Command {
+func (a *Action) run() []command {
 	if !a.parsed && a.unread == nil && a.call.Command != "" {
-		a.commands, a.parsed = shell.Commands(a.call.Command), true
+		a.commands, a.parsed = commandsOf(a.call.Command), true
 	}
 	return a.commands
 }
@@ -144,7 +157,7 @@ func (a *Action) touched() *files {
 	return a.files
 }
 
-func describe(c shell.Command) string {
+func describe(c command) string {
 	line := fmt.Sprintf("runs `%s`", prose.Line(shell.Join(c.Args), maxShown))
 	if len(c.Via) > 0 {
 		line += " (through " + prose.Line(strings.Join(c.Via, ", "), maxShown) + ")"

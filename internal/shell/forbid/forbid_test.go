@@ -114,7 +114,7 @@ func TestMalformedRules(t *testing.T) {
 func TestHugeLines(t *testing.T) {
 	const size = 256 << 10 // quadratic work on this much takes minutes
 	root := t.TempDir()
-	for _, unit := range []string{"a && ", "a | ", "cd a; ", "sudo ", "eval ", "$(", "rm a/b* ", "x=$x$x{a,b}; ", "if a; then ", "find -exec ", "a || ", "'", "don't touch a/, ", "no `a b` if x, ", "no `a b` if x; ", "never edit a b "} {
+	for _, unit := range []string{"a && ", "a | ", "cd a; ", "sudo ", "eval ", "$(", "rm a/b* ", "x=$x$x{a,b}; ", "if a; then ", "find -exec ", "x ssh a ", "x -- ", "find . | xargs grep -l a | ", "rm $(ls a) ", "a || ", "'", "don't touch a/, ", "no `a b` if x, ", "no `a b` if x; ", "never edit a b "} {
 		line := strings.Repeat(unit, size/len(unit)) + "a"
 		start := time.Now()
 		a := Read(Call{Command: line, Root: root})

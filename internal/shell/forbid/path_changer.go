@@ -16,15 +16,15 @@ func Changer(call Call, commands []shell.Command, counts func(path string) bool)
 		if c.Contained || c.Wraps || len(c.Args) > 0 && prose.OneOf(shell.Program(c.Args[0]), "mkdir rmdir chmod chown chgrp") {
 			continue
 		}
-		if slices.Contains(c.Via, "xargs") {
-			c.Args = append(slices.Clip(c.Args), "{}") // any file
-		}
 		f.touches = nil
 		f.effects(c)
 		if rewrites(c) {
 			f.add(c, effect{verb: changes}, ".")
 		}
 		for _, t := range f.touches {
+			if t.only != nil {
+				t.path = t.only.like
+			}
 			if name, inside := f.relative(t.path); inside && t.verb != reads && counts(name) {
 				if len(c.Args) == 0 {
 					return "a redirection"
@@ -41,30 +41,28 @@ func rewrites(c shell.Command) bool {
 	if len(c.Args) == 0 {
 		return false
 	}
-	a := readArguments(shell.Program(c.Args[0]), c.Args[1:])
+	a := invoke(c)
 	if a.has("--help --dry-run --diff -diff --stat") || slices.Contains(c.Args, "--check") { // which may follow --
 		return false
 	}
-	rest := tail(a.words())
-	switch a.program {
-	case "git":
-		switch a.verb() {
-		case "stash":
-			return len(rest) == 0 || !prose.OneOf(rest[0], "list show drop clear create store")
-		case "checkout", "switch": // a new branch with no other start leaves the files
-			return len(rest) > 0
-		case "reset":
-			return a.has("--hard --merge --keep")
-		}
-		return prose.OneOf(a.verb(), "pull merge rebase cherry-pick revert am apply clean")
-	case "patch", "black", "isort", "rustfmt":
-		return true
-	case "gofmt", "gofumpt", "goimports", "prettier":
-		return a.has("-w --write")
-	case "go", "cargo", "ruff", "make", "just", "npm", "pnpm", "yarn", "bun":
-		if slices.ContainsFunc(a.words(), func(word string) bool { return prose.OneOf(word, "fmt format fix generate tidy") }) {
-			return true
-		}
+	own := traitsOf(a.program).rewrites
+	return own != nil && own(a) || a.has("--fix --write")
+}
+
+func always(invocation) bool { return true }
+
+func formats(c invocation) bool {
+	return slices.ContainsFunc(c.words(), func(word string) bool { return prose.OneOf(word, "fmt format fix generate tidy") })
+}
+
+func gitRewrites(c invocation) bool {
+	switch rest := tail(c.words()); c.verb() {
+	case "stash":
+		return len(rest) == 0 || !prose.OneOf(rest[0], "list show drop clear create store")
+	case "checkout", "switch": // a new branch with no other start leaves the files
+		return len(rest) > 0
+	case "reset":
+		return c.has("--hard --merge --keep")
 	}
-	return a.has("--fix --write")
+	return prose.OneOf(c.verb(), "pull merge rebase cherry-pick revert am apply clean")
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/prose"
-	"github.com/holdfast/holdfast/internal/shell"
+	"github.com/holdfast/holdfast/internal/store/disk"
 )
 
 // effect is what a command does to a path.
@@ -22,150 +22,132 @@ const (
 	removes = "removes"
 	moves   = "moves"
 	changes = "changes"
-
-	readers = "cat tac bat less more head tail nl wc file diff cmp cut uniq strings xxd od hexdump " +
-		"base64 source . tar zip md5sum sha256sum shasum"
 )
 
-// command adds the paths that a plain file command touches.
-func (f *files) command(c shell.Command) {
-	a := readArguments(shell.Program(c.Args[0]), c.Args[1:])
-	if a.has("--help") {
-		return
+func (f *files) remove(c invocation) {
+	f.add(c.Command, effect{verb: removes, whole: c.has("--recursive") || c.program == "trash", link: true}, c.words()...)
+}
+
+func (f *files) write(c invocation) { f.add(c.Command, effect{verb: writes}, c.words()...) }
+
+func (f *files) read(c invocation) { f.add(c.Command, effect{verb: reads}, c.words()...) }
+
+func (f *files) changeMode(c invocation) {
+	words := c.words()
+	if len(words) > 1 { // or else a mode such as -x has been taken for a flag
+		words = words[1:]
 	}
-	words, recursive := a.words(), a.has("--recursive")
-	switch a.program {
-	case "rm", "rmdir", "unlink", "shred", "trash":
-		f.add(c, effect{verb: removes, whole: recursive || a.program == "trash", link: true}, words...)
-	case "mv", "cp", "install", "ln", "rsync", "scp":
-		f.transfer(c, a, words)
-	case "tee", "touch", "truncate", "mkdir":
-		f.add(c, effect{verb: writes}, words...)
-	case "chmod", "chown", "chgrp":
-		// A mode such as -x has been taken for a flag.
-		if len(words) > 1 {
-			words = words[1:]
-		}
-		f.add(c, effect{verb: changes, whole: recursive}, words...)
-	case "dd":
-		for _, word := range words {
-			if file, ok := strings.CutPrefix(word, "of="); ok {
-				f.add(c, effect{verb: writes}, file)
-			} else if file, ok := strings.CutPrefix(word, "if="); ok {
-				f.add(c, effect{verb: reads}, file)
-			}
-		}
-	case "sed", "gsed", "perl", "ruby":
-		words = slices.DeleteFunc(words, func(word string) bool { return word == "" }) // BSD's -i ''
-		if !a.has("-e -f --expression --file") && (a.program != "perl" || !a.has("-E")) {
-			words = tail(words)
-		}
-		if a.has("-i --in-place") {
-			f.add(c, effect{verb: writes}, words...)
-		} else {
-			f.add(c, effect{verb: reads}, words...)
-		}
-	case "grep", "egrep", "fgrep", "rg", "awk", "gawk", "jq", "yq":
-		if !a.has("-f --regexp") && (a.program == "jq" || !a.has("-e")) {
-			words = tail(words)
-		}
-		f.add(c, effect{verb: reads}, words...)
-	case "sort", "curl", "wget":
-		f.add(c, effect{verb: writes}, a.values("-o -O --output")...)
-		if a.program == "sort" {
-			f.add(c, effect{verb: reads}, words...)
-		}
-	case "find":
-		if a.has("-delete") {
-			f.add(c, effect{verb: removes, whole: true, link: true}, shell.Found(c.Args[1:])...)
-		}
-	case "git":
-		f.git(c, a, tail(words))
-	case "apply_patch", "applypatch", "patch":
-		f.patch(c, c.Input+"\n"+strings.Join(words, "\n"))
-	default:
-		if prose.OneOf(a.program, readers) {
-			f.add(c, effect{verb: reads}, words...)
+	f.add(c.Command, effect{verb: changes, whole: c.has("--recursive")}, words...)
+}
+
+func (f *files) copyBlocks(c invocation) {
+	for _, word := range c.words() {
+		if file, ok := strings.CutPrefix(word, "of="); ok {
+			f.add(c.Command, effect{verb: writes}, file)
+		} else if file, ok := strings.CutPrefix(word, "if="); ok {
+			f.add(c.Command, effect{verb: reads}, file)
 		}
 	}
 }
 
-// transfer handles the commands that take sources and then a destination.
-func (f *files) transfer(c shell.Command, a arguments, sources []string) {
-	to := ""
-	switch folders := a.values("-t --target-directory"); {
-	case a.program == "install" && a.has("-d"):
-		f.add(c, effect{verb: writes}, sources...)
+// edit is for the programs that take a script and then files, which they may change in place.
+func (f *files) edit(c invocation) {
+	words := slices.DeleteFunc(c.words(), func(word string) bool { return word == "" }) // BSD's -i ''
+	if !c.has("-e -f --expression --file") && (c.program != "perl" || !c.has("-E")) {
+		words = tail(words)
+	}
+	e := effect{verb: reads}
+	if c.has("-i --in-place") {
+		e.verb = writes
+	}
+	f.add(c.Command, e, words...)
+}
+
+// query is for those that take a script and then only read.
+func (f *files) query(c invocation) {
+	words := c.words()
+	if !c.has("-f") {
+		words = tail(words)
+	}
+	f.add(c.Command, effect{verb: reads}, words...)
+}
+
+func (f *files) output(c invocation) {
+	f.add(c.Command, effect{verb: writes}, c.values("-o -O --output")...)
+}
+
+func (f *files) sort(c invocation) {
+	f.output(c)
+	f.read(c)
+}
+
+func (f *files) archive(c invocation) {
+	if c.program == "tar" && (c.has("-x -t --extract --list") || !c.has("-c --create") && !strings.HasPrefix(c.verb(), "c")) {
+		f.read(c)
 		return
-	case len(folders) > 0 && !prose.OneOf(a.program, "rsync scp"):
+	}
+	if dirs := c.values("-C"); len(dirs) > 0 {
+		c.Dir = f.absolute(c.Dir, dirs[0])
+	}
+	f.readAll(c, c.words())
+}
+
+// readAll reads files, and all that is in folders and not left out.
+func (f *files) readAll(c invocation, names []string) {
+	left := c.values("--exclude -x")
+	for _, s := range f.sweepsOf(c.Command, names, false) {
+		f.addSweep(effect{verb: reads}, s.narrowed(func(file string) bool {
+			return !slices.ContainsFunc(left, func(glob string) bool { return disk.MatchGlob(strings.TrimSuffix(glob, "/"), s.below(file)) })
+		}))
+	}
+}
+
+// transfer handles the commands that take sources and then a destination.
+func (f *files) transfer(c invocation) {
+	sources, to := c.words(), ""
+	if c.program == "git" {
+		sources = tail(sources)
+	}
+	switch folders := c.values("-t --target-directory"); {
+	case c.program == "install" && c.has("-d"):
+		f.add(c.Command, effect{verb: writes}, sources...)
+		return
+	case len(folders) > 0 && !prose.OneOf(c.program, "rsync scp"):
 		to = folders[0] + "/"
 	case len(sources) > 1:
 		to, sources = sources[len(sources)-1], sources[:len(sources)-1]
-	case a.program == "ln":
+	case c.program == "ln":
 		to = "./"
 	}
-	if prose.OneOf(a.program, "mv git") {
-		f.add(c, effect{verb: moves, whole: true, link: true}, sources...)
-	} else if a.program != "ln" {
-		f.add(c, effect{verb: reads}, sources...)
+	if prose.OneOf(c.program, "mv git") {
+		f.add(c.Command, effect{verb: moves, whole: true, link: true}, sources...)
+	} else if c.has("--recursive -r -a --archive") {
+		f.readAll(c, sources)
+	} else if c.program != "ln" {
+		f.add(c.Command, effect{verb: reads}, sources...)
 	}
-	if to == "" || a.has("--dry-run") || a.program == "rsync" && a.has("-n") {
+	if to == "" || c.has("--dry-run") || c.program == "rsync" && c.has("-n") {
 		return
 	}
 	folder := len(sources) > 1 || strings.HasSuffix(to, "/") || f.isFolder(f.absolute(c.Dir, to))
 	for _, source := range sources {
 		switch {
-		case a.program == "rsync" && strings.HasSuffix(source, "/"):
-			f.add(c, effect{verb: writes, whole: a.has("--delete")}, to)
+		case c.program == "rsync" && strings.HasSuffix(source, "/"):
+			f.add(c.Command, effect{verb: writes, whole: c.has("--delete")}, to)
 		case folder:
-			f.add(c, effect{verb: writes}, to+"/"+path.Base(source))
+			f.add(c.Command, effect{verb: writes}, to+"/"+path.Base(source))
 		default:
-			f.add(c, effect{verb: writes}, to)
-		}
-	}
-}
-
-func (f *files) git(c shell.Command, a arguments, words []string) {
-	if a.dir != "" {
-		c.Dir = f.absolute(c.Dir, a.dir)
-	}
-	switch a.verb() {
-	case "rm":
-		if !a.has("--cached --dry-run") {
-			f.add(c, effect{verb: removes, whole: true, link: true}, words...)
-		}
-	case "mv":
-		f.transfer(c, a, words)
-	case "restore":
-		if !a.has("--staged -S") || a.has("--worktree -W") {
-			f.add(c, effect{verb: changes, whole: true}, words...)
-		}
-	case "checkout":
-		// Without --, the first word may be a branch.
-		if a.dashes > 0 {
-			words = words[a.dashes-1:]
-		} else if !slices.Contains(words, ".") {
-			words = tail(words)
-		}
-		f.add(c, effect{verb: changes, whole: true}, words...)
-	case "clean":
-		if !a.has("--dry-run") {
-			f.add(c, effect{verb: removes, link: true}, words...)
-		}
-	case "apply":
-		if !a.has("--check --stat") {
-			f.patch(c, c.Input)
-		}
-	case "diff", "show", "blame":
-		for _, word := range words {
-			f.add(c, effect{verb: reads}, word[strings.IndexByte(word, ':')+1:])
+			f.add(c.Command, effect{verb: writes}, to)
 		}
 	}
 }
 
 // patch adds the files that a patch on the command line names.
-func (f *files) patch(c shell.Command, patch string) {
-	for line := range strings.Lines(patch) {
+func (f *files) patch(c invocation) {
+	if c.has("--check --stat") {
+		return
+	}
+	for line := range strings.Lines(c.Input + "\n" + strings.Join(c.words(), "\n")) {
 		for _, mark := range [...]string{"*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ", "--- a/", "+++ b/"} {
 			if file, ok := strings.CutPrefix(line, mark); ok {
 				file, _, _ = strings.Cut(file, "\t")
@@ -173,10 +155,8 @@ func (f *files) patch(c shell.Command, patch string) {
 				if strings.Contains(mark, "Delete") {
 					e.verb = removes
 				}
-				f.add(c, e, strings.TrimSpace(file))
+				f.add(c.Command, e, strings.TrimSpace(file))
 			}
 		}
 	}
 }
-
-func tail(words []string) []string { return words[min(1, len(words)):] }

@@ -2,9 +2,7 @@ package forbid
 
 import (
 	"cmp"
-	"os"
 	"path"
-	"path/filepath"
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/prose"
@@ -12,8 +10,7 @@ import (
 )
 
 const (
-	maxLookups = 2000 // questions to the disk in one call; later paths are taken as written
-	maxPath    = 4096 // no system opens a longer one
+	maxPath = 4096 // no system opens a longer one
 
 	homeNames = "~,$HOME,${HOME}"
 	hereNames = "$PWD,${PWD},$(pwd),`pwd`"
@@ -26,6 +23,7 @@ type touch struct {
 	effect
 	path string
 	glob bool
+	only *sweep // which of the files below it are meant, if it is where a search starts
 }
 
 // files are the paths that a call touches.
@@ -33,47 +31,62 @@ type files struct {
 	cwd, root, home string
 	realRoot        string
 	touches         []touch
-	lookups         int
+	depth           int // of commands that list names for each other
+	disk            seen
 }
 
-func newFiles(call Call, commands []shell.Command) *files {
+func newFiles(call Call, commands []command) *files {
 	f := &files{
 		cwd:  slashed(cmp.Or(call.Cwd, call.Root, "/")),
 		root: slashed(cmp.Or(call.Root, call.Cwd, "/")),
 		home: slashed(cmp.Or(call.Home, "/~")),
 	}
 	f.add(shell.Command{}, effect{verb: writes}, call.Edits...)
-	f.add(shell.Command{}, effect{verb: reads}, call.Reads...)
+	if call.Search != nil {
+		f.searchTool(call.Search, call.Reads)
+	} else {
+		f.add(shell.Command{}, effect{verb: reads}, call.Reads...)
+	}
 	for _, c := range commands {
-		f.effects(c)
+		if !c.guessed || len(c.Args) == 0 || !strings.ContainsAny(c.Args[0], "/.") {
+			f.effects(c.Command)
+		}
 	}
 	if len(f.touches) > 0 {
-		f.realRoot = f.root
-		if resolved, err := filepath.EvalSymlinks(f.root); err == nil {
-			f.realRoot = slashed(resolved)
-		}
+		f.realRoot = f.resolve(f.root, true)
 	}
 	return f
 }
 
 func (f *files) effects(c shell.Command) {
 	switch {
-	case c.Contained, c.Wraps:
-	case len(c.Args) > 0:
-		f.command(c)
-	default:
+	case c.Contained:
+	case len(c.Args) == 0:
 		f.add(c, effect{verb: writes}, c.Writes)
 		f.add(c, effect{verb: reads}, c.Reads)
+	case c.Wraps:
+	default:
+		if touches := traitsOf(shell.Program(c.Args[0])).touches; touches != nil {
+			if c := invoke(c.Fed()); !c.has("--help") {
+				touches(f, c)
+			}
+		}
 	}
 }
 
-// add records each path as written, and what wildcards and links make of it.
+// add records each path as written, and what wildcards, links and other commands make of it.
 func (f *files) add(c shell.Command, e effect, names ...string) {
 	for _, name := range names {
 		if name == "" || name == "-" || name == "/dev/null" || len(name) > maxPath {
 			continue
 		}
-		t := touch{e, f.absolute(c.Dir, name), c.Globs && strings.ContainsAny(name, "*?[")}
+		if sweeps := f.standsFor(c, name, e.whole); len(sweeps) > 0 {
+			for _, s := range sweeps {
+				f.addSweep(e, s)
+			}
+			continue
+		}
+		t := touch{effect: e, path: f.absolute(c.Dir, name), glob: c.Globs && strings.ContainsAny(name, "*?[")}
 		f.touches = append(f.touches, t)
 		paths := []string{t.path}
 		if t.glob {
@@ -110,58 +123,6 @@ func (f *files) absolute(dir, name string) string {
 	return slashed(f.absolute("", dir) + "/" + name)
 }
 
-// resolve follows the links in as much of a path as exists.
-func (f *files) resolve(name string, last bool) string {
-	start := name
-	if !last {
-		start = path.Dir(name)
-	}
-	for ; isAbsolute(start) && start != "/" && f.mayLook(); start = path.Dir(start) {
-		if resolved, err := filepath.EvalSymlinks(start); err == nil {
-			return slashed(resolved + name[len(start):])
-		}
-	}
-	return name
-}
-
-// glob lists the files that a shell would put in place of a pattern.
-func (f *files) glob(pattern string) []string {
-	dir, name := path.Dir(pattern), path.Base(pattern)
-	if !strings.ContainsAny(pattern, "*?[") {
-		return []string{pattern}
-	}
-	if !isAbsolute(pattern) || dir == pattern {
-		return nil
-	}
-	var found []string
-	for _, dir := range f.glob(dir) {
-		if !f.mayLook() {
-			break
-		}
-		entries, _ := os.ReadDir(dir) // what cannot be listed matches nothing
-		f.lookups += len(entries) / 32
-		for _, entry := range entries {
-			if shellMatch(name, entry.Name()) {
-				found = append(found, path.Join(dir, entry.Name()))
-			}
-		}
-	}
-	return found
-}
-
-func (f *files) isFolder(name string) bool {
-	if !f.mayLook() {
-		return false
-	}
-	info, err := os.Stat(name)
-	return err == nil && info.IsDir()
-}
-
-func (f *files) mayLook() bool {
-	f.lookups++
-	return f.lookups <= maxLookups
-}
-
 func (f *files) describe(t touch) string {
 	name, _ := f.relative(t.path)
 	return t.verb + " " + prose.Line(name, maxShown)
@@ -169,15 +130,10 @@ func (f *files) describe(t touch) string {
 
 // relative gives a path from the worktree's top, if it lies inside.
 func (f *files) relative(name string) (string, bool) {
-	for _, root := range [...]string{f.root, f.realRoot} {
-		if name == root {
-			return ".", true
-		}
-		if rest, ok := strings.CutPrefix(name, strings.TrimSuffix(root, "/")+"/"); ok {
-			return rest, true
-		}
+	if rest, inside := under(f.root, name); inside {
+		return rest, true
 	}
-	return name, false
+	return under(f.realRoot, name)
 }
 
 // shellMatch matches one name as a shell does, where * skips hidden files.

@@ -1,100 +1,211 @@
 package forbid
 
-import (
-	"strings"
+import "github.com/holdfast/holdfast/internal/shell"
 
-	"github.com/holdfast/holdfast/internal/prose"
-)
+// traits is what is known of a program. One that is not in the table may run its arguments; one that is does so only as its row says.
+type traits struct {
+	unknown bool
+
+	// How its arguments are read.
+	valued     string // the flags that take a value
+	spellings  string // of flags that have two, as in -f=--force
+	singleDash bool   // its long flags have one dash, and it bundles none
+	verbless   bool   // it has no subcommand, so its words may stand anywhere
+
+	// What it runs.
+	runs        func(invocation) []started
+	runsAfter   string // the subcommands that a command follows
+	scriptFlags string // the flags whose value is a line for a shell
+	elsewhere   bool   // on another machine or in a container, where paths mean other files
+
+	// What it does to files.
+	touches  func(*files, invocation)
+	lists    func(*files, invocation, bool) []sweep // the names that it prints, for another command to act on
+	rewrites func(invocation) bool                  // whether it changes files that it need not name
+}
+
+// invocation is a command with its arguments read.
+type invocation struct {
+	shell.Command
+	arguments
+}
+
+func invoke(c shell.Command) invocation {
+	return invocation{c, readArguments(shell.Program(c.Args[0]), c.Args[1:])}
+}
 
 const (
-	// singleDash programs have long flags with one dash, and bundle none.
-	singleDash = "find go terraform tofu terragrunt packer java openssl xcodebuild ffmpeg vault"
-	// verbless programs have no subcommand, so their words may stand anywhere.
-	verbless = "rm rmdir cp mv cat chmod chown kill pkill killall curl wget ssh scp rsync psql mysql dropdb " +
-		"printenv make gmake rake gradle gradlew mvn mvnw find tee touch"
 	// groups are subcommands whose next word is a subcommand too.
 	groups = "stash remote worktree submodule pr issue repo release secret auth system volume image container " +
 		"network compose run state workspace s3 config db migrate cache rollout"
 	// switches take no value in any program.
 	switches = "--force --yes --verbose --quiet --silent --debug --global --recursive --all --dry-run --rm -g -y -q"
+
+	forceAndRecursive = "-f=--force -r=--recursive -R=--recursive"
+	transferValued    = "-t --target-directory -S -m -o -g --mode"
+	searchValued      = "-e -f -A -B -C -m --regexp --file --max-count --context --after-context --before-context "
+	gitValued         = "--message --grep --author --file --source --push-option --exclude --format "
+	gitForce          = "-f=--force -n=--dry-run"
 )
 
-// valued reports whether a flag is known to take a value.
-func (a *arguments) valued(name string) bool {
-	list := ""
-	switch a.program {
-	case "git":
-		list = "--message --grep --author --file --source --push-option --exclude --format"
-		switch a.verb() {
-		case "":
-			list = "-C -c --git-dir --work-tree --namespace --config-env"
-		case "commit", "tag", "merge", "stash":
-			list += " -m -F -C"
-		case "checkout", "switch":
-			list += " -b -B -c"
-		case "push", "clean", "restore", "log":
-			list += " -o -e -s -S -G"
-		}
-	case "kubectl", "oc", "helm":
-		list = "--namespace --context --kube-context --kubeconfig --cluster -o -l"
-	case "docker", "podman", "docker-compose":
-		list = "-H --host --context --file --project-name --profile --env-file --name"
-	case "gh":
-		list = "-R --repo --title --body --search"
-	case "aws", "gcloud":
-		list = "--profile --region --project"
-	case "npm", "pnpm", "yarn":
-		list = "--prefix --workspace --filter --cwd -C"
-	case "make", "gmake":
-		list = "-C -f"
-	case "sed", "gsed":
-		list = "-e -f --expression --file"
-	case "perl", "ruby":
-		list = "-e -E -M -I"
-	case "awk", "gawk":
-		list = "-F -v -f"
-	case "grep", "egrep", "fgrep", "rg":
-		list = "-e -f -A -B -C -m -g -t --regexp --glob --include --exclude --exclude-dir"
-	case "cp", "mv", "ln", "install":
-		list = "-t --target-directory -S -m -o -g --mode"
+// traitsOf is the one table of programs. A subcommand of git has a row of its own.
+// Wrappers that pass on an exit status, such as sudo and npx, have been taken off by [shell.Commands].
+func traitsOf(name string) traits {
+	switch name {
+	// Programs that change files.
+	case "rm":
+		return traits{verbless: true, spellings: forceAndRecursive, touches: (*files).remove}
+	case "rmdir", "unlink", "shred", "trash":
+		return traits{verbless: true, touches: (*files).remove}
+	case "cp":
+		return traits{verbless: true, valued: transferValued, spellings: forceAndRecursive, touches: (*files).transfer}
+	case "mv", "ln", "install":
+		return traits{verbless: true, valued: transferValued, touches: (*files).transfer}
+	case "rsync", "scp":
+		return traits{verbless: true, valued: "-e --exclude --include --exclude-from --filter", touches: (*files).transfer}
+	case "tee":
+		return traits{verbless: true, touches: (*files).write}
 	case "touch", "truncate", "mkdir":
-		list = "-r -d -t -s -m --reference --size --mode"
-	case "rsync":
-		list = "-e --exclude --include --exclude-from --filter"
-	case "sort", "curl":
-		list = "-o --output"
+		return traits{verbless: true, valued: "-r -d -t -s -m --reference --size --mode", touches: (*files).write}
+	case "chmod", "chown", "chgrp":
+		return traits{verbless: true, spellings: forceAndRecursive, touches: (*files).changeMode}
+	case "dd":
+		return traits{touches: (*files).copyBlocks}
+	case "sed", "gsed":
+		return traits{valued: "-e -f --expression --file", touches: (*files).edit}
+	case "perl", "ruby":
+		return traits{valued: "-e -E -M -I", touches: (*files).edit}
+	case "curl":
+		return traits{verbless: true, valued: "-o --output", touches: (*files).output}
 	case "wget":
-		list = "-O"
-	}
-	return prose.OneOf(name, list)
-}
+		return traits{verbless: true, valued: "-O", touches: (*files).output}
+	case "apply_patch", "applypatch":
+		return traits{touches: (*files).patch}
+	case "patch":
+		return traits{touches: (*files).patch, rewrites: always}
+	case "black", "isort", "rustfmt":
+		return traits{rewrites: always}
+	case "gofmt", "gofumpt", "goimports", "prettier":
+		return traits{rewrites: func(c invocation) bool { return c.has("-w") }}
 
-// usual gives one name to the spellings of a well-known flag.
-func (a *arguments) usual(name string) string {
-	pairs := ""
-	switch a.program {
-	case "rm", "cp", "chmod", "chown", "chgrp":
-		pairs = "-f=--force -r=--recursive -R=--recursive"
+	// Programs that read, search and list files.
+	case "cat", "tac", "head", "tail", "uniq":
+		return traits{verbless: true, touches: (*files).read, lists: (*files).passedOn}
+	case "bat", "less", "more", "nl", "wc", "file", "diff", "cmp", "cut", "strings", "xxd", "od", "hexdump",
+		"base64", "source", ".", "md5sum", "sha256sum", "shasum":
+		return traits{touches: (*files).read}
+	case "sort":
+		return traits{valued: "-o --output", touches: (*files).sort, lists: (*files).passedOn}
+	case "tr":
+		return traits{lists: (*files).passedOn}
+	case "tar", "zip":
+		return traits{valued: "--exclude -x -C", touches: (*files).archive}
+	case "awk", "gawk":
+		return traits{valued: "-F -v -f", touches: (*files).query}
+	case "jq", "yq":
+		return traits{touches: (*files).query}
+	case "grep", "egrep", "fgrep":
+		return traits{
+			valued: searchValued + "-d --directories --include --exclude --exclude-dir", spellings: "-r=--recursive -R=--recursive",
+			touches: (*files).search, lists: (*files).matching,
+		}
+	case "rg", "ag":
+		return traits{
+			valued:  searchValued + "-g -t -T -r -j -M -d -E --glob --iglob --type --type-not --replace --threads --max-depth --max-columns --color --sort",
+			touches: (*files).search, lists: (*files).matching,
+		}
+	case "find":
+		return traits{verbless: true, singleDash: true, touches: (*files).findAndDelete, lists: (*files).found}
+	case "ls", "echo", "printf":
+		return traits{lists: (*files).spelled}
+
+	// git.
 	case "git":
-		switch a.verb() {
-		case "push":
-			pairs = "-f=--force -d=--delete -u=--set-upstream -n=--dry-run"
-		case "commit":
-			pairs = "-n=--no-verify -a=--all"
-		case "add":
-			pairs = "-f=--force -A=--all"
-		case "clean", "checkout", "switch", "rm", "branch", "tag", "worktree":
-			pairs = "-f=--force -n=--dry-run"
-		}
-	case "npm", "pnpm", "yarn":
-		pairs = "-g=--global -f=--force"
+		return traits{valued: gitValued, touches: (*files).git, lists: (*files).gitLists, rewrites: gitRewrites, runsAfter: "foreach run"}
+	case "git ": // before the subcommand
+		return traits{valued: "-C -c --git-dir --work-tree --namespace --config-env"}
+	case "git add":
+		return traits{spellings: "-f=--force -A=--all"}
+	case "git commit":
+		return traits{valued: "-m -F -C", spellings: "-n=--no-verify -a=--all"}
+	case "git merge":
+		return traits{valued: "-m -F -C"}
+	case "git tag":
+		return traits{valued: "-m -F -C", spellings: gitForce}
+	case "git branch", "git worktree":
+		return traits{spellings: gitForce}
+	case "git push":
+		return traits{valued: "-o", spellings: "-f=--force -d=--delete -u=--set-upstream -n=--dry-run"}
+	case "git log":
+		return traits{valued: "-S -G"}
+	case "git rebase":
+		return traits{valued: "-x --exec", scriptFlags: "-x --exec"}
+	case "git rm":
+		return traits{spellings: gitForce, touches: (*files).gitRemove}
+	case "git mv":
+		return traits{touches: (*files).transfer}
+	case "git apply":
+		return traits{touches: (*files).patch}
+	case "git diff", "git show", "git blame":
+		return traits{touches: (*files).gitShow}
+	case "git grep":
+		return traits{valued: searchValued, touches: (*files).search, lists: (*files).matching}
+	case "git ls-files":
+		return traits{lists: (*files).gitFiles}
+	case "git clean":
+		return traits{valued: "-e", spellings: gitForce, touches: (*files).gitClean}
+	case "git stash":
+		return traits{valued: "-m", touches: (*files).gitStash}
+	case "git reset":
+		return traits{touches: (*files).gitReset}
+	case "git restore":
+		return traits{valued: "-s", touches: (*files).gitRestore}
+	case "git checkout", "git switch":
+		return traits{valued: "-b -B -c", spellings: gitForce, touches: (*files).gitCheckout}
+
+	// Programs that run a command in a way that a row must tell.
+	case "ssh", "autossh", "mosh":
+		return traits{verbless: true, valued: "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w", runs: afterHost, elsewhere: true}
 	case "kubectl", "oc", "helm":
-		pairs = "-n=--namespace -A=--all-namespaces"
-	}
-	for pair := range strings.FieldsSeq(pairs) {
-		if short, long, _ := strings.Cut(pair, "="); short == name {
-			return long
+		return traits{
+			valued: "--namespace --context --kube-context --kubeconfig --cluster -o -l -c", spellings: "-n=--namespace -A=--all-namespaces",
+			runsAfter: "exec run debug rsh", elsewhere: true,
 		}
+	case "docker", "podman", "nerdctl", "docker-compose", "podman-compose":
+		return traits{valued: "-H --host --context --file --project-name --profile --env-file --name", runsAfter: "exec run", elsewhere: true}
+	case "aws", "gcloud", "az":
+		return traits{valued: "--profile --region --project", runsAfter: "ssh", scriptFlags: "--command --scripts", elsewhere: true}
+	case "gh", "glab":
+		return traits{valued: "-R --repo --title --body --search", runsAfter: "ssh", elsewhere: true}
+	case "fly", "flyctl", "heroku", "vagrant", "lxc", "incus", "multipass", "adb":
+		return traits{runsAfter: "exec run shell", scriptFlags: "-c -C --command", elsewhere: true}
+	case "ansible":
+		return traits{scriptFlags: "-a --args", elsewhere: true}
+	case "tmux", "screen", "parallel", "concurrently", "hyperfine", "watchexec", "entr":
+		return traits{runs: eachArgument}
+
+	// Programs whose arguments only name things.
+	case "npm", "pnpm", "yarn":
+		return traits{valued: "--prefix --workspace --filter --cwd -C", spellings: "-g=--global -f=--force", rewrites: formats}
+	case "make", "gmake":
+		return traits{verbless: true, valued: "-C -f", rewrites: formats}
+	case "go":
+		return traits{singleDash: true, rewrites: formats}
+	case "cargo", "ruff", "bun":
+		return traits{rewrites: formats}
+	case "just":
+		return traits{runs: anyArgument, rewrites: formats}
+	case "terraform", "tofu", "terragrunt", "packer", "java", "openssl", "xcodebuild", "ffmpeg", "vault":
+		return traits{singleDash: true}
+	case "kill", "pkill", "killall", "psql", "mysql", "dropdb", "printenv", "rake", "gradle", "gradlew", "mvn", "mvnw":
+		return traits{verbless: true}
+	case "which", "whereis", "whatis", "type", "command", "hash", "man", "info", "help", "tldr", "apropos", "alias", "unalias", "history",
+		"cd", "pushd", "test", "[", "true", "false", ":", "read", "set", "unset", "export", "trap", "eval", "exit", "sleep", "logger", "say",
+		"stat", "du", "df", "tree", "fd", "ack", "locate", "realpath", "readlink", "basename", "dirname", "ps", "pgrep", "pidof", "lsof", "ldd",
+		"vi", "vim", "nvim", "nano", "emacs", "code", "open", "shellcheck", "shfmt", "pytest", "jest", "vitest", "eslint", "mypy", "tsc",
+		"apt", "apt-get", "apt-cache", "dpkg", "dnf", "yum", "rpm", "apk", "pacman", "brew", "pip", "gem", "systemctl", "journalctl",
+		"sh", "bash", "zsh", "dash", "python", "node", "php", "npx", "sqlite3", "createdb", "holdfast", "claude", "codex", "gemini":
+		return traits{}
 	}
-	return name
+	return traits{unknown: true, runs: anyArgument, scriptFlags: "-c --command --cmd --run --exec"}
 }

@@ -55,6 +55,31 @@ func (t Tree) Ignores(name string) bool {
 	return ignored || slices.ContainsFunc(strings.Split(name, "/"), alwaysSkipped)
 }
 
+// Ignoring returns a test of whether ignore files of some names match a path from Root itself, whatever they say of its folders.
+func (t Tree) Ignoring(files ...string) func(name string, isDir bool) bool {
+	known := map[string]ignores{}
+	var inForce func(dir string) ignores
+	inForce = func(dir string) ignores {
+		rules, ok := known[dir]
+		switch {
+		case ok:
+			return rules
+		case dir != ".":
+			rules = inForce(path.Dir(dir))
+		case t.Exclude != "":
+			rules, _ = t.descend(dir, true)
+		}
+		for _, file := range files {
+			rules = rules.with(filepath.Join(t.Root, dir, file), dir)
+		}
+		known[dir] = rules
+		return rules
+	}
+	return func(name string, isDir bool) bool {
+		return inForce(path.Dir(name)).ignore(name, path.Base(name), isDir)
+	}
+}
+
 // descend reads the ignore files above a path, and says whether they ignore it or one of its folders.
 func (t Tree) descend(name string, isDir bool) (rules ignores, ignored bool) {
 	if name == "." {
