@@ -42,7 +42,7 @@ func (a *app) dream() *cobra.Command {
 			}
 			a.warn(result.Warnings)
 			return a.show(result, func() {
-				a.printCandidates(result.Candidates)
+				a.printCandidates(p, result.Candidates)
 				for _, m := range result.Missing {
 					a.out.line("%s  %s", bold(m.Ref), yellow("promoted, but no longer in "+strings.Join(m.Files, ", ")))
 					a.out.line("  %s", prose.Line(m.Text, 500))

@@ -24,7 +24,7 @@ func (a *app) sessionsExtract() *cobra.Command {
 				if result.Read == 0 {
 					a.err.line("There are no turns to read. `holdfast sessions import` finds this project's past sessions.")
 				} else {
-					a.printExtracted(result, "turn")
+					a.printExtracted(p, result, "turn")
 				}
 			})
 		}),
@@ -44,7 +44,7 @@ func (a *app) extract() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.show(result, func() { a.printExtracted(result, "passage") })
+			return a.show(result, func() { a.printExtracted(p, result, "passage") })
 		}),
 	}
 }
@@ -52,9 +52,9 @@ func (a *app) extract() *cobra.Command {
 // extractedShown is how many candidates a person is shown at once.
 const extractedShown = 50
 
-func (a *app) printExtracted(r extract.Result, unit string) {
+func (a *app) printExtracted(p *store.Project, r extract.Result, unit string) {
 	read, proposed := prose.Count(r.Read, unit), len(r.Candidates)
-	a.printCandidates(r.Candidates[:min(proposed, extractedShown)])
+	a.printCandidates(p, r.Candidates[:min(proposed, extractedShown)])
 	switch {
 	case proposed > extractedShown:
 		a.err.line("Proposed %d candidates from %s; these are the first. Next: holdfast review --limit 0", proposed, read)

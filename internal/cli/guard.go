@@ -7,7 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/holdfast/holdfast/internal/guard"
+	"github.com/holdfast/holdfast/internal/knowledge/candidate"
 	"github.com/holdfast/holdfast/internal/knowledge/review"
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/shell"
 	"github.com/holdfast/holdfast/internal/shell/forbid"
@@ -32,13 +34,34 @@ func (a *app) echoPaths(p *store.Project, globs ...string) {
 
 // ruleFlags spells a rule as `guard add` takes it.
 func ruleFlags(r forbid.Rule) []string {
-	switch {
-	case r.Command != "":
-		return []string{"--command", r.Command}
-	case r.Reads:
-		return []string{"--path", r.Path, "--reads"}
+	flags := []string{"--path", r.Path}
+	if r.Command != "" {
+		flags = []string{"--command", r.Command}
 	}
-	return []string{"--path", r.Path}
+	if r.Reads {
+		flags = append(flags, "--reads")
+	}
+	if r.Ask {
+		flags = append(flags, "--ask")
+	}
+	return flags
+}
+
+// printTrial shows what a guard would have done so far.
+func (a *app) printTrial(indent string, rule forbid.Rule, trial guard.Trial) {
+	a.out.line(indent+"%s", trial.Summary(rule))
+	for _, example := range trial.Examples {
+		a.out.verbatim(indent+"  %s", faint(prose.Line(example, 100)))
+	}
+}
+
+// offersFor leaves the trial short where the record cannot be read for it.
+func (a *app) offersFor(p *store.Project, candidates ...candidate.Listed) [][]review.Offer {
+	offers, err := review.Offers(p, candidates...)
+	if err != nil {
+		a.err.line("The guards could not be tried on past calls: %v", err)
+	}
+	return offers
 }
 
 // offerGuards shows how to enforce a rule that names a command or a path.
@@ -50,6 +73,9 @@ func (a *app) offerGuards(offers []review.Offer) {
 	for _, offer := range offers {
 		offer.Path = disk.InFolder(here.Folder, offer.Path)
 		a.out.verbatim("  %s holdfast guard add %s", faint("To enforce it:"), shell.Join(append(ruleFlags(offer.Rule), "--reason", offer.Reason)))
+		if offer.Trial.Calls > 0 {
+			a.printTrial("  ", offer.Rule, offer.Trial)
+		}
 	}
 }
 
@@ -59,9 +85,10 @@ func (a *app) guardAdd() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "add (--command PATTERN | --path GLOB) --reason WHY",
 		Short: "Set a guard",
-		Long:  "Set a guard. It is a seat belt against mistakes, not a sandbox.\n" + globHelp,
+		Long:  "Set a guard, and see which of the recorded calls it would have stopped. It is a seat belt against mistakes, not a sandbox.\n" + globHelp,
 		Example: `  holdfast guard add --command 'git push -f|--force' --reason "Never rewrite shared history"
-  holdfast guard add --path 'db/migrations/**' --reason "Applied migrations are never edited"`,
+  holdfast guard add --path 'db/migrations/**' --reason "Applied migrations are never edited"
+  holdfast guard add --command 'make deploy' --ask --reason "Ask me before you deploy"`,
 		Args: arguments(),
 		RunE: a.inProject(func(p *store.Project, _ []string) error {
 			if (rule.Command == "") == (rule.Path == "") || strings.TrimSpace(reason) == "" {
@@ -75,15 +102,27 @@ func (a *app) guardAdd() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.show(g, func() {
+			trials, err := guard.Try(p, g.Rule)
+			if err != nil {
+				a.err.line("The guard could not be tried on past calls: %v", err)
+			}
+			return a.show(struct {
+				*guard.Guard
+				Trial guard.Trial `json:"trial"`
+			}{g, trials[0]}, func() {
 				a.out.line("Guard %s is set: %s. `holdfast guard test` tries it.", bold(g.ID), shell.Join(ruleFlags(g.Rule)))
 				a.echoPaths(p, g.Path)
+				if g.Ask {
+					a.out.line("Claude Code asks you in a dialog. Other hosts stop the call until you send the prompt `holdfast: allow %s`.", g.ID)
+				}
+				a.printTrial("", g.Rule, trials[0])
 			})
 		}),
 	}
 	cmd.Flags().StringVar(&rule.Command, "command", "", "a program with its subcommands and flags; a|b gives alternatives")
 	cmd.Flags().StringVar(&rule.Path, "path", "", "a glob of paths that must not change")
 	cmd.Flags().BoolVar(&rule.Reads, "reads", false, "the paths must not be read either")
+	cmd.Flags().BoolVar(&rule.Ask, "ask", false, "ask you about each call, where the host can; elsewhere it is stopped")
 	cmd.Flags().StringVar(&reason, "reason", "", "the rule, in your words")
 	return cmd
 }
@@ -130,6 +169,8 @@ func (a *app) guardTest() *cobra.Command {
 				stopped := red("Stopped")
 				if verdict.Decision == guard.Remind {
 					stopped = red("Stopped once")
+				} else if verdict.Decision == guard.Ask {
+					stopped = red("Left to you")
 				}
 				for _, m := range verdict.Matches {
 					a.out.line("%s by %s %s, since %s: %s", stopped, m.Basis, m.ID, m.Why, m.Words+record.FromTeammate(m.Teammate))

@@ -42,7 +42,7 @@ func (a *app) review() *cobra.Command {
 		if walking && queue.Total+len(queue.Conflicts) > 0 {
 			return a.walkQueue(p, queue)
 		}
-		return a.show(queue, func() { a.printQueue(queue) })
+		return a.show(queue, func() { a.printQueue(p, queue) })
 	})
 	cmd.Flags().IntVar(&limit, "limit", 50, "how many to list; 0 for all")
 	cmd.Flags().BoolVar(&list, "list", false, "only list them, also on a terminal")
@@ -50,7 +50,7 @@ func (a *app) review() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printQueue(queue review.Queue) {
+func (a *app) printQueue(p *store.Project, queue review.Queue) {
 	a.printConflicts(queue.Conflicts)
 	if queue.Total == 0 {
 		if len(queue.Conflicts) == 0 {
@@ -58,20 +58,21 @@ func (a *app) printQueue(queue review.Queue) {
 		}
 		return
 	}
-	a.printCandidates(queue.Candidates)
+	a.printCandidates(p, queue.Candidates)
 	if more := queue.Total - len(queue.Candidates); more > 0 {
 		a.err.line("And %d more; --limit 0 lists all.", more)
 	}
 	a.err.line("Decide with `holdfast review accept|reject|defer|edit ID@VERSION`, then `holdfast promote`.")
 }
 
-func (a *app) printCandidates(candidates []candidate.Listed) {
-	for _, c := range candidates {
+func (a *app) printCandidates(p *store.Project, candidates []candidate.Listed) {
+	offers := a.offersFor(p, candidates...)
+	for i, c := range candidates {
 		if c.Type == candidate.Page { // `review show` has all of it
 			c.Text = c.Title + ": " + prose.Line(c.Text, 200)
 		}
 		a.printCandidate(c)
-		a.offerGuards(review.Offers(c))
+		a.offerGuards(offers[i])
 		a.printWarnings(c)
 	}
 }
@@ -142,7 +143,7 @@ func (a *app) decide(verb string, decision candidate.State, short string) *cobra
 			return a.show(c.Listed(), func() {
 				a.out.line("%s is %s, by %s.", bold(c.Ref()), c.State, c.Review.Reviewer)
 				if decision == candidate.Accepted {
-					a.offerGuards(review.Offers(c.Listed()))
+					a.offerGuards(a.offersFor(p, c.Listed())[0])
 					a.err.line("Next: holdfast promote %s --to %s", c.Ref(), strings.Join(review.PlacesFor(c), "|"))
 				}
 			})
@@ -178,7 +179,7 @@ func (a *app) reviewEdit() *cobra.Command {
 			if c, err = review.Edit(p, args[0], reworded, verdict); err != nil {
 				return err
 			}
-			return a.show(c.Listed(), func() { a.printCandidates([]candidate.Listed{c.Listed()}) })
+			return a.show(c.Listed(), func() { a.printCandidates(p, []candidate.Listed{c.Listed()}) })
 		}),
 	}
 	verdictFlags(cmd, &verdict)

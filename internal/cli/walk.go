@@ -265,6 +265,7 @@ func (w *walk) promoteTo(d review.Detail, place string) (promoted bool, err erro
 
 func (w *walk) offerGuard(offer review.Offer) error {
 	w.out.line("A guard can stop the tool calls that break it: %s", bold(shell.Join(ruleFlags(offer.Rule))))
+	w.printTrial("", offer.Rule, offer.Trial)
 	if yes, err := w.keys.agrees("Set this guard?"); !yes {
 		return err
 	}

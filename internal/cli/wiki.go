@@ -68,7 +68,7 @@ func (a *app) wikiDraft() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.showDraft(c)
+			return a.showDraft(p, c)
 		}),
 	}
 	cmd.Flags().StringVar(&title, "title", "", "the page's title (default: the first heading, or the file's name)")
@@ -76,9 +76,9 @@ func (a *app) wikiDraft() *cobra.Command {
 	return cmd
 }
 
-func (a *app) showDraft(c *candidate.Candidate) error {
+func (a *app) showDraft(p *store.Project, c *candidate.Candidate) error {
 	return a.show(c.Listed(), func() {
-		a.printCandidates([]candidate.Listed{c.Listed()})
+		a.printCandidates(p, []candidate.Listed{c.Listed()})
 		a.err.line("A draft becomes a page once a person has accepted and promoted it; see `holdfast review`.")
 	})
 }

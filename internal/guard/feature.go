@@ -22,7 +22,7 @@ var Feature = &store.Feature{
 
 // SheetFeature declares the file with all that can stop a call.
 func SheetFeature(reviewed Reviewed) *store.Feature {
-	return &store.Feature{Excerpt: &record.Excerpt{Name: sheetName, Version: 1 + forbid.Edition, Update: reviewed.updateSheet}}
+	return &store.Feature{Excerpt: &record.Excerpt{Name: sheetName, Version: 2 + forbid.Edition, Update: reviewed.updateSheet}}
 }
 
 // AttemptFeature declares the calls of a session that met a guard or a reminder.
@@ -30,7 +30,9 @@ var AttemptFeature = &store.Feature{
 	Noun: "session",
 	Kinds: []store.Kind{
 		{Name: KindStop, Noun: "stopped call", Texts: []string{"command"}},
-		{Name: KindPass, Noun: "repeated call", Texts: []string{"command"}},
+		{Name: KindPass, Noun: "call let through", Texts: []string{"command"}},
+		{Name: KindAsk, Noun: "call asked about", Texts: []string{"command"}},
+		{Name: KindAllow, Noun: "leave for a call"},
 	},
 }
 

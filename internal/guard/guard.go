@@ -1,5 +1,5 @@
 // Package guard stops tool calls, since a rule that is loaded can still be
-// ignored. A guard always stops; a reminder stops a call once.
+// ignored. A guard always stops or asks; a reminder stops a call once. A person can allow one call past either.
 //
 // Start at [Sheet].
 package guard
@@ -45,11 +45,19 @@ func (g *Guard) attribute(tx *record.Tx) (err error) {
 	return err
 }
 
+func (g *Guard) watches(rule forbid.Rule) bool {
+	rule.Ask = g.Ask
+	return g.Rule == rule
+}
+
+// Enforces reports whether the guard is this rule, or denies what the rule would ask about.
+func (g *Guard) Enforces(rule forbid.Rule) bool { return g.watches(rule) && (rule.Ask || !g.Ask) }
+
 const activeScope = "active"
 
 // View keeps the guards that are set.
 var View = &record.View[Guard]{
-	Name: "guard", Kinds: []record.Kind{KindAdd, KindRemove},
+	Name: "guard", Version: 1, Kinds: []record.Kind{KindAdd, KindRemove},
 	Fold: func(g *Guard, e record.Event) error {
 		g.ID, g.Time, g.Removed = e.Subject, e.Time, e.Kind == KindRemove || e.Body == nil
 		if e.Kind == KindAdd {
@@ -97,7 +105,7 @@ const reasonLimit = 2000
 // patternLimit, in bytes, bounds what each tool call pays for a guard.
 const patternLimit = 1000
 
-// Add sets a guard. The same rule again only changes its reason.
+// Add sets a guard. The same rule again only changes its reason, and whether it asks.
 func Add(p *store.Project, rule forbid.Rule, reason string) (g *Guard, err error) {
 	// Within the project a path is relative, so that it holds in every worktree.
 	rule.Command, rule.Path = strings.TrimSpace(rule.Command), strings.TrimPrefix(strings.TrimSpace(rule.Path), p.Root+"/")
@@ -119,8 +127,8 @@ func Add(p *store.Project, rule forbid.Rule, reason string) (g *Guard, err error
 			return err
 		}
 		id := record.NewSubject('g')
-		if i := slices.IndexFunc(guards, func(g *Guard) bool { return g.Rule == rule }); i >= 0 {
-			if g, id = guards[i], guards[i].ID; g.Reason == reason {
+		if i := slices.IndexFunc(guards, func(g *Guard) bool { return g.watches(rule) }); i >= 0 {
+			if g, id = guards[i], guards[i].ID; g.Reason == reason && g.Ask == rule.Ask {
 				return nil
 			}
 		}

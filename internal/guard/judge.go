@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/holdfast/holdfast/internal/shell/forbid"
@@ -26,6 +27,7 @@ type Match struct {
 	Key   string `json:"key,omitempty"` // of an entry
 	Words string `json:"words"`
 	Why   string `json:"why"`
+	Ask   bool   `json:"ask,omitempty"` // the guard leaves the call to the person
 
 	Teammate string `json:"teammate,omitempty"` // who set the guard, if not this user
 
@@ -34,16 +36,20 @@ type Match struct {
 	Opened record.Time `json:"opened,omitempty"` // of this user's packet in a linked worktree
 }
 
-// Judge returns the guards that a call goes against, or failing those, the reminders.
+// Name is what a person calls the rule in `holdfast: allow`.
+func (m Match) Name() string { return cmp.Or(m.Key, m.ID) }
+
+// Judge returns the guards that a call goes against, and then the reminders of whatever else it does.
 func (sh Sheet) Judge(place store.Place, sessionID string, action *forbid.Action) []Match {
-	if matches := sh.find(everyone).matches(action.Breaks); len(matches) > 0 {
-		return matches
-	}
+	guards := sh.find(everyone).matches(action.Breaks)
 	// An older packet is of a removed worktree that had this name.
 	packets := slices.DeleteFunc(sh.find(ofWorktree(place.Worktree)).matches(action.BreaksHere), func(m Match) bool {
 		return m.Opened != 0 && m.Opened.Wall().Before(place.Born())
 	})
-	return slices.Concat(sh.find(ofSession(sessionID)).matches(action.BreaksSaid), sh.find(project).matches(action.BreaksSaid), packets)
+	reminders := slices.Concat(sh.find(ofSession(sessionID)).matches(action.BreaksSaid), sh.find(project).matches(action.BreaksSaid), packets)
+	return append(guards, only(reminders, func(m Match) bool {
+		return !slices.ContainsFunc(guards, func(g Match) bool { return g.Why == m.Why })
+	})...)
 }
 
 // Decision is what would become of a call.
@@ -51,7 +57,8 @@ type Decision string
 
 // The decisions.
 const (
-	Allow  Decision = "allow"
+	Pass   Decision = "allow"
+	Ask    Decision = "ask"
 	Remind Decision = "remind"
 	Deny   Decision = "deny"
 )
@@ -72,14 +79,8 @@ func Test(p *store.Project, sessionID string, call forbid.Call) (v Verdict, err 
 		v.Matches = sheet.Judge(p.Place, sessionID, action)
 		return err
 	})
-	v.Matches, v.Saw, v.Stopped = append([]Match{}, v.Matches...), append([]string{}, action.Describe()...), len(v.Matches) > 0
-	switch {
-	case !v.Stopped:
-		v.Decision = Allow
-	case v.Matches[0].Basis == ByGuard:
-		v.Decision = Deny
-	default:
-		v.Decision = Remind
-	}
+	ruling := Decide(v.Matches, true)
+	v.Decision, v.Stopped = ruling.Decision, ruling.Decision != Pass
+	v.Matches, v.Saw = append([]Match{}, ruling.Matches...), append([]string{}, action.Describe()...)
 	return v, err
 }

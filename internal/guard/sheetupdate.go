@@ -83,7 +83,7 @@ func commonSections(tx *record.Tx) (Sheet, error) {
 		return nil, err
 	}
 	for _, g := range guards {
-		sh[0].add(Match{Basis: ByGuard, ID: g.ID, Words: g.Reason, Teammate: g.Teammate}, g.Rule)
+		sh[0].add(Match{Basis: ByGuard, ID: g.ID, Words: g.Reason, Ask: g.Ask, Teammate: g.Teammate}, g.Rule)
 	}
 	packets, err := work.Out(tx)
 	for _, packet := range packets {

@@ -3,8 +3,10 @@ package hook
 import (
 	"strings"
 
+	"github.com/holdfast/holdfast/internal/guard"
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/session/brief"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
@@ -37,11 +39,27 @@ func (c *handling) prompt() error {
 		if !u.Own {
 			return s.Say(tx, record.Observed, other)
 		}
+		if err := c.allow(tx, s, u.Allows); err != nil { // first, since this prompt ends a rule for the moment
+			return err
+		}
 		if err := c.Take(tx, s, u); err != nil {
 			return err
 		}
 		return c.informAtPrompt(tx, s, usage, u.Prompt.Topic())
 	})
+}
+
+// allow carries out `holdfast: allow`. The model hears too, so that it makes the call again.
+func (c *handling) allow(tx *record.Tx, s *session.Session, names []string) error {
+	for _, name := range names {
+		receipt, err := guard.Allow(tx, s, name, c.Event.PromptID)
+		if err != nil {
+			return err
+		}
+		c.Tell("%s", receipt)
+		c.Said.Context = append(c.Said.Context, brief.Voice+receipt)
+	}
+	return nil
 }
 
 // opening is a prompt's chance to speak, in a host that reports the prompt itself elsewhere.

@@ -3,6 +3,7 @@ package hook
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/guard"
@@ -52,7 +53,7 @@ func (c *handling) beforeTool() error {
 	if len(matches) == 0 {
 		return judgeErr
 	}
-	attempt := guard.AttemptOf(call, e.Agent, matches)
+	attempt := guard.AttemptOf(call, e.Agent, e.ToolCall, matches)
 	for i, path := range attempt.Paths {
 		attempt.Paths[i] = strings.TrimPrefix(path, c.Project.Root+string(filepath.Separator))
 	}
@@ -62,18 +63,18 @@ func (c *handling) beforeTool() error {
 		drainErr = c.drain()
 	}
 	settle := func(tx *record.Tx, s *session.Session) error {
-		stopped, news, err := guard.Settle(tx, s, attempt)
-		switch words := prose.Line(matches[0].Words, 120); {
-		case stopped:
-			c.Said.Denial = guard.Denial(matches)
-			c.Tell("stopped `%s`: %q (%s %s).", what, words, attempt.Basis, cmp.Or(matches[0].Key, matches[0].ID))
-		case news:
-			c.Tell("the agent repeated `%s` after a reminder of %q, and it went through. `holdfast guard add` stops it for good.", what, words)
+		ruling, err := guard.Settle(tx, s, attempt, matches, guard.Circumstances{CanAsk: e.CanAsk, Late: !c.live()})
+		if err != nil {
+			return err
 		}
-		return err
+		c.answerWith(ruling)
+		if notice := ruling.Notice(what); notice != "" {
+			c.Tell("%s", notice)
+		}
+		return nil
 	}
 	err := c.briefly(func() error { return c.record(record.Quick, settle) })
-	if c.reminds = attempt.Basis != guard.ByGuard; c.reminds && c.live() && unreachable(err) {
+	if c.reminds = matches[0].Basis != guard.ByGuard; c.reminds && c.live() && unreachable(err) {
 		_ = c.rehearse(func(r *handling) error { // on the spool alone, at worst it reminds once more
 			err := r.beforeTool()
 			c.Said.Denial = r.Said.Denial
@@ -83,14 +84,18 @@ func (c *handling) beforeTool() error {
 	return cmp.Or(err, judgeErr, drainErr)
 }
 
+func (c *handling) answerWith(ruling guard.Ruling) {
+	c.Said.Denial, c.Said.Ask = ruling.Denial(), ruling.Decision == guard.Ask
+}
+
 // judge asks the record only if the sheet is not current, or the spool may have more of the user's words.
 // It secures a guard's denial, which holds whatever becomes of the record.
 func (c *handling) judge(action *forbid.Action) (matches []guard.Match, err error) {
 	p, id := c.Project, c.Event.Session
 	by := func(sheet guard.Sheet) {
-		if matches, c.Said.Denial = sheet.Judge(p.Place, id, action), ""; len(matches) > 0 && matches[0].Basis == guard.ByGuard {
-			c.Said.Denial = guard.Denial(matches)
-		}
+		matches = sheet.Judge(p.Place, id, action)
+		guards := slices.DeleteFunc(slices.Clone(matches), func(m guard.Match) bool { return m.Basis != guard.ByGuard })
+		c.answerWith(guard.Decide(guards, c.Event.CanAsk))
 		c.secure()
 	}
 	alone := false

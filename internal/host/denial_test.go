@@ -172,6 +172,10 @@ func TestEveryHostIsStoppedInItsOwnFormat(t *testing.T) {
 				testkit.Equal(t, tool.name+" on "+harmless, before(harmless), "")
 			}
 			check(h.shell, "git push", noPush, "git status")
+			if name != "claude" { // no other is known to heed a question
+				id := testkit.JSON[struct{ ID string }](p, "guard", "add", "--ask", "--command", "make deploy", "--reason", "Ask me").ID
+				check(h.shell, "make deploy", "holdfast: allow "+id, "make test")
+			}
 			if h.shellInDB.name != "" {
 				check(h.shellInDB, "rm migrations/1.sql", frozen, "rm db/migrations/1.sql")
 			}

@@ -19,6 +19,7 @@ type Payload struct {
 	Reason     string `json:"reason"`
 	Trigger    string `json:"trigger"`
 
+	ToolCall  string          `json:"tool_use_id"`
 	ToolName  string          `json:"tool_name"`
 	ToolInput json.RawMessage `json:"tool_input"`
 }
@@ -28,7 +29,7 @@ func (p Payload) Common(name string) Event {
 	return Event{
 		Host: name, Moment: MomentOf(p.Event), Native: p.Event,
 		Session: p.Session, Agent: p.Agent, AgentType: p.AgentType, Source: Source(p.Source),
-		Launch: p.Cwd, Cwd: p.Cwd, Transcript: p.Transcript,
+		Launch: p.Cwd, Cwd: p.Cwd, Transcript: p.Transcript, ToolCall: p.ToolCall,
 		Automatic: p.Trigger == "auto", Nested: AnySet(ShellMarker),
 	}
 }
@@ -86,6 +87,9 @@ func Answer(event string, reply Reply, input json.RawMessage) ([]byte, error) {
 	out.Specific.Context = reply.Context
 	if reply.Denial != "" {
 		out.Specific.Decision, out.Specific.Reason = "deny", reply.Denial
+		if reply.Ask {
+			out.Specific.Decision = "ask"
+		}
 	} else if input != nil {
 		out.Specific.Decision, out.Specific.Input = "allow", input
 	}

@@ -86,6 +86,11 @@ type Event struct {
 	// Settled is set on one that has carried an owed brief.
 	Settled bool `json:"settled,omitempty"`
 
+	// ToolCall is the host's id of the call, if it gives one.
+	ToolCall string `json:"-"`
+	// CanAsk is set where a [Reply] with Ask has the person decide on this call, and lets through nothing that the host would refuse.
+	CanAsk bool `json:"can_ask,omitempty"`
+
 	// Epoch lets a [Request] show a compaction that no event announces. It is
 	// empty before the first, and changes with each one and at no other time.
 	Epoch string `json:"-"`
@@ -129,4 +134,5 @@ type Reply struct {
 	Context string // for the model
 	Notice  string // for the person
 	Denial  string // at [BeforeTool], why the call is stopped; for the model
+	Ask     bool   // the person may overrule the denial in a dialog; only for an event with CanAsk
 }

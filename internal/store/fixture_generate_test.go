@@ -178,6 +178,9 @@ func addKnowledge(p *testkit.Project) {
 	p.Apply("canon", "set", "decision", "region", "Host in one region", "--source-ref", "a meeting", "--reason", "agreed")
 	p.Apply("maintain", "--restore", p.Apply("canon", "revoke", "decision", "region", "--reason", "by mistake").Receipt.Items[0])
 	p.OK("guard", "remove", testkit.JSON[struct{ ID string }](p, "guard", "add", "--path", "web/**", "--reason", "frozen").ID)
+	asking := testkit.JSON[struct{ ID string }](p, "guard", "add", "--command", "make deploy", "--ask", "--reason", "Ask me first").ID
+	p.BeforeShell("deploy", "make deploy")
+	p.Say("deploy", "holdfast: allow "+asking)
 
 	packet := p.OpenWork("Audit the tax rates")
 	p.OK("work", "hold", packet, "--reason", "waiting for legal")

@@ -35,6 +35,7 @@ func removeGuard(r *http.Request, p *store.Project) (page, error) {
 func setOfferedGuard(r *http.Request, p *store.Project) (page, error) {
 	ref := r.PathValue("ref")
 	rule := forbid.Rule{Command: r.PostFormValue("command"), Path: r.PostFormValue("path"), Reads: r.PostFormValue("reads") == "true"}
+	rule.Ask = r.PostFormValue("ask") == "true"
 	if err := review.SetOffered(p, ref, rule); err != nil {
 		return reviewWith(r, p, err)
 	}

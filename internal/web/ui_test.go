@@ -279,3 +279,15 @@ func TestUIRefusesAnEntryThatChangesDuringTheRequest(t *testing.T) {
 		})
 	}
 }
+
+func TestUIOffersAGuardWithItsTrial(t *testing.T) {
+	t.Parallel()
+	p := testkit.New(t)
+	p.Ran("s", "git push '<b>'", 0)
+	p.OK("remember", "push", "Don't run `git push` without asking")
+	c, path := admittedUI(p), "/review/"+p.Candidate("git push").Ref()
+	c.post(http.StatusSeeOther, path+"/accept", nil)
+	testkit.Contains(t, c.get(path).body, "Asks you before", "asked about 1 of the 1 recorded call", "&lt;b&gt;", `name="ask" value="true"`)
+	c.post(http.StatusSeeOther, path+"/guard", url.Values{"command": {"git push"}, "ask": {"true"}})
+	testkit.Equal(t, "the decision", p.BeforeShell("s", "git push").Specific.Decision, "ask")
+}

@@ -49,7 +49,7 @@ func (b *builder) add(e record.Event) error {
 		return b.addWork(e)
 	case work.KindRun:
 		return b.addRun(e)
-	case guard.KindStop, guard.KindPass:
+	case guard.KindStop, guard.KindPass, guard.KindAsk:
 		return b.addStop(e)
 	case session.KindStop, session.KindRemind, session.KindHandoff:
 		return b.addReading(e)
@@ -169,7 +169,8 @@ func (b *builder) addStop(e record.Event) error {
 	s := b.step(Stopped, e)
 	s.Text = cmp.Or(attempt.Command, strings.Join(attempt.Paths, ", "))
 	s.Stop = Stop{Reminder: e.Body != nil && attempt.Basis != guard.ByGuard, Passed: e.Kind == guard.KindPass}
-	if !s.Stop.Passed {
+	s.Stop.Asked, s.Stop.Allowed = e.Kind == guard.KindAsk, len(attempt.Allowed) > 0
+	if e.Kind == guard.KindStop {
 		b.Totals.Stops++
 	}
 	for _, id := range attempt.Rules {

@@ -62,7 +62,9 @@ type Work struct {
 // Stop is a tool call that a guard or a reminder met.
 type Stop struct {
 	Reminder bool
-	Passed   bool // it came again after a reminder, and went through
+	Passed   bool // it went through
+	Allowed  bool // by the person's leave, and not by coming again
+	Asked    bool // it was handed to the person
 	Reasons  []string
 }
 

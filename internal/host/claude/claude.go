@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/host"
@@ -30,6 +31,7 @@ func (Host) Shell() (string, bool) {
 type payload struct {
 	host.Payload
 
+	Mode       string `json:"permission_mode"`
 	Prompt     string `json:"prompt"`
 	PromptID   string `json:"prompt_id"`
 	Summary    string `json:"compact_summary"`
@@ -52,6 +54,7 @@ func (h Host) Parse(data []byte) (host.Event, error) {
 	e.Launch = cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), p.Cwd) // the model's cd moves cwd, perhaps into another repository
 	e.Source, e.Tool = host.Source(cmp.Or(p.Source, p.Reason)), tool(p)
 	e.Prompt, e.PromptID, e.Summary = p.Prompt, p.PromptID, p.Summary
+	e.CanAsk = e.Moment == host.BeforeTool && asksIn(p.Mode)
 	if e.Moment == host.SubagentStop && p.AgentType == "" { // one of the client's own helpers
 		e.Moment = ""
 		if strings.Contains(p.LastWords, "<summary>") {
@@ -75,6 +78,12 @@ func (h Host) Parse(data []byte) (host.Event, error) {
 		e.Remarks = host.Directions(p.Directions)
 	}
 	return e, err
+}
+
+// asksIn knows the modes in which a hook's question goes to the person. The others refuse some calls
+// themselves, which a yes must not undo, or in some versions answer the question unseen.
+func asksIn(mode string) bool {
+	return slices.Contains([]string{"", "default", "acceptEdits"}, mode)
 }
 
 // Render implements [host.Host].

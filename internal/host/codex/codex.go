@@ -32,7 +32,6 @@ type payload struct {
 	Prompt    string `json:"prompt"`
 	LastWords string `json:"last_assistant_message"`
 
-	ToolCall     string          `json:"tool_use_id"`
 	ToolResponse json.RawMessage `json:"tool_response"`
 }
 

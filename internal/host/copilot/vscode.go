@@ -20,7 +20,6 @@ type editorPayload struct {
 
 	CamelEvent   string `json:"hookEventName"`
 	CamelSession string `json:"sessionId"`
-	Call         string `json:"tool_use_id"`
 	Prompt       string `json:"prompt"`
 }
 
@@ -34,7 +33,7 @@ func (VSCode) Sent(to string, payload []byte) bool {
 		return false
 	}
 	p := host.Lenient[editorPayload](payload)
-	return p.CamelEvent != "" || p.Event != "" && (p.Call != "" || p.Transcript != "" && filepath.Base(p.Transcript) != transcriptName)
+	return p.CamelEvent != "" || p.Event != "" && (p.ToolCall != "" || p.Transcript != "" && filepath.Base(p.Transcript) != transcriptName)
 }
 
 // Superseded implements [host.Doubling]. From Copilot CLI's file it does not take the two events below.

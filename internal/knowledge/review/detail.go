@@ -39,16 +39,25 @@ type Quote struct {
 // Offer is a guard that would enforce a candidate, as [guard.Add] takes it.
 type Offer struct {
 	forbid.Rule
-	Reason string `json:"reason"`
+	Reason string      `json:"reason"`
+	Trial  guard.Trial `json:"trial"`
 }
 
-// Offers lists the guards that would enforce a candidate, set or not.
-func Offers(c candidate.Listed) []Offer {
-	offers := make([]Offer, len(c.Guards))
-	for i, rule := range c.Guards {
-		offers[i] = Offer{rule, prose.Line(c.Text, lineLimit)}
+// Offers lists for each candidate the guards that would enforce it, set or not. One trial serves them all.
+func Offers(p *store.Project, candidates ...candidate.Listed) ([][]Offer, error) {
+	var rules []forbid.Rule
+	for _, c := range candidates {
+		rules = append(rules, c.Guards...)
 	}
-	return offers
+	trials, err := guard.Try(p, rules...)
+	offers := make([][]Offer, len(candidates))
+	for i, c := range candidates {
+		offers[i] = []Offer{}
+		for _, rule := range c.Guards {
+			offers[i], trials = append(offers[i], Offer{rule, prose.Line(c.Text, lineLimit), trials[0]}), trials[1:]
+		}
+	}
+	return offers, err
 }
 
 // SetOffered sets one of the guards that a candidate offers, with its words as the reason.
@@ -67,6 +76,7 @@ func SetOffered(p *store.Project, ref string, rule forbid.Rule) error {
 
 // Show reads one exact version with its evidence.
 func Show(p *store.Project, ref string) (d Detail, err error) {
+	var set []*guard.Guard
 	err = p.Record.Read(func(tx *record.Tx) error {
 		c, err := candidate.Exact(tx, ref)
 		if err != nil {
@@ -88,12 +98,18 @@ func Show(p *store.Project, ref string) (d Detail, err error) {
 				d.Quotes = append(d.Quotes, quoteFromMemory(source, c.Text)...)
 			}
 		}
-		set, err := guard.Active(tx)
-		d.Offers = slices.DeleteFunc(Offers(d.Listed), func(o Offer) bool {
-			return slices.ContainsFunc(set, func(g *guard.Guard) bool { return g.Rule == o.Rule })
-		})
+		set, err = guard.Active(tx)
 		return err
 	})
+	if err != nil {
+		return d, err
+	}
+	unset := d.Listed
+	unset.Guards = slices.DeleteFunc(slices.Clone(d.Guards), func(rule forbid.Rule) bool {
+		return slices.ContainsFunc(set, func(g *guard.Guard) bool { return g.Enforces(rule) })
+	})
+	offers, err := Offers(p, unset)
+	d.Offers = offers[0]
 	return d, err
 }
 

@@ -38,6 +38,7 @@ type Speech struct {
 	Context   []string // to the model
 	Notices   []string // to the person
 	Denial    string
+	Ask       bool               // the denial is a question for the person
 	Settled   bool               // the context has a brief that was owed
 	Reactions []store.EntryEvent // to the user's own commands
 }
@@ -48,7 +49,7 @@ func (s Speech) Reply() host.Reply {
 	for i, notice := range s.Notices {
 		lines[i] = brief.Voice + prose.Line(prose.Printable(notice), 1000)
 	}
-	return host.Reply{Context: strings.Join(s.Context, "\n"), Notice: strings.Join(lines, "\n"), Denial: s.Denial}
+	return host.Reply{Context: strings.Join(s.Context, "\n"), Notice: strings.Join(lines, "\n"), Denial: s.Denial, Ask: s.Ask}
 }
 
 // reader names the subagent that this hook speaks to, or is empty for the main model.

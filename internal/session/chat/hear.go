@@ -16,6 +16,7 @@ type Utterance struct {
 	Prompt     session.Prompt
 	statements []memory.Content // one for each of prompt.Held
 	orders     []memory.Order
+	Allows     []string // the rules that the user lifts for one call
 	recovery   capture.Resuming
 	resume     string    // the session that the user asks to take over
 	Own        bool      // some of it was typed or pasted by a person
@@ -61,9 +62,12 @@ func (u *Utterance) hearOrders(prompt string) bool {
 		orders = []memory.Order{{Verb: memory.OrderResume, Key: strings.TrimSpace(named)}}
 	}
 	for _, order := range orders {
-		if order.Verb == memory.OrderResume {
+		switch order.Verb {
+		case memory.OrderResume:
 			u.resume, u.recovery = order.Key, capture.Resuming{Cue: capture.Asked, Only: true}
-		} else {
+		case memory.OrderAllow:
+			u.Allows = append(u.Allows, order.Key)
+		default:
 			u.orders = append(u.orders, order)
 		}
 	}

@@ -15,6 +15,9 @@ func (c *Chat) HearRemarks(remarks []host.Remark) (heard []*Utterance) {
 		if c.Event.Nested || !u.Own {
 			continue
 		}
+		if len(u.Allows) > 0 { // the model may have written it, as a menu's option
+			c.Tell("nothing changed: `holdfast: allow` counts only as a prompt, not in a dialog.")
+		}
 		u.at, u.Prompt.ID, u.Prompt.Remark = r.Time, cmp.Or(r.Prompt, c.Event.PromptID), r.ID
 		u.Prompt.Occasion, u.Prompt.Question, u.Prompt.Routine = r.Occasion, cmp.Or(r.About, session.Unnamed), false
 		// The model wrote a menu's options, and picking "Use Postgres" makes no rule of it.

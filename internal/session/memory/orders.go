@@ -14,7 +14,7 @@ import (
 // Order is a line of a prompt that speaks to holdfast, such as `holdfast: forget KEY`.
 type Order struct {
 	Verb Verb
-	Key  string // or a session's id
+	Key  string // or the id of a session or a guard
 }
 
 // Verb says what an [Order] asks for.
@@ -25,6 +25,7 @@ const (
 	OrderForget Verb = "forget"
 	OrderKeep   Verb = "keep"
 	OrderResume Verb = "resume"
+	OrderAllow  Verb = "allow"
 )
 
 // ParseOrders reads a prompt that is nothing but orders. Among other text such a line may be anybody's.
@@ -51,7 +52,7 @@ func parseOrder(line string) (Order, bool) {
 	}
 	verb, key, _ := strings.Cut(strings.TrimSpace(rest), " ")
 	order := Order{Verb: Verb(strings.ToLower(verb)), Key: strings.TrimSpace(key)}
-	return order, order.Verb == OrderForget || order.Verb == OrderKeep || order.Verb == OrderResume
+	return order, order.Verb == OrderForget || order.Verb == OrderKeep || order.Verb == OrderResume || order.Verb == OrderAllow
 }
 
 // Obeyed is the outcome of an [Order].
