@@ -166,12 +166,7 @@ func (a *app) guardTest() *cobra.Command {
 				return err
 			}
 			return a.show(verdict, func() {
-				stopped := red("Stopped")
-				if verdict.Decision == guard.Remind {
-					stopped = red("Stopped once")
-				} else if verdict.Decision == guard.Ask {
-					stopped = red("Left to you")
-				}
+				stopped := red(map[guard.Decision]string{guard.Deny: "Stopped", guard.Remind: "Stopped once", guard.Ask: "Left to you"}[verdict.Decision])
 				for _, m := range verdict.Matches {
 					a.out.line("%s by %s %s, since %s: %s", stopped, m.Basis, m.ID, m.Why, m.Words+record.FromTeammate(m.Teammate))
 				}
