@@ -173,6 +173,10 @@ type verdict struct {
 
 func judge(sentence string) (v verdict) {
 	all, said := clauses(sentence), prose.Spell(sentence)
+	ban := said
+	if hedging.In(said) || passing.In(said) {
+		ban = withoutReason(sentence, all)
+	}
 	if slices.ContainsFunc(all, func(c clause) bool { return politely.In(c.said) }) && !reporting.In(said) {
 		v.kind = Constraint
 	} else if isQuestion(sentence, all) && !henceforth.In(said) {
@@ -207,10 +211,21 @@ func judge(sentence string) (v verdict) {
 			break
 		}
 	}
-	if passing.In(said) || hedging.In(said) {
+	// The reason for a ban may be unsure, and that for a "never" may be of today.
+	if hedging.In(ban) || passing.In(ban) || passing.In(said) && !forever.In(ban) {
 		return verdict{}
 	}
 	return v
+}
+
+// withoutReason spells a sentence up to where it says why it forbids something, or else all of it.
+func withoutReason(sentence string, all []clause) string {
+	for i := 1; i < len(all); i++ {
+		if all[i-1].forbids() && !all[i].joined && (explaining.In(all[i].said) || subjects.In(all[i].said)) {
+			return prose.Spell(sentence[:all[i].start])
+		}
+	}
+	return prose.Spell(sentence)
 }
 
 func isQuestion(sentence string, all []clause) bool {
