@@ -84,8 +84,9 @@ const (
 	passing phrases = `yet for_now right_now just_now ^now now$ this_time for_the_moment for_the_time_being today tonight this_once for_a_second
 		noch_nicht noch_nichts noch_kein* erstmal vorerst heute diesmal todavia aun por_ahora de_momento hoy pas_encore pour_l_instant pour_le_moment
 		ainda por_enquanto hoje пока сейчас сегодня まだ 今は 今回 今日 とりあえず 暂时 先不 先别 这次 今天`
-	explaining phrases = `^because ^since ^weil ^denn ^porque ^parce_que ^потому_что ^因为`
-	hedging    phrases = `maybe perhaps might probably not_sure i_wonder wondering i_guess seems what_if vielleicht quizas tal_vez peut_etre talvez
+	afterthoughts phrases = `^except ^unless ^until ^not_yet` // a rule without them says too much
+	explaining    phrases = `^because ^since ^weil ^denn ^porque ^parce_que ^потому_что ^因为`
+	hedging       phrases = `maybe perhaps might probably not_sure i_wonder wondering i_guess seems what_if vielleicht quizas tal_vez peut_etre talvez
 		может_быть наверное かも 也许 可能`
 	asking phrases = `^what ^whats ^why ^how ^where ^who ^which ^is ^are ^does ^did ^do_you ^do_we ^do_i ^should ^shall ^must_we ^must_i ^dont_you ^dont_we
 		^when_must ^when_do ^when_did ^when_is ^can_i ^warum ^wieso ^wie ^por_que ^pourquoi ^est_ce ^почему ^зачем ^как ^какую ですか$ ますか$ 吗$ 为什么 要不要`

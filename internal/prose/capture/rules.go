@@ -119,6 +119,9 @@ func (h *holder) sentences(p paragraph) (found []Statement) {
 			both := h.statement(Span{Start: p.Start + all[i-1].Start, End: p.Start + s.End}, Constraint)
 			both.Henceforth, both.Lasting = henceforth.In(said), henceforth.In(said)
 			found = append(found, both)
+		case v.kind == "" && len(found) > 0 && found[len(found)-1].End > p.Start+all[i-1].Start && afterthoughts.In(said) && !strings.ContainsAny(text, ",?"):
+			last := &found[len(found)-1]
+			last.Span = h.statement(Span{Start: last.Start, End: p.Start + s.End}, last.Type).Span
 		case doubted, v.kind == "", v.plain && h.turned, h.trails && !v.marked, bareNegation(said):
 		case announces && s.End < len(p.Text) && (strings.Contains(text, ":") || !strings.Contains(text, "\n")): // the list goes on in the same line
 			found = append(found, h.statement(Span{Start: p.Start + s.Start, End: p.end()}, v.kind))

@@ -133,6 +133,8 @@ func TestAReasonChangesNothingAndAConditionDoes(t *testing.T) {
 		{"never run make reset-db", "$ make reset-db"},
 		{"Don't run make clean", "$ make clean"},
 		{"do not run npm run db:reset", "$ npm run db:reset"},
+		{"never run make wipe", "$ make wipe"},
+		{"never run git push origin main", "$ git push origin main"},
 		{"never use rails db:drop", "$ rails db:drop"},
 		{"never run `bin/wipe --all`", "$ bin/wipe --all"},
 		{"don't edit db/schema.sql", "db/schema.sql"},
@@ -151,7 +153,7 @@ func TestAReasonChangesNothingAndAConditionDoes(t *testing.T) {
 			" on production", " in CI", " (in production)", " - on Fridays", " if the server is up", ", if the server is up", " when I am testing",
 			" unless the tests fail", ", unless it is broken", "; unless it is broken", " except on CI", ", except on CI", " without a backup",
 			" before the dump is done", " while the app is up", ", it is slow, except on CI", " because it is slow, unless you must",
-			", but it's fine on staging", ", at least on my laptop", ", but on CI you may",
+			", but it's fine on staging", ", at least on my laptop", ", but on CI you may", ". Except on CI",
 		} {
 			if words := rule[0] + condition; len(Banned(words)) > 0 || spellRules(Named(words)) != rule[1]+"?" {
 				t.Errorf("%q stops %q and offers %q", words, spell(Banned(words)), spellRules(Named(words)))
@@ -164,6 +166,7 @@ func TestABanForTheMoment(t *testing.T) {
 	for _, words := range []string{
 		"don't edit src/ yet", "don't edit src/ for now", "For now, don't edit src/", "for now don't edit src/", "don't edit src/, for now",
 		"don't edit src/ until we have a plan", "don't edit src/, until I say so", "don't edit src/ just yet, I am still reading", "don't edit src/ today",
+		"Don't edit src/. Not yet.",
 		"Fass src/ noch nicht an", "Vorerst src/ nicht ändern", "Ändere src/ nicht, bis ich es sage", "No toques src/ todavía", "No toques src/ hasta que te diga",
 		"Ne touche pas encore à src/", "Ne touche pas à src/ pour l'instant", "Ne touche pas à src/ jusqu'à demain", "Não mexa em src/ por enquanto",
 		"Não mexa em src/ até eu pedir", "Пока не трогай src/", "Не трогай src/, пока я не скажу", "まだsrc/を変更しないで", "私が言うまで、src/を変更しないで",

@@ -128,18 +128,21 @@ const (
 	// programs may be named without backticks, or with a weak verb such as "use".
 	programs = "git npm npx pnpm yarn bun pip pip3 poetry conda uv cargo go make docker docker-compose podman kubectl helm " +
 		"terraform tofu pulumi aws gcloud az gh rm sudo curl wget ssh scp rsync brew apt apt-get sed chmod chown " +
-		"pkill killall printenv psql prisma railway vercel heroku fly pytest gradle mvn rake rails dropdb"
+		"pkill killall printenv psql prisma railway vercel heroku fly pytest gradle mvn rake rails dropdb alembic"
 	// The first word after one of taskRunners, or after the "run" of one of packagers, names a task, unless it is one of notTasks.
 	taskRunners = "make rake"
 	packagers   = "npm pnpm yarn bun"
 	notTasks    = "to with from against at by as like twice first commands targets scripts tasks that this which more too so manually"
 	// subcommands may follow a program without backticks.
 	subcommands = "push pull commit rebase merge reset stash clean checkout restore add tag apply destroy delete install " +
-		"uninstall update upgrade publish deploy prune system volume compose down up pr migrate db drop build test variables"
+		"uninstall update upgrade publish deploy prune system volume compose down up pr migrate db drop build test variables downgrade " +
+		"origin main master"
 	// A condition that opens with one of withouts and has one of consents is met by the person's yes.
 	withouts = "without unless before exceptif exceptwhen ohne sin sans saufsi sem без"
 	consents = "myok myokay withme ask asks asking asked say tell told permission approval approve consent confirmation confirm confirming " +
 		"fragen erlaubnis preguntar preguntarme permiso demander perguntar permissão спроса разрешения"
+	// afterthoughts open a sentence that goes on with the one before it.
+	afterthoughts = "except exceptif exceptwhen unless until notyet"
 	// concessions open a condition that takes nothing away.
 	concessions = "evenif evenwhen"
 	contrasts   = "but aber pero mais mas но"

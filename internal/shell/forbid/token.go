@@ -68,6 +68,9 @@ func tokens(s string) (found []token) {
 		if len(found) > 0 {
 			before = &found[len(found)-1]
 		}
+		if before.text == "." && prose.OneOf(next.text, afterthoughts) {
+			before.role = comma
+		}
 		switch {
 		case last == present && (next.role == unknown || isVerb(next)): // "pull request", "commit"
 			next.role = present
@@ -137,7 +140,8 @@ func bareCommand(rest []piece, roles map[string]byte) []string {
 	words := []string{rest[0].text}
 	for i := 1; i < len(rest) && !rest[i].quoted; i++ {
 		word := rest[i].text
-		_, known := roles[word]
+		role, known := roles[word]
+		known = known && !isVerb(token{role: role}) // "make wipe"
 		scripted := word == "run" && i == 1 && prose.OneOf(words[0], packagers)
 		// Any word may name a task, but elsewhere only one that no sentence would have.
 		task := i == 1 && prose.OneOf(words[0], taskRunners) || i == 2 && words[1] == "run"
