@@ -138,7 +138,8 @@ func TestImportReadsGeminisOlderDocuments(t *testing.T) {
   ],
   "summary": "A summary"
 }`, sha256.Sum256([]byte(p.Dir)))
-	p.Write("torn.json", document[:strings.Index(document, `"Noted."`)])
+	torn, _, _ := strings.Cut(document, `"Noted."`)
+	p.Write("torn.json", torn)
 	p.Write("torn.jsonl.zst", packed(p, testkit.PlainChat("user|Lost."))[:20])
 	p.Write("whole.jsonl", testkit.PlainChat("user|Whole."))
 	testkit.Contains(t, p.Exits(1, "sessions", "import", "torn.json", "torn.jsonl.zst", "whole.jsonl").Stderr, "not whole JSON", "torn.jsonl.zst")
