@@ -42,7 +42,7 @@ func Try(p *store.Project, rules ...forbid.Rule) ([]Trial, error) {
 	for i := range trials {
 		trials[i].Examples = []string{}
 	}
-	start, home := time.Now(), store.Home()
+	start, home, read := time.Now(), store.Home(), forbid.ReadAll()
 	for n, past := range calls {
 		if n == trialCalls || time.Since(start) > trialTime {
 			break
@@ -51,7 +51,7 @@ func Try(p *store.Project, rules ...forbid.Rule) ([]Trial, error) {
 		if past.Edit != "" {
 			call.Edits = []string{past.Edit}
 		}
-		action := forbid.Read(call)
+		action := read(call)
 		for i, rule := range rules {
 			t := &trials[i]
 			t.Calls, t.Partial = n+1, n+1 < len(calls)

@@ -112,7 +112,8 @@ func ends(args []string, runs bool) (all []started) {
 			return all
 		}
 		file := strings.ContainsAny(word, "/.") && !strings.Contains(word, "bin/")
-		s := started{args: args[i:], faint: !cued && (file || value && i == len(args)-1 || !runs && prose.OneOf(word, commonVerbs))}
+		alone := i+1 == len(args) || strings.HasPrefix(args[i+1], "--")
+		s := started{args: args[i:], faint: !cued && (file || value && alone || !runs && prose.OneOf(word, commonVerbs))}
 		known := !file && !traitsOf(shell.Program(word)).unknown
 		s.guessed = !known || value
 		if all = append(all, s); !s.guessed && (i+1 == len(args) || args[i+1] != "--" || prose.OneOf(word, "rg grep echo")) {

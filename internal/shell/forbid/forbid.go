@@ -72,10 +72,21 @@ type Action struct {
 	parsed   bool
 	unread   error // why the command is not parsed
 	files    *files
+	listed   map[string][]string // the files below folders
 }
 
 // Read prepares a call for matching. It is parsed once, when a rule needs it.
 func Read(call Call) *Action { return &Action{call: call, unread: shell.CheckSize(call.Command)} }
+
+// ReadAll is [Read] for many calls at one moment, so that each folder is listed once.
+func ReadAll() func(Call) *Action {
+	listed := map[string][]string{}
+	return func(call Call) *Action {
+		a := Read(call)
+		a.listed = listed
+		return a
+	}
+}
 
 // Breaks reports whether the call breaks a rule, and says how. A malformed
 // rule is never broken. A command that is too large to read breaks all others,
@@ -153,6 +164,7 @@ func (a *Action) run() []command {
 func (a *Action) touched() *files {
 	if a.files == nil {
 		a.files = newFiles(a.call, a.run())
+		a.files.disk.below = a.listed
 	}
 	return a.files
 }

@@ -1,6 +1,7 @@
 package forbid_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -49,6 +50,7 @@ func TestProgramsThatRunTheirArguments(t *testing.T) {
 		parallel dropdb ::: a b <> pytest -k dropdb
 		zork dropdb app <> zork rg dropdb
 		zork --quiet dropdb <> zork --name dropdb
+		zork --db app dropdb --force <> zork --tool dropdb --timeout 60
 		zork -v /usr/bin/dropdb app <> zork src/dropdb
 		zork bash -lc 'dropdb app' <> zork 'dropdb is dangerous'
 		./with-env.sh dropdb app <> zork install dropdb
@@ -178,6 +180,16 @@ func TestSearchesThatWouldOpenAGuardedFile(t *testing.T) {
 	judge(t, p.Dir, forbid.Rule{Path: "keys/", Reads: true}, "rg A <> rg A -g '!keys'")
 	p.Write(".ignore", "keys/\n")
 	judge(t, p.Dir, forbid.Rule{Path: "keys/", Reads: true}, "rg -u A <> rg A")
+}
+
+func TestManySearchesDoNotRunTheHookOutOfTime(t *testing.T) {
+	p := testkit.New(t)
+	for n := range 1000 {
+		p.Write(fmt.Sprintf("src/%d.go", n), "")
+	}
+	p.OK("guard", "add", "--path=*.go", "--reason=no")
+	p.OK("guard", "add", "--command=git push", "--reason=no")
+	testkit.Equal(t, "denied", p.BeforeShell("s", strings.Repeat("find . -name q -delete; ", 4000)+"git push").Denied(), true)
 }
 
 func TestCaseCountsWhereTheFileSystemSaysSo(t *testing.T) {

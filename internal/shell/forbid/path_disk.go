@@ -5,6 +5,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/store"
@@ -14,6 +15,7 @@ const (
 	maxLookups = 2000   // questions to the disk in one call; later paths are taken as written
 	maxListed  = 20_000 // entries below one folder, the nearest first
 	maxWalked  = 5 * maxListed
+	pickTime   = 800 * time.Millisecond
 
 	// foreign folders hold other people's files, so that a guard must name one to reach into it.
 	foreign = ".git node_modules .venv __pycache__"
@@ -22,9 +24,11 @@ const (
 // seen keeps the disk's answers, so that many guards cost no more than one.
 type seen struct {
 	lookups, walked int
+	firstPick       time.Time
 
 	resolved  map[string]resolution
 	below     map[string][]string
+	covered   map[string][]string // by a rule, of those below
 	git       map[string]gitAnswer
 	ignored   map[string]func(string, bool) bool
 	worktrees []string
@@ -98,6 +102,14 @@ func (f *files) filesAt(start string) []string {
 		}
 		return found
 	})
+}
+
+// outOfTime says to take any guarded file as reached, since a hook that overran would stop nothing.
+func (f *files) outOfTime() bool {
+	if f.disk.firstPick.IsZero() {
+		f.disk.firstPick = time.Now()
+	}
+	return time.Since(f.disk.firstPick) > pickTime
 }
 
 // top is that of the git worktree which holds a path, or empty.

@@ -91,23 +91,32 @@ func (g guarded) reachedBy(t touch) (file string, reached bool) {
 	} else if _, inside := under(g.fold(t.path), g.fold(start)); !inside {
 		return "", false
 	}
-	var candidates []string
+	var covered []string
 	if t.only != nil && t.only.among != nil {
-		candidates = t.only.among()
+		covered = g.covered(t.only.among())
 	} else {
-		candidates = g.filesAt(start)
+		covered = memo(&g.disk.covered, g.place+"\x00"+g.pattern+"\x00"+start, func() []string { return g.covered(g.filesAt(start)) })
 	}
+	for _, file := range covered {
+		if t.only == nil || g.outOfTime() || t.only.picks(file) {
+			return file, true
+		}
+	}
+	return "", false
+}
+
+func (g guarded) covered(files []string) (found []string) {
 	// Any match has the pattern's last plain piece, which is quick to look for.
 	piece := g.fold(strings.TrimRight(g.pattern, `*/\.`))
 	if piece = piece[strings.LastIndexAny(piece, `*?]}/\~`)+1:]; g.target != g.place {
 		piece = ""
 	}
-	for _, file := range candidates {
-		if strings.Contains(g.fold(file), piece) && g.covers(file) && (t.only == nil || t.only.picks(file)) {
-			return file, true
+	for _, file := range files {
+		if strings.Contains(g.fold(file), piece) && g.covers(file) {
+			found = append(found, file)
 		}
 	}
-	return "", false
+	return found
 }
 
 // fixedPart is a pattern up to the first name with a wildcard that is not really there, as app/[id] may be.

@@ -119,11 +119,12 @@ func (f *files) transfer(c invocation) {
 	case c.program == "ln":
 		to = "./"
 	}
-	if prose.OneOf(c.program, "mv git") {
+	switch {
+	case prose.OneOf(c.program, "mv git"):
 		f.add(c.Command, effect{verb: moves, whole: true, link: true}, sources...)
-	} else if c.has("--recursive -r -a --archive") {
+	case c.has("--recursive -r -a --archive"):
 		f.readAll(c, sources)
-	} else if c.program != "ln" {
+	case c.program != "ln":
 		f.add(c.Command, effect{verb: reads}, sources...)
 	}
 	if to == "" || c.has("--dry-run") || c.program == "rsync" && c.has("-n") {
