@@ -2,7 +2,6 @@ package brief
 
 import (
 	"fmt"
-	"time"
 
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/session"
@@ -54,8 +53,7 @@ func OfChoices(tx *record.Tx, sessions []*session.Session) (*Brief, error) {
 }
 
 func (b *Brief) addThreads(tx *record.Tx, worktree string, s *session.Session) error {
-	yesterday := record.Time(prose.Midnight(time.Now(), -1).UnixMicro())
-	open, err := memory.Threads(tx, worktree, s, yesterday)
+	open, err := memory.Threads(tx, worktree, s)
 	for i, e := range open[:min(len(open), threadsShown)] {
 		line := fmt.Sprintf("- earlier todo [%s] (%s) ", inline(e.Key), e.Author)
 		if len(e.Value) <= threadLimit {

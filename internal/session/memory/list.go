@@ -40,6 +40,73 @@ func List(p *store.Project, q Query) (entries []*Entry, err error) {
 	}), err
 }
 
+// Here is all that is in force in a worktree.
+type Here struct {
+	Entries []Listed `json:"entries"` // as by [List]
+	// With no session in the query, the worktree's latest and its entries.
+	LatestSession string   `json:"latest_session,omitempty"`
+	Latest        []Listed `json:"latest_session_entries"`
+	Threads       []Listed `json:"threads"` // what other sessions left open
+}
+
+// ListHere is [List] and what else holds here.
+func ListHere(p *store.Project, q Query) (here Here, err error) {
+	entries, err := List(p, q)
+	if err != nil {
+		return here, err
+	}
+	var latest, threads []*Entry
+	err = p.Record.Read(func(tx *record.Tx) error {
+		s, err := session.Find(tx, q.Session)
+		if q.Session == "" {
+			if s, err = session.Latest(tx, p.Worktree); s != nil {
+				here.LatestSession = s.ID
+				latest, err = Own(tx, s)
+			}
+		}
+		if err == nil {
+			threads, err = Threads(tx, p.Worktree, s)
+		}
+		return err
+	})
+	known := slices.Concat(entries, latest)
+	threads = slices.DeleteFunc(threads, func(e *Entry) bool { return slices.ContainsFunc(known, e.sameWords) }) // taken over
+	slices.Reverse(threads)
+	here.Entries, here.Latest, here.Threads = q.listed(entries), q.listed(latest), q.listed(threads)
+	return here, err
+}
+
+func (q Query) listed(entries []*Entry) []Listed {
+	listed := []Listed{}
+	for _, e := range entries {
+		if q.Type == "" || e.Type == q.Type {
+			listed = append(listed, e.Listed())
+		}
+	}
+	return listed
+}
+
+// Reach says where an entry holds.
+type Reach string
+
+// The reaches.
+const (
+	InSession Reach = "session"
+	InProject Reach = "project"
+	AsThread  Reach = "thread" // later sessions hear of it until it is closed
+)
+
+// Reach says where the entry holds.
+func (e *Entry) Reach() Reach {
+	switch {
+	case e.Type == Todo:
+		return AsThread
+	case e.Persisted():
+		return InProject
+	}
+	return InSession
+}
+
 // Listed is an entry as the JSON output gives it.
 type Listed struct {
 	ID         string        `json:"id"`
@@ -48,6 +115,7 @@ type Listed struct {
 	Type       Type          `json:"type"`
 	Author     record.Author `json:"author"`
 	Teammate   string        `json:"teammate,omitempty"`
+	Holds      Reach         `json:"holds"`
 	Persist    bool          `json:"persist"`
 	Unreviewed bool          `json:"unreviewed"`
 	Turn       int           `json:"turn,omitempty"`
@@ -59,7 +127,7 @@ type Listed struct {
 // Listed gives the entry's public form.
 func (e *Entry) Listed() Listed {
 	return Listed{
-		ID: e.ID, Key: e.Key, Value: e.Value, Type: e.Type, Author: e.Author, Teammate: e.Teammate, Persist: e.Persisted(),
+		ID: e.ID, Key: e.Key, Value: e.Value, Type: e.Type, Author: e.Author, Teammate: e.Teammate, Holds: e.Reach(), Persist: e.Persisted(),
 		Unreviewed: e.Unreviewed(), Turn: e.Turn, Question: e.Question, Time: e.Time.RFC3339(), Event: e.Event,
 	}
 }

@@ -70,9 +70,10 @@ func withdrawnByHeirs(tx *record.Tx, sessions []*session.Session, after record.T
 	return withdrawn, nil
 }
 
-// Threads lists the todos that sessions other than s left open after a time, newest first.
-func Threads(tx *record.Tx, worktree string, s *session.Session, after record.Time) ([]*Entry, error) {
-	entries, err := since(tx, worktree, after, Todo)
+// Threads lists the todos that sessions other than s left open today or yesterday, newest first.
+func Threads(tx *record.Tx, worktree string, s *session.Session) ([]*Entry, error) {
+	yesterday := record.Time(prose.Midnight(time.Now(), -1).UnixMicro())
+	entries, err := since(tx, worktree, yesterday, Todo)
 	return slices.DeleteFunc(entries, func(e *Entry) bool {
 		return e.Type != Todo || e.Persisted() || e.Session == subjectOf(s)
 	}), err

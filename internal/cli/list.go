@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/holdfast/holdfast/internal/session/memory"
+	"github.com/holdfast/holdfast/internal/store"
+)
+
+func (a *app) list() *cobra.Command {
+	var session, kind string
+	cmd := &cobra.Command{
+		Use:     "list",
+		Short:   "Show the rules, notes and open threads in force here",
+		Long:    "Show all that is in force here, and where each holds: in the project, in the session, or as an open thread.",
+		Example: "  holdfast list\n  holdfast list --session SESSION_ID --type constraint",
+		Args:    arguments(),
+		RunE: a.inProject(func(p *store.Project, _ []string) error {
+			t, err := entryType(kind)
+			if err != nil {
+				return err
+			}
+			who := caller(session)
+			a.warn(memory.Doubts(p, who))
+			here, err := memory.ListHere(p, memory.Query{Session: who.Session, Type: t, Model: who.InChat})
+			if err != nil {
+				return err
+			}
+			return a.show(here, func() { a.printEntries(here, who.Session) })
+		}),
+	}
+	cmd.Flags().StringVar(&session, "session", "", "the session's id (default: that of the agent's shell, or this worktree's latest)")
+	cmd.Flags().StringVar(&kind, "type", "", "only this type: "+typeHelp())
+	return cmd
+}
+
+func (a *app) printEntries(here memory.Here, session string) {
+	var rows [][]styled
+	for _, e := range slices.Concat(here.Entries, here.Latest, here.Threads) {
+		author := faint(e.Author.Named(e.Teammate))
+		if e.Unreviewed {
+			author = yellow(string(e.Author) + ", unreviewed")
+		}
+		rows = append(rows, []styled{faint(string(e.Holds)), plain(string(e.Type)), author, bold(e.Key), plain(e.Value)})
+	}
+	a.out.table(rows)
+	switch {
+	case len(rows) == 0 && session != "":
+		a.err.line("Session %s has no such entries. `holdfast status` lists the latest sessions.", session)
+	case len(rows) == 0:
+		a.err.line("Nothing of the kind is in force here. `holdfast remember KEY VALUE` adds a rule for the project.")
+	case len(here.Latest) > 0:
+		a.out.line("%s", faint("The session is "+here.LatestSession+", the latest here. `holdfast keep KEY` keeps a rule for the project."))
+	}
+}
