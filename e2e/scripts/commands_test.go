@@ -18,6 +18,7 @@ func commands() map[string]command {
 	return map[string]command{
 		"project": {func(s *script, args []string) { s.enter(testkit.New, args) }, 0, false},
 		"folder":  {func(s *script, args []string) { s.enter(testkit.NewFolder, args) }, 0, false},
+		"beside":  {(*script).beside, 1, false},
 		"write":   {func(s *script, args []string) { s.here().Write(args[0], args[1]) }, 2, false},
 		"replace": {(*script).replace, 3, false},
 		"read":    {func(s *script, args []string) { s.print(s.here().Read(args[0]), "") }, 1, false},
@@ -68,6 +69,10 @@ func (s *script) enter(create func(testing.TB) *testkit.Project, args []string) 
 	s.ts.Setenv("PROJECT", s.project.Dir)
 	s.ts.Setenv("STORE", s.project.InStore(""))
 	s.ts.Check(s.ts.Chdir(s.project.Dir))
+}
+
+func (s *script) beside(args []string) {
+	s.enter(func(testing.TB) *testkit.Project { return s.here().Beside(args[0]) }, args)
 }
 
 func (s *script) replace(args []string) {

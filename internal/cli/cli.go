@@ -16,7 +16,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/holdfast/holdfast/internal/admin"
-	"github.com/holdfast/holdfast/internal/hook"
 	"github.com/holdfast/holdfast/internal/host/registry"
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/session"
@@ -50,6 +49,7 @@ type app struct {
 	stdin    io.Reader
 	out, err *printer
 	json     bool
+	user     bool // the command is for the personal store
 	running  bool // the arguments were accepted, so an error is no longer one of usage
 }
 
@@ -101,7 +101,7 @@ func (a *app) run(body func(args []string) error) func(*cobra.Command, []string)
 func (a *app) inProject(body func(p *store.Project, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		a.running = true
-		p, err := hook.OpenProject(projectFolder())
+		p, err := a.open()
 		if err != nil {
 			return err
 		}

@@ -33,7 +33,7 @@ func (a *app) export() *cobra.Command {
 		}),
 	}
 	cmd.Flags().StringVar(&packet, "packet", "", "leave out every body but this packet's, and the edits and checks made while it was out")
-	return cmd
+	return a.orPersonal("export your personal rules, which no project's export holds", cmd)
 }
 
 func (a *app) importRecord() *cobra.Command {
@@ -65,7 +65,7 @@ func (a *app) importRecord() *cobra.Command {
 	}
 	expectedFlags(cmd, &options.Expected)
 	cmd.Flags().BoolVar(&options.AllowSecrets, "allow-secrets", false, "take in bodies that hold what looks like a secret, unmasked")
-	return cmd
+	return a.orPersonal("restore or merge your personal rules", cmd)
 }
 
 func (a *app) printImported(result record.Imported) {

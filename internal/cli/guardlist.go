@@ -51,9 +51,11 @@ func (a *app) guardList() *cobra.Command {
 
 func (a *app) listSaid(rules []guard.Said) {
 	for i, r := range rules {
-		if i == 0 || r.Session != rules[i-1].Session {
+		if i == 0 || r.Session != rules[i-1].Session || r.Personal != rules[i-1].Personal {
 			where := "every session"
-			if r.Session != "" {
+			if r.Personal {
+				where = "all your projects"
+			} else if r.Session != "" {
 				where = "session " + r.Session
 			}
 			a.out.line("%s", bold("Rules that stop a call once, in "+where))

@@ -14,7 +14,7 @@ func (a *app) list() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "list",
 		Short:   "Show the rules, notes and open threads in force here",
-		Long:    "Show all that is in force here, and where each holds: in the project, in the session, or as an open thread.",
+		Long:    "Show all that is in force here, and where each holds: everywhere, in the project, in the session, or as an open thread.",
 		Example: "  holdfast list\n  holdfast list --session SESSION_ID --type constraint",
 		Args:    arguments(),
 		RunE: a.inProject(func(p *store.Project, _ []string) error {
@@ -33,7 +33,7 @@ func (a *app) list() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&session, "session", "", "the session's id (default: that of the agent's shell, or this worktree's latest)")
 	cmd.Flags().StringVar(&kind, "type", "", "only this type: "+typeHelp())
-	return cmd
+	return a.orPersonal("only your personal rules, also those that an entry here hides", cmd)
 }
 
 func (a *app) printEntries(here memory.Here, session string) {
@@ -47,6 +47,8 @@ func (a *app) printEntries(here memory.Here, session string) {
 	}
 	a.out.table(rows)
 	switch {
+	case len(rows) == 0 && a.user:
+		a.err.line("You have no such personal rule. `holdfast remember KEY VALUE --user` adds one.")
 	case len(rows) == 0 && session != "":
 		a.err.line("Session %s has no such entries. `holdfast status` lists the latest sessions.", session)
 	case len(rows) == 0:

@@ -33,7 +33,9 @@ func (a *app) showChange(verb string, result memory.Result) error {
 	}{result.Entry.Listed(), result.Updated, append([]string{}, result.Warnings...)}
 	return a.show(changed, func() {
 		scope := "the project"
-		if !result.Entry.Persisted() {
+		if result.Entry.Personal {
+			scope = "all your projects"
+		} else if !result.Entry.Persisted() {
 			scope = "session " + result.Session.ID
 		}
 		a.out.line("%s %s [%s] for %s.%s", verb, result.Entry.Type, bold(result.Entry.Key), scope, memory.Stopping(result.Entry))
@@ -69,7 +71,7 @@ func (a *app) remember() *cobra.Command {
 	cmd.Flags().StringVar(&kind, "type", "", typeHelp()+" (default: the key's type, or what the value reads as)")
 	cmd.Flags().StringVar(&session, "session", "", sessionHelp)
 	cmd.Flags().BoolVar(&persist, "persist", false, "hold it for every session of the project")
-	return cmd
+	return a.orPersonal("hold it in all your projects, as a personal rule", cmd)
 }
 
 func (a *app) forget() *cobra.Command {
@@ -94,22 +96,27 @@ func (a *app) forget() *cobra.Command {
 		}),
 	}
 	cmd.Flags().StringVar(&sessionID, "session", "", sessionHelp)
-	return cmd
+	return a.orPersonal("forget the personal rule, even if an entry here has its key", cmd)
 }
 
 func (a *app) keep() *cobra.Command {
 	var session string
+	var everywhere bool
 	cmd := &cobra.Command{
 		Use:     "keep KEY",
 		Short:   "Persist a session's entry, or accept one that an agent persisted",
-		Example: "  holdfast keep no-orms",
+		Example: "  holdfast keep no-orms\n  holdfast keep no-orms --user",
 		Args:    arguments("KEY"),
 		RunE: a.inProject(func(p *store.Project, args []string) error {
 			if err := personOnly("keeping an entry"); err != nil {
 				return err
 			}
 			a.warn(memory.Doubts(p, caller(session)))
-			result, err := memory.Keep(p, caller(session), args[0])
+			keep := memory.Keep
+			if everywhere {
+				keep = memory.KeepEverywhere
+			}
+			result, err := keep(p, caller(session), args[0])
 			if err != nil {
 				return err
 			}
@@ -117,5 +124,6 @@ func (a *app) keep() *cobra.Command {
 		}),
 	}
 	cmd.Flags().StringVar(&session, "session", "", "the session's id (default: this worktree's latest)")
+	cmd.Flags().BoolVar(&everywhere, "user", false, "make it a personal rule, which holds in all your projects")
 	return cmd
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/holdfast/holdfast/internal/hook"
 	"github.com/holdfast/holdfast/internal/knowledge/evidence"
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/store"
@@ -45,7 +44,7 @@ func (a *app) verify() *cobra.Command {
 	}
 	expectedFlags(cmd, &want)
 	cmd.Flags().BoolVar(&accept, "accept-head", false, "after a deliberate restore, accept on the record that later events are gone")
-	return cmd
+	return a.orPersonal("check the record of your personal rules", cmd)
 }
 
 func expectedFlags(cmd *cobra.Command, want *record.Expected) {
@@ -106,7 +105,7 @@ func (a *app) verifyFile(file io.Reader, want record.Expected) error {
 }
 
 func (a *app) verifyStore(head string, accept bool) error {
-	p, err := hook.OpenProject(projectFolder())
+	p, err := a.open()
 	if err != nil {
 		return err
 	}

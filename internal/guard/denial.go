@@ -42,6 +42,9 @@ func (r Ruling) Notice(call string) string {
 	}
 	m := r.Matches[0]
 	words := prose.Line(m.Words, 120)
+	if m.Personal { // a notice may wait on the project's record
+		words = "your personal rule"
+	}
 	switch {
 	case r.Decision != Pass:
 		return fmt.Sprintf("stopped `%s`: %q (%s %s). Allow it once with %s.", call, words, m.Basis, m.Name(), r.prompt())
@@ -66,6 +69,8 @@ func (m Match) quoted() string {
 		who = "Teammate " + brief.Quote(m.Teammate)
 	}
 	switch {
+	case m.Personal:
+		return fmt.Sprintf("%s said for all their projects [%s]: %s", who, m.Name(), words)
 	case m.Basis == ByEntry:
 		return fmt.Sprintf("%s said [%s]: %s", who, m.Key, words)
 	case m.Basis == ByKept:

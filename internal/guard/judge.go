@@ -30,6 +30,7 @@ type Match struct {
 	Ask   bool   `json:"ask,omitempty"` // the guard leaves the call to the person
 
 	Teammate string `json:"teammate,omitempty"` // who set the guard, if not this user
+	Personal bool   `json:"personal,omitempty"` // the rule holds in all the user's projects
 
 	Momentary bool `json:"momentary,omitempty"` // some of the rule ends when the user next speaks
 
@@ -46,7 +47,8 @@ func (sh Sheet) Judge(place store.Place, sessionID string, action *forbid.Action
 	packets := slices.DeleteFunc(sh.find(ofWorktree(place.Worktree)).matches(action.BreaksHere), func(m Match) bool {
 		return m.Opened != 0 && m.Opened.Wall().Before(place.Born())
 	})
-	reminders := slices.Concat(sh.find(ofSession(sessionID)).matches(action.BreaksSaid), sh.find(project).matches(action.BreaksSaid), packets)
+	reminders := slices.Concat(sh.find(ofSession(sessionID)).matches(action.BreaksSaid), sh.find(project).matches(action.BreaksSaid),
+		sh.find(personal).matches(action.BreaksSaid), packets)
 	return append(guards, only(reminders, func(m Match) bool {
 		return !slices.ContainsFunc(guards, func(g Match) bool { return g.Why == m.Why })
 	})...)

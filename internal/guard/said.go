@@ -19,6 +19,7 @@ type Said struct {
 	Words    string       `json:"words"`
 	Teammate string       `json:"teammate,omitempty"`
 	Session  string       `json:"session,omitempty"` // empty for the project's
+	Personal bool         `json:"personal,omitempty"`
 	Stops    []forbid.Ban `json:"stops"`
 }
 
@@ -49,16 +50,20 @@ func entryRules(tx *record.Tx, subject string) (rules []Said, err error) {
 			return nil, err
 		}
 		if len(bans) > 0 {
-			rules = append(rules, Said{Basis: ByEntry, ID: e.ID, Key: e.Key, Words: e.Value, Teammate: e.Teammate, Stops: bans})
+			rules = append(rules, Said{Basis: ByEntry, ID: e.ID, Key: e.Key, Words: e.Value, Teammate: e.Teammate, Personal: e.Personal, Stops: bans})
 		}
 	}
 	return rules, err
 }
 
-// ListSaid lists the project's rules that stop calls, and then those of a session, or with none of this worktree's latest.
+// ListSaid lists the personal and the project's rules that stop calls, and then those of a session, or with none of this worktree's latest.
 func ListSaid(p *store.Project, reviewed Reviewed, sessionID string) (rules []Said, err error) {
 	err = p.Record.Read(func(tx *record.Tx) error {
 		if rules, err = reviewed.projectRules(tx); err != nil {
+			return err
+		}
+		everywhere, err := personalRules(tx, sessionID)
+		if rules = append(everywhere, rules...); err != nil {
 			return err
 		}
 		s, err := session.Find(tx, sessionID)
@@ -97,7 +102,7 @@ func (s *section) outdatedBy(c record.Change) bool {
 func (s *section) setSaid(rules []Said) {
 	s.lines = nil
 	for _, r := range rules {
-		m := Match{Basis: r.Basis, ID: r.ID, Key: r.Key, Words: r.Words, Teammate: r.Teammate}
+		m := Match{Basis: r.Basis, ID: r.ID, Key: r.Key, Words: r.Words, Teammate: r.Teammate, Personal: r.Personal}
 		var forbidden []forbid.Rule
 		for _, b := range r.Stops {
 			b.Ask = false // only a guard opens a dialog

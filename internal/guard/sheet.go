@@ -48,7 +48,9 @@ func digest(name string) string {
 // Kept reads the sheet from its file. Unless that is current for this session, it is only the last that was known.
 func Kept(p *store.Project, sessionID string) (sh Sheet, current bool) {
 	text, current := p.Record.ReadExcerpt()
-	sh = parseSheet(text)
+	if sh = parseSheet(text); p.HasPersonal() {
+		sh = sh.withPersonal(p.Personal().Record)
+	}
 	return sh, current && sh.find(ofSession(sessionID)) != nil
 }
 

@@ -24,7 +24,11 @@ func Derive(tx *record.Tx, sessionID string) (Sheet, error) {
 		return nil, err
 	}
 	text, err := tx.Excerpt(record.Changes{All: true, States: []record.Change{c}})
-	return parseSheet(text), err
+	if err != nil {
+		return nil, err
+	}
+	sh := parseSheet(text).withPersonal(tx.Beside())
+	return sh, sh.dropHidden(tx, sessionID)
 }
 
 // Enlist gives a session its section in the file. As any write, it also renews a file that is not current.

@@ -15,7 +15,7 @@ import (
 func (c *handling) boundary() error {
 	var d chat.Delivery
 	var readErr error
-	if c.Event.ReachesModel && (c.Project.Record.Exists() || c.blocked != nil || len(c.Project.Settings.IdentityFiles) > 0) {
+	if c.Event.ReachesModel && (c.Project.Record.Exists() || c.blocked != nil || len(c.Project.Settings.IdentityFiles) > 0 || c.Project.HasPersonal()) {
 		readErr = c.read(func(c *chat.Chat, tx *record.Tx) (err error) {
 			s, err := session.Find(tx, c.Event.Session)
 			if err == nil {

@@ -108,7 +108,9 @@ func (c *handling) judge(action *forbid.Action) (matches []guard.Match, err erro
 	}
 	sheet, current := guard.Kept(p, id)
 	by(sheet)
-	if !current && p.Record.Exists() {
+	if current && slices.ContainsFunc(matches, func(m guard.Match) bool { return m.Personal }) { // an entry here may take its place
+		err = p.Record.Read(derive)
+	} else if !current && p.Record.Exists() {
 		if err = p.Record.Read(derive); err == nil && c.live() && !alone {
 			_ = p.Record.TryWrite(func(tx *record.Tx) error { return guard.Enlist(tx, id) }) // or the next call does
 		}

@@ -28,6 +28,8 @@ type tie struct {
 	fresh   bool     // no store knows this checkout
 	foreign bool     // the store came with the checkout, so its settings are not this user's
 	hold    *os.File // keeps a store that is leaving where it is
+
+	personal bool // see [Place.IsPersonal]
 }
 
 // insideName is a store's folder in the git common dir.

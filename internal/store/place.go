@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -45,6 +46,9 @@ func findPlace(dir string, launched bool) (Place, error) {
 	dir = Real(dir)
 	if named != "" {
 		named = forwarded(Real(named))
+		if filepath.Base(named) == personalName && named == Real(personalDir()) {
+			return Place{}, errors.New("HOLDFAST_DIR names the store of your personal rules, which is no project's; unset it, and use --user")
+		}
 		if project := os.Getenv("HOLDFAST_PROJECT"); dir == named && filepath.IsAbs(project) { // a validator or a listener runs there
 			dir = project
 		}

@@ -23,20 +23,26 @@ type Project struct {
 
 	// Deadline bounds each wait, on a lock or on a user's command. Only hooks have one.
 	Deadline time.Time
+
+	personal *personalLink
 }
 
 // Open joins a place to its record, which is not touched until its first use.
 func Open(place Place, settings Settings, features Features, deadline time.Time) *Project {
 	mask.UseFile(filepath.Join(UserStateDir(), "masked.json")) // one for all stores, so it holds wherever they move
-	return &Project{Place: place, Settings: settings, Features: features, Deadline: deadline, Record: record.Open(record.Options{
+	p := &Project{Place: place, Settings: settings, Features: features, Deadline: deadline, personal: &personalLink{}}
+	p.Record = record.Open(record.Options{
 		Dir:      place.Store,
 		StateDir: place.StateDir(),
 		KeyDir:   filepath.Join(UserStateDir(), "keys"),
 		Views:    features.Views(),
 		Excerpt:  features.excerpt(),
-		Follow:   features.follow,
+		Follow:   p.follow,
 		Deadline: deadline,
 		Prepare:  sync.OnceFunc(func() { _ = place.Claim() }), // the write meets the same failure, and explains it
-		Release:  place.Release,
-	})}
+		Release:  p.release,
+		Personal: place.IsPersonal(),
+		Beside:   p.personalRecord,
+	})
+	return p
 }

@@ -66,6 +66,15 @@ func (p *Project) In(dir string) *Project {
 	return &there
 }
 
+// Beside makes another repository of the same person.
+func (p *Project) Beside(name string) *Project {
+	p.T.Helper()
+	other := p.In(filepath.Join(p.Base, name))
+	other.Git("init", "-q", "-b", "main")
+	other.Git("commit", "-q", "--allow-empty", "-m", "Start")
+	return other
+}
+
 // With is the same project with more NAME=value pairs in the environment.
 func (p *Project) With(env ...string) *Project {
 	with := *p

@@ -25,7 +25,8 @@ import (
 type section int
 
 const (
-	userRules section = iota
+	personalRules section = iota
+	userRules
 	userFacts
 	teamRules
 	teamNotes
@@ -47,6 +48,7 @@ const (
 )
 
 var headings = [sectionCount]string{
+	personalRules:  "The user said, for all their projects. What they say in this one comes first:",
 	userRules:      "The user said:",
 	userFacts:      "The user also said:",
 	teamRules:      "Teammates set as rules for the project:",
@@ -78,6 +80,8 @@ type item struct {
 
 // Brief is everything that there is to say at one boundary.
 type Brief struct {
+	Fault error // why the personal rules are missing
+
 	opening    string
 	entries    []*memory.Entry // oldest first
 	said       session.Conversation
@@ -130,7 +134,7 @@ func ofSession(tx *record.Tx, p *store.Project, s *session.Session) (*Brief, err
 	if err != nil {
 		return nil, err
 	}
-	b := ofEntries(briefOpening, memory.Deliverable(entries, s, p.Settings))
+	b := withPersonal(tx, memory.Deliverable(entries, s, p.Settings))
 	b.said, err = memory.Conversation(tx, s)
 	return b, err
 }
@@ -163,7 +167,7 @@ func ForNewSession(tx *record.Tx, p *store.Project, s, before *session.Session) 
 	if err != nil {
 		return nil, err
 	}
-	b := ofEntries(briefOpening, memory.Deliverable(entries, s, p.Settings))
+	b := withPersonal(tx, memory.Deliverable(entries, s, p.Settings))
 	b.addWork(state)
 	if before != nil {
 		err = b.addLastSession(tx, before)
@@ -174,6 +178,9 @@ func ForNewSession(tx *record.Tx, p *store.Project, s, before *session.Session) 
 // OfChanges is what the model of s has missed while the brief stayed in its context.
 func OfChanges(tx *record.Tx, p *store.Project, s *session.Session) (*Brief, error) {
 	changes, err := memory.Changes(tx, s)
+	if err == nil {
+		changes, err = memory.WithPersonalChanges(tx, s, changes)
+	}
 	return ofEntries(changesOpening, memory.Deliverable(changes, s, p.Settings)), err
 }
 
@@ -207,6 +214,7 @@ func (b *Brief) Contents() string {
 	}
 	count(counts[userTurns]+counts[background], "turn")
 	count(counts[userRules]+counts[teamRules]+counts[agentRules], "rule")
+	count(counts[personalRules], "personal rule")
 	count(counts[userFacts]+counts[teamNotes]+counts[agentNotes], "note")
 	count(counts[withdrawn], "withdrawal")
 	count(counts[contradictions], "contradiction")

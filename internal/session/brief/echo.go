@@ -62,7 +62,7 @@ func isItem(line string) bool {
 	}
 	kind, rest, _ := strings.Cut(rest, " ")
 	entry := slices.Contains(memory.TypeNames(), kind) && strings.HasPrefix(rest, "[")
-	return entry && (isTurn(when) || when == "project" || when == "earlier") ||
+	return entry && (isTurn(when) || when == "project" || when == everywhere || when == "earlier") ||
 		isTurn(when) && (strings.HasPrefix(kind, `"`) || kind == memory.RemovedMarker)
 }
 
@@ -77,7 +77,7 @@ func isListed(line string) bool {
 	id, version, _ := strings.Cut(first, "@")
 	columns := strings.HasPrefix(rest, " ")
 	return columns && (event || subject(id) && (version != "" || first[0] == 'k' || first[0] == 'g') ||
-		slices.Contains(memory.TypeNames(), second) && (first == "project" || isTurn(first))) ||
+		slices.Contains(memory.TypeNames(), second) && (first == "project" || first == everywhere || isTurn(first))) ||
 		(hit || subject(second)) && strings.HasSuffix(after, ")") && strings.Contains(after, ", 20")
 }
 

@@ -20,6 +20,9 @@ func entryItems(entries []*memory.Entry) (items [sectionCount][]item) {
 				continue
 			}
 			it := item{section: sectionOf(e), order: i, text: entryLine(e), name: "[" + inline(e.Key) + "]", entry: true}
+			if e.Personal { // a project's record keeps the names of what was left out
+				it.name = "a personal rule"
+			}
 			items[it.section] = append(items[it.section], it)
 		}
 	}
@@ -30,6 +33,8 @@ func sectionOf(e *memory.Entry) section {
 	switch user := e.Author == record.User; {
 	case !e.InForce():
 		return withdrawn
+	case e.Personal:
+		return personalRules
 	case e.Teammate != "" && e.Type.Rule():
 		return teamRules
 	case e.Teammate != "":
@@ -46,7 +51,9 @@ func sectionOf(e *memory.Entry) section {
 
 func entryLine(e *memory.Entry) string {
 	when := fmt.Sprintf("t%d", e.Turn)
-	if e.Persisted() {
+	if e.Personal {
+		when = everywhere
+	} else if e.Persisted() {
 		when = "project"
 	}
 	line := fmt.Sprintf("- %s %s [%s]", when, inline(string(e.Type)), inline(e.Key))

@@ -58,6 +58,9 @@ func (c *Chat) Compose(tx *record.Tx, s *session.Session, source host.Source, ro
 	}
 	var leftOut int
 	d.Parts, leftOut = b.Cut(room)
+	if b.Fault != nil {
+		aside = joinSentences(aside, b.Fault.Error()+".")
+	}
 	d.Receipt = joinSentences(c.deliveryReceipt(verb, b, leftOut), aside)
 	return d, err
 }

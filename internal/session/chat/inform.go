@@ -108,6 +108,6 @@ func (c *Chat) DeliverNow(tx *record.Tx, s *session.Session, b *brief.Brief, bod
 		return 0, nil
 	}
 	parts, leftOut := b.Cut(room)
-	c.Said.Context, body.Text = append(c.Said.Context, parts[0]), parts[0]
+	c.Said.Context, body.Text = append(c.Said.Context, parts[0]), brief.ForRecord(tx, parts[0])
 	return leftOut, s.Observe(tx, session.KindDeliver, body)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/session/brief"
 	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
@@ -32,7 +33,8 @@ func (c *Chat) Standing(tx *record.Tx, s *session.Session) (text string, renew b
 		return "", e.Body == nil, err
 	}
 	renew, err = memory.RetiredAfter(tx, s, s.StandingAt)
-	return body.Text, renew, err
+	text, whole := brief.FromRecord(tx, body.Text)
+	return text, renew || !whole, err
 }
 
 // SourceOfRenewal says which brief takes the place of the standing one.

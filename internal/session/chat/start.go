@@ -5,6 +5,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/session/brief"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
@@ -50,7 +51,7 @@ func (c *Chat) recordDelivery(tx *record.Tx, s *session.Session, d Delivery) err
 		return nil
 	}
 	if !c.InSubagent() {
-		body.Text = strings.Join(d.Parts, "\n")
+		body.Text = brief.ForRecord(tx, strings.Join(d.Parts, "\n"))
 	}
 	return s.Observe(tx, session.KindDeliver, body)
 }

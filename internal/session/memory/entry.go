@@ -65,6 +65,8 @@ type Content struct {
 	Session string        `json:"session,omitempty"` // its subject; empty for the project
 	Turn    int           `json:"turn,omitempty"`
 
+	Personal bool `json:"personal,omitempty"` // it is in the personal store, and holds in every project
+
 	Via        string `json:"via,omitempty"`      // the session in whose chat it was written
 	Captured   bool   `json:"captured,omitempty"` // taken from a prompt
 	PromptID   string `json:"prompt,omitempty"`
@@ -190,6 +192,7 @@ func fold(entry *Entry, e record.Event) error {
 
 // put writes content to the entry with that id, or to a new one. Only what a person gives to the project is shared.
 func put(tx *record.Tx, id string, by record.Author, content Content) (*Entry, error) {
+	content.Personal = tx.Personal()
 	draft := record.Draft{Kind: KindWrite, Author: by, Subject: cmp.Or(id, record.NewSubject('e')), Body: &content}
 	if content.Session == "" && by == record.User {
 		seen, err := offers(tx, content.Key)

@@ -23,6 +23,7 @@ var Feature = &store.Feature{
 		{Name: KindRetire},
 		{Name: KindChoose},
 	},
+	Keeps:    personalKeeps,
 	Describe: describe,
 	Locate:   locateEntry,
 	Along:    along,
@@ -52,7 +53,9 @@ func entryStands(tx *record.Tx, asker store.Asker, p *store.Piece) error {
 	if e.Event != p.Event || outranked {
 		p.Status = store.Superseded
 	}
-	p.Source, p.Session = "the project", e.Session
+	if p.Source, p.Session = "the project", e.Session; e.Personal {
+		p.Source = "your personal rules"
+	}
 	if err != nil || !asker.Model || !e.Unreviewed() {
 		return err
 	}

@@ -19,9 +19,13 @@ var ErrNoEntry = errors.New("no entry")
 // Forget retires an entry; its value stays in the record. With no session it
 // looks in the project, and then in this worktree's latest session.
 func Forget(p *store.Project, caller Caller, key string) (Result, error) {
-	return change(p, caller, key, store.OnForget, func(tx *record.Tx, s *session.Session, e *Entry) (*Entry, error) {
+	result, err := change(p, caller, key, store.OnForget, func(tx *record.Tx, s *session.Session, e *Entry) (*Entry, error) {
 		return e, forget(tx, caller, s, e)
 	})
+	if errors.Is(err, ErrNoEntry) && IsPersonal(p, key) {
+		return Forget(p.Personal(), Caller{Author: caller.Author}, key)
+	}
+	return result, err
 }
 
 // Keep is a person's act: it gives a session's entry to the project, or accepts one that an agent persisted.

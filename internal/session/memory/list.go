@@ -33,6 +33,7 @@ func List(p *store.Project, q Query) (entries []*Entry, err error) {
 		if q.Model {
 			entries = Deliverable(entries, s, p.Settings)
 		}
+		entries, _ = WithPersonal(tx, entries) // [Doubts] tells of a fault
 		return err
 	})
 	return slices.DeleteFunc(entries, func(e *Entry) bool {
@@ -69,6 +70,8 @@ func ListHere(p *store.Project, q Query) (here Here, err error) {
 		}
 		return err
 	})
+	hidden := Hiding(latest)
+	entries = slices.DeleteFunc(entries, func(e *Entry) bool { return e.Personal && hidden(e) })
 	known := slices.Concat(entries, latest)
 	threads = slices.DeleteFunc(threads, func(e *Entry) bool { return slices.ContainsFunc(known, e.sameWords) }) // taken over
 	slices.Reverse(threads)
@@ -91,14 +94,17 @@ type Reach string
 
 // The reaches.
 const (
-	InSession Reach = "session"
-	InProject Reach = "project"
-	AsThread  Reach = "thread" // later sessions hear of it until it is closed
+	InSession  Reach = "session"
+	InProject  Reach = "project"
+	Everywhere Reach = "everywhere" // a personal rule
+	AsThread   Reach = "thread"     // later sessions hear of it until it is closed
 )
 
 // Reach says where the entry holds.
 func (e *Entry) Reach() Reach {
 	switch {
+	case e.Personal:
+		return Everywhere
 	case e.Type == Todo:
 		return AsThread
 	case e.Persisted():
@@ -154,11 +160,14 @@ func suggest(key string, entries []*Entry) string {
 		prose.Suggest(key, prose.Names(entries, func(e *Entry) string { return e.ID })))
 }
 
-// Doubts warns of a session that the caller named, and that the record does not have.
+// Doubts warns of a session that the caller named, and that the record does not have, and of personal rules that cannot be read.
 func Doubts(p *store.Project, caller Caller) (warnings []string) {
 	_ = p.Record.Read(func(tx *record.Tx) error { // the step itself reports a store that cannot be read
 		if unseen := session.Unseen(tx, caller.Session); unseen != "" && !caller.InChat {
 			warnings = []string{unseen + ", so only the project's entries count"}
+		}
+		if _, fault := Personal(tx); fault != nil {
+			warnings = append(warnings, fault.Error())
 		}
 		return nil
 	})

@@ -64,6 +64,9 @@ type Obeyed struct {
 
 // Obey carries out the user's order to forget or keep, in the chat of s.
 func Obey(tx *record.Tx, p *store.Project, s *session.Session, order Order) (Obeyed, error) {
+	if done, taken, err := obeyPersonal(tx, p, s, order); taken || err != nil {
+		return done, err
+	}
 	caller := Caller{Author: record.User, Session: s.ID, InChat: true}
 	e, err := locate(tx, s, order.Key)
 	if number, named := session.ParseTurn(order.Key); errors.Is(err, ErrNoEntry) && named && order.Verb == OrderForget {

@@ -23,7 +23,10 @@ func Withdrawals(tx *record.Tx, s *session.Session, inForce []*Entry) ([]Withdra
 	if err != nil {
 		return nil, err
 	}
-	scopes := []string{projectScope}
+	scopes, began := []string{projectScope}, s.Started
+	if s.Parent.Session != "" {
+		began = 0
+	}
 	for _, stretch := range lineage {
 		scopes = append(scopes, stretch.Subject)
 	}
@@ -35,7 +38,7 @@ func Withdrawals(tx *record.Tx, s *session.Session, inForce []*Entry) ([]Withdra
 		}
 		entries = append(entries, retired...)
 	}
-	return withdrawalsOf(entries), nil
+	return append(withdrawalsOf(entries), personalWithdrawals(tx, began)...), nil
 }
 
 // WithdrawnIn is [Withdrawals] for one session alone, given by its subject, or with "" for the project.

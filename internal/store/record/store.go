@@ -23,6 +23,8 @@ type Options struct {
 	Deadline time.Time              // ends each wait for a lock; zero outside hooks
 	Prepare  func()                 // if set, runs before each write
 	Release  func()                 // if set, runs when the record is closed
+	Personal bool                   // see [Tx.Personal]
+	Beside   func() *Store          // see [Tx.Beside]
 }
 
 // Store is one project's record. It is not safe for concurrent use, and holds
