@@ -10,13 +10,14 @@ import (
 
 func (a *app) sessionsExtract() *cobra.Command {
 	var id string
+	var all bool
 	cmd := &cobra.Command{
 		Use:     "extract",
-		Short:   "Propose candidates from labelled lines and from your own statements",
+		Short:   "Propose what you said to last, labelled, or said in several sessions",
 		Example: "  holdfast sessions extract\n  holdfast sessions extract --session 2e67ba36-3fea-410c-a6aa-82b7070c4ed7",
 		Args:    arguments(),
 		RunE: a.inProject(func(p *store.Project, _ []string) error {
-			result, err := extract.Sessions(p, caller("").Author, id)
+			result, err := extract.Sessions(p, caller("").Author, id, all)
 			if err != nil {
 				return err
 			}
@@ -30,6 +31,7 @@ func (a *app) sessionsExtract() *cobra.Command {
 		}),
 	}
 	cmd.Flags().StringVar(&id, "session", "", "read only this session (default: all)")
+	cmd.Flags().BoolVar(&all, "all", false, "also propose rules that were said once, and every labelled line of the agent")
 	return cmd
 }
 
@@ -62,7 +64,12 @@ func (a *app) printExtracted(p *store.Project, r extract.Result, unit string) {
 		a.err.line("Proposed %s from %s. Next: holdfast review", prose.Count(proposed, "candidate"), read)
 	case r.Known > 0:
 		a.err.line("Nothing new in %s; `holdfast review --all` lists what was proposed before.", read)
+	case r.Left > 0:
+		a.err.line("Nothing in %s is plainly meant to last.", read)
 	default:
 		a.err.line("Found no rule, decision or labelled line, such as \"Decision: ...\", in %s.", read)
+	}
+	if r.Left > 0 {
+		a.err.line("Left out %s that may have served one task only; --all proposes those too.", prose.Count(r.Left, "statement"))
 	}
 }

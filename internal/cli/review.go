@@ -101,6 +101,15 @@ func (a *app) printDetail(d review.Detail) {
 func (a *app) printCandidate(c candidate.Listed) {
 	a.out.line("%s  %s", bold(c.Ref()), faint(fmt.Sprintf("%s %s, %s, score %.2f, %s", c.State, c.Type, c.Author, c.Score, c.Source)))
 	a.out.line("  %s", strings.ReplaceAll(c.Text, "\n", "\n  "))
+	if c.Times > 1 {
+		a.out.line("  %s", faint(fmt.Sprintf("Said %d times.", c.Times)))
+	}
+	for _, repeat := range c.Repeats {
+		a.out.line("  %s %s", faint("Also covers "+repeat.Ref()+":"), prose.Line(repeat.Text, 200))
+	}
+	if c.Around != "" {
+		a.out.hanging("  ", 0, a.out.render(faint(`In: "`+prose.Line(c.Around, 500)+`"`)))
+	}
 	if c.Harm != "" {
 		label := faint("Not critical:")
 		if c.Critical {

@@ -48,10 +48,11 @@ func TestExtractFromSessions(t *testing.T) {
 	testkit.Equal(t, "candidates", extracted(p, "sessions", "extract", "--session", "chat"), `user constraint: Never use an ORM
 user constraint: Always run gofmt first
 user decision: ship on Tuesdays
-agent decision: keep Redis
+observed preference: short names
+`)
+	testkit.Equal(t, "the rest", extracted(p, "sessions", "extract", "--all"), `agent decision: keep Redis
 agent fix: retry on 502.
 agent risk: it may loop.
-observed preference: short names
 `)
 	testkit.Equal(t, "second run", extracted(p, "sessions", "extract"), "")
 	testkit.Contains(t, p.Exits(1, "sessions", "extract", "--session", "other").Stderr, "sessions list")
@@ -72,7 +73,7 @@ func TestExtractLeavesWhatWasTakenBack(t *testing.T) {
 		testkit.ClaudeSays("assistant", "3", "Decision: drop the tests", after("2", "")),
 		testkit.ClaudeSays("user", "4", "Don't use tabs for indentation.", after("1", "p3"))))
 	importSessions(p, "t.jsonl")
-	testkit.Equal(t, "candidates", extracted(p, "sessions", "extract"), "user risk: the cron job overlaps\nuser constraint: Don't use tabs for indentation\n")
+	testkit.Equal(t, "candidates", extracted(p, "sessions", "extract", "--all"), "user risk: the cron job overlaps\nuser constraint: Don't use tabs for indentation\n")
 }
 
 func TestOurOwnBlockInATranscriptProposesNothing(t *testing.T) {

@@ -26,7 +26,7 @@ func TestTheBriefHasNoItemWithoutItsLeadIn(t *testing.T) {
 	p.Say("s", "Add the export endpoint.\n\n"+list, "Now write the docs.")
 	testkit.Equal(t, "entries", p.Values("s"), list)
 	testkit.Equal(t, "mentions", strings.Count(p.Start("s", "compact"), "change the schema"), 1)
-	testkit.Equal(t, "candidates", proposedTexts(p, "sessions", "extract"), list)
+	testkit.Equal(t, "candidates", proposedTexts(p, "sessions", "extract", "--all"), list)
 }
 
 func TestDreamKeepsAnItemWithItsLeadIn(t *testing.T) {
@@ -81,5 +81,5 @@ func TestExtractKeepsAnItemWithItsLeadIn(t *testing.T) {
 	p := testkit.New(t)
 	p.Write("c.jsonl", testkit.PlainChat("user|Rules:\n- Do not\n  - push to main", "assistant|## Decisions\n- Rejected:\n  - use RabbitMQ"))
 	importSessions(p, "c.jsonl")
-	testkit.Equal(t, "from a session", proposedTexts(p, "sessions", "extract"), "Do not: push to main\nRejected: use RabbitMQ")
+	testkit.Equal(t, "from a session", proposedTexts(p, "sessions", "extract", "--all"), "Do not: push to main\nRejected: use RabbitMQ")
 }

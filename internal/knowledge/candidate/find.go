@@ -79,6 +79,10 @@ type Listed struct {
 	Reviewer   string        `json:"reviewer,omitempty"`
 	Reason     string        `json:"reason,omitempty"`
 	Promotions []Promotion   `json:"promotions,omitempty"`
+
+	Times   int      `json:"times"`             // in how many places it was found
+	Repeats []Listed `json:"repeats,omitempty"` // in the queue: the candidates that a decision on this one covers
+	Around  string   `json:"around,omitempty"`  // in the queue: its words within their turn or passage
 }
 
 // Ref is ID@VERSION.
@@ -89,7 +93,7 @@ func (c *Candidate) Listed() Listed {
 	warnings := append([]string{}, Warnings(strings.TrimSpace(c.Title+"\n"+c.Text))...)
 	l := Listed{
 		ID: c.ID, Version: c.Version, State: c.State, Proposal: c.Proposal, Critical: c.Assessment.Critical, Harm: c.Assessment.Harm,
-		Warnings: warnings, Reviewer: c.Review.Reviewer, Reason: c.Review.Reason, Promotions: c.Promotions,
+		Warnings: warnings, Reviewer: c.Review.Reviewer, Reason: c.Review.Reason, Promotions: c.Promotions, Times: c.times(),
 	}
 	if l.Critical {
 		l.Guards = forbid.Offered(capture.Unfold(c.Text))

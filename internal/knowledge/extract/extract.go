@@ -1,6 +1,6 @@
 // Package extract proposes candidates from what was said and from documents.
 // It calls no model: it reads labelled lines (labels.go), and statements as
-// the prompt capture knows them (statements.go).
+// the prompt capture knows them (statements.go). repeats.go picks those that deserve a person.
 package extract
 
 import (
@@ -21,6 +21,7 @@ type Result struct {
 	Candidates []candidate.Listed `json:"candidates"` // the new ones, highest score first
 	Known      int                `json:"known"`      // wordings that were proposed before
 	Read       int                `json:"read"`       // turns or passages
+	Left       int                `json:"left_out"`   // statements with no sign that they last
 }
 
 // claim is a stretch of a text that may be worth keeping.
@@ -29,8 +30,10 @@ type claim struct {
 	kind   string
 	score  float64
 	reason string
+	inList bool
+	needs  int          // in how many sessions the user must have said it, if more than one
 	lead   capture.Lead // without which it would say something else
-	joined string       // its words, if it spans several items
+	joined string       // its words, if they are not just its span
 }
 
 func (c claim) in(text string) string { return cmp.Or(c.joined, text[c.Start:c.End]) }
@@ -60,9 +63,16 @@ func (c claim) proposal(e record.Event, text, source string, author record.Autho
 // batch is how many proposals one write takes, so that a hook never waits long.
 const batch = 200
 
-func propose(p *store.Project, by record.Author, proposals []candidate.Proposal, read int) (Result, error) {
-	result := Result{Candidates: []candidate.Listed{}, Read: read}
-	// Of two with one wording the first wins, and the user's scores higher.
+func propose(p *store.Project, by record.Author, found []finding, read int, all bool) (result Result, err error) {
+	var proposals []candidate.Proposal
+	err = p.Record.Read(func(tx *record.Tx) error {
+		proposals, result, err = sift(tx, found, all)
+		return err
+	})
+	if err != nil {
+		return result, err
+	}
+	result.Candidates, result.Read = []candidate.Listed{}, read
 	slices.SortStableFunc(proposals, func(a, b candidate.Proposal) int { return cmp.Compare(b.Score, a.Score) })
 	for some := range slices.Chunk(proposals, batch) {
 		var added []*candidate.Candidate

@@ -82,7 +82,11 @@ func (l *labeller) claims(s string, b block) (claims []claim) {
 			own = strings.TrimSuffix(own, "**")
 		}
 		if saysSomething(own) {
-			claims = append(claims, claim{Span: capture.Span{Start: start, End: start + len(own)}, kind: kind, lead: b.lead, reason: "it is labelled as a " + kind})
+			c := claim{Span: capture.Span{Start: start, End: start + len(own)}, kind: kind, lead: b.lead, inList: b.item, reason: "it is labelled as a " + kind}
+			if strings.HasPrefix(line, "**") && strings.Count(s[b.Start:start], "**") == 1 { // the label's bold ends further on
+				c.joined = strings.Replace(own, "**", "", 1)
+			}
+			claims = append(claims, c)
 		}
 		kind, rest = nextKind, next
 	}

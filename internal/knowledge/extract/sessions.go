@@ -6,19 +6,21 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/knowledge/candidate"
+	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/knowledge/history"
 	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/prose/harm"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
-// Sessions proposes what was said in the session with this id, or with none in all.
-func Sessions(p *store.Project, by record.Author, id string) (Result, error) {
-	var r reader
-	var proposals []candidate.Proposal
+// Sessions proposes what is meant to last in the session with this id, or with none in every
+// session. With everything, it also proposes the rules and labelled lines that show no sign of it.
+func Sessions(p *store.Project, by record.Author, id string, everything bool) (Result, error) {
+	r := reader{critical: p.Settings.Dream.Threshold}
+	var found []finding
 	err := p.Record.Read(func(tx *record.Tx) error {
 		all, err := history.Conversations(tx)
 		if err != nil {
@@ -40,29 +42,25 @@ func Sessions(p *store.Project, by record.Author, id string) (Result, error) {
 			if err := r.conversation(tx, c); err != nil {
 				return err
 			}
-			proposals = append(proposals, standing(r.found)...)
+			found = append(found, standing(r.found)...)
 		}
 		return nil
 	})
 	if err != nil {
 		return Result{}, err
 	}
-	return propose(p, by, proposals, r.read)
+	return propose(p, by, found, r.read, everything)
 }
 
 // reader goes through sessions, one at a time.
 type reader struct {
 	takenBack []memory.Withdrawal // spelled by words
+	critical  float64             // the harm score from which a rule need be said only once
 	read      int
 
 	source  string
 	rewound []string
 	found   []finding
-}
-
-type finding struct {
-	candidate.Proposal
-	at, stored record.Time
 }
 
 func (r *reader) conversation(tx *record.Tx, c history.Conversation) (err error) {
@@ -106,8 +104,13 @@ func (r *reader) take(e record.Event, t history.Turn) {
 		return
 	}
 	for _, c := range inTurn(t.Text, e.Author) {
+		if t.Speaker == string(host.Delegator) || t.Speaker == string(host.Subagent) { // they speak of one errand
+			c.needs = saidAgain
+		} else if c.score == scoreRule && harm.Judge(c.in(t.Text)).Score >= r.critical {
+			c.needs, c.reason = 1, "the user stated a rule that prevents serious harm"
+		}
 		if p := c.proposal(e, t.Text, r.source, e.Author); !r.wasTakenBack(t.Text[c.Start:c.End], t.At) {
-			r.found = append(r.found, finding{p, t.At, e.Time})
+			r.found = append(r.found, finding{Proposal: p, needs: c.needs, at: t.At, stored: e.Time})
 		}
 	}
 }
@@ -124,18 +127,18 @@ func (r *reader) wasTakenBack(said string, at record.Time) bool {
 const reversalReach = 200
 
 // standing leaves out what the user reversed later in the session, and keeps the order of the rest.
-func standing(found []finding) (proposals []candidate.Proposal) {
+func standing(found []finding) (stands []finding) {
 	slices.SortStableFunc(found, func(a, b finding) int { return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.stored, b.stored)) })
 	var later []prose.Gist
 	for _, f := range slices.Backward(found) {
 		this := prose.GistOf(f.Text)
 		if !slices.ContainsFunc(later[max(len(later)-reversalReach, 0):], func(c prose.Gist) bool { return c.Reverses(this) }) {
-			proposals = append(proposals, f.Proposal)
+			stands = append(stands, f)
 		}
 		if f.Author == record.User {
 			later = append(later, this)
 		}
 	}
-	slices.Reverse(proposals)
-	return proposals
+	slices.Reverse(stands)
+	return stands
 }

@@ -5,7 +5,6 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/holdfast/holdfast/internal/knowledge/candidate"
 	"github.com/holdfast/holdfast/internal/knowledge/evidence"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
@@ -13,7 +12,7 @@ import (
 
 // Source proposes the rules, decisions and labelled lines of a document, named by id or path.
 func Source(p *store.Project, by record.Author, name string) (Result, error) {
-	var proposals []candidate.Proposal
+	var found []finding
 	var read int
 	err := p.Record.Read(func(tx *record.Tx) error {
 		s, err := evidence.Resolve(tx, p.Place, name)
@@ -40,12 +39,12 @@ func Source(p *store.Project, by record.Author, name string) (Result, error) {
 			// Whoever ingested it need not have written it.
 			proposal := c.proposal(events[i], document, where, record.Observed)
 			proposal.Evidence[0].Start, proposal.Evidence[0].End = c.Start-starts[i], min(c.End, starts[i+1])-starts[i]
-			proposals = append(proposals, proposal)
+			found = append(found, finding{Proposal: proposal})
 		}
 		return err
 	})
 	if err != nil {
 		return Result{}, err
 	}
-	return propose(p, by, proposals, read)
+	return propose(p, by, found, read, true)
 }

@@ -1,9 +1,11 @@
 package extract
 
 import (
+	"math"
 	"slices"
 	"strings"
 
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/prose/capture"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
@@ -11,6 +13,7 @@ import (
 // The scores. They only order the queue: the user's word before anyone else's, what lasts before the task.
 const (
 	scoreLasting     = 0.9
+	scoreRepeated    = 0.85
 	scoreUserLabel   = 0.8
 	scoreRule        = 0.7
 	scoreDecision    = 0.65
@@ -18,6 +21,14 @@ const (
 	scoreInDocument  = 0.45
 	scoreBackground  = 0.35
 	scoreBoundToTask = 0.2
+	scoreInstruction = 0.1
+)
+
+// In how many sessions the user must have said something that nothing marks as lasting.
+const (
+	saidAgain = 2
+	saidOften = 3 // if it is not even worded as a rule
+	never     = math.MaxInt
 )
 
 // inTurn finds the claims in what somebody said. Only the user's need no label.
@@ -29,17 +40,17 @@ func inTurn(said string, author record.Author) (claims []claim) {
 	}
 	claims = withoutLeadIns(joinDetails(claims, said))
 	if author != record.User && (len(claims) == 0 || !strings.Contains(said, "<")) {
-		return rate(claims, said, scoreOtherLabel)
+		return rate(claims, said, author)
 	}
 	reading := capture.Read(said)
-	others, score := reading.Foreign, scoreOtherLabel
+	others := reading.Foreign
 	if author == record.User {
-		others, score = slices.Concat(others, reading.Pasted), scoreUserLabel
+		others = slices.Concat(others, reading.Pasted)
 	}
 	claims = slices.DeleteFunc(claims, func(c claim) bool { // a claim may quote something, but not be quoted
 		return slices.ContainsFunc(others, func(o capture.Span) bool { return o.Start < c.Start && c.Start < o.End })
 	})
-	claims = rate(claims, said, score)
+	claims = rate(claims, said, author)
 	if author != record.User {
 		return claims
 	}
@@ -49,14 +60,39 @@ func inTurn(said string, author record.Author) (claims []claim) {
 			claims = append(claims, stated(held, said))
 		}
 	}
+	return append(claims, instructions(said, others, claims)...)
+}
+
+// instructions finds the typed sentences that say how to work, though not as a rule. Only saying one often makes it a candidate.
+func instructions(said string, others []capture.Span, taken []claim) (claims []claim) {
+	const shortest, longestTurn = 5, 2500 // words; bytes, beyond which it is a template or a document
+	if len(said) > longestTurn {
+		return nil
+	}
+	for _, s := range capture.Sentences(said) {
+		c := claim{Span: s, kind: "preference", score: scoreInstruction, reason: "it says how to work", needs: saidOften}
+		sentence := s.In(said)
+		if len(strings.Fields(sentence)) >= shortest && saysSomething(sentence) && !boundToTask(sentence) && capture.Read(sentence).Instructs() &&
+			!slices.ContainsFunc(taken, overlaps(s)) && !slices.ContainsFunc(others, func(o capture.Span) bool { return overlaps(o)(c) }) {
+			claims = append(claims, c)
+		}
+	}
 	return claims
 }
 
-func rate(labelled []claim, said string, score float64) []claim {
-	for i, c := range labelled {
-		labelled[i].score = score
-		if boundToTask(said[c.Start:c.End]) {
-			labelled[i].score = scoreBoundToTask
+func rate(labelled []claim, said string, author record.Author) []claim {
+	for i := range labelled {
+		c := &labelled[i]
+		if c.score = scoreOtherLabel; author == record.User {
+			c.score = scoreUserLabel
+		}
+		// An agent labels the parts of every report: its causes, fixes and lists of decisions.
+		reports := author == record.Agent && (c.inList || !prose.OneOf(c.kind, "decision constraint preference"))
+		switch {
+		case boundToTask(c.in(said)):
+			c.score, c.needs = scoreBoundToTask, never
+		case reports, c.kind == "fix", c.kind == "goal":
+			c.needs = saidAgain
 		}
 	}
 	return labelled
@@ -68,13 +104,15 @@ func stated(s capture.Statement, said string) claim {
 	case s.Lasting:
 		c.score, c.reason = scoreLasting, "it is worded to outlast the task"
 	case s.Type == capture.Scope, boundToTask(said[s.Start:s.End]):
-		c.score, c.reason = scoreBoundToTask, "the user said it of one task"
+		c.score, c.reason, c.needs = scoreBoundToTask, "the user said it of one task", never
+	case s.Type == capture.Constraint && prose.HasAny(words(s.In(said)), " this project ", " this repo ", " this repository ", " this codebase "):
+		c.score, c.reason = scoreRule, "the user stated a rule for the project"
 	case s.Type == capture.Constraint:
-		c.score, c.reason = scoreRule, "the user stated a rule"
+		c.score, c.reason, c.needs = scoreRule, "the user stated a rule", saidAgain
 	case s.Type == capture.Premise:
 		c.score, c.reason = scoreDecision, "the user stated a decision"
 	default:
-		c.score, c.reason = scoreBackground, "the user gave it as background"
+		c.score, c.reason = scoreBackground, "the user asked to have it remembered"
 	}
 	return c
 }
@@ -91,7 +129,7 @@ func boundToTask(s string) bool {
 func inDocument(document string) (claims []claim) {
 	var l labeller
 	for b := range blocks(document) {
-		labelled := rate(l.claims(document, b), document, scoreOtherLabel)
+		labelled := rate(l.claims(document, b), document, record.Observed)
 		claims = append(claims, labelled...)
 		if len(labelled) > 0 || b.heading && !b.underlined { // dashes may only part two rules
 			continue

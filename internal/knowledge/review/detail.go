@@ -10,6 +10,7 @@ import (
 	"github.com/holdfast/holdfast/internal/guard"
 	"github.com/holdfast/holdfast/internal/knowledge/candidate"
 	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/shell/forbid"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/mask"
@@ -82,11 +83,22 @@ func Show(p *store.Project, ref string) (d Detail, err error) {
 		if err != nil {
 			return err
 		}
-		d = Detail{Listed: c.Listed(), Quotes: []Quote{}}
+		group, err := candidate.GroupOf(tx, c)
+		if err != nil {
+			return err
+		}
+		d = Detail{Listed: group.Listed(), Quotes: []Quote{}}
 		d.Places = slices.DeleteFunc(slices.Clone(PlacesFor(c)), func(to string) bool {
 			return slices.ContainsFunc(c.Promotions, func(done candidate.Promotion) bool { return done.To == to && stands(p.Place, c, done) })
 		})
-		for _, evidence := range c.Evidence {
+		var places []candidate.Evidence
+		for _, member := range group {
+			places = append(places, member.Evidence...)
+		}
+		if c.Type != candidate.Page {
+			places = places[:min(len(places), quotesShown)]
+		}
+		for _, evidence := range places {
 			q, err := quote(tx, evidence)
 			if err != nil {
 				return err
@@ -113,6 +125,9 @@ func Show(p *store.Project, ref string) (d Detail, err error) {
 	return d, err
 }
 
+// quotesShown is how many places are quoted of something that was said again and again.
+const quotesShown = 3
+
 // surroundings is how many bytes of a quote stand on each side of the candidate's words.
 const surroundings = 160
 
@@ -134,6 +149,15 @@ func quote(tx *record.Tx, evidence candidate.Evidence) (Quote, error) {
 	whole := cmp.Or(body.Text, body.Value)
 	if evidence.Start < 0 || evidence.Start >= evidence.End || evidence.End > len(whole) {
 		return q, nil
+	}
+	if e.Kind == memory.KindWrite {
+		turn, err := turnOf(tx, e)
+		if err != nil {
+			return q, err
+		}
+		if at := strings.Index(turn, whole); at >= 0 {
+			return q.of(turn, at+evidence.Start, at+evidence.End), nil
+		}
 	}
 	return q.of(whole, evidence.Start, evidence.End), nil
 }

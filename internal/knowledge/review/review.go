@@ -38,11 +38,13 @@ func List(p *store.Project, limit int, states ...candidate.State) (q Queue, err 
 			promoted, err = candidate.In(tx, candidate.Promoted)
 			all = append(all, slices.DeleteFunc(promoted, func(c *candidate.Candidate) bool { return !c.AsksForInstructions() })...)
 		}
-		q.Total = len(all)
-		if limit > 0 {
-			all = all[:min(len(all), limit)]
+		groups := candidate.Grouped(all)
+		if q.Total = len(groups); limit > 0 {
+			groups = groups[:min(len(groups), limit)]
 		}
-		q.Candidates = candidate.List(all)
+		if err == nil {
+			q.Candidates, err = listGroups(tx, groups)
+		}
 		if err == nil {
 			q.Conflicts, err = Conflicts(tx)
 		}
@@ -114,10 +116,17 @@ func Decide(p *store.Project, ref string, decision candidate.State, v Verdict) (
 		body := candidate.Review{
 			Version: c.Version, Decision: decision, Reviewer: p.Person(v.Reviewer), Reason: v.Reason, Acknowledged: v.Acknowledge,
 		}
+		group, err := candidate.GroupOf(tx, c)
+		if err != nil {
+			return err
+		}
 		if err := c.Append(tx, candidate.KindReview, record.User, body); err != nil {
 			return err
 		}
-		return candidate.Settle(tx, c)
+		if err := candidate.Settle(tx, c); err != nil {
+			return err
+		}
+		return coverRepeats(tx, group, body)
 	})
 	if err == nil {
 		_ = dream.Decided(p, c) // the decision stands, and the next dream takes the tag off
@@ -136,6 +145,13 @@ func Edit(p *store.Project, ref, newText string, v Verdict) (*candidate.Candidat
 			return fmt.Errorf("the new text has %d characters and the limit is %d; shorten it", length, wiki.PageLimit)
 		case newText == c.Text:
 			return errors.New("the text is unchanged, so there is no new version")
+		}
+		group, err := candidate.GroupOf(tx, c)
+		if err == nil { // the new words stand for all
+			err = coverRepeats(tx, group, candidate.Review{Decision: candidate.Accepted})
+		}
+		if err != nil {
+			return err
 		}
 		return c.Append(tx, candidate.KindEdit, record.User, candidate.Edit{Text: newText, Reviewer: p.Person(v.Reviewer), Reason: v.Reason})
 	})

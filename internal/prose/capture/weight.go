@@ -39,6 +39,9 @@ const (
 	inAWay phrases = `as like things`
 )
 
+// Instructs reports whether the typed words say how to work, and not just what to do next.
+func (r Reading) Instructs() bool { return r.Weight >= weightInstruction }
+
 // weigh returns the weight of the weightiest sentence.
 func weigh(all []paragraph) (weight int) {
 	for _, p := range all {
