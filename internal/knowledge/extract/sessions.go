@@ -9,7 +9,6 @@ import (
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/knowledge/history"
 	"github.com/holdfast/holdfast/internal/prose"
-	"github.com/holdfast/holdfast/internal/prose/harm"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/store"
@@ -19,7 +18,7 @@ import (
 // Sessions proposes what is meant to last in the session with this id, or with none in every
 // session. With everything, it also proposes the rules and labelled lines that show no sign of it.
 func Sessions(p *store.Project, by record.Author, id string, everything bool) (Result, error) {
-	r := reader{critical: p.Settings.Dream.Threshold}
+	var r reader
 	var found []finding
 	err := p.Record.Read(func(tx *record.Tx) error {
 		all, err := history.Conversations(tx)
@@ -55,7 +54,6 @@ func Sessions(p *store.Project, by record.Author, id string, everything bool) (R
 // reader goes through sessions, one at a time.
 type reader struct {
 	takenBack []memory.Withdrawal // spelled by words
-	critical  float64             // the harm score from which a rule need be said only once
 	read      int
 
 	source  string
@@ -106,8 +104,6 @@ func (r *reader) take(e record.Event, t history.Turn) {
 	for _, c := range inTurn(t.Text, e.Author) {
 		if t.Speaker == string(host.Delegator) || t.Speaker == string(host.Subagent) { // they speak of one errand
 			c.needs = saidAgain
-		} else if c.score == scoreRule && harm.Judge(c.in(t.Text)).Score >= r.critical {
-			c.needs, c.reason = 1, "the user stated a rule that prevents serious harm"
 		}
 		if p := c.proposal(e, t.Text, r.source, e.Author); !r.wasTakenBack(t.Text[c.Start:c.End], t.At) {
 			r.found = append(r.found, finding{Proposal: p, needs: c.needs, at: t.At, stored: e.Time})

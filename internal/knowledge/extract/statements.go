@@ -7,6 +7,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/prose/capture"
+	"github.com/holdfast/holdfast/internal/prose/harm"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
@@ -30,6 +31,9 @@ const (
 	saidOften = 3 // if it is not even worded as a rule
 	never     = math.MaxInt
 )
+
+// plainHarm is the harm score from which a rule need be said only once. Lower scores are common in orders for one step.
+const plainHarm = 0.8
 
 // inTurn finds the claims in what somebody said. Only the user's need no label.
 func inTurn(said string, author record.Author) (claims []claim) {
@@ -107,6 +111,8 @@ func stated(s capture.Statement, said string) claim {
 		c.score, c.reason, c.needs = scoreBoundToTask, "the user said it of one task", never
 	case s.Type == capture.Constraint && prose.HasAny(words(s.In(said)), " this project ", " this repo ", " this repository ", " this codebase "):
 		c.score, c.reason = scoreRule, "the user stated a rule for the project"
+	case s.Type == capture.Constraint && harm.Judge(s.In(said)).Score >= plainHarm:
+		c.score, c.reason = scoreRule, "the user stated a rule that prevents serious harm"
 	case s.Type == capture.Constraint:
 		c.score, c.reason, c.needs = scoreRule, "the user stated a rule", saidAgain
 	case s.Type == capture.Premise:
