@@ -141,7 +141,7 @@ func scopeOf(session string) string { return cmp.Or(session, projectScope) }
 // View keeps entries by session and key.
 var View = &record.View[Entry]{
 	Name:    "entry",
-	Version: 1 + forbid.Edition,
+	Version: 2 + forbid.Edition,
 	Kinds:   []record.Kind{KindWrite, KindRepeat, KindRetire, KindChoose},
 	Fold:    fold,
 	Complete: func(tx *record.Tx, e *Entry) (err error) {
