@@ -2,6 +2,7 @@ package cli
 
 import (
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -13,20 +14,31 @@ import (
 
 func (a *app) search() *cobra.Command {
 	var request search.Request
+	var since string
 	cmd := &cobra.Command{
 		Use:   "search QUERY",
-		Short: "Find prompts, past sessions, documents, entries and facts by their words",
+		Short: "Find anything on the record by its words, its time or a file's path",
 		Example: `  holdfast search "why did we drop the ORM"
   holdfast search src/api/config.yaml --limit 3
-  holdfast search deploy --history
+  holdfast search "what did we do yesterday"
+  holdfast search deploy --since 2w --history
   holdfast search -- --no-verify`,
 		Args: func(cmd *cobra.Command, args []string) error {
+			if since != "" || request.Within != "" {
+				return nil
+			}
 			return arguments("QUERY")(cmd, args[:min(len(args), 1)])
 		},
 		RunE: a.inProject(func(p *store.Project, args []string) error {
 			request.Query = strings.Join(args, " ")
 			if request.Limit < 1 {
 				return usagef("--limit must be at least 1")
+			}
+			if since != "" {
+				var err error
+				if request.Since, err = search.Since(since, time.Now()); err != nil {
+					return usagef("--since: %v", err)
+				}
 			}
 			who := caller("")
 			request.Model, request.Session = who.Author == record.Agent, who.Session
@@ -41,6 +53,8 @@ func (a *app) search() *cobra.Command {
 	}
 	cmd.Flags().IntVar(&request.Limit, "limit", search.UsualLimit, "at most this many results")
 	cmd.Flags().BoolVar(&request.History, "history", false, "add what is no longer current, after the rest")
+	cmd.Flags().StringVar(&since, "since", "", "only from this `TIME` on: 2026-05-03, 12h, 3d, 2w, yesterday, monday")
+	cmd.Flags().StringVar(&request.Within, "session", "", "only in the session with this `ID`, or the start of it")
 	return cmd
 }
 

@@ -19,7 +19,7 @@ const (
 func searchTools() []tool {
 	return []tool{{
 		name:        "memory_search",
-		description: "Search past sessions, docs and facts before asking again. budget (chars): reviewed knowledge only.",
+		description: "Search the past before asking again: words, file path, since monday, session:ID. budget (chars): reviewed only.",
 		schema:      `{"type":"object","properties":{"query":{"type":"string"},"limit":{"type":"integer"},"budget":{"type":"integer"}},"required":["query"]}`,
 		readOnly:    true,
 		run:         with(memorySearch),

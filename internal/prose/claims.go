@@ -144,10 +144,10 @@ func (p *claimReader) add(w Word) {
 		// A scope goes by its spelling, since "product" and "production" have one stem.
 		known, found := concepts()["="+strings.TrimSuffix(word, "s")]
 		if !found {
-			known, found = concepts()[stem(word)]
+			known, found = concepts()[Stem(word)]
 		}
 		if !found {
-			known.name = stem(word)
+			known.name = Stem(word)
 		}
 		put(known.name, max(r, known.role))
 	}
@@ -194,11 +194,11 @@ var concepts = sync.OnceValue(func() map[string]concept {
 			}
 		}
 	}
-	add(synonyms, plainWord, stem)
-	add(flags, flagWord, stem)
+	add(synonyms, plainWord, Stem)
+	add(flags, flagWord, Stem)
 	add(scopes, scopeWord, func(w string) string { return "=" + strings.TrimSuffix(w, "s") })
 	for w := range strings.FieldsSeq(unsaid) {
-		known[stem(w)] = concept{}
+		known[Stem(w)] = concept{}
 	}
 	return known
 })

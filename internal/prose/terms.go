@@ -13,7 +13,7 @@ import (
 
 // Terms returns every term of a text, in order.
 func Terms(s string) (all []string) {
-	scan(s, false, func(word string) { all = append(all, stem(word)) })
+	scan(s, false, func(word string) { all = append(all, Stem(word)) })
 	return all
 }
 
@@ -23,8 +23,8 @@ type Stems map[string]string
 // stemsKept bounds the memory of [Stems].
 const stemsKept = 50_000
 
-// Of is [Terms].
-func (known Stems) Of(s string) (all []string) {
+// Of is [Terms]. It tells met of each word that it does not remember.
+func (known Stems) Of(s string, met func(word string)) (all []string) {
 	if len(known) > stemsKept {
 		clear(known)
 	}
@@ -32,11 +32,18 @@ func (known Stems) Of(s string) (all []string) {
 	scan(s, false, func(word string) {
 		term, found := known[word]
 		if !found {
-			term = stem(word)
+			term = Stem(word)
 			known[word] = term
+			met(word)
 		}
 		all = append(all, term)
 	})
+	return all
+}
+
+// Spellings returns the words of a text as they are before [Stem].
+func Spellings(s string) (all []string) {
+	scan(s, true, func(word string) { all = append(all, word) })
 	return all
 }
 
@@ -48,7 +55,7 @@ func ContentTerms(s string) (distinct []string) {
 			return
 		}
 		seen[word] = true
-		if term := stem(word); term == word || !seen[term] {
+		if term := Stem(word); term == word || !seen[term] {
 			seen[term], distinct = true, append(distinct, term)
 		}
 	})
@@ -58,7 +65,8 @@ func ContentTerms(s string) (distinct []string) {
 // Rarity is what a term weighs in a ranking, if so many of all the texts have it. It is BM25's.
 func Rarity(having, total float64) float64 { return math.Log(1 + (total-having+0.5)/(having+0.5)) }
 
-func stem(word string) string {
+// Stem gives the term of one word in lower case.
+func Stem(word string) string {
 	if len(word) < 4 || len(word) > 40 || strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") != "" {
 		return stemCyrillic(word)
 	}

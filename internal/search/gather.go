@@ -18,11 +18,15 @@ const (
 // shelf is the indexes that together cover the record, the one with the latest pieces first.
 type shelf []*index
 
-// matching lists the newest pieces that meet an FTS5 expression.
+// matching lists the newest pieces in scope that meet an FTS5 expression.
 func (s shelf) matching(expression string, limit int) (ids []int64, err error) {
 	for _, x := range s {
-		found, err := x.numbers(`SELECT group_concat(rowid) FROM
-			(SELECT rowid FROM words WHERE words MATCH ? ORDER BY rowid DESC LIMIT ?)`, expression, limit-len(ids))
+		from := `words WHERE`
+		if x.scope != "" {
+			from = `words CROSS JOIN pieces ON id = words.rowid WHERE ` + x.bounds + ` AND ` + x.scope + ` AND`
+		}
+		found, err := x.numbers(`SELECT group_concat(id) FROM
+			(SELECT words.rowid AS id FROM `+from+` words MATCH ? ORDER BY words.rowid DESC LIMIT ?)`, expression, limit-len(ids))
 		if err != nil {
 			return nil, err
 		}
@@ -43,11 +47,12 @@ type word struct {
 // candidate is a piece that may become a result.
 type candidate struct {
 	traits
-	id    int64
-	words uint32  // the bits of those that it has
-	match float64 // their weight
-	own   float64 // the same, for its length
-	score float64
+	id     int64
+	words  uint32  // the bits of those that it has
+	within uint32  // and of those that it has only inside others
+	match  float64 // their weight
+	own    float64 // the same, for its length
+	score  float64
 }
 
 // pool is the candidates for one query.
@@ -83,6 +88,9 @@ func (s shelf) gather(q query, width int) (*pool, error) {
 		return nil, err
 	}
 	if err := s.addPhrases(p, limit); err != nil {
+		return nil, err
+	}
+	if err := s.addInside(p, q, width); err != nil {
 		return nil, err
 	}
 	if !p.partial { // the time that common words would have taken
@@ -152,6 +160,45 @@ func (s shelf) addPhrases(p *pool, limit int) error {
 	return nil
 }
 
+// containerLimit is how many longer words are tried for a query, in a first look.
+const containerLimit = 16
+
+// addInside adds the pieces that have a word only inside another, unless there are enough that have it whole.
+func (s shelf) addInside(p *pool, q query, width int) error {
+	for i, term := range q.words {
+		bit, whole := uint32(1)<<i, 0
+		if known := slices.IndexFunc(p.words, func(w word) bool { return w.bit == bit }); known >= 0 {
+			whole = len(p.words[known].ids)
+		}
+		if q.inside[i] == "" {
+			continue
+		} else if whole >= seedLimit*width {
+			p.partial = p.partial || len(q.words) == 1
+			continue
+		}
+		containers, err := s.containers(term, q.inside[i], width*max(containerLimit/len(q.words), 2))
+		if err != nil {
+			return err
+		}
+		for _, longer := range containers {
+			ids, err := s.matching(`"`+longer.term+`"`, seedLimit*width)
+			if err != nil {
+				return err
+			}
+			// The rarity is the typed word's, so that an odd container does not outweigh one that fits.
+			weight := insideWeight * longer.fit * prose.Rarity(float64(whole+1), float64(s[0].Pieces))
+			for _, id := range ids {
+				c := cmp.Or(p.found[id], &candidate{id: id})
+				if p.found[id] = c; (c.words|c.within)&bit == 0 {
+					c.within, c.match = c.within|bit, c.match+weight
+				}
+			}
+			p.partial = p.partial || len(ids) == seedLimit*width
+		}
+	}
+	return nil
+}
+
 // keepBest cuts the pool down to the best matches and the turns around them, and reads their traits.
 func (s shelf) keepBest(p *pool, limit int, neighbours bool) error {
 	matched := p.found
@@ -166,19 +213,36 @@ func (s shelf) keepBest(p *pool, limit int, neighbours bool) error {
 			ids = append(ids, c.id-2, c.id-1, c.id+1, c.id+2)
 		}
 	}
-	p.found = make(map[int64]*candidate, len(ids))
+	slices.Sort(ids)
+	read, err := s.pieces(`id IN (SELECT value FROM json_each(?))`, asJSON(slices.Compact(ids)))
+	p.found = make(map[int64]*candidate, len(read))
+	for _, c := range read {
+		p.found[c.id] = cmp.Or(matched[c.id], c)
+		p.found[c.id].traits = c.traits
+	}
+	return err
+}
+
+// pieces reads the traits of those in scope that meet a condition, after which an order and a limit may follow.
+func (s shelf) pieces(condition string, args ...any) (found []*candidate, err error) {
 	for _, x := range s {
-		numbers, err := x.numbers(`SELECT group_concat(id || ',' || traits) FROM pieces WHERE id IN (SELECT value FROM json_each(?))`, asJSON(ids))
-		if err != nil {
-			return err
+		numbers, err := x.numbers(`SELECT group_concat(concat_ws(',', id, thread, second, marks, wording, rest)) FROM
+			(SELECT * FROM pieces WHERE `+cmp.Or(x.scope, "1")+` AND `+condition+`)`, args...)
+		width := 1 + len(new(traits).fields())
+		if err == nil && len(numbers)%width != 0 {
+			err = x.failure(errStale)
 		}
-		for row := range slices.Chunk(numbers, 1+len(new(traits).fields())) {
-			c := cmp.Or(matched[row[0]], &candidate{id: row[0]})
-			for i, n := range row[1:] {
-				*c.fields()[i] = n
+		if err != nil {
+			return nil, err
+		}
+		all := make([]candidate, len(numbers)/width)
+		for i := range all {
+			all[i].id = numbers[i*width]
+			for j, field := range all[i].fields() {
+				*field = numbers[i*width+1+j]
 			}
-			p.found[c.id] = c
+			found = append(found, &all[i])
 		}
 	}
-	return nil
+	return found, nil
 }

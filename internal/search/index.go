@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -20,12 +21,13 @@ const (
 	fileName = "search.db"
 
 	// version changes with the schema, the pieces or their terms. An index of another is made anew.
-	version = 1
+	version = 2
 
 	// A piece has the same number in words and in pieces. Neither holds a text.
 	schema = `
 CREATE TABLE progress(state TEXT NOT NULL);
-CREATE TABLE pieces(id INTEGER PRIMARY KEY, traits TEXT NOT NULL);
+CREATE TABLE pieces(id INTEGER PRIMARY KEY, thread INTEGER NOT NULL, second INTEGER NOT NULL, marks INTEGER NOT NULL, wording INTEGER NOT NULL, rest TEXT NOT NULL);
+CREATE TABLE lexicon(id INTEGER PRIMARY KEY, words TEXT NOT NULL);
 CREATE VIRTUAL TABLE words USING fts5(terms, content='', columnsize=0, tokenize="ascii tokenchars '_'");
 INSERT INTO progress VALUES ('{}')`
 
@@ -47,18 +49,20 @@ type progress struct {
 	Cursor   record.Cursor
 	Pieces   int64
 	Terms    int64
+	Spelled  int64    // bytes in the lexicon
 	Speakers []string // the term of each one's first name
 }
 
 // traits are what ranking knows of a piece without reading it.
 type traits struct {
+	thread   int64 // a hash of its session, or else of its subject
+	second   int64 // since 1970
+	marks    int64
+	wording  int64 // a hash that its repeats share
 	position int64 // of its event
 	part     int64
 	length   int64 // in terms
-	thread   int64 // a hash of its subject
 	speaker  int64 // counted from 1 in [progress.Speakers]
-	day      int64 // since 1970
-	marks    int64
 }
 
 const (
@@ -67,18 +71,25 @@ const (
 	markDated
 	markHeld
 	markKept
+	markLeads // a prompt or turn that is not an agent's
 )
 
-// fields gives the stored order. One string for each piece is read several times faster than seven columns.
-func (t *traits) fields() [7]*int64 {
-	return [...]*int64{&t.position, &t.part, &t.length, &t.thread, &t.speaker, &t.day, &t.marks}
+// fields gives the stored order. A scope needs columns; the rest is one string, which is read faster.
+func (t *traits) fields() [8]*int64 {
+	return [...]*int64{&t.thread, &t.second, &t.marks, &t.wording, &t.position, &t.part, &t.length, &t.speaker}
 }
+
+// hash is signed, which SQLite stores in four bytes.
+func hash(s string) int64 { return int64(int32(crc32.ChecksumIEEE([]byte(s)))) }
 
 // index is the file, or in memory the tail that the file lacks.
 type index struct {
 	db *record.Sidecar
 	progress
-	stems prose.Stems
+	stems   prose.Stems
+	spelled []string // the lexicon, once it has been read
+
+	scope, bounds string // conditions in SQL that [shelf.narrow] sets: on a piece's traits, and on its number
 }
 
 func (x *index) failure(err error) error {
@@ -186,17 +197,20 @@ func (x *index) extend(features store.Features, b batch) error {
 	}
 	first, texts, added := x.Pieces+1, make(chan string, 1024), make(chan error)
 	go func() { added <- x.addWords(first, texts) }()
-	rows := []string{}
+	var rows []traits
+	fresh := map[string]bool{}
 	for i, e := range b.events {
 		pieces, _ := piecesOf(features, e) // one unreadable body must not end all searching; verify reports it
 		for part, p := range pieces {
-			found := p.terms(x.stems)
+			found := p.terms(x.stems, func(word string) { fresh[word] = true })
 			x.Pieces, x.Terms = x.Pieces+1, x.Terms+int64(len(found))
-			t := traits{
-				position: b.positions[i], part: int64(part), length: int64(len(found)), thread: int64(crc32.ChecksumIEEE([]byte(e.Subject))),
-				speaker: x.speaker(p.Speaker), day: p.At.Wall().Unix() / secondsADay, marks: p.marks(found),
+			rows = append(rows, traits{
+				thread: hash(cmp.Or(p.Session, e.Subject)), second: p.At.Wall().Unix(), marks: p.marks(found), wording: hash(wording(p.Text)),
+				position: b.positions[i], part: int64(part), length: int64(len(found)), speaker: x.speaker(p.Speaker),
+			})
+			if p.File != "" {
+				found = append(found, fileTerm(p.File))
 			}
-			rows = append(rows, t.String())
 			texts <- strings.Join(found, " ")
 		}
 	}
@@ -206,22 +220,28 @@ func (x *index) extend(features store.Features, b batch) error {
 	}
 	x.Cursor = b.end
 	x.Version = version
-	return errors.Join(
-		x.exec(`INSERT INTO pieces SELECT ? + key, value FROM json_each(?)`, first, asJSON(rows)),
-		x.exec(`UPDATE progress SET state = ?`, asJSON(x.progress)))
+	return errors.Join(x.addTraits(first, rows), x.learn(fresh), x.exec(`UPDATE progress SET state = ?`, asJSON(x.progress)))
+}
+
+// addTraits writes many rows with each statement, which has nothing in it but numbers.
+func (x *index) addTraits(first int64, rows []traits) error {
+	for some := range slices.Chunk(rows, 500) {
+		var values []byte
+		for _, t := range some {
+			values = fmt.Appendf(values, ",(%d,%d,%d,%d,%d,'%d,%d,%d,%d')",
+				first, t.thread, t.second, t.marks, t.wording, t.position, t.part, t.length, t.speaker)
+			first++
+		}
+		if err := x.exec(`INSERT INTO pieces VALUES ` + string(values[1:])); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func asJSON(v any) string {
 	data, _ := json.Marshal(v) // strings and numbers cannot fail
 	return string(data)
-}
-
-func (t *traits) String() string {
-	var list []byte
-	for _, field := range t.fields() {
-		list = strconv.AppendInt(append(list, ','), *field, 10)
-	}
-	return string(list[1:])
 }
 
 // speaker numbers a person's name. A role is no name: "user" in a query is a word like any other.
@@ -236,8 +256,8 @@ func (x *index) speaker(name string) int64 {
 	return int64(slices.Index(x.Speakers, words[0]) + 1)
 }
 
-func (p *piece) terms(stems prose.Stems) []string {
-	found := stems.Of(p.Name + "\n" + p.Text)
+func (p *piece) terms(stems prose.Stems, met func(string)) []string {
+	found := stems.Of(p.Name+"\n"+p.Text, met)
 	for i, term := range found {
 		found[i] = prose.Head(term, termLimit)
 	}
@@ -245,15 +265,19 @@ func (p *piece) terms(stems prose.Stems) []string {
 }
 
 func (p *piece) marks(found []string) int64 {
+	var marks int64
+	if (Kind(p.Kind) == Prompt || Kind(p.Kind) == Turn) && p.Author != record.Agent {
+		marks = markLeads
+	}
 	switch {
 	case p.Rung == store.Kept:
 		return markKept
 	case p.Rung == store.Held:
 		return markHeld
 	case Kind(p.Kind) != Turn:
-		return 0
+		return marks
 	}
-	marks := int64(markTurn)
+	marks |= markTurn
 	if strings.ContainsAny(p.Text, "?？") {
 		marks |= markAsks
 	}

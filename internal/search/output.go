@@ -64,7 +64,7 @@ type OutputRequest struct {
 	Redact  bool
 }
 
-type capture struct {
+type registration struct {
 	OutputRequest
 	p        *store.Project
 	by       record.Author
@@ -75,7 +75,7 @@ type capture struct {
 
 // CaptureOutput is the operation that registers a file. It reads the file now, and not under the lock.
 func CaptureOutput(p *store.Project, by record.Author, r OutputRequest) store.Operation {
-	c := &capture{OutputRequest: r, p: p, by: by}
+	c := &registration{OutputRequest: r, p: p, by: by}
 	if err := c.read(); errors.Is(err, evidence.ErrSecret) {
 		c.unread = fmt.Errorf("%s: %w; take it out, or pass --redact to keep a redacted copy", r.Path, err)
 	} else if err != nil {
@@ -84,7 +84,7 @@ func CaptureOutput(p *store.Project, by record.Author, r OutputRequest) store.Op
 	return store.Operation{Name: "capture-output", Request: c.OutputRequest, Author: by, Plan: c.plan, After: c.finish}
 }
 
-func (c *capture) read() error {
+func (c *registration) read() error {
 	path, err := filepath.Abs(c.Path)
 	if err != nil {
 		return err
@@ -106,7 +106,7 @@ func (c *capture) read() error {
 }
 
 // checked gives the output with each reference looked up.
-func (c *capture) checked(tx *record.Tx) (*Output, error) {
+func (c *registration) checked(tx *record.Tx) (*Output, error) {
 	purged, err := store.LoadTombstones(tx)
 	switch {
 	case err != nil || c.unread != nil:
@@ -140,7 +140,7 @@ func (c *capture) checked(tx *record.Tx) (*Output, error) {
 	return o, nil
 }
 
-func (c *capture) plan(tx *record.Tx) (*store.Plan, error) {
+func (c *registration) plan(tx *record.Tx) (*store.Plan, error) {
 	o, err := c.checked(tx)
 	if err != nil {
 		return nil, err
@@ -171,7 +171,7 @@ func (c *capture) plan(tx *record.Tx) (*store.Plan, error) {
 }
 
 // cutShort says how to finish a large text whose registration was killed.
-func (c *capture) cutShort(tx *record.Tx) error {
+func (c *registration) cutShort(tx *record.Tx) error {
 	begun, err := evidence.Unfinished.Find(tx, c.file.Path, c.file.Digest)
 	if begun != nil {
 		return fmt.Errorf("%s is registered, but its text was cut short; `holdfast ingest` of the file finishes it", c.Path)
@@ -179,7 +179,7 @@ func (c *capture) cutShort(tx *record.Tx) error {
 	return err
 }
 
-func (c *capture) apply(tx *record.Tx, o *Output, receipt *store.Receipt) error {
+func (c *registration) apply(tx *record.Tx, o *Output, receipt *store.Receipt) error {
 	if c.document != nil {
 		w := evidence.Writer{Document: c.document, Project: c.p, By: c.by}
 		if err := w.Step(tx); err != nil {
@@ -197,7 +197,7 @@ func (c *capture) apply(tx *record.Tx, o *Output, receipt *store.Receipt) error 
 }
 
 // finish writes the rest of a text that was too large for the confirming write.
-func (c *capture) finish(receipt *store.Receipt) error {
+func (c *registration) finish(receipt *store.Receipt) error {
 	if c.document == nil {
 		return nil
 	}

@@ -3,6 +3,7 @@ package search
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/holdfast/holdfast/internal/prose"
 )
@@ -12,9 +13,10 @@ const wordLimit = 32
 
 // query is what was asked, in terms. Nothing that was typed reaches SQLite as syntax.
 type query struct {
-	words []string
-	date  date
-	prose bool // as against one word, name or path, which a result must itself contain
+	words  []string
+	inside []string // for each word, the letters that are sought inside longer ones, if any
+	date   date
+	prose  bool // as against one word, name or path, which a result must itself contain
 }
 
 func parse(typed string) query {
@@ -22,11 +24,33 @@ func parse(typed string) query {
 	if len(words) == 0 {
 		words = prose.Terms(typed)
 	}
+	return queryOf(typed, words)
+}
+
+// topicOf is what is left to seek when a query has named a time or a file. It may have no words.
+func topicOf(rest string) query {
+	return queryOf(rest, slices.DeleteFunc(prose.ContentTerms(rest), func(term string) bool {
+		return prose.OneOf(term, " ask chang decid discuss edit file happen like said say talk tell told touch way work ")
+	}))
+}
+
+// queryOf seeks some of the terms of what was typed.
+func queryOf(typed string, words []string) query {
 	q := query{date: dateIn(typed), prose: len(words) > 1 && strings.ContainsAny(strings.TrimSpace(typed), " ?？")}
+	spellings := prose.Spellings(prose.Head(typed, wordLimit*termLimit))
 	for _, word := range words {
-		if word = prose.Head(word, termLimit); word != "" && len(q.words) < wordLimit && !slices.Contains(q.words, word) {
-			q.words = append(q.words, word)
+		if word = prose.Head(word, termLimit); word == "" || len(q.words) == wordLimit || slices.Contains(q.words, word) {
+			continue
 		}
+		// A stem can end in a letter that its word does not have, as that of "policy" does.
+		inside := word
+		if slices.ContainsFunc(spellings, func(s string) bool { return !strings.HasPrefix(s, word) && prose.Stem(s) == word }) {
+			inside = word[:len(word)-1]
+		}
+		if utf8.RuneCountInString(inside) < shortestInside {
+			inside = ""
+		}
+		q.words, q.inside = append(q.words, word), append(q.inside, inside)
 	}
 	return q
 }
@@ -52,12 +76,14 @@ func forms(word string) []string {
 // expression spells a word for FTS5. A term has no quotation mark in it.
 func expression(word string) string { return `("` + strings.Join(forms(word), `" OR "`) + `")` }
 
-// count says how many of the query's words a text has.
-func (q query) count(s string) (n int) {
-	found := prose.Terms(s)
-	for _, word := range q.words {
+// count says how many of the query's words a text has. One that is only inside another counts a little.
+func (q query) count(s string) (n float64) {
+	found, spellings := prose.Terms(s), strings.Join(prose.Spellings(s), " ")
+	for i, word := range q.words {
 		if slices.ContainsFunc(forms(word), func(form string) bool { return slices.Contains(found, form) }) {
 			n++
+		} else if q.inside[i] != "" && strings.Contains(spellings, q.inside[i]) {
+			n += insideWeight
 		}
 	}
 	return n

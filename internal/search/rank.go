@@ -8,6 +8,7 @@ import (
 // The weights are few and round, so that they do not fit one set of conversations. bench/recall scores them.
 const (
 	nameWeight      = 0.1 // a speaker's name within a text is mostly a greeting
+	insideWeight    = 0.5 // of a word that is only part of another, at most
 	phraseWeight    = 0.5
 	lengthWeight    = 0.3 // BM25's b
 	askedDateWeight = 3   // a date in the query counts like a word that one piece in twenty has
@@ -39,7 +40,7 @@ func (p *pool) rank(q query, average float64) []*candidate {
 	}
 	ranked := make([]*candidate, 0, len(p.found))
 	for _, c := range p.found {
-		match, fit := c.own+p.around(c), q.date.fit(c.day)
+		match, fit := c.own+p.around(c), q.date.fit(c.second/secondsADay)
 		if match == 0 && (fit == 0 || c.marks&markTurn == 0) {
 			continue
 		}
@@ -53,8 +54,21 @@ func (p *pool) rank(q query, average float64) []*candidate {
 		}
 		ranked = append(ranked, c)
 	}
-	slices.SortFunc(ranked, func(a, b *candidate) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.id, a.id)) })
+	whole := func(c *candidate) bool { return q.prose || c.words != 0 }
+	slices.SortFunc(ranked, func(a, b *candidate) int {
+		return cmp.Or(trueFirst(whole(a), whole(b)), cmp.Compare(b.score, a.score), cmp.Compare(b.id, a.id))
+	})
 	return ranked
+}
+
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
 }
 
 // promise is how likely a piece is to answer anything, whatever the query.

@@ -10,8 +10,9 @@ package search
 import (
 	"errors"
 	"slices"
+	"time"
 
-	"github.com/holdfast/holdfast/internal/session/memory"
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
@@ -21,10 +22,13 @@ const UsualLimit = 10
 
 // Request is one search.
 type Request struct {
-	Query   string
+	Query   string // it may be empty with Since or Within
 	Limit   int
-	History bool   // add what is no longer current, after the rest
-	Model   bool   // a model reads the answer, so entries that are held back stay out
+	History bool      // add what is no longer current, after the rest
+	Since   time.Time // leave out what is older
+	Within  string    // the id of the one session to search, or the start of it
+
+	Model   bool   // a model reads the answer, so candidates and the entries that are held back stay out
 	Session string // the host's id of that model's session
 }
 
@@ -44,27 +48,37 @@ type Hit struct {
 	Line     int           `json:"line,omitempty"`
 	Time     string        `json:"time"`
 	Event    string        `json:"event"`
+
+	Session  string `json:"session,omitempty"` // its id
+	Title    string `json:"session_title,omitempty"`
+	Turn     string `json:"turn,omitempty"`     // t3 in a session of the hooks, or the id that an imported file gave it
+	Edited   string `json:"edited,omitempty"`   // the file of the query that this turn led to editing
+	Count    int    `json:"count"`              // of the times that these words were found
+	Sessions int    `json:"sessions,omitempty"` // and of the sessions that they were in
+
+	session string // its subject
+	at      record.Time
+	turn    int
 }
 
 // Find gives the best hits first. It brings the index up to date where it can write.
 func Find(p *store.Project, request Request) ([]Hit, error) {
-	q := parse(request.Query)
-	if len(q.words) == 0 || !p.Record.Exists() {
+	if !p.Record.Exists() || len(prose.Terms(request.Query)) == 0 && request.Within == "" && request.Since.IsZero() {
 		return []Hit{}, nil
 	}
-	hits, err := findIn(p, request, q, fileAlone)
+	hits, err := findIn(p, request, fileAlone)
 	if errors.Is(err, errIndex) && useless(err) {
 		_ = Reset(p) // if the file stays, it is passed over below
 	}
 	if errors.Is(err, errBehind) || errors.Is(err, errStale) || errors.Is(err, errIndex) {
 		_ = Refresh(p) // whatever it could not write is indexed in memory
-		hits, err = findIn(p, request, q, fileAndTail)
+		hits, err = findIn(p, request, fileAndTail)
 	}
 	if errors.Is(err, errIndex) && useless(err) {
 		_ = Reset(p)
 	}
 	if errors.Is(err, errStale) || errors.Is(err, errIndex) {
-		return findIn(p, request, q, memoryAlone)
+		return findIn(p, request, memoryAlone)
 	}
 	return hits, err
 }
@@ -80,7 +94,7 @@ const (
 
 var errBehind = errors.New("the search index is behind the record")
 
-func findIn(p *store.Project, request Request, q query, use reach) (hits []Hit, err error) {
+func findIn(p *store.Project, request Request, use reach) (hits []Hit, err error) {
 	file := &index{}
 	var indexes shelf
 	if use != memoryAlone {
@@ -104,69 +118,8 @@ func findIn(p *store.Project, request Request, q query, use reach) (hits []Hit, 
 			defer tail.close()
 			indexes = slices.Insert(indexes, 0, tail)
 		}
-		hits, err = indexes.find(&reader{
-			tx: tx, project: p, request: request, query: q,
-			sessions: map[string]conversation{}, withdrawn: map[string][]memory.Withdrawal{},
-		})
+		hits, err = indexes.answer(newReader(tx, p, request))
 		return err
 	})
 	return hits, err
-}
-
-// widest ends the search for current results among ever more history and repeats.
-const widest = 64
-
-func (s shelf) find(r *reader) ([]Hit, error) {
-	limit := int(min(int64(r.request.Limit), s[0].Pieces))
-	for width := 1 + limit/seedLimit; ; width *= 8 {
-		pool, err := s.gather(r.query, width)
-		if err != nil {
-			return nil, err
-		}
-		current, past, err := r.choose(pool.rank(r.query, float64(s[0].Terms)/float64(s[0].Pieces)), limit)
-		if err != nil {
-			return nil, err
-		}
-		if len(current) == limit || !pool.partial || width >= widest {
-			return append(current, past[:min(len(past), limit-len(current))]...), nil
-		}
-	}
-}
-
-// choose reads candidates until it has enough that are current. The same words of the same kind count once, except in a turn.
-func (r *reader) choose(ranked []*candidate, limit int) (current, past []Hit, err error) {
-	// Kept items are read first, since their status bears on the others'.
-	early := map[*candidate]Hit{}
-	for _, c := range ranked {
-		if c.marks&markKept != 0 {
-			if early[c], err = r.read(c); err != nil {
-				return nil, nil, err
-			}
-		}
-	}
-	current, seen := []Hit{}, map[Hit]bool{}
-	for _, c := range ranked {
-		if len(current) == limit {
-			break
-		}
-		hit, known := early[c]
-		if !known {
-			if hit, err = r.read(c); err != nil {
-				return nil, nil, err
-			}
-		}
-		same := Hit{Kind: hit.Kind, Text: hit.Text, Author: hit.Author, Status: hit.Status}
-		if hit.Kind == Turn || hit.Kind == Passage || hit.Rung == store.Kept {
-			same.ID = hit.ID
-		}
-		switch {
-		case seen[same] || hit.Status == store.Hidden:
-		case hit.Status == store.Current:
-			current = append(current, hit)
-		case r.request.History:
-			past = append(past, hit)
-		}
-		seen[same] = true
-	}
-	return current, past, nil
 }

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -18,21 +19,61 @@ func (h Hit) About() string {
 	}
 	if h.Rung == store.Kept {
 		about = append(about, "kept")
-	} else if h.Kind != Command && h.Kind != Edit && (h.Author != record.User && h.Author != record.Teammate || h.Rung == store.Said) {
+	} else if h.unreviewed() {
 		about = append(about, "unreviewed")
-	}
-	if whose := h.Whose(); whose != "" {
-		about = append(about, whose)
 	}
 	name := ""
 	if h.Ref != h.ID && h.Kind != Turn {
 		name = " [" + prose.Line(h.Ref, 80) + "]"
 	}
-	if h.Kind != Passage {
-		about = append(about, prose.Line(h.Source, 48))
-	}
-	about = append(about, prose.Head(h.Time, len(time.DateOnly)))
+	day := h.at.Wall().Local().Format(time.DateOnly)
+	about = slices.DeleteFunc(slices.Concat(about, []string{h.Whose()}, h.Where(), []string{day, h.Repeats()}), func(s string) bool { return s == "" })
 	return string(h.Kind) + " " + h.ID + name + " (" + strings.Join(about, ", ") + ")"
+}
+
+func (h Hit) unreviewed() bool {
+	if h.Rung == store.Held {
+		return h.Author != record.User && h.Author != record.Teammate
+	}
+	return h.Kind != Command && h.Kind != Edit && h.Kind != Call
+}
+
+// Where lists what is known of a hit's place: the file that it led to editing, its source, and its session and turn.
+func (h Hit) Where() (parts []string) {
+	if h.Edited != "" {
+		parts = append(parts, "led to editing "+prose.Line(h.Edited, 120))
+	}
+	if h.Kind != Passage && h.Source != "" && (h.Session == "" || !strings.HasPrefix(h.Source, "session ")) {
+		parts = append(parts, prose.Line(h.Source, 48))
+	}
+	if h.Session == "" {
+		return parts
+	}
+	const short = 8 // of a long id, which is what --session needs
+	where := "session " + prose.Line(h.Session, 48)
+	if uuid := len(h.Session) == 36 && h.Session[short] == '-'; uuid && h.Session[14] == '7' {
+		where = "session " + prose.Line(h.Session[:13], 48) // this version begins with the time
+	} else if uuid {
+		where = "session " + prose.Line(h.Session[:short], 48)
+	}
+	if h.Title != "" {
+		where += " “" + prose.Line(h.Title, 50) + "”"
+	}
+	if h.Turn != "" && len(h.Turn) <= short {
+		where += " " + prose.Line(h.Turn, short)
+	}
+	return append(parts, where)
+}
+
+// Repeats says how often a hit's words were found, if more than once.
+func (h Hit) Repeats() string {
+	switch {
+	case h.Count < 2:
+		return ""
+	case h.Sessions < 2:
+		return prose.Count(h.Count, "time")
+	}
+	return prose.Count(h.Count, "time") + " in " + prose.Count(h.Sessions, "session")
 }
 
 // Whose says whose words a hit has, or is empty where they are nobody's.
@@ -61,7 +102,7 @@ func (h Hit) Excerpt(typed string, size int) string {
 	if len(h.Text) <= size || h.Rung != store.Said && len(h.Text) <= 2*size { // half a rule can say the opposite
 		return h.Text
 	}
-	q, best, most := parse(typed), 0, 0
+	q, best, most := parse(typed), 0, 0.0
 	for start := 0; start < len(h.Text); start += size / 4 {
 		// Counting in the first three quarters leaves the words some of what follows them.
 		if count := q.count(prose.Head(prose.Tail(h.Text, len(h.Text)-start), size*3/4)); count > most {

@@ -12,8 +12,11 @@ var Feature = &store.Feature{
 	Kinds: []store.Kind{
 		{Name: KindOpen, Boundary: true, Founds: true, Identity: hostsID},
 		{Name: KindPrompt, Noun: "prompt", Texts: []string{"text"}, Perishes: store.Prompts, Search: searchPrompt},
-		{Name: KindStop, Noun: "reply", Texts: []string{"text"}, Quotes: true, Perishes: store.Observations},
-		{Name: KindSummary, Noun: "summary", Texts: []string{"text"}, Quotes: true, Perishes: store.Observations, Boundary: true},
+		{Name: KindStop, Noun: "reply", Texts: []string{"text"}, Quotes: true, Perishes: store.Observations, Search: searchAgent("reply")},
+		{
+			Name: KindSummary, Noun: "summary", Texts: []string{"text"}, Quotes: true, Perishes: store.Observations, Boundary: true,
+			Search: searchAgent("summary"),
+		},
 		{
 			Name: KindDeliver, Noun: "delivery", Texts: []string{"text"}, Quotes: true, Perishes: store.Observations, Boundary: true,
 			MadeFrom: []string{"items"}, Repair: oweAgain,
@@ -61,7 +64,19 @@ func searchPrompt(e record.Event, p *store.Piece) error {
 		p.Text = (&Turn{Words: body.Pieces()}).Text()
 	}
 	p.Session, p.Spoken, p.Prompt, p.Long = e.Subject, true, body.ID, len(p.Text) > store.LongTurn
+	p.Turn = body.Turn
 	return err
+}
+
+// searchAgent reads a [Stop] or a [Summary], which a hook observed and the model wrote.
+func searchAgent(kind string) func(record.Event, *store.Piece) error {
+	return func(e record.Event, p *store.Piece) error {
+		var body struct{ Text, Prompt string }
+		err := e.Decode(&body)
+		p.Kind, p.Text, p.Author, p.Echoes = kind, body.Text, record.Agent, true
+		p.Session, p.Spoken, p.Prompt, p.Long = e.Subject, true, body.Prompt, len(p.Text) > store.LongTurn
+		return err
+	}
 }
 
 // oweAgain keeps the host's next request from going without a brief, or with an older one.

@@ -17,10 +17,12 @@ type Piece struct {
 	Ref            string // what its author calls it, if not by its id
 	Source         string
 	Line           int
+	File           string // the path of the file whose edit it is
 
 	Author  record.Author
 	Speaker string
 	Pasted  bool // it holds text that its author did not write
+	Echoes  bool // it may repeat what a person said, in other words and at any later time
 	At      record.Time
 
 	Status  Status
@@ -28,6 +30,7 @@ type Piece struct {
 	Session string      // the subject of the session that is its source
 	Spoken  bool        // in that session, so that a rewind or a withdrawal bears on it
 	Prompt  string      // the host's id of the prompt that it is or follows
+	Turn    int         // the number of that prompt in its own session, if the event tells
 }
 
 // Rung says how far a statement has come. Only a kept one was reviewed.
@@ -35,9 +38,10 @@ type Rung string
 
 // The rungs that search covers.
 const (
-	Said Rung = "said"
-	Held Rung = "held"
-	Kept Rung = "kept"
+	Said     Rung = "said"
+	Held     Rung = "held"
+	Proposed Rung = "proposed"
+	Kept     Rung = "kept"
 )
 
 // Status is [Current], or says why a piece is not. A feature may have reasons of its own.

@@ -13,9 +13,9 @@ var Feature = &store.Feature{
 	Noun: "candidate", Revised: true, Statement: true, Derived: true,
 	Views: []record.Projection{View},
 	Kinds: []store.Kind{
-		{Name: KindPropose, Texts: []string{"text"}, MadeFrom: []string{"event", "subject", "source"}, Previewed: previewed},
-		{Name: KindEdit, Texts: []string{"text"}, Previewed: previewed},
-		{Name: KindReview, Repair: decideAgain},
+		{Name: KindPropose, Texts: []string{"text"}, MadeFrom: []string{"event", "subject", "source"}, Previewed: previewed, Search: searchText, Stands: stands},
+		{Name: KindEdit, Texts: []string{"text"}, Previewed: previewed, Search: searchText, Stands: stands},
+		{Name: KindReview, Repair: decideAgain, Search: searchReason},
 		{Name: KindPromote, Confirms: true},
 		{Name: KindAssess},
 		{Name: KindWithdraw},

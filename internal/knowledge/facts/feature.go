@@ -54,7 +54,7 @@ func (c Content) proposal() string {
 func searchItem(e record.Event, p *store.Piece) error {
 	var it Item
 	err := e.Decode(&it.Content)
-	p.Kind, p.Rung, p.Text, p.Name, p.Long = string(it.Form), store.Kept, it.Text, it.Name(), it.Form == Page
+	p.Kind, p.Rung, p.Text, p.Name, p.Long = string(it.Form), store.Kept, it.Text, it.Name()+"\n"+it.Reason, it.Form == Page
 	p.Author, p.ID, p.Ref, p.Source = it.Author, e.Subject, it.Name(), "reviewed by "+it.Reviewer
 	if len(it.Sources) > 0 {
 		p.Source = it.Sources[0].Label

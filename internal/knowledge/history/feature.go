@@ -45,5 +45,6 @@ func searchTurn(e record.Event, p *store.Piece) error {
 	err := e.Decode(&body)
 	p.Kind, p.Text, p.Ref, p.Speaker, p.At = "turn", body.Text, body.Ref, body.Speaker, cmp.Or(body.At, e.Time)
 	p.Session, p.Spoken, p.Prompt, p.Long = e.Subject, true, body.Prompt, len(p.Text) > store.LongTurn
+	p.Echoes = e.Author == record.Agent
 	return err
 }

@@ -38,7 +38,7 @@ func searchEntry(e record.Event, p *store.Piece) error {
 	var body Content
 	err := e.Decode(&body)
 	p.Kind, p.Rung, p.Text, p.Name = "entry", store.Held, body.Value, body.Key+"\n"+body.Question
-	p.Author, p.ID, p.Ref = body.Author, e.Subject, body.Key
+	p.Author, p.ID, p.Ref, p.Session = body.Author, e.Subject, body.Key, body.Session
 	return err
 }
 

@@ -76,3 +76,15 @@ func AllTakenBack(tx *record.Tx) (all []Withdrawal, err error) {
 	}
 	return all, err
 }
+
+// ForgottenNotes lists the entries of an agent that were forgotten in a session, or with "" in the project.
+// No prompt has them, but the agent's other words may.
+func ForgottenNotes(tx *record.Tx, session string) (notes []Withdrawal, err error) {
+	entries, err := View.In(tx, retiredScope+scopeOf(session), withdrawalLimit)
+	for _, e := range entries {
+		if e.Retired.Reason == Forgotten && e.Author != record.User && e.Value != "" {
+			notes = append(notes, Withdrawal{e.Value, e.Time})
+		}
+	}
+	return notes, err
+}

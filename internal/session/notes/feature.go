@@ -16,9 +16,16 @@ import (
 var Feature = &store.Feature{
 	Noun:  "file",
 	Views: []record.Projection{mirror.View},
-	Kinds: []store.Kind{{Name: mirror.KindTake, Noun: "taken-in text", Texts: []string{"text"}}},
+	Kinds: []store.Kind{{Name: mirror.KindTake, Noun: "taken-in text", Texts: []string{"text"}, Search: searchTaken}},
 	Files: writtenFiles,
 	Scrub: scrub,
+}
+
+func searchTaken(e record.Event, p *store.Piece) error {
+	var body mirror.Taken
+	err := e.Decode(&body)
+	p.Kind, p.Text, p.Source, p.Echoes, p.Long = "note", body.Text, body.Path, true, len(body.Text) > store.LongTurn
+	return err
 }
 
 func writtenFiles(place store.Place) []string {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
@@ -18,13 +19,13 @@ var TrailFeature = &store.Feature{
 		{Name: KindTrail, Boundary: true, MadeFrom: []string{"session"}},
 		{Name: KindCheckout, Noun: "branch", Boundary: true},
 		{Name: KindSubagent, Noun: "subagent", Boundary: true},
-		{Name: KindEdit, Noun: "edit", Perishes: store.Observations, Search: searchEdit},
-		{Name: KindCommand, Noun: "command", Texts: []string{"command"}, Perishes: store.Observations, Since: unlessEvidence, Search: searchCommand},
-		{Name: KindRun, Noun: "command", Texts: []string{"command"}, Perishes: store.Observations, Since: unlessEvidence, Search: searchCommand},
-		{Name: KindPlan, Noun: "plan", Texts: []string{"text"}, Perishes: store.Observations, Search: searchPlan},
-		{Name: KindTasks, Noun: "tasks", Texts: []string{"text"}, Perishes: store.Observations},
-		{Name: KindTask, Noun: "task", Texts: []string{"text"}, Perishes: store.Observations},
-		{Name: KindErrand, Noun: "errand", Texts: []string{"text"}, Perishes: store.Observations},
+		{Name: KindEdit, Noun: "edit", Perishes: store.Observations, Search: searchEdit, Stands: onTrail},
+		{Name: KindCommand, Noun: "command", Texts: []string{"command"}, Perishes: store.Observations, Since: unlessEvidence, Search: searchCommand, Stands: onTrail},
+		{Name: KindRun, Noun: "command", Texts: []string{"command"}, Perishes: store.Observations, Since: unlessEvidence, Search: searchCommand, Stands: onTrail},
+		{Name: KindPlan, Noun: "plan", Texts: []string{"text"}, Perishes: store.Observations, Search: searchPlan, Stands: onTrail},
+		{Name: KindTasks, Noun: "tasks", Texts: []string{"text"}, Perishes: store.Observations, Search: searchTasks, Stands: onTrail},
+		{Name: KindTask, Noun: "task", Texts: []string{"text"}, Perishes: store.Observations, Search: searchTasks, Stands: onTrail},
+		{Name: KindErrand, Noun: "errand", Texts: []string{"text"}, Perishes: store.Observations, Search: searchErrand, Stands: onTrail},
 	},
 	Locate: locateTrail,
 }
@@ -38,7 +39,7 @@ var PacketFeature = &store.Feature{
 		{Name: KindSignal, Noun: "packet signal", Texts: []string{"text", "value"}, Value: "value", Search: searchSignal, Stands: signalStands},
 		{Name: KindReturn, Noun: "packet return", Texts: []string{"summary"}, Search: searchReturn, Stands: returnStands},
 		{Name: KindDispatch, Noun: "packet dispatch"},
-		{Name: KindHold, Noun: "packet hold"},
+		{Name: KindHold, Noun: "packet hold", Search: searchHold, Stands: orderStands},
 		{Name: KindRelease},
 		{Name: KindAssess},
 	},
@@ -61,7 +62,7 @@ func unlessEvidence(e record.Event) (record.Time, error) {
 func searchEdit(e record.Event, p *store.Piece) error {
 	var body Edit
 	err := e.Decode(&body)
-	p.Kind, p.Text, p.Source = "edit", body.Path, "the worktree"
+	p.Kind, p.Text, p.File, p.Source, p.At = "edit", body.Path, body.Path, "the worktree", cmp.Or(body.At, e.Time)
 	return err
 }
 
@@ -79,6 +80,42 @@ func searchPlan(e record.Event, p *store.Piece) error {
 	var body Plan
 	err := e.Decode(&body)
 	p.Kind, p.Text, p.Source = "plan", body.Text, cmp.Or(body.Path, "the agent's plan")
+	p.Echoes = true
+	return err
+}
+
+// searchTasks reads one task, or a whole list.
+func searchTasks(e record.Event, p *store.Piece) error {
+	var body struct {
+		Task
+		Tasks
+	}
+	err := e.Decode(&body)
+	p.Kind, p.Source, p.Echoes = "task", "the agent's task list", true
+	p.Text = strings.Join(prose.Names(append(body.Tasks.Tasks, body.Task), func(t Task) string { return t.Text }), "\n")
+	return err
+}
+
+func searchErrand(e record.Event, p *store.Piece) error {
+	var body Errand
+	err := e.Decode(&body)
+	p.Kind, p.Text, p.Source, p.Echoes = "task", body.Text, "given to a subagent", true
+	return err
+}
+
+// onTrail finds the session, which only the trail's first event names.
+func onTrail(tx *record.Tx, _ store.Asker, p *store.Piece) error {
+	trail, err := TrailView.Get(tx, p.Subject)
+	if trail != nil {
+		p.Session = trail.Session
+	}
+	return err
+}
+
+func searchHold(e record.Event, p *store.Piece) error {
+	var body hold
+	err := e.Decode(&body)
+	p.Kind, p.ID, p.Text = "packet", e.Subject, body.Reason
 	return err
 }
 
