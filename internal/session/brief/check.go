@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/session"
@@ -50,16 +51,19 @@ func Contradictions(tx *record.Tx, p *store.Project, s *session.Session, summary
 		says := fmt.Sprintf("%q still open in the agent's task list", prose.Line(task.Text, quoted))
 		known.Open = append(known.Open, contradict.Task{Text: task.Text, Says: says, Event: state.Listed})
 	}
-	if s != nil && len(known.Facts) > 0 {
-		said, err := s.Conversation(tx)
-		if err != nil {
-			return nil, err
-		}
-		for _, t := range said.Turns {
-			known.Turns = append(known.Turns, contradict.Turn{Text: t.Text(), Time: int64(t.Time)})
-		}
+	said, err := memory.Conversation(tx, s)
+	if err != nil {
+		return nil, err
+	}
+	for _, t := range said.Turns {
+		known.Turns = append(known.Turns, contradict.Turn{Text: t.Text(), Typed: Quotable(t), Time: int64(t.Time), Name: t.Name(), Event: t.Event})
 	}
 	return contradict.Find(summary, contradict.Record(known)), nil
+}
+
+// Quotable is the words of a turn that a summary is held against: those that were typed, and not withdrawn.
+func Quotable(t *session.Turn) string {
+	return strings.TrimSpace(strings.ReplaceAll(session.Typed(t.Words), memory.RemovedMarker, ""))
 }
 
 type knowledge contradict.Record

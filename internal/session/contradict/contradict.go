@@ -1,5 +1,5 @@
 // Package contradict finds where a summary disagrees with the record. It calls
-// no model and does no I/O. Start at [Find].
+// no model and does no I/O. Start at [Find], and for the user's own words at [Quotes].
 //
 // A false alarm is worse than a miss. So only a plain statement about the present
 // counts, the summary's last word on a matter stands, and not knowing is no contradiction.
@@ -29,10 +29,13 @@ type Fact struct {
 	Event      string
 }
 
-// Turn is something that the user said. It can overtake a fact, and contradicts nothing itself.
+// Turn is something that the user said. It can overtake a fact.
 type Turn struct {
-	Text string
-	Time int64
+	Text  string
+	Typed string // the part of it that a summary can misquote
+	Time  int64
+	Name  string
+	Event string
 }
 
 // Run is the latest run of one check command.
@@ -59,11 +62,17 @@ type Contradiction struct {
 	Event  string `json:"event"`
 }
 
-// Find returns the summary's claims that the record contradicts, in the order
-// of the summary and at most one for each record item.
+// Find returns the summary's claims that the record contradicts, at most one for each
+// record item: in the order of the summary, and then the misquoted turns.
 func Find(summary string, r Record) []Contradiction {
 	sentences := read(summary, plain)
-	return report(sentences, staleFacts(sentences, r.Facts, r.Turns), wrongResults(sentences, r.Runs), earlyFinishes(sentences, r.Open))
+	found := report(sentences, staleFacts(sentences, r.Facts, r.Turns), wrongResults(sentences, r.Runs), earlyFinishes(sentences, r.Open))
+	for _, m := range misquotedTurns(summary, r.Turns) {
+		if !slices.ContainsFunc(found, func(c Contradiction) bool { return c.Overlaps(m.Claim) }) {
+			found = append(found, m)
+		}
+	}
+	return found
 }
 
 // Unproven returns the claims of success whose run is anything but a fresh pass.

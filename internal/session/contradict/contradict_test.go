@@ -162,7 +162,7 @@ func TestValues(t *testing.T) {
 
 func TestTheNewestWordStands(t *testing.T) {
 	port := []Fact{{Key: "port", Value: "Decision: the port is 5432", Time: 2}}
-	testPairs(t, Record{Facts: port, Turns: []Turn{{"maybe 7432", 1}, {"sorry 6432", 3}}}, []pair{{"The port is 7432.", "The port is 6432."}})
+	testPairs(t, Record{Facts: port, Turns: []Turn{{Text: "maybe 7432", Time: 1}, {Text: "sorry 6432", Time: 3}}}, []pair{{"The port is 7432.", "The port is 6432."}})
 	testPairs(t, Record{Facts: append(port, Fact{Key: "other", Value: "The port is 6432.", Time: 3})}, []pair{{"The port is 5432.", "The port is 6432."}})
 }
 
