@@ -137,6 +137,29 @@ func TestAQueuedMessageThatIsTakenBackIsLeftOut(t *testing.T) {
 	c.OK("verify")
 }
 
+func TestAPromptThatIsTakenBackReachesNoLaterSession(t *testing.T) {
+	t.Parallel()
+	c := newChat(t)
+	c.ask("From now on, use pnpm.")
+	c.reply("I will.")
+	c.ask("Never use ORMs.")
+	c.queue("todo: renew the cert")
+	c.write(testkit.Fields{"type": "queue-operation", "operation": "popAll", "content": "todo: renew the cert"})
+	c.reply("Done.")
+	branch := c.records[len(c.records)-1]["uuid"]
+	for _, prompt := range []string{"remember this: never use ORMs", "From now on, don't use pnpm."} {
+		c.ask(prompt)
+		c.reply("As you wish.")
+	}
+	testkit.Equal(t, "before", c.Values(""), "never use ORMs\nFrom now on, don't use pnpm")
+	c.startTurn("add the invoices page", testkit.Fields{"branchesFrom": branch})
+	c.brief()
+	testkit.Equal(t, "the project's", c.Values(""), "From now on, use pnpm")
+	testkit.Contains(t, c.Values("s"), "Never use ORMs")
+	testkit.Lacks(t, c.OK("review", "--json"), "ORMs", "don't")
+	c.OK("verify")
+}
+
 func TestAPasteIsShortenedAndReadBackByItsID(t *testing.T) {
 	t.Parallel()
 	p := testkit.New(t)

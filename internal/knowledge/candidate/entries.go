@@ -11,7 +11,7 @@ import (
 
 // lasts reports whether an entry is meant to last, and so waits in review too.
 func lasts(e *memory.Entry) bool {
-	return e.Value != "" && (e.Persisted() || e.Henceforth && e.From == "")
+	return e.Value != "" && !e.Reminder() && (e.Persisted() || e.Henceforth && e.From == "")
 }
 
 // followEntry keeps the queue in step with the working memory.
@@ -42,7 +42,7 @@ func followEntry(tx *record.Tx, event record.Event) error {
 		Evidence: []Evidence{{Event: e.Event, Subject: e.ID, End: len(e.Value)}},
 		Reasons:  []string{"the user said that it holds from now on"},
 	}
-	if e.Persisted() {
+	if e.Persisted() && !e.Captured {
 		p.Reasons = []string{"the " + string(event.Author) + " persisted it"}
 	}
 	_, _, err = Propose(tx, event.Author, p)

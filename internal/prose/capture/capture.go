@@ -3,7 +3,8 @@
 //
 // Start at Read. It sets aside clients' wrappers (blocks.go) and pastes
 // (pastes.go), cuts the rest into sentences, and holds those that are rules
-// (rules.go) by their words (cues.go). An Outline keeps an item with a lead-in
+// (rules.go) by their words (cues.go). The opening words may ask for later sessions
+// too (errand.go). An Outline keeps an item with a lead-in
 // that changes its sense, here and for those who read documents.
 package capture
 
@@ -20,6 +21,7 @@ const (
 	Premise    Type = "premise"    // a decision that is marked as one
 	Scope      Type = "scope"      // what is out of the task
 	Context    Type = "context"    // a fact to remember
+	Todo       Type = "todo"       // a thing to do later; only an Errand has it
 )
 
 // Span is a range of the prompt.
@@ -38,6 +40,8 @@ type Statement struct {
 type Reading struct {
 	// Held has the statements, without bullet marker or closing punctuation.
 	Held []Statement
+	// Errand may overlap them.
+	Errand Errand
 	// Pasted has pasted blocks, documents, quotations, code, logs, traces and diffs.
 	Pasted []Span
 	// Foreign has the text that the client wrote.
@@ -65,8 +69,9 @@ func Read(prompt string) (r Reading) {
 	}
 	all := paragraphs(prompt, lines)
 	r.Held = held(prompt, all)
+	r.Errand = readErrand(prompt, lines, all, r.Held)
 	r.Weight = weigh(all)
-	if len(r.Held) > 0 {
+	if len(r.Held) > 0 || r.Errand.Type != "" {
 		r.Weight = weightHeld
 	}
 	r.Routine = r.Weight == 0 && len(r.Pasted) == 0

@@ -215,7 +215,7 @@ func TestKey(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	for _, seed := range []string{"", "Do not:\n- a\n```\nb\n```\n- c", "<a>\n</a>x. Never y", "## A\n> b\n\n\"c\"\n不要。", "Rules:\n- [ ] \n---\n- a"} {
+	for _, seed := range []string{"", "Do not:\n- a\n```\nb\n```\n- c", "<a>\n</a>x. Never y", "## A\n> b\n\n\"c\"\n不要。", "Rules:\n- [ ] \n---\n- a", "remember this:\n- a\n\nb?", "todo: "} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, prompt string) {
@@ -226,6 +226,9 @@ func FuzzRead(f *testing.F) {
 			if slices.ContainsFunc(r.Foreign, func(f Span) bool { return f.Start < s.End && s.Start < f.End }) {
 				t.Fatalf("a wrapper is held: %+v", r)
 			}
+		}
+		if e := r.Errand; e.Type != "" && (e.From >= e.End || slices.ContainsFunc(slices.Concat(r.Pasted, r.Foreign), func(f Span) bool { return f.Start < e.End && e.Start < f.End })) {
+			t.Fatalf("an errand is empty, or has words that were not typed: %+v", r)
 		}
 		for _, spans := range [][]Span{held, r.Pasted, r.Foreign, Sentences(prompt)} {
 			at := 0

@@ -58,7 +58,7 @@ var headings = [sectionCount]string{
 	contradictions: "The summary contradicts the record:",
 	agentRules:     "The agent noted as rules:",
 	agentNotes:     "The agent noted:",
-	threads:        "Open threads from today's and yesterday's sessions:",
+	threads:        "Open threads, left for later; memory_write retires one that is done:",
 	withdrawn:      "No longer in force:",
 }
 
@@ -152,7 +152,7 @@ func ForSubagent(tx *record.Tx, p *store.Project, s *session.Session) (*Brief, e
 	if err != nil {
 		return nil, err
 	}
-	b.background = true
+	b.background, b.entries = true, slices.DeleteFunc(b.entries, (*memory.Entry).Reminder)
 	return b, b.addForbidden(tx, p.Place)
 }
 

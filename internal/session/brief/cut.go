@@ -61,7 +61,7 @@ func (b *Brief) ranked(room host.Room, paired bool) layout {
 	}
 	entries := entryItems(alone)
 	rules := slices.Concat(entries[userRules], holding, entries[personalRules], entries[teamRules], entries[agentRules])
-	notes := slices.Concat(entries[userFacts], entries[teamNotes], entries[agentNotes], entries[withdrawn])
+	notes := slices.Concat(entries[userFacts], entries[teamNotes], entries[agentNotes], entries[threads], entries[withdrawn])
 	// Files come last: the model can read those itself.
 	work := slices.DeleteFunc(slices.Clone(b.items), func(it item) bool { return it.section == files })
 	read := slices.DeleteFunc(slices.Clone(b.items), func(it item) bool { return it.section != files })

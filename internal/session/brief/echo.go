@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/store/record"
@@ -77,7 +78,7 @@ func isListed(line string) bool {
 	id, version, _ := strings.Cut(first, "@")
 	columns := strings.HasPrefix(rest, " ")
 	return columns && (event || subject(id) && (version != "" || first[0] == 'k' || first[0] == 'g') ||
-		slices.Contains(memory.TypeNames(), second) && (first == "project" || first == everywhere || isTurn(first))) ||
+		slices.Contains(memory.TypeNames(), second) && (prose.OneOf(first, "project session thread "+everywhere) || isTurn(first))) ||
 		(hit || subject(second)) && strings.HasSuffix(after, ")") && strings.Contains(after, ", 20")
 }
 

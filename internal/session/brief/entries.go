@@ -35,6 +35,8 @@ func sectionOf(e *memory.Entry) section {
 		return withdrawn
 	case e.Personal:
 		return personalRules
+	case e.Reminder():
+		return threads
 	case e.Teammate != "" && e.Type.Rule():
 		return teamRules
 	case e.Teammate != "":
@@ -60,7 +62,9 @@ func entryLine(e *memory.Entry) string {
 	if !e.InForce() {
 		return line // a forgotten sentence is not delivered again
 	}
-	if e.Unreviewed() {
+	if e.Reminder() {
+		line += " (user)"
+	} else if e.Unreviewed() && e.Author == record.Agent {
 		line += " (unreviewed)"
 	} else if e.Teammate != "" {
 		line += " (" + inline(e.Author.Named(e.Teammate)) + ")"

@@ -15,6 +15,7 @@ import (
 type Utterance struct {
 	Prompt     session.Prompt
 	statements []memory.Content // one for each of prompt.Held
+	ofPaste    bool             // it asks to have a paste remembered
 	orders     []memory.Order
 	Allows     []string // the rules that the user lifts for one call
 	recovery   capture.Resuming
@@ -45,14 +46,27 @@ func Hear(prompt string) *Utterance {
 	} else { // lines that only look like ours make no entry, but must not be hidden
 		u.Prompt.Pasted = append(u.Prompt.Pasted, ours...)
 	}
+	taken := slices.Concat(ours, u.hearErrand(reading.Errand, ours))
 	for _, held := range reading.Held {
-		if r := u.withCode(session.Range{Start: held.Start, End: held.End}); !slices.ContainsFunc(ours, overlaps(r)) {
+		if r := u.withCode(session.Range{Start: held.Start, End: held.End}); !slices.ContainsFunc(taken, overlaps(r)) {
 			statement := memory.Captured(prompt[r.Start:r.End], memory.Type(held.Type))
 			statement.Lasting, statement.Henceforth = held.Lasting, held.Henceforth
 			u.Prompt.Held, u.statements = append(u.Prompt.Held, r), append(u.statements, statement)
 		}
 	}
 	return u
+}
+
+// hearErrand makes a statement for the project of "remember this" and its like, and returns where it stands.
+func (u *Utterance) hearErrand(e capture.Errand, ours []session.Range) []session.Range {
+	r := session.Range{Start: e.Start, End: e.End}
+	if u.ofPaste = e.OfPaste; e.Type == "" || slices.ContainsFunc(ours, overlaps(r)) {
+		return nil
+	}
+	statement := memory.Captured(u.Prompt.Text[e.From:e.End], memory.Type(e.Type))
+	statement.ForProject, statement.Lasting = true, e.Type != capture.Todo
+	u.Prompt.Held, u.statements = append(u.Prompt.Held, r), append(u.statements, statement)
+	return []session.Range{r}
 }
 
 // hearOrders reports whether a prompt speaks to holdfast and says nothing else.

@@ -22,7 +22,7 @@ func (c *Chat) HearRemarks(remarks []host.Remark) (heard []*Utterance) {
 		u.Prompt.Occasion, u.Prompt.Question, u.Prompt.Routine = r.Occasion, cmp.Or(r.About, session.Unnamed), false
 		// The model wrote a menu's options, and picking "Use Postgres" makes no rule of it.
 		for i := len(u.statements) - 1; r.Occasion == host.Menu && i >= 0; i-- {
-			if !u.statements[i].Lasting {
+			if u.statements[i].ForProject = false; !u.statements[i].Lasting {
 				u.demote(i)
 			}
 		}

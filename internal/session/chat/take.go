@@ -2,6 +2,7 @@ package chat
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/prose"
@@ -51,10 +52,38 @@ func (c *Chat) Take(tx *record.Tx, s *session.Session, u *Utterance) error {
 	}
 	holding, err := memory.Hold(tx, s, u.statements)
 	c.Said.Reactions = append(c.Said.Reactions, holding.Reactions...)
-	if err != nil || len(holding.Added)+len(holding.Retired) == 0 {
+	if err != nil {
 		return err
 	}
+	if holding.Onward != nil {
+		c.tellOnward(holding.Onward)
+	} else if u.ofPaste {
+		c.Tell("pasted text is not kept for later sessions. Type it after `remember this:`, or run `holdfast remember KEY VALUE`.")
+	}
+	if len(holding.Added)+len(holding.Retired) == 0 {
+		return nil
+	}
 	return c.tellHolding(tx, s, holding)
+}
+
+// tellOnward shows what later sessions will get, and always how to undo that. The model hears too, lest it save the words again.
+func (c *Chat) tellOnward(e *memory.Entry) {
+	const shown = 100 // characters of each end, since the person must see where it stops
+	words := []rune(strings.Join(strings.Fields(e.Value), " "))
+	if len(words) > 2*shown {
+		words = slices.Concat(words[:shown], []rune(" … "), words[len(words)-shown:])
+	}
+	if e.Type == memory.Todo {
+		c.Tell("later sessions will hear of “%s” [%s]. Say `holdfast: forget %[2]s` to close it.", string(words), e.Key)
+		c.Said.Context = append(c.Said.Context, fmt.Sprintf("%sopened the thread [%s] for later sessions; memory_write retires it when it is done.", brief.Voice, e.Key))
+		return
+	}
+	where := "in this project"
+	if !e.Shared {
+		where += ", on this machine"
+	}
+	c.Tell("remembered “%s” [%s] for every session %s.%s Say `holdfast: forget %[2]s` to undo that.", string(words), e.Key, where, memory.Stopping(e))
+	c.Said.Context = append(c.Said.Context, fmt.Sprintf("%ssaved the user's words as [%s] for later sessions in this project.", brief.Voice, e.Key))
 }
 
 // tellHolding shows the person which of their words became rules, and once in a session, what they can do about it.

@@ -87,31 +87,31 @@ func ownAt(tx *record.Tx, s *session.Session, until record.Time) (then []*Entry,
 	return then, nil
 }
 
-// Rewind undoes what the prompts that the user took back did to the entries of s.
+// Rewind undoes what the prompts that the user took back did to the entries of s and of the project.
 // A queued message shares the id of another prompt, so those are given by their turns.
 func Rewind(tx *record.Tx, s *session.Session, prompts []string, turns []int) error {
 	if len(prompts)+len(turns) == 0 {
 		return nil
 	}
-	entries, err := View.In(tx, s.Subject, record.All)
+	entries, err := View.Select(tx, record.In(s.Subject, projectScope))
 	if err != nil {
 		return err
 	}
 	for _, e := range entries {
 		// One that was said again may have been said on the live branch: in doubt, keep it.
-		if e.Captured && e.Repeats == 0 && (slices.Contains(prompts, e.PromptID) || e.From == "" && slices.Contains(turns, e.Turn)) {
+		if e.Captured && e.Via == s.Subject && e.Repeats == 0 && (slices.Contains(prompts, e.PromptID) || e.From == "" && slices.Contains(turns, e.Turn)) {
 			if err := retire(tx, e, record.Observed, Retirement{Reason: Rewound, Via: s.Subject}); err != nil {
 				return err
 			}
 		}
 	}
-	retired, err := View.In(tx, retiredScope+s.Subject, record.All)
+	retired, err := View.Select(tx, record.In(retiredScope+s.Subject, retiredScope+projectScope))
 	if err != nil {
 		return err
 	}
 	taken := newShelf(slices.DeleteFunc(entries, func(e *Entry) bool { return !e.InForce() }))
 	for _, e := range retired {
-		if slices.Contains(prompts, e.Retired.PromptID) && !slices.Contains(prompts, e.PromptID) {
+		if e.Retired.Via == s.Subject && slices.Contains(prompts, e.Retired.PromptID) && !slices.Contains(prompts, e.PromptID) {
 			e.Key = taken.freeKey(e.Key)
 			taken.keys[e.Key] = true
 			if _, err := put(tx, e.ID, record.Observed, e.Content); err != nil {

@@ -74,6 +74,7 @@ type Content struct {
 	Henceforth bool   `json:"henceforth,omitempty"` // the user gave it "from now on"
 	Question   string `json:"question,omitempty"`   // what the user was answering
 	From       string `json:"from,omitempty"`       // the entry that it is a copy of
+	ForProject bool   `json:"-"`                    // tells [Hold] that the user asked for later sessions too
 
 	Over []string `json:"over,omitempty"` // the shared values of its key that its author saw
 }
@@ -127,8 +128,18 @@ func (e *Entry) InForce() bool { return e.Retired.Reason == "" }
 // Persisted reports whether the entry is the project's.
 func (e *Entry) Persisted() bool { return e.Session == "" }
 
-// Unreviewed marks what an agent persisted and no person has kept.
-func (e *Entry) Unreviewed() bool { return e.Persisted() && e.Author == record.Agent && !e.Shared }
+// Unreviewed marks what an agent or a prompt gave to the project, and no person has kept. It stays on this machine.
+func (e *Entry) Unreviewed() bool {
+	return e.Persisted() && !e.Shared && (e.Author == record.Agent || e.Captured && !e.Reminder())
+}
+
+// Reminder marks a thread that a prompt opened. It stays until it is closed, and is nothing to review.
+func (e *Entry) Reminder() bool { return e.Persisted() && e.Captured && e.Type == Todo }
+
+// SaidIn reports whether the entry was taken from a prompt of a session, given by its subject.
+func (c Content) SaidIn(subject string) bool {
+	return c.Captured && c.From == "" && cmp.Or(c.Session, c.Via) == subject
+}
 
 // The scopes of [View] are a session's subject or projectScope, behind retiredScope once out of force.
 const (
@@ -190,11 +201,12 @@ func fold(entry *Entry, e record.Event) error {
 	return err
 }
 
-// put writes content to the entry with that id, or to a new one. Only what a person gives to the project is shared.
+// put writes content to the entry with that id, or to a new one. Only what a person gives to the project is shared,
+// and a prompt is not enough for that.
 func put(tx *record.Tx, id string, by record.Author, content Content) (*Entry, error) {
 	content.Personal = tx.Personal()
 	draft := record.Draft{Kind: KindWrite, Author: by, Subject: cmp.Or(id, record.NewSubject('e')), Body: &content}
-	if content.Session == "" && by == record.User {
+	if content.Session == "" && by == record.User && !content.Captured {
 		seen, err := offers(tx, content.Key)
 		if err != nil {
 			return nil, err

@@ -118,7 +118,7 @@ func along(tx *record.Tx, e record.Event, whole bool) (ids []string, why string,
 		if err := write.Decode(&c); err != nil {
 			return nil, "", err
 		}
-		if c.Session == e.Subject && c.From == "" && (whole || c.Captured && strings.Contains(said, store.Fold(c.Value))) {
+		if (c.Session == e.Subject && c.From == "" || c.SaidIn(e.Subject)) && (whole || c.Captured && strings.Contains(said, store.Fold(c.Value))) {
 			ids = append(ids, write.Subject)
 		}
 	}

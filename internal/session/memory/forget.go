@@ -130,7 +130,9 @@ func forget(tx *record.Tx, caller Caller, s *session.Session, e *Entry) error {
 		}
 	}
 	if caller.Author == record.Agent && s != nil && (e.Author == record.User || e.Shared) {
-		if e.Teammate != "" {
+		if e.Reminder() {
+			return s.Notify(tx, fmt.Sprintf("the agent closed your thread %q. If it is still open, say it again.", prose.Line(e.Value, 120)))
+		} else if e.Teammate != "" {
 			return s.Notify(tx, fmt.Sprintf("the agent retired [%s] %q of the %s, on this machine only.",
 				e.Key, prose.Line(e.Value, 120), e.Author.Named(e.Teammate)))
 		}

@@ -25,7 +25,7 @@ func Admit(p *store.Project, sessionID string, c Content) error {
 		return fmt.Errorf("[%s] has %d characters and the limit is %d", c.Key, length, ValueLimit)
 	}
 	event := (&Entry{Content: c}).reaction(store.OnWrite, sessionID)
-	event.Persist = false
+	event.Persist = c.ForProject
 	return store.Validate(p, event)
 }
 
@@ -33,6 +33,7 @@ func Admit(p *store.Project, sessionID string, c Content) error {
 type Holding struct {
 	Added     []*Entry
 	Retired   []*Entry
+	Onward    *Entry   // what later sessions get, which is not among those added; it may have been there before
 	InForce   []*Entry // afterwards
 	Reactions []store.EntryEvent
 }
@@ -59,12 +60,12 @@ func (sh *shelf) add(e *Entry) {
 	}
 }
 
-// compare finds the user's entry that c repeats, and the session's entries that it reverses.
+// compare finds the user's entry that c repeats, and those that it reverses.
 func (sh *shelf) compare(c Content) (repeated *Entry, reversed []*Entry) {
 	claim := prose.GistOf(c.Value)
 	for i, e := range sh.entries {
 		switch {
-		case !e.InForce():
+		case !e.InForce(), (c.Type == Todo) != (e.Type == Todo):
 		case c.Question != "" || e.Question != "": // an answer means nothing without its question
 			if c.Question == e.Question && c.Value == e.Value {
 				repeated = e
@@ -73,11 +74,16 @@ func (sh *shelf) compare(c Content) (repeated *Entry, reversed []*Entry) {
 			}
 		case c.Value == e.Value || claim.Repeats(sh.claims[i]):
 			repeated = e
-		case !e.Persisted() && claim.Reverses(sh.claims[i]): // a guess must not undo what a person kept
+		case c.mayReverse(e) && claim.Reverses(sh.claims[i]):
 			reversed = append(reversed, e)
 		}
 	}
 	return repeated, reversed
+}
+
+// mayReverse holds a guess away from what a person kept, and a rule for one session away from what another gave the project.
+func (c Content) mayReverse(e *Entry) bool {
+	return c.Type != Todo && (!e.Persisted() || e.Captured && (c.ForProject || e.Via == c.Via))
 }
 
 func (sh *shelf) freeKey(key string) string {
@@ -100,29 +106,46 @@ func Hold(tx *record.Tx, s *session.Session, statements []Content) (h Holding, e
 	}
 	sh := newShelf(entries)
 	for _, c := range statements {
+		c.Via, c.Turn = s.Subject, cmp.Or(c.Turn, s.Turns)
 		repeated, reversed := sh.compare(c)
 		// Lines of one prompt are meant to hold together.
-		for _, e := range slices.DeleteFunc(reversed, func(e *Entry) bool { return slices.Contains(h.Added, e) }) {
+		for _, e := range slices.DeleteFunc(reversed, func(e *Entry) bool { return e == h.Onward || slices.Contains(h.Added, e) }) {
 			if err := retire(tx, e, record.User, Retirement{Reason: Reversed, Via: s.Subject, PromptID: c.PromptID}); err != nil {
 				return h, err
 			}
 			h.Retired, h.Reactions = append(h.Retired, e), append(h.Reactions, e.reaction(store.OnForget, s.ID))
 		}
+		if c.ForProject && repeated != nil && !repeated.Persisted() {
+			if err := retire(tx, repeated, record.User, Retirement{Reason: Moved, Via: s.Subject, PromptID: c.PromptID}); err != nil {
+				return h, err
+			}
+			sh.keys[repeated.Key], repeated = false, nil
+		}
 		if repeated != nil {
+			if c.ForProject {
+				h.Onward = repeated
+			}
 			_, err := tx.Append(record.Draft{Kind: KindRepeat, Author: record.User, Subject: repeated.ID, Body: repeat{s.Subject, s.Turns}})
 			if err != nil {
 				return h, err
 			}
 			continue
 		}
-		c.Key, c.Session, c.Via, c.Turn = sh.freeKey(c.Key), s.Subject, s.Subject, cmp.Or(c.Turn, s.Turns)
+		if c.Key = sh.freeKey(c.Key); !c.ForProject {
+			c.Session = s.Subject
+		}
 		e, err := put(tx, "", record.User, c)
 		if err != nil {
 			return h, err
 		}
 		sh.add(e)
-		h.Added, h.Reactions = append(h.Added, e), append(h.Reactions, e.reaction(store.OnWrite, s.ID))
+		entries, h.Reactions = append(entries, e), append(h.Reactions, e.reaction(store.OnWrite, s.ID))
+		if c.ForProject {
+			h.Onward = e
+		} else {
+			h.Added = append(h.Added, e)
+		}
 	}
-	h.InForce = slices.DeleteFunc(append(entries, h.Added...), func(e *Entry) bool { return !e.InForce() })
+	h.InForce = slices.DeleteFunc(entries, func(e *Entry) bool { return !e.InForce() })
 	return h, nil
 }

@@ -82,6 +82,9 @@ func Obey(tx *record.Tx, p *store.Project, s *session.Session, order Order) (Obe
 	}
 	if order.Verb == OrderForget {
 		receipt := fmt.Sprintf("forgot [%s]; it no longer applies.", e.Key)
+		if e.Type == Todo {
+			receipt = fmt.Sprintf("closed the thread [%s].", e.Key)
+		}
 		elsewhere, err := p.Features.Keeping(tx, e.Value)
 		if len(elsewhere) > 0 {
 			receipt += " But " + strings.Join(elsewhere, ", and ") + "."

@@ -60,7 +60,7 @@ func (e *Entry) overrides(other *Entry) bool {
 // Deliverable drops the entries that a setting holds back from s until a person keeps them.
 func Deliverable(entries []*Entry, s *session.Session, settings store.Settings) []*Entry {
 	return slices.DeleteFunc(entries, func(e *Entry) bool {
-		return e.Unreviewed() && !settings.AgentPersists && (s == nil || e.Via != s.Subject)
+		return e.Unreviewed() && e.Author == record.Agent && !settings.AgentPersists && (s == nil || e.Via != s.Subject)
 	})
 }
 

@@ -113,12 +113,13 @@ func forgetTurn(tx *record.Tx, caller Caller, s *session.Session, number int) (F
 	if len(turns) == 0 {
 		return gone, fmt.Errorf("%w t%d in this session has words left; `holdfast resume` lists the turns", ErrNoTurn, number)
 	}
-	own, err := Own(tx, s)
+	entries, err := InForce(tx, s)
 	if err != nil {
 		return gone, err
 	}
-	for _, e := range own {
-		if e.Captured && e.Turn == number {
+	for _, e := range entries {
+		gave := func(t *session.Turn) bool { return e.SaidIn(t.Session) && e.Turn == t.Turn }
+		if e.Captured && !e.Persisted() && e.Turn == number || e.Persisted() && slices.ContainsFunc(turns, gave) {
 			if err := forget(tx, caller, s, e); err != nil {
 				return gone, err
 			}
