@@ -105,3 +105,17 @@ func TestWhatDiffersIsNoRepeat(t *testing.T) {
 	}
 	testkit.Equal(t, "candidates", len(queueOf(p)), len(texts))
 }
+
+func TestAPurgedRepeatIsNoLongerQuoted(t *testing.T) {
+	t.Parallel()
+	p := testkit.New(t)
+	p.Say("one", "Don't edit the generated client.")
+	p.Say("two", "Zanzibar is slow. Do not modify the generated client.")
+	p.OK("sessions", "extract")
+	testkit.Contains(t, p.OK("review", "show", queueOf(p)[0].Ref()), "Zanzibar")
+	throughGates(p, true, "purge", "--matching", "Zanzibar")
+	p.OK("sessions", "extract", "--all")
+	testkit.Lacks(t, p.OK("review", "--list")+p.OK("review", "show", queueOf(p)[0].Ref()), "Zanzibar")
+	testkit.Equal(t, "files", len(p.FilesWith("Zanzibar")), 0)
+	p.OK("verify")
+}
