@@ -57,6 +57,7 @@ type Message struct {
 	Time    time.Time
 
 	Remarks []Remark // what the person typed in a dialog; each has its own ID
+	Edits   []Edited // the files that a call is now known to have changed
 }
 
 // Parts is a message's content, which hosts give as a string or as a list of blocks.

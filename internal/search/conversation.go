@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/holdfast/holdfast/internal/knowledge/history"
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/prose/capture"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/session/memory"
@@ -94,7 +95,7 @@ func (r *reader) cause(edit Hit) (turn Hit, found bool, err error) {
 		if p == nil { // it was erased, and an earlier turn is not why
 			break
 		}
-		if last = cmp.Or(last, &s); !capture.Read(p.Text).Routine {
+		if last = cmp.Or(last, &s); len(prose.Terms(prose.Head(p.Text, 200))) > 2 && !capture.Read(p.Text).Routine {
 			last = &s
 			break
 		}

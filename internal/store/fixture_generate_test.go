@@ -144,7 +144,10 @@ func addSessions(p *testkit.Project) {
 		said("user", "p1", "a0", prompts[1]), said("user", "p2", "a0", prompts[2]))
 	p.Write(p.Transcript(s), transcript)
 	p.Start(s, "compact")
-	p.Write("old.jsonl", strings.ReplaceAll(transcript, `"`+s+`"`, `"imported"`))
+	call, result := said("assistant", "a2", "p2", ""), said("user", "r2", "a2", "")
+	call["message"] = testkit.Fields{"content": []testkit.Fields{{"type": "tool_use", "id": "e", "name": "Edit", "input": testkit.Fields{"file_path": p.Path("state.go")}}}}
+	result["message"] = testkit.Fields{"content": []testkit.Fields{{"type": "tool_result", "tool_use_id": "e"}}}
+	p.Write("old.jsonl", strings.ReplaceAll(transcript+jsonLines(p, call, result), `"`+s+`"`, `"imported"`))
 	p.OK("sessions", "import", "old.jsonl")
 	for range 2 {
 		p.Before(s, "Edit", testkit.Fields{"file_path": p.Path("vendor/a.go")})

@@ -58,16 +58,42 @@ type archived struct {
 }
 
 // Reader implements [host.Archivist].
-func (Host) Reader() host.Reader { return new(reader).read }
+func (Host) Reader() host.Reader { return (&reader{edits: map[string]host.Message{}}).read }
 
 type reader struct {
-	prompt    string   // the id of the running turn
-	scheduled []string // prompts that the model wrote for later
-	fired     bool     // the next prompt is such a one
-	calls     []call   // the latest, for the results that follow
+	prompt    string                  // the id of the running turn
+	scheduled []string                // prompts that the model wrote for later
+	fired     bool                    // the next prompt is such a one
+	calls     []call                  // the latest, for the results that follow
+	edits     map[string]host.Message // what each call that edits will have done, by its id, until its result comes
 }
 
 func (r *reader) read(line []byte) (host.Message, error) {
+	edited := r.edited(line)
+	m, err := r.message(line)
+	m.Session, m.Edits = cmp.Or(m.Session, edited.Session), edited.Edits
+	return m, err
+}
+
+// edited gives the edit whose result this line is, unless that failed or was refused.
+func (r *reader) edited(line []byte) (m host.Message) {
+	if len(r.edits) == 0 || !host.Mentions(line, `"tool_use_id"`) {
+		return m
+	}
+	type outcome struct {
+		Call   string `json:"tool_use_id"`
+		Failed bool   `json:"is_error"`
+	}
+	for _, o := range host.Lenient[struct{ Message struct{ Content []outcome } }](line).Message.Content {
+		if asked, found := r.edits[o.Call]; found && !o.Failed {
+			m.Session, m.Edits = asked.Session, append(m.Edits, asked.Edits...)
+		}
+		delete(r.edits, o.Call)
+	}
+	return m
+}
+
+func (r *reader) message(line []byte) (host.Message, error) {
 	remarks := r.remarks(line)
 	// Tool results are most of a transcript's bytes, and never a message.
 	if remarks == nil && bytes.Contains(line, []byte(`,"toolUseResult":`)) && line[len(line)-1] == '}' {
@@ -86,7 +112,7 @@ func (r *reader) read(line []byte) (host.Message, error) {
 		r.fired = true
 	case a.IsCompactSummary, a.IsVisibleInTranscriptOnly, a.IsAPIErrorMessage, a.Message.Model == "<synthetic>":
 	case a.Type == "assistant":
-		r.noteCalls(line)
+		r.noteCalls(line, m)
 		r.fired = false
 		m.Role, m.Text = host.Assistant, a.Message.Content.Text()
 		if a.IsSidechain {
@@ -131,9 +157,12 @@ func fromClient(p host.Part) bool {
 // keptCalls is more than a model makes at once.
 const keptCalls = 100
 
-func (r *reader) noteCalls(line []byte) {
+func (r *reader) noteCalls(line []byte, in host.Message) {
 	for _, c := range calls(line) {
 		r.calls = append(r.calls[max(len(r.calls)-keptCalls, 0):], c)
+		if path := cmp.Or(c.Input.File, c.Input.Notebook); path != "" && slices.Contains([]string{"Edit", "Write", "MultiEdit", "NotebookEdit"}, c.Name) {
+			r.edits[c.ID] = host.Message{Session: in.Session, Edits: []host.Edited{{Path: path, Time: in.Time}}}
+		}
 		if c.Name == "CronCreate" || c.Name == "ScheduleWakeup" {
 			r.scheduled = append(r.scheduled, strings.TrimSpace(c.Input.Prompt))
 		}

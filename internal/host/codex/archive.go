@@ -82,6 +82,8 @@ func (Host) Reader() host.Reader {
 			m.Role, m.Text = asks, p.Item.Content.Text()
 		case p.Type == "item_completed" && p.Item.Type == "AgentMessage":
 			m.Role, m.Text = replies, p.Item.Content.Text()
+		case p.Type == "item_completed":
+			m.Edits = patched(line)
 		case p.Type == "user_message": // older versions
 			m.Role, m.Text = asks, p.Message.Text()
 		case p.Type == "agent_message":

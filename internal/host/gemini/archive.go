@@ -28,9 +28,9 @@ type archived struct {
 	Content, DisplayContent host.Parts
 
 	ToolCalls []struct {
-		ID, Name, Timestamp string
-		Args                json.RawMessage
-		Result              []struct {
+		ID, Name, Timestamp, Status string
+		Args                        json.RawMessage
+		Result                      []struct {
 			FunctionResponse struct {
 				Response struct{ Output json.RawMessage }
 			}
@@ -47,6 +47,15 @@ func (a archived) remarks() (all []host.Remark) {
 			// Hooks add their context to it.
 			result, _, _ = strings.Cut(result, "\n\n<hook_context>")
 			all = append(all, host.Stamp(remarks(call.Name, call.Args, result), call.ID, host.Timestamp(cmp.Or(call.Timestamp, a.Timestamp)), "")...)
+		}
+	}
+	return all
+}
+
+func (a archived) edits() (all []host.Edited) {
+	for _, call := range a.ToolCalls {
+		if (call.Name == writeTool || call.Name == editTool) && call.Status == "success" {
+			all = append(all, host.Edited{Path: host.Lenient[host.Arguments](call.Args).File, Time: host.Timestamp(cmp.Or(call.Timestamp, a.Timestamp))})
 		}
 	}
 	return all
@@ -95,7 +104,7 @@ func (Host) Reader() host.Reader {
 				asks, answers = host.Delegator, host.Subagent
 			}
 		}
-		m := host.Message{Session: session, ID: a.ID, Time: host.Timestamp(a.Timestamp), Remarks: a.remarks()}
+		m := host.Message{Session: session, ID: a.ID, Time: host.Timestamp(a.Timestamp), Remarks: a.remarks(), Edits: a.edits()}
 		switch {
 		case a.Type == "gemini":
 			m.Role, m.Text = answers, a.Content.Text()
@@ -107,7 +116,7 @@ func (Host) Reader() host.Reader {
 		}
 		if m.Text == "" || m.Text == acknowledgement || strings.HasPrefix(m.Text, snapshotTag) ||
 			m.Text == "System: Please continue." || m.ID == last.ID && m.Text == last.Text {
-			return host.Message{Session: session, Remarks: m.Remarks}, nil
+			return host.Message{Session: session, Remarks: m.Remarks, Edits: m.Edits}, nil
 		}
 		last = m
 		return m, nil

@@ -14,6 +14,7 @@ var Feature = &store.Feature{
 	Kinds: []store.Kind{
 		{Name: KindOpen, Founds: true, Identity: hostsID},
 		{Name: KindTurn, Noun: "turn", Texts: []string{"text"}, Perishes: store.ImportedTurns, Since: whenSaid, Search: searchTurn},
+		{Name: KindEdit, Noun: "edit", Perishes: store.Observations, Since: whenSaid, Search: searchEdit},
 		{Name: KindRewind},
 	},
 	Called: func(tx *record.Tx, name string) ([]string, error) {
@@ -46,5 +47,13 @@ func searchTurn(e record.Event, p *store.Piece) error {
 	p.Kind, p.Text, p.Ref, p.Speaker, p.At = "turn", body.Text, body.Ref, body.Speaker, cmp.Or(body.At, e.Time)
 	p.Session, p.Spoken, p.Prompt, p.Long = e.Subject, true, body.Prompt, len(p.Text) > store.LongTurn
 	p.Echoes = e.Author == record.Agent
+	return err
+}
+
+func searchEdit(e record.Event, p *store.Piece) error {
+	var body Edit
+	err := e.Decode(&body)
+	p.Kind, p.Text, p.File, p.At, p.Session = "edit", body.Path, body.Path, body.At, e.Subject
+	p.Source = "a transcript"
 	return err
 }

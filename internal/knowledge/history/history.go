@@ -15,6 +15,7 @@ import (
 const (
 	KindOpen   record.Kind = "history.open"
 	KindTurn   record.Kind = "history.turn"
+	KindEdit   record.Kind = "history.edit"
 	KindRewind record.Kind = "history.rewind"
 )
 
@@ -26,6 +27,12 @@ type Turn struct {
 	At      record.Time `json:"at,omitempty"`     // when it was said, if the file tells
 	Prompt  string      `json:"prompt,omitempty"` // the host's id of the prompt that it is or follows
 	Cut     bool        `json:"cut,omitempty"`
+}
+
+// Edit is the body of [KindEdit]: a tool changed a file.
+type Edit struct {
+	Path string      `json:"path"` // relative, if it is in the project
+	At   record.Time `json:"at"`
 }
 
 // Identity is the body of [KindOpen].

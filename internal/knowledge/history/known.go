@@ -1,6 +1,7 @@
 package history
 
 import (
+	"errors"
 	"hash/maphash"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
@@ -28,6 +30,10 @@ type known struct {
 	gaps       map[record.Time]record.Time // from a turn, or 0, to the erased one after it
 	last       record.Time                 // the stored turn that the file showed last
 	erasedSaid []record.Time               // the hooks' erased prompts
+	erasing    bool                        // the prompt that the file showed last was erased
+
+	edits      map[Edit]bool
+	erasedEdit record.Time // when the latest erased one was stored; none from before that comes in again
 }
 
 // copies are the stored turns with one content. Without ids, "yes" may rightly be there twice.
@@ -82,7 +88,7 @@ func (k *known) sync(tx *record.Tx, kin []*Session) error {
 			}
 		}
 		if err == nil && relative != nil {
-			err = k.readTurns(tx, relative.Subject, since)
+			err = errors.Join(k.readTurns(tx, relative.Subject, since), Backward(tx, relative.Subject, KindEdit, since, k.noteEdit))
 		}
 		if err != nil {
 			return err
@@ -174,5 +180,24 @@ func (k *known) add(tx *record.Tx, h heard) error {
 	e, err := tx.Append(record.Draft{Kind: KindTurn, Author: h.author, Subject: k.subject, Body: &h.Turn})
 	c := k.copiesOf(h.Turn)
 	c.stored, c.shown, c.time, k.synced = c.stored+1, c.shown+1, e.Time, e.Time
+	return err
+}
+
+func (k *known) noteEdit(e record.Event) error {
+	var edit Edit
+	err := e.Decode(&edit)
+	if k.edits[edit], k.synced = true, max(k.synced, e.Time); e.Body == nil {
+		k.erasedEdit = max(k.erasedEdit, e.Time)
+	}
+	return err
+}
+
+// addEdit leaves out one that has no turn on the record to belong to.
+func (k *known) addEdit(tx *record.Tx, edit Edit, purged *store.Tombstones) error {
+	if !k.opened || k.erasing || k.edits[edit] || edit.At <= k.erasedEdit || purged.Blocks(edit.Path) {
+		return nil
+	}
+	e, err := tx.Append(record.Draft{Kind: KindEdit, Author: record.Observed, Subject: k.subject, Body: edit})
+	k.edits[edit], k.synced = true, e.Time
 	return err
 }

@@ -64,6 +64,11 @@ func (p *pass) run() error {
 				p.queue(h)
 			}
 		}
+		for _, edited := range m.Edits {
+			if h := hearEdit(p.p.Place, m.Session, edited); h.edit.Path != "" {
+				p.queue(h)
+			}
+		}
 		if len(p.batch) >= batchTurns || len(p.touched) >= batchSessions || p.bytes >= batchBytes {
 			if err := p.flush(record.Quick); err != nil {
 				return err
@@ -99,7 +104,7 @@ func (p *pass) queue(h heard) {
 	if k == nil {
 		k = &known{
 			Identity: Identity{ID: label(h.session)}, seed: maphash.MakeSeed(),
-			turns: map[uint64]*copies{}, hooked: map[uint64]int{}, gaps: map[record.Time]record.Time{},
+			turns: map[uint64]*copies{}, hooked: map[uint64]int{}, gaps: map[record.Time]record.Time{}, edits: map[Edit]bool{},
 		}
 		if p.writer != nil {
 			k.Host, k.First = p.writer.Name(), h.Ref
@@ -150,6 +155,12 @@ func (p *pass) flush(durability record.Durability) error {
 
 func (p *pass) store(tx *record.Tx, h heard, purged *store.Tombstones) error {
 	k := p.sessions[h.session]
+	if h.edit.Path != "" {
+		return k.addEdit(tx, h.edit, purged)
+	}
+	if h.prompts() {
+		k.erasing = false
+	}
 	switch {
 	case k.has(h):
 		p.report.Known++
@@ -157,6 +168,7 @@ func (p *pass) store(tx *record.Tx, h heard, purged *store.Tombstones) error {
 	case k.had(h) || purged.Blocks(h.whole) || h.Text != h.whole && purged.Blocks(h.Text),
 		purged.Blocks(k.ID) || purged.Blocks(h.Speaker):
 		p.report.Purged++
+		k.erasing = k.erasing || h.prompts()
 		return nil
 	}
 	opened := k.opened

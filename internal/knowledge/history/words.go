@@ -1,6 +1,7 @@
 package history
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -8,12 +9,15 @@ import (
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/prose/capture"
 	"github.com/holdfast/holdfast/internal/session/brief"
+	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/mask"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 // turnLimit is how many bytes of a turn are kept.
 const turnLimit = 256 << 10
+
+const pathLimit = 4096
 
 const cutMarker = "\n[holdfast cut the middle of this text: the limit is 256 KiB]\n"
 
@@ -22,6 +26,7 @@ type heard struct {
 	Turn
 	session string
 	author  record.Author
+	edit    Edit   // in place of a turn
 	whole   string // with the host's additions, as a hook would have had it
 }
 
@@ -46,6 +51,17 @@ func hear(m host.Message, trusted bool) heard {
 		h.Text = mask.Text(prose.Head(h.Text, turnLimit-tail-len(cutMarker)) + cutMarker + prose.Tail(h.Text, tail))
 	}
 	return h
+}
+
+// hearEdit gives no path for an edit that has no time, since nothing would tie it to its turn.
+func hearEdit(place store.Place, session string, e host.Edited) heard {
+	if e.Time.Unix() <= 0 {
+		return heard{}
+	}
+	if filepath.IsAbs(e.Path) {
+		e.Path, _ = place.Relative(e.Path)
+	}
+	return heard{session: session, edit: Edit{mask.Text(prose.Head(e.Path, pathLimit)), record.Time(e.Time.UnixMicro())}}
 }
 
 // label is an id or a name as the record will hold it.
