@@ -6,6 +6,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/session/brief"
 	"github.com/holdfast/holdfast/internal/session/chat"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
@@ -15,7 +16,7 @@ import (
 func (c *handling) boundary() error {
 	var d chat.Delivery
 	var readErr error
-	if c.Event.ReachesModel && (c.Project.Record.Exists() || c.blocked != nil || len(c.Project.Settings.IdentityFiles) > 0 || c.Project.HasPersonal()) {
+	if c.Event.ReachesModel && (c.Project.Record.Exists() || c.blocked != nil || brief.HasFiles(c.Project) || c.Project.HasPersonal()) {
 		readErr = c.read(func(c *chat.Chat, tx *record.Tx) (err error) {
 			s, err := session.Find(tx, c.Event.Session)
 			if err == nil {

@@ -30,7 +30,9 @@ const (
 	laterTimes phrases = `for_later for_next_time for_the_future for_future for_future_reference for_future_sessions for_later_sessions in_future_sessions
 		for_all_sessions for_this_project for_this_repo for_good forever from_now_on going_forward fur_spater fur_die_zukunft para_el_futuro para_siempre
 		pour_plus_tard pour_la_suite para_o_futuro на_будущее навсегда`
-	courtesies phrases = fillers + ` hey hi now can_you could_you i_want_you_to ください 下さい ね 帮我`
+	courtesies phrases = fillers + ` hey hi claude codex gemini now can_you could_you i_want_you_to ください 下さい ね 帮我`
+	// A bare "remember that …" is mostly a hint for the task at hand.
+	requesting phrases = `^please_remember_that ^i_want_you_to_remember_that`
 	todoLabels phrases = `todo todos to_do pendiente por_hacer a_faire a_fazer pendencia zu_erledigen やること 待办 待办事项`
 
 	remindMe phrases = `remind_me erinnere_mich erinner_mich recuerdame rappelle_moi rappelez_moi me_lembre me_lembra lembre_me lembra_me напомни напомните 提醒我`
@@ -98,6 +100,9 @@ func cued(prompt string, all []paragraph, held []Statement) Errand {
 			e.Type = typeOf(words)
 		}
 	case asks:
+	case requesting.In(prose.Spell(sentence)) && subjects.In(strings.TrimPrefix(said, "remember_that_")):
+		e.End = passageEnd(all, e.From)
+		e.Type = typeOf(e.In(prompt))
 	case reminds(said):
 		e.Type, e.End = Todo, passageEnd(all, e.From)
 	case isOnward(said) && endsInColon(sentence):

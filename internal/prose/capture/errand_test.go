@@ -20,6 +20,7 @@ func TestAnErrandIsKeptWhole(t *testing.T) {
 			"keep this in mind for future sessions: Anna owns billing":                      "Anna owns billing",
 			"remember this: Anna owns billing\n```\nowner = bo\n```":                        "Anna owns billing",
 			"<system-reminder>x</system-reminder>\nremember this: Anna owns billing":        "Anna owns billing",
+			"Please remember that we deploy on Tuesdays":                                    same,
 			"Merk dir das: Anna macht die Abrechnung":                                       "Anna macht die Abrechnung",
 			"Recuerda esto: el puerto es 5433":                                              "el puerto es 5433",
 			"Retiens ceci : le port est 5433":                                               "le port est 5433",
@@ -72,7 +73,7 @@ func TestAnErrandIsKeptWhole(t *testing.T) {
 func TestWhatIsNoErrand(t *testing.T) {
 	for _, prompt := range []string{
 		"Do you remember the port?", "remember this? it broke last week", "Remember when we used MySQL, it was slow", "remember to use pagination",
-		"Remember that bug, the one in the parser", "remember this error: it came back", "Remember, the tests need Docker", "remember this", "remember this:",
+		"please remember that bug from before", "Remember that bug, the one in the parser", "remember this error: it came back", "Remember, the tests need Docker", "remember this", "remember this:",
 		"Remember this: what was the port?", "keep in mind: the tests are slow", "Fix the page. Remember this: Anna owns billing",
 		"remind me what the port is", "remind me how to deploy", "Remind me why we chose it", "remind me of the way to deploy", "remind me to which branch we push",
 		"Erinnere mich daran, wie das geht", "Recuérdame cómo se despliega", "Rappelle-moi de quoi on parlait", "напомни, как деплоить", "提醒我一下端口是什么",

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,7 +27,13 @@ const (
 	withdrawingSessions = 100 // bounds a brief's work
 )
 
-// addFiles brings the identity files, and what was taken in from a hand-edited state file.
+// HasFiles reports whether a brief may have something to say while nothing is recorded.
+func HasFiles(p *store.Project) bool {
+	_, err := os.Stat(filepath.Join(p.Root, mirror.StateFile))
+	return err == nil || len(p.Settings.IdentityFiles) > 0
+}
+
+// addFiles brings the identity files, and what the state file has that holdfast did not write.
 func (b *Brief) addFiles(tx *record.Tx, p *store.Project, inForce []*memory.Entry) error {
 	for _, name := range p.Settings.IdentityFiles {
 		if content, err := ReadIdentity(p.Place, name); err == nil {
@@ -35,7 +42,10 @@ func (b *Brief) addFiles(tx *record.Tx, p *store.Project, inForce []*memory.Entr
 			b.add([]item{{section: files, order: len(b.items), text: fmt.Sprintf("%s%s: nothing, since %s.", fileLead, inline(name), inline(err.Error()))}})
 		}
 	}
-	taken, err := mirror.TakenFrom(tx, p.Worktree, mirror.StateFile)
+	if slices.Contains(p.Settings.IdentityFiles, mirror.StateFile) {
+		return nil
+	}
+	taken, err := mirror.ByHand(tx, p.Place, mirror.StateFile)
 	if len(taken) > 2*pieceLimit {
 		taken = fmt.Sprintf("[%d bytes that were added by hand; `holdfast state` has them]", len(taken))
 	} else if taken != "" {

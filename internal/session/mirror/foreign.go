@@ -3,6 +3,7 @@ package mirror
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/holdfast/holdfast/internal/prose/markdown"
 )
@@ -25,14 +26,31 @@ func foreign(found, ours string) string {
 	taken := outline(below)
 	own.merge(taken, added)
 	own.prune(taken)
+	return taken.text()
+}
 
-	var parts []string
-	taken.each(func(s *section) {
-		if part := strings.Trim(s.heading+s.body, "\n"); part != "" {
-			parts = append(parts, part)
+// TaskHeading is the section of the state that a new task replaces.
+const TaskHeading = "Current Task"
+
+// withOneTask dates a current task that was written by hand, since it will not stay current.
+// It takes the place of the one before, if that is on the record as it stands.
+func withOneTask(found, recorded string, now time.Time) string {
+	const dated = "## Task noted on "
+	whole, noted := outline(found), false
+	isCurrent := func(s *section) bool { return s.title() == "## "+TaskHeading }
+	whole.each(func(s *section) { noted = noted || isCurrent(s) })
+	if !noted {
+		return found
+	}
+	whole.each(func(s *section) {
+		if isCurrent(s) {
+			s.heading = dated + now.Format(time.DateOnly) + "\n"
 		}
+		s.within = slices.DeleteFunc(s.within, func(inner *section) bool {
+			return strings.HasPrefix(inner.title(), dated) && strings.Contains(recorded, inner.text())
+		})
 	})
-	return strings.Join(parts, "\n\n")
+	return whole.text()
 }
 
 // A section is a heading, the lines up to the next one, and the sections within it. A whole file has no heading.
@@ -43,6 +61,16 @@ type section struct {
 }
 
 func (s *section) title() string { return strings.TrimSpace(s.heading) }
+
+func (s *section) text() string {
+	var parts []string
+	s.each(func(s *section) {
+		if part := strings.Trim(s.heading+s.body, "\n"); part != "" {
+			parts = append(parts, part)
+		}
+	})
+	return strings.Join(parts, "\n\n")
+}
 
 // each visits the sections in the order of the file.
 func (s *section) each(visit func(*section)) {

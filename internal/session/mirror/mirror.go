@@ -62,13 +62,34 @@ var View = &record.View[file]{
 	Place: func(f *file) record.Place { return record.Place{Scope: f.Worktree, Name: f.Path} },
 }
 
-// TakenFrom returns what was taken in from a file.
-func TakenFrom(tx *record.Tx, worktree, path string) (string, error) {
-	f, err := View.Find(tx, worktree, path)
+// ByHand returns what a file now holds that holdfast did not write, without secrets or
+// purged text. It changes nothing. Of a file that cannot be read, it gives what was last taken in.
+func ByHand(tx *record.Tx, place store.Place, path string) (string, error) {
+	if full := filepath.Join(place.Root, filepath.FromSlash(path)); mayHold(place, full) == nil {
+		// The copy is read on both sides, since a hook may be replacing the file.
+		before, _ := os.ReadFile(CopyOf(place, path))
+		if found, err := prose.ReadFile(full, 2*takenLimit); err == nil {
+			after, _ := os.ReadFile(CopyOf(place, path))
+			if found = foreign(found, string(before)+string(after)); found == "" {
+				return "", nil
+			}
+			purged, err := store.LoadTombstones(tx)
+			return purged.Without(mask.Text(found)), err
+		}
+	}
+	f, err := View.Find(tx, place.Worktree, path)
 	if f == nil {
 		return "", err
 	}
 	return f.Text, err
+}
+
+// mayHold refuses a link to a file that is none of ours. A cloned repository can bring one that points at anything.
+func mayHold(place store.Place, full string) error {
+	if target, inside := place.Relative(full); !inside || filepath.Ext(target) != ".md" {
+		return fmt.Errorf("it is a link to %s; holdfast writes only Markdown files within the worktree", target)
+	}
+	return nil
 }
 
 const (
@@ -122,9 +143,8 @@ func write(p *store.Project, path, view, copyPath string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	// A cloned repository can bring a link of this name that points at anything.
-	if target, inside := p.Relative(f.Target); !inside || filepath.Ext(target) != ".md" {
-		return "", fmt.Errorf("it is a link to %s; holdfast writes only Markdown files within the worktree", target)
+	if err := mayHold(p.Place, f.Target); err != nil {
+		return "", err
 	}
 	found, err := prose.Decode(f.Data)
 	if err != nil {
@@ -177,6 +197,9 @@ func take(p *store.Project, path, found string, exists bool) (string, error) {
 	}
 	if err != nil || !exists {
 		return known.Text, err
+	}
+	if path == StateFile {
+		found = withOneTask(found, known.Text, p.Record.Now())
 	}
 	// What was purged and is in the file again stays there, and off the record.
 	allowed := purged.Without(found)

@@ -31,8 +31,8 @@ func Scrub(place store.Place, path string, purged *store.Tombstones) error {
 	if err != nil {
 		return err
 	}
-	if target, inside := place.Relative(f.Target); !inside || filepath.Ext(target) != ".md" {
-		return nil // it has become a link to a file that was never ours
+	if mayHold(place, f.Target) != nil {
+		return nil //nolint:nilerr // it has become a link to a file that was never ours
 	}
 	found, err := prose.Decode(f.Data)
 	if rest := purged.Without(found); err == nil && rest != found {

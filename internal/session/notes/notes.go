@@ -24,7 +24,7 @@ func render(p *store.Project, path string, view func(*record.Tx) (string, error)
 		if page.view, err = view(tx); err != nil {
 			return err
 		}
-		taken, err := mirror.TakenFrom(tx, p.Worktree, path)
+		taken, err := mirror.ByHand(tx, p.Place, path)
 		page.Text = mirror.Compose(page.view, taken)
 		return err
 	})

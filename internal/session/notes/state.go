@@ -7,6 +7,7 @@ import (
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/session/brief"
 	"github.com/holdfast/holdfast/internal/session/memory"
+	"github.com/holdfast/holdfast/internal/session/mirror"
 	"github.com/holdfast/holdfast/internal/session/work"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
@@ -18,7 +19,7 @@ const turnsShown = 30
 // stateView renders a session, which may be nil. Its time is that of the
 // newest thing on it, so the same state gives the same bytes.
 func stateView(tx *record.Tx, p *store.Project, s *session.Session) (string, error) {
-	task, context := section{heading: "Current Task"}, section{heading: "Immediate Context"}
+	task, context := section{heading: mirror.TaskHeading}, section{heading: "Immediate Context"}
 	files, updated := section{heading: "Key Files"}, section{heading: "Last Updated"}
 	var newest record.Time
 	said, err := memory.Conversation(tx, s)
