@@ -73,7 +73,7 @@ func TestExtractLeavesWhatWasTakenBack(t *testing.T) {
 		testkit.ClaudeSays("assistant", "3", "Decision: drop the tests", after("2", "")),
 		testkit.ClaudeSays("user", "4", "Don't use tabs for indentation.", after("1", "p3"))))
 	importSessions(p, "t.jsonl")
-	testkit.Equal(t, "candidates", extracted(p, "sessions", "extract", "--all"), "user risk: the cron job overlaps\nuser constraint: Don't use tabs for indentation\n")
+	testkit.Equal(t, "candidates", extracted(p, "sessions", "extract"), "user risk: the cron job overlaps\nuser constraint: Don't use tabs for indentation\n")
 }
 
 func TestOurOwnBlockInATranscriptProposesNothing(t *testing.T) {

@@ -30,7 +30,7 @@ func TestRealTranscriptClimbsTheLadderAndIsPurged(t *testing.T) {
 	const words = "raw SQL only"
 	transcript := testkit.Recorded("claude", "transcript.jsonl")
 	p.OK("sessions", "import", transcript)
-	p.OK("sessions", "extract", "--all")
+	p.OK("sessions", "extract")
 	first := p.Candidate(words)
 	testkit.Equal(t, "author", first.Author, "user")
 	testkit.Lacks(t, p.OK("context", "write the SQL for users"), words)
@@ -64,7 +64,7 @@ func TestRealTranscriptClimbsTheLadderAndIsPurged(t *testing.T) {
 
 	throughGates(p, true, "purge", "--matching", words)
 	p.OK("sessions", "import", transcript)
-	p.OK("sessions", "extract", "--all")
+	p.OK("sessions", "extract")
 	testkit.Lacks(t, p.OK("search", "ORMs", "--history")+p.OK("context", "SQL")+p.OK("review", "--all")+p.OK("wiki", "list"), "ORMs", "Database access")
 	if files := p.FilesWith(words); len(files) > 0 {
 		t.Errorf("the text is still in %v", files)

@@ -26,7 +26,7 @@ func TestTheBriefHasNoItemWithoutItsLeadIn(t *testing.T) {
 	p.Say("s", "Add the export endpoint.\n\n"+list, "Now write the docs.")
 	testkit.Equal(t, "entries", p.Values("s"), list)
 	testkit.Equal(t, "mentions", strings.Count(p.Start("s", "compact"), "change the schema"), 1)
-	testkit.Equal(t, "candidates", proposedTexts(p, "sessions", "extract", "--all"), list)
+	testkit.Equal(t, "candidates", proposedTexts(p, "sessions", "extract"), list)
 }
 
 func TestDreamKeepsAnItemWithItsLeadIn(t *testing.T) {

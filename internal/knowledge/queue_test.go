@@ -57,6 +57,16 @@ func TestExtractProposesWhatLastsOrWasSaidAgain(t *testing.T) {
 	testkit.Equal(t, "the rest", proposedTexts(p, "sessions", "extract", "--all"), "Use ripgrep\nthe header overlaps the menu")
 }
 
+func TestExtractProposesAGeneralRuleThatWasSaidOnce(t *testing.T) {
+	t.Parallel()
+	p := testkit.New(t)
+	general := []string{"No ORMs, raw SQL only", "Don't use lodash", "Use pnpm, not npm", "All timestamps must be UTC"}
+	p.Say("s", append(general, "Don't rename the helper", "Do not log it", "Use ripgrep")...)
+	proposed := proposedTexts(p, "sessions", "extract")
+	testkit.Contains(t, proposed, general...)
+	testkit.Lacks(t, proposed, "helper", "log it", "ripgrep")
+}
+
 func TestTheQueueShowsTheTurnAroundARule(t *testing.T) {
 	t.Parallel()
 	p := testkit.New(t)

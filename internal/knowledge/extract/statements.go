@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/prose/capture"
@@ -113,6 +114,8 @@ func stated(s capture.Statement, said string) claim {
 		c.score, c.reason = scoreRule, "the user stated a rule for the project"
 	case s.Type == capture.Constraint && harm.Judge(s.In(said)).Score >= plainHarm:
 		c.score, c.reason = scoreRule, "the user stated a rule that prevents serious harm"
+	case s.Type == capture.Constraint && general(s.In(said)):
+		c.score, c.reason = scoreRule, "the user stated a general rule"
 	case s.Type == capture.Constraint:
 		c.score, c.reason, c.needs = scoreRule, "the user stated a rule", saidAgain
 	case s.Type == capture.Premise:
@@ -121,6 +124,17 @@ func stated(s capture.Statement, said string) claim {
 		c.score, c.reason = scoreBackground, "the user asked to have it remembered"
 	}
 	return c
+}
+
+// general is for a short ban or duty that points at nothing in the task at hand, such as "No ORMs", and for a list of them.
+func general(rule string) bool {
+	const longest = 8 // words
+	opening, _, _ := strings.Cut(rule, "\n")
+	said := strings.FieldsFunc(prose.Fold(opening), func(c rune) bool { return !unicode.IsLetter(c) })
+	has := func(among []string, list string) bool {
+		return slices.ContainsFunc(among, func(word string) bool { return prose.OneOf(word, list) })
+	}
+	return len(said) > 0 && len(said) <= longest && (has(said, prose.Negations) || has(said[1:], "must")) && !has(said, "the this that these those it them")
 }
 
 func boundToTask(s string) bool {
