@@ -57,7 +57,7 @@ func EntryChoices(sessionID string, typable func(string) bool) Lister {
 
 // SessionChoices lists the latest sessions.
 func SessionChoices(p *store.Project) ([]Choice, error) {
-	list, err := history.List(p, 0, 50)
+	list, err := history.List(p, history.Filter{}, 0, 50)
 	return choices(list.Sessions, err, func(s history.Listed) Choice {
 		return Choice{s.ID, strings.TrimSpace(s.Host + " " + prose.Minute(s.Active))}
 	})

@@ -114,7 +114,7 @@ func (a *app) sessionsList() *cobra.Command {
 		Example: "  holdfast sessions list\n  holdfast sessions list --limit 0 --json",
 		Args:    arguments(),
 		RunE: a.inProject(func(p *store.Project, _ []string) error {
-			list, err := history.List(p, 0, max(limit, 0))
+			list, err := history.List(p, history.Filter{}, 0, max(limit, 0))
 			if err != nil {
 				return err
 			}

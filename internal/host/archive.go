@@ -45,9 +45,11 @@ const (
 	Assistant Role = "assistant"
 	Subagent  Role = "subagent"
 	Delegator Role = "delegator" // a model's prompt for a subagent, or for a later turn of its own
+
+	Summarizer Role = "summary" // a compaction of the main conversation; it has no Text if the host hides its summary
 )
 
-// Message is something that was said. Tool output, summaries and the host's own notes are not.
+// Message is something that was said. Tool output and the host's own notes are not.
 type Message struct {
 	Session string
 	ID      string

@@ -118,23 +118,28 @@ type Stretch struct {
 }
 
 // Mark cuts s at the first place of each part. Parts that overlap are joined.
-func Mark(s string, parts []string) (stretches []Stretch) {
-	var ranges [][2]int
+func Mark(s string, parts []string) []Stretch {
+	var spans []Span
 	for _, part := range parts {
 		if start := strings.Index(s, part); start >= 0 && part != "" {
-			ranges = append(ranges, [2]int{start, start + len(part)})
+			spans = append(spans, Span{start, start + len(part)})
 		}
 	}
-	slices.SortFunc(ranges, func(a, b [2]int) int { return cmp.Compare(a[0], b[0]) })
+	slices.SortFunc(spans, func(a, b Span) int { return cmp.Compare(a.Start, b.Start) })
+	return MarkSpans(s, spans)
+}
+
+// MarkSpans is [Mark] for places that are known, and in order.
+func MarkSpans(s string, spans []Span) (stretches []Stretch) {
 	at := 0
 	take := func(end int, marked bool) {
 		if end > at {
 			stretches, at = append(stretches, Stretch{s[at:end], marked}), end
 		}
 	}
-	for _, r := range ranges {
-		take(r[0], false)
-		take(r[1], true)
+	for _, span := range spans {
+		take(min(span.Start, len(s)), false)
+		take(min(span.End, len(s)), true)
 	}
 	take(len(s), false)
 	return stretches

@@ -147,7 +147,8 @@ func addSessions(p *testkit.Project) {
 	call, result := said("assistant", "a2", "p2", ""), said("user", "r2", "a2", "")
 	call["message"] = testkit.Fields{"content": []testkit.Fields{{"type": "tool_use", "id": "e", "name": "Edit", "input": testkit.Fields{"file_path": p.Path("state.go")}}}}
 	result["message"] = testkit.Fields{"content": []testkit.Fields{{"type": "tool_result", "tool_use_id": "e"}}}
-	p.Write("old.jsonl", strings.ReplaceAll(transcript+jsonLines(p, call, result), `"`+s+`"`, `"imported"`))
+	summary := testkit.ClaudeSays("user", "c0", "The work goes on.", testkit.Fields{"sessionId": s, "isCompactSummary": true})
+	p.Write("old.jsonl", strings.ReplaceAll(transcript+jsonLines(p, call, result, summary), `"`+s+`"`, `"imported"`))
 	p.OK("sessions", "import", "old.jsonl")
 	for range 2 {
 		p.Before(s, "Edit", testkit.Fields{"file_path": p.Path("vendor/a.go")})

@@ -55,12 +55,11 @@ func round(x float64) float64 { return math.Round(x*100) / 100 }
 // plotter lays out one timeline.
 type plotter struct {
 	chart
-	t    *timeline.Timeline
-	page int
+	t *sessionView
 }
 
-func chartOf(t *timeline.Timeline, pages pager) chart {
-	p := plotter{t: t, page: pages.Number}
+func chartOf(t *sessionView) chart {
+	p := plotter{t: t}
 	p.Top, p.Floor, p.Grouped = plotTop, plotTop, len(t.Steps) > columns
 	p.Dense = len(t.Steps) > columns/2
 	if len(t.Readings) > 0 {
@@ -70,11 +69,18 @@ func chartOf(t *timeline.Timeline, pages pager) chart {
 	}
 	p.plotLanes()
 	p.plotCompactions()
-	if pages.Last > 1 {
-		p.Window.X = p.edge((pages.Number - 1) * timeline.PageSize)
-		p.Window.Width = max(round(p.edge(min(pages.Number*timeline.PageSize, len(t.Steps)))-p.Window.X), 0.3)
+	if len(t.Shown) < len(t.Steps) {
+		p.Window.X = p.edge(t.Shown[0].Number - 1)
+		p.Window.Width = max(round(p.edge(t.Shown[len(t.Shown)-1].Number)-p.Window.X), 0.3)
 	}
 	return p.chart
+}
+
+func (p *plotter) link(step int) string {
+	if step > len(p.t.Steps) {
+		return ""
+	}
+	return p.t.Link(step, p.t.Steps[step-1].Time)
 }
 
 // edge is the x between a step and the next, and middle that of a step.
@@ -102,7 +108,7 @@ func (p *plotter) plotContext() {
 			if len(p.t.Readings) <= columns/2 || i == len(readings)-1 {
 				p.Marks = append(p.Marks, mark{
 					label: label{X: p.edge(r.After), Y: y(r.Tokens)}, Shape: "reading",
-					Title: tokens(r.Tokens) + " tokens in use", Href: stepPlace(max(r.After, 1), p.page),
+					Title: tokens(r.Tokens) + " tokens in use", Href: p.link(max(r.After, 1)),
 				})
 			}
 		}
@@ -156,7 +162,7 @@ func (p *plotter) plotLanes() {
 			continue
 		}
 		column := (s.Number - 1) * columns / len(p.t.Steps)
-		m.X, m.Y, m.Href = p.middle(s.Number), y(lane), stepPlace(s.Number, p.page)
+		m.X, m.Y, m.Href = p.middle(s.Number), y(lane), p.link(s.Number)
 		if p.Grouped {
 			m.X = round(100 * (float64(column) + 0.5) / columns)
 		}
@@ -187,9 +193,9 @@ func (p *plotter) plotCompactions() {
 	numbered := math.Inf(-1)
 	for _, s := range p.t.Compacted() {
 		c := s.Compaction
-		m := mark{label: label{X: p.edge(s.Number - 1)}, Href: stepPlace(s.Number, p.page), Title: fmt.Sprint("Compaction ", c.Number)}
-		if len(c.Dropped)+len(c.Wrong) > 0 {
-			m.Title += fmt.Sprintf(": %d dropped, %d wrong", len(c.Dropped), len(c.Wrong))
+		m := mark{label: label{X: p.edge(s.Number - 1)}, Href: p.link(s.Number), Title: fmt.Sprint("Compaction ", c.Number)}
+		for _, share := range c.Tally() {
+			m.Title += fmt.Sprintf(", %d %s", share.Turns, share.Verdict)
 		}
 		if m.X-numbered >= 2.5 {
 			m.Text, numbered = fmt.Sprint(c.Number), m.X

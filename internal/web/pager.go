@@ -2,13 +2,26 @@ package web
 
 import (
 	"net/http"
+	"net/url"
 	"strconv"
 )
 
 // pager is one page of a long list, for the template "pager".
 type pager struct {
 	Number, Last   int
-	Previous, Next int // 0 at an end
+	Previous, Next int        // 0 at an end
+	Query          url.Values // what the list is narrowed by
+}
+
+// Link is the address of one of the pages.
+func (p pager) Link(number int) string {
+	query := url.Values{"page": {strconv.Itoa(number)}}
+	for name := range p.Query {
+		if value := p.Query.Get(name); value != "" {
+			query.Set(name, value)
+		}
+	}
+	return "?" + query.Encode()
 }
 
 // pageAsked is the page that the address names, from 1.

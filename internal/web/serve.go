@@ -71,6 +71,10 @@ func (s *Server) serve(h handler) http.Handler {
 		if err != nil {
 			answer = errorPage(r, err)
 		}
+		if answer.Status == http.StatusNoContent { // an open page has asked for news
+			w.WriteHeader(answer.Status)
+			return
+		}
 		if stale := admin.RefreshFiles(p); stale != nil {
 			answer.Notice.Warnings = append(answer.Notice.Warnings, stale.Error())
 		}

@@ -88,10 +88,9 @@ func TestViewsOfARealisticStore(t *testing.T) {
 	events := p.Status().Events
 
 	session := v.read("/sessions/" + testkit.SeatsSession)
-	testkit.Equal(t, "dropped", strings.Join(captures(`dropped</span><p>“(.*?)”`, session), "; "),
-		"No ORMs, raw SQL only; Never log customer email addresses; Never log customer email addresses")
-	testkit.Equal(t, "wrong", strings.Join(captures(`wrong</span><p>“(.*?)”`, session), " "), "The tax feed version is 2.6.0. All tests pass.")
-	testkit.Contains(t, session, "stopped by a guard", "Never rewrite shared history", "at 161k tokens", "status masked: proves nothing")
+	testkit.Equal(t, "wrong", strings.Join(captures(`"wrong"><span>The summary</span><p>(.*?)</p>`, session)[:2], " "), "The tax feed version is 2.6.0. All tests pass.")
+	testkit.Contains(t, session, "4 not quoted", "1 partly quoted", "<mark>No ORMs, raw SQL only.</mark>")
+	testkit.Contains(t, session, "stopped by a guard", "Never rewrite shared history", "at 161k tokens", "result not known")
 	testkit.Lacks(t, session, "webhook/retry.go")
 	testkit.Contains(t, v.read(captures(`href="(/open/[^"]+)"`, session)[0]), "Add team seats", "tax feed version = 2.7.1")
 
@@ -113,7 +112,7 @@ func TestViewsOfARealisticStore(t *testing.T) {
 		testkit.Contains(t, strings.ToLower(page), "proration")
 		places += address + " "
 	}
-	testkit.Contains(t, places, "/wiki/", "/work/", "/sources/", "/entries/", "/sessions/"+testkit.SeatsSession+"?page=1#step-")
+	testkit.Contains(t, places, "/wiki/", "/work/", "/sources/", "/entries/", "/sessions/"+testkit.SeatsSession+"#at-")
 
 	testkit.Lacks(t, v.everyView("/search?q=deploy&history=on"), " style=", "ZgotmplZ")
 	for _, path := range []string{"/sessions/x", "/work/x", "/wiki/x", "/wiki/invoicing?revision=9", "/sources/x", "/open/x", "/record/x"} {
@@ -194,6 +193,7 @@ func TestLongSessionIsPagedAndAHitLeadsToItsPage(t *testing.T) {
 	testkit.Contains(t, first, "Page 1 of 3", "topic150 only")
 	testkit.Lacks(t, first, "topic151 only")
 	page, address := v.answer(http.StatusOK, captures(`href="(/open/[^"]+)"`, v.read("/search?q=topic301"))[0])
-	testkit.Equal(t, "the address", address, "/sessions/notes%2Fmarch%3F?page=3#step-301")
-	testkit.Contains(t, page, `id="step-301"`, "topic301 only")
+	path, anchor, _ := strings.Cut(address, "#")
+	testkit.Equal(t, "the address", path, "/sessions/notes%2Fmarch%3F?page=3")
+	testkit.Contains(t, captures(`(?s)id="`+anchor+`"(.*?)</li>`, page)[0], "topic301 only")
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/holdfast/holdfast/internal/guard"
 	"github.com/holdfast/holdfast/internal/knowledge/history"
 	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/prose/capture"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/session/work"
@@ -15,11 +16,8 @@ import (
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
-// How much of a stretch of work is named. The rest is counted.
-const (
-	filesNamed    = 12
-	commandsNamed = 5
-)
+// filesNamed is how many files head a stretch of work.
+const filesNamed = 12
 
 // builder folds a session's events into steps.
 type builder struct {
@@ -28,6 +26,7 @@ type builder struct {
 	session *session.Session
 	rewound []string
 	reasons map[string]string // of the rules that stopped a call
+	said    []*session.Turn   // the user's turns that were imported or erased
 
 	last, next *Compaction // next is one that is announced, and has not happened yet
 	lastStep   int
@@ -39,19 +38,18 @@ func (b *builder) add(e record.Event) error {
 	case session.KindPrompt:
 		return b.addPrompt(e)
 	case history.KindTurn:
-		var turn history.Turn
-		err := e.Decode(&turn)
-		s := b.step(Said, e)
-		s.Text, s.Speaker, s.Rewound = turn.Text, turn.Speaker, b.takenBack(turn.Prompt)
-		s.Stretches = prose.Mark(turn.Text, nil)
-		return err
-	case work.KindEdit, work.KindCommand:
+		return b.addImportedTurn(e)
+	case history.KindSummary:
+		return b.addImportedSummary(e)
+	case work.KindEdit, work.KindCommand, history.KindEdit:
 		return b.addWork(e)
 	case work.KindRun:
 		return b.addRun(e)
 	case guard.KindStop, guard.KindPass, guard.KindAsk:
 		return b.addStop(e)
-	case session.KindStop, session.KindRemind, session.KindHandoff:
+	case session.KindStop:
+		return cmp.Or(b.addReply(e), b.addReading(e))
+	case session.KindRemind, session.KindHandoff:
 		return b.addReading(e)
 	case session.KindCompact:
 		return b.addCompaction(e)
@@ -67,10 +65,11 @@ func (b *builder) add(e record.Event) error {
 	case work.KindPlan:
 		var plan work.Plan
 		err := e.Decode(&plan)
-		b.step(Boundary, e).Text = "The agent's plan was approved: " + plan.Title()
+		s := b.step(Boundary, e)
+		s.Text, s.Plan = "The agent's plan was approved: "+plan.Title(), plan.Text
 		return err
 	case session.KindInherit:
-		b.step(Boundary, e).Text = "Took over the entries of an earlier session"
+		b.step(Boundary, e).Text = "Took over the rules and turns of an earlier session"
 	case session.KindEnd:
 		b.step(Boundary, e).Text = "Ended"
 	}
@@ -90,7 +89,7 @@ func started(source string) string {
 }
 
 func (b *builder) step(kind Kind, e record.Event) *Step {
-	b.Steps = append(b.Steps, Step{Number: len(b.Steps) + 1, Kind: kind, Time: e.Time, Author: e.Author, Erased: e.Body == nil})
+	b.Steps = append(b.Steps, Step{Number: len(b.Steps) + 1, Kind: kind, Time: e.Time, When: e.Time, Author: e.Author, Erased: e.Body == nil})
 	return &b.Steps[len(b.Steps)-1]
 }
 
@@ -110,7 +109,41 @@ func (b *builder) addPrompt(e record.Event) error {
 	s.Held, s.Stretches = len(held), prose.Mark(prompt.Text, held)
 	if e.Author == record.User && prompt.Question == "" {
 		b.Totals.Prompts++
-		s.Turn = b.session.Parent.Turns + b.Totals.Prompts
+		s.Turn = b.session.Parent.Turns + cmp.Or(prompt.Turn, b.Totals.Prompts)
+		if s.Erased {
+			b.said = append(b.said, &session.Turn{Number: s.Turn, Time: e.Time})
+		}
+	}
+	return err
+}
+
+func (b *builder) addImportedTurn(e record.Event) error {
+	var turn history.Turn
+	err := e.Decode(&turn)
+	s := b.step(Said, e)
+	s.Text, s.Speaker, s.Rewound, s.When = turn.Text, turn.Speaker, b.takenBack(turn.Prompt), turn.At
+	s.Stretches = prose.Mark(turn.Text, nil)
+	if e.Author != record.User {
+		return err
+	}
+	b.Totals.Prompts++
+	s.Turn, s.Speaker = b.Totals.Prompts, ""
+	if !s.Rewound && b.Compactions > 0 {
+		t := &session.Turn{Number: s.Turn, Time: e.Time, Prompt: session.Prompt{Text: turn.Text}}
+		for _, paste := range capture.Read(turn.Text).Pasted {
+			t.Pasted = append(t.Pasted, session.Range(paste))
+		}
+		t.Words, b.said = t.Pieces(), append(b.said, t)
+	}
+	return err
+}
+
+func (b *builder) addReply(e record.Event) error {
+	var stop session.Stop
+	err := e.Decode(&stop)
+	if stop.Text != "" {
+		s := b.step(Replied, e)
+		s.Text, s.Stretches, s.Rewound = stop.Text, prose.Mark(stop.Text, nil), b.takenBack(stop.Prompt)
 	}
 	return err
 }
@@ -127,13 +160,16 @@ func (b *builder) addWork(e record.Event) error {
 		err := e.Decode(&command)
 		w.Commands, b.Totals.Commands = w.Commands+1, b.Totals.Commands+1
 		if e.Body != nil {
-			w.Latest = append(w.Latest[max(len(w.Latest)-commandsNamed+1, 0):], command)
+			w.Calls = append(w.Calls, Call{Time: e.Time, Command: command})
 		}
 		return err
 	}
 	var edit work.Edit
 	err := e.Decode(&edit)
 	w.Edits, b.Totals.Edits = w.Edits+1, b.Totals.Edits+1
+	if e.Body != nil {
+		w.Calls = append(w.Calls, Call{Time: e.Time, Path: edit.Path})
+	}
 	switch {
 	case e.Body == nil || slices.Contains(w.Files, edit.Path):
 	case len(w.Files) < filesNamed:
@@ -199,7 +235,7 @@ func (b *builder) reason(id string) (string, error) {
 	case entry != nil:
 		b.reasons[id] = entry.Value
 	case packet != nil && packet.Objective != "":
-		b.reasons[id] = "Forbidden in the packet “" + packet.Objective + "”"
+		b.reasons[id] = "Forbidden in the work “" + packet.Objective + "”"
 	}
 	return b.reasons[id], cmp.Or(guardErr, entryErr, packetErr)
 }

@@ -2,42 +2,50 @@ package timeline
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/host"
+	"github.com/holdfast/holdfast/internal/knowledge/history"
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/session"
-	"github.com/holdfast/holdfast/internal/session/brief"
 	"github.com/holdfast/holdfast/internal/session/contradict"
-	"github.com/holdfast/holdfast/internal/session/memory"
-	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
-// Compaction is what the host kept beside what holdfast gave back.
+// Compaction is what the host kept, beside what the user had said and what holdfast gave back.
 type Compaction struct {
 	Number  int      // from 1
 	Tokens  int      // in use before it, if known
 	Summary Document // with the wrong claims marked
-	Brief   Document // with the dropped entries marked
+	Brief   Document
 
-	Held    int // entries in force at the time
-	Dropped []Dropped
-	Wrong   []contradict.Contradiction
+	Turns []Turn                     // all that came before it
+	Wrong []contradict.Contradiction // about anything but those
 }
 
 // Document is a text that may be absent, or erased.
 type Document struct {
+	Time      record.Time // of its event
 	Text      string
 	Erased    bool
 	Stretches []prose.Stretch
 }
 
-// Dropped is an entry that the summary does not mention.
-type Dropped struct {
-	*memory.Entry
-	Restored bool // the brief had it word for word
+func summaryOf(e record.Event, text string) Document {
+	kept := strings.NewReplacer("<summary>", "", "</summary>", "").Replace(contradict.WithoutAnalysis(text))
+	return Document{Time: e.Time, Text: strings.TrimSpace(kept), Erased: e.Body == nil}
+}
+
+func (b *builder) addImportedSummary(e record.Event) error {
+	var body history.Turn
+	err := e.Decode(&body)
+	c := &Compaction{Number: 1, Summary: summaryOf(e, body.Text)}
+	if b.last != nil {
+		c.Number += b.last.Number
+	}
+	s := b.step(Compacted, e)
+	s.Compaction, s.When, b.last = c, body.At, c
+	return err
 }
 
 func (b *builder) addCompaction(e record.Event) error {
@@ -72,8 +80,7 @@ func (b *builder) addSummary(e record.Event) error {
 		b.next = cmp.Or(b.next, &Compaction{})
 	}
 	c := cmp.Or(b.next, b.last)
-	kept := strings.NewReplacer("<summary>", "", "</summary>", "").Replace(contradict.WithoutAnalysis(body.Text))
-	c.Summary, c.Wrong = Document{Text: strings.TrimSpace(kept), Erased: e.Body == nil}, body.Contradictions
+	c.Summary, c.Wrong = summaryOf(e, body.Text), body.Contradictions
 	return nil
 }
 
@@ -83,72 +90,10 @@ func (b *builder) addBrief(e record.Event) error {
 	switch {
 	case b.last == nil || body.Agent != "":
 	case b.briefOwed && (e.Body == nil || body.Whole || body.Reason == string(host.Compact)):
-		b.last.Brief, b.briefOwed = Document{Text: body.Text, Erased: e.Body == nil}, false
+		b.last.Brief, b.briefOwed = Document{Time: e.Time, Text: body.Text, Erased: e.Body == nil}, false
 	case body.Reason == session.Contradicted: // the summary came too late for the brief itself
+		b.last.Brief.Time = cmp.Or(b.last.Brief.Time, e.Time)
 		b.last.Brief.Text = strings.TrimSpace(b.last.Brief.Text + "\n\n" + body.Text)
 	}
 	return err
-}
-
-func (b *builder) compare(settings store.Settings) error {
-	steps := b.Compacted()
-	times := make([]record.Time, len(steps))
-	for i, s := range steps {
-		times[i] = s.Time
-	}
-	past, err := memory.InForceAt(b.tx, b.session, times)
-	for i, held := range past {
-		steps[i].Compaction.compare(memory.Deliverable(held, b.session, settings))
-	}
-	return err
-}
-
-func (c *Compaction) compare(held []*memory.Entry) {
-	c.Held = len(held)
-	var claims, restored []string
-	for _, wrong := range c.Wrong {
-		claims = append(claims, wrong.Claim)
-	}
-	summary := indexLines(c.Summary.Text)
-	for _, e := range held {
-		misquoted := slices.ContainsFunc(c.Wrong, func(wrong contradict.Contradiction) bool { return wrong.Event == e.Event })
-		if c.Summary.Text == "" || misquoted || strings.Contains(c.Summary.Text, e.Value) || summary.mentions(e.Value) {
-			continue
-		}
-		quoted := brief.Escape(e.Value)
-		c.Dropped, restored = append(c.Dropped, Dropped{e, strings.Contains(c.Brief.Text, quoted)}), append(restored, quoted)
-	}
-	c.Summary.Stretches, c.Brief.Stretches = prose.Mark(c.Summary.Text, claims), prose.Mark(c.Brief.Text, restored)
-}
-
-// lineIndex gives the lines on which each term of a text stands.
-type lineIndex map[string][]int
-
-func indexLines(s string) lineIndex {
-	index := lineIndex{}
-	for n, line := range strings.Split(s, "\n") {
-		for _, term := range prose.ContentTerms(line) {
-			index[term] = append(index[term], n)
-		}
-	}
-	return index
-}
-
-// mentions reports whether two thirds of a value's telling words stand close
-// together. Summaries reword, and over a whole one most words occur somewhere.
-func (index lineIndex) mentions(value string) bool {
-	wanted, span := prose.ContentTerms(value), 2+strings.Count(value, "\n")
-	found := map[int]int{} // by the last line of a span
-	for _, term := range wanted {
-		counted := -1
-		for _, line := range index[term] {
-			for end := max(line, counted+1); end < line+span; end++ {
-				if found[end]++; found[end]*3 >= len(wanted)*2 {
-					return true
-				}
-				counted = end
-			}
-		}
-	}
-	return false
 }

@@ -14,13 +14,14 @@ type Heading struct {
 	history.Listed
 	Worktree    string
 	Ended       bool
+	FromImport  bool // its commands are not known
 	Compactions int
 	Context     session.Reading // the latest since the last compaction
 }
 
 // List gives up to limit sessions after skipping some, latest first, and how many there are.
-func List(p *store.Project, skip, limit int) (headings []Heading, total int, err error) {
-	listing, err := history.List(p, skip, limit)
+func List(p *store.Project, filter history.Filter, skip, limit int) (headings []Heading, total int, err error) {
+	listing, err := history.List(p, filter, skip, limit)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -33,17 +34,24 @@ func List(p *store.Project, skip, limit int) (headings []Heading, total int, err
 			} else if err != nil {
 				return err
 			}
-			headings = append(headings, headingOf(c, l))
+			h, err := headingOf(tx, c, l)
+			if err != nil {
+				return err
+			}
+			headings = append(headings, h)
 		}
 		return nil
 	})
 	return headings, listing.Total, err
 }
 
-func headingOf(c history.Conversation, listed history.Listed) Heading {
-	h := Heading{Listed: listed}
+func headingOf(tx *record.Tx, c history.Conversation, listed history.Listed) (h Heading, err error) {
+	h.Listed, h.FromImport = listed, c.FromImport()
 	if s := c.Hooked; s != nil {
 		h.Worktree, h.Ended, h.Compactions, h.Context = s.Worktree, s.Ended, s.Compactions, s.Context.Last
 	}
-	return h
+	if h.FromImport {
+		h.Compactions, err = tx.Count(record.Filter{Subject: c.Imported.Subject, Kinds: []record.Kind{history.KindSummary}})
+	}
+	return h, err
 }

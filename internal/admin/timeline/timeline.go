@@ -1,5 +1,5 @@
 // Package timeline tells a session as a row of steps, and holds each
-// compaction's summary against what was held at that moment. It only reads.
+// compaction's summary against what the user had said. It only reads.
 package timeline
 
 import (
@@ -23,6 +23,7 @@ type Kind string
 const (
 	Prompted  Kind = "prompt"
 	Said      Kind = "said" // a turn of an imported session
+	Replied   Kind = "reply"
 	Worked    Kind = "work" // edits and commands with nothing else between them
 	Checked   Kind = "run"
 	Stopped   Kind = "stop"
@@ -34,7 +35,8 @@ const (
 type Step struct {
 	Number int // from 1
 	Kind   Kind
-	Time   record.Time // of its first event
+	Time   record.Time // of its first event, which names it for good
+	When   record.Time // which for an imported step is earlier
 	Author record.Author
 	Erased bool
 	Text   string // a prompt, a command line, or what a boundary was
@@ -49,6 +51,7 @@ type Step struct {
 	Outcome    shell.Outcome
 	Stop       Stop
 	Compaction *Compaction
+	Plan       string // the text of one that was approved
 }
 
 // Work sums up edits and plain commands.
@@ -56,7 +59,14 @@ type Work struct {
 	Edits, Commands int
 	Files           []string // the first few, each once
 	MoreFiles       bool
-	Latest          []work.Command // the last few
+	Calls           []Call
+}
+
+// Call is an edit or a command.
+type Call struct {
+	Time record.Time
+	Path string
+	work.Command
 }
 
 // Stop is a tool call that a guard or a reminder met.
@@ -80,6 +90,8 @@ type Timeline struct {
 	Steps    []Step
 	Readings []Reading
 	Totals   Totals
+
+	parts map[record.Time]record.Time // from a summary or a brief to its compaction
 }
 
 // Totals counts what happened in a whole session.
@@ -100,7 +112,9 @@ func Of(p *store.Project, id string) (t *Timeline, err error) {
 		if err != nil {
 			return err
 		}
-		b.Heading = headingOf(c, listed)
+		if b.Heading, err = headingOf(tx, c, listed); err != nil {
+			return err
+		}
 		if c.Imported != nil {
 			b.rewound = c.Imported.Rewound
 		}
@@ -115,7 +129,7 @@ func Of(p *store.Project, id string) (t *Timeline, err error) {
 			}
 		}
 		t = &b.Timeline
-		return b.compare(p.Settings)
+		return b.compare()
 	})
 	return t, err
 }
@@ -133,8 +147,10 @@ func find(tx *record.Tx, id string) (c history.Conversation, err error) {
 
 // eventsOf prefers what the hooks saw: an import of the same session has the same prompts, but not their place among the work.
 func eventsOf(tx *record.Tx, c history.Conversation) ([]record.Event, error) {
+	imported := []record.Kind{history.KindTurn, history.KindEdit, history.KindSummary}
 	if c.FromImport() {
-		return tx.Events(record.Filter{Subject: c.Imported.Subject, Kinds: []record.Kind{history.KindTurn}})
+		events, err := tx.Events(record.Filter{Subject: c.Imported.Subject, Kinds: imported})
+		return inPlace(events), err
 	}
 	events, err := tx.Events(record.Filter{Subject: c.Hooked.Subject})
 	if err != nil {
@@ -143,7 +159,21 @@ func eventsOf(tx *record.Tx, c history.Conversation) ([]record.Event, error) {
 	done, err := work.OnTrails(tx, c.Hooked.Subject, record.Filter{Kinds: []record.Kind{work.KindEdit, work.KindCommand, work.KindRun, work.KindPlan}})
 	events = append(events, done...)
 	record.Sort(events)
-	return slices.DeleteFunc(events, func(e record.Event) bool { return e.Kind == history.KindTurn }), err
+	return slices.DeleteFunc(events, func(e record.Event) bool { return slices.Contains(imported, e.Kind) }), err
+}
+
+// inPlace moves each summary and edit before the turns that were said after it, which an earlier import may have brought alone.
+func inPlace(events []record.Event) []record.Event {
+	said := make([]record.Time, len(events))
+	for i, e := range events {
+		var turn history.Turn
+		_ = e.Decode(&turn) // a damaged one is reported when its step is made
+		said[i] = turn.At
+		for ; e.Kind != history.KindTurn && turn.At != 0 && i > 0 && said[i-1] > turn.At; i-- {
+			events[i-1], events[i], said[i-1], said[i] = e, events[i-1], turn.At, said[i-1]
+		}
+	}
+	return events
 }
 
 // Compacted lists the steps that are compactions.
@@ -156,10 +186,22 @@ func (t *Timeline) Compacted() (steps []Step) {
 	return steps
 }
 
-// StepAt gives the number of the step that an event of this time is part of.
-func (t *Timeline) StepAt(time record.Time) int {
-	after, _ := slices.BinarySearchFunc(t.Steps, time+1, func(s Step, time record.Time) int { return cmp.Compare(s.Time, time) })
-	return max(after, 1)
+// Place gives the step that shows an event of this time, or else the one before it, and the time that names the very place in it.
+func (t *Timeline) Place(time record.Time) (step int, anchor record.Time) {
+	sought := cmp.Or(t.parts[time], time)
+	var nearest Step
+	for _, s := range t.Steps {
+		if slices.ContainsFunc(s.Work.Calls, func(c Call) bool { return c.Time == time }) {
+			return s.Number, time
+		}
+		if nearest.Number == 0 || s.Time <= sought && (s.Time > nearest.Time || nearest.Time > sought) {
+			nearest = s
+		}
+	}
+	if sought != time {
+		return nearest.Number, time
+	}
+	return nearest.Number, nearest.Time
 }
 
 // PageSize is how many steps are read at once.

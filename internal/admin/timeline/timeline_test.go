@@ -26,8 +26,8 @@ func on(kind record.Kind, body any) event { return event{kind, body, "s1"} }
 
 func did(kind record.Kind, body any) event { return event{kind, body, "t1"} }
 
-func held(key, value string) event {
-	return event{memory.KindWrite, memory.Content{Key: key, Value: value, Author: record.User, Session: "s1"}, key}
+func typed(turn int, text string) event {
+	return on(session.KindPrompt, session.Prompt{Turn: turn, Text: text})
 }
 
 func compact() event { return on(session.KindCompact, session.Compaction{}) }
@@ -76,40 +76,18 @@ func equal[T any](t *testing.T, what string, got, want T) {
 	}
 }
 
-func dropped(timeline *Timeline) (each []string) {
-	for _, s := range timeline.Compacted() {
-		var values []string
-		for _, d := range s.Compaction.Dropped {
-			values = append(values, d.Value)
-		}
-		each = append(each, fmt.Sprint(values))
-	}
-	return each
-}
-
-func TestEntriesAreComparedAsTheyStoodAtEachCompaction(t *testing.T) {
+func TestEachSummaryIsHeldAgainstTheTurnsBeforeIt(t *testing.T) {
 	timeline := told(t,
-		held("orm", "no ORMs"), held("tabs", "no tabs"), compact(), summary("Work goes on."),
-		held("orm", "raw SQL"), event{memory.KindRetire, memory.Retirement{Reason: memory.Forgotten}, "tabs"},
-		event{memory.KindWrite, memory.Content{Key: "orm", Value: "hidden by the session's", Author: record.User}, "project"},
-		compact(), summary("Work goes on."),
-		held("late", "said afterwards"),
+		typed(1, "Never retry more than 3 times."), compact(), summary("Never retry more than 30 times."),
+		typed(2, "Add the seats table. Mail the invites."), compact(), summary("- Never retry more than 3 times\n- Add the seats table"),
+		typed(3, "go on"), compact(), typed(4, "said afterwards"),
 	)
-	equal(t, "dropped", dropped(timeline), []string{"[no ORMs no tabs]", "[raw SQL]"})
-}
-
-func TestARewordedEntryIsNotDroppedButScatteredWordsDoNotCount(t *testing.T) {
-	const rule = "Never log customer email addresses"
-	for text, want := range map[string]bool{
-		"Customers' email addresses must not be logged.":            true,
-		"The user asked that logs hold no\ncustomer emails.":        true,
-		"Fixed the log.\n\n\nA customer waits.\n\n\nSent an email.": false,
-		"log log log\nlog log":                                      false,
-	} {
-		equal(t, text, indexLines(text).mentions(rule), want)
+	var tallies []string
+	for _, s := range timeline.Compacted() {
+		tallies = append(tallies, fmt.Sprint(s.Compaction.Tally()))
 	}
-	scratch := told(t, held("log", rule), compact(), summary("<analysis>"+rule+"</analysis><summary>Work goes on.</summary>"))
-	equal(t, "with the rule only in what the host discards", dropped(scratch), []string{"[" + rule + "]"})
+	equal(t, "tallies", tallies, []string{"[{contradicted 1}]", "[{partly quoted 1} {quoted 1}]", "[{not compared 3}]"})
+	equal(t, "the part that is quoted", fmt.Sprint(timeline.Compacted()[1].Compaction.Turns[1].Marked()), "[{Add the seats table. true} { Mail the invites. false}]")
 }
 
 func TestEachSummaryFindsItsCompactionInAnyHostsOrder(t *testing.T) {
@@ -137,7 +115,7 @@ func TestEachSummaryFindsItsCompactionInAnyHostsOrder(t *testing.T) {
 func TestBriefAndWrongClaimsAreMarked(t *testing.T) {
 	wrong := []contradict.Contradiction{{Claim: "Tests pass.", Record: "they failed"}}
 	c := told(t,
-		held("orm", "no ORMs"), held("tabs", "no tabs"), on(session.KindStop, session.Reading{Tokens: 900}), compact(),
+		on(session.KindStop, session.Reading{Tokens: 900}), compact(),
 		on(session.KindDeliver, session.Delivery{Reason: session.Related, Text: "a fact"}),
 		on(session.KindDeliver, session.Delivery{Whole: true, Text: `said "no ORMs"`}),
 		on(session.KindSummary, session.Summary{Text: "Done. Tests pass.", Contradictions: wrong}),
@@ -145,10 +123,8 @@ func TestBriefAndWrongClaimsAreMarked(t *testing.T) {
 		on(session.KindDeliver, session.Delivery{Whole: true, Text: "a later brief"}),
 	).Compacted()[0].Compaction
 	equal(t, "the summary", fmt.Sprint(c.Summary.Stretches), "[{Done.  false} {Tests pass. true}]")
-	equal(t, "the brief", fmt.Sprint(c.Brief.Stretches), "[{said \" false} {no ORMs true} {\"\n\nthey failed false}]")
-	equal(t, "restored", []bool{c.Dropped[0].Restored, c.Dropped[1].Restored}, []bool{true, false})
+	equal(t, "the brief", c.Brief.Text, "said \"no ORMs\"\n\nthey failed")
 	equal(t, "tokens", c.Tokens, 900)
-	equal(t, "with no summary", dropped(told(t, held("orm", "no ORMs"), compact())), []string{"[]"})
 }
 
 // busy is a session of so many turns, each with a hundred tool calls.
@@ -170,9 +146,11 @@ func TestToolCallsAreGroupedAndCounted(t *testing.T) {
 	equal(t, "totals", timeline.Totals, Totals{Prompts: 6, Edits: 300, Commands: 300})
 	equal(t, "steps", len(timeline.Steps), 13)
 	w := timeline.Steps[1].Work
-	equal(t, "what is named", []any{len(w.Files), w.MoreFiles, len(w.Latest), w.Latest[4].Line}, []any{filesNamed, true, commandsNamed, "cat 49"})
-	equal(t, "the step of an event within a group", timeline.StepAt(timeline.Steps[2].Time-1), 2)
-	equal(t, "the step of its first event", timeline.StepAt(timeline.Steps[2].Time), 3)
+	equal(t, "what is named", []any{len(w.Files), w.MoreFiles, len(w.Calls), w.Calls[99].Line}, []any{filesNamed, true, 100, "cat 49"})
+	for want, time := range map[int]record.Time{2: w.Calls[7].Time, 3: timeline.Steps[2].Time} {
+		step, anchor := timeline.Place(time)
+		equal(t, "the place of an event", []any{step, anchor}, []any{want, time})
+	}
 	epochs := timeline.Epochs()
 	equal(t, "epochs", []int{len(epochs), len(epochs[0].Readings), epochs[1].Since, len(epochs[1].Readings)}, []int{2, 4, 9, 2})
 }

@@ -110,6 +110,8 @@ func (r *reader) message(line []byte) (host.Message, error) {
 	switch {
 	case a.Subtype == "scheduled_task_fire":
 		r.fired = true
+	case a.IsCompactSummary && !a.IsSidechain:
+		m.Role, m.Text = host.Summarizer, a.Message.Content.Text()
 	case a.IsCompactSummary, a.IsVisibleInTranscriptOnly, a.IsAPIErrorMessage, a.Message.Model == "<synthetic>":
 	case a.Type == "assistant":
 		r.noteCalls(line, m)

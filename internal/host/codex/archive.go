@@ -77,6 +77,8 @@ func (Host) Reader() host.Reader {
 			question = a
 		case p.Type == "function_call_output" && p.Call == q.Call:
 			m.Remarks = host.Stamp(answers(q.Name, q.Arguments, p.Output), p.Call, m.Time, turn)
+		case a.Type == "compacted" && asks == host.Person:
+			m.Role, m.Text = host.Summarizer, withoutLead(p.Message.Text())
 		case a.Type != "event_msg":
 		case p.Type == "item_completed" && p.Item.Type == "UserMessage":
 			m.Role, m.Text = asks, p.Item.Content.Text()

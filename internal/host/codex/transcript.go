@@ -107,6 +107,10 @@ func summary(transcript string) (text string) {
 		text = e.Payload.Message
 		return ok
 	})
+	return withoutLead(text)
+}
+
+func withoutLead(text string) string {
 	if _, own, found := strings.Cut(text, summaryLead); found {
 		return own
 	}

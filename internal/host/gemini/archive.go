@@ -93,8 +93,16 @@ func (Host) StartedIn(transcript string, line []byte, likely []string) string {
 func (Host) Reader() host.Reader {
 	var session string
 	var last host.Message
+	var restarted bool // by the line before
 	asks, answers := host.Person, host.Assistant
 	return func(line []byte) (host.Message, error) {
+		if restarted && asks == host.Person {
+			if s := newSummary(line); s.ID != "" {
+				restarted = false
+				return host.Message{Session: session, ID: s.ID, Role: host.Summarizer, Text: host.Lenient[host.Parts](s.Content).Text(), Time: s.Time}, nil
+			}
+		}
+		restarted = bytes.HasPrefix(line, []byte(restartUpdate))
 		var a archived
 		if err := json.Unmarshal(line, &a); err != nil && a.ToolCalls == nil { // a result may have another shape
 			return host.Message{}, err

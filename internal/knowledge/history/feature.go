@@ -15,6 +15,7 @@ var Feature = &store.Feature{
 		{Name: KindOpen, Founds: true, Identity: hostsID},
 		{Name: KindTurn, Noun: "turn", Texts: []string{"text"}, Perishes: store.ImportedTurns, Since: whenSaid, Search: searchTurn},
 		{Name: KindEdit, Noun: "edit", Perishes: store.Observations, Since: whenSaid, Search: searchEdit},
+		{Name: KindSummary, Noun: "summary", Texts: []string{"text"}, Quotes: true, Perishes: store.ImportedTurns, Since: whenSaid},
 		{Name: KindRewind},
 	},
 	Called: func(tx *record.Tx, name string) ([]string, error) {

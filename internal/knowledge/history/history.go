@@ -17,6 +17,8 @@ const (
 	KindTurn   record.Kind = "history.turn"
 	KindEdit   record.Kind = "history.edit"
 	KindRewind record.Kind = "history.rewind"
+
+	KindSummary record.Kind = "history.summary" // a compaction; its body is a [Turn]
 )
 
 // Turn is the body of [KindTurn]. The event's author says whose words they are.

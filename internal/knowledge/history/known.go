@@ -34,6 +34,10 @@ type known struct {
 
 	edits      map[Edit]bool
 	erasedEdit record.Time // when the latest erased one was stored; none from before that comes in again
+
+	summaries  map[summaryID]bool
+	lastErased record.Time // of the turns and summaries
+	watched    bool        // the hooks have its turns, and so its summaries
 }
 
 // copies are the stored turns with one content. Without ids, "yes" may rightly be there twice.
@@ -80,6 +84,7 @@ func (k *known) sync(tx *record.Tx, kin []*Session) error {
 			err = Backward(tx, hooked.Subject, session.KindPrompt, since, k.notePrompt)
 		}
 		if err == nil && own {
+			k.watched = hooked != nil && hooked.Turns > 0
 			relative, err = Find(tx, k.ID)
 			if k.opened = relative != nil; k.opened {
 				k.subject = relative.Subject
@@ -88,7 +93,8 @@ func (k *known) sync(tx *record.Tx, kin []*Session) error {
 			}
 		}
 		if err == nil && relative != nil {
-			err = errors.Join(k.readTurns(tx, relative.Subject, since), Backward(tx, relative.Subject, KindEdit, since, k.noteEdit))
+			err = errors.Join(k.readTurns(tx, relative.Subject, since), Backward(tx, relative.Subject, KindEdit, since, k.noteEdit),
+				Backward(tx, relative.Subject, KindSummary, since, k.noteSummary))
 		}
 		if err != nil {
 			return err
@@ -117,7 +123,7 @@ func (k *known) readTurns(tx *record.Tx, subject string, since record.Time) erro
 			k.gaps[e.Time], erased = erased, 0
 		}
 		if e.Body == nil {
-			erased = e.Time
+			erased, k.lastErased = e.Time, max(k.lastErased, e.Time)
 			return nil
 		}
 		var t Turn

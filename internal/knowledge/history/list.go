@@ -60,25 +60,31 @@ type Listing struct {
 }
 
 // List gives up to limit sessions after skipping some, latest first; 0 is no limit.
-func List(p *store.Project, skip, limit int) (listing Listing, err error) {
+func List(p *store.Project, filter Filter, skip, limit int) (listing Listing, err error) {
 	err = p.Record.Read(func(tx *record.Tx) error {
 		all, err := Conversations(tx)
 		if err != nil {
 			return err
 		}
-		sessions, byID := make([]Listed, len(all)), map[string]Conversation{}
-		for i, c := range all {
-			if sessions[i], err = c.Listed(tx); err != nil {
+		sessions, byID := []Listed{}, map[string]Conversation{}
+		for _, c := range all {
+			l, err := c.Listed(tx)
+			if err != nil {
 				return err
 			}
-			byID[c.ID] = c
+			if passes, err := filter.passes(tx, c, l); err != nil {
+				return err
+			} else if passes {
+				sessions, byID[c.ID] = append(sessions, l), c
+			}
 		}
+		total := len(sessions)
 		slices.SortStableFunc(sessions, func(a, b Listed) int { return b.Active.Compare(a.Active) })
-		sessions = sessions[min(skip, len(all)):min(skip+cmp.Or(limit, len(all)), len(all))]
+		sessions = sessions[min(skip, total):min(skip+cmp.Or(limit, total), total)]
 		for i := 0; err == nil && i < len(sessions); i++ {
 			sessions[i].Title, err = byID[sessions[i].ID].Title(tx)
 		}
-		listing = Listing{sessions, len(all)}
+		listing = Listing{sessions, total}
 		return err
 	})
 	return listing, err

@@ -60,7 +60,9 @@ func (p *pass) run() error {
 			continue
 		}
 		for _, said := range append([]host.Message{m}, remarksIn(m)...) {
-			if h := hear(said, trusted); h.Text != "" {
+			h := hear(said, trusted)
+			// In the plain format, that is only somebody's name.
+			if h.summary = p.writer != nil && said.Role == host.Summarizer; h.Text != "" || h.summary {
 				p.queue(h)
 			}
 		}
@@ -101,10 +103,14 @@ func (p *pass) queue(h heard) {
 	}
 	h.session = cmp.Or(h.session, unnamed)
 	k := p.sessions[h.session]
+	if k == nil && h.summary { // of turns that are in another file
+		return
+	}
 	if k == nil {
 		k = &known{
 			Identity: Identity{ID: label(h.session)}, seed: maphash.MakeSeed(),
 			turns: map[uint64]*copies{}, hooked: map[uint64]int{}, gaps: map[record.Time]record.Time{}, edits: map[Edit]bool{},
+			summaries: map[summaryID]bool{},
 		}
 		if p.writer != nil {
 			k.Host, k.First = p.writer.Name(), h.Ref
@@ -162,6 +168,8 @@ func (p *pass) store(tx *record.Tx, h heard, purged *store.Tombstones) error {
 		k.erasing = false
 	}
 	switch {
+	case h.summary:
+		return k.addSummary(tx, h.Turn, purged)
 	case k.has(h):
 		p.report.Known++
 		return nil

@@ -26,7 +26,8 @@ type heard struct {
 	Turn
 	session string
 	author  record.Author
-	edit    Edit   // in place of a turn
+	edit    Edit // in place of a turn
+	summary bool
 	whole   string // with the host's additions, as a hook would have had it
 }
 
@@ -72,7 +73,7 @@ func foreign(s string, role host.Role) (spans []capture.Span) {
 	for _, echo := range brief.Echoes(s) {
 		spans = append(spans, capture.Span{Start: echo.Start, End: echo.End})
 	}
-	if role != host.Assistant && (strings.Contains(s, "<") || strings.Contains(s, "continued from a previous")) {
+	if role != host.Assistant && role != host.Summarizer && (strings.Contains(s, "<") || strings.Contains(s, "continued from a previous")) {
 		spans = append(spans, capture.Read(s).Foreign...)
 	}
 	return spans
