@@ -112,7 +112,7 @@ func TestViewsOfARealisticStore(t *testing.T) {
 		testkit.Contains(t, strings.ToLower(page), "proration")
 		places += address + " "
 	}
-	testkit.Contains(t, places, "/wiki/", "/work/", "/sources/", "/entries/", "/sessions/"+testkit.SeatsSession+"#at-")
+	testkit.Contains(t, places, "/wiki/", "/work/", "/sources/", "/entries/", "/sessions/"+testkit.SeatsSession+"?page=1#at-")
 
 	testkit.Lacks(t, v.everyView("/search?q=deploy&history=on"), " style=", "ZgotmplZ")
 	for _, path := range []string{"/sessions/x", "/work/x", "/wiki/x", "/wiki/invoicing?revision=9", "/sources/x", "/open/x", "/record/x"} {
