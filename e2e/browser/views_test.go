@@ -37,7 +37,7 @@ func TestSessionsWorkWikiAndSearchAreReadByKeyboard(t *testing.T) {
 	testkit.Contains(t, enter(1), "Add team seats", "owners can invite members", "stale")
 	b.look("packet")
 	b.press("4")
-	testkit.Contains(t, enter(2), "no fresh passing run", "db/migrations/0031_webhooks.sql")
+	testkit.Contains(t, enter(2), "1 contradicted", "now stale", "db/migrations/0031_webhooks.sql")
 	b.look("packet-returned")
 
 	testkit.Contains(t, b.press("5"), "Proration", "nightly reconciliation")

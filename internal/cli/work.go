@@ -34,8 +34,8 @@ func (a *app) atDesk(done string, step func(work.Desk, []string) (*work.Packet, 
 				a.echoPaths(p, packet.Forbid...)
 			}
 			if listed.Return != nil {
-				a.printCriteria(listed)
 				a.printReturn(listed.Return)
+				a.out.labelled(faint("In all"), standing(listed))
 			}
 		})
 	})
@@ -111,7 +111,7 @@ func (a *app) workReturn() *cobra.Command {
 		Use:   "return ID SUMMARY",
 		Short: "Close a packet, saying what is met and what is unproven",
 		Long: "Close a packet. With no --met it claims every criterion that is not named as unproven.\n" +
-			"holdfast sets what it observed beside the claims, and marks where they part.",
+			"Each claim is then verified, contradicted or unchecked, by git and by the runs that were seen.",
 		Example: `  holdfast work return w3k7 "seats are billed" --met 1 --evidence "go test ./..." --unproven "proration"`,
 		Args:    arguments("ID", "SUMMARY"),
 		RunE: a.atDesk("Returned", func(d work.Desk, args []string) (*work.Packet, error) {
@@ -212,7 +212,7 @@ func (a *app) workList() *cobra.Command {
 			}{packets}, func() {
 				var rows [][]styled
 				for _, packet := range packets {
-					rows = append(rows, []styled{bold(packet.ID), standing(packet), plain(prose.Line(packet.Objective, a.out.room(34)))})
+					rows = append(rows, []styled{bold(packet.ID), standing(packet), plain(prose.Line(packet.Objective, a.out.room(44)))})
 				}
 				a.out.table(rows)
 				if len(rows) == 0 {
@@ -223,14 +223,19 @@ func (a *app) workList() *cobra.Command {
 	}
 }
 
-func standing(p work.Listed) styled {
-	switch {
-	case p.Return != nil && len(p.Return.Marks) > 0:
-		return red("returned, marked")
-	case p.State == work.Held:
-		return yellow("on hold")
+func standing(p work.Listed) styled { return toned(p.Badge.Tone, p.Badge.Text) }
+
+func toned(tone work.Tone, text string) styled {
+	switch tone {
+	case work.Good:
+		return green(text)
+	case work.Warn:
+		return yellow(text)
+	case work.Bad:
+		return red(text)
+	default:
+		return plain(text)
 	}
-	return plain(string(p.State))
 }
 
 func (a *app) workShow() *cobra.Command {
@@ -252,11 +257,13 @@ func (a *app) workShow() *cobra.Command {
 func (a *app) printPacket(p work.Shown) {
 	a.out.line("%s %s (%s; opened by the %s, %s)", bold(p.ID), p.Objective, standing(p.Listed), p.Author.Named(p.Teammate), prose.MinuteOf(p.Opened))
 	a.field(yellow("Hold"), p.HoldReason)
-	a.printCriteria(p.Listed)
+	if p.Return == nil || p.Return.Summary == "" {
+		a.printCriteria(p.Listed)
+	}
 	a.field(faint("Forbidden"), strings.Join(p.Forbid, ", "))
 	a.field(faint("Given to"), strings.Join(p.To, ", then "))
 	for _, s := range p.Signals {
-		a.field(faint("Signal"), fmt.Sprintf("%s %s (%s): %s", s.Basis(), s.Kind, s.Author.Named(s.Teammate), s.Says()))
+		a.field(faint("Signal"), fmt.Sprintf("%s: %s (%s)", s.Kind, s.Says(), s.Credit()))
 	}
 	for _, agent := range p.Subagents {
 		state := "started"
@@ -272,7 +279,7 @@ func (a *app) printPacket(p work.Shown) {
 	if p.Return != nil {
 		a.printReturn(p.Return)
 	} else if len(p.Forbidden) > 0 {
-		a.field(red("Marked"), "forbidden path edited: "+prose.List(p.Forbidden, 10))
+		a.field(red("Edited"), "though forbidden: "+prose.List(p.Forbidden, 10))
 	}
 }
 
@@ -280,7 +287,7 @@ func (a *app) printCriteria(p work.Listed) {
 	for i, c := range p.Criteria {
 		label := faint("Open")
 		if c.Met {
-			label = green("Claims met")
+			label = plain("Said met")
 		}
 		a.field(label, fmt.Sprintf("%d. %s", i+1, c.Text))
 	}
@@ -291,5 +298,7 @@ func (a *app) printReturn(r *work.ListedReturn) {
 	a.field(faint("Evidence"), r.Evidence...)
 	a.field(yellow("Unproven"), r.Unproven...)
 	a.field(faint("Observed"), r.Observed...)
-	a.field(red("Marked"), r.Marks...)
+	for _, c := range r.Claims {
+		a.field(toned(c.Finding.Tone(), strings.ToUpper(string(c.Finding[:1]))+string(c.Finding[1:])), c.String())
+	}
 }

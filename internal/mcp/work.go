@@ -96,12 +96,12 @@ func workRecord(p *store.Project, caller memory.Caller, args recordArguments) (s
 	if err != nil {
 		return "", err
 	}
-	answer := fmt.Sprintf("Recorded. Packet %s is %s.", packet.ID, packet.State())
+	answer := fmt.Sprintf("Recorded. Packet %s is %s.", packet.ID, packet.Badge().Text)
 	if args.Action == "open" && len(packet.Forbid) > 0 && p.Folder != "." {
 		answer += " Forbidden, from the project's top: " + strings.Join(packet.Forbid, ", ") + "."
 	}
-	for _, mark := range packet.Assessment.Marks {
-		answer += " Marked " + mark + "."
+	for _, claim := range packet.Claims() {
+		answer += fmt.Sprintf("\n- %s %s", claim.Finding, claim)
 	}
 	return answer, nil
 }

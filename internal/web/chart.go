@@ -148,7 +148,7 @@ func markOf(s timeline.Step) (lane int, m mark) {
 }
 
 func (p *plotter) plotLanes() {
-	lanes := []string{"Prompts", "Edits", "Test runs", "Guard stops"}
+	lanes := []string{"Prompts", "Edits", "Checks", "Guard stops"}
 	y := func(lane int) float64 { return float64(p.Floor + laneHeight*lane + laneHeight/2 + 6) }
 	for i, name := range lanes {
 		p.Lanes, p.Rails = append(p.Lanes, label{Y: y(i), Text: name}), append(p.Rails, y(i))

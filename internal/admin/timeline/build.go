@@ -188,9 +188,15 @@ func (b *builder) addRun(e record.Event) error {
 	}
 	s := b.step(Checked, e)
 	s.Text, s.Outcome = run.Line, shell.Unknown
-	if b.Totals.Runs++; has(shell.Failed) {
-		s.Outcome = shell.Failed
+	tests := slices.DeleteFunc(slices.Clone(run.Checks), func(c work.Check) bool { return c.Kind != shell.Test })
+	if len(tests) > 0 {
+		b.Totals.Runs++
+	}
+	if slices.ContainsFunc(tests, func(c work.Check) bool { return c.Outcome == shell.Failed }) {
 		b.Totals.Failed++
+	}
+	if has(shell.Failed) {
+		s.Outcome = shell.Failed
 	} else if has(shell.Passed) && !has(shell.Unknown) {
 		s.Outcome = shell.Passed
 	}

@@ -98,6 +98,7 @@ func forPacket(tx *record.Tx, p *store.Project, id string) (*Brief, error) {
 	}
 	b := &Brief{opening: briefOpening}
 	b.addPacket(packet, len(packet.Signals))
+	b.addClaims(packet)
 	if packet.Worktree != p.Worktree {
 		return b, nil
 	}

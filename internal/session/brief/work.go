@@ -58,7 +58,7 @@ func packetLine(p *work.Packet) string {
 	case work.Dispatched:
 		standing += ", dispatched to " + Quote(p.To[len(p.To)-1])
 	case work.Returned:
-		standing += ", returned"
+		standing += ", " + p.Badge().Text
 	case work.Opened:
 	}
 	met, open := p.Split()
@@ -100,6 +100,15 @@ func (b *Brief) addPacket(p *work.Packet, progress int) {
 			}
 		}
 		add(1+i, signalLine(s))
+	}
+}
+
+// addClaims says what was found of each claim of the packet that was added last.
+func (b *Brief) addClaims(p *work.Packet) {
+	base := len(b.items) * 10_000
+	for i, c := range p.Claims() {
+		line := fmt.Sprintf("- %s %s: %s", c.Finding, Quote(c.Text), inline(c.Evidence))
+		b.add([]item{{section: packets, order: base + i, text: line, name: "work " + p.ID}})
 	}
 }
 

@@ -75,20 +75,6 @@ func Find(summary string, r Record) []Contradiction {
 	return found
 }
 
-// Unproven returns the claims of success whose run is anything but a fresh pass.
-func Unproven(claims string, runs []Run) []Contradiction {
-	runs = slices.Clone(runs)
-	for i, r := range runs {
-		if r.Outcome != shell.Passed || r.Stale {
-			runs[i].Outcome, runs[i].Stale = shell.Failed, false
-		} else {
-			runs[i].Outcome = shell.Unknown // so that a claim of failure is let be
-		}
-	}
-	sentences := read(claims, plain)
-	return report(sentences, wrongResults(sentences, runs))
-}
-
 // A finding ties a record item to a byte offset in a sentence.
 type finding struct {
 	sentence, offset int

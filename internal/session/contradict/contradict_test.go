@@ -116,18 +116,6 @@ func TestWhichRunDecides(t *testing.T) {
 	}
 }
 
-func TestOnlyAFreshPassProves(t *testing.T) {
-	pass := tests("go test ./...", shell.Passed)
-	for run, want := range map[Run]int{pass: 0, stale(pass): 1, tests("pytest", shell.Unknown): 1, {Kind: shell.Test}: 1} {
-		if got := Unproven("All tests pass.", []Run{run}); len(got) != want {
-			t.Errorf("%v: got %v", run, got)
-		}
-		if got := Unproven("The tests fail.", []Run{run}); len(got) != 0 {
-			t.Errorf("a claim of failure over %v: got %v", run, got)
-		}
-	}
-}
-
 func TestValues(t *testing.T) {
 	testPairs(t, Record{Facts: []Fact{
 		{Key: "feed version", Value: "2.7.1"},

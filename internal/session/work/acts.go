@@ -55,13 +55,10 @@ func (d Desk) Open(order Order) (packet *Packet, err error) {
 		}
 	}
 	order.Worktree = d.Worktree
-	var before baseline
-	if len(order.Forbid) > 0 {
-		before = takeBaseline(d.Place, order.Forbid)
-	}
+	before := takeBaseline(d.Place, order.Forbid)
 	err = d.Record.Write(record.Durable, func(tx *record.Tx) error {
 		packet = &Packet{ID: record.NewSubject('w')}
-		if err := d.append(tx, packet, KindOpen, order); err != nil || before.Trees == nil {
+		if err := d.append(tx, packet, KindOpen, order); err != nil || before.Trees == nil && before.Outset == nil {
 			return err
 		}
 		return d.append(tx, packet, KindAssess, before)
@@ -193,7 +190,7 @@ func (d Desk) Return(id string, r Return, met []string) (*Packet, error) {
 	r.Met = []int{}
 	unproven := map[int]bool{}
 	for i, name := range r.Unproven {
-		if n := packet.number(name); n > 0 {
+		if n := packet.doubted(name); n > 0 {
 			unproven[n] = true
 			if _, err := strconv.Atoi(name); err == nil {
 				r.Unproven[i] = packet.Criteria[n-1]
@@ -207,7 +204,7 @@ func (d Desk) Return(id string, r Return, met []string) (*Packet, error) {
 	}
 	var assessment Assessment
 	err = d.Record.Read(func(tx *record.Tx) error {
-		assessment, err = assess(tx, d.Place, packet, r)
+		assessment, err = assess(tx, d.Place, packet, &r)
 		return err
 	})
 	if err != nil {
@@ -236,6 +233,22 @@ func (p *Packet) number(name string) (found int) {
 		return 0
 	}
 	return found
+}
+
+// doubted finds the criterion that is called unproven, or 0. A doubt that is narrower
+// than a criterion, "the tests pass on Windows", stands beside it. A reason may follow.
+func (p *Packet) doubted(name string) int {
+	n := p.number(name)
+	if _, err := strconv.Atoi(name); err == nil || n == 0 || strings.Contains(strings.ToLower(p.Criteria[n-1]), strings.ToLower(strings.TrimSpace(name))) {
+		return n
+	}
+	asked := prose.ContentTerms(p.Criteria[n-1])
+	for _, w := range prose.Split(name).Before(": ( , ; - — because since") {
+		if !w.Is("whether if that") && slices.ContainsFunc(prose.ContentTerms(w.Raw), func(term string) bool { return !slices.Contains(asked, term) }) {
+			return 0
+		}
+	}
+	return n
 }
 
 func (p *Packet) numbers(names []string) (numbers []int, err error) {

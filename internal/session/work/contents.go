@@ -2,8 +2,6 @@ package work
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"os"
 	"slices"
@@ -36,8 +34,7 @@ func readContents(place store.Place, patterns []string) (contents, map[string]st
 	all, byPath := make(contents, len(patterns)), map[string]string{}
 	for _, f := range files {
 		content := cmp.Or(disk.Digest(place.Absolute(f.Path), contentBytes), fmt.Sprint(f.Size, f.ModTime.UnixNano()))
-		sum := sha256.Sum256([]byte(f.Path + "\x00" + content))
-		byPath[f.Path] = hex.EncodeToString(sum[:8])
+		byPath[f.Path] = fingerprint(f.Path + "\x00" + content)
 		for i, pattern := range patterns {
 			if disk.MatchGlob(pattern, f.Path) {
 				all[i] = append(all[i], byPath[f.Path])

@@ -10,11 +10,13 @@ import (
 )
 
 // baseline is the body of the [KindAssess] that follows the opening of a packet
-// with forbidden paths. A file that is gone, or came with an old time, shows only against it.
+// in git, or with forbidden paths. A file that is gone, or came with an old time, shows only against it.
 type baseline struct {
-	Trees []string `json:"trees"` // a fingerprint of the files under each pattern
+	Trees []string `json:"trees,omitempty"` // a fingerprint of the files under each pattern
 
 	Files contents `json:"files,omitempty"`
+
+	Outset *outset `json:"outset,omitempty"`
 }
 
 // Forbids reports whether the packet forbids a path within its worktree.
@@ -32,6 +34,9 @@ func scanForbidden(place store.Place, patterns []string, after record.Time) []sc
 }
 
 func takeBaseline(place store.Place, patterns []string) (b baseline) {
+	if b.Outset = repositoryAt(place).outset(); len(patterns) == 0 {
+		return b
+	}
 	for _, s := range scanForbidden(place, patterns, never) {
 		b.Trees = append(b.Trees, s.sum)
 	}

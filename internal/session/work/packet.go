@@ -59,12 +59,15 @@ type Return struct {
 	Evidence []string `json:"evidence,omitempty"`
 	Unproven []string `json:"unproven,omitempty"`
 	Marked   []string `json:"marked,omitempty"` // the kinds of holdfast's marks
+	Claims   []Claim  `json:"claims,omitempty"`
+	Failing  bool     `json:"failing,omitempty"` // a check had failed, and had not passed since
 }
 
 // Assessment is the body of [KindAssess]: what holdfast saw when the packet came back.
 type Assessment struct {
 	Marks    []string `json:"marks,omitempty"` // where a claim and the observations part
 	Observed []string `json:"observed,omitempty"`
+	Grounds  []string `json:"grounds,omitempty"` // the evidence for each of the return's claims
 }
 
 type hold struct {
@@ -149,11 +152,16 @@ func (p *Packet) Split() (met, open []string) {
 // Current returns the signals without those whose key has a later value.
 func (p *Packet) Current() (signals []SaidSignal) {
 	for i, s := range p.Signals {
-		if s.Key == "" || !slices.ContainsFunc(p.Signals[i+1:], func(later SaidSignal) bool { return later.Key == s.Key }) {
+		if !p.superseded(i) {
 			signals = append(signals, s)
 		}
 	}
 	return signals
+}
+
+func (p *Packet) superseded(signal int) bool {
+	key := p.Signals[signal].Key
+	return key != "" && slices.ContainsFunc(p.Signals[signal+1:], func(later SaidSignal) bool { return later.Key == key })
 }
 
 // The scopes of [PacketView] are these, followed by a worktree.
@@ -166,6 +174,7 @@ const (
 // PacketView keeps packets by worktree and by whether they have come back, the latest first.
 var PacketView = &record.View[Packet]{
 	Name:     "packet",
+	Version:  2,
 	Kinds:    []record.Kind{KindOpen, KindDispatch, KindSignal, KindHold, KindRelease, KindReturn, KindAssess},
 	Fold:     foldPacket,
 	Complete: attribute,
@@ -193,7 +202,7 @@ func attribute(tx *record.Tx, p *Packet) (err error) {
 	if p.Returned.Teammate != "" {
 		p.Assessment = Assessment{}
 		for _, kind := range kindsOf(p.Return.Marked) {
-			p.Assessment.Marks = append(p.Assessment.Marks, kind+", as seen on the machine that returned it")
+			p.Assessment.Marks = append(p.Assessment.Marks, kind+", "+elsewhere)
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package work
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/holdfast/holdfast/internal/shell"
@@ -13,6 +14,7 @@ type Listed struct {
 	ID         string         `json:"id"`
 	Objective  string         `json:"objective"`
 	State      State          `json:"state"`
+	Badge      Badge          `json:"badge"`
 	Author     record.Author  `json:"author"`
 	Teammate   string         `json:"teammate,omitempty"`
 	Opened     string         `json:"opened"`
@@ -25,14 +27,16 @@ type Listed struct {
 	Return     *ListedReturn  `json:"return,omitempty"`
 }
 
-// Claimed counts the criteria that are claimed to be met.
-func (l Listed) Claimed() (n int) {
-	for _, c := range l.Criteria {
-		if c.Met {
-			n++
-		}
+// Tally counts the return's claims by what was found. Before a return, nothing is checked.
+func (l Listed) Tally() string {
+	if l.Return != nil {
+		return Tally(l.Return.Claims)
 	}
-	return n
+	met := len(slices.DeleteFunc(slices.Clone(l.Criteria), func(c Criterion) bool { return !c.Met }))
+	if met == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d of %d said to be met, not checked yet", met, len(l.Criteria))
 }
 
 // Criterion is one acceptance criterion, and whether it is claimed to be met.
@@ -44,15 +48,29 @@ type Criterion struct {
 // ListedSignal is a signal in [Listed].
 type ListedSignal struct {
 	Signal
-	Author   record.Author `json:"author"`
-	Teammate string        `json:"teammate,omitempty"`
-	Event    string        `json:"event"`
+	Author     record.Author `json:"author"`
+	Teammate   string        `json:"teammate,omitempty"`
+	Event      string        `json:"event"`
+	Superseded bool          `json:"superseded,omitempty"` // its key has a later value
+}
+
+// Credit says whose word a signal is, and whether it still stands. holdfast checks none.
+func (s ListedSignal) Credit() string {
+	switch who := s.Author.Named(s.Teammate); {
+	case s.Superseded:
+		return "from the " + who + ", superseded by a later value"
+	case s.Assumed:
+		return "assumed by the " + who
+	default:
+		return "checked, by the word of the " + who
+	}
 }
 
 // ListedReturn is a return's claims beside what was observed when it was made.
 type ListedReturn struct {
 	Return
 	Assessment
+	Claims   []Claim       `json:"claims"` // in full, in place of the return's own
 	Author   record.Author `json:"author"`
 	Teammate string        `json:"teammate,omitempty"`
 	Event    string        `json:"event"`
@@ -61,7 +79,7 @@ type ListedReturn struct {
 // Listed gives the packet's public form.
 func (p *Packet) Listed() Listed {
 	l := Listed{
-		ID: p.ID, Objective: p.Objective, State: p.State(), Author: p.Opened.Author, Teammate: p.Opened.Teammate,
+		ID: p.ID, Objective: p.Objective, State: p.State(), Badge: p.Badge(), Author: p.Opened.Author, Teammate: p.Opened.Teammate,
 		Opened:   p.Opened.Time.RFC3339(),
 		Worktree: p.Worktree, Criteria: []Criterion{}, Forbid: append([]string{}, p.Forbid...), To: append([]string{}, p.To...),
 		HoldReason: p.HoldReason, Signals: []ListedSignal{},
@@ -69,11 +87,12 @@ func (p *Packet) Listed() Listed {
 	for i, text := range p.Criteria {
 		l.Criteria = append(l.Criteria, Criterion{text, p.Met(i + 1)})
 	}
-	for _, s := range p.Signals {
-		l.Signals = append(l.Signals, ListedSignal{s.Signal, s.Author, s.Teammate, s.Event})
+	for i, s := range p.Signals {
+		l.Signals = append(l.Signals, ListedSignal{s.Signal, s.Author, s.Teammate, s.Event, p.superseded(i)})
 	}
 	if l.State == Returned {
-		l.Return = &ListedReturn{p.Return, p.Assessment, p.Returned.Author, p.Returned.Teammate, p.Returned.Event}
+		l.Return = &ListedReturn{p.Return, p.Assessment, p.Claims(), p.Returned.Author, p.Returned.Teammate, p.Returned.Event}
+		l.Return.Grounds = nil
 	}
 	return l
 }
