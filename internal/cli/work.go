@@ -35,7 +35,7 @@ func (a *app) atDesk(done string, step func(work.Desk, []string) (*work.Packet, 
 			}
 			if listed.Return != nil {
 				a.printReturn(listed.Return)
-				a.out.labelled(faint("In all"), standing(listed))
+				a.out.line("It is %s.", standing(listed))
 			}
 		})
 	})
@@ -298,7 +298,11 @@ func (a *app) printReturn(r *work.ListedReturn) {
 	a.field(faint("Evidence"), r.Evidence...)
 	a.field(yellow("Unproven"), r.Unproven...)
 	a.field(faint("Observed"), r.Observed...)
+	if len(r.Claims) > 0 {
+		a.out.line("Claim by claim: %s", work.Tally(r.Claims))
+	}
 	for _, c := range r.Claims {
-		a.field(toned(c.Finding.Tone(), strings.ToUpper(string(c.Finding[:1]))+string(c.Finding[1:])), c.String())
+		label := fmt.Sprintf("%-*s", len(work.Contradicted), strings.ToUpper(string(c.Finding[:1]))+string(c.Finding[1:]))
+		a.field(toned(c.Finding.Tone(), label), c.String())
 	}
 }

@@ -19,13 +19,13 @@ func TestAReturnFromAFreshCloneBringsOnlyItsTrueMarks(t *testing.T) {
 	cloud.Write("web/a.js", "as cloned")
 	join(cloud, db)
 
-	testkit.Lacks(t, cloud.OK("work", "return", clean, "Seats are there"), "Marked")
+	testkit.Lacks(t, cloud.OK("work", "return", clean, "Seats are there"), "Contradicted")
 	cloud.Edit("s", "web/private-name.js", "x")
 	cloud.Ran("s", "go test ./hidden", 1)
 	cloud.OK("work", "return", claimed, "All tests pass")
 	sync(cloud, laptop)
-	testkit.Lacks(t, laptop.OK("work", "show", clean), "Marked")
-	testkit.Contains(t, laptop.OK("work", "show", claimed), "unverified, as seen on", "forbidden path, as seen on")
+	testkit.Lacks(t, laptop.OK("work", "show", clean), "Contradicted")
+	testkit.Contains(t, laptop.OK("work", "show", claimed), `Contradicted "All tests pass": as seen on`, "2 contradicted", "forbidden path, as seen on")
 	testkit.Lacks(t, db.Dump(), "private-name", "./hidden")
 	laptop.OK("verify")
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/holdfast/holdfast/internal/session/contradict"
 	"github.com/holdfast/holdfast/internal/shell"
 	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/mask"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
@@ -80,7 +81,7 @@ func assess(tx *record.Tx, place store.Place, p *Packet, r *Return) (a Assessmen
 	}
 	var said []contradict.Statement
 	for _, text := range slices.Concat([]string{r.Summary}, r.Evidence) {
-		said = append(said, contradict.Statements(text, runs)...)
+		said = append(said, contradict.Statements(mask.Text(text), runs)...) // a piece could no longer be told for a secret
 	}
 	for len(said) > 0 { // "build and tests pass" is two statements, and one claim
 		text := said[0].Text
@@ -123,7 +124,7 @@ func (w witness) weigh(statements []contradict.Statement, whole bool) (worst Fin
 	}
 	switch evidence = strings.Join(grounds[Verified], "; "); {
 	case evidence == "":
-		return Unchecked, "neither git nor a run can show this", marks
+		return Unchecked, "holdfast has no way to check this", marks
 	case !whole:
 		return Unchecked, "only a part could be checked: " + evidence, marks
 	}
