@@ -40,18 +40,21 @@ func Purge(p *store.Project, request purge.Request) store.Operation {
 	for _, place := range p.Worktrees() {
 		request.HostFiles = append(request.HostFiles, DreamSources(place, "").Files()...)
 	}
-	return purge.Operation(p, request)
+	return purge.WithPersonal(p, request)
 }
 
-// Salvage recovers the damaged store of the project that holds dir. It is a person's step.
+// Salvage recovers the damaged store of the project that holds dir, or the personal one. It is a person's step.
 // Unlike [Open], it writes nothing to the store first: the spool goes in with the next command.
-func Salvage(dir string) (record.Salvaged, error) {
+func Salvage(dir string, personal bool) (record.Salvaged, error) {
 	place, err := store.FindPlace(dir)
 	if err != nil {
 		return record.Salvaged{}, err
 	}
 	place.Hold()
 	p := store.Open(place, store.Defaults(), Features, time.Time{})
+	if personal {
+		p = p.Personal()
+	}
 	result, err := p.Record.Salvage(workspace.Outlast)
 	if errors.Is(err, record.ErrSound) && p.Record.Exists() {
 		return record.Salvaged{Lost: []record.Loss{}}, p.Record.Write(record.Durable, (*record.Tx).RebuildViews)

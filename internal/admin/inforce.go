@@ -17,6 +17,7 @@ import (
 
 // InForce is all that binds or informs an agent in a project now.
 type InForce struct {
+	Personal []*memory.Entry
 	Entries  []*memory.Entry
 	Sessions []LiveSession
 	Guards   []*guard.Guard
@@ -43,6 +44,7 @@ func InForceIn(p *store.Project) (all InForce, err error) {
 		if all.Entries, err = memory.InForce(tx, nil); err != nil {
 			return err
 		}
+		all.Personal, _ = memory.Personal(tx) // the status tells of a fault
 		if all.Sessions, err = liveSessions(tx, p.Place); err != nil {
 			return err
 		}

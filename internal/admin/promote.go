@@ -20,14 +20,18 @@ func Promote(p *store.Project, request review.Promotion) (op store.Operation, er
 	if err := request.Check(); err != nil {
 		return op, err
 	}
-	if request.Undo {
-		return review.Demote(p, request.Ref), nil
-	}
 	files := make([]string, len(request.Files))
 	for i, file := range request.Files {
 		if files[i], err = filepath.Abs(file); err != nil {
 			return op, err
 		}
+	}
+	if meansPersonal(p, request.Ref) {
+		request.Files = files
+		return promotePersonal(p.Personal(), request)
+	}
+	if request.Undo {
+		return review.Demote(p, request.Ref), nil
 	}
 	if request.To == review.ToInstructions {
 		if request.Hosts, err = instructedHosts(p, len(files) > 0); len(files) == 0 {

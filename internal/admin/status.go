@@ -12,17 +12,19 @@ import (
 
 // Status is a project at a glance.
 type Status struct {
-	Project    string          `json:"project"`
-	Store      string          `json:"store"`
-	Moving     bool            `json:"moving,omitempty"` // the store has yet to leave the git dir
-	News       string          `json:"news,omitempty"`
-	Enabled    bool            `json:"enabled"`
-	Events     int64           `json:"events"`
-	Head       record.Hash     `json:"head"`
-	Entries    int             `json:"project_entries"`
-	Unreviewed int             `json:"unreviewed_entries"`
-	Spooled    int             `json:"spooled"`
-	Sessions   []SessionStatus `json:"sessions"` // the latest in this worktree
+	Project       string          `json:"project"`
+	Store         string          `json:"store"`
+	Moving        bool            `json:"moving,omitempty"` // the store has yet to leave the git dir
+	News          string          `json:"news,omitempty"`
+	Enabled       bool            `json:"enabled"`
+	Events        int64           `json:"events"`
+	Head          record.Hash     `json:"head"`
+	Entries       int             `json:"project_entries"`
+	Unreviewed    int             `json:"unreviewed_entries"`
+	Personal      int             `json:"personal_rules"`
+	PersonalFault string          `json:"personal_fault,omitempty"`
+	Spooled       int             `json:"spooled"`
+	Sessions      []SessionStatus `json:"sessions"` // the latest in this worktree
 
 	Sync      *team.Standing `json:"sync,omitempty"`
 	Conflicts int            `json:"conflicts"`
@@ -69,6 +71,10 @@ func StatusOf(p *store.Project) (Status, error) {
 			if e.Unreviewed() {
 				status.Unreviewed++
 			}
+		}
+		rules, fault := memory.Personal(tx)
+		if status.Personal = len(rules); fault != nil {
+			status.PersonalFault = fault.Error()
 		}
 		if status.Readiness, err = readinessOf(tx); err != nil {
 			return err

@@ -26,6 +26,9 @@ func (a *app) doctor() *cobra.Command {
 		if *salvage {
 			return a.salvage()
 		}
+		if a.user {
+			return usagef("--user goes with --salvage; `holdfast verify --user` checks your personal rules")
+		}
 		hosts, err := setup.Hosts(*names)
 		if err != nil {
 			return usageError{err}
@@ -36,7 +39,7 @@ func (a *app) doctor() *cobra.Command {
 		}
 		return a.showVerdict(report, report.OK, func() { a.printChecks(report) })
 	})
-	return cmd
+	return a.orPersonal("with --salvage, recover your personal rules", cmd)
 }
 
 func (a *app) printChecks(report setup.Report) {
@@ -66,7 +69,7 @@ func (a *app) salvage() error {
 	if err := personOnly("salvaging a store"); err != nil {
 		return err
 	}
-	result, err := admin.Salvage(".")
+	result, err := admin.Salvage(".", a.user)
 	if err != nil {
 		return err
 	}

@@ -23,6 +23,9 @@ func (a *app) export() *cobra.Command {
 		Args:    arguments(),
 		RunE: a.inProject(func(p *store.Project, _ []string) error {
 			if packet == "" {
+				if p.HasPersonal() {
+					a.err.line("Your personal rules are not in this export; `holdfast export --user` writes those.")
+				}
 				return p.Record.Export(a.out.jsonLines(), nil)
 			}
 			keep, err := work.Evidence(p, packet)

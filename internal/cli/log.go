@@ -41,7 +41,7 @@ func (a *app) log() *cobra.Command {
 	cmd.Flags().StringVar(&q.Session, "session", "", "only this session and its entries")
 	cmd.Flags().StringSliceVar(&kinds, "kind", nil, "only these kinds of event")
 	cmd.Flags().IntVarP(&q.Limit, "limit", "n", 100, "how many of the newest to show; 0 for all")
-	return cmd
+	return a.orPersonal("show the record of your personal rules", cmd)
 }
 
 func (a *app) printLog(events []admin.Logged, whole bool) {

@@ -39,10 +39,18 @@ func (a *app) review() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if walking && queue.Total+len(queue.Conflicts) > 0 {
-			return a.walkQueue(p, queue)
+		recurring := a.recurring(p)
+		if walking && queue.Total+len(queue.Conflicts)+len(recurring) > 0 {
+			return a.walkQueue(p, queue, recurring)
 		}
-		return a.show(queue, func() { a.printQueue(p, queue) })
+		return a.show(struct {
+			review.Queue
+			Recurring []admin.Recurring `json:"in_other_projects"`
+		}{queue, recurring}, func() {
+			if a.listRecurring(recurring); len(recurring) == 0 || queue.Total+len(queue.Conflicts) > 0 {
+				a.printQueue(p, queue)
+			}
+		})
 	})
 	cmd.Flags().IntVar(&limit, "limit", 50, "how many to list; 0 for all")
 	cmd.Flags().BoolVar(&list, "list", false, "only list them, also on a terminal")
@@ -222,7 +230,7 @@ func (a *app) promote() *cobra.Command {
 		Use:   "promote ID@VERSION --to " + places,
 		Short: "Make an accepted candidate a fact, a wiki page or a line in CLAUDE.md",
 		Example: "  holdfast promote c4fq@1 --to line\n  holdfast promote c4fq@1 --to wiki --title Deploys\n" +
-			"  holdfast promote c4fq@1 --to instructions",
+			"  holdfast promote c4fq@1 --to instructions\n  holdfast promote no-orms --user --to instructions",
 		Args: arguments("ID@VERSION"),
 	}
 	cmd.Flags().StringVar(&request.To, "to", "", places)
@@ -230,11 +238,11 @@ func (a *app) promote() *cobra.Command {
 	cmd.Flags().StringArrayVar(&request.Supersedes, "supersedes", nil, "a fact that this line takes the place of; may be repeated")
 	cmd.Flags().StringArrayVar(&request.Files, "file", nil, "the instruction file (default: those that your hosts load); may be repeated")
 	cmd.Flags().BoolVar(&request.Undo, "undo", false, "take the rule out of the instruction files again")
-	return a.governed(cmd, func(p *store.Project, args []string) (store.Operation, error) {
+	return a.orPersonal("promote the personal rule with this key, to the files that your hosts load in every project", a.governed(cmd, func(p *store.Project, args []string) (store.Operation, error) {
 		request.Ref = args[0]
 		if err := request.Check(); err != nil {
 			return store.Operation{}, usageError{err}
 		}
 		return admin.Promote(p, request)
-	})
+	}))
 }

@@ -42,7 +42,7 @@ func (a *app) search() *cobra.Command {
 			}
 			who := caller("")
 			request.Model, request.Session = who.Author == record.Agent, who.Session
-			hits, err := search.Find(p, request)
+			hits, err := search.WithPersonal(p, request)
 			if err != nil {
 				return err
 			}

@@ -51,6 +51,11 @@ func (a *app) printStatus(s admin.Status) {
 		row("Persisted", plain(prose.Count(s.Entries, "entry")))
 		readinessRows(s.Readiness, row)
 	}
+	if s.PersonalFault != "" {
+		row("Personal", yellow(s.PersonalFault))
+	} else if s.Personal > 0 {
+		row("Personal", plain(prose.Count(s.Personal, "rule")+" for all your projects"))
+	}
 	if s.Unreviewed > 0 {
 		row("Unreviewed", yellow(prose.Count(s.Unreviewed, "entry")+" that an agent persisted; see `holdfast list`"))
 	}

@@ -20,10 +20,10 @@ type walk struct {
 	*app
 	p    *store.Project
 	keys *keyboard
-	done struct{ accepted, promoted, rejected, deferred, guards, settled int }
+	done struct{ accepted, promoted, rejected, deferred, guards, settled, everywhere int }
 }
 
-func (a *app) walkQueue(p *store.Project, queue review.Queue) error {
+func (a *app) walkQueue(p *store.Project, queue review.Queue, recurring []admin.Recurring) error {
 	keys, err := a.takeKeyboard()
 	if err != nil {
 		return err
@@ -33,6 +33,9 @@ func (a *app) walkQueue(p *store.Project, queue review.Queue) error {
 	var steps []func() error
 	for _, c := range queue.Conflicts {
 		steps = append(steps, func() error { return w.conflict(c) })
+	}
+	for _, r := range recurring {
+		steps = append(steps, func() error { return w.offerEverywhere(r) })
 	}
 	for i, c := range queue.Candidates {
 		steps = append(steps, func() error { return w.candidate(c.Ref(), fmt.Sprintf("%d of %d", i+1, len(queue.Candidates))) })
@@ -285,6 +288,7 @@ func (w *walk) printDone() {
 		}
 	}
 	add(w.done.settled, prose.Count(w.done.settled, "conflict")+" settled")
+	add(w.done.everywhere, fmt.Sprint(w.done.everywhere, " kept everywhere"))
 	add(w.done.accepted, fmt.Sprint(w.done.accepted, " accepted"))
 	add(w.done.promoted, fmt.Sprint(w.done.promoted, " promoted"))
 	add(w.done.guards, prose.Count(w.done.guards, "guard")+" set")

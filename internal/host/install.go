@@ -208,6 +208,7 @@ type InstructionFiles struct {
 	Choices []string // a rule belongs in the first of these that exists,
 	New     string   // or with none, in this one
 	Others  []string // also always loaded; a folder stands for the Markdown files in it
+	User    []string // a personal rule belongs in the first of these that exists, or with none in the last
 }
 
 // InstructionsIn names the choices by their paths in a worktree. The first is made if none exists.

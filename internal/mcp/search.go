@@ -47,7 +47,7 @@ func memorySearch(p *store.Project, caller memory.Caller, args searchArguments) 
 		}
 		return answer, nil
 	}
-	hits, err := search.Find(p, search.Request{
+	hits, err := search.WithPersonal(p, search.Request{
 		Query: args.Query, Limit: min(cmp.Or(args.Limit, usualHits), mostHits), Model: true, Session: caller.Session,
 	})
 	return search.ForModel(hits, args.Query), err

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -18,6 +19,9 @@ type Operation struct {
 	Name    string // the command, such as "canon set"
 	Request any    // all that was asked, as JSON; not who asked, or when
 	Author  record.Author
+
+	// On is the store that it acts on, if not the one that it is run in.
+	On *Project
 
 	// Secret keeps a digest of the request off the receipt, for a request that quotes what is to be erased.
 	Secret bool
@@ -43,6 +47,9 @@ type Plan struct {
 
 	// Apply makes the change and fills in the receipt. It is nil if there is nothing to do.
 	Apply func(*record.Tx, *Receipt) error
+
+	// Erases lists the events that a purge would take.
+	Erases []record.Ref
 
 	// Earlier is the operation that has made this very change already, if one has.
 	Earlier string
@@ -137,7 +144,7 @@ func (op Operation) plan(tx *record.Tx) (plan *Plan, out Outcome, err error) {
 
 // Preview changes nothing.
 func (op Operation) Preview(p *Project) (out Outcome, err error) {
-	err = p.Record.Read(func(tx *record.Tx) error {
+	err = cmp.Or(op.On, p).Record.Read(func(tx *record.Tx) error {
 		_, out, err = op.plan(tx)
 		return err
 	})
@@ -146,6 +153,7 @@ func (op Operation) Preview(p *Project) (out Outcome, err error) {
 
 // Confirm applies what the preview with this id showed. A repeat returns the first receipt.
 func (op Operation) Confirm(p *Project, id string) (out Outcome, err error) {
+	p = cmp.Or(op.On, p)
 	confirm := func(tx *record.Tx) error {
 		out, err = op.confirm(tx, id)
 		return err

@@ -48,8 +48,9 @@ func (s stored) used() time.Time {
 type Listed struct {
 	Name     string   `json:"name"`
 	Folder   string   `json:"folder"`
-	Projects []string `json:"projects"` // empty for a folder's store that this version has yet to write to
-	Gone     bool     `json:"gone"`     // no project of it is there any more
+	Projects []string `json:"projects"`           // empty for a folder's store that this version has yet to write to
+	Gone     bool     `json:"gone"`               // no project of it is there any more
+	Personal bool     `json:"personal,omitempty"` // it has the rules for all projects
 	Here     bool     `json:"here"`
 	Bytes    int64    `json:"bytes"`
 	Used     string   `json:"used"`
@@ -57,6 +58,9 @@ type Listed struct {
 
 // Project names the store's projects for a person.
 func (l Listed) Project() string {
+	if l.Personal {
+		return "your personal rules, for all projects"
+	}
 	if len(l.Projects) == 0 {
 		return "an unknown folder"
 	}
@@ -77,16 +81,24 @@ func (s stored) listed(here Place) Listed {
 	return l
 }
 
-// Stores lists the stores in the user's data directory, the one last written first.
+// Stores lists the stores in the user's data directory, the one last written first and the personal one last.
 func Stores(here Place) []Listed {
 	all := []Listed{}
 	for _, s := range storesByUse() {
 		all = append(all, s.listed(here))
 	}
+	if exists(filepath.Join(personalDir(), "record.db")) {
+		mine := stored{dir: personalDir()}.listed(here)
+		mine.Personal = true
+		all = append(all, mine)
+	}
 	return all
 }
 
 func storeNamed(name string) (stored, error) {
+	if name == personalName {
+		return stored{}, errors.New("that store has your personal rules, and is no project's; `holdfast purge KEY` erases one")
+	}
 	all := allStores()
 	if i := slices.IndexFunc(all, func(s stored) bool { return filepath.Base(s.dir) == name }); i >= 0 {
 		return all[i], nil

@@ -15,6 +15,7 @@ import (
 type entryData struct {
 	memory.Write              // what the form holds
 	Current      memory.Found // with no Entry for a new one
+	Everywhere   bool         // a new one is to be a personal rule
 	Changed      bool         // since the form was opened
 }
 
@@ -44,15 +45,17 @@ func asTyped(r *http.Request, key string) memory.Write {
 
 func entryChanged(verb string, result memory.Result) (page, error) {
 	scope := "the project"
-	if !result.Entry.Persisted() {
+	if result.Entry.Personal {
+		scope = "all your projects"
+	} else if !result.Entry.Persisted() {
 		scope = "its session"
 	}
 	done := fmt.Sprintf("%s %s [%s] for %s.", verb, result.Entry.Type, result.Entry.Key, scope)
 	return page{Redirect: "/", Notice: notice{done, result.Warnings}}, nil
 }
 
-func newEntryForm(*http.Request, *store.Project) (page, error) {
-	return entryPage(entryData{Write: memory.Write{Type: memory.Constraint}}, nil)
+func newEntryForm(r *http.Request, _ *store.Project) (page, error) {
+	return entryPage(entryData{Write: memory.Write{Type: memory.Constraint}, Everywhere: r.Form.Has("everywhere")}, nil)
 }
 
 func entryForm(r *http.Request, p *store.Project) (page, error) {
@@ -71,9 +74,12 @@ func forgetForm(r *http.Request, p *store.Project) (page, error) {
 func addEntry(r *http.Request, p *store.Project) (page, error) {
 	write := asTyped(r, strings.TrimSpace(r.PostFormValue("key")))
 	write.New = true
+	if r.PostForm.Has("everywhere") {
+		p = p.Personal()
+	}
 	result, err := admin.Remember(p, memory.Caller{Author: record.User}, write)
 	if err != nil {
-		return entryPage(entryData{Write: write}, err)
+		return entryPage(entryData{Write: write, Everywhere: p.IsPersonal()}, err)
 	}
 	return entryChanged("Saved", result)
 }

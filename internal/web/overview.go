@@ -37,6 +37,7 @@ func someOf[T any](all []T, most int, whole bool) some[T] {
 
 type overviewData struct {
 	Status   admin.Status
+	Personal some[*memory.Entry]
 	Entries  some[*memory.Entry]
 	Sessions some[sessionCard]
 	Guards   []*guard.Guard
@@ -77,7 +78,7 @@ func readOverview(p *store.Project, whole bool) (overviewData, error) {
 	queue, err := review.List(p, overviewCandidates, review.Open...)
 	return overviewData{
 		Status: status, Entries: someOf(all.Entries, overviewEntries, whole), Sessions: someOf(cards, overviewSessions, whole),
-		Guards: all.Guards, Rules: all.Rules, Facts: someOf(all.Facts, overviewFacts, whole),
+		Personal: someOf(all.Personal, overviewEntries, whole), Guards: all.Guards, Rules: all.Rules, Facts: someOf(all.Facts, overviewFacts, whole),
 		Queue: queue, HeldBack: !p.Settings.AgentPersists,
 	}, err
 }

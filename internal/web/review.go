@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/holdfast/holdfast/internal/admin"
 	"github.com/holdfast/holdfast/internal/knowledge/candidate"
 	"github.com/holdfast/holdfast/internal/knowledge/review"
 	"github.com/holdfast/holdfast/internal/prose"
@@ -23,6 +24,8 @@ type reviewData struct {
 	Previous, Next string         // its neighbours in the queue
 
 	Queued bool
+
+	Recurring []admin.Recurring
 
 	Reason    string // as typed
 	Rewording bool
@@ -40,6 +43,9 @@ func readReview(r *http.Request, p *store.Project) (data reviewData, err error) 
 		return data, err
 	}
 	ref := r.PathValue("ref")
+	if ref == "" { // once, and not at each step
+		data.Recurring, _ = admin.RecurringIn(p) // only an offer is lost
+	}
 	id, _, _ := strings.Cut(ref, "@")
 	if at := slices.IndexFunc(data.Candidates, func(c candidate.Listed) bool { return c.ID == id || id == "" }); at >= 0 {
 		ref, data.Queued = data.Candidates[at].Ref(), true

@@ -16,11 +16,13 @@ func (s *Server) routes() http.Handler {
 	route("GET /verify", s.verifyPage)
 	route("GET /entries/new", newEntryForm)
 	route("POST /entries/new", addEntry)
-	route("GET /entries/{id}", entryForm)
-	route("POST /entries/{id}", editEntry)
+	route("GET /entries/{id}", orPersonal(entryForm))
+	route("POST /entries/{id}", orPersonal(editEntry))
 	route("POST /entries/{id}/keep", changeEntry("Kept", memory.Keep))
-	route("GET /entries/{id}/forget", forgetForm)
-	route("POST /entries/{id}/forget", changeEntry("Forgot", memory.Forget))
+	route("POST /entries/{id}/everywhere", changeEntry("Kept", memory.KeepEverywhere))
+	route("POST /entries/{id}/here", keepHere)
+	route("GET /entries/{id}/forget", orPersonal(forgetForm))
+	route("POST /entries/{id}/forget", orPersonal(changeEntry("Forgot", memory.Forget)))
 	route("GET /guards/{id}/remove", removeGuardForm)
 	route("POST /guards/{id}/remove", removeGuard)
 	route("/facts/{id}/remove", removeFact)
@@ -45,8 +47,8 @@ func (s *Server) routes() http.Handler {
 	route("GET /file", followFile)
 	route("GET /sources/{id}", showSource)
 	route("GET /search", find)
-	route("GET /open/{id}", follow)
-	route("GET /record/{id}", showEvents)
+	route("GET /open/{id}", orPersonal(follow))
+	route("GET /record/{id}", orPersonal(showEvents))
 
 	return mux
 }

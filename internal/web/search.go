@@ -34,7 +34,7 @@ func find(r *http.Request, p *store.Project) (page, error) {
 	}
 	data.Query, data.History = strings.TrimSpace(r.FormValue("q")), r.FormValue("history") != ""
 	data.Limit = min(max(limit, hitsShown), hitLimit)
-	hits, err := search.Find(p, data.Request)
+	hits, err := search.WithPersonal(p, data.Request)
 	for _, hit := range hits {
 		if hit.Kind == search.Kind(facts.Page) || hit.Kind == search.Passage && strings.HasSuffix(hit.Source, ".md") {
 			hit.Text = markdown.Plain(cmp.Or(wiki.Body(hit.Ref, hit.Text), hit.Text))

@@ -39,6 +39,9 @@ type Request struct {
 	Keep     []string // dependents to leave as they are
 
 	HostFiles []string // the hosts' instruction and memory files, to name those that have the text
+
+	copies []string // the wordings of rules that go from another store
+	partOf string   // the request that spans several stores, by which a repeat is known
 }
 
 // Check refuses a text that would match nearly everything.
@@ -46,7 +49,7 @@ func (r Request) Check() error {
 	text := r.text()
 	name, worded := prose.SpellingOf(text).Name(true)
 	switch first, size := utf8.DecodeRuneInString(name.Key); {
-	case len(r.IDs) > 0:
+	case len(r.IDs) > 0, len(r.copies) > 0 && r.Matching == "":
 	case worded && size == len(name.Key) && !prose.IsIdeograph(first), !worded && len(store.Fold(text)) < store.MinPurged:
 		return errors.New("the text is too short to purge by; give at least 2 letters of it, or an id")
 	case len(text) < store.MinPurged && text == strings.ToLower(text) && worded && len(prose.ContentTerms(text)) == 0:
@@ -62,7 +65,7 @@ func (r Request) text() string {
 }
 
 func (r Request) String() string {
-	return fmt.Sprintf("%q %q %q", slices.Sorted(slices.Values(r.IDs)), store.Fold(r.Matching), slices.Sorted(slices.Values(r.Keep)))
+	return cmp.Or(r.partOf, fmt.Sprintf("%q %q %q", slices.Sorted(slices.Values(r.IDs)), store.Fold(r.Matching), slices.Sorted(slices.Values(r.Keep))))
 }
 
 // Operation is the purge. It is a person's, and cannot be undone.
@@ -91,7 +94,10 @@ func (r Request) plan(tx *record.Tx, p *store.Project) (*store.Plan, error) {
 	}
 	earlier := purged.Operations(r.String())
 	t := newTrace(tx, p.Features, r.Keep)
-	if len(r.IDs) == 0 {
+	for _, wording := range r.copies {
+		t.texts.add(wording)
+	}
+	if len(r.IDs) == 0 && r.Matching != "" {
 		t.texts.add(r.text())
 		t.near = nearMisses{prose.SpellingOf(r.text()), map[string][]record.Ref{}}
 	}
@@ -171,6 +177,9 @@ func (r Request) erasure(t *trace, p *store.Project, hits []*hit, files []holder
 		state.Write(salt)
 	}
 	plan := &store.Plan{}
+	for _, e := range going {
+		plan.Erases = append(plan.Erases, e.Ref)
+	}
 	var ids, stillHeld []string
 	rows, err := t.rows(hits)
 	if err != nil {

@@ -7,6 +7,8 @@ import (
 
 	"github.com/holdfast/holdfast/internal/admin/purge"
 	"github.com/holdfast/holdfast/internal/knowledge/evidence"
+	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
@@ -33,8 +35,9 @@ func Import(p *store.Project, file io.Reader, options record.ImportOptions) (rec
 
 // gate is a [record.Gate] that keeps another workspace's export out of a store that has events.
 type gate struct {
-	firstOrigin string
-	adoptions   []record.Event
+	firstOrigin        string
+	adoptions          []record.Event
+	personal, projects bool // whose entries and sessions it has
 }
 
 // See notes what an event says of whose the file is.
@@ -42,6 +45,11 @@ func (g *gate) See(e record.Event) {
 	if g.firstOrigin == "" {
 		g.firstOrigin = e.Origin
 	}
+	var entry memory.Content
+	if e.Kind == memory.KindWrite && e.Body != nil && e.Decode(&entry) == nil {
+		g.personal, g.projects = g.personal || entry.Personal, g.projects || !entry.Personal
+	}
+	g.projects = g.projects || e.Kind == session.KindOpen || e.Author == record.Agent
 	if e.Kind == KindAdopt && e.Subject == subject {
 		g.adoptions = append(g.adoptions, e)
 	}
@@ -49,6 +57,14 @@ func (g *gate) See(e record.Event) {
 
 // Verdict refuses a file whose id this workspace has never had.
 func (g *gate) Verdict(tx *record.Tx) error {
+	switch {
+	case tx.Personal() && g.projects:
+		return errors.New("the file is a project's, and not of personal rules; import it there, without --user")
+	case tx.Personal(): // one person's, from any of their machines
+		return nil
+	case g.personal:
+		return errors.New("the file has personal rules, which belong to no project; import it with --user")
+	}
 	own, err := Of(tx)
 	if err != nil {
 		return err

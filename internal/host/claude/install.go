@@ -89,6 +89,7 @@ func (h Host) Setup(scope host.Scope) host.Setup {
 	instructions := host.InstructionsIn(scope.Worktree, "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "AGENTS.md")
 	own := configDir(scope.Home)
 	instructions.Others = []string{filepath.Join(scope.Worktree, ".claude", "rules"), filepath.Join(own, "CLAUDE.md"), filepath.Join(own, "rules")}
+	instructions.User = []string{filepath.Join(own, "CLAUDE.md")}
 	return host.Setup{
 		Title: "Claude Code", Program: "claude", ConfigDir: configDir(scope.Home),
 		Instructions: instructions,

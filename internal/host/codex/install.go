@@ -62,6 +62,7 @@ func (Host) Setup(scope host.Scope) host.Setup {
 	}
 	instructions := host.InstructionsIn(scope.Worktree, "AGENTS.override.md", "AGENTS.md")
 	instructions.New, instructions.Others = instructions.Choices[1], []string{filepath.Join(user, "AGENTS.md")}
+	instructions.User = []string{filepath.Join(user, "AGENTS.override.md"), filepath.Join(user, "AGENTS.md")}
 	return host.Setup{
 		Title: "Codex", Program: "codex", ConfigDir: user,
 		Shifted:      "Codex knows a hook by its place in the file, so it will ask you to approve again the hooks that came after holdfast's.",

@@ -56,6 +56,7 @@ func (Host) Setup(scope host.Scope) host.Setup {
 	}
 	instructions := host.InstructionsIn(scope.Worktree, "GEMINI.md")
 	instructions.Others = []string{filepath.Join(scope.Home, ".gemini", "GEMINI.md")}
+	instructions.User = instructions.Others
 	return host.Setup{
 		Title: "Gemini CLI", Program: "gemini", ConfigDir: filepath.Dir(user),
 		Instructions: instructions,

@@ -77,7 +77,7 @@ func Promote(p *store.Project, request Promotion) store.Operation {
 		if plan, err := alreadyPromoted(tx, p.Place, c, request.To); plan != nil || err != nil {
 			return plan, err
 		}
-		if c.State != candidate.Accepted && c.State != candidate.Promoted {
+		if c.State != candidate.Accepted && c.State != candidate.Promoted && (!p.IsPersonal() || c.State != candidate.Pending) { // the person wrote those
 			return nil, fmt.Errorf("%s is %s, and only an accepted version is promoted; `holdfast review accept %[1]s` accepts it", c.Ref(), c.State)
 		}
 		place, err := request.place(tx, p.Place, c)
