@@ -93,7 +93,8 @@ func (c *handling) answerWith(ruling guard.Ruling) {
 func (c *handling) judge(action *forbid.Action) (matches []guard.Match, err error) {
 	p, id := c.Project, c.Event.Session
 	by := func(sheet guard.Sheet) {
-		matches = sheet.Judge(p.Place, id, action)
+		// The personal rules have had their say where the agent was started.
+		matches = slices.DeleteFunc(sheet.Judge(p.Place, id, action), func(m guard.Match) bool { return m.Personal && c.visiting })
 		guards := slices.DeleteFunc(slices.Clone(matches), func(m guard.Match) bool { return m.Basis != guard.ByGuard })
 		c.answerWith(guard.Decide(guards, c.Event.CanAsk))
 		c.secure()
