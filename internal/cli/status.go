@@ -57,7 +57,7 @@ func (a *app) printStatus(s admin.Status) {
 		row("Personal", plain(prose.Count(s.Personal, "rule")+" for all your projects"))
 	}
 	if s.Unreviewed > 0 {
-		row("Unreviewed", yellow(prose.Count(s.Unreviewed, "entry")+" that an agent persisted; see `holdfast list`"))
+		row("Unreviewed", yellow(prose.Count(s.Unreviewed, "entry")+" for the project, on this machine only; see `holdfast list`"))
 	}
 	if s.Spooled > 0 {
 		row("Spool", yellow(prose.Count(s.Spooled, "write")+" could not reach the store; run `holdfast doctor`"))

@@ -72,7 +72,8 @@ func TestWhatIsSharedArrivesUnderItsAuthorsName(t *testing.T) {
 
 func TestNothingPrivateLeaves(t *testing.T) {
 	db, laptop, cloud := pair(t)
-	laptop.Say("private-session", "Never touch the walrus tables.", "From now on always feed the narwhal first.")
+	laptop.Say("private-session", "Never touch the walrus tables.", "From now on always feed the narwhal first.",
+		"remember this: the tapir naps at noon", "todo: wake the lemur")
 	laptop.Ran("private-session", "go test ./ocelot/...", 1)
 	laptop.Edit("private-session", "gecko.go", "package gecko")
 	laptop.With("CLAUDECODE=1").OK("remember", "note", "the ibex is slow", "--persist")
@@ -81,7 +82,7 @@ func TestNothingPrivateLeaves(t *testing.T) {
 	laptop.OK("review", "reject", laptop.Candidate("narwhal").Ref())
 	laptop.OK("work", "return", laptop.OpenWork("Tidy up"), "Done")
 	laptop.OK("remember", "shared", "Always rebase.")
-	private := []string{"walrus", "narwhal", "ocelot", "gecko", "ibex", "kapi", "private-session", laptop.Base}
+	private := []string{"walrus", "narwhal", "ocelot", "gecko", "ibex", "tapir", "lemur", "kapi", "private-session", laptop.Base}
 
 	before := db.Dump()
 	preview := laptop.OK("sync", "--dry-run", "--json")
@@ -99,8 +100,10 @@ func TestNothingPrivateLeaves(t *testing.T) {
 	testkit.Contains(t, laptop.OK("sync", "--dry-run"), "Nothing would leave")
 
 	laptop.OK("review", "accept", laptop.Candidate("ibex").Ref())
+	laptop.OK("review", "accept", laptop.Candidate("tapir").Ref())
 	sync(laptop, cloud)
-	testkit.Contains(t, cloud.OK("list"), "the ibex is slow", `agent of teammate "laptop"`)
+	testkit.Lacks(t, db.Dump(), "lemur", "private-session")
+	testkit.Contains(t, cloud.OK("list"), "the tapir naps", "the ibex is slow", `agent of teammate "laptop"`)
 }
 
 func TestTheNamesOfSourcesKeepNothingOfTheMachine(t *testing.T) {
