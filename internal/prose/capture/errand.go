@@ -220,7 +220,7 @@ func turnsToWork(sentence string) bool {
 func isLimited(prompt string, words Span) bool {
 	after := prose.Head(prompt[words.End:], 200)
 	if next := prose.Sentences(after); len(next) > 0 {
-		said := phrases(fillers + " only nur solo seulement только").Trim(prose.Spell(next[0].In(after)))
+		said := (fillers + " only nur solo seulement только").Trim(prose.Spell(next[0].In(after)))
 		if thisWork.In(said) && (pointingBack + " " + narrowing + " ^until").In(said) && len(clauses(next[0].In(after))) <= 2 {
 			return true
 		}

@@ -62,11 +62,12 @@ func entryLine(e *memory.Entry) string {
 	if !e.InForce() {
 		return line // a forgotten sentence is not delivered again
 	}
-	if e.Reminder() {
+	switch {
+	case e.Reminder():
 		line += " (user)"
-	} else if e.Unreviewed() && e.Author == record.Agent {
+	case e.Unreviewed() && e.Author == record.Agent:
 		line += " (unreviewed)"
-	} else if e.Teammate != "" {
+	case e.Teammate != "":
 		line += " (" + inline(e.Author.Named(e.Teammate)) + ")"
 	}
 	return line + " " + Quote(e.Value) + answering(e.Question)
