@@ -12,7 +12,7 @@ func today() string { return time.Now().UTC().Format(time.DateOnly) }
 
 func TestAHandWrittenLineKeepsItsHeading(t *testing.T) {
 	t.Parallel()
-	for file, heading := range map[string]string{"SESSION-STATE.md": "## Current Task\n", "memory/" + today() + ".md": "## Decisions\n"} {
+	for file, heading := range map[string]string{"SESSION-STATE.md": "## Immediate Context\n", "memory/" + today() + ".md": "## Decisions\n"} {
 		p := testkit.New(t)
 		byHand := func() string {
 			p.OK("state", "--write")
@@ -30,7 +30,7 @@ func TestAHandWrittenLineKeepsItsHeading(t *testing.T) {
 		p.Write(file, strings.Replace(p.Read(file), heading, heading+"- rotate the logs\n", 1))
 		testkit.Equal(t, "with a later line", byHand(), heading+"- migrate billing\n\n- rotate the logs\n\n"+never)
 		if file == "SESSION-STATE.md" {
-			testkit.Contains(t, p.OK("resume"), "## Current Task")
+			testkit.Contains(t, p.OK("resume"), "## Immediate Context")
 		}
 
 		p.Write(file, strings.NewReplacer("- migrate billing\n", "", "- rotate the logs\n", "").Replace(p.Read(file)))
