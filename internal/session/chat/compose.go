@@ -87,7 +87,9 @@ func (c *Chat) composeNew(tx *record.Tx, s *session.Session, source host.Source)
 	if err != nil {
 		return nil, "", err
 	}
-	if left = slices.DeleteFunc(left, func(e *memory.Entry) bool { return !e.Type.Rule() }); len(left) > 0 {
+	personal, _ := memory.Personal(tx) // the brief tells of a fault
+	comesAlong := memory.Hiding(personal)
+	if left = slices.DeleteFunc(left, func(e *memory.Entry) bool { return !e.Type.Rule() || comesAlong(e) }); len(left) > 0 {
 		aside = fmt.Sprintf("%s stayed behind in the last session; ask `where were we?` to bring them along.", prose.Count(len(left), "rule"))
 	}
 	b, err = brief.ForNewSession(tx, c.Project, s, recent[0])

@@ -103,7 +103,7 @@ func (c *Chat) tellHolding(tx *record.Tx, s *session.Session, h memory.Holding) 
 	case s.Explained || len(h.Added) == 0:
 		c.Tell("%s", receipt)
 	default:
-		c.Tell("%s Say `holdfast: forget %s` to drop it, or `holdfast: keep %[2]s` to keep it for the project.", receipt, h.Added[0].Key)
+		c.Tell("%s Say `holdfast: forget %s` to drop it, or `holdfast: keep %[2]s` to keep it for the project (add `everywhere` for all).", receipt, h.Added[0].Key)
 		return s.Observe(tx, session.KindExplain, session.Empty{})
 	}
 	return nil

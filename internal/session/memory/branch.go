@@ -171,8 +171,8 @@ func (e *Entry) fate(theirs, gone []*Entry) Reason {
 	switch i := slices.IndexFunc(gone, e.sameWords); {
 	case slices.ContainsFunc(theirs, e.sameWords):
 		return ""
-	case i >= 0 && gone[i].Retired.Reason == Moved:
-		return Moved
+	case i >= 0 && (gone[i].Retired.Reason == Moved || gone[i].Retired.Reason == Widened):
+		return gone[i].Retired.Reason
 	case i >= 0, slices.ContainsFunc(theirs, updates):
 		return Forgotten
 	}

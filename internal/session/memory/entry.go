@@ -89,6 +89,7 @@ const (
 	Replaced  Reason = "replaced" // by a person's or the agent's write to its key
 	Rewound   Reason = "rewound"  // its prompt was taken back
 	Moved     Reason = "moved"    // it lives on as the project's
+	Widened   Reason = "personal" // it lives on as a personal rule
 	Erased    Reason = "erased"
 )
 

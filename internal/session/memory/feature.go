@@ -44,7 +44,7 @@ func searchEntry(e record.Event, p *store.Piece) error {
 
 func entryStands(tx *record.Tx, asker store.Asker, p *store.Piece) error {
 	e, err := View.Get(tx, p.Subject)
-	if e == nil || e.Retired.Reason == Erased || e.Retired.Reason == Moved {
+	if e == nil || e.Retired.Reason == Erased || e.Retired.Reason == Moved || e.Retired.Reason == Widened {
 		p.Status = store.Hidden
 		return err
 	}

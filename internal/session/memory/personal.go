@@ -165,7 +165,7 @@ func keepEverywhere(tx *record.Tx, p *store.Project, caller Caller, s *session.S
 	case e.Shared && p.Synced():
 		return rule, append(notes, "the project keeps its own copy, since your team has that"), nil
 	}
-	return rule, notes, retire(tx, e, record.User, Retirement{Reason: Moved, Via: content.Via})
+	return rule, notes, retire(tx, e, record.User, Retirement{Reason: Widened, Via: content.Via})
 }
 
 // personalFailure is a write to the personal store that failed, and left the project's as it was.
