@@ -82,7 +82,9 @@ func TestNothingPrivateLeaves(t *testing.T) {
 	laptop.OK("review", "reject", laptop.Candidate("narwhal").Ref())
 	laptop.OK("work", "return", laptop.OpenWork("Tidy up"), "Done")
 	laptop.OK("remember", "shared", "Always rebase.")
-	private := []string{"walrus", "narwhal", "ocelot", "gecko", "ibex", "tapir", "lemur", "kapi", "private-session", laptop.Base}
+	laptop.OK("remember", "mine", "Never wake the quokka.", "--user")
+	laptop.Start("private-session", "compact")
+	private := []string{"quokka", "walrus", "narwhal", "ocelot", "gecko", "ibex", "tapir", "lemur", "kapi", "private-session", laptop.Base}
 
 	before := db.Dump()
 	preview := laptop.OK("sync", "--dry-run", "--json")
