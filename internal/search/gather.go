@@ -2,7 +2,7 @@ package search
 
 import (
 	"cmp"
-	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -19,14 +19,23 @@ const (
 type shelf []*index
 
 // matching lists the newest pieces in scope that meet an FTS5 expression.
-func (s shelf) matching(expression string, limit int) (ids []int64, err error) {
+func (s shelf) matching(expression string, limit int) ([]int64, error) {
+	return s.inOrder("DESC", expression, limit)
+}
+
+// allMatching is for an expression that is known to have few matches. Lists are read faster forwards.
+func (s shelf) allMatching(expression string) ([]int64, error) {
+	return s.inOrder("ASC", expression, math.MaxInt32)
+}
+
+func (s shelf) inOrder(order, expression string, limit int) (ids []int64, err error) {
 	for _, x := range s {
 		from := `words WHERE`
 		if x.scope != "" {
 			from = `words CROSS JOIN pieces ON id = words.rowid WHERE ` + x.bounds + ` AND ` + x.scope + ` AND`
 		}
 		found, err := x.numbers(`SELECT group_concat(id) FROM
-			(SELECT words.rowid AS id FROM `+from+` words MATCH ? ORDER BY words.rowid DESC LIMIT ?)`, expression, limit-len(ids))
+			(SELECT words.rowid AS id FROM `+from+` words MATCH ? ORDER BY words.rowid `+order+` LIMIT 0+?)`, expression, limit-len(ids))
 		if err != nil {
 			return nil, err
 		}
@@ -64,7 +73,7 @@ type pool struct {
 }
 
 func (s shelf) gather(q query, width int) (*pool, error) {
-	p := &pool{found: map[int64]*candidate{}}
+	p := &pool{found: make(map[int64]*candidate, min(len(q.words), 4)*postingLimit)}
 	limit, total := postingLimit*width, float64(s[0].Pieces)
 	for i, term := range q.words {
 		ids, err := s.matching(expression(term), limit)
@@ -87,7 +96,7 @@ func (s shelf) gather(q query, width int) (*pool, error) {
 	if err := s.addCommon(p, seedLimit*width); err != nil {
 		return nil, err
 	}
-	if err := s.addPhrases(p, limit); err != nil {
+	if err := s.addPhrases(p); err != nil {
 		return nil, err
 	}
 	if err := s.addInside(p, q, width); err != nil {
@@ -120,34 +129,40 @@ func (s shelf) addCommon(p *pool, limit int) error {
 	}
 	// Each look walks a long list, and the commonest words hardly change the order.
 	rarest := slices.SortedFunc(slices.Values(p.words), func(a, b word) int { return cmp.Compare(b.weight, a.weight) })
-	groups := [][]word{rarest}
-	if next := slices.IndexFunc(rarest, func(w word) bool { return w.common }); next > 0 && len(rarest) > 2 {
-		groups = append(groups, []word{rarest[0], rarest[next]})
-	}
-	for _, group := range groups {
-		var all []string
-		for _, w := range group {
-			all = append(all, expression(w.term))
-		}
-		ids, err := s.matching(strings.Join(all, " AND "), limit)
-		if err != nil {
-			return err
+	look := func(group ...word) (ids []int64, err error) {
+		all := strings.Join(prose.Names(group, func(w word) string { return expression(w.term) }), " AND ")
+		if group[0].common {
+			ids, err = s.matching(all, limit)
+		} else {
+			ids, err = s.allMatching(all)
 		}
 		for _, w := range group {
 			p.credit(w, ids)
 		}
+		return ids, err
 	}
-	return nil
+	if next := slices.IndexFunc(rarest, func(w word) bool { return w.common }); next > 0 && len(rarest) > 2 {
+		ids, err := look(rarest[0], rarest[next])
+		// A piece with every word is among these, and is known by now to have each rare one.
+		hopeful := func(id int64) bool {
+			return !slices.ContainsFunc(rarest, func(w word) bool { return !w.common && p.found[id].words&w.bit == 0 })
+		}
+		if err != nil || !slices.ContainsFunc(ids, hopeful) {
+			return err
+		}
+	}
+	_, err := look(rarest...)
+	return err
 }
 
 // addPhrases favours the pieces in which two words that follow each other in the query stand close.
-func (s shelf) addPhrases(p *pool, limit int) error {
+func (s shelf) addPhrases(p *pool) error {
 	for i := 1; i < len(p.words); i++ {
 		a, b := p.words[i-1], p.words[i]
 		if a.common || b.common || !slices.ContainsFunc(a.ids, func(id int64) bool { return p.found[id].words&b.bit != 0 }) {
 			continue
 		}
-		ids, err := s.matching(`NEAR("`+a.term+`" "`+b.term+`", 2)`, limit)
+		ids, err := s.allMatching(`NEAR("` + a.term + `" "` + b.term + `", 2)`)
 		if err != nil {
 			return err
 		}
@@ -172,7 +187,7 @@ func (s shelf) addInside(p *pool, q query, width int) error {
 		}
 		if q.inside[i] == "" {
 			continue
-		} else if whole >= seedLimit*width {
+		} else if whole >= UsualLimit*width {
 			p.partial = p.partial || len(q.words) == 1
 			continue
 		}
@@ -202,12 +217,9 @@ func (s shelf) addInside(p *pool, q query, width int) error {
 // keepBest cuts the pool down to the best matches and the turns around them, and reads their traits.
 func (s shelf) keepBest(p *pool, limit int, neighbours bool) error {
 	matched := p.found
-	seeds := slices.SortedFunc(maps.Values(matched), func(a, b *candidate) int {
-		return cmp.Or(cmp.Compare(b.match, a.match), cmp.Compare(b.id, a.id))
-	})
-	p.partial = p.partial || len(seeds) > limit
+	p.partial = p.partial || len(matched) > limit
 	var ids []int64
-	for _, c := range seeds[:min(len(seeds), limit)] {
+	for _, c := range best(matched, limit) {
 		ids = append(ids, c.id)
 		if neighbours {
 			ids = append(ids, c.id-2, c.id-1, c.id+1, c.id+2)
@@ -221,6 +233,23 @@ func (s shelf) keepBest(p *pool, limit int, neighbours bool) error {
 		p.found[c.id].traits = c.traits
 	}
 	return err
+}
+
+// best gives those that match most, and of equals the newest. It sorts a few at a time, and passes over the rest.
+func best(all map[int64]*candidate, limit int) (kept []*candidate) {
+	order := func(a, b *candidate) int { return cmp.Or(cmp.Compare(b.match, a.match), cmp.Compare(b.id, a.id)) }
+	var worst *candidate
+	for _, c := range all {
+		if worst != nil && order(c, worst) > 0 {
+			continue
+		}
+		if kept = append(kept, c); len(kept) == 2*limit {
+			slices.SortFunc(kept, order)
+			kept, worst = kept[:limit], kept[limit-1]
+		}
+	}
+	slices.SortFunc(kept, order)
+	return kept[:min(len(kept), limit)]
 }
 
 // pieces reads the traits of those in scope that meet a condition, after which an order and a limit may follow.

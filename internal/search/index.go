@@ -84,7 +84,8 @@ func hash(s string) int64 { return int64(int32(crc32.ChecksumIEEE([]byte(s)))) }
 
 // index is the file, or in memory the tail that the file lacks.
 type index struct {
-	db *record.Sidecar
+	db         *record.Sidecar
+	statements map[string]*sql.Stmt
 	progress
 	stems   prose.Stems
 	spelled []string // the lexicon, once it has been read
@@ -106,8 +107,15 @@ func (x *index) exec(query string, args ...any) error {
 
 // value runs a query that gives one text.
 func (x *index) value(query string, args ...any) (string, error) {
+	if x.statements[query] == nil {
+		statement, err := x.db.PrepareContext(context.Background(), query)
+		if err != nil {
+			return "", x.failure(err)
+		}
+		x.statements[query] = statement
+	}
 	var value sql.NullString
-	err := x.db.QueryRowContext(context.Background(), query, args...).Scan(&value)
+	err := x.statements[query].QueryRowContext(context.Background(), args...).Scan(&value)
 	return value.String, x.failure(err)
 }
 

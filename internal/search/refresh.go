@@ -1,6 +1,7 @@
 package search
 
 import (
+	"database/sql"
 	"errors"
 	"io/fs"
 	"time"
@@ -81,7 +82,7 @@ func openIndex(store *record.Store, write bool) (*index, error) {
 	} else if err != nil {
 		return nil, errors.Join(errIndex, err)
 	}
-	x := &index{db: db}
+	x := &index{db: db, statements: map[string]*sql.Stmt{}}
 	if err := x.begin(write); err != nil {
 		x.close()
 		return nil, err
@@ -90,7 +91,7 @@ func openIndex(store *record.Store, write bool) (*index, error) {
 }
 
 func (x *index) begin(write bool) error {
-	begin := `BEGIN`
+	begin := `PRAGMA cache_size = 16; BEGIN` // a search reads each page once, and fresh memory is slow
 	if write {
 		begin = `BEGIN IMMEDIATE`
 	}
@@ -106,7 +107,12 @@ func (x *index) begin(write bool) error {
 	return errStale
 }
 
-func (x *index) close() { _ = x.db.Close() } // what was not committed is read again next time
+func (x *index) close() {
+	for _, statement := range x.statements {
+		_ = statement.Close() // it would only repeat the error of its last run
+	}
+	_ = x.db.Close() // what was not committed is read again next time
+}
 
 // mergeAfter is how many new pieces make it worth merging the index into one run, which is quicker to search.
 const mergeAfter = 5000
@@ -156,7 +162,7 @@ func inMemory(tx *record.Tx, features store.Features, after progress) (*index, e
 	if err != nil {
 		return nil, err
 	}
-	x := &index{db: db, progress: after}
+	x := &index{db: db, statements: map[string]*sql.Stmt{}, progress: after}
 	if err = x.exec(schema + `; BEGIN`); err == nil {
 		_, err = x.behind(tx)
 	}

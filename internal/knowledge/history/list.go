@@ -103,7 +103,12 @@ func (c Conversation) Title(tx *record.Tx) (string, error) {
 	if !c.FromImport() {
 		return brief.Title(tx, c.Hooked)
 	}
-	events, err := tx.Events(record.Filter{Subject: c.Imported.Subject, Kinds: []record.Kind{KindTurn}, Oldest: openersRead})
+	openers := record.Filter{Subject: c.Imported.Subject, Kinds: []record.Kind{KindTurn}, Oldest: 1}
+	events, err := tx.Events(openers)
+	if len(events) == 1 && (events[0].Author != record.User || events[0].Body == nil) {
+		openers.Oldest = openersRead
+		events, err = tx.Events(openers)
+	}
 	events = slices.DeleteFunc(events, func(e record.Event) bool { return e.Body == nil })
 	if len(events) == 0 {
 		return "", err

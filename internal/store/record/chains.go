@@ -118,7 +118,7 @@ func (tx *Tx) HeadBefore(kinds ...Kind) (Head, error) {
 		}
 		tips[i].Seq, tips[i].Hash = tips[i].Seq-1, Hash{}
 		return nil
-	}, `SELECT chain, kind FROM main.events ORDER BY pos DESC LIMIT ?`, lookBack)
+	}, `SELECT chain, kind FROM main.events ORDER BY pos DESC LIMIT 0+?`, lookBack)
 	for i, tip := range tips {
 		if err = stopped(err); err == nil && tip.Hash == (Hash{}) {
 			tips[i].Hash, err = tx.HashAt(tip.Ref)

@@ -86,7 +86,7 @@ func about(subject string) Query { return Query{order: `subject`}.and(`subject =
 
 // sql reads columns from the chosen states of a view.
 func (q Query) sql(view, columns string) (query string, args []any) {
-	return `SELECT ` + columns + ` FROM states WHERE view = ?` + q.where + ` ORDER BY ` + cmp.Or(q.order, `rank DESC`) + ` LIMIT ?`,
+	return `SELECT ` + columns + ` FROM states WHERE view = ?` + q.where + ` ORDER BY ` + cmp.Or(q.order, `rank DESC`) + ` LIMIT 0+?`,
 		slices.Concat([]any{view}, q.args, []any{q.limit - 1})
 }
 

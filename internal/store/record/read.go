@@ -39,15 +39,15 @@ func (f Filter) clause() (string, []any) {
 		where, args = append(where, "kind IN "+list), append(args, kinds...)
 	}
 	clause := "WHERE " + strings.Join(where, " AND ")
-	switch {
+	switch { // a bare ? as the limit would have SQLite compile the query again for each value
 	case f.Oldest > 0:
-		return clause + " ORDER BY time LIMIT ?", append(args, f.Oldest)
+		return clause + " ORDER BY time LIMIT 0+?", append(args, f.Oldest)
 	case f.Newest == 0:
 		return clause, args
 	case f.Subject == "": // no index has time alone, and arrival order is close to it
-		return clause + " ORDER BY pos DESC LIMIT ?", append(args, f.Newest)
+		return clause + " ORDER BY pos DESC LIMIT 0+?", append(args, f.Newest)
 	}
-	return clause + " ORDER BY time DESC LIMIT ?", append(args, f.Newest)
+	return clause + " ORDER BY time DESC LIMIT 0+?", append(args, f.Newest)
 }
 
 // Events returns the chosen events, oldest first. With a subject it reads an

@@ -29,6 +29,15 @@ func (tx *Tx) row(query string, args ...any) *sql.Row {
 
 // repeat is exec for a statement that a bulk write runs many times.
 func (tx *Tx) repeat(query string, args ...any) (sql.Result, error) {
+	statement, err := tx.prepared(query)
+	if err != nil {
+		return nil, err
+	}
+	return statement.ExecContext(context.Background(), args...)
+}
+
+// prepared compiles a query once in a transaction.
+func (tx *Tx) prepared(query string) (*sql.Stmt, error) {
 	statement := tx.statements[query]
 	if statement == nil {
 		var err error
@@ -40,7 +49,7 @@ func (tx *Tx) repeat(query string, args ...any) (sql.Result, error) {
 		}
 		tx.statements[query] = statement
 	}
-	return statement.ExecContext(context.Background(), args...)
+	return statement, nil
 }
 
 func (tx *Tx) closeStatements() {
@@ -51,7 +60,19 @@ func (tx *Tx) closeStatements() {
 
 // each calls scan for every row of a query.
 func (tx *Tx) each(scan func(*sql.Rows) error, query string, args ...any) error {
-	rows, err := tx.conn.conn.QueryContext(context.Background(), query, args...)
+	statement, err := tx.prepared(query)
+	if err != nil {
+		return err
+	}
+	// While its rows are read, the same query needs a statement of its own.
+	delete(tx.statements, query)
+	defer func() {
+		if nested := tx.statements[query]; nested != nil {
+			_ = nested.Close() // its own run has reported any error
+		}
+		tx.statements[query] = statement
+	}()
+	rows, err := statement.QueryContext(context.Background(), args...)
 	if err != nil {
 		return err
 	}
