@@ -191,10 +191,12 @@ func (s shelf) addInside(p *pool, q query, width int) error {
 			p.partial = p.partial || len(q.words) == 1
 			continue
 		}
-		containers, err := s.containers(term, q.inside[i], width*max(containerLimit/len(q.words), 2))
+		limit := width * max(containerLimit/len(q.words), 2)
+		containers, err := s.containers(term, q.inside[i], limit)
 		if err != nil {
 			return err
 		}
+		p.partial = p.partial || len(containers) == limit && len(q.words) == 1
 		for _, longer := range containers {
 			ids, err := s.matching(`"`+longer.term+`"`, seedLimit*width)
 			if err != nil {

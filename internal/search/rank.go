@@ -44,7 +44,9 @@ func (p *pool) rank(q query, average float64) []*candidate {
 		if match == 0 && (fit == 0 || c.marks&markTurn == 0) {
 			continue
 		}
-		match += askedDateWeight*fit + threadShare*p.weight(threads[c.thread]) + bestShare*best[c.thread]
+		if match += askedDateWeight * fit; c.words != 0 || c.within == 0 { // "platform" gains nothing from a talk of ORMs
+			match += threadShare*p.weight(threads[c.thread]) + bestShare*best[c.thread]
+		}
 		c.score = match * c.promise(average) * (1 + askedDateBoost*fit)
 		if slices.Contains(p.speakers, c.speaker) {
 			c.score *= 1 + speakerBoost

@@ -3,7 +3,7 @@
 // Its index is a file that can be thrown away: it gives positions in the record,
 // and every text and status is read from there. Hooks never touch it.
 //
-// Start at [Find]. What is found of an event is for its [store.Kind] to say. Context packs
+// Start at [Find], and then answer.go. What is found of an event is for its [store.Kind] to say. Context packs
 // (pack.go) and the outputs that are made from them (output.go) are here too.
 package search
 

@@ -12,7 +12,12 @@ import (
 	"github.com/holdfast/holdfast/internal/testkit"
 )
 
-type searchHit struct{ ID, Ref, Kind, Text, Source, Rung, Author, Status string }
+type searchHit struct {
+	ID, Ref, Kind, Text, Source, Rung, Author, Status, Session, Turn, Edited string
+
+	Title           string `json:"session_title"`
+	Count, Sessions int
+}
 
 func searchHits(p *testkit.Project, query string, flags ...string) []searchHit {
 	p.T.Helper()
