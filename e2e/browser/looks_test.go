@@ -16,7 +16,7 @@ var (
 	update      = flag.Bool("update", false, "take docs/page.png anew")
 )
 
-// look requires that the page fits a narrow window, and with -screenshots takes its pictures.
+// look requires that the page fits a narrow window and can be read in both themes, and with -screenshots takes its pictures.
 func (b *tab) look(name string) {
 	b.t.Helper()
 	b.resize(390, 800)
@@ -25,9 +25,29 @@ func (b *tab) look(name string) {
 	}
 	b.screenshot(name+"-narrow", "light")
 	b.resize(1280, 800)
-	b.screenshot(name+"-dark", "dark")
-	b.screenshot(name+"-light", "light")
+	for _, scheme := range []string{"dark", "light"} {
+		b.prefer(scheme)
+		if faint := evaluate[string](b, "%s", faintTexts); faint != "" {
+			b.t.Errorf("%s, %s, has less contrast than WCAG AA asks for:\n%s", name, scheme, faint)
+		}
+		b.screenshot(name+"-"+scheme, scheme)
+	}
 }
+
+// faintTexts lists the texts whose contrast with what is behind them is under 4.5 to 1.
+const faintTexts = `(() => {
+  const rgba = (css) => [...css.match(/[\d.]+/g).map(Number), 1].slice(0, 4);
+  const over = (top, alpha, under) => under.map((c, i) => top[i] * alpha + c * (1 - alpha));
+  const behind = (el) => { if (!el) return [255, 255, 255]; const c = rgba(getComputedStyle(el).backgroundColor); return over(c, c[3], behind(el.parentElement)) };
+  const opacity = (el) => el ? getComputedStyle(el).opacity * opacity(el.parentElement) : 1;
+  const light = (rgb) => rgb.map((c) => (c /= 255) <= .04045 ? c / 12.92 : ((c + .055) / 1.055) ** 2.4).reduce((sum, c, i) => sum + c * [.2126, .7152, .0722][i], .05);
+  return [...document.body.querySelectorAll("*")].flatMap((el) => {
+    if (!el.checkVisibility() || el.closest(":disabled") || ![...el.childNodes].some((n) => n.nodeType === Node.TEXT_NODE && n.data.trim())) return [];
+    const style = getComputedStyle(el), ink = rgba(el.closest("svg") ? style.fill : style.color), back = behind(el);
+    const ratio = light(over(ink, ink[3] * opacity(el), back)) / light(back), contrast = Math.max(ratio, 1 / ratio);
+    return contrast < 4.5 ? [contrast.toFixed(1) + " " + el.outerHTML.slice(0, 100)] : [];
+  }).slice(0, 10).join("\n");
+})()`
 
 func (b *tab) screenshot(name, scheme string) {
 	b.t.Helper()
@@ -54,6 +74,6 @@ func TestPictureForTheDocs(t *testing.T) {
 	b := open(t, testkit.Showcase(t))
 	b.visit("/sessions/" + testkit.SeatsSession)
 	evaluate[bool](b, `(steps => { steps.replaceChildren(steps.querySelector("li:has(.summary-side)")); return true })(document.querySelector(".steps"))`)
-	testkit.Contains(t, b.text(".steps"), "Compaction 1", "dropped", "wrong")
+	testkit.Contains(t, b.text(".steps"), "Compaction 1", "not quoted", "2.6.0")
 	b.capture(filepath.Join(testkit.Root(), "docs", "page.png"), "light")
 }

@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 	"fmt"
-	"os/exec"
 	"slices"
 	"strings"
 	"sync"
@@ -16,6 +15,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
+	"github.com/holdfast/holdfast/e2e/chromium"
 	"github.com/holdfast/holdfast/internal/testkit"
 )
 
@@ -27,36 +27,17 @@ type tab struct {
 	root   string // the secret path
 }
 
-func findChromium(t *testing.T) string {
+func findChromium(t *testing.T) {
 	t.Helper()
-	testkit.Slow(t, "Chromium")
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
-		}
-	}
-	testkit.Missing(t, "there is no chromium on PATH; to get it: apt-get install chromium")
-	return ""
+	chromium.Find(t)
 }
 
-// open serves the project's page and follows its link. As root, chromedp itself adds --no-sandbox.
+// open serves the project's page and follows its link.
 func open(t *testing.T, p *testkit.Project, others ...string) *tab {
 	t.Helper()
-	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
-		chromedp.ExecPath(findChromium(t)), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("hide-scrollbars", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
-		chromedp.NoInheritEnv, chromedp.Env("HOME="+t.TempDir(), "PATH=/usr/local/bin:/usr/bin:/bin"),
-	})
+	chromium.Find(t)
 	link := p.Page()
-	ctx, cancel := context.WithTimeout(context.Background(), 4*time.Minute)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewContext(ctx)
-	t.Cleanup(cancel)
-
-	b := &tab{t: t, ctx: ctx}
+	b := &tab{t: t, ctx: chromium.Start(t)}
 	b.origin, _, _ = strings.Cut(link, "/?")
 	b.watch(append(others, b.origin))
 	b.resize(1280, 800)

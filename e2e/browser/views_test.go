@@ -24,7 +24,7 @@ func TestSessionsWorkWikiAndSearchAreReadByKeyboard(t *testing.T) {
 	b.look("sessions")
 	b.click(`a[href$="` + testkit.SeatsSession + `"]`)
 	testkit.Contains(t, b.text(".summary-side mark"), "The tax feed version is 2.6.0.", "All tests pass.")
-	testkit.Contains(t, b.text(".brief-side mark"), "No ORMs, raw SQL only")
+	testkit.Contains(t, b.text(".brief-side"), "No ORMs, raw SQL only")
 	if drawn := evaluate[int](b, `[...document.querySelectorAll(".chart use.failed")].filter(el => el.getBoundingClientRect().width > 0).length`); drawn != 3 {
 		t.Errorf("%d failed runs are drawn, want 3", drawn)
 	}

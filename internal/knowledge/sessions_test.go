@@ -44,6 +44,41 @@ func TestImportReadsRealTranscripts(t *testing.T) {
 	}
 }
 
+func TestImportKeepsEachHostsSummaries(t *testing.T) {
+	t.Parallel()
+	for name, want := range map[string]string{"claude": "Work continues.", "codex": "MOCK SUMMARY: some work", "gemini": "<state_snapshot>MOCK SUMMARY"} {
+		p := testkit.New(t)
+		importSessions(p, hostTranscript(name))
+		texts, byID := p.RecordedTexts("history.summary")
+		testkit.Contains(t, texts, want)
+		testkit.Equal(t, name+"'s summaries", len(byID), map[string]int{"claude": 1, "codex": 2, "gemini": 1}[name])
+	}
+}
+
+func TestAnImportedSummaryIsMaskedAndStaysErased(t *testing.T) {
+	t.Parallel()
+	p := testkit.New(t)
+	const rule, token = "Never mention the Nightjar merger in a commit.", "ghp_" + "Zx81mQp4Lr7TnVb2Kc9WdHs5Fj3Ye6Ua0GiO"
+	p.Write("t.jsonl", testkit.JSONLines(
+		testkit.ClaudeSays("user", "1", "Add the seats table."), testkit.ClaudeSays("user", "2", rule),
+		testkit.ClaudeSays("user", "3", "The user said: "+rule+" The token is "+token, testkit.Fields{"isCompactSummary": true}),
+	))
+	importSessions(p, "t.jsonl")
+	texts, _ := p.RecordedTexts("history.summary")
+	testkit.Contains(t, texts, rule)
+	testkit.Lacks(t, texts, token)
+	_, turns := p.RecordedTexts("history.turn")
+	for id, text := range turns {
+		if text == rule {
+			p.Apply("purge", id)
+		}
+	}
+	importSessions(p, "t.jsonl")
+	texts, _ = p.RecordedTexts("history.summary")
+	testkit.Equal(t, "summaries after the purge", texts, "")
+	p.OK("verify")
+}
+
 func TestImportKeepsTrueAuthors(t *testing.T) {
 	t.Parallel()
 	p := testkit.New(t)
