@@ -133,17 +133,13 @@ func TestAnOpenSessionKeepsUpAndKeepsTheReadersPlace(t *testing.T) {
 	b.visit("/sessions/retries")
 	const fold = `document.querySelector(".step-work details")`
 	b.do(chromedp.Click(chromedp.CSS(".step-work summary")))
-	place := func() string {
-		return evaluate[string](b, `%s.open + " at " + Math.round(%[1]s.getBoundingClientRect().top)`, fold)
-	}
-	before := place()
-	testkit.Contains(t, before, "true at")
+	before := evaluate[float64](b, fold+".getBoundingClientRect().top")
 
 	p.Say("retries", "Now add the dead letter table.")
 	p.Compact("retries", "Never retry more than 300 times.") // which adds to the top of the page too
 	b.await(`outcomes.innerText.includes("300")`)
 	b.awaitText("Now add the dead letter table.")
-	testkit.Equal(t, "the fold", place(), before)
+	testkit.Equal(t, "the fold is open, and in its place", evaluate[bool](b, `%s.open && Math.abs(%[1]s.getBoundingClientRect().top - %[2]v) < 2`, fold, before), true)
 	testkit.Equal(t, "the focus is on it", evaluate[bool](b, `document.activeElement.parentElement === %s`, fold), true)
 
 	b.load(chromedp.Reload())

@@ -54,7 +54,7 @@ func TestSessionsWorkWikiAndSearchAreReadByKeyboard(t *testing.T) {
 	b.press(kb.Enter)
 	testkit.Contains(t, b.text(".hits mark"), "Proration", "proration")
 	b.look("search")
-	b.click(".hits li:last-child a")
+	b.load(chromedp.Navigate(evaluate[string](b, `[...document.querySelectorAll(".hits a")].find(a => a.querySelector(".badge").innerText === "passage").href`)))
 	testkit.Contains(t, b.text(".passages :target"), "Proration")
 	b.look("source")
 }

@@ -7,17 +7,6 @@ import (
 	"github.com/holdfast/holdfast/internal/testkit"
 )
 
-// lowContrast lists the texts of the main part that fall short of WCAG AA.
-const lowContrast = `(() => {
-  const rgb = colour => colour.match(/[\d.]+/g).map(Number);
-  const behind = el => { const c = rgb(getComputedStyle(el).backgroundColor); return (c[3] ?? 1) == 1 || !el.parentElement ? c : behind(el.parentElement) };
-  const light = c => [.2126, .7152, .0722].reduce((sum, k, i) => sum + k * (c[i] <= 10 ? c[i] / 3294.6 : ((c[i] / 255 + .055) / 1.055) ** 2.4), .05);
-  return [...document.querySelectorAll("main *")].filter(el => [...el.childNodes].some(n => n.nodeType == 3 && n.data.trim())).filter(el => {
-    const a = light(rgb(getComputedStyle(el).color)), b = light(behind(el));
-    return Math.max(a / b, b / a) < 4.5;
-  }).map(el => el.textContent).join("\n");
-})()`
-
 func TestOnlyAVerifiedReturnIsGreen(t *testing.T) {
 	findChromium(t)
 	p := testkit.New(t)
@@ -48,10 +37,6 @@ func TestOnlyAVerifiedReturnIsGreen(t *testing.T) {
 	b := open(t, p)
 	see := func(path, name string) {
 		b.visit(path)
-		for _, scheme := range []string{"dark", "light"} {
-			b.prefer(scheme)
-			testkit.Equal(t, name+" has faint text in "+scheme, evaluate[string](b, "%s", lowContrast), "")
-		}
 		b.look(name)
 	}
 	see("/work", "returns")

@@ -39,6 +39,7 @@ func (s *Server) templateOf(name string) (*template.Template, error) {
 		"root":  func() string { return s.root },
 		"when":  when,
 
+		"opening":     opening,
 		"reveal":      candidate.Reveal,
 		"sessionPath": sessionPath,
 		"tokens":      tokens,

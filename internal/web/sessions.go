@@ -14,6 +14,7 @@ import (
 	"github.com/holdfast/holdfast/internal/admin/timeline"
 	"github.com/holdfast/holdfast/internal/knowledge/history"
 	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/prose/markdown"
 	"github.com/holdfast/holdfast/internal/search"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/store"
@@ -115,7 +116,7 @@ func (v *sessionView) Link(step int, anchor record.Time) string {
 
 // Outcomes is the compactions as they head the page, the latest first. Those that go behind a fold contradict nothing.
 func (v *sessionView) Outcomes() (o struct{ Shown, Folded []outcome }) {
-	const latest, turnsDrawn = 3, 24
+	const latest, turnsDrawn = 3, 60
 	for _, s := range slices.Backward(v.Compacted()) {
 		c := s.Compaction
 		row := outcome{s, v.Link(s.Number, s.Time), c.Turns[max(len(c.Turns)-turnsDrawn, 0):]}
@@ -139,6 +140,9 @@ func timeAsked(r *http.Request) record.Time {
 	at, _ := strconv.ParseInt(r.FormValue("at"), 10, 60)
 	return record.Time(at)
 }
+
+// opening is the start of a reply, without the marks of Markdown.
+func opening(reply string) string { return prose.Line(markdown.Plain(prose.Head(reply, 600)), 200) }
 
 // tokens gives a count as people say it: 161k.
 func tokens(n int) string {
