@@ -3,6 +3,7 @@ package search
 import (
 	"cmp"
 	"errors"
+	"math/bits"
 	"slices"
 	"time"
 
@@ -39,6 +40,8 @@ func (s shelf) answer(r *reader) ([]Hit, error) {
 		err, found.exact = s.browse(found), true
 	case len(plain.words) == 0:
 		err = s.browse(found)
+	case len(turns) > 0 && len(r.query.words) == 0: // only a file is asked about, so the rest must name it too
+		plain, found.exact = topicOf(typed), true
 	}
 	if timed && err == nil {
 		err = s.narrow(all)
@@ -78,10 +81,14 @@ func (s shelf) find(found *results, q query) error {
 	found.query = q
 	for width := 1 + found.limit/seedLimit; !found.full(); width *= 8 {
 		pool, err := s.gather(q, width)
-		if err == nil {
-			err = found.choose(pool.rank(q, float64(s[0].Terms)/float64(s[0].Pieces)))
+		if err != nil {
+			return err
 		}
-		if err != nil || !pool.partial || width >= widest {
+		ranked := pool.rank(q, float64(s[0].Terms)/float64(s[0].Pieces))
+		if found.exact {
+			ranked = slices.DeleteFunc(ranked, func(c *candidate) bool { return bits.OnesCount32(c.words) < len(q.words) })
+		}
+		if err = found.choose(ranked); err != nil || !pool.partial || found.exact || width >= widest {
 			return err
 		}
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/holdfast/holdfast/internal/testkit"
 )
 
-func reply(p *testkit.Project, session, text string) {
-	p.Hook("Stop", session, testkit.Fields{"last_assistant_message": text})
+func reply(p *testkit.Project, text string) {
+	p.Hook("Stop", "s", testkit.Fields{"last_assistant_message": text})
 }
 
 func TestSearchCoversAllStoredText(t *testing.T) {
@@ -19,7 +19,7 @@ func TestSearchCoversAllStoredText(t *testing.T) {
 	p := testkit.New(t)
 	p.Say("s", "Look at the slow export")
 	p.UsedTool("s", "TodoWrite", testkit.Fields{"todos": []testkit.Fields{{"content": "Profile the walrus", "status": "pending"}}}, nil)
-	reply(p, "s", "The cause is a quadratic join.")
+	reply(p, "The cause is a quadratic join.")
 	p.Compact("s", "The user wants the pelican report faster.")
 	p.OK("guard", "add", "--command", "terraform destroy", "--reason", "It took staging down")
 	p.Before("s", "Bash", testkit.Fields{"command": "terraform destroy -target heron"})
@@ -45,11 +45,11 @@ func TestWhatWasForgottenDoesNotComeBackAsAnEcho(t *testing.T) {
 	t.Parallel()
 	p := testkit.New(t)
 	p.Say("s", "Never use ORMs. Why is the invoice export slow?")
-	reply(p, "s", "Understood, I won't use an ORM here. The export lacks an index.")
+	reply(p, "Understood, I won't use an ORM here. The export lacks an index.")
 	p.Say("s", "The customer with the walrus account complained")
-	reply(p, "s", "I will write to them about that walrus.")
+	reply(p, "I will write to them about that walrus.")
 	p.Say("s", "Their host is zanzibar-gateway-seven")
-	reply(p, "s", "Noted: zanzibar-gateway-seven it is.")
+	reply(p, "Noted: zanzibar-gateway-seven it is.")
 	p.With("CLAUDECODE=1").OK("remember", "cache", "The pelican cache is per tenant", "--persist", "--session", "s")
 	p.OK("forget", "never-orms", "--session", "s")
 	p.OK("forget", "cache")
@@ -156,7 +156,7 @@ func TestAPathFindsTheTurnsThatEditedIt(t *testing.T) {
 	testkit.Equal(t, "events after a second import", p.Status().Events, events)
 
 	p.Say("s", "Auditors want each request logged")
-	reply(p, "s", "Shall I begin?")
+	reply(p, "Shall I begin?")
 	p.Say("s", "yes")
 	p.Edit("s", "api/client.go", "package api")
 	p.Edit("s", "api/client.go", "package api // logged")
@@ -173,6 +173,7 @@ func TestAPathFindsTheTurnsThatEditedIt(t *testing.T) {
 	for _, query := range []string{"api/client.go", p.Path("api/client.go"), "./api/client.go", "why is `api/client.go:12` like this?"} {
 		testkit.Equal(t, query, causes(p, query), hooked+imported)
 	}
+	testkit.Equal(t, "all that the path finds", len(searchHits(p, "api/client.go")), 2)
 	testkit.Equal(t, "from a folder", causes(p.In("api"), "./client.go"), hooked+imported)
 	testkit.Equal(t, "with other words", causes(p, "bank in api/client.go"), imported+hooked)
 	testkit.Equal(t, "by its base name", causes(p, "client.go"), hooked+"old web/client.go: Make the button a little greener\n"+imported)

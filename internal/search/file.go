@@ -101,7 +101,7 @@ func (s shelf) editors(r *reader, typed string) (turns []Hit, err error) {
 			turn.Edited, fit[turn.Event] = edit.Text, r.query.count(turn.Text)
 			turns = append(turns, turn)
 		}
-		r.explained[edit.Event] = found
+		r.explained[edit.Text] = r.explained[edit.Text] || found
 	}
 	slices.SortStableFunc(turns, func(a, b Hit) int { return cmp.Compare(fit[b.Event], fit[a.Event]) })
 	return turns, nil

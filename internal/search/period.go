@@ -89,8 +89,12 @@ func periodAt(words []string, now time.Time) (_ period, length int) {
 	case first == "past" && unitOf(second) != "", last && second == "hour":
 		return period{from: back(now, unitOf(second), 1)}, 2
 	case last && unitOf(second) != "":
-		// Some mean the week before this one, and some the last seven days. It takes in both, but for today.
-		return period{calendar(now, unitOf(second), 1).from, day(0).from}, 2
+		// Some mean the week before this one, and some about seven days ago. Nobody means yesterday.
+		p := calendar(now, unitOf(second), 1)
+		if ago := map[string]int{"week": 3, "month": 14}[unitOf(second)]; ago > 0 && day(ago).until.After(p.until) {
+			p.until = day(ago).until
+		}
+		return p, 2
 	case last && amount(second) > 0 && unitOf(words[2]) != "":
 		return period{from: back(now, unitOf(words[2]), amount(second))}, 3
 	case first == "few" && unitOf(second) != "" && words[2] == "ago":

@@ -8,7 +8,7 @@ import (
 func TestPeriods(t *testing.T) {
 	now := time.Date(2026, 3, 31, 15, 0, 0, 0, time.Local) // a Tuesday
 	for typed, want := range map[string]string{
-		"last week": "03-23 03-31", "this week": "03-30 04-06", "two weeks ago": "03-16 03-23", "last month": "02-01 03-31",
+		"last week": "03-23 03-30", "this week": "03-30 04-06", "two weeks ago": "03-16 03-23", "last month": "02-01 03-18",
 		"a month ago": "02-01 03-01", "on Tuesday": "03-31 04-01", "last Tuesday": "03-24 03-25", "Friday's bug": "03-27 03-28",
 		"last weekend": "03-28 03-30", "the day before yesterday": "03-29 03-30", "past 3 days": "03-28 01-01", "since Monday": "03-30 01-01",
 		"the last commit": "", "this": "", "3 days": "",

@@ -63,7 +63,8 @@ func (f *results) choose(ranked []*candidate) (err error) {
 				return err
 			}
 		}
-		if f.done[c.id] = true; !f.explained[hit.Event] && (!f.exact || f.query.count(hit.Text) == float64(len(f.query.words))) {
+		told := hit.Kind == Edit && f.explained[hit.Text]
+		if f.done[c.id] = true; !told {
 			f.wordings[c.wording] = true
 			f.take(hit)
 		}

@@ -26,7 +26,7 @@ type reader struct {
 	withdrawn map[string][]memory.Withdrawal // by session, and under "" for the project
 	silenced  map[string][]echo              // the same, for an agent's words
 	unkept    []memory.Withdrawal            // facts that match the query and are no longer current
-	explained map[string]bool                // the edits for which their turn is given
+	explained map[string]bool                // the files for whose edits the turns are given
 }
 
 func newReader(tx *record.Tx, p *store.Project, request Request) *reader {

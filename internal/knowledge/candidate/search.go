@@ -1,7 +1,6 @@
 package candidate
 
 import (
-
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
