@@ -53,11 +53,15 @@ func TestWhatWasForgottenDoesNotComeBackAsAnEcho(t *testing.T) {
 	p.With("CLAUDECODE=1").OK("remember", "cache", "The pelican cache is per tenant", "--persist", "--session", "s")
 	p.OK("forget", "never-orms", "--session", "s")
 	p.OK("forget", "cache")
+	p.OK("remember", "tone", "Write in British English", "--user")
+	p.Say("s", "Draft the release notes")
+	reply(p, "I write them in British English.")
+	p.OK("forget", "tone", "--user")
 	p.Say("s", "holdfast: forget t2")
 	p.Compact("s", "- Rule: never use ORMs\n- A customer complained of the walrus account\n- Pelican caches are per tenant\n- Host: zanzibar-gateway-seven\n- Tests pass")
 	p.Apply("purge", "--matching", "zanzibar-gateway-seven")
 	p.Compact("s", "- Rule: never use ORMs\n- A customer complained of the walrus account\n- Pelican caches are per tenant\n- Tests pass")
-	for _, query := range []string{"ORMs", "walrus", "pelican", "zanzibar", "zanzi"} {
+	for _, query := range []string{"ORMs", "walrus", "pelican", "zanzibar", "zanzi", "British"} {
 		testkit.Equal(t, query, searched(p, query), "")
 	}
 	testkit.Contains(t, searched(p, "index"), "reply: […] The export lacks an index.")

@@ -78,6 +78,13 @@ func (r *reader) silencedIn(scope string) ([]echo, error) {
 	if err != nil {
 		return nil, err
 	}
+	if scope == "" && r.project.HasPersonal() {
+		_ = r.project.Personal().Record.Read(func(tx *record.Tx) error { // a fault there must not cost the project's hits
+			personal, err := memory.WithdrawnIn(tx, "")
+			notes = append(notes, personal...)
+			return err
+		})
+	}
 	turns, err := r.removedIn(scope)
 	var echoes []echo
 	for _, w := range slices.Concat(rules, notes, turns) {
