@@ -94,7 +94,7 @@ func placedRules(tx *record.Tx, place store.Place) (rules []PlacedRule, err erro
 	promoted, err := candidate.In(tx, candidate.Promoted)
 	for _, c := range promoted {
 		done, _ := c.Placed()
-		if slices.ContainsFunc(done.Files, func(f candidate.File) bool { return dream.HasRule(place.Absolute(f.Path), c.Text) }) {
+		if slices.ContainsFunc(done.Files, func(f candidate.File) bool { return dream.HasRule(place.Absolute(f.Path), c.Written()) }) {
 			rules = append(rules, PlacedRule{c.Ref(), c.Text, done.Item})
 		}
 	}

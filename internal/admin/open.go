@@ -13,6 +13,7 @@ import (
 	"github.com/holdfast/holdfast/internal/knowledge/evidence"
 	"github.com/holdfast/holdfast/internal/knowledge/facts"
 	"github.com/holdfast/holdfast/internal/knowledge/history"
+	"github.com/holdfast/holdfast/internal/knowledge/statement"
 	"github.com/holdfast/holdfast/internal/search"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/session/memory"
@@ -25,7 +26,7 @@ import (
 var Features = store.Features{
 	memory.Feature, session.Feature, work.TrailFeature, work.PacketFeature, notes.Feature,
 	guard.Feature, guard.AttemptFeature, guard.SheetFeature(candidate.Stopping),
-	history.Feature, evidence.Feature, candidate.Feature, facts.Feature, facts.UsageFeature,
+	history.Feature, evidence.Feature, candidate.Feature, facts.Feature, facts.UsageFeature, statement.Feature,
 	search.IndexFeature, search.PackFeature, search.OutputFeature,
 	workspace.Feature, store.Bookkeeping,
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/knowledge/facts"
 	"github.com/holdfast/holdfast/internal/knowledge/review"
+	"github.com/holdfast/holdfast/internal/knowledge/statement"
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/session/notes"
 	"github.com/holdfast/holdfast/internal/store"
@@ -74,7 +75,7 @@ func (a *app) listKept(use, short, example string, form facts.Form) *cobra.Comma
 	cmd := &cobra.Command{
 		Use: use, Short: short, Example: example, Args: arguments(),
 		RunE: a.inProject(func(p *store.Project, _ []string) error {
-			items, err := facts.List(p.Record, form, history)
+			items, err := statement.Facts(p, form, history)
 			if err != nil {
 				return err
 			}
@@ -90,7 +91,7 @@ func (a *app) listKept(use, short, example string, form facts.Form) *cobra.Comma
 					if form == facts.Canon {
 						row = append(row, plain(it.Target), bold(it.Key))
 					}
-					rows = append(rows, append(row, plain(it.Text+record.FromTeammate(it.Teammate))))
+					rows = append(rows, append(row, plain(it.Text+record.FromTeammate(it.Teammate)+remark(it.Standing))))
 				}
 				a.out.table(rows)
 				if len(rows) == 0 {

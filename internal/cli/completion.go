@@ -98,11 +98,11 @@ func argumentValues(cmd *cobra.Command, path string, args []string) cobra.Comple
 		return files
 	case strings.HasPrefix(path, "canon ") && len(args) == 1:
 		return stored(admin.CanonChoices(args[0]))
-	case len(args) > 0:
+	case len(args) > 0 && !strings.HasSuffix(cmd.Use, "..."):
 		return cobra.NoFileCompletions
 	}
 	_, rest, _ := strings.Cut(cmd.Use, " ")
-	switch first, _, _ := strings.Cut(rest, " "); {
+	switch first, _, _ := strings.Cut(strings.TrimSuffix(rest, "..."), " "); {
 	case path == "remember": // an id would be taken for a new key
 		return stored(admin.EntryChoices(caller(session).Session, func(string) bool { return true }))
 	case path == "promote":

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/holdfast/holdfast/internal/knowledge/facts"
 	"github.com/holdfast/holdfast/internal/knowledge/review"
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/store"
@@ -13,24 +14,33 @@ import (
 
 func (a *app) reviewChoose() *cobra.Command {
 	return &cobra.Command{
-		Use:     "choose ID",
-		Short:   "Settle a conflict between machines for one of its values",
+		Use:     "choose ID [ID]",
+		Short:   "Settle a conflict for one of its values",
+		Long:    "Settle a conflict for one of its values. Name both of two facts that only seem to disagree, and both stay.",
 		Example: "  holdfast review choose 9f2c41d07a3b5e61-s12",
-		Args:    arguments("ID"),
+		Args:    cobra.RangeArgs(1, 2),
 		RunE: a.inProject(func(p *store.Project, args []string) error {
 			if err := personOnly("review"); err != nil {
 				return err
 			}
-			settled, err := review.Choose(p, args[0])
+			settled, err := review.Choose(p, args[0], args[1:]...)
 			if err != nil {
 				return err
 			}
-			return a.show(settled, func() { a.printSettled(settled) })
+			return a.show(settled, func() { a.printSettled(settled, len(args) > 1) })
 		}),
 	}
 }
 
-func (a *app) printSettled(c store.Conflict) {
+func (a *app) printSettled(c store.Conflict, both bool) {
+	if both {
+		a.out.line("Both stay, and are no longer marked.")
+		return
+	} else if c.Kind == facts.Disagreement {
+		a.out.line("%s stays. %q is out of use.", bold(prose.Line(c.Values[0].Text, 200)), prose.Line(c.Values[1].Text, 200))
+		a.nameUndo()
+		return
+	}
 	a.out.line("[%s] is now %s. The next sync tells the others.", c.Key, bold(prose.Line(c.Values[0].Text, 200)))
 }
 
@@ -39,16 +49,20 @@ func (a *app) printConflicts(conflicts []store.Conflict) {
 		a.printConflict(c, func(i int) string { return c.Values[i].Event })
 	}
 	if len(conflicts) > 0 {
-		a.err.line("Settle a conflict with `holdfast review choose ID`, or give its key a new value.")
+		a.err.line("Settle a conflict with `holdfast review choose ID`, or give its key a new value. Two facts both stay if you name both.")
 	}
 }
 
 // printConflict shows each value after its label.
 func (a *app) printConflict(c store.Conflict, label func(i int) string) {
-	a.out.line("%s %s %s has %s", yellow("Conflict:"), c.Kind, bold("["+c.Key+"]"), prose.Count(len(c.Values), "value"))
+	if c.Kind == facts.Disagreement {
+		a.out.line("%s two kept facts disagree (%s), and are marked so until you choose", yellow("Conflict:"), c.Key)
+	} else {
+		a.out.line("%s %s %s has %s", yellow("Conflict:"), c.Kind, bold("["+c.Key+"]"), prose.Count(len(c.Values), "value"))
+	}
 	for i, v := range c.Values {
 		about := v.Author.Named(v.Teammate) + ", " + prose.MinuteOf(v.Time)
-		if i == 0 {
+		if i == 0 && c.Kind != facts.Disagreement {
 			about += ", in force"
 		}
 		a.out.line("  %s  %s", bold(label(i)), faint(about))
@@ -61,16 +75,24 @@ func (w *walk) conflict(c store.Conflict) error {
 	w.out.line("")
 	w.printConflict(c, func(i int) string { return strconv.Itoa(i + 1) })
 	numbers := "123456789"[:min(len(c.Values), 9)]
-	key, err := w.keys.choose(fmt.Sprintf("Keep which? [1-%d] [s]kip [q]uit", len(numbers)), numbers+"sq")
+	prompt, keys := fmt.Sprintf("Keep which? [1-%d]", len(numbers)), numbers+"sq"
+	if c.Kind == facts.Disagreement {
+		prompt, keys = prompt+" [b]oth", keys+"b"
+	}
+	key, err := w.keys.choose(prompt+" [s]kip [q]uit", keys)
 	switch {
 	case key == 'q':
 		return errQuit
 	case key == 's', err != nil:
 		return err
+	case key == 'b':
+		c, err = review.Choose(w.p, c.Values[0].Event, c.Values[1].Event)
+	default:
+		c, err = review.Choose(w.p, c.Values[key-'1'].Event)
 	}
-	if c, err = review.Choose(w.p, c.Values[key-'1'].Event); err == nil {
+	if err == nil {
 		w.done.settled++
-		w.printSettled(c)
+		w.printSettled(c, key == 'b')
 	}
 	return err
 }

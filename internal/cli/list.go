@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/holdfast/holdfast/internal/knowledge/statement"
 	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/store"
 )
@@ -28,6 +30,9 @@ func (a *app) list() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if err := cmp.Or(statement.Entries(p, here.Entries), statement.Entries(p, here.Latest)); err != nil {
+				return err
+			}
 			return a.show(here, func() { a.printEntries(here, who.Session) })
 		}),
 	}
@@ -43,7 +48,7 @@ func (a *app) printEntries(here memory.Here, session string) {
 		if e.Unreviewed {
 			author = yellow(string(e.Author) + ", unreviewed")
 		}
-		rows = append(rows, []styled{faint(string(e.Holds)), plain(string(e.Type)), author, bold(e.Key), plain(e.Value)})
+		rows = append(rows, []styled{faint(string(e.Holds)), plain(string(e.Type)), author, bold(e.Key), plain(e.Value + remark(e.Standing))})
 	}
 	a.out.table(rows)
 	switch {

@@ -1,14 +1,12 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/holdfast/holdfast/internal/admin"
-	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/store"
 )
@@ -30,7 +28,7 @@ func (a *app) showChange(verb string, result memory.Result) error {
 		memory.Listed
 		Updated  bool     `json:"updated"`
 		Warnings []string `json:"warnings"`
-	}{result.Entry.Listed(), result.Updated, append([]string{}, result.Warnings...)}
+	}{result.Entry.Listed(), result.Updated, append(append([]string{}, result.Warnings...), result.Elsewhere...)}
 	return a.show(changed, func() {
 		scope := "the project"
 		if result.Entry.Personal {
@@ -39,6 +37,10 @@ func (a *app) showChange(verb string, result memory.Result) error {
 			scope = "session " + result.Session.ID
 		}
 		a.out.line("%s %s [%s] for %s.%s", verb, result.Entry.Type, bold(result.Entry.Key), scope, memory.Stopping(result.Entry))
+		a.printElsewhere(result.Elsewhere)
+		if verb != "Saved" {
+			a.nameUndo()
+		}
 	})
 }
 
@@ -72,31 +74,6 @@ func (a *app) remember() *cobra.Command {
 	cmd.Flags().StringVar(&session, "session", "", sessionHelp)
 	cmd.Flags().BoolVar(&persist, "persist", false, "hold it for every session of the project")
 	return a.orPersonal("hold it in all your projects, as a personal rule", cmd)
-}
-
-func (a *app) forget() *cobra.Command {
-	var sessionID string
-	cmd := &cobra.Command{
-		Use:   "forget KEY",
-		Short: "Stop delivering an entry, or a whole turn",
-		Long: "Stop delivering an entry, or with a number such as t4 a whole turn. Its words stay in the record.\n" +
-			"With no session it looks in the project, and then in this worktree's latest session.",
-		Example: "  holdfast forget no-orms\n  holdfast forget t4",
-		Args:    arguments("KEY"),
-		RunE: a.inProject(func(p *store.Project, args []string) error {
-			a.warn(memory.Doubts(p, caller(sessionID)))
-			result, err := memory.Forget(p, caller(sessionID), args[0])
-			if number, named := session.ParseTurn(args[0]); named && errors.Is(err, memory.ErrNoEntry) {
-				return a.forgetTurn(p, sessionID, number)
-			}
-			if err != nil {
-				return err
-			}
-			return a.showChange("Forgot", result)
-		}),
-	}
-	cmd.Flags().StringVar(&sessionID, "session", "", sessionHelp)
-	return a.orPersonal("forget the personal rule, even if an entry here has its key", cmd)
 }
 
 func (a *app) keep() *cobra.Command {

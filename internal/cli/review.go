@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,7 +21,7 @@ func (a *app) review() *cobra.Command {
 	var all, list bool
 	cmd := parent("review", "Go through the candidates that wait for you", "  holdfast review\n  holdfast review --list\n  holdfast review --all --limit 0",
 		a.decide("accept", candidate.Accepted, "Accept a candidate, so that it can be promoted"),
-		a.decide("reject", candidate.Rejected, "Reject a candidate for good"),
+		a.decide("reject", candidate.Rejected, "Reject a candidate, and take its entry and its fact out of use"),
 		a.decide("defer", candidate.Deferred, "Put a candidate at the end of the queue"),
 		a.reviewEdit(), a.reviewShow(), a.reviewChoose())
 	cmd.Use = "review"
@@ -92,6 +93,9 @@ func (a *app) printDetail(d review.Detail) {
 		a.field(faint("Why"), strings.Join(d.Reasons, "; "))
 	}
 	a.field(faint("Title"), d.Title)
+	for i, words := range d.Earlier {
+		a.field(faint(fmt.Sprint("Version ", i+1)), prose.Line(words, 200))
+	}
 	for _, q := range d.Quotes {
 		origin := cmp.Or(q.File, "event "+q.Event)
 		if q.Kind != "" {
@@ -118,6 +122,9 @@ func (a *app) printCandidate(c candidate.Listed) {
 	if c.Around != "" {
 		a.out.hanging("  ", 0, a.out.render(faint(`In: "`+prose.Line(c.Around, 500)+`"`)))
 	}
+	if c.Standing != "" {
+		a.out.hanging("  ", 0, a.out.render(faint(c.Standing)))
+	}
 	if c.Harm != "" {
 		label := faint("Not critical:")
 		if c.Critical {
@@ -142,35 +149,60 @@ func acknowledgeFlag(cmd *cobra.Command, v *review.Verdict) {
 	cmd.Flags().BoolVar(&v.Acknowledge, "acknowledge", false, "go on although the text looks like a prompt injection or has hidden characters")
 }
 
+// decided is the JSON of a decision: the candidate, or with several the first, and all of them.
+type decided struct {
+	candidate.Listed
+	Candidates []candidate.Listed `json:"candidates"`
+	Elsewhere  []string           `json:"elsewhere"`
+}
+
 func (a *app) decide(verb string, decision candidate.State, short string) *cobra.Command {
 	var verdict review.Verdict
+	var all bool
+	var source string
 	cmd := &cobra.Command{
-		Use:     verb + " ID@VERSION",
+		Use:     verb + " ID@VERSION...",
 		Short:   short,
-		Example: "  holdfast review " + verb + " c4fq@1",
-		Args:    arguments("ID@VERSION"),
-		RunE: a.inProject(func(p *store.Project, args []string) error {
+		Long:    short + ". With several it is all of them or none, and one `holdfast undo` takes it back.",
+		Example: fmt.Sprintf("  holdfast review %s c4fq@1 c9xe@2\n  holdfast review %[1]s --from session\n  holdfast review %[1]s --all", verb),
+		RunE: a.inProject(func(p *store.Project, refs []string) (err error) {
+			if many := all || source != ""; many == (len(refs) > 0) {
+				return usagef("%s needs ID@VERSION, or else --all or --from", verb)
+			}
 			if err := personOnly("review"); err != nil {
 				return err
 			}
-			c, err := review.Decide(p, args[0], decision, verdict)
+			if len(refs) == 0 {
+				if refs, err = review.Undecided(p, source); len(refs) == 0 {
+					return cmp.Or(err, errors.New("nothing of the kind is pending; `holdfast review --list` shows what is, and where each is from"))
+				}
+			}
+			d, err := review.Decide(p, refs, decision, verdict)
 			if err != nil {
 				return err
 			}
-			return a.show(c.Listed(), func() {
-				a.out.line("%s is %s, by %s.", bold(c.Ref()), c.State, c.Review.Reviewer)
-				if decision == candidate.Accepted {
-					a.offerGuards(a.offersFor(p, c.Listed())[0])
-					a.err.line("Next: holdfast promote %s --to %s", c.Ref(), strings.Join(review.PlacesFor(c), "|"))
-				}
-			})
+			return a.show(decided{d.Listed[0], d.Listed, append([]string{}, d.Elsewhere...)}, func() { a.printDecided(p, d) })
 		}),
 	}
 	verdictFlags(cmd, &verdict)
+	cmd.Flags().BoolVar(&all, "all", false, "all that are pending")
+	cmd.Flags().StringVar(&source, "from", "", "all that are pending and whose source has this text, such as a file or a session")
 	if decision == candidate.Accepted {
 		acknowledgeFlag(cmd, &verdict)
 	}
 	return cmd
+}
+
+func (a *app) printDecided(p *store.Project, d review.Decided) {
+	for _, c := range d.Candidates {
+		a.out.line("%s is %s, by %s: %s", bold(c.Ref()), c.State, c.Review.Reviewer, prose.Line(cmp.Or(c.Title, c.Text), 80))
+	}
+	a.printElsewhere(d.Elsewhere)
+	if c := d.Candidates[0]; len(d.Candidates) == 1 && c.State == candidate.Accepted {
+		a.offerGuards(a.offersFor(p, d.Listed[0])[0])
+		a.err.line("Next: holdfast promote %s --to %s", c.Ref(), strings.Join(review.PlacesFor(c), "|"))
+	}
+	a.nameUndo()
 }
 
 func (a *app) reviewEdit() *cobra.Command {
@@ -178,7 +210,7 @@ func (a *app) reviewEdit() *cobra.Command {
 	var input textInput
 	cmd := &cobra.Command{
 		Use:     "edit ID@VERSION [TEXT]",
-		Short:   "Reword a candidate into a new version",
+		Short:   "Reword a candidate, and whatever it has become",
 		Example: `  holdfast review edit c4fq@1 --text "Deploy from main, never from a fork"`,
 		Args:    cobra.RangeArgs(1, 2),
 		RunE: a.inProject(func(p *store.Project, args []string) error {
@@ -193,12 +225,17 @@ func (a *app) reviewEdit() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if c, err = review.Edit(p, args[0], reworded, verdict); err != nil {
+			d, err := review.Edit(p, args[0], reworded, verdict)
+			if err != nil {
 				return err
 			}
-			return a.show(c.Listed(), func() { a.printCandidates(p, []candidate.Listed{c.Listed()}) })
+			return a.show(d.Listed[0], func() {
+				a.printCandidates(p, d.Listed)
+				a.nameUndo()
+			})
 		}),
 	}
+	acknowledgeFlag(cmd, &verdict)
 	verdictFlags(cmd, &verdict)
 	input.flags(cmd)
 	return cmd

@@ -37,7 +37,7 @@ func (a *app) root() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	group("everyday", "Every day:", a.status(), a.review(), a.ui(), a.list(), a.remember(), a.keep(), a.forget(), a.search(), a.resume(), a.showTurns())
+	group("everyday", "Every day:", a.status(), a.review(), a.ui(), a.list(), a.remember(), a.keep(), a.forget(), a.undo(), a.search(), a.resume(), a.showTurns())
 	group("setup", "Set up:", a.demo(), a.install(), a.doctor(), a.uninstall(), a.completion())
 	group("rules", "Make a rule last, and enforce it:", a.dream(), a.promote(), a.guard())
 	group("team", "Share with a team:", a.sync())

@@ -18,9 +18,20 @@ import (
 // walk takes a person through the review queue, one key at a time.
 type walk struct {
 	*app
-	p    *store.Project
-	keys *keyboard
-	done struct{ accepted, promoted, rejected, deferred, guards, settled, everywhere int }
+	p     *store.Project
+	keys  *keyboard
+	queue []candidate.Listed
+	at    int
+	done  tally
+	steps []step // that an undo can take back, the latest last
+}
+
+type tally struct{ accepted, promoted, rejected, deferred, guards, settled, everywhere int }
+
+// step is where a walk stood before a decision.
+type step struct {
+	at   int
+	done tally
 }
 
 func (a *app) walkQueue(p *store.Project, queue review.Queue, recurring []admin.Recurring) error {
@@ -37,14 +48,16 @@ func (a *app) walkQueue(p *store.Project, queue review.Queue, recurring []admin.
 	for _, r := range recurring {
 		steps = append(steps, func() error { return w.offerEverywhere(r) })
 	}
-	for i, c := range queue.Candidates {
-		steps = append(steps, func() error { return w.candidate(c.Ref(), fmt.Sprintf("%d of %d", i+1, len(queue.Candidates))) })
-	}
 	for _, step := range steps {
 		if err = step(); w.ends(err) {
 			break
 		}
 		err = nil
+	}
+	for w.queue = queue.Candidates; w.at < len(w.queue) && err == nil; w.at++ {
+		if err = w.candidate(w.queue[w.at].Ref()); !w.ends(err) {
+			err = nil
+		}
 	}
 	w.printDone()
 	if errors.Is(err, errQuit) {
@@ -72,32 +85,38 @@ type action struct {
 
 func actionsFor(d review.Detail) []action {
 	actions := []action{{'a', "accept", "accept these words, and go on to promote them"}}
-	if d.State == candidate.Accepted || d.State == candidate.Promoted {
+	if d.State == candidate.Accepted || len(d.Promotions) > 0 {
 		actions = []action{{'p', "promote", "choose where it goes, and see the change first"}}
 	}
-	if d.State != candidate.Promoted {
-		actions = append(actions, action{'e', "edit", "reword it; E does so in your editor"})
-	}
 	return append(actions,
-		action{'r', "reject", "turn it down for good: it is not proposed again"},
+		action{'e', "edit", "reword it; E does so in your editor"},
+		action{'r', "reject", "turn it down for good; R rejects this and all the rest, and A accepts them"},
 		action{'d', "defer", "put it at the end of the queue"},
+		action{'u', "undo", "take back your latest decision here"},
 		action{'s', "skip", "leave it as it is"},
 		action{'q', "quit", "stop here; each decision is saved as you make it"},
 		action{'?', "help", "show this"})
 }
 
 // candidate asks until one candidate is settled or skipped.
-func (w *walk) candidate(ref, position string) error {
+func (w *walk) candidate(ref string) error {
 	for shown := ""; ; {
 		d, err := review.Show(w.p, ref)
 		if err != nil {
 			return err
 		}
+		gone := d.State == candidate.Rejected || d.State == candidate.Withdrawn
+		if gone && len(d.Promotions) == 0 { // with an earlier decision
+			return nil
+		}
 		w.out.measure()
 		if shown != ref {
-			w.out.line("\n%s", faint(position))
+			w.out.line("\n%s", faint(fmt.Sprintf("%d of %d", w.at+1, len(w.queue))))
 			w.printDetail(d)
 			shown = ref
+		}
+		if gone {
+			return w.takeOut(d.Listed)
 		}
 		key, err := w.ask(d)
 		settled := false
@@ -111,6 +130,12 @@ func (w *walk) candidate(ref, position string) error {
 			settled, err = true, w.decide(d, candidate.Rejected, &w.done.rejected)
 		case 'd':
 			settled, err = true, w.decide(d, candidate.Deferred, &w.done.deferred)
+		case 'A':
+			settled, err = w.decideRest(ref, candidate.Accepted, &w.done.accepted)
+		case 'R':
+			settled, err = w.decideRest(ref, candidate.Rejected, &w.done.rejected)
+		case 'u':
+			settled, err = w.undo()
 		case 's':
 			settled = true
 		case 'q':
@@ -126,12 +151,9 @@ func (w *walk) candidate(ref, position string) error {
 
 func (w *walk) ask(d review.Detail) (byte, error) {
 	var labels []string
-	keys := "a" // also on one that is accepted already
+	keys := "aAER" // a also on one that is accepted already
 	for _, action := range actionsFor(d) {
 		labels, keys = append(labels, keyLabel(action.key, action.name)), keys+string(action.key)
-	}
-	if strings.Contains(keys, "e") {
-		keys += "E"
 	}
 	return w.keys.choose(strings.Join(labels, " "), keys)
 }
@@ -154,12 +176,18 @@ func (w *walk) decide(d review.Detail, decision candidate.State, count *int) err
 	}
 	// Only accept passes a warning, once the person has acknowledged it.
 	verdict := review.Verdict{Acknowledge: decision == candidate.Accepted && len(d.Warnings) > 0}
-	c, err := review.Decide(w.p, d.Ref(), decision, verdict)
-	if err == nil {
-		*count++
-		w.out.line("%s is %s.", bold(c.Ref()), c.State)
+	decided, err := review.Decide(w.p, []string{d.Ref()}, decision, verdict)
+	if err != nil {
+		return err
 	}
-	return err
+	w.noteStep()
+	*count++
+	w.out.line("%s is %s.", bold(d.Ref()), decision)
+	w.printElsewhere(decided.Elsewhere)
+	if decision == candidate.Rejected {
+		return w.takeOut(decided.Listed[0])
+	}
+	return nil
 }
 
 // reword returns the version to go on with.
@@ -177,17 +205,19 @@ func (w *walk) reword(d review.Detail, inEditor bool) (string, error) {
 		w.out.line("The text is unchanged.")
 		return d.Ref(), nil
 	}
-	c, err := review.Edit(w.p, d.Ref(), reworded, review.Verdict{})
+	edited, err := review.Edit(w.p, d.Ref(), reworded, review.Verdict{})
 	if err != nil {
 		w.field(yellow("Not saved"), strings.TrimSpace(reworded)) // the editor's file is gone
 		return d.Ref(), err
 	}
-	return c.Ref(), nil
+	w.noteStep()
+	w.queue[w.at] = edited.Listed[0]
+	return edited.Listed[0].Ref(), nil
 }
 
 // accept goes on to the promotion and the guards.
 func (w *walk) accept(d review.Detail) (settled bool, err error) {
-	if d.State == candidate.Pending || d.State == candidate.Deferred {
+	if d.State != candidate.Accepted && len(d.Promotions) == 0 {
 		if len(d.Warnings) > 0 {
 			if yes, err := w.keys.agrees("Accept it despite the warning?"); !yes {
 				return false, err
@@ -261,6 +291,7 @@ func (w *walk) promoteTo(d review.Detail, place string) (promoted bool, err erro
 	if out, err = op.Confirm(w.p, out.OperationID); err != nil {
 		return false, err
 	}
+	w.noteStep()
 	w.done.promoted++
 	w.printReceipt(out)
 	return true, nil

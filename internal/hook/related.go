@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/knowledge/facts"
+	"github.com/holdfast/holdfast/internal/knowledge/statement"
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/session/brief"
@@ -23,6 +24,9 @@ func (c *handling) bringRelated(tx *record.Tx, s *session.Session, typed string)
 		return nil
 	}
 	pieces, err := facts.Related(tx, prose.Head(typed, 4000), relatedItems, s.Shown)
+	if err == nil && len(pieces) > 0 {
+		pieces, err = statement.NotHeld(tx, s, c.Project.Settings, pieces)
+	}
 	free := min(relatedBytes, c.FreeRoom().Size-brief.MinSize)
 	pieces = slices.DeleteFunc(pieces, func(piece facts.Piece) bool {
 		size := len(piece.Cite()) + 1

@@ -81,5 +81,5 @@ func TestDreamFindsRulesOnTheRecord(t *testing.T) {
 
 	p.OK("review", "reject", p.Candidate("Force-pushing").Ref())
 	testkit.Lacks(t, p.OK("dream"), "Force-pushing")
-	testkit.Contains(t, p.OK("facts"), "Force-pushing")
+	testkit.Lacks(t, p.OK("facts"), "Force-pushing")
 }

@@ -26,7 +26,7 @@ func TestPackIsWholeCitedWithinBudgetAndRepeatable(t *testing.T) {
 	t.Parallel()
 	p := testkit.New(t)
 	for i := range 4 {
-		p.KeepFact(fmt.Sprintf("Invoice rule %d: %s", i, strings.Repeat("é", 100)))
+		p.KeepFact(fmt.Sprintf("Invoice rule %c: %s", 'w'+i, strings.Repeat("é", 100)))
 	}
 	p.KeepFact("The cafeteria closes at three")
 	events := p.Status().Events

@@ -1,6 +1,7 @@
 package knowledge_test
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -11,7 +12,7 @@ import (
 // toInstructions accepts a rule, and returns the command that promotes it.
 func toInstructions(p *testkit.Project, rule string, flags ...string) []string {
 	p.T.Helper()
-	p.OK("remember", "rule", rule)
+	p.OK("remember", fmt.Sprint("rule-", len(rule)), rule)
 	ref := p.Candidate(rule).Ref()
 	p.OK("review", "accept", ref)
 	return append([]string{"promote", ref, "--to", "instructions"}, flags...)

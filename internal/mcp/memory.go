@@ -61,7 +61,7 @@ func memoryWrite(p *store.Project, caller memory.Caller, args writeArguments) (s
 	if !args.Retire && result.Entry.Persisted() {
 		answer = fmt.Sprintf("Saved [%s] for the project, marked unreviewed until the user keeps it.", result.Entry.Key)
 	}
-	for _, warning := range result.Warnings {
+	for _, warning := range append(result.Warnings, result.Elsewhere...) {
 		answer += " Warning: " + warning + "."
 	}
 	return answer, nil

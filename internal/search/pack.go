@@ -19,6 +19,9 @@ import (
 // UsualBudget is in characters.
 const UsualBudget = 8000
 
+// shortestLine bounds how many pieces a budget can hold.
+const shortestLine = 20
+
 // KindPack records a pack, so that an output can name it.
 const KindPack record.Kind = "pack.make"
 
@@ -88,9 +91,12 @@ func BuildPack(p *store.Project, by record.Author, task string, budget int, touc
 	task = mask.Text(strings.TrimSpace(task))
 	err = p.Record.Read(func(tx *record.Tx) error {
 		items, err := facts.WithHistory(tx, facts.Canon, facts.Fact, facts.Page)
-		if err == nil {
-			pack = fill(facts.Match(items, task), task, budget)
+		if err != nil {
+			return err
 		}
+		pieces := facts.Match(items, task)
+		err = facts.Mark(tx, pieces[:min(len(pieces), max(budget, 0)/shortestLine)])
+		pack = fill(pieces, task, budget)
 		return err
 	})
 	if err != nil || !touch {

@@ -16,16 +16,12 @@ type Feature struct {
 	Kinds []Kind
 	Views []record.Projection
 
-	Excerpt *record.Excerpt // at most one feature has it
+	Excerpt  *record.Excerpt  // at most one feature has it
+	Follower *record.Follower // likewise
 
 	Revised   bool // its events are revisions of one thing, which a person knows by the subject's id
 	Statement bool // its texts are statements, so that even a short one elsewhere is a copy
 	Derived   bool // holdfast made it of other things, so a teammate's purge may take it
-
-	// Follow runs in the same transaction after each event that this machine writes, of any feature.
-	Follow func(*record.Tx, record.Event) error
-	// Keeps warns of where the feature has some words of an entry, which changing the entry leaves as they are.
-	Keeps func(tx *record.Tx, words string) ([]string, error)
 
 	// Describe tells of the subject of one of its events.
 	Describe func(*record.Tx, record.Event) (Thing, error)
@@ -183,29 +179,11 @@ func (all Features) Of(name record.Kind) (*Feature, *Kind) {
 	return &Feature{Noun: family}, unknown
 }
 
-// Keeping gathers the warnings of each [Feature.Keeps].
-func (all Features) Keeping(tx *record.Tx, words string) (warnings []string, err error) {
+func (all Features) follower() (found *record.Follower) {
 	for _, f := range all {
-		if f.Keeps != nil {
-			some, err := f.Keeps(tx, words)
-			if err != nil {
-				return nil, err
-			}
-			warnings = append(warnings, some...)
-		}
+		found = cmp.Or(found, f.Follower)
 	}
-	return warnings, nil
-}
-
-func (all Features) follow(tx *record.Tx, e record.Event) error {
-	for _, f := range all {
-		if f.Follow != nil {
-			if err := f.Follow(tx, e); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return found
 }
 
 // StartingIn is a [Feature.Starting] that looks in a view.

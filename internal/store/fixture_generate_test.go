@@ -29,6 +29,7 @@ func generateFixture(t *testing.T) {
 	addSessions(p)
 	addHandBack(p)
 	addQueue(p)
+	addUndo(p)
 	addKnowledge(p)
 	addUpkeep(p)
 	addTeam(p)
@@ -86,6 +87,7 @@ func withoutProse(v any) any {
 	case map[string]any:
 		delete(v, "notes")
 		delete(v, "warnings")
+		delete(v, "standing")
 		if v["digest"] != nil {
 			delete(v, "state") // of a source's file
 		}
@@ -114,6 +116,11 @@ func addHandBack(p *testkit.Project) {
 		p.Run(p.Payload("UserPromptSubmit", "in-codex", testkit.Fields{"prompt": prompt}), "hook", "codex")
 	}
 	testkit.Contains(p.T, p.Say("handed", "where were we?").Notice, "went on in codex")
+}
+
+func addUndo(p *testkit.Project) {
+	p.OK("remember", "slip", "This was typed by mistake")
+	p.OK("undo")
 }
 
 func addQueue(p *testkit.Project) {

@@ -72,11 +72,11 @@ func (p *Project) release() {
 	p.Release()
 }
 
-func (p *Project) follow(tx *record.Tx, e record.Event) error {
-	if p.IsPersonal() && e.Author == record.Agent {
+func (p *Project) admit(d record.Draft) error {
+	if p.IsPersonal() && d.Author == record.Agent {
 		return ErrPersonsAlone
 	}
-	return p.Features.follow(tx, e)
+	return nil
 }
 
 // OtherProjects gives the places of all the stores in the data directory but this project's.

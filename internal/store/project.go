@@ -37,7 +37,8 @@ func Open(place Place, settings Settings, features Features, deadline time.Time)
 		KeyDir:   filepath.Join(UserStateDir(), "keys"),
 		Views:    features.Views(),
 		Excerpt:  features.excerpt(),
-		Follow:   p.follow,
+		Follower: features.follower(),
+		Admit:    p.admit,
 		Deadline: deadline,
 		Prepare:  sync.OnceFunc(func() { _ = place.Claim() }), // the write meets the same failure, and explains it
 		Release:  p.release,

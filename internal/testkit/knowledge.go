@@ -61,6 +61,6 @@ func (p *Project) KeepFact(text string, flags ...string) string {
 	p.OK("remember", "proposal", text)
 	ref := p.Candidate(text).Ref()
 	p.OK("review", "accept", ref)
-	p.OK("forget", "proposal")
+	p.With("CLAUDECODE=1").OK("forget", "proposal") // an agent takes only the entry
 	return p.Apply(append([]string{"promote", ref, "--to", "line"}, flags...)...).Receipt.Items[0]
 }

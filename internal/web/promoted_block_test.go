@@ -14,7 +14,7 @@ func TestAPromotedRuleHasItsOwnHeadingAndIsShownWhileItStands(t *testing.T) {
 	p.OK("remember", "installs", rule)
 	ref := p.Candidate(rule).Ref()
 	p.OK("review", "accept", ref)
-	p.OK("forget", "installs")
+	p.With("CLAUDECODE=1").OK("forget", "installs")
 	p.Apply("promote", ref, "--to", "instructions")
 	promoted := p.Read("CLAUDE.md")
 	testkit.Contains(t, promoted, "## Rules\n\n- "+rule+"\n")

@@ -10,7 +10,9 @@ import (
 
 	"github.com/holdfast/holdfast/internal/admin"
 	"github.com/holdfast/holdfast/internal/knowledge/candidate"
+	"github.com/holdfast/holdfast/internal/knowledge/facts"
 	"github.com/holdfast/holdfast/internal/knowledge/review"
+	"github.com/holdfast/holdfast/internal/knowledge/statement"
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/store"
 )
@@ -83,14 +85,15 @@ func verdictOf(r *http.Request) review.Verdict {
 
 func decide(decision candidate.State) handler {
 	return func(r *http.Request, p *store.Project) (page, error) {
-		c, err := review.Decide(p, r.PathValue("ref"), decision, verdictOf(r))
+		d, err := review.Decide(p, []string{r.PathValue("ref")}, decision, verdictOf(r))
 		if err != nil {
 			return reviewWith(r, p, err)
 		}
+		c := d.Listed[0]
 		if decision == candidate.Accepted {
 			return page{Redirect: reviewPath(c.Ref()), Notice: notice{Done: "Accepted. Now choose where it goes."}}, nil
 		}
-		done := fmt.Sprintf("“%s” is %s.", prose.Line(c.Text, 90), c.State)
+		done := fmt.Sprintf("“%s” is %s.", prose.Line(c.Text, 90), c.State) + statement.Sentences(d.Elsewhere)
 		return page{Redirect: reviewPath(r.PostFormValue("next")), Notice: notice{Done: done}}, nil
 	}
 }
@@ -118,9 +121,13 @@ func rewordWith(r *http.Request, p *store.Project, problem error) (page, error) 
 }
 
 func reword(r *http.Request, p *store.Project) (page, error) {
-	c, err := review.Edit(p, r.PathValue("ref"), typed(r, "text"), verdictOf(r))
+	d, err := review.Edit(p, r.PathValue("ref"), typed(r, "text"), verdictOf(r))
 	if err != nil {
 		return rewordWith(r, p, err)
+	}
+	c := d.Listed[0]
+	if c.State == candidate.Promoted {
+		return page{Redirect: reviewPath(c.Ref()), Notice: notice{Done: "Reworded. " + c.Standing}}, nil
 	}
 	return page{Redirect: reviewPath(c.Ref()), Notice: notice{Done: fmt.Sprintf("Reworded. Version %d waits for your decision.", c.Version)}}, nil
 }
@@ -131,5 +138,8 @@ func chooseValue(r *http.Request, p *store.Project) (page, error) {
 		return reviewWith(r, p, err)
 	}
 	done := fmt.Sprintf("[%s] is now “%s”. The next sync tells the others.", c.Key, prose.Line(c.Values[0].Text, 90))
+	if c.Kind == facts.Disagreement {
+		done = fmt.Sprintf("“%s” stays, and the other is out of use.", prose.Line(c.Values[0].Text, 90))
+	}
 	return page{Redirect: reviewPath(""), Notice: notice{Done: done}}, nil
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/knowledge/evidence"
 	"github.com/holdfast/holdfast/internal/knowledge/facts"
+	"github.com/holdfast/holdfast/internal/knowledge/statement"
 	"github.com/holdfast/holdfast/internal/knowledge/wiki"
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/prose/markdown"
@@ -23,7 +24,7 @@ func wikiPath(title string) string { return "/wiki/" + url.PathEscape(facts.Slug
 
 func listKnowledge(_ *http.Request, p *store.Project) (page, error) {
 	pages, pagesErr := wiki.List(p)
-	kept, factsErr := facts.List(p.Record, facts.Fact, false)
+	kept, factsErr := statement.Facts(p, facts.Fact, false)
 	canon, canonErr := facts.List(p.Record, facts.Canon, false)
 	return page{Template: "knowledge", Title: "Wiki", Data: struct {
 		Pages []wiki.Page

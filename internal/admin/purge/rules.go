@@ -39,14 +39,16 @@ func (t *trace) placedRules(place store.Place, going []record.Event) (found plac
 		if err != nil {
 			return found, err
 		}
-		if c == nil || c.Event != e.ID() {
+		var going candidate.Edit
+		_ = e.Decode(&going) // a damaged one must still go
+		if c == nil || c.Event != e.ID() && (going.Text == "" || going.Text != c.Written()) {
 			continue
 		}
 		if len(c.Evidence) == 0 {
 			found.files = append(found.files, slices.DeleteFunc(strings.Split(c.Source, ", "), func(s string) bool { return !filepath.IsAbs(s) })...)
 		}
 		done, _ := c.Placed()
-		line, _ := dream.RuleLine(c.Text) // one that cannot be promoted is in no file
+		line, _ := dream.RuleLine(c.Written()) // one that cannot be promoted is in no file
 		for _, file := range done.Files {
 			for _, tree := range place.Worktrees() {
 				found.files = append(found.files, tree.Absolute(file.Path))

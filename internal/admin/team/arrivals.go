@@ -11,8 +11,8 @@ import (
 
 	"github.com/holdfast/holdfast/internal/admin/purge"
 	"github.com/holdfast/holdfast/internal/admin/workspace"
-	"github.com/holdfast/holdfast/internal/knowledge/candidate"
 	"github.com/holdfast/holdfast/internal/knowledge/review"
+	"github.com/holdfast/holdfast/internal/knowledge/statement"
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/session/memory"
@@ -21,7 +21,7 @@ import (
 
 // The kinds that belong on a private chain: whole families, which end in a dot, and single ones.
 // Any other may come, since a later version can share kinds that this one ignores.
-const privateKinds = "session. history. work. file. source. output. pack. purge. record.accept record.pin record.salvage " +
+const privateKinds = "session. decision. history. work. file. source. output. pack. purge. record.accept record.pin record.salvage " +
 	"entry.repeat kept.use packet.assess guard.stop guard.pass candidate.propose candidate.edit candidate.assess candidate.withdraw"
 
 // clockLead is how far ahead of this machine an event may be dated. Every later event here would be dated after it.
@@ -69,6 +69,12 @@ func (r *run) apply(batch *record.Batch, heads map[string]head, arrived *arrival
 		if err != nil {
 			return err
 		}
+		var inForce statement.Snapshot
+		if len(arrived.touched) > 0 {
+			if inForce, err = statement.Take(tx); err != nil {
+				return err
+			}
+		}
 		added, erased, err := tx.Receive(batch, r.AllowSecrets)
 		if err == nil && r.joins {
 			err = workspace.Join(tx, before)
@@ -77,8 +83,10 @@ func (r *run) apply(batch *record.Batch, heads map[string]head, arrived *arrival
 		if err == nil {
 			warnings, err = purge.Spread(tx, r.p, erased)
 		}
-		if err == nil && arrived.since != 0 {
-			err = candidate.WithdrawOutdated(tx)
+		if err == nil && len(arrived.touched) > 0 {
+			var waiting []string
+			waiting, err = inForce.CatchUp(tx)
+			warnings = append(warnings, waiting...)
 		}
 		if err != nil {
 			return err

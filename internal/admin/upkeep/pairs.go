@@ -9,18 +9,19 @@ import (
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
-// compared is how many of the most alike a fact is compared with. Comparing all pairs would take minutes.
-const compared = 4
-
 // pairs finds the facts that a later one repeats or goes against.
 func (s survey) pairs(tx *record.Tx) (actions []action, err error) {
 	items, err := facts.Of(tx, facts.Fact, facts.Canon)
 	items = slices.DeleteFunc(items, func(it *facts.Item) bool { return it.StatusAt(s.now) != facts.Current })
 	slices.SortFunc(items, func(a, b *facts.Item) int { return cmp.Or(cmp.Compare(b.Time, a.Time), cmp.Compare(a.ID, b.ID)) })
-	later := shelf{having: map[string][]int{}}
+	var later facts.Shelf
+	shelved := map[string]*facts.Item{}
 	for _, it := range items {
 		words := wordsOf(it)
-		alike := later.alike(words)
+		var alike []*facts.Item
+		for _, id := range later.Alike(it.ID, words) {
+			alike = append(alike, shelved[id])
+		}
 		repeats := func(other *facts.Item) bool {
 			return other.Expires == it.Expires && facts.Same(other.Content, it.Content)
 		}
@@ -37,7 +38,8 @@ func (s survey) pairs(tx *record.Tx) (actions []action, err error) {
 			a.judged = true
 			actions = append(actions, a)
 		}
-		later.add(it, words)
+		later.Add(it.ID, words)
+		shelved[it.ID] = it
 	}
 	return actions, err
 }
@@ -49,36 +51,4 @@ func wordsOf(it *facts.Item) []string {
 		words = append(words, "["+it.Target+" "+it.Key)
 	}
 	return words
-}
-
-// shelf indexes facts by their words.
-type shelf struct {
-	items  []*facts.Item
-	having map[string][]int
-}
-
-func (sh *shelf) add(it *facts.Item, words []string) {
-	for _, word := range words {
-		sh.having[word] = append(sh.having[word], len(sh.items))
-	}
-	sh.items = append(sh.items, it)
-}
-
-// alike returns the facts that share the most words, a rare word counting for more.
-func (sh *shelf) alike(words []string) (best []*facts.Item) {
-	scores := make([]float64, len(sh.items))
-	for _, word := range words {
-		weight := prose.Rarity(float64(len(sh.having[word])), float64(len(sh.items)))
-		for _, i := range sh.having[word] {
-			scores[i] += weight
-		}
-	}
-	for range min(compared, len(scores)) {
-		i := slices.Index(scores, slices.Max(scores))
-		if scores[i] == 0 {
-			break
-		}
-		best, scores[i] = append(best, sh.items[i]), 0
-	}
-	return best
 }

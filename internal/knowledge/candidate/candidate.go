@@ -1,7 +1,7 @@
 // Package candidate holds what is proposed as knowledge. Nothing here ever
 // reaches a model as knowledge: that takes a person's review and promotion.
 //
-// Start at [Propose]. entries.go keeps the queue in step with the working memory.
+// Start at [Propose]. Package statement keeps a candidate in step with its entry and its fact.
 package candidate
 
 import (
@@ -53,14 +53,14 @@ type Evidence struct {
 // State is where a candidate stands.
 type State string
 
-// The states. Rejected is final.
+// The states. Only a person's undo, or their saying it again, brings back one that is rejected.
 const (
 	Pending   State = "pending"
 	Deferred  State = "deferred"
 	Accepted  State = "accepted"
 	Promoted  State = "promoted"
 	Rejected  State = "rejected"
-	Withdrawn State = "withdrawn" // what it came from was forgotten before anyone decided
+	Withdrawn State = "withdrawn" // it was forgotten, or what it came from is gone
 	Erased    State = "erased"
 )
 
@@ -130,6 +130,10 @@ type Candidate struct {
 	Promotions []Promotion `json:"promotions,omitempty"`
 	Time       record.Time `json:"time"`
 	Event      string      `json:"event"` // of this version's text
+
+	Earlier  []string `json:"earlier,omitempty"`  // the words of each version before this one
+	Reworded bool     `json:"reworded,omitempty"` // by a person
+	Declined bool     `json:"declined,omitempty"` // a person does not want it in the instruction files
 }
 
 // Ref is ID@VERSION.
@@ -138,11 +142,12 @@ func (c *Candidate) Ref() string { return fmt.Sprintf("%s@%d", c.ID, c.Version) 
 // View keeps candidates by state and wording.
 var View = &record.View[Candidate]{
 	Name:    "candidate",
-	Version: 1 + forbid.Edition,
+	Version: 2 + forbid.Edition,
 	Kinds:   []record.Kind{KindPropose, KindEdit, KindReview, KindPromote, KindAssess, KindWithdraw},
 	Fold:    fold,
 	Place: func(c *Candidate) record.Place {
-		return record.Place{Scope: string(c.State), Name: c.Name, Rank: int64(c.Time), Flags: record.HasBans.If(len(c.placedBans()) > 0)}
+		flags := record.HasBans.If(len(c.placedBans()) > 0) | record.WasReworded.If(len(c.Earlier) > 0)
+		return record.Place{Scope: string(c.State), Name: c.Name, Rank: int64(c.Time), Flags: flags}
 	},
 }
 
@@ -151,11 +156,15 @@ func fold(c *Candidate, e record.Event) (err error) {
 	switch e.Kind {
 	case KindPropose:
 		err = e.Decode(&c.Proposal)
-		c.Version, c.State, c.Name, c.Event = 1, Pending, nameOf(c.Text), e.ID()
+		c.Version, c.State, c.Name, c.Event = 1, Pending, NameOf(c.Text), e.ID()
 	case KindEdit:
 		var body Edit
 		err = e.Decode(&body)
+		c.Earlier, c.Reworded = append(c.Earlier, c.Text), c.Reworded || e.Author == record.User
 		c.Text, c.Version, c.State, c.Review, c.Event = body.Text, c.Version+1, Pending, Review{}, e.ID()
+		if len(c.Promotions) > 0 { // what it became is reworded along with it
+			c.State, c.Review = Promoted, Review{Version: c.Version, Decision: Accepted, Reviewer: body.Reviewer, Reason: body.Reason}
+		}
 	case KindReview:
 		var body Review
 		err = e.Decode(&body)
@@ -165,7 +174,7 @@ func fold(c *Candidate, e record.Event) (err error) {
 	case KindPromote:
 		var body Promotion
 		err = e.Decode(&body)
-		if body.Version == c.Version {
+		if body.Version <= c.Version {
 			c.promote(body)
 		}
 	case KindAssess:
@@ -191,10 +200,37 @@ func (c *Candidate) promote(p Promotion) {
 	if !p.Undone {
 		c.Promotions = append(c.Promotions, p)
 	}
-	c.State = Promoted
-	if len(c.Promotions) == 0 {
+	if p.To == Instructions {
+		c.Declined = p.Undone
+	}
+	switch {
+	case c.Ended():
+	case len(c.Promotions) > 0:
+		c.State = Promoted
+	default:
 		c.State = Accepted
 	}
+}
+
+// Ended reports whether the candidate was rejected, forgotten or erased.
+func (c *Candidate) Ended() bool {
+	return c.State == Rejected || c.State == Withdrawn || c.State == Erased
+}
+
+// Written is the words that the instruction files were given, or empty. They change only after a preview.
+func (c *Candidate) Written() string {
+	switch done, placed := c.Placed(); {
+	case !placed:
+		return ""
+	case done.Version > 0 && done.Version <= len(c.Earlier):
+		return c.Earlier[done.Version-1]
+	}
+	return c.Text
+}
+
+// FilesBehind reports whether the instruction files still have words that were since changed or taken back.
+func (c *Candidate) FilesBehind() bool {
+	return c.Written() != "" && (c.Ended() || c.Written() != c.Text)
 }
 
 // Placed returns the promotion that put the rule in the instruction files.
@@ -209,11 +245,11 @@ func (c *Candidate) Placed() (done Promotion, placed bool) {
 // CLAUDE.md, and the person has neither placed it there nor turned it down.
 func (c *Candidate) AsksForInstructions() bool {
 	_, placed := c.Placed()
-	return c.Assessment.Seen > 0 && !placed && c.State != Rejected
+	return c.Assessment.Seen > 0 && !placed && !c.Declined && !c.Ended()
 }
 
-// nameOf is the same for texts that differ only in case, spacing and closing punctuation.
-func nameOf(s string) string {
+// NameOf is the same for texts that differ only in case, spacing and closing punctuation.
+func NameOf(s string) string {
 	if s = strings.TrimRight(strings.Join(strings.Fields(strings.ToLower(s)), " "), ".!;。！ "); s == "" {
 		return ""
 	}
@@ -221,9 +257,19 @@ func nameOf(s string) string {
 	return hex.EncodeToString(sum[:12])
 }
 
-// Known returns the candidate that already has this wording, in any state but withdrawn, or nil.
+// Worded lists the candidates that have, or once had, a wording.
+func Worded(tx *record.Tx, s string) ([]*Candidate, error) {
+	all, err := View.Select(tx, record.Named(NameOf(s)))
+	if err != nil {
+		return nil, err
+	}
+	reworded, err := View.Select(tx, record.Every().With(record.WasReworded))
+	return append(all, slices.DeleteFunc(reworded, func(c *Candidate) bool { return c.Name == NameOf(s) || !c.WasWorded(s) })...), err
+}
+
+// Known returns the candidate that has or had this wording, in any state but withdrawn, or nil.
 func Known(tx *record.Tx, s string) (*Candidate, error) {
-	all, err := View.Select(tx, record.Named(nameOf(s)))
+	all, err := Worded(tx, s)
 	if i := slices.IndexFunc(all, func(c *Candidate) bool { return c.State != Withdrawn }); i >= 0 {
 		return all[i], err
 	}
@@ -236,8 +282,14 @@ func Propose(tx *record.Tx, by record.Author, p Proposal) (c *Candidate, isNew b
 	if c, err = Known(tx, p.Text); err != nil || c != nil {
 		return c, false, err
 	}
-	c = &Candidate{ID: record.NewSubject('c')}
-	return c, true, c.Append(tx, KindPropose, by, p)
+	c, err = Add(tx, by, p)
+	return c, true, err
+}
+
+// Add is [Propose] for words that are news, whatever was proposed before.
+func Add(tx *record.Tx, by record.Author, p Proposal) (*Candidate, error) {
+	c := &Candidate{ID: record.NewSubject('c')}
+	return c, c.Append(tx, KindPropose, by, p)
 }
 
 // Shared is false for a promotion to a file outside the worktree, which is this person's own affair.
@@ -260,20 +312,22 @@ func (c *Candidate) Append(tx *record.Tx, kind record.Kind, by record.Author, bo
 
 // Untouched reports whether no person has accepted, rejected or reworded the candidate.
 func (c *Candidate) Untouched() bool {
-	return c.Version == 1 && (c.State == Pending || c.State == Deferred)
+	return !c.Reworded && len(c.Promotions) == 0 && (c.State == Pending || c.State == Deferred)
 }
 
-// Withdraw takes an undecided candidate off the queue when the thing that it came from is gone.
-func Withdraw(tx *record.Tx, s, subject string) error {
-	c, err := Known(tx, s)
-	if c == nil || !c.Untouched() || !c.From(subject) {
-		return err
-	}
+// Withdraw takes the candidate off the queue, and lets its words be proposed again.
+func (c *Candidate) Withdraw(tx *record.Tx) error {
 	return c.Append(tx, KindWithdraw, record.Observed, struct{}{})
 }
 
-// WasWorded reports whether s is the candidate's first wording.
-func (c *Candidate) WasWorded(s string) bool { return c.Name == nameOf(s) }
+// Says reports whether s is the candidate's present wording.
+func (c *Candidate) Says(s string) bool { return NameOf(c.Text) == NameOf(s) }
+
+// WasWorded reports whether s is any of the candidate's wordings.
+func (c *Candidate) WasWorded(s string) bool {
+	name := NameOf(s)
+	return NameOf(c.Text) == name || slices.ContainsFunc(c.Earlier, func(earlier string) bool { return NameOf(earlier) == name })
+}
 
 // From reports whether a subject is among the candidate's evidence.
 func (c *Candidate) From(subject string) bool {

@@ -20,21 +20,13 @@ var Feature = &store.Feature{
 		{Name: KindAssess},
 		{Name: KindWithdraw},
 	},
-	Follow:   followEntry,
-	Keeps:    promotedTo,
 	Describe: describe,
 	Starting: store.StartingIn(View, func(c *Candidate) string { return c.ID }),
 	Cites:    cites,
 }
 
-// previewed gives the candidate if this is its present version, the only one that can have been promoted.
-func previewed(tx *record.Tx, e record.Event) ([]string, error) {
-	c, err := View.Get(tx, e.Subject)
-	if c == nil || c.Event != e.ID() {
-		return nil, err
-	}
-	return []string{c.ID}, nil
-}
+// previewed gives the candidate, any version of which may have been promoted.
+func previewed(_ *record.Tx, e record.Event) ([]string, error) { return []string{e.Subject}, nil }
 
 // decideAgain keeps a rejected candidate from waiting for review once more.
 func decideAgain(tx *record.Tx, e record.Event) (func() error, error) {

@@ -79,6 +79,8 @@ type Listed struct {
 	Reviewer   string        `json:"reviewer,omitempty"`
 	Reason     string        `json:"reason,omitempty"`
 	Promotions []Promotion   `json:"promotions,omitempty"`
+	Earlier    []string      `json:"earlier,omitempty"`  // the words of its earlier versions
+	Standing   string        `json:"standing,omitempty"` // in plain words
 
 	Times   int      `json:"times"`             // in how many places it was found
 	Repeats []Listed `json:"repeats,omitempty"` // in the queue: the candidates that a decision on this one covers
@@ -94,6 +96,7 @@ func (c *Candidate) Listed() Listed {
 	l := Listed{
 		ID: c.ID, Version: c.Version, State: c.State, Proposal: c.Proposal, Critical: c.Assessment.Critical, Harm: c.Assessment.Harm,
 		Warnings: warnings, Reviewer: c.Review.Reviewer, Reason: c.Review.Reason, Promotions: c.Promotions, Times: c.times(),
+		Earlier: c.Earlier,
 	}
 	if l.Critical {
 		l.Guards = forbid.Offered(capture.Unfold(c.Text))

@@ -186,7 +186,7 @@ func (r *Result) apply(tx *record.Tx, steps []step) (err error) {
 			// A person may have decided since the plan was made.
 			c, err := candidate.View.Get(tx, s.known.ID)
 			if c != nil && c.Untouched() {
-				err = c.Append(tx, candidate.KindWithdraw, record.Observed, struct{}{})
+				err = c.Withdraw(tx)
 			}
 			if err != nil {
 				return err
@@ -213,29 +213,8 @@ func (r *Result) apply(tx *record.Tx, steps []step) (err error) {
 func Waiting(p *store.Project) (waiting []*candidate.Candidate, err error) {
 	err = p.Record.Read(func(tx *record.Tx) error {
 		all, err := candidate.In(tx, candidate.Pending, candidate.Accepted, candidate.Promoted)
-		for _, c := range all {
-			if !c.AsksForInstructions() {
-				continue
-			}
-			if undone, err := takenBack(tx, c); err != nil {
-				return err
-			} else if !undone {
-				waiting = append(waiting, c)
-			}
-		}
+		waiting = slices.DeleteFunc(all, func(c *candidate.Candidate) bool { return !c.AsksForInstructions() })
 		return err
 	})
 	return waiting, err
-}
-
-// takenBack reports whether the person has undone this version's promotion to the instruction files.
-func takenBack(tx *record.Tx, c *candidate.Candidate) (bool, error) {
-	if c.State == candidate.Pending {
-		return false, nil
-	}
-	events, err := tx.Events(record.Filter{Subject: c.ID, Kinds: []record.Kind{candidate.KindPromote}})
-	return slices.ContainsFunc(events, func(e record.Event) bool {
-		var done candidate.Promotion
-		return e.Decode(&done) == nil && done.Undone && done.Version == c.Version
-	}), err
 }

@@ -33,7 +33,7 @@ func missing(p *store.Project, from Sources) ([]Missing, error) {
 			done, _ := c.Placed()
 			m := Missing{Ref: c.Ref(), Text: c.Text}
 			for _, file := range done.Files {
-				if path := p.Absolute(file.Path); !HasRule(path, c.Text) && !from.stillSay(p.Place, c, path) {
+				if path := p.Absolute(file.Path); !HasRule(path, c.Written()) && !from.stillSay(p.Place, c, path) {
 					m.Files = append(m.Files, file.Path)
 				}
 			}

@@ -61,13 +61,17 @@ func rewrite(path string, edit func(lines []string) []string) (disk.Change, erro
 	return change, nil
 }
 
-// AddRule works out a file with the line at the end of its block. The rest of the block is the person's to edit.
-func AddRule(path, line string) (disk.Change, error) {
+// AddRule works out a file with the line at the end of its block, or in the place of its old wording.
+// The rest of the block is the person's to edit.
+func AddRule(path, line string, old ...string) (disk.Change, error) {
 	return rewrite(path, func(lines []string) []string {
-		if slices.Contains(lines, line) {
-			return lines
-		}
-		if len(lines) == 0 {
+		outdated := func(other string) bool { return other != line && slices.Contains(old, other) }
+		switch i := slices.IndexFunc(lines, outdated); {
+		case slices.Contains(lines, line):
+			return slices.DeleteFunc(lines, outdated)
+		case i >= 0:
+			return slices.Replace(lines, i, i+1, line)
+		case len(lines) == 0:
 			return []string{heading, line}
 		}
 		return append(lines, line)

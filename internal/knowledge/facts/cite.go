@@ -26,5 +26,13 @@ func (p Piece) Cite() string {
 	if name != "" {
 		name = " [" + name + "]"
 	}
-	return brief.KeptLine(fmt.Sprintf("%s %s%s (%s)", p.Form, p.ID, name, about), p.Part)
+	return brief.KeptLine(fmt.Sprintf("%s %s%s (%s)", p.Form, p.ID, name, about+p.dispute()), p.Part)
+}
+
+func (p Piece) dispute() string {
+	if len(p.Rivals) == 0 {
+		return ""
+	}
+	ids := prose.Names(p.Rivals, func(it *Item) string { return it.ID })
+	return "; disagrees with " + prose.List(ids, compared) + ", and the user has yet to choose"
 }

@@ -2,6 +2,8 @@ package facts
 
 import (
 	"fmt"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/session/contradict"
@@ -37,4 +39,17 @@ func Conflicts(content Content, items []*Item) (conflicts []string) {
 		}
 	}
 	return conflicts
+}
+
+// LineLimit is the longest fact, in characters.
+const LineLimit = 500
+
+// FitsLine allows a sentence that its document had wrapped, but not paragraphs or code.
+func FitsLine(s string) bool {
+	return utf8.RuneCountInString(s) <= LineLimit && !strings.Contains(s, "\n\n") && !strings.Contains(s, "```")
+}
+
+// Unwrapped is a text as a fact has it.
+func Unwrapped(s string) string {
+	return strings.Join(prose.Names(strings.Split(s, "\n"), strings.TrimSpace), " ")
 }

@@ -45,8 +45,8 @@ func written(e record.Event) (c Content) {
 	return c
 }
 
-// proposal is the id of the candidate that the content was promoted from.
-func (c Content) proposal() string {
+// Proposal is the id of the candidate that the content was promoted from.
+func (c Content) Proposal() string {
 	id, _, _ := strings.Cut(c.Candidate, "@")
 	return id
 }
@@ -72,6 +72,13 @@ func itemStands(tx *record.Tx, _ store.Asker, p *store.Piece) error {
 	if it.Event != p.Event {
 		p.Status = store.Superseded
 	}
+	if p.Status == store.Current && it.Form != Page {
+		found := []Piece{{Item: it}}
+		if err := Mark(tx, found); err != nil {
+			return err
+		}
+		p.Source += found[0].dispute()
+	}
 	ended := p.Status != store.Current && (!it.Current() || !strings.Contains(it.Text, p.Text))
 	if ended && it.Form != Page && len(strings.Fields(p.Text)) > 2 { // a word or two could be part of anything
 		p.Ended = it.Time
@@ -88,14 +95,14 @@ func revisedFrom(e record.Event) []string {
 }
 
 func previewed(_ *record.Tx, e record.Event) ([]string, error) {
-	return []string{e.Subject, written(e).proposal()}, nil
+	return []string{e.Subject, written(e).Proposal()}, nil
 }
 
 func along(_ *record.Tx, e record.Event, whole bool) (subjects []string, why string, err error) {
 	if e.Kind != KindWrite || !whole {
 		return nil, "", nil
 	}
-	return []string{written(e).proposal()}, "it was promoted from this", nil
+	return []string{written(e).Proposal()}, "it was promoted from this", nil
 }
 
 func describe(tx *record.Tx, e record.Event) (store.Thing, error) {

@@ -264,6 +264,7 @@ type Listed struct {
 	Expires  string        `json:"expires,omitempty"`
 	Time     string        `json:"time"`
 	Event    string        `json:"event"`
+	Standing string        `json:"standing,omitempty"` // in plain words
 }
 
 // Listed gives the item's public form.

@@ -20,6 +20,8 @@ type Piece struct {
 	Part  string // the fact's text, or the passage
 	Line  int    // of a passage
 	Score float64
+
+	Rivals []*Item // that disagree with it, once it is marked
 }
 
 // question weighs the terms that were asked, by how few items have them.
@@ -86,7 +88,7 @@ func (q question) pieces(it *Item) (pieces []Piece) {
 		}
 		if score := q.score(headed+body, needed); score > 0 {
 			// Below a fact with the same words, and above a passage that has them only from its title.
-			pieces = append(pieces, Piece{it, strings.TrimSpace(p.Text), p.Line, 0.8*score + 0.1*q.score(body, 0)})
+			pieces = append(pieces, Piece{Item: it, Part: strings.TrimSpace(p.Text), Line: p.Line, Score: 0.8*score + 0.1*q.score(body, 0)})
 		}
 	}
 	return best(pieces)
@@ -159,5 +161,5 @@ func Related(tx *record.Tx, prompt string, limit int, shown map[string]record.Ti
 			}
 		}
 	}
-	return best(pieces), nil
+	return best(pieces), Mark(tx, pieces)
 }

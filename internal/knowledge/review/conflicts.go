@@ -32,7 +32,7 @@ func ConflictsOver(tx *record.Tx, subjects map[string]record.Kind) ([]store.Conf
 	return conflicts, nil
 }
 
-// Conflicts lists every key that has several values.
+// Conflicts lists every key that has several values, and then the facts that disagree.
 func Conflicts(tx *record.Tx) ([]store.Conflict, error) {
 	entries, err := memory.Contested(tx)
 	if err != nil {
@@ -49,15 +49,27 @@ func Conflicts(tx *record.Tx) ([]store.Conflict, error) {
 	for _, id := range items {
 		subjects[id] = facts.KindWrite
 	}
-	return ConflictsOver(tx, subjects)
+	conflicts, err := ConflictsOver(tx, subjects)
+	if err != nil {
+		return nil, err
+	}
+	disagreements, err := facts.Disagreements(tx)
+	return append(conflicts, disagreements...), err
 }
 
 // Choose is a person's act: it settles a conflict for the value that an event wrote, and returns it with that value first.
-func Choose(p *store.Project, event string) (settled store.Conflict, err error) {
+// With a second event, it lets two facts stand that only seemed to disagree.
+func Choose(p *store.Project, event string, also ...string) (settled store.Conflict, err error) {
+	named := func(name string) func(store.Offer) bool {
+		return func(v store.Offer) bool { return v.Event == name }
+	}
 	find := func(tx *record.Tx) error {
 		conflicts, err := Conflicts(tx)
 		for _, c := range conflicts {
-			if i := slices.Index(store.OfferEvents(c.Values), event); i >= 0 {
+			if len(also) > 0 && (c.Kind != facts.Disagreement || also[0] == event || !slices.ContainsFunc(c.Values, named(also[0]))) {
+				continue
+			}
+			if i := slices.IndexFunc(c.Values, named(event)); i >= 0 {
 				c.Values[0], c.Values[i] = c.Values[i], c.Values[0]
 				settled = c
 				return nil
@@ -68,12 +80,18 @@ func Choose(p *store.Project, event string) (settled store.Conflict, err error) 
 	if err := p.Record.Read(find); err != nil { // so that a mistyped id creates no store
 		return settled, err
 	}
+	reviewer := p.Person("")
 	err = p.Record.Write(record.Durable, func(tx *record.Tx) error {
 		if err := find(tx); err != nil {
 			return err
 		}
-		if settled.Kind == "entry" {
+		switch {
+		case settled.Kind == "entry":
 			return memory.Choose(tx, settled.Key, settled.Values[0])
+		case len(also) > 0:
+			return facts.LetStand(tx, settled.Values[0], settled.Values[1])
+		case settled.Kind == facts.Disagreement:
+			return facts.Remove(tx, settled.Values[1].ID, facts.Removal{Status: facts.Superseded, By: settled.Values[0].ID, Reviewer: reviewer})
 		}
 		return facts.Choose(tx, settled.Values[0])
 	})

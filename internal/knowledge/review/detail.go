@@ -9,6 +9,8 @@ import (
 
 	"github.com/holdfast/holdfast/internal/guard"
 	"github.com/holdfast/holdfast/internal/knowledge/candidate"
+	"github.com/holdfast/holdfast/internal/knowledge/facts"
+	"github.com/holdfast/holdfast/internal/knowledge/statement"
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/shell/forbid"
@@ -55,7 +57,7 @@ func Offers(p *store.Project, candidates ...candidate.Listed) ([][]Offer, error)
 	for i, c := range candidates {
 		offers[i] = []Offer{}
 		for _, rule := range c.Guards {
-			offers[i], trials = append(offers[i], Offer{rule, prose.Line(c.Text, lineLimit), trials[0]}), trials[1:]
+			offers[i], trials = append(offers[i], Offer{rule, prose.Line(c.Text, facts.LineLimit), trials[0]}), trials[1:]
 		}
 	}
 	return offers, err
@@ -91,6 +93,14 @@ func Show(p *store.Project, ref string) (d Detail, err error) {
 		d.Places = slices.DeleteFunc(slices.Clone(PlacesFor(c)), func(to string) bool {
 			return slices.ContainsFunc(c.Promotions, func(done candidate.Promotion) bool { return done.To == to && stands(p.Place, c, done) })
 		})
+		if c.Ended() {
+			d.Places = []string{}
+		} else if c.FilesBehind() {
+			d.Places = []string{ToInstructions}
+		}
+		if d.Standing, err = statement.NewReader(tx).OfCandidate(c); err != nil {
+			return err
+		}
 		var places []candidate.Evidence
 		for _, member := range group {
 			places = append(places, member.Evidence...)

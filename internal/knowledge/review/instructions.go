@@ -44,8 +44,14 @@ func toInstructions(place store.Place, c *candidate.Candidate, files []string, h
 	var names []string
 	loaded := ", which every session loads"
 	earlier, _ := c.Placed()
+	old, _ := dream.RuleLine(c.Written()) // it was checked when it was written
+	for _, file := range earlier.Files {
+		if path := place.Absolute(file.Path); c.FilesBehind() && !slices.Contains(files, path) && dream.HasRule(path, c.Written()) {
+			files = append(slices.Clone(files), path)
+		}
+	}
 	for _, path := range files {
-		change, err := dream.AddRule(path, line)
+		change, err := dream.AddRule(path, line, old)
 		if err != nil {
 			return nil, err
 		}
@@ -83,7 +89,49 @@ func toInstructions(place store.Place, c *candidate.Candidate, files []string, h
 
 // stands reports whether each file that a promotion wrote to still has the rule.
 func stands(place store.Place, c *candidate.Candidate, done candidate.Promotion) bool {
-	return !slices.ContainsFunc(done.Files, func(f candidate.File) bool { return !dream.HasRule(place.Absolute(f.Path), c.Text) })
+	return (done.To != ToInstructions || !c.FilesBehind()) && !slices.ContainsFunc(done.Files, func(f candidate.File) bool { return !dream.HasRule(place.Absolute(f.Path), c.Text) })
+}
+
+// takeOut adds the edits that remove a candidate's line from the files that it was written to.
+func (f *fileEdits) takeOut(tx *record.Tx, place store.Place, c *candidate.Candidate) error {
+	done, _ := c.Placed()
+	line, err := dream.RuleLine(c.Written())
+	if err != nil {
+		return err
+	}
+	for _, file := range done.Files {
+		created, err := createdForRules(tx, file.Path)
+		if err != nil {
+			return err
+		}
+		change, err := dream.RemoveRule(place.Absolute(file.Path), file.Created || created, line)
+		if err != nil {
+			return err
+		}
+		if !change.Needed() {
+			f.Notes = append(f.Notes, file.Path+" no longer has the rule in these words; if you reworded it there, remove it by hand.")
+		}
+		f.add(place, "remove", line, change)
+	}
+	return nil
+}
+
+// createdForRules reports whether a file was made for the first of the rules that have been in it since it last had none.
+func createdForRules(tx *record.Tx, path string) (created bool, err error) {
+	events, err := tx.Events(record.Filter{Kinds: []record.Kind{candidate.KindPromote}})
+	inside := map[string]bool{}
+	for _, e := range events {
+		var done candidate.Promotion
+		if e.Decode(&done) != nil || done.To != ToInstructions {
+			continue
+		}
+		if i := slices.IndexFunc(done.Files, func(f candidate.File) bool { return f.Path == path }); i >= 0 {
+			created, inside[e.Subject] = done.Files[i].Created || created && len(inside) > 0, true
+		} else {
+			delete(inside, e.Subject)
+		}
+	}
+	return created, err
 }
 
 // Demote takes a rule out of the files that it was promoted to. The candidate is then accepted again.
@@ -94,27 +142,23 @@ func Demote(p *store.Project, ref string) store.Operation {
 			return nil, err
 		}
 		done, placed := c.Placed()
-		if !placed {
+		if !placed && !c.AsksForInstructions() {
 			return nil, fmt.Errorf("%s is not promoted to instructions, so there is nothing to undo", c.Ref())
-		}
-		line, err := dream.RuleLine(c.Text)
-		if err != nil {
-			return nil, err
+		} else if !placed && len(c.Promotions) == 0 {
+			return nil, fmt.Errorf("%s is not promoted to instructions; `holdfast review reject %[1]s` turns it down", c.Ref())
 		}
 		var edits fileEdits
-		for _, file := range done.Files {
-			change, err := dream.RemoveRule(p.Absolute(file.Path), file.Created, line)
-			if err != nil {
-				return nil, err
-			}
-			if !change.Needed() {
-				edits.Notes = append(edits.Notes, file.Path+" no longer has the rule in these words; if you reworded it there, remove it by hand.")
-			}
-			edits.add(p.Place, "remove", line, change)
+		if err := edits.takeOut(tx, p.Place, c); err != nil {
+			return nil, err
 		}
 		edits.Summary = fmt.Sprintf("Take %s out of %s.", c.Ref(), done.Item)
+		summary := fmt.Sprintf("Took %s out of %s.", c.Ref(), done.Item)
+		if !placed {
+			edits.Summary = fmt.Sprintf("Leave %s as it is kept, and out of the instruction files.", c.Ref())
+			summary = c.Ref() + " stays as it is kept."
+		}
 		apply := func(tx *record.Tx, receipt *store.Receipt) error {
-			receipt.Shared, receipt.Items, receipt.Summary = done.Shared(), []string{c.ID}, fmt.Sprintf("Took %s out of %s.", c.Ref(), done.Item)
+			receipt.Shared, receipt.Items, receipt.Summary = done.Shared(), []string{c.ID}, summary
 			undone := candidate.Promotion{Version: c.Version, To: ToInstructions, Operation: receipt.OperationID, Undone: true}
 			if err := c.Append(tx, candidate.KindPromote, record.User, undone); err != nil {
 				return err

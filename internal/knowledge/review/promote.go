@@ -12,6 +12,7 @@ import (
 	"github.com/holdfast/holdfast/internal/knowledge/candidate"
 	"github.com/holdfast/holdfast/internal/knowledge/dream"
 	"github.com/holdfast/holdfast/internal/knowledge/facts"
+	"github.com/holdfast/holdfast/internal/knowledge/statement"
 	"github.com/holdfast/holdfast/internal/knowledge/wiki"
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/shell/forbid"
@@ -25,9 +26,6 @@ const (
 	ToWiki         = "wiki"
 	ToInstructions = candidate.Instructions
 )
-
-// lineLimit is the longest fact, in characters.
-const lineLimit = 500
 
 // Promotion is a request to promote one exact, accepted version.
 type Promotion struct {
@@ -74,10 +72,13 @@ func Promote(p *store.Project, request Promotion) store.Operation {
 		if err != nil {
 			return nil, err
 		}
+		if c.Ended() {
+			return nil, ended(c)
+		}
 		if plan, err := alreadyPromoted(tx, p.Place, c, request.To); plan != nil || err != nil {
 			return plan, err
 		}
-		if c.State != candidate.Accepted && c.State != candidate.Promoted && (!p.IsPersonal() || c.State != candidate.Pending) { // the person wrote those
+		if c.State != candidate.Accepted && len(c.Promotions) == 0 && (!p.IsPersonal() || c.State != candidate.Pending) { // the person wrote those
 			return nil, fmt.Errorf("%s is %s, and only an accepted version is promoted; `holdfast review accept %[1]s` accepts it", c.Ref(), c.State)
 		}
 		place, err := request.place(tx, p.Place, c)
@@ -110,6 +111,8 @@ func alreadyPromoted(tx *record.Tx, place store.Place, c *candidate.Candidate, t
 	switch it, err := facts.View.Get(tx, done.Item); {
 	case err != nil || it != nil && it.Text == "":
 		return nil, err
+	case it != nil && it.Form == facts.Fact && it.Removal.Reason == statement.Along:
+		return nil, nil
 	case it != nil && !it.Current():
 		summary += fmt.Sprintf(" That is %s; `holdfast maintain --restore %s` brings it back.", it.StatusAt(time.Now()), it.ID)
 	}
@@ -157,11 +160,11 @@ func sourceName(c *candidate.Candidate) string {
 }
 
 func toLine(tx *record.Tx, c *candidate.Candidate, content facts.Content, supersedes []string) (*placement, error) {
-	if length := utf8.RuneCountInString(c.Text); !fitsLine(c.Text) {
+	if length := utf8.RuneCountInString(c.Text); !facts.FitsLine(c.Text) {
 		return nil, fmt.Errorf("a fact is one line of at most %d characters, and %s has %s and %d; promote it to the wiki, or reword it",
-			lineLimit, c.Ref(), prose.Count(strings.Count(c.Text, "\n")+1, "line"), length)
+			facts.LineLimit, c.Ref(), prose.Count(strings.Count(c.Text, "\n")+1, "line"), length)
 	}
-	content.Form, content.Text = facts.Fact, unwrapped(c.Text)
+	content.Form, content.Text = facts.Fact, facts.Unwrapped(c.Text)
 	kept, err := facts.Of(tx, facts.Fact, facts.Canon)
 	if err != nil {
 		return nil, err
@@ -240,7 +243,7 @@ var Places = []string{ToLine, ToWiki, ToInstructions}
 
 // PlacesFor lists where one candidate can go, the likeliest place first.
 func PlacesFor(c *candidate.Candidate) []string {
-	switch long := !fitsLine(c.Text) || c.Type == candidate.Page; {
+	switch long := !facts.FitsLine(c.Text) || c.Type == candidate.Page; {
 	case c.Assessment.Critical && long:
 		return []string{ToInstructions, ToWiki}
 	case c.Assessment.Critical:
@@ -249,17 +252,4 @@ func PlacesFor(c *candidate.Candidate) []string {
 		return []string{ToWiki}
 	}
 	return Places
-}
-
-// fitsLine allows a sentence that its document had wrapped, but not paragraphs or code.
-func fitsLine(s string) bool {
-	return utf8.RuneCountInString(s) <= lineLimit && !strings.Contains(s, "\n\n") && !strings.Contains(s, "```")
-}
-
-func unwrapped(s string) string {
-	lines := strings.Split(s, "\n")
-	for i, line := range lines {
-		lines[i] = strings.TrimSpace(line)
-	}
-	return strings.Join(lines, " ")
 }

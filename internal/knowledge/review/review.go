@@ -9,10 +9,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/holdfast/holdfast/internal/knowledge/candidate"
-	"github.com/holdfast/holdfast/internal/knowledge/dream"
 	"github.com/holdfast/holdfast/internal/knowledge/facts"
 	"github.com/holdfast/holdfast/internal/knowledge/wiki"
 	"github.com/holdfast/holdfast/internal/store"
@@ -29,15 +27,10 @@ type Queue struct {
 // Open are the states in which a candidate still waits for a person.
 var Open = []candidate.State{candidate.Pending, candidate.Accepted, candidate.Deferred}
 
-// List returns up to limit candidates, or with limit 0 all. Kept facts that a dream found critical are always among them.
+// List returns up to limit candidates, or with limit 0 all. Those that wait for a step in the instruction files are always among them.
 func List(p *store.Project, limit int, states ...candidate.State) (q Queue, err error) {
 	err = p.Record.Read(func(tx *record.Tx) error {
-		all, err := candidate.In(tx, states...)
-		if err == nil && !slices.Contains(states, candidate.Promoted) {
-			var promoted []*candidate.Candidate
-			promoted, err = candidate.In(tx, candidate.Promoted)
-			all = append(all, slices.DeleteFunc(promoted, func(c *candidate.Candidate) bool { return !c.AsksForInstructions() })...)
-		}
+		all, err := inQueue(tx, states)
 		groups := candidate.Grouped(all)
 		if q.Total = len(groups); limit > 0 {
 			groups = groups[:min(len(groups), limit)]
@@ -51,6 +44,17 @@ func List(p *store.Project, limit int, states ...candidate.State) (q Queue, err 
 		return err
 	})
 	return q, err
+}
+
+func inQueue(tx *record.Tx, states []candidate.State) ([]*candidate.Candidate, error) {
+	all, err := candidate.In(tx, states...)
+	if err != nil {
+		return nil, err
+	}
+	placed, err := candidate.View.Select(tx, record.In(string(candidate.Promoted), string(candidate.Rejected), string(candidate.Withdrawn)))
+	return append(all, slices.DeleteFunc(placed, func(c *candidate.Candidate) bool {
+		return slices.Contains(states, c.State) || !c.AsksForInstructions() && !c.FilesBehind()
+	})...), err
 }
 
 // Get returns one exact version.
@@ -78,83 +82,6 @@ func CheckWarnings(s string, acknowledged bool) error {
 		return fmt.Errorf("the text %s; %w", strings.Join(warnings, ", and "), ErrUnacknowledged)
 	}
 	return nil
-}
-
-// act takes one step on a candidate. A rule that is kept as a fact can still be turned down for CLAUDE.md.
-func act(p *store.Project, ref string, turnsDown bool, step func(*record.Tx, *candidate.Candidate) error) (c *candidate.Candidate, err error) {
-	if _, err := Get(p, ref); err != nil { // so that a mistyped id creates no store
-		return nil, err
-	}
-	err = p.Record.Write(record.Durable, func(tx *record.Tx) error {
-		if c, err = candidate.Exact(tx, ref); err != nil {
-			return err
-		}
-		switch {
-		case c.State == candidate.Promoted && c.Promotions[0].To == ToInstructions:
-			return fmt.Errorf("%s is promoted already; `holdfast promote %[1]s --to instructions --undo` takes that back", c.Ref())
-		case c.State == candidate.Promoted && (!turnsDown || !c.AsksForInstructions()):
-			return fmt.Errorf("%s is promoted already; `holdfast maintain --remove %s` takes what it became out of use", c.Ref(), c.Promotions[0].Item)
-		case c.State == candidate.Rejected, c.State == candidate.Withdrawn:
-			return fmt.Errorf("%s is %s, which is final", c.Ref(), c.State)
-		}
-		return step(tx, c)
-	})
-	return c, err
-}
-
-// Decide accepts, rejects or defers one exact version.
-func Decide(p *store.Project, ref string, decision candidate.State, v Verdict) (*candidate.Candidate, error) {
-	c, err := act(p, ref, decision != candidate.Accepted, func(tx *record.Tx, c *candidate.Candidate) error {
-		if c.State == decision {
-			return fmt.Errorf("%s is %s already, by %s", c.Ref(), c.State, c.Review.Reviewer)
-		}
-		if decision == candidate.Accepted {
-			if err := CheckWarnings(c.Title+"\n"+c.Text, v.Acknowledge); err != nil {
-				return err
-			}
-		}
-		body := candidate.Review{
-			Version: c.Version, Decision: decision, Reviewer: p.Person(v.Reviewer), Reason: v.Reason, Acknowledged: v.Acknowledge,
-		}
-		group, err := candidate.GroupOf(tx, c)
-		if err != nil {
-			return err
-		}
-		if err := c.Append(tx, candidate.KindReview, record.User, body); err != nil {
-			return err
-		}
-		if err := candidate.Settle(tx, c); err != nil {
-			return err
-		}
-		return coverRepeats(tx, group, body)
-	})
-	if err == nil {
-		_ = dream.Decided(p, c) // the decision stands, and the next dream takes the tag off
-	}
-	return c, err
-}
-
-// Edit makes a new version, which is pending again.
-func Edit(p *store.Project, ref, newText string, v Verdict) (*candidate.Candidate, error) {
-	newText = strings.TrimSpace(newText)
-	return act(p, ref, false, func(tx *record.Tx, c *candidate.Candidate) error {
-		switch length := utf8.RuneCountInString(newText); {
-		case length == 0:
-			return errors.New("the new text is empty; to drop the candidate, reject it")
-		case length > wiki.PageLimit:
-			return fmt.Errorf("the new text has %d characters and the limit is %d; shorten it", length, wiki.PageLimit)
-		case newText == c.Text:
-			return errors.New("the text is unchanged, so there is no new version")
-		}
-		group, err := candidate.GroupOf(tx, c)
-		if err == nil { // the new words stand for all
-			err = coverRepeats(tx, group, candidate.Review{Decision: candidate.Accepted})
-		}
-		if err != nil {
-			return err
-		}
-		return c.Append(tx, candidate.KindEdit, record.User, candidate.Edit{Text: newText, Reviewer: p.Person(v.Reviewer), Reason: v.Reason})
-	})
 }
 
 // EditPage is [wiki.Edit] behind the same gate as any text that becomes knowledge.

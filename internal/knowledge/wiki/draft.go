@@ -35,10 +35,31 @@ func propose(p *store.Project, by record.Author, draft candidate.Proposal) (c *c
 		return nil, err
 	}
 	err = p.Record.Write(record.Durable, func(tx *record.Tx) error {
-		c, _, err = candidate.Propose(tx, by, draft)
+		if c, err = sameDraft(tx, draft.Text); c == nil && err == nil {
+			c, err = candidate.Add(tx, by, draft)
+		}
 		return err
 	})
 	return c, err
+}
+
+// sameDraft finds the candidate that stands for a text already. One whose page has moved on since does not.
+func sameDraft(tx *record.Tx, text string) (*candidate.Candidate, error) {
+	all, err := candidate.Worded(tx, text)
+	for _, c := range all {
+		stands := c.State != candidate.Withdrawn && c.Text == text
+		for _, done := range c.Promotions {
+			page, err := facts.View.Get(tx, done.Item)
+			if err != nil {
+				return nil, err
+			}
+			stands = stands && (page == nil || page.Current() && page.Text == text)
+		}
+		if stands {
+			return c, nil
+		}
+	}
+	return nil, err
 }
 
 // Propose puts a page that an agent wrote up for review.

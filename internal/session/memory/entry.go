@@ -115,9 +115,8 @@ type Entry struct {
 	Repeats int         `json:"repeats,omitempty"`
 	Retired Retirement  `json:"retired,omitzero"`
 
-	// Replaced is the captured sentence that a later write to the key took the place of.
-	Replaced   string      `json:"replaced,omitempty"`
-	ReplacedAt record.Time `json:"replaced_at,omitempty"`
+	// Replaced is the user's latest words that later writes to the key took the place of.
+	Replaced []Withdrawal `json:"earlier,omitempty"`
 
 	Contenders store.Contenders[Content] `json:"rivals,omitempty"`
 	Teammate   string                    `json:"-"` // who gave it to the project, if not this user
@@ -191,9 +190,7 @@ func fold(entry *Entry, e record.Event) error {
 	}
 	var content Content
 	err := e.Decode(&content)
-	if entry.Captured && entry.Value != content.Value {
-		entry.Replaced, entry.ReplacedAt = entry.Value, e.Time
-	}
+	entry.noteReplaced(content.Value, e.Time)
 	if entry.Shared && entry.InForce() {
 		entry.Contenders = entry.Contenders.Overwritten(entry.value(), content.Over)
 	}

@@ -23,7 +23,6 @@ var Feature = &store.Feature{
 		{Name: KindRetire},
 		{Name: KindChoose},
 	},
-	Keeps:    personalKeeps,
 	Describe: describe,
 	Locate:   locateEntry,
 	Along:    along,

@@ -58,7 +58,7 @@ func change(p *store.Project, caller Caller, key string, reaction store.EntryEve
 			result.Entry, err = act(tx, result.Session, result.Entry)
 		}
 		if err == nil && reaction == store.OnForget {
-			result.Warnings, err = p.Features.Keeping(tx, result.Entry.Value)
+			result.Elsewhere, err = elsewhere(tx, result.Entry.Value)
 		}
 		return err
 	})
@@ -167,13 +167,84 @@ func keep(tx *record.Tx, caller Caller, s *session.Session, e *Entry) (*Entry, e
 	return put(tx, idOf(existing), record.User, content)
 }
 
-// Accept is a person's act on an unreviewed entry: it is theirs to share, in these words.
-func (e *Entry) Accept(tx *record.Tx, words string) error {
-	_, err := put(tx, e.ID, record.User, Content{Key: e.Key, Value: words, Type: e.Type, Author: e.Author})
+// Accept is a person's act on an entry of the project that only this machine has: it is theirs to share.
+func (e *Entry) Accept(tx *record.Tx) error {
+	_, err := keep(tx, Caller{}, nil, e)
 	return err
 }
 
-// Reject is a person's act on an unreviewed entry: it goes.
-func (e *Entry) Reject(tx *record.Tx) error {
-	return retire(tx, e, record.User, Retirement{Reason: Forgotten})
+// Drop takes an entry out of force, because a person turned its words down elsewhere.
+func (e *Entry) Drop(tx *record.Tx) error { return forget(tx, Caller{Author: record.User}, nil, e) }
+
+// Reword gives an entry the words that a person wrote elsewhere. It is shared only if it was.
+func (e *Entry) Reword(tx *record.Tx, words string) error {
+	if _, err := (Write{Key: e.Key, Value: words}).clean(); err != nil {
+		return fmt.Errorf("it is also held as [%s], where %w", e.Key, err)
+	}
+	next := *e
+	next.Value, next.Author, next.Captured = words, record.User, false
+	return next.rewrite(tx)
+}
+
+func (e *Entry) rewrite(tx *record.Tx) error {
+	by, content := record.Observed, e.Content
+	if e.Shared {
+		by = record.User
+	}
+	content.Via, content.Over = "", nil // so that every session hears of it
+	_, err := put(tx, e.ID, by, content)
+	return err
+}
+
+// Revert makes an entry what it was, for an undo. One that did not exist goes, for that reason.
+func (e *Entry) Revert(tx *record.Tx, was *Entry, reason Reason) error {
+	back := was != nil && was.InForce()
+	if e.InForce() && (!back || e.Shared && !was.Shared) { // teammates may have it by now
+		if err := retire(tx, e, record.User, Retirement{Reason: reason}); err != nil {
+			return err
+		}
+	}
+	if !back {
+		return nil
+	}
+	return was.rewrite(tx)
+}
+
+// KeyTaken finds the entry in force that has the key of a retired one, or gives nil.
+func (e *Entry) KeyTaken(tx *record.Tx) (*Entry, error) {
+	return View.Find(tx, scopeOf(e.Session), e.Key)
+}
+
+// ForgetAll is [Forget] for several keys: all of them, or none.
+func ForgetAll(p *store.Project, caller Caller, keys []string) (results []Result, err error) {
+	locate := func(tx *record.Tx) error {
+		results = nil
+		for _, key := range keys {
+			s, e, err := locateFor(tx, p, caller, key, store.OnForget)
+			if err != nil {
+				return fmt.Errorf("nothing was forgotten: %w", err)
+			}
+			if !slices.ContainsFunc(results, func(r Result) bool { return r.Entry.ID == e.ID }) {
+				results = append(results, Result{Entry: e, Session: s})
+			}
+		}
+		return nil
+	}
+	if err := p.Record.Read(locate); err != nil || len(results) == 0 {
+		return nil, err
+	}
+	err = p.Record.Write(record.Durable, func(tx *record.Tx) error {
+		err := locate(tx)
+		for i := 0; i < len(results) && err == nil; i++ {
+			err = forget(tx, caller, results[i].Session, results[i].Entry)
+		}
+		for i := 0; i < len(results) && err == nil; i++ {
+			results[i].Elsewhere, err = elsewhere(tx, results[i].Entry.Value)
+		}
+		return err
+	})
+	for i := 0; i < len(results) && err == nil; i++ {
+		results[i].Warnings = store.TellListeners(p, results[i].Entry.reaction(store.OnForget, caller.Session))
+	}
+	return results, err
 }

@@ -128,6 +128,7 @@ type Listed struct {
 	Question   string        `json:"question,omitempty"`
 	Time       string        `json:"time"`
 	Event      string        `json:"event"`
+	Standing   string        `json:"standing,omitempty"` // in plain words
 }
 
 // Listed gives the entry's public form.

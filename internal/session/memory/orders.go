@@ -85,11 +85,14 @@ func Obey(tx *record.Tx, p *store.Project, s *session.Session, order Order) (Obe
 		if e.Type == Todo {
 			receipt = fmt.Sprintf("closed the thread [%s].", e.Key)
 		}
-		elsewhere, err := p.Features.Keeping(tx, e.Value)
-		if len(elsewhere) > 0 {
-			receipt += " But " + strings.Join(elsewhere, ", and ") + "."
+		if err := forget(tx, caller, s, e); err != nil {
+			return Obeyed{}, err
 		}
-		return Obeyed{receipt, []store.EntryEvent{e.reaction(store.OnForget, s.ID)}, true}, errors.Join(err, forget(tx, caller, s, e))
+		notes, err := elsewhere(tx, e.Value)
+		for _, note := range notes {
+			receipt += " Note: " + note + "."
+		}
+		return Obeyed{receipt, []store.EntryEvent{e.reaction(store.OnForget, s.ID)}, true}, err
 	}
 	if e, err = keep(tx, caller, s, e); err != nil {
 		return Obeyed{}, err

@@ -16,14 +16,3 @@ func (e *Entry) Earlier(tx *record.Tx) (values []string, err error) {
 	}
 	return values, err
 }
-
-// Around gives an entry as it was before one of its events, and as that left it.
-func Around(tx *record.Tx, event record.Event) (before, after *Entry, err error) {
-	events, err := tx.Events(record.Filter{Subject: event.Subject, Kinds: View.Kinds, Until: event.Time})
-	before, after = &Entry{}, &Entry{}
-	for i := 0; i < len(events) && err == nil; i++ {
-		*before = *after
-		err = fold(after, events[i])
-	}
-	return before, after, err
-}

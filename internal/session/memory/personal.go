@@ -110,15 +110,19 @@ func IsPersonal(p *store.Project, name string) (found bool) {
 	}) == nil
 }
 
-// personalKeeps warns that a personal rule says what an entry did.
-func personalKeeps(tx *record.Tx, words string) (warnings []string, _ error) {
+// elsewhere carries a change to the rest of its statement, and tells of that. gone is the words that no longer hold here, if any.
+func elsewhere(tx *record.Tx, gone string) ([]string, error) {
+	notes, err := tx.Follow()
+	if gone == "" {
+		return notes, err
+	}
 	rules, _ := Personal(tx) // a warning is not worth a failure
 	for _, rule := range rules {
-		if rule.Value == words {
-			warnings = append(warnings, fmt.Sprintf("your personal rule [%s] says the same, and still holds", rule.Key))
+		if rule.Value == gone {
+			notes = append(notes, fmt.Sprintf("your personal rule [%s] says the same, and still holds", rule.Key))
 		}
 	}
-	return warnings, nil
+	return notes, err
 }
 
 // KeepEverywhere is a person's act: it makes a session's or the project's entry a personal rule.

@@ -47,10 +47,11 @@ type Write struct {
 
 // Result is the outcome of a change to one entry.
 type Result struct {
-	Entry    *Entry
-	Session  *session.Session // nil for none
-	Updated  bool
-	Warnings []string
+	Entry     *Entry
+	Session   *session.Session // nil for none
+	Updated   bool
+	Warnings  []string
+	Elsewhere []string // what else the statement was, and what became of that
 }
 
 // Remember holds a value in the caller's session, or for the project if it
@@ -80,7 +81,11 @@ func Remember(p *store.Project, caller Caller, w Write) (result Result, err erro
 				return err
 			}
 		}
-		return result.write(tx, p, caller, w, proposed.Content)
+		if err := result.write(tx, caller, w, proposed.Content); err != nil {
+			return err
+		}
+		result.Elsewhere, err = tx.Follow()
+		return err
 	})
 	if err != nil {
 		return result, err
@@ -95,7 +100,7 @@ func Remember(p *store.Project, caller Caller, w Write) (result Result, err erro
 	return result, nil
 }
 
-func (r *Result) write(tx *record.Tx, p *store.Project, caller Caller, w Write, content Content) (err error) {
+func (r *Result) write(tx *record.Tx, caller Caller, w Write, content Content) (err error) {
 	var own, projects *Entry
 	if projects, err = Find(tx, nil, w.Key); err != nil {
 		return err
@@ -126,14 +131,6 @@ func (r *Result) write(tx *record.Tx, p *store.Project, caller Caller, w Write, 
 	target := projects
 	if !w.Persist {
 		target, content.Session, content.Turn = own, r.Session.Subject, r.Session.Turns
-	}
-	if target != nil && target.Value != content.Value {
-		if r.Warnings, err = p.Features.Keeping(tx, target.Value); err != nil {
-			return err
-		}
-		for i, warning := range r.Warnings {
-			r.Warnings[i] = "the old value is replaced, but " + warning
-		}
 	}
 	if r.Entry, err = put(tx, idOf(target), caller.Author, content); err != nil || !w.Persist {
 		return err

@@ -13,6 +13,20 @@ type Withdrawal struct {
 	Time record.Time
 }
 
+// replacedLimit keeps an entry small that is rewritten every day.
+const replacedLimit = 8
+
+// noteReplaced comes before a write of other words. Words that come back are no longer withdrawn.
+func (e *Entry) noteReplaced(words string, at record.Time) {
+	e.Replaced = slices.DeleteFunc(slices.Clone(e.Replaced), func(w Withdrawal) bool { return w.Text == words })
+	if e.Value == words || !e.Captured && (!e.Persisted() || e.Author != record.User) {
+		return
+	}
+	if e.Replaced = append(e.Replaced, Withdrawal{e.Value, at}); len(e.Replaced) > replacedLimit {
+		e.Replaced = slices.Delete(e.Replaced, 1, 2) // the first are those that a prompt had
+	}
+}
+
 // withdrawalLimit bounds a brief's work in a scope with years of retired entries.
 const withdrawalLimit = 500
 
@@ -53,9 +67,7 @@ func WithdrawnIn(tx *record.Tx, session string) ([]Withdrawal, error) {
 
 func withdrawalsOf(entries []*Entry) (withdrawals []Withdrawal) {
 	for _, e := range entries {
-		if e.Replaced != "" {
-			withdrawals = append(withdrawals, Withdrawal{e.Replaced, e.ReplacedAt})
-		}
+		withdrawals = append(withdrawals, e.Replaced...)
 		if (e.Retired.Reason == Forgotten || e.Retired.Reason == Replaced) && e.Author == record.User && e.Value != "" {
 			withdrawals = append(withdrawals, Withdrawal{e.Value, e.Time})
 		}
@@ -70,9 +82,7 @@ func AllTakenBack(tx *record.Tx) (all []Withdrawal, err error) {
 		if !e.InForce() && e.Retired.Reason != Moved && e.Value != "" {
 			all = append(all, Withdrawal{e.Value, e.Time})
 		}
-		if e.Replaced != "" {
-			all = append(all, Withdrawal{e.Replaced, e.ReplacedAt})
-		}
+		all = append(all, e.Replaced...)
 	}
 	return all, err
 }

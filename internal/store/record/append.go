@@ -19,6 +19,11 @@ type Draft struct {
 
 // Append adds an event, with its secrets masked, and folds it into the views.
 func (tx *Tx) Append(d Draft) (Event, error) {
+	if admit := tx.store.Admit; admit != nil {
+		if err := admit(d); err != nil {
+			return Event{}, err
+		}
+	}
 	body, err := Encode(d.Body)
 	if err != nil {
 		return Event{}, err
@@ -48,10 +53,10 @@ func (tx *Tx) Append(d Draft) (Event, error) {
 	if err := tx.insert(seal(e, chain.Hash)); err != nil {
 		return Event{}, err
 	}
-	if err := tx.advanceViews(e); err != nil || tx.store.Follow == nil {
-		return e, err
+	if f := tx.store.Follower; f != nil && slices.Contains(f.Kinds, e.Kind) {
+		tx.unfollowed = append(tx.unfollowed, e)
 	}
-	return e, tx.store.Follow(tx, e)
+	return e, tx.advanceViews(e)
 }
 
 // insert stores the next event of a chain.

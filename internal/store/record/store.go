@@ -19,12 +19,13 @@ type Options struct {
 	KeyDir   string // for the signing keys of all this user's origins
 	Views    []Projection
 	Excerpt  *Excerpt
-	Follow   func(*Tx, Event) error // if set, runs after each [Tx.Append]
-	Deadline time.Time              // ends each wait for a lock; zero outside hooks
-	Prepare  func()                 // if set, runs before each write
-	Release  func()                 // if set, runs when the record is closed
-	Personal bool                   // see [Tx.Personal]
-	Beside   func() *Store          // see [Tx.Beside]
+	Follower *Follower
+	Admit    func(Draft) error // if set, may refuse a [Tx.Append]
+	Deadline time.Time         // ends each wait for a lock; zero outside hooks
+	Prepare  func()            // if set, runs before each write
+	Release  func()            // if set, runs when the record is closed
+	Personal bool              // see [Tx.Personal]
+	Beside   func() *Store     // see [Tx.Beside]
 }
 
 // Store is one project's record. It is not safe for concurrent use, and holds
@@ -89,7 +90,7 @@ func (s *Store) Read(fn func(*Tx) error) error { return s.explain(s.read(fn)) }
 
 func (s *Store) read(fn func(*Tx) error) error {
 	if s.rehearsal != nil {
-		return fn(s.rehearsal)
+		return s.rehearsal.followed(fn)
 	}
 	current := true
 	err := s.snapshot(func(tx *Tx, version int) (err error) {
@@ -220,7 +221,7 @@ func (s *Store) commit(durability Durability, fn func(*Tx) error) (err error) {
 		if err := tx.migrate(); err != nil {
 			return err
 		}
-		if err := fn(tx); err != nil {
+		if err := tx.followed(fn); err != nil {
 			return err
 		}
 		erased, excerpt = tx.erased > 0, s.holdExcerpt(os.O_CREATE)

@@ -17,6 +17,8 @@ type Tx struct {
 	pins       map[string]Pin
 	behind     []lag
 	changes    Changes
+	unfollowed []Event
+	upgraded   bool // from an earlier storage version
 	rehearsal  bool // what it writes stays in memory
 	alone      bool
 }

@@ -45,6 +45,7 @@ type Flags int64
 const (
 	HasRivals Flags = 1 << iota // it was overwritten by someone who had not seen it
 	HasBans                     // it forbids a path or a command
+	WasReworded
 )
 
 // If is f where a condition holds, and else none.

@@ -1,0 +1,149 @@
+package statement
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/holdfast/holdfast/internal/knowledge/candidate"
+	"github.com/holdfast/holdfast/internal/knowledge/facts"
+	"github.com/holdfast/holdfast/internal/session/memory"
+	"github.com/holdfast/holdfast/internal/store/record"
+)
+
+// Snapshot is what the team shared before a sync.
+type Snapshot struct {
+	entries []*memory.Entry
+	facts   map[string]string // the words, by id
+}
+
+// Take comes before other machines' events are received.
+func Take(tx *record.Tx) (s Snapshot, err error) {
+	if s.entries, err = memory.InForce(tx, nil); err != nil {
+		return s, err
+	}
+	items, err := facts.Of(tx, facts.Fact)
+	s.facts = make(map[string]string, len(items))
+	for _, it := range items {
+		s.facts[it.ID] = it.Text
+	}
+	return s, err
+}
+
+// CatchUp carries what teammates have reworded or forgotten since the snapshot to the parts that only this machine had.
+func (s Snapshot) CatchUp(tx *record.Tx) (notes []string, err error) {
+	defer tx.Followed()
+	ch := &change{Reader: NewReader(tx)}
+	for _, old := range slices.DeleteFunc(s.entries, func(e *memory.Entry) bool { return !e.Shared }) {
+		if err := ch.catchUpEntry(old); err != nil {
+			return nil, err
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(s.facts)) {
+		it, err := facts.View.Get(tx, id)
+		switch {
+		case it == nil || it.Text == "":
+		case !it.Current():
+			err = ch.removed(it)
+		case it.Text != s.facts[id]:
+			err = ch.overtaken("", s.facts[id], it.Text)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return ch.notes, nil
+}
+
+func (ch *change) catchUpEntry(old *memory.Entry) error {
+	now, err := memory.Find(ch.tx, nil, old.Key)
+	if err != nil || now != nil && now.Value == old.Value {
+		return err
+	}
+	if conflict, err := memory.ConflictOf(ch.tx, old.ID); conflict != nil || err != nil { // it may still win
+		return err
+	}
+	was, err := memory.View.Get(ch.tx, old.ID)
+	switch {
+	case was == nil || was.Value == "": // a purge finds the copies itself
+		return err
+	case now != nil && now.Shared && was.InForce():
+		return ch.overtaken(old.Key, old.Value, now.Value)
+	case was.Retired.Reason == memory.Forgotten:
+		return ch.forget(old.Key, old.Value)
+	}
+	return ch.unqueue(old.Value)
+}
+
+// overtaken is a rewording on another machine. What nobody here has looked at leaves the queue, since the new words wait there.
+func (ch *change) overtaken(key, old, words string) error {
+	if err := ch.unqueue(old); err != nil {
+		return err
+	}
+	return ch.reword(key, old, words, nil)
+}
+
+// wording is some words of a statement, and when a person gave them. An agent's have no time.
+type wording struct {
+	text string
+	at   record.Time
+}
+
+// mend is for the stores of a release in which the parts could drift apart. The person's latest words stand.
+func mend(tx *record.Tx) error {
+	all, err := candidate.In(tx, candidate.Promoted, candidate.Accepted, candidate.Deferred, candidate.Pending)
+	ch := &change{Reader: NewReader(tx)}
+	for _, c := range all {
+		if len(c.Promotions) == 0 || c.Type == candidate.Page {
+			continue
+		}
+		found, err := wordingsOf(tx, c.ID)
+		if err != nil {
+			return err
+		}
+		latest := slices.MaxFunc(found, func(a, b wording) int { return cmp.Compare(a.at, b.at) })
+		for _, w := range found {
+			if same(w.text, latest.text) || len(latest.text) > memory.ValueLimit {
+				continue
+			}
+			if err := ch.reword(keyOf(c), w.text, latest.text, nil); err != nil {
+				return err
+			}
+		}
+	}
+	return err
+}
+
+// wordingsOf goes by the ids that a promoted candidate has. What it became has one of its versions, so only an entry can be later.
+func wordingsOf(tx *record.Tx, id string) ([]wording, error) {
+	c, err := candidate.View.Get(tx, id)
+	if err != nil {
+		return nil, err
+	}
+	found := []wording{{c.Text, timeOf(tx, c.Event)}}
+	for _, earlier := range c.Earlier {
+		found = append(found, wording{text: earlier})
+	}
+	for _, evidence := range c.Evidence {
+		e, err := memory.View.Get(tx, evidence.Subject)
+		if e != nil && e.Retired.Reason == memory.Moved {
+			e, err = memory.Find(tx, nil, e.Key)
+		}
+		switch {
+		case err != nil:
+			return nil, err
+		case e == nil || !e.InForce() || !lasts(e):
+		case e.Unreviewed() || c.WasWorded(e.Value):
+			found = append(found, wording{text: e.Value})
+		default:
+			found = append(found, wording{e.Value, timeOf(tx, e.Event)})
+		}
+	}
+	return slices.DeleteFunc(found, func(w wording) bool { return w.text == "" }), nil
+}
+
+func timeOf(tx *record.Tx, event string) record.Time {
+	ref, _ := record.ParseID(event)
+	e, _, _ := tx.Event(ref) // one that cannot be read counts as the oldest
+	return e.Time
+}

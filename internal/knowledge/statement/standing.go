@@ -1,0 +1,182 @@
+package statement
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/holdfast/holdfast/internal/knowledge/candidate"
+	"github.com/holdfast/holdfast/internal/knowledge/facts"
+	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/session/memory"
+	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/record"
+)
+
+const and = ", and "
+
+// Standing says in plain words where a statement stands, and why it waits. Only an entry has a key. It is empty for words that are no statement.
+func (r *Reader) Standing(key, words string) (string, error) {
+	found, err := r.find(words)
+	if err != nil {
+		return "", err
+	}
+	return r.describe(found.under(key))
+}
+
+// OfCandidate is [Reader.Standing], also for one that has ended or is a page.
+func (r *Reader) OfCandidate(c *candidate.Candidate) (string, error) {
+	switch {
+	case c.Ended():
+		gone := "Forgotten"
+		if c.State == candidate.Rejected {
+			gone = "Rejected"
+		}
+		if c.FilesBehind() {
+			gone += ", but " + filesWait(c)
+		}
+		return gone + ".", nil
+	case c.Type == candidate.Page:
+		return r.describe(parts{words: c.Text, candidates: []*candidate.Candidate{c}})
+	}
+	return r.Standing(keyOf(c), c.Text)
+}
+
+func (r *Reader) describe(found parts) (string, error) {
+	var places, waits []string
+	for _, e := range found.entries {
+		if e.Persisted() {
+			places = append(places, "held for every session as ["+e.Key+"]")
+		} else {
+			places = append(places, "held in one session as ["+e.Key+"]")
+		}
+	}
+	for _, it := range found.facts {
+		if r.shelf == nil {
+			var err error
+			if r.shelf, err = facts.LoadShelf(r.tx); err != nil {
+				return "", err
+			}
+		}
+		rivals, err := r.shelf.Against(r.tx, it)
+		if err != nil {
+			return "", err
+		}
+		places = append(places, "kept as the fact "+it.ID)
+		for _, rival := range rivals {
+			waits = append(waits, fmt.Sprintf("it disagrees with %s, %q; `holdfast review` settles that", rival.ID, rival.Statement()))
+		}
+	}
+	for _, c := range found.candidates {
+		page, _, _, err := pageOf(r.tx, c, c.Text)
+		if err != nil {
+			return "", err
+		} else if page != nil {
+			places = append(places, fmt.Sprintf("kept in the wiki page %q", page.Title))
+		}
+		if done, placed := c.Placed(); placed && !c.FilesBehind() {
+			places = append(places, "written in "+done.Item)
+		}
+		if why := whyItWaits(c, found); why != "" {
+			waits = append(waits, why)
+		}
+	}
+	if len(places)+len(found.candidates) == 0 {
+		return "", nil
+	}
+	standing := "Not in use."
+	if all := strings.Join(places, and); all != "" {
+		standing = strings.ToUpper(all[:1]) + all[1:] + "."
+	}
+	if len(waits) > 0 {
+		standing += " Waits: " + strings.Join(waits, "; ") + "."
+	}
+	return standing, nil
+}
+
+func whyItWaits(c *candidate.Candidate, found parts) string {
+	switch {
+	case c.FilesBehind():
+		return filesWait(c)
+	case c.State == candidate.Deferred:
+		return "you put it off"
+	case c.AsksForInstructions() && len(c.Promotions) > 0:
+		return fmt.Sprintf("it looks critical, yet is delivered only when a prompt bears on it; `holdfast promote %s --to instructions` "+
+			"has every session load it, and with --undo it stays as it is", c.Ref())
+	case c.State == candidate.Promoted:
+		return ""
+	case c.State == candidate.Accepted:
+		return "it is accepted, and you have yet to choose where it goes"
+	case slices.ContainsFunc(found.entries, func(e *memory.Entry) bool { return e.Unreviewed() && e.Author == record.Agent }):
+		return "an agent wrote it, and you have yet to accept it"
+	case c.Reworded:
+		return "you have yet to accept the new words"
+	}
+	return "you have yet to review it"
+}
+
+// filesWait names the step that a change to an instruction file needs.
+func filesWait(c *candidate.Candidate) string {
+	done, _ := c.Placed()
+	if c.Ended() {
+		return fmt.Sprintf("%s still has it; `holdfast promote %s --undo` takes it out, after a preview", done.Item, c.Ref())
+	}
+	return fmt.Sprintf("%s still has the old words; `holdfast promote %s --to instructions` rewrites them, after a preview", done.Item, c.Ref())
+}
+
+// Annotate gives each of a list its standing. about names an element's key and words, and its field for the answer.
+func Annotate[T any](p *store.Project, list []T, about func(*T) (key, words string, standing *string)) error {
+	return p.Record.Read(func(tx *record.Tx) (err error) {
+		r := NewReader(tx)
+		for i := 0; i < len(list) && err == nil; i++ {
+			if key, words, standing := about(&list[i]); words != "" {
+				*standing, err = r.Standing(key, words)
+			}
+		}
+		return err
+	})
+}
+
+// Entries is [Annotate] for entries.
+func Entries(p *store.Project, list []memory.Listed) error {
+	return Annotate(p, list, func(e *memory.Listed) (string, string, *string) { return e.Key, e.Value, &e.Standing })
+}
+
+// Facts is [facts.List], with the standing of those in use.
+func Facts(p *store.Project, form facts.Form, history bool) ([]facts.Listed, error) {
+	list, err := facts.List(p.Record, form, history)
+	if err != nil || form != facts.Fact {
+		return list, err
+	}
+	return list, Annotate(p, list, func(it *facts.Listed) (string, string, *string) {
+		if it.Status != facts.Current {
+			return "", "", nil
+		}
+		return "", it.Text, &it.Standing
+	})
+}
+
+// NotHeld leaves out the facts that s gets word for word as entries. One that is disputed stays, for the sake of its mark.
+func NotHeld(tx *record.Tx, s *session.Session, settings store.Settings, pieces []facts.Piece) ([]facts.Piece, error) {
+	entries, err := memory.InForce(tx, s)
+	delivered := map[string]bool{}
+	for _, e := range memory.Deliverable(entries, s, settings) {
+		delivered[candidate.NameOf(e.Value)] = true
+	}
+	return slices.DeleteFunc(pieces, func(p facts.Piece) bool {
+		return p.Form == facts.Fact && len(p.Rivals) == 0 && delivered[candidate.NameOf(p.Text)]
+	}), err
+}
+
+// Sentences puts the notes of a change after a receipt.
+func Sentences(notes []string) (s string) {
+	for _, note := range notes {
+		s += " Note: " + note + "."
+	}
+	return s
+}
+
+// Remarkable reports whether a standing says more than a list of rules or facts does: that it is in several places, or waits for more than a first look.
+func Remarkable(standing string) bool {
+	return strings.Contains(standing, and) || strings.Contains(standing, "`holdfast ")
+}
