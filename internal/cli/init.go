@@ -63,6 +63,8 @@ func (a *app) printInit(r setup.Result) {
 		a.printChanges(r.Changes)
 		a.out.line("\n%s", strings.Join(r.Next, "\n"))
 		a.out.line("Then work as always. %s checks the set-up, and %s shows what is held.", bold("holdfast doctor"), bold("holdfast status"))
+		a.out.line("\nTo see what compaction has cost you so far, run %s. It writes nothing.", bold("holdfast sessions audit"))
+		a.out.line("To make a project's earlier sessions searchable, run %s there.", bold("holdfast sessions import"))
 	}
 }
 

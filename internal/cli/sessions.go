@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,8 +13,8 @@ import (
 )
 
 func (a *app) sessions() *cobra.Command {
-	return parent("sessions", "Import past conversations, list them, and propose what they hold",
-		"  holdfast sessions import\n  holdfast sessions extract", a.sessionsImport(), a.sessionsList(), a.sessionsExtract())
+	return parent("sessions", "See what past conversations lost, import them, and propose what they hold",
+		"  holdfast sessions audit\n  holdfast sessions import\n  holdfast sessions extract", a.sessionsAudit(), a.sessionsImport(), a.sessionsList(), a.sessionsExtract())
 }
 
 func (a *app) sessionsImport() *cobra.Command {
@@ -31,36 +29,29 @@ func (a *app) sessionsImport() *cobra.Command {
 			report, err := history.Import(p, history.Request{
 				Paths: paths, Hosts: registry.All(), By: caller("").Author,
 				Progress: func(read, total int64, so history.Report) {
-					a.importProgress(fmt.Sprintf("Reading: %d%%, %s", 100*read/max(total, 1), prose.Count(so.Turns, "new turn")))
+					a.progress(bar(read, total) + ", " + prose.Count(so.Turns, "new turn"))
 				},
 			})
-			a.importProgress("Indexing for search")
+			a.progress("Indexing for search")
 			stopIndexing()
 			if err == nil && report.Files > 0 {
 				if behind := search.Refresh(p); behind != nil {
 					a.warn([]string{"the next search will finish the index: " + behind.Error()})
 				}
 			}
-			a.importProgress("")
+			a.progress("")
 			if err != nil {
 				return err
 			}
-			a.printImportProblems(report)
+			a.printTranscriptProblems(report, "imported")
 			return a.showVerdict(report, report.OK(), func() { a.printImportReport(report, len(paths) > 0) })
 		}),
 	}
 }
 
-// importProgress rewrites one line of a terminal.
-func (a *app) importProgress(state string) {
-	if a.err.terminal && !a.err.dumb {
-		a.err.write("\r\x1b[K" + prose.Line(state, cmp.Or(a.err.width, 80)-1) + "\r")
-	}
-}
-
-func (a *app) printImportProblems(r history.Report) {
+func (a *app) printTranscriptProblems(r history.Report, done string) {
 	for _, file := range r.Refused {
-		a.err.line("holdfast: %s was not imported: %s.", file.Path, file.Cause)
+		a.err.line("holdfast: %s was not %s: %s.", file.Path, done, file.Cause)
 	}
 	for _, problem := range r.Problems {
 		if problem.Line == 0 {

@@ -73,6 +73,26 @@ func TestALargeDocumentGoesInUnderAMemoryCap(t *testing.T) {
 	testkit.Contains(t, capped(p, smallCap, nil, "search", "zebra").Stdout, "is last")
 }
 
+var transcriptSize = flag.Int("transcript", 100, "the MiB of the transcript that is audited under a memory cap")
+
+func TestALargeTranscriptIsAuditedUnderAMemoryCap(t *testing.T) {
+	t.Parallel()
+	p := testkit.New(t)
+	file, err := os.Create(p.Path("big.jsonl"))
+	p.Must(err)
+	const line = `{"type":"%s","sessionId":"s","uuid":"%[1]s%d","isCompactSummary":%t,"message":{"role":"%[1]s","content":"%[4]s"}}` + "\n"
+	reply, turns := strings.Repeat("some words ", 6000), *transcriptSize*16
+	for i := range turns {
+		_, err = fmt.Fprintf(file, line, "user", i, i%800 == 799, fmt.Sprint("Please look at report ", i))
+		p.Must(err)
+		_, err = fmt.Fprintf(file, line, "assistant", i, false, reply)
+		p.Must(err)
+	}
+	p.Must(file.Close())
+	r := capped(p, smallCap/2, nil, "sessions", "audit", "big.jsonl")
+	testkit.Contains(t, r.Stdout+r.Stderr, fmt.Sprint(turns/800, " compactions"), "after two or more")
+}
+
 func TestEachLimitIsRefusedByNameUnderAMemoryCap(t *testing.T) {
 	t.Parallel()
 	p := testkit.New(t)

@@ -61,11 +61,7 @@ func below(dir string, hosts []host.Archivist) (inputs []input) {
 func own(place store.Place, hosts []host.Archivist) (inputs []input) {
 	likely := worktrees(place)
 	for _, h := range hosts {
-		var found []input
-		for _, archive := range h.Archives(store.Home()) {
-			found = append(found, below(archive, []host.Archivist{h})...)
-		}
-		for _, in := range found {
+		for _, in := range archivedBy(h) {
 			if dir := startedIn(h, in.path, likely); filepath.IsAbs(dir) && belongs(place, dir) {
 				inputs = append(inputs, in)
 			}

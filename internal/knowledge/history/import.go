@@ -1,7 +1,6 @@
 package history
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -47,62 +46,24 @@ type Problem struct {
 	Cause string `json:"cause"`
 }
 
-// problemLimit is how many skipped lines a report names.
-const problemLimit = 20
-
 type importer struct {
-	Request
-	p           *store.Project
-	archivists  []host.Archivist
-	report      Report
-	gained      map[string]bool // by subject
-	first       map[string][]*Session
-	read, total int64
+	*reading
+	p      *store.Project
+	gained map[string]bool // by subject
+	first  map[string][]*Session
 }
 
 // Import stores the turns that the record lacks. What it stored before an error or a kill stays.
 func Import(p *store.Project, r Request) (Report, error) {
-	im := &importer{Request: r, p: p, gained: map[string]bool{}, report: Report{Problems: []Problem{}, Refused: []Problem{}}}
-	for _, h := range r.Hosts {
-		if a, ok := h.(host.Archivist); ok {
-			im.archivists = append(im.archivists, a)
+	im := &importer{reading: newReading(r), p: p, gained: map[string]bool{}}
+	err := im.each(func() []input { return own(p.Place, im.archivists) }, func(in input, writer host.Archivist) error {
+		if err := newPass(im, in, writer).run(); err != nil {
+			return fmt.Errorf("the import stopped in %s, and goes on from there when you run it again: %w", in.path, err)
 		}
-	}
-	inputs, err := named(r.Paths, im.archivists)
-	if len(r.Paths) == 0 {
-		inputs = own(p.Place, im.archivists)
-	}
-	for _, in := range inputs {
-		im.total += in.info.Size()
-	}
-	for _, in := range inputs {
-		if err = im.file(in); err != nil {
-			err = fmt.Errorf("the import stopped in %s, and goes on from there when you run it again: %w", in.path, err)
-			break
-		}
-		im.read += in.info.Size()
-	}
+		return nil
+	})
 	im.report.Sessions = len(im.gained)
 	return im.report, err
-}
-
-func (im *importer) file(in input) error {
-	writer, err := detect(in.path, im.archivists)
-	if errors.Is(err, errFormat) && !in.named {
-		im.skip(Problem{in.path, 0, err.Error()})
-		return nil
-	} else if err != nil {
-		im.report.Refused = append(im.report.Refused, Problem{in.path, 0, err.Error()})
-		return nil
-	}
-	im.report.Files++
-	return newPass(im, in, writer).run()
-}
-
-func (im *importer) skip(problem Problem) {
-	if im.report.Skipped++; len(im.report.Problems) < problemLimit {
-		im.report.Problems = append(im.report.Problems, problem)
-	}
 }
 
 // trusts reports whether a file may speak for the user. An agent can write any file, and then import it.

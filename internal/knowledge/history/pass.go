@@ -2,16 +2,12 @@ package history
 
 import (
 	"cmp"
-	"context"
-	"fmt"
 	"hash/maphash"
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/holdfast/holdfast/internal/host"
-	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/jsonl"
 	"github.com/holdfast/holdfast/internal/store/record"
@@ -42,23 +38,8 @@ func newPass(im *importer, in input, writer host.Archivist) *pass {
 }
 
 func (p *pass) run() error {
-	read, trusted := host.Reader(readPlain), p.trusts(p.in.path)
-	if p.writer != nil {
-		read = p.writer.Reader()
-	}
-	for line, err := range lines(p.in.path, p.archivists) {
-		if err != nil { // one damaged file must not keep the others out
-			p.report.Refused = append(p.report.Refused, Problem{p.in.path, 0, fmt.Sprintf("only its start could be read: %v", err)})
-			break
-		}
-		m, err := read(line.Data)
-		if err == nil && !utf8.Valid(line.Data) {
-			err = prose.ErrNotText
-		}
-		if err != nil {
-			p.skip(Problem{p.in.path, line.Number, cause(line, err)})
-			continue
-		}
+	trusted := p.trusts(p.in.path)
+	for m, end := range p.messages(p.in, p.writer) {
 		for _, said := range append([]host.Message{m}, remarksIn(m)...) {
 			h := hear(said, trusted)
 			// In the plain format, that is only somebody's name.
@@ -75,7 +56,7 @@ func (p *pass) run() error {
 			if err := p.flush(record.Quick); err != nil {
 				return err
 			}
-			p.Progress(p.read+min(line.End, p.in.info.Size()), p.total, p.report)
+			p.Progress(p.read+end, p.total, p.report)
 		}
 	}
 	if err := p.flush(record.Durable); err != nil {
@@ -198,11 +179,10 @@ func (p *pass) store(tx *record.Tx, h heard, purged *store.Tombstones) error {
 
 // noteRewinds records the prompts that were taken back. Their turns stay as evidence.
 func (p *pass) noteRewinds() error {
-	follower, ok := p.writer.(host.Follower)
-	if !ok || len(p.sessions) == 0 {
+	if len(p.sessions) == 0 {
 		return nil
 	}
-	prompts := follower.Follow(context.Background(), p.in.path, 0).Rewound
+	prompts := rewound(p.in, p.writer)
 	if len(prompts) == 0 {
 		return nil
 	}

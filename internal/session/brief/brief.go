@@ -139,6 +139,9 @@ func ofSession(tx *record.Tx, p *store.Project, s *session.Session) (*Brief, err
 	return b, err
 }
 
+// OfTurns is the user's side of a conversation that is not on the record.
+func OfTurns(turns []*session.Turn) *Brief { return &Brief{said: session.Conversation{Turns: turns}} }
+
 // OfContradictions is what is wrong with a summary, where the brief went out before it was known.
 func OfContradictions(found []contradict.Contradiction) *Brief {
 	b := &Brief{opening: summaryOpening}
