@@ -173,3 +173,15 @@ func TestWalkSettlesAConflictFirst(t *testing.T) {
 		t.Errorf("%q is in force", got)
 	}
 }
+
+func TestWalkUndoesAndRejectsTheRest(t *testing.T) {
+	p := withCandidates(t, "The sky is green", "Staging is in Ohio", "Ada owns the parser")
+	s := walkOf(t, p)
+	s.answer(atCandidate, "r")
+	s.answer(atCandidate, "u")
+	testkit.Contains(t, s.answer(atCandidate, "R"), "1 of 3")
+	s.answer("Mark 3 candidates as rejected?", "y")
+	testkit.Contains(t, s.ends(0), "3 rejected. 0 left")
+	p.OK("undo")
+	testkit.Equal(t, "candidates after one undo", len(p.Candidates()), 3)
+}

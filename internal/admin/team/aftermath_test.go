@@ -67,3 +67,27 @@ func TestAValueThatWasReplacedElsewhereLeavesTheQueue(t *testing.T) {
 	testkit.Contains(t, queue(laptop), "Use Go")
 	testkit.Contains(t, queue(cloud), "Postgres")
 }
+
+func TestATeammatesRewordingReachesTheFactAndTheInstructionFile(t *testing.T) {
+	_, laptop, cloud := pair(t)
+	laptop.OK("remember", "port", "The admin server listens on 7070")
+	ref := laptop.Candidate("7070").Ref()
+	laptop.OK("review", "accept", ref)
+	laptop.Apply("promote", ref, "--to", "line")
+	laptop.Apply("promote", ref, "--to", "instructions")
+	sync(laptop, cloud)
+
+	cloud.OK("remember", "port", "The admin server listens on 9090")
+	sync(cloud, laptop, cloud)
+	for _, p := range []*testkit.Project{laptop, cloud} {
+		testkit.Contains(t, p.OK("facts"), "9090")
+		testkit.Lacks(t, p.OK("facts")+p.OK("list")+p.OK("search", "admin server"), "7070")
+	}
+	testkit.Contains(t, laptop.OK("review", "--list"), "9090", "still has the old words")
+	testkit.Contains(t, laptop.Read("CLAUDE.md"), "7070")
+
+	cloud.OK("forget", "port")
+	sync(cloud, laptop)
+	testkit.Lacks(t, laptop.OK("facts")+laptop.OK("list"), "9090")
+	testkit.Contains(t, laptop.OK("review", "--list"), "CLAUDE.md still has it")
+}

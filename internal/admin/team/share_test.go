@@ -29,6 +29,7 @@ func TestWhatIsSharedArrivesUnderItsAuthorsName(t *testing.T) {
 	testkit.Contains(t, joined.Stderr, "New teammate laptop", originOf(laptop), "pinned")
 	testkit.Lacks(t, cloud.Exits(0, "sync").Stderr, "New teammate")
 
+	cloud.With("CLAUDECODE=1").OK("forget", "proposal") // or the fact would come as that entry
 	brief := cloud.Start("s1", "startup")
 	testkit.Contains(t, brief, `[no-orms] (teammate "laptop") "Never use ORMs."`, `"Add team seats" (by the teammate "laptop"`, `(agent of teammate "laptop")`)
 	const asked = "When does the invoice export run?"

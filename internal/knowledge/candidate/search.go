@@ -1,6 +1,7 @@
 package candidate
 
 import (
+	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
@@ -29,7 +30,27 @@ func stands(tx *record.Tx, asker store.Asker, p *store.Piece) error {
 	} else if c.State == Rejected || c.State == Withdrawn {
 		p.Status = store.Status(c.State)
 	}
+	winner, err := c.Outvoted(tx)
+	if winner != nil {
+		p.Status = store.Superseded
+	}
 	return err
+}
+
+// Outvoted gives the entry that another machine has put in the place of the one that the candidate came from, or nil.
+func (c *Candidate) Outvoted(tx *record.Tx) (*memory.Entry, error) {
+	if len(c.Evidence) == 0 || c.Ended() {
+		return nil, nil
+	}
+	e, err := memory.View.Get(tx, c.Evidence[0].Subject)
+	if e == nil || !e.Shared || !e.InForce() {
+		return nil, err
+	}
+	winner, err := memory.Find(tx, nil, e.Key)
+	if winner == nil || c.Says(winner.Value) {
+		return nil, err
+	}
+	return winner, err
 }
 
 func searchReason(e record.Event, p *store.Piece) error {

@@ -52,7 +52,29 @@ func (s Snapshot) CatchUp(tx *record.Tx) (notes []string, err error) {
 			return nil, err
 		}
 	}
-	return ch.notes, nil
+	err = ch.catchUpLosers()
+	return ch.notes, err
+}
+
+// catchUpLosers is for the values that were out of force here already, in a conflict that a teammate has now settled.
+func (ch *change) catchUpLosers() error {
+	all, err := candidate.In(ch.tx, candidate.Pending, candidate.Deferred, candidate.Accepted, candidate.Promoted)
+	for _, c := range all {
+		winner, err := c.Outvoted(ch.tx)
+		if err != nil {
+			return err
+		} else if winner == nil {
+			continue
+		}
+		conflict, err := memory.ConflictOf(ch.tx, winner.ID)
+		if conflict == nil && err == nil {
+			err = ch.overtaken(winner.Key, c.Text, winner.Value)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return err
 }
 
 func (ch *change) catchUpEntry(old *memory.Entry) error {

@@ -92,6 +92,9 @@ func Obey(tx *record.Tx, p *store.Project, s *session.Session, order Order) (Obe
 		for _, note := range notes {
 			receipt += " Note: " + note + "."
 		}
+		if len(notes) > 0 {
+			receipt += " `holdfast undo` takes all that back."
+		}
 		return Obeyed{receipt, []store.EntryEvent{e.reaction(store.OnForget, s.ID)}, true}, err
 	}
 	if e, err = keep(tx, caller, s, e); err != nil {
