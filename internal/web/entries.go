@@ -51,7 +51,7 @@ func entryChanged(verb string, result memory.Result) (page, error) {
 		scope = "its session"
 	}
 	done := fmt.Sprintf("%s %s [%s] for %s.", verb, result.Entry.Type, result.Entry.Key, scope)
-	return page{Redirect: "/", Notice: notice{done, result.Warnings}}, nil
+	return page{Redirect: "/", Notice: notice{done, append(result.Warnings, result.Elsewhere...)}}, nil
 }
 
 func newEntryForm(r *http.Request, _ *store.Project) (page, error) {

@@ -112,7 +112,7 @@ func (ch *change) merge(words string, kept *candidate.Candidate) error {
 // rewrite puts words, or nothing, in the place of a candidate's paragraph in the wiki, and tells of the files that wait.
 func (ch *change) rewrite(c *candidate.Candidate, old, words string) error {
 	if c.FilesBehind() {
-		ch.note("%s", filesWait(c))
+		ch.note("%s", ch.filesWait(c))
 	}
 	page, before, after, err := pageOf(ch.tx, c, old)
 	if page == nil {

@@ -33,7 +33,7 @@ func (r *Reader) OfCandidate(c *candidate.Candidate) (string, error) {
 			gone = "Rejected"
 		}
 		if c.FilesBehind() {
-			gone += ", but " + filesWait(c)
+			gone += ", but " + r.filesWait(c)
 		}
 		return gone + ".", nil
 	case c.Type == candidate.Page:
@@ -77,7 +77,7 @@ func (r *Reader) describe(found parts) (string, error) {
 		if done, placed := c.Placed(); placed && !c.FilesBehind() {
 			places = append(places, "written in "+done.Item)
 		}
-		if why := whyItWaits(c, found); why != "" {
+		if why := r.whyItWaits(c, found); why != "" {
 			waits = append(waits, why)
 		}
 	}
@@ -94,10 +94,10 @@ func (r *Reader) describe(found parts) (string, error) {
 	return standing, nil
 }
 
-func whyItWaits(c *candidate.Candidate, found parts) string {
+func (r *Reader) whyItWaits(c *candidate.Candidate, found parts) string {
 	switch {
 	case c.FilesBehind():
-		return filesWait(c)
+		return r.filesWait(c)
 	case c.State == candidate.Deferred:
 		return "you put it off"
 	case c.AsksForInstructions() && len(c.Promotions) > 0:
@@ -116,12 +116,16 @@ func whyItWaits(c *candidate.Candidate, found parts) string {
 }
 
 // filesWait names the step that a change to an instruction file needs.
-func filesWait(c *candidate.Candidate) string {
+func (r *Reader) filesWait(c *candidate.Candidate) string {
 	done, _ := c.Placed()
-	if c.Ended() {
-		return fmt.Sprintf("%s still has it; `holdfast promote %s --undo` takes it out, after a preview", done.Item, c.Ref())
+	ref := c.Ref()
+	if r.tx.Personal() {
+		ref += " --user"
 	}
-	return fmt.Sprintf("%s still has the old words; `holdfast promote %s --to instructions` rewrites them, after a preview", done.Item, c.Ref())
+	if c.Ended() {
+		return fmt.Sprintf("%s still has it; `holdfast promote %s --undo` takes it out, after a preview", done.Item, ref)
+	}
+	return fmt.Sprintf("%s still has the old words; `holdfast promote %s --to instructions` rewrites them, after a preview", done.Item, ref)
 }
 
 // Annotate gives each of a list its standing. about names an element's key and words, and its field for the answer.
@@ -159,6 +163,7 @@ func Facts(p *store.Project, form facts.Form, history bool) ([]facts.Listed, err
 // NotHeld leaves out the facts that s gets word for word as entries. One that is disputed stays, for the sake of its mark.
 func NotHeld(tx *record.Tx, s *session.Session, settings store.Settings, pieces []facts.Piece) ([]facts.Piece, error) {
 	entries, err := memory.InForce(tx, s)
+	entries, _ = memory.WithPersonal(tx, entries) // the brief tells of a fault
 	delivered := map[string]bool{}
 	for _, e := range memory.Deliverable(entries, s, settings) {
 		delivered[candidate.NameOf(e.Value)] = true

@@ -61,7 +61,7 @@ func decides(e record.Event) bool {
 	case memory.KindWrite:
 		return !body.Captured || body.Session == ""
 	case memory.KindRetire:
-		return body.Reason == string(memory.Forgotten) || body.Reason == string(memory.Moved)
+		return body.Reason == string(memory.Forgotten) || body.Reason == string(memory.Widened)
 	case candidate.KindReview:
 		return body.Reviewer != ""
 	}
@@ -93,6 +93,7 @@ type Reversal struct {
 	Words   string        // of the entry that it wrote or moved, if it changed only one
 
 	entries int
+	widened bool
 	moved   bool
 	steps   []func() error
 }
@@ -116,7 +117,7 @@ func Latest(tx *record.Tx) (*Reversal, error) {
 }
 
 // MovedOut reports whether the decision made an entry a personal rule.
-func (r *Reversal) MovedOut() bool { return r.moved && r.entries == 1 && r.Blocked == "" }
+func (r *Reversal) MovedOut() bool { return r.widened && r.Blocked == "" }
 
 // Apply takes the decision back, or if it is blocked only passes over it. The caller writes the files.
 func (r *Reversal) Apply(tx *record.Tx) error {
@@ -169,6 +170,7 @@ func (r *Reversal) entry(tx *record.Tx, id string) error {
 	}
 	// What a keep has moved to the project goes back without being forgotten.
 	reason := memory.Forgotten
+	r.widened = r.widened || left.Retired.Reason == memory.Widened
 	if r.moved = r.moved || left.Retired.Reason == memory.Moved; r.moved || back {
 		reason = memory.Moved
 	}
