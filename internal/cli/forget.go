@@ -15,7 +15,7 @@ func (a *app) forget() *cobra.Command {
 	var sessionID string
 	cmd := &cobra.Command{
 		Use:   "forget KEY...",
-		Short: "Stop delivering an entry, or a whole turn",
+		Short: "Drop a rule, a note or a whole turn",
 		Long: "Stop delivering an entry and the fact that it became, or with a number such as t4 a whole turn. Its words stay in the record.\n" +
 			"With no session it looks in the project, and then in this worktree's latest session. With several keys it is all or none.",
 		Example: "  holdfast forget no-orms\n  holdfast forget no-orms node-version\n  holdfast forget t4",

@@ -12,10 +12,19 @@ import (
 	"github.com/holdfast/holdfast/internal/prose"
 )
 
-func helpCommand() *cobra.Command {
+// everyday is the one group of commands that `holdfast --help` shows.
+const everyday = "everyday"
+
+func (a *app) help() *cobra.Command {
 	return &cobra.Command{
-		Use: "help [COMMAND]", Short: "Explain a command", Example: "  holdfast help review\n  holdfast help guard add",
+		Use: "help [COMMAND | all]", Short: "Explain a command, or list them all", Example: "  holdfast help all\n  holdfast help guard add",
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if root := cmd.Root(); slices.Equal(args, []string{"all"}) {
+				a.out.line("%s.", root.Short)
+				a.printCommands(root, root.Groups())
+				a.out.line("\n`holdfast COMMAND --help` explains one, with examples.")
+				return nil
+			}
 			topic, rest, err := cmd.Root().Find(args)
 			if err == nil && topic.HasSubCommands() {
 				err = subcommand(topic, rest)
@@ -40,7 +49,11 @@ func (a *app) printHelp(cmd *cobra.Command) {
 		usage += " [COMMAND]"
 	}
 	a.out.line("%s\n\n%s\n  %s [flags]", about, bold("Usage:"), usage)
-	a.printCommands(cmd)
+	groups := []*cobra.Group{{Title: "Commands:"}}
+	if !cmd.HasParent() {
+		groups = slices.DeleteFunc(slices.Clone(cmd.Groups()), func(g *cobra.Group) bool { return g.ID != everyday })
+	}
+	a.printCommands(cmd, groups)
 	a.out.line("\n%s", bold("Examples:"))
 	a.out.verbatim("%s", cmd.Example)
 	var rows [][]styled
@@ -56,11 +69,14 @@ func (a *app) printHelp(cmd *cobra.Command) {
 	if cmd.HasSubCommands() {
 		a.out.line("\n`%s COMMAND --help` explains one, with examples.", cmd.CommandPath())
 	}
+	if !cmd.HasParent() {
+		a.out.line("`holdfast help all` lists the other commands.")
+	}
 }
 
-func (a *app) printCommands(cmd *cobra.Command) {
+func (a *app) printCommands(cmd *cobra.Command, groups []*cobra.Group) {
 	children := slices.DeleteFunc(slices.Clone(cmd.Commands()), func(child *cobra.Command) bool { return !child.IsAvailableCommand() })
-	for _, group := range append(slices.Clone(cmd.Groups()), &cobra.Group{Title: "Commands:"}) {
+	for _, group := range groups {
 		var rows [][]styled
 		for _, child := range children {
 			if child.GroupID == group.ID {

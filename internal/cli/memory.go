@@ -49,8 +49,8 @@ func (a *app) remember() *cobra.Command {
 	var persist bool
 	cmd := &cobra.Command{
 		Use:   "remember KEY VALUE",
-		Short: "Hold a value under a key, or update it",
-		Long: fmt.Sprintf("Hold a value under a key, or update it. It comes back word for word at every boundary.\n"+
+		Short: "Save a rule or a note, or reword one",
+		Long: fmt.Sprintf("Save a rule or a note, or reword one. It comes back word for word at every boundary.\n"+
 			"With no session it is the project's. A key has up to %d characters and a value up to %d.", memory.KeyLimit, memory.ValueLimit),
 		Example: `  holdfast remember no-orms "no ORMs, raw SQL only" --type constraint
   holdfast remember parser "the bug is in the parser" --type finding --session SESSION_ID`,
@@ -81,7 +81,7 @@ func (a *app) keep() *cobra.Command {
 	var everywhere bool
 	cmd := &cobra.Command{
 		Use:     "keep KEY",
-		Short:   "Persist a session's entry, or accept one that an agent persisted",
+		Short:   "Keep a session's rule for this project, or for all of yours",
 		Example: "  holdfast keep no-orms\n  holdfast keep no-orms --user",
 		Args:    arguments("KEY"),
 		RunE: a.inProject(func(p *store.Project, args []string) error {

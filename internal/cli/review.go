@@ -19,13 +19,13 @@ import (
 func (a *app) review() *cobra.Command {
 	var limit int
 	var all, list bool
-	cmd := parent("review", "Go through the candidates that wait for you", "  holdfast review\n  holdfast review --list\n  holdfast review --all --limit 0",
+	cmd := parent("review", "Decide what is worth keeping", "  holdfast review\n  holdfast review --list\n  holdfast review --all --limit 0",
 		a.decide("accept", candidate.Accepted, "Accept a candidate, so that it can be promoted"),
 		a.decide("reject", candidate.Rejected, "Reject a candidate, and take its entry and its fact out of use"),
 		a.decide("defer", candidate.Deferred, "Put a candidate at the end of the queue"),
 		a.reviewEdit(), a.reviewShow(), a.reviewChoose())
 	cmd.Use = "review"
-	cmd.Long = "Go through the candidates that wait for you. On a terminal it takes one key for each step, through to\n" +
+	cmd.Long = "Decide what is worth keeping. On a terminal it takes one key for each step, through to\n" +
 		"the promotion and the guard. With --list, --all or --json, in a pipe and in an agent's shell, it lists them."
 	cmd.RunE = a.inProject(func(p *store.Project, _ []string) error {
 		states := review.Open

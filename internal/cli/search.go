@@ -17,7 +17,7 @@ func (a *app) search() *cobra.Command {
 	var since string
 	cmd := &cobra.Command{
 		Use:   "search QUERY",
-		Short: "Find anything on the record by its words, its time or a file's path",
+		Short: "Find anything by its words, its time or a file's path",
 		Example: `  holdfast search "why did we drop the ORM"
   holdfast search src/api/config.yaml --limit 3
   holdfast search "what did we do yesterday"

@@ -16,7 +16,7 @@ import (
 func (a *app) status() *cobra.Command {
 	return &cobra.Command{
 		Use:     "status",
-		Short:   "Show the store, what it holds and the next command to run",
+		Short:   "Show what holdfast has for this project, and what to do next",
 		Example: "  holdfast status\n  holdfast status --json",
 		Args:    arguments(),
 		RunE: a.inProject(func(p *store.Project, _ []string) error {

@@ -19,7 +19,7 @@ func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "holdfast",
 		Short:         "Memory for coding agents that compaction cannot touch",
-		Example:       "  holdfast demo\n  holdfast init\n  holdfast status",
+		Example:       "  holdfast sessions audit\n  holdfast init\n  holdfast search why we dropped the ORM",
 		Version:       Version(),
 		Args:          subcommand,
 		RunE:          func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
@@ -28,7 +28,7 @@ func (a *app) root() *cobra.Command {
 	}
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON object")
 	root.SetHelpFunc(func(cmd *cobra.Command, _ []string) { a.printHelp(cmd) })
-	root.SetHelpCommand(helpCommand())
+	root.SetHelpCommand(a.help())
 	root.SetFlagErrorFunc(explainFlag)
 	group := func(id, title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: id, Title: title})
@@ -37,13 +37,14 @@ func (a *app) root() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	group("everyday", "Every day:", a.status(), a.review(), a.ui(), a.list(), a.remember(), a.keep(), a.forget(), a.undo(), a.search(), a.resume(), a.showTurns())
-	group("setup", "Set up:", a.demo(), a.install(), a.doctor(), a.uninstall(), a.completion())
-	group("rules", "Make a rule last, and enforce it:", a.dream(), a.promote(), a.guard())
+	group(everyday, "Every day:", a.install(), a.status(), a.list(), a.remember(), a.keep(), a.forget(), a.review(), a.guard(), a.search(), a.ui(), a.doctor())
+	group("sessions", "Look at sessions:", a.sessions(), a.resume(), a.showTurns())
+	group("rules", "Make a rule last:", a.dream(), a.promote(), a.undo())
+	group("setup", "Set up:", a.demo(), a.uninstall(), a.completion())
 	group("team", "Share with a team:", a.sync())
 	group("work", "Follow the work:", a.work(), a.state(), a.notes(), a.check())
 	group("knowledge", "Build and use knowledge:",
-		a.ingest(), a.sources(), a.sessions(), a.extract(), a.facts(), a.canon(), a.wiki(), a.context(), a.captureOutput())
+		a.ingest(), a.sources(), a.extract(), a.facts(), a.canon(), a.wiki(), a.context(), a.captureOutput())
 	group("record", "Check, tidy and move the record:", a.log(), a.verify(), a.maintain(), a.purge(), a.export(), a.importRecord(), a.workspace(), a.stores())
 	group("hosts", "Run by a host:", a.hook(), a.mcp(), a.statusline())
 	addCompletions(root)
