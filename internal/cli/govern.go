@@ -65,7 +65,11 @@ func (a *app) operate(p *store.Project, op store.Operation, id string) error {
 	if err != nil {
 		return err
 	}
-	return a.show(out, func() { a.printReceipt(out) })
+	return a.show(out, func() {
+		if a.printReceipt(out); op.Name == "promote" && !out.Repeated {
+			a.nameUndo()
+		}
+	})
 }
 
 func (a *app) printPreview(out store.Outcome) {

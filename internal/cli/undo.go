@@ -27,7 +27,7 @@ func (a *app) undo() *cobra.Command {
 			if err := personOnly("undo"); err != nil {
 				return err
 			}
-			p, op := review.Undo(p)
+			op := review.Undo(p)
 			out, err := op.Preview(p)
 			if id != "" || out.Diff != "" {
 				return a.operate(p, op, id)

@@ -40,8 +40,7 @@ func (w *walk) undo() (settled bool, err error) {
 		w.out.line("Nothing was decided here yet. `holdfast undo` takes back an earlier decision.")
 		return false, nil
 	}
-	p, op := review.Undo(w.p)
-	if applied, err := w.apply(p, op); !applied {
+	if applied, err := w.apply(review.Undo(w.p)); !applied {
 		return false, err
 	}
 	last := w.steps[len(w.steps)-1]
@@ -60,7 +59,7 @@ func (w *walk) takeOut(c candidate.Listed) error {
 	if !slices.ContainsFunc(c.Promotions, func(done candidate.Promotion) bool { return done.To == review.ToInstructions }) {
 		return nil
 	}
-	applied, err := w.apply(w.p, review.Demote(w.p, c.Ref()))
+	applied, err := w.apply(review.Demote(w.p, c.Ref()))
 	if applied {
 		w.noteStep()
 	}
@@ -68,8 +67,8 @@ func (w *walk) takeOut(c candidate.Listed) error {
 }
 
 // apply asks first only if a file would change.
-func (w *walk) apply(p *store.Project, op store.Operation) (applied bool, err error) {
-	out, err := op.Preview(p)
+func (w *walk) apply(op store.Operation) (applied bool, err error) {
+	out, err := op.Preview(w.p)
 	if err != nil {
 		return false, err
 	}
@@ -78,6 +77,6 @@ func (w *walk) apply(p *store.Project, op store.Operation) (applied bool, err er
 			return false, err
 		}
 	}
-	_, err = op.Confirm(p, out.OperationID)
+	_, err = op.Confirm(w.p, out.OperationID)
 	return err == nil, err
 }

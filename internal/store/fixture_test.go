@@ -126,8 +126,13 @@ func lacksEvents(export, earlier string) bool {
 	return false
 }
 
-func meets(p *testkit.Project, dir string, mended bool) {
+func meets(p *testkit.Project, dir string) {
 	p.T.Helper()
+	mended := filepath.Base(dir) == "storage-1"
+	if mended {
+		testkit.Contains(p.T, p.Values(""), "Always indent with tabs")
+		testkit.Lacks(p.T, p.Values(""), "in the café's code")
+	}
 	expected := testkit.Decode[[]expectation](p.T, p.Read(filepath.Join(dir, "expected.json")))
 	if len(expected) == 0 {
 		p.T.Fatal("nothing is expected")
@@ -162,11 +167,7 @@ func TestEveryReleasedStoreOpensWhole(t *testing.T) {
 			p := testkit.New(t)
 			head := released(p, dir)
 			testkit.Lacks(t, p.OK("verify"), "No head is kept", "no copy")
-			drifted := filepath.Base(dir) == "storage-1"
-			if meets(p, dir, drifted); drifted {
-				testkit.Contains(t, p.Values(""), "Always indent with tabs")
-				testkit.Lacks(t, p.Values(""), "in the café's code")
-			}
+			meets(p, dir)
 			if lacksEvents(p.OK("export"), p.Read(filepath.Join(dir, "export.jsonl"))) {
 				t.Error("the store exports other events than it did")
 			}
@@ -184,7 +185,7 @@ func TestEveryReleasedStoreOpensWhole(t *testing.T) {
 			p := testkit.New(t)
 			p.OK("verify", filepath.Join(dir, "export.jsonl"))
 			p.OK("import", filepath.Join(dir, "export.jsonl"))
-			meets(p, dir, false)
+			meets(p, dir)
 			goesOn(p)
 		})
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/holdfast/holdfast/internal/knowledge/candidate"
 	"github.com/holdfast/holdfast/internal/knowledge/facts"
 	"github.com/holdfast/holdfast/internal/knowledge/review"
-	"github.com/holdfast/holdfast/internal/knowledge/statement"
 	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/store"
 )
 
@@ -93,7 +93,7 @@ func decide(decision candidate.State) handler {
 		if decision == candidate.Accepted {
 			return page{Redirect: reviewPath(c.Ref()), Notice: notice{Done: "Accepted. Now choose where it goes."}}, nil
 		}
-		done := fmt.Sprintf("“%s” is %s.", prose.Line(c.Text, 90), c.State) + statement.Sentences(d.Elsewhere)
+		done := fmt.Sprintf("“%s” is %s.", prose.Line(c.Text, 90), c.State) + memory.Noted(d.Elsewhere)
 		return page{Redirect: reviewPath(r.PostFormValue("next")), Notice: notice{Done: done}}, nil
 	}
 }

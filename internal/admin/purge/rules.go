@@ -54,7 +54,7 @@ func (t *trace) placedRules(place store.Place, going []record.Event) (found plac
 				found.files = append(found.files, tree.Absolute(file.Path))
 			}
 			file.Path = store.Real(place.Absolute(file.Path))
-			files, lines[file.Path] = append(files, file), append(lines[file.Path], line)
+			files, lines[file.Path] = append(files, file), slices.Compact(append(lines[file.Path], line))
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(lines)) {

@@ -14,14 +14,14 @@ import (
 )
 
 // Undo takes back a person's latest decision as a whole. Its preview has a diff only if an instruction file would change.
-// That may have been on a personal rule, so it also gives the store to run the operation on.
-func Undo(p *store.Project) (*store.Project, store.Operation) {
+// That may have been on a personal rule.
+func Undo(p *store.Project) store.Operation {
 	here, personal := latest(p), &statement.Reversal{Decision: &statement.Decision{}}
 	if p.HasPersonal() {
 		personal = latest(p.Personal())
 	}
 	if personal.Until > here.Until {
-		return p.Personal(), undo(p.Personal())
+		return undo(p.Personal())
 	}
 	op := undo(p)
 	if here.MovedOut() && personal.Words == here.Words {
@@ -34,7 +34,7 @@ func Undo(p *store.Project) (*store.Project, store.Operation) {
 			return err
 		}
 	}
-	return p, op
+	return op
 }
 
 func latest(p *store.Project) (r *statement.Reversal) {
@@ -46,7 +46,7 @@ func latest(p *store.Project) (r *statement.Reversal) {
 }
 
 func undo(p *store.Project) store.Operation {
-	return store.Operation{Name: "undo", Author: record.User, Plan: func(tx *record.Tx) (*store.Plan, error) {
+	return store.Operation{Name: "undo", On: p, Author: record.User, Plan: func(tx *record.Tx) (*store.Plan, error) {
 		r, err := statement.Latest(tx)
 		if err != nil {
 			return nil, err

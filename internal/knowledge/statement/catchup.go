@@ -111,8 +111,9 @@ type wording struct {
 	at   record.Time
 }
 
-// mend is for the stores of a release in which the parts could drift apart. The person's latest words stand.
-func mend(tx *record.Tx) error {
+// Mend is for the stores and exports of a release in which the parts could drift apart. The person's latest words stand.
+func Mend(tx *record.Tx) error {
+	defer tx.Followed()
 	all, err := candidate.In(tx, candidate.Promoted, candidate.Accepted, candidate.Deferred, candidate.Pending)
 	ch := &change{Reader: NewReader(tx)}
 	for _, c := range all {

@@ -24,7 +24,7 @@ var Feature = &store.Feature{
 			facts.KindWrite, facts.KindRemove, facts.KindRestore,
 		},
 		Follow: follow,
-		Mend:   mend,
+		Mend:   Mend,
 	},
 }
 

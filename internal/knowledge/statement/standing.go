@@ -173,14 +173,6 @@ func NotHeld(tx *record.Tx, s *session.Session, settings store.Settings, pieces 
 	}), err
 }
 
-// Sentences puts the notes of a change after a receipt.
-func Sentences(notes []string) (s string) {
-	for _, note := range notes {
-		s += " Note: " + note + "."
-	}
-	return s
-}
-
 // Remarkable reports whether a standing says more than a list of rules or facts does: that it is in several places, or waits for more than a first look.
 func Remarkable(standing string) bool {
 	return strings.Contains(standing, and) || strings.Contains(standing, "`holdfast ")

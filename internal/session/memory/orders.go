@@ -89,11 +89,8 @@ func Obey(tx *record.Tx, p *store.Project, s *session.Session, order Order) (Obe
 			return Obeyed{}, err
 		}
 		notes, err := elsewhere(tx, e.Value)
-		for _, note := range notes {
-			receipt += " Note: " + note + "."
-		}
 		if len(notes) > 0 {
-			receipt += " `holdfast undo` takes all that back."
+			receipt += Noted(notes) + " `holdfast undo` takes all that back."
 		}
 		return Obeyed{receipt, []store.EntryEvent{e.reaction(store.OnForget, s.ID)}, true}, err
 	}
@@ -102,4 +99,12 @@ func Obey(tx *record.Tx, p *store.Project, s *session.Session, order Order) (Obe
 	}
 	receipt := fmt.Sprintf("kept %q [%s] for every session in this project.%s", prose.Line(e.Value, 80), e.Key, Stopping(e))
 	return Obeyed{Receipt: receipt, Reactions: []store.EntryEvent{e.reaction(store.OnWrite, s.ID)}}, nil
+}
+
+// Noted puts the notes of a change after a receipt.
+func Noted(notes []string) (s string) {
+	for _, note := range notes {
+		s += " Note: " + note + "."
+	}
+	return s
 }

@@ -222,16 +222,20 @@ func obeyKeepEverywhere(tx *record.Tx, p *store.Project, caller Caller, s *sessi
 		return Obeyed{}, err
 	}
 	receipt := fmt.Sprintf("kept %q [%s] for all your projects.%s", prose.Line(e.Value, 80), rule.Key, Stopping(rule))
-	for _, note := range notes {
-		receipt += " Note: " + note + "."
-	}
-	return Obeyed{Receipt: receipt, Reactions: []store.EntryEvent{rule.reaction(store.OnWrite, s.ID)}}, nil
+	return Obeyed{Receipt: receipt + Noted(notes), Reactions: []store.EntryEvent{rule.reaction(store.OnWrite, s.ID)}}, nil
 }
 
 func obeyForgetEverywhere(p *store.Project, caller Caller, s *session.Session, rule *Entry) (Obeyed, error) {
-	if err := p.Personal().Record.Write(record.Durable, func(tx *record.Tx) error { return forget(tx, caller, s, rule) }); err != nil {
+	var notes []string
+	err := p.Personal().Record.Write(record.Durable, func(tx *record.Tx) (err error) {
+		if err = forget(tx, caller, s, rule); err == nil {
+			notes, err = tx.Follow()
+		}
+		return err
+	})
+	if err != nil {
 		return Obeyed{}, personalFailure{err.Error()}
 	}
-	receipt := fmt.Sprintf("forgot your personal rule [%s] everywhere; it no longer applies in any project.", rule.Key)
+	receipt := fmt.Sprintf("forgot your personal rule [%s] everywhere; it no longer applies in any project.", rule.Key) + Noted(notes)
 	return Obeyed{Receipt: receipt, Reactions: []store.EntryEvent{rule.reaction(store.OnForget, s.ID)}, Forgot: true}, nil
 }

@@ -31,7 +31,6 @@ func (tx *Tx) followed(fn func(*Tx) error) error {
 		if err := f.Mend(tx); err != nil {
 			return err
 		}
-		tx.Followed()
 	}
 	if err := fn(tx); err != nil {
 		return err
