@@ -19,15 +19,17 @@ func BenchmarkSessionPages(b *testing.B) {
 	var summary, imported strings.Builder
 	for turn := range 500 {
 		p.Say("long", prompt(turn))
-		p.Ran("long", fmt.Sprint("grep -rn invoice", turn), 0)
 		p.Hook("Stop", "long", testkit.Fields{"last_assistant_message": strings.Repeat("The total is **rounded** once now. ", 30)})
 		if summary.WriteString("- " + prompt(turn) + "\n" + strings.Repeat("The ledger keeps whole cents. ", 15) + "\n"); turn%25 == 24 {
 			p.Compact("long", summary.String())
 			summary.Reset()
 		}
 	}
-	for n := range 999 {
-		p.Say(fmt.Sprint("hooked", n), prompt(n))
+	for n := range 1998 {
+		if n%10 == 0 {
+			p.Say(fmt.Sprint("hooked", n), prompt(n))
+			continue
+		}
 		for turn := range 15 {
 			imported.WriteString(testkit.JSONLines(testkit.Fields{"session": fmt.Sprint("imported", n), "speaker": "user", "text": prompt(turn)}))
 		}

@@ -146,24 +146,38 @@ func (c clause) repeats(o clause) bool {
 type clauseIndex struct {
 	text  string
 	byKey map[string][]clause
+
+	weighed int // differences that were held against the other turns
 }
 
-func indexClauses(summary string) clauseIndex {
-	index := clauseIndex{summary, map[string][]clause{}}
+// The bounds on the work, which a hook does. Only a log or a table comes near them.
+const (
+	mostVariants = 8 // of one clause in a summary; more are a list of cases
+	mostWeighed  = 200
+)
+
+func indexClauses(summary string) *clauseIndex {
+	index := &clauseIndex{text: summary, byKey: map[string][]clause{}}
 	for _, c := range clausesIn(summary) {
 		index.byKey[c.key] = append(index.byKey[c.key], c)
 	}
 	return index
 }
 
-func (turns Turns) misquotes(turn int, summary clauseIndex) (all []Misquote) {
+func (turns Turns) misquotes(turn int, summary *clauseIndex) (all []Misquote) {
 	for _, said := range turns[turn].clauses {
 		claims := summary.byKey[said.key]
+		if len(claims) > mostVariants {
+			continue
+		}
 		for _, claim := range claims {
 			own, other := said.against(claim)
 			// Beside a true copy, the other clause is likely to be about something else. Not so a second figure for one limit.
 			limit := said.negation != nil && claim.negation != nil
-			if own == nil && other == nil || !limit && slices.ContainsFunc(claims, said.repeats) || turns.allow(turn, said, claim) {
+			if own == nil && other == nil || !limit && slices.ContainsFunc(claims, said.repeats) {
+				continue
+			}
+			if summary.weighed++; summary.weighed > mostWeighed || turns.allow(turn, said, claim) {
 				continue
 			}
 			m := Misquote{Differs: own, Claim: claim.within.In(summary.text), at: said.start}
@@ -190,9 +204,8 @@ func (turns Turns) allow(turn int, said, claim clause) bool {
 				return true
 			}
 		default:
-			ws := split(t.text)
 			for n, f := range claim.numbers {
-				if f.differs(said.numbers[n].value) && mentions(ws, f.value) {
+				if f.differs(said.numbers[n].value) && slices.ContainsFunc(t.numbers, f.agrees) {
 					return true
 				}
 			}

@@ -53,10 +53,10 @@ func Quotes(text, summary string) Comparison { return ReadTurns([]string{text}).
 type Turns []typedTurn
 
 type typedTurn struct {
-	text      string
 	sentences []typedSentence
 	clauses   []clause
 	terms     []string
+	numbers   []value
 }
 
 type typedSentence struct {
@@ -68,7 +68,13 @@ type typedSentence struct {
 func ReadTurns(texts []string) Turns {
 	turns := make(Turns, len(texts))
 	for i, text := range texts {
-		t := typedTurn{text: text, clauses: clausesIn(text), terms: prose.ContentTerms(text)}
+		t := typedTurn{clauses: clausesIn(text), terms: prose.ContentTerms(text)}
+		ws := opened(text)
+		for at := range ws {
+			if v, isNumber := numberAt(ws, at); isNumber {
+				t.numbers = append(t.numbers, v)
+			}
+		}
 		eachLine(text, func(line string, start int) {
 			for _, s := range prose.Sentences(line) {
 				if tokens := tokensOf(s.In(line)); len(tokens) > 0 {

@@ -87,6 +87,20 @@ func TestALaterTurnOvertakesAnEarlierOne(t *testing.T) {
 	}
 }
 
+// Each turn is nearly each line of the summary, which once took minutes.
+func TestAMisquoteIsFoundAmongManyTurnsOfOnePattern(t *testing.T) {
+	turns, summary := []Turn{{Typed: "Never retry more than 3 times.", Event: "first"}}, "Never retry more than 30000 times.\n"
+	for n := range 1200 {
+		turns = append(turns, Turn{Typed: fmt.Sprintf("Look at why invoice %d is late. Add a case with %d seats.", n, n%50)})
+		if n > 1150 {
+			summary += turns[n].Typed + "\n"
+		}
+	}
+	if found := Find(summary, Record{Turns: turns}); len(found) != 1 || found[0].Event != "first" {
+		t.Errorf("found %v", found)
+	}
+}
+
 func FuzzQuotes(f *testing.F) {
 	f.Add("Never retry # more than 3 times.\n> - \"a `b` c\"", "Never retry 4 more than # times")
 	f.Fuzz(func(t *testing.T, text, summary string) {
