@@ -108,6 +108,7 @@ func unknownWord(cmd *cobra.Command, line string) string {
 
 func TestTheManualsCommandsAndFlagsExist(t *testing.T) {
 	root := (&app{out: newPrinter(io.Discard), err: newPrinter(io.Discard)}).root()
+	root.InitDefaultHelpCmd()
 	for line, want := range map[string]string{"lst": "lst", "work opne": "opne", "list --sesion x": "--sesion", "log -n 3 | jq -r": ""} {
 		if got := unknownWord(root, line); got != want {
 			t.Fatalf("in %q the check finds %q, want %q", line, got, want)
