@@ -154,6 +154,7 @@ type clauseIndex struct {
 const (
 	mostVariants = 8 // of one clause in a summary; more are a list of cases
 	mostWeighed  = 200
+	mostTyped    = 200 << 10 // bytes of the latest turns
 )
 
 func indexClauses(summary string) *clauseIndex {
@@ -216,6 +217,12 @@ func (turns Turns) allow(turn int, said, claim clause) bool {
 
 // misquotedTurns is the contradictions among [Turns.Beside], one for each turn.
 func misquotedTurns(summary string, turns []Turn) (all []Contradiction) {
+	for i, size := len(turns)-1, 0; i >= 0; i-- {
+		if size += len(turns[i].Typed); size > mostTyped {
+			turns = turns[i+1:]
+			break
+		}
+	}
 	if len(turns) == 0 {
 		return nil
 	}

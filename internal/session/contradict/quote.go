@@ -169,7 +169,9 @@ func indexTokens(tokens []token) tokenIndex {
 const byChance = 3
 
 func (index tokenIndex) has(run []token) bool {
-	return slices.ContainsFunc(index.places[run[0].text], func(at int) bool {
+	const mostSteps = 1 << 21 // against one word, repeated without end
+	places := index.places[run[0].text]
+	return slices.ContainsFunc(places[:min(len(places), 1+mostSteps/len(run))], func(at int) bool {
 		rest := index.tokens[at:]
 		if len(rest) < len(run) || rest[0].negated || !slices.EqualFunc(rest[:len(run)], run, func(a, b token) bool { return a.text == b.text }) {
 			return false
