@@ -58,6 +58,7 @@ type block struct {
 	Text    string
 	Input   json.RawMessage // of a tool call
 	Content blocks          // of a tool's result
+	Found   string          `json:"tool_name"` // by the client's tool search
 }
 
 // blocks is content, which the API takes as a list or as one string.
@@ -96,9 +97,20 @@ func (r messagesRequest) loadedTools() (names []string) {
 	return names
 }
 
+// definitions are those that the model reads: the API shows it a deferred tool only once a search has found it.
 func (r messagesRequest) definitions() (all []string) {
+	var found []string
+	for _, message := range r.Messages {
+		for _, result := range message.Content {
+			for _, one := range result.Content {
+				found = append(found, one.Found)
+			}
+		}
+	}
 	for _, tool := range r.Tools {
-		all = append(all, tool.Name+" "+tool.Description+" "+string(tool.Schema))
+		if !tool.Deferred || slices.Contains(found, tool.Name) {
+			all = append(all, tool.Name+" "+tool.Description+" "+string(tool.Schema))
+		}
 	}
 	return all
 }

@@ -12,7 +12,7 @@ func TestClaudeHasTheToolsAndNoTextBeforeABoundary(t *testing.T) {
 	c := startClaude(claudeProject(t))
 	first := c.say(noORMs)
 	// ToolSearch shows that this client does defer tools.
-	for _, tool := range []string{"mcp__holdfast__memory_write", "mcp__holdfast__memory_read", "ToolSearch"} {
+	for _, tool := range []string{"mcp__holdfast__memory_write", "ToolSearch"} {
 		if tools := first.first().tools; !slices.Contains(tools, tool) {
 			t.Errorf("%s is not loaded in the first request: %v", tool, tools)
 		}

@@ -110,8 +110,17 @@ func TestInitSetsUpTheMainCheckoutAndCommitsNothing(t *testing.T) {
 	}
 	testkit.Equal(t, "the grants", fmt.Sprint(settings.Permissions.Allow), "[mcp__holdfast]")
 	server := testkit.Decode[claudeServers](t, p.Read(claudeJSON(p))).Projects[p.Dir].McpServers["holdfast"]
-	testkit.Equal(t, "the server", fmt.Sprintln(server.Command, server.Args, server.AlwaysLoad), testkit.Binary()+" [mcp] true\n")
+	testkit.Equal(t, "the server", fmt.Sprintln(server.Command, server.Args, server.AlwaysLoad), testkit.Binary()+" [mcp] false\n")
 	testkit.Equal(t, "git status", p.Git("status", "--porcelain"), "")
+}
+
+func TestInitStopsLoadingEveryTool(t *testing.T) {
+	t.Parallel()
+	p := testkit.New(t)
+	p.Write(claudeJSON(p), `{"mcpServers":{"holdfast":{"command":"holdfast","args":["mcp"],"alwaysLoad":true,"timeout":9}}}`)
+	p.OK("init", "--user")
+	testkit.Contains(t, p.Read(claudeJSON(p)), `"timeout":9`)
+	testkit.Lacks(t, p.Read(claudeJSON(p)), "alwaysLoad")
 }
 
 func TestUserScopeHasTheSameCommandsAndFollowsTheConfigFolder(t *testing.T) {
@@ -260,7 +269,7 @@ func TestADryRunWritesNothingAndShowsNoCredentials(t *testing.T) {
 		p.Write(localSettings, content)
 		before := p.UserFiles()
 		preview := p.OK("init", "--project", "--dry-run")
-		testkit.Contains(t, preview, `+  "hooks": {`, `"alwaysLoad": true`, "+/.claude/settings.local.json")
+		testkit.Contains(t, preview, `+  "hooks": {`, `"type": "stdio"`, "+/.claude/settings.local.json")
 		testkit.Lacks(t, preview+p.OK("init", "--project", "--dry-run", "--json"), "hunter2")
 		p.SameFiles(before)
 		testkit.Equal(t, "files that mention the set-up", len(p.FilesWith("hook claude")), 0)

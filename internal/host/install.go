@@ -128,9 +128,10 @@ type Hook struct {
 // Server is the entry for `holdfast mcp`. Its command and args are added to Fields.
 // In TOML, At names its table.
 type Server struct {
-	At     disk.Path
-	Fields map[string]any
-	Argv   bool // "command" is [BINARY, "mcp"], and there are no "args"
+	At      disk.Path
+	Fields  map[string]any
+	Dropped []string // fields that an earlier version wrote
+	Argv    bool     // "command" is [BINARY, "mcp"], and there are no "args"
 }
 
 // Grant is a string in one of the host's lists: a permission, or the path of a plugin.

@@ -19,7 +19,8 @@ func memoryTools() []tool {
 		description: "Save a finding or decision so it survives compaction. Same key updates. persist: for later sessions. retire: drop key. page: wiki draft.",
 		schema: `{"type":"object","properties":{"key":{"type":"string"},"value":{"type":"string"},"type":{"type":"string","enum":[` + types +
 			`]},"persist":{"type":"boolean"},"retire":{"type":"boolean"}},"required":["key"]}`,
-		run: with(memoryWrite),
+		upFront: true,
+		run:     with(memoryWrite),
 	}, {
 		name:        "memory_read",
 		description: "Recall rules and notes: all, or by key or type. A turn or paste id as key reads it whole.",

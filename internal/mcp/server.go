@@ -48,7 +48,7 @@ func (s Server) Serve(in io.Reader, out io.Writer) error {
 		server.AddTool(&sdk.Tool{
 			Name: t.name, Description: t.description, InputSchema: json.RawMessage(t.schema),
 			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: t.readOnly, DestructiveHint: new(false), OpenWorldHint: new(false)},
-			Meta:        sdk.Meta{"anthropic/alwaysLoad": true}, // or Claude Code shows the model only the names
+			Meta:        sdk.Meta{"anthropic/alwaysLoad": t.upFront},
 		}, s.handler(t))
 	}
 	if s.Empty && s.Placeholder {

@@ -22,6 +22,7 @@ import (
 type tool struct {
 	name, description, schema string
 	readOnly                  bool
+	upFront                   bool // of the others, Claude Code shows the model only the names, until it asks for one
 	run                       func(*store.Project, memory.Caller, json.RawMessage) (string, error)
 }
 

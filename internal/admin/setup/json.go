@@ -173,6 +173,9 @@ func (t target) installServer(doc *disk.JSON, binary string) {
 	for _, name := range slices.Sorted(maps.Keys(fields)) { // one by one, to keep what the user added
 		doc.Set(s.At.Key(name), fields[name])
 	}
+	for _, name := range s.Dropped {
+		doc.Delete(s.At.Key(name))
+	}
 }
 
 func (f jsonFile) excerpt(data []byte) string {

@@ -16,6 +16,7 @@ const (
 	pluginPrefix = "mcp__plugin_" + host.ServerName + "_" + host.ServerName + "__"
 )
 
+// hooks all run in the foreground. One marked async is overtaken by the next brief, and killed when a headless client exits.
 func (h Host) hooks() (hooks []host.Hook) {
 	const (
 		ownTools = ownPrefix + ".*|" + pluginPrefix + ".*"
@@ -35,7 +36,7 @@ func (h Host) hooks() (hooks []host.Hook) {
 		{"PreToolUse", 1, strings.Join(append(guarded, ownTools), "|"), append(guarded, ownTool)},
 		// Every tool: in a long run of reads there is no other chance for a reminder.
 		{"PostToolUse", 1, "", []string{ownTool, "Bash", "Edit", "Write", "Read", "AskUserQuestion", "CronCreate"}},
-		{"PostToolUseFailure", 1, "", []string{"Bash"}},
+		{"PostToolUseFailure", 1, "Bash|PowerShell|Shell", []string{"Bash"}},
 		{"PreCompact", 1, "", []string{"auto", "manual"}},
 		{"PostCompact", 1, "", []string{"auto", "manual"}},
 		{"Stop", 1, "", nil},
@@ -79,7 +80,9 @@ func (h Host) Setup(scope host.Scope) host.Setup {
 	}
 	server := host.Server{
 		At:     disk.Path{"mcpServers", host.ServerName},
-		Fields: map[string]any{"type": "stdio", "alwaysLoad": true}, // or the model sees only the tools' names
+		Fields: map[string]any{"type": "stdio"},
+		// Outside a plugin it would load every tool, whatever the tool says.
+		Dropped: []string{"alwaysLoad"},
 	}
 	if !scope.User {
 		settings.Path, settings.Personal = local, true

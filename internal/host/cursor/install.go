@@ -13,10 +13,10 @@ func hooks() []host.Hook {
 	return host.Timed(host.HookSeconds, []host.Hook{
 		{Event: "sessionStart"},
 		{Event: "beforeSubmitPrompt"},
-		{Event: "preToolUse", Matcher: "^(Shell|Write|Delete|Read|Grep|MCP:.*)$", Covers: []string{"Shell", "Write", "Delete", "Read", "Grep", "MCP:memory_write"}},
+		{Event: "preToolUse", Matcher: "^(Shell|Write|Delete|Read|Grep|MCP:(memory|work)_.*)$", Covers: []string{"Shell", "Write", "Delete", "Read", "Grep", "MCP:memory_write"}},
 		// Every tool: the first result after a compaction carries the brief.
 		{Event: "postToolUse", Covers: []string{"Shell", "Write", "Read"}},
-		{Event: "postToolUseFailure", Covers: []string{"Shell"}},
+		{Event: "postToolUseFailure", Matcher: "^Shell$", Covers: []string{"Shell"}},
 		{Event: "preCompact"},
 		{Event: "subagentStart"},
 		{Event: "subagentStop"},

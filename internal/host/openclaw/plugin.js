@@ -4,6 +4,8 @@ const conversations = (globalThis[Symbol.for("holdfast.conversations")] ??= new 
 const seen = (key) => conversations.get(key) ?? conversations.set(key, {}).get(key);
 const owners = (globalThis[Symbol.for("holdfast.chatOwners")] ??= new Set());
 const senderOf = ({ channel, accountId, senderId }) => JSON.stringify([channel, accountId, senderId]);
+// The tools that a rule can stop, and our own.
+const judged = /^(exec|edit|write|apply_patch|read|grep|holdfast__.*)$/;
 
 function register(api) {
   const on = (name, handler) => api.on(name, harmless(handler));
@@ -78,6 +80,7 @@ function register(api) {
   api.on("before_agent_run", (event, ctx) => learnSender(event, ctx).then(() => ({ outcome: "pass" })));
 
   on("before_tool_call", async ({ toolName, params }, ctx) => {
+    if (!judged.test(toolName)) return;
     const { args, denial } = await send(ctx.sessionKey, "before-tool", { tool: toolName, args: params });
     if (denial) return { block: true, blockReason: denial };
     return args && { params: args };

@@ -4,6 +4,9 @@ const owners = (globalThis[Symbol.for("holdfast.owners")] ??= new WeakMap());
 const textOf = (parts) =>
   parts.filter((part) => part.type === "text" && !part.synthetic && !part.ignored).map((part) => part.text).join("\n");
 
+// The tools that a rule can stop, and our own.
+const judged = /^(bash|edit|write|apply_patch|read|grep|holdfast_.*)$/;
+
 const refusalLead = "The user rejected permission to use this specific tool call with the following feedback: ";
 
 export const Holdfast = async (instance) => {
@@ -135,6 +138,7 @@ export const Holdfast = async (instance) => {
     },
 
     async "tool.execute.before"({ sessionID, tool }, { args }) {
+      if (!judged.test(tool)) return;
       const answer = await send(sessionID, "before-tool", { tool, args });
       Object.assign(args, answer.args);
       return answer.denial;
