@@ -119,7 +119,7 @@ func (b *builder) turns() ([]*session.Turn, error) {
 	if err == nil {
 		err = memory.Withdraw(b.tx, b.session, &c)
 	}
-	all := append(c.Turns, b.said...)
+	all := slices.Concat(c.Turns, b.said)
 	slices.SortStableFunc(all, func(x, y *session.Turn) int { return cmp.Compare(x.Time, y.Time) })
 	return all, err
 }
