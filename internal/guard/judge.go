@@ -2,6 +2,7 @@ package guard
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
 
 	"github.com/holdfast/holdfast/internal/shell/forbid"
@@ -79,6 +80,11 @@ func Test(p *store.Project, sessionID string, call forbid.Call) (v Verdict, err 
 	err = p.Record.Read(func(tx *record.Tx) error {
 		sheet, err := Derive(tx, sessionID)
 		v.Matches = sheet.Judge(p.Place, sessionID, action)
+		if len(v.Matches) == 0 && runtime.GOOS == "windows" { // there an agent may have either shell
+			call.PowerShell = true
+			action = forbid.Read(call)
+			v.Matches = sheet.Judge(p.Place, sessionID, action)
+		}
 		return err
 	})
 	ruling := Decide(v.Matches, true)

@@ -11,7 +11,7 @@ import (
 
 func toolCall(e host.Event, root string) forbid.Call {
 	return forbid.Call{
-		Command: e.Tool.Command, Edits: e.Tool.Edits, Reads: e.Tool.Reads, Search: e.Tool.Search,
+		Command: e.Tool.Command, PowerShell: e.Tool.PowerShell, Edits: e.Tool.Edits, Reads: e.Tool.Reads, Search: e.Tool.Search,
 		Cwd: store.Real(cmp.Or(e.Cwd, root)), Root: root, Home: store.Home(),
 	}
 }

@@ -4,9 +4,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 )
+
+// NativePowerShell says that a host which uses the system's own shell uses PowerShell.
+const NativePowerShell = runtime.GOOS == "windows"
 
 // Tool is a tool call.
 type Tool struct {
@@ -17,6 +21,8 @@ type Tool struct {
 	Reads   []string `json:"reads,omitempty"`   // the files that it only reads
 	// Search is set if Reads are files or folders to search. It has the options with which rg would open the same files.
 	Search []string `json:"search,omitempty"`
+
+	PowerShell bool `json:"-"` // Command is for it, and not for a POSIX shell
 
 	// Output is what a command printed, if it ended by itself. It is never written
 	// anywhere: the hook reads Checks from it, and those may wait in the spool.

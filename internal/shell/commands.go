@@ -153,6 +153,8 @@ func (w *walker) started(args []string, dir, input string, from origin) {
 		script = strings.Join(skipOptions(args[1:], "-n --interval"), " ")
 	case name == "trap":
 		script, _ = operand(args[1:], "")
+	case prose.OneOf(name, "powershell pwsh cmd"):
+		script = windowsScript(args[1:])
 	case name == "su":
 		script = optionValue(args, "-c --command")
 	case prose.OneOf(name, "npm pnpm yarn bun"):

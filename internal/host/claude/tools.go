@@ -16,7 +16,7 @@ func tool(p payload) host.Tool {
 	}](p.ToolInput)
 	switch p.ToolName {
 	case "Bash", "PowerShell":
-		t.Command = input.Command
+		t.Command, t.PowerShell = input.Command, p.ToolName == "PowerShell"
 		if !input.Background {
 			t.Exit, t.Output = ending(p)
 		}

@@ -12,7 +12,7 @@ func tool(p payload) host.Tool {
 	t := host.Tool{Own: host.OwnTool(p.ToolName, "mcp__"+host.ServerName+"__"), Input: p.ToolInput}
 	switch input := host.Lenient[host.Arguments](p.ToolInput); p.ToolName {
 	case "Bash":
-		t.Command, t.Output = input.Command, host.Lenient[string](p.ToolResponse)
+		t.Command, t.PowerShell, t.Output = input.Command, host.NativePowerShell, host.Lenient[string](p.ToolResponse)
 	case "apply_patch":
 		t.Edits = host.PatchPaths(input.Command)
 	case "update_plan":

@@ -27,6 +27,7 @@ func (p payload) tool() host.Tool {
 	switch p.ToolName {
 	case "bash", "powershell", "Bash":
 		t.Command, t.Exit = input.Command, exitStatus(p.Result.Text)
+		t.PowerShell = p.ToolName == "powershell" || p.ToolName == "Bash" && host.NativePowerShell
 		if t.Exit != nil {
 			t.Output = p.Result.Text[:max(strings.LastIndex(p.Result.Text, "\n<"), 0)]
 		}

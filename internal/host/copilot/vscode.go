@@ -89,7 +89,7 @@ func (p editorPayload) tool() host.Tool {
 	}](t.Input)
 	switch p.ToolName {
 	case "run_in_terminal", "send_to_terminal", "runTerminalCommand":
-		t.Command = input.Command
+		t.Command, t.PowerShell = input.Command, host.NativePowerShell
 	case "create_file", "replace_string_in_file", "insert_edit_into_file", "edit_notebook_file", "createFile", "editFiles":
 		t.Edits = append(host.FirstPath(input.FilePath), input.Files...)
 	case "multi_replace_string_in_file":

@@ -14,7 +14,7 @@ func tool(p payload) host.Tool {
 	switch input := host.Lenient[host.Arguments](t.Input); p.ToolName {
 	case "Shell":
 		if p.Failure != "permission_denied" {
-			t.Command = input.Command
+			t.Command, t.PowerShell = input.Command, host.NativePowerShell
 			t.Exit, t.Output = ending(p)
 		}
 	case "Write", "Delete":

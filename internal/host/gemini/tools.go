@@ -35,7 +35,7 @@ func tool(p payload) host.Tool {
 	t := host.Tool{Own: host.OwnTool(p.ToolName, ownPrefix), Input: p.ToolInput}
 	switch input := host.Lenient[toolInput](p.ToolInput); p.ToolName {
 	case shellTool:
-		t.Command = input.Command
+		t.Command, t.PowerShell = input.Command, host.NativePowerShell
 		if p.ToolResponse.Error == nil {
 			t.Exit, t.Output = ending(p.result())
 		}

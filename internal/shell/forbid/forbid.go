@@ -59,6 +59,7 @@ func (r Rule) Check() error {
 // Call is one tool call.
 type Call struct {
 	Command         string
+	PowerShell      bool     // Command is for it, and not for a POSIX shell
 	Edits, Reads    []string // from edit, patch and read tools; absolute or relative to Cwd
 	Search          []string // if set, Reads are searched, as rg would with these options
 	Cwd, Root, Home string
@@ -156,7 +157,11 @@ func (a *Action) Describe() []string {
 
 func (a *Action) run() []command {
 	if !a.parsed && a.unread == nil && a.call.Command != "" {
-		a.commands, a.parsed = commandsOf(a.call.Command), true
+		line := a.call.Command
+		if a.call.PowerShell {
+			line = shell.FromPowerShell(line)
+		}
+		a.commands, a.parsed = commandsOf(line), true
 	}
 	return a.commands
 }

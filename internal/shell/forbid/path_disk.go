@@ -4,6 +4,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
@@ -71,7 +72,8 @@ func (f *files) resolution(name string) resolution {
 			return r
 		}
 		info, err := os.Lstat(r.path)
-		if r.exists = err == nil; r.exists && info.Mode()&(os.ModeSymlink|os.ModeIrregular) != 0 {
+		short := runtime.GOOS == "windows" && strings.Contains(path.Base(name), "~") // as PROGRA~1
+		if r.exists = err == nil; r.exists && (short || info.Mode()&(os.ModeSymlink|os.ModeIrregular) != 0) {
 			if target, err := filepath.EvalSymlinks(r.path); err == nil {
 				r.path = slashed(target)
 			}
@@ -136,7 +138,7 @@ func (f *files) worktrees() []string {
 // fold gives a name in the form in which the project's file system compares it.
 func (f *files) fold(name string) string {
 	if f.disk.folds == nil {
-		f.disk.folds = new(ignoresCase(f.root+"/.git") || ignoresCase(f.root))
+		f.disk.folds = new(runtime.GOOS == "windows" || ignoresCase(f.root+"/.git") || ignoresCase(f.root))
 	}
 	if *f.disk.folds {
 		return strings.ToLower(name)

@@ -3,6 +3,8 @@ package forbid
 import (
 	"cmp"
 	"path"
+	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/prose"
@@ -115,12 +117,29 @@ func (f *files) absolute(dir, name string) string {
 		name = "." + rest
 	}
 	switch {
+	case runtime.GOOS == "windows" && strings.IndexAny(name, `/\`) == 0:
+		return slashed(onDrive(name, f.cwd))
 	case isAbsolute(name) || strings.IndexAny(name, "$`") == 0:
 		return slashed(name)
 	case dir == "":
 		return slashed(f.cwd + "/" + name)
 	}
 	return slashed(f.absolute("", dir) + "/" + name)
+}
+
+// onDrive gives a Windows path its drive in the usual form: for \\?\C:\x, for Git Bash's /c/x, and for \x.
+func onDrive(name, cwd string) string {
+	name = strings.ReplaceAll(name, `\`, "/")
+	if rest, long := strings.CutPrefix(name, "//?/"); long {
+		return strings.Replace(rest, "UNC/", "//", 1)
+	}
+	if first, rest, _ := strings.Cut(name[1:], "/"); len(first) == 1 {
+		return strings.ToUpper(first) + ":/" + rest
+	}
+	if strings.HasPrefix(name, "//") {
+		return name
+	}
+	return filepath.VolumeName(cwd) + name
 }
 
 func (f *files) describe(t touch) string {
@@ -130,10 +149,15 @@ func (f *files) describe(t touch) string {
 
 // relative gives a path from the worktree's top, if it lies inside.
 func (f *files) relative(name string) (string, bool) {
-	if rest, inside := under(f.root, name); inside {
-		return rest, true
+	for _, root := range [...]string{f.root, f.realRoot} {
+		if len(name) >= len(root) && name[:len(root)] != root && f.fold(name[:len(root)]) == f.fold(root) {
+			root = name[:len(root)]
+		}
+		if rest, inside := under(root, name); inside {
+			return rest, true
+		}
 	}
-	return under(f.realRoot, name)
+	return name, false
 }
 
 // shellMatch matches one name as a shell does, where * skips hidden files.

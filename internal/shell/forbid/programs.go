@@ -207,5 +207,8 @@ func traitsOf(name string) traits {
 		"sh", "bash", "zsh", "dash", "python", "node", "php", "npx", "sqlite3", "createdb", "holdfast", "claude", "codex", "gemini":
 		return traits{}
 	}
+	if shell.IsCmdlet(name) {
+		return traits{}
+	}
 	return traits{unknown: true, runs: anyArgument, scriptFlags: "-c --command --cmd --run --exec"}
 }

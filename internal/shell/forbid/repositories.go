@@ -14,7 +14,7 @@ func (a *Action) Repositories() (tops []string) {
 	f := a.touched()
 	add := func(name string) (inOne bool) {
 		top := f.top(name)
-		if native := filepath.FromSlash(top); top != "" && top != f.root && !slices.Contains(tops, native) && len(tops) < maxRepositories {
+		if native := filepath.FromSlash(top); top != "" && top != f.root && f.fold(top) != f.fold(f.root) && !slices.Contains(tops, native) && len(tops) < maxRepositories {
 			tops = append(tops, native)
 		}
 		return top != ""
@@ -37,7 +37,7 @@ func (a *Action) Repositories() (tops []string) {
 func (a *Action) runsInside(c command) bool {
 	f := a.touched()
 	return slices.ContainsFunc(f.worktrees(), func(root string) bool {
-		_, inside := under(root, f.folderOf(c))
+		_, inside := under(f.fold(root), f.fold(f.folderOf(c)))
 		return inside
 	})
 }
