@@ -10,8 +10,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const lockStopsRename = false
-
 // lockFolder needs no file of its own, so it works where a store is read-only. Closing the folder unlocks it.
 func lockFolder(path string, alone bool, patience time.Duration) (*os.File, error) {
 	dir, err := os.Open(path)

@@ -10,30 +10,30 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// Windows renames no folder that is open, so the lock must go just before the rename, which then fails if anyone else has it.
-const lockStopsRename = true
-
-// lockFolder opens a folder, for this process alone or shared with others that do not ask for it alone.
+// lockFolder locks a file that stands for the folder: one that is itself held open could be neither renamed nor listed.
+// Closing the file unlocks it.
 func lockFolder(path string, alone bool, patience time.Duration) (*os.File, error) {
-	name, err := windows.UTF16PtrFromString(path)
+	locks := filepath.Join(UserStateDir(), "locks")
+	if err := os.MkdirAll(locks, 0o700); err != nil {
+		return nil, err
+	}
+	file, err := os.OpenFile(filepath.Join(locks, pathKey(Real(path))), os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
 		return nil, err
 	}
-	// Anyone may list the folder. The right to delete it is what the holders refuse to share.
-	access := uint32(windows.GENERIC_READ)
+	how := uint32(windows.LOCKFILE_FAIL_IMMEDIATELY)
 	if alone {
-		access |= windows.DELETE
+		how |= windows.LOCKFILE_EXCLUSIVE_LOCK
 	}
 	for end := time.Now().Add(patience); ; time.Sleep(2 * time.Millisecond) {
-		handle, err := windows.CreateFile(name, access, windows.FILE_SHARE_READ|windows.FILE_SHARE_WRITE, nil,
-			windows.OPEN_EXISTING, windows.FILE_FLAG_BACKUP_SEMANTICS, 0)
-		switch {
-		case err == nil:
-			return os.NewFile(uintptr(handle), path), nil
-		case !errors.Is(err, windows.ERROR_SHARING_VIOLATION):
+		if err = windows.LockFileEx(windows.Handle(file.Fd()), how, 0, 1, 0, new(windows.Overlapped)); err == nil {
+			return file, nil
+		}
+		if busy := errors.Is(err, windows.ERROR_LOCK_VIOLATION); !busy || time.Now().After(end) {
+			if _ = file.Close(); busy {
+				err = errInUse
+			}
 			return nil, err
-		case time.Now().After(end):
-			return nil, errInUse
 		}
 	}
 }

@@ -93,9 +93,6 @@ func (p *Place) commit(arrive func(to string) error) error {
 	if err := errors.Join(writeID(self.IDFile, id{filepath.Base(to), known.Token}), carryState(from, to), anchorLinks(from)); err != nil {
 		return err
 	}
-	if lockStopsRename {
-		_ = lock.Close()
-	}
 	if err := arrive(to); err != nil {
 		return err
 	}

@@ -60,8 +60,9 @@ func (p *Place) MoveFar(patience time.Duration, ready func() error) error {
 func sweepCopies(dir string) {
 	entries, _ := os.ReadDir(dir) // what cannot go now may go later
 	for _, entry := range entries {
-		if lock, err := lockFolder(filepath.Join(dir, entry.Name()), true, 0); err == nil {
-			_, _ = os.RemoveAll(lock.Name()), lock.Close()
+		work := filepath.Join(dir, entry.Name())
+		if lock, err := lockFolder(work, true, 0); err == nil {
+			_, _ = os.RemoveAll(work), lock.Close()
 		}
 	}
 }

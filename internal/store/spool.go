@@ -89,4 +89,4 @@ func (f SpoolFile) Decode(event any) error {
 func (f SpoolFile) Remove() error { return disk.Remove(string(f)) }
 
 // SetAside keeps a file that cannot be applied from holding up the others.
-func (f SpoolFile) SetAside() error { return os.Rename(string(f), string(f)+failedSuffix) }
+func (f SpoolFile) SetAside() error { return disk.Replace(string(f), string(f)+failedSuffix) }

@@ -8,9 +8,11 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/holdfast/holdfast/internal/host"
 )
@@ -62,7 +64,10 @@ func ourName(binary string) bool {
 
 func quote(word string) string {
 	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:@"
-	if strings.Trim(word, safe) == "" {
+	odd := func(r rune) bool {
+		return !strings.ContainsRune(safe, r) && (runtime.GOOS != "windows" || r != '~' && !unicode.IsLetter(r))
+	}
+	if !strings.ContainsFunc(word, odd) {
 		return word
 	}
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
@@ -98,7 +103,7 @@ func parseCommand(line string) (c command, ours bool) {
 			p = p[1 : len(p)-1]
 			c.Opaque = c.Opaque || strings.ContainsAny(p, "$`\\")
 		default:
-			c.Opaque = c.Opaque || strings.ContainsAny(p, "$`~*?[{=#")
+			c.Opaque = c.Opaque || strings.ContainsAny(p, "$`*?[{=#") || p[0] == '~'
 		}
 		c.Binary += p
 	}
@@ -118,10 +123,10 @@ func binaryPath() (string, error) {
 	// A package manager's link outlives the version that it points to.
 	for _, name := range []string{program, os.Args[0]} {
 		if found, err := exec.LookPath(name); err == nil && filepath.IsAbs(found) && sameFile(found, self) {
-			return filepath.ToSlash(found), nil
+			return plain(found), nil
 		}
 	}
-	return filepath.ToSlash(self), nil
+	return plain(self), nil
 }
 
 // builtByGoRun knows both of its places: go-buildN/b001/exe, and HASH-d in the build cache.

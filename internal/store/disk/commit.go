@@ -80,9 +80,9 @@ func (c Change) replace(temp string) error {
 		return err
 	}
 	if c.Delete {
-		return os.Remove(c.Target)
+		return remove(c.Target)
 	}
-	err := os.Rename(temp, c.Target)
+	err := Replace(temp, c.Target)
 	if errors.Is(err, syscall.EBUSY) { // a file mounted into a container can only be written in place
 		return os.WriteFile(c.Target, c.After, c.Mode)
 	}

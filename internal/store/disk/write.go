@@ -25,7 +25,7 @@ func Write(path string, data []byte) error { return WriteFrom(path, bytes.NewRea
 func WriteFrom(path string, data io.Reader) error {
 	temp, err := stage(path, data, nil)
 	if err == nil {
-		err = os.Rename(temp, path)
+		err = Replace(temp, path)
 	}
 	if err != nil {
 		_ = os.Remove(temp) // the first failure is the one to report
@@ -81,7 +81,7 @@ func Rename(from, to string) error {
 // Remove tries to delete each file. One that is gone already is no failure.
 func Remove(paths ...string) (failure error) {
 	for _, path := range paths {
-		if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		if err := remove(path); !errors.Is(err, fs.ErrNotExist) {
 			failure = errors.Join(failure, err)
 		}
 	}

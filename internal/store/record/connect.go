@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
@@ -51,7 +52,7 @@ func (s *Store) wait() time.Duration {
 // a closed file into place: closing any descriptor of the database would drop
 // the locks that this process holds on it.
 func (s *Store) create() error {
-	if err := os.MkdirAll(s.Dir, 0o700); err != nil {
+	if err := os.MkdirAll(s.Dir, 0o700); err != nil || runtime.GOOS == "windows" { // it has no modes, and deletes no link to an open file
 		return err
 	}
 	empty, err := os.CreateTemp(s.Dir, s.newPrefix()+"*")

@@ -76,10 +76,11 @@ func (f witnessFile) ensure(path string) error {
 		first, _ := json.Marshal(witness{Path: f.store}) // none of its types can fail
 		staged := filepath.Join(staging, strconv.Itoa(os.Getpid()))
 		err = disk.Write(staged, first)
-		if _, absent := os.Lstat(path); absent == nil { // another process was first
-			err = nil
-		} else if err == nil {
+		if _, absent := os.Lstat(path); absent != nil && err == nil {
 			err = os.Rename(staged, path)
+		}
+		if _, absent := os.Lstat(path); absent == nil { // another process may have been first
+			err = nil
 		}
 	}
 	_ = os.RemoveAll(staging) // the next update tries again

@@ -1,0 +1,5 @@
+//go:build unix
+
+package setup
+
+func plain(binary string) string { return binary }
