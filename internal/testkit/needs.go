@@ -18,12 +18,12 @@ func NeedsBinary(t testing.TB) {
 	if _, err := buildOnce(); err != nil {
 		t.Fatal(err)
 	}
-	dependOnSources()
+	DependOnSources()
 }
 
-// dependOnSources looks at every source file during a test, since `go test`
+// DependOnSources looks at every source file during a test, since `go test`
 // would otherwise keep a cached result after the binary has changed.
-var dependOnSources = sync.OnceFunc(func() {
+var DependOnSources = sync.OnceFunc(func() {
 	for _, dir := range []string{"cmd", "internal", "plugin", "scripts"} {
 		_ = filepath.WalkDir(filepath.Join(Root(), dir), func(path string, _ fs.DirEntry, _ error) error {
 			_, err := os.Stat(path)
