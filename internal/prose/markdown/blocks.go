@@ -12,10 +12,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/yuin/goldmark/ast"
-	gfm "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	gfm "github.com/yuin/goldmark/v2/extension/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
 
 	"github.com/holdfast/holdfast/internal/prose"
 )
@@ -136,7 +136,7 @@ func (r *reader) next() (blocks []Block) {
 	}
 	r.source, r.base = append(append(r.source[:0], r.fence...), part...), r.at-len(r.fence)
 	end := r.at + len(part)
-	r.walk(blockParser().Parse(text.NewReader(r.source)), Block{}, &blocks)
+	r.walk(blockParser().Parse(r.source), Block{}, &blocks)
 	for i := len(blocks) - 1; i > 0 && end < len(r.document); i-- {
 		if b := blocks[i]; b.Start > r.at && !b.Quoted && (b.Depth == 0 || b.Depth == 1 && b.Item) {
 			r.at, r.fence = b.Start, ""
@@ -175,29 +175,28 @@ func (r *reader) walk(parent ast.Node, around Block, blocks *[]Block) {
 }
 
 func (r *reader) leaf(n ast.Node, b Block) Block {
-	segments := n.Lines().Sliced(0, n.Lines().Len())
+	var segments []text.Segment
 	first := n.Pos()
 	switch n := n.(type) {
+	case *ast.Paragraph:
+		b.Kind, segments, first = Paragraph, n.Source(), n.Source()[0].Start // one of a single line has no Pos
 	case *ast.Heading:
-		b.Kind, b.Level = Heading, n.Level
-		b.Underlined = len(segments) > 0 && !bytes.Contains(r.source[r.lineStart(segments[0].Start)-r.base:segments[0].Start], []byte("#"))
-	case *ast.FencedCodeBlock:
-		b.Kind = Fenced
+		b.Kind, b.Level, b.Underlined, segments = Heading, n.Level, n.HeadingKind == ast.HeadingKindSetext, n.Source()
 	case *ast.CodeBlock:
-		b.Kind = Indented
+		if b.Kind, segments = Indented, n.Value.Segments(); n.CodeBlockKind == ast.CodeBlockKindFenced {
+			b.Kind = Fenced
+		}
 	case *ast.ThematicBreak:
 		b.Kind, segments = Rule, []text.Segment{r.restOfLine(first)}
 	case *ast.HTMLBlock:
-		if b.Kind = Comment; n.HasClosure() {
-			segments = append(segments, n.ClosureLine)
-		}
+		b.Kind, segments = Comment, n.Value.Segments()
 	case *gfm.Table:
-		b.Kind = Table
-		for row := n.FirstChild(); row != nil; row = row.NextSibling() {
-			segments = append(segments, r.restOfLine(row.Pos()))
+		b.Kind, segments = Table, []text.Segment{r.restOfLine(n.FirstChild().Pos())}
+		if body, ok := n.LastChild().(*gfm.TableBody); ok {
+			for row := range body.Children() {
+				segments = append(segments, r.restOfLine(row.Pos()))
+			}
 		}
-	default:
-		b.Kind = Paragraph
 	}
 	last := first
 	for _, s := range segments {

@@ -4,17 +4,19 @@ import (
 	"cmp"
 	"fmt"
 	"html"
+	"io"
 	"net/url"
 	"slices"
 	"strings"
 	"unicode"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	gfm "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/renderer"
-	standard "github.com/yuin/goldmark/renderer/html"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	gfm "github.com/yuin/goldmark/v2/extension/ast"
+	"github.com/yuin/goldmark/v2/renderer"
+	standard "github.com/yuin/goldmark/v2/renderer/html"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 
 	"github.com/holdfast/holdfast/internal/prose"
 )
@@ -34,12 +36,12 @@ func HTML(page string, site Site) string {
 		out.WriteString("<pre><code>" + html.EscapeString(front) + "</code></pre>\n")
 	}
 	source := []byte(body)
-	_ = renderer.NewRenderer(renderer.WithNodeRenderers( // a builder takes every write
-		util.Prioritized(&markup{Site: site, anchors: map[string]int{}}, 100),
-		util.Prioritized(extension.NewStrikethroughHTMLRenderer(), 500),
+	own := &markup{Site: site, anchors: map[string]int{}}
+	_ = standard.New(standard.WithXHTML(), standard.WithExtensions( // a builder takes every write
+		extension.NewStrikethroughHTMLRenderer(),
 		// The page's policy allows no style attribute.
-		util.Prioritized(extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)), 500),
-		util.Prioritized(standard.NewRenderer(standard.WithXHTML()), 1000),
+		extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
+		own,
 	)).Render(&out, source, parsePage(source))
 	return prose.Printable(out.String()) // an entity can spell any character
 }
@@ -51,13 +53,25 @@ type markup struct {
 	closing []string       // of the nodes that are open
 }
 
-func (m *markup) RegisterFuncs(to renderer.NodeRendererFuncRegisterer) {
-	for _, kind := range []ast.NodeKind{ast.KindHeading, ast.KindLink, ast.KindImage, ast.KindAutoLink, kindWikiLink, gfm.KindTable, gfm.KindTaskCheckBox} {
-		to.Register(kind, m.render)
+func (m *markup) RendererOptions(*standard.Config) []standard.Option {
+	options := []standard.Option{standard.WithNodeRendererDecorator(ast.KindParagraph, withCheckbox)}
+	for _, kind := range []ast.NodeKind{ast.KindHeading, ast.KindLink, ast.KindImage, ast.KindAutoLink, kindWikiLink, gfm.KindTable} {
+		options = append(options, standard.WithNodeRenderer(kind, standard.NodeRendererFunc(m.render)))
 	}
+	return options
 }
 
-func (m *markup) render(w util.BufWriter, source []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
+func withCheckbox(paragraph standard.NodeRenderer) standard.NodeRenderer {
+	return standard.NodeRendererFunc(func(w io.Writer, source []byte, n ast.Node, entering bool, rc renderer.Context) (ast.WalkStatus, error) {
+		status, err := paragraph.Render(w, source, n, entering, rc)
+		if entering && err == nil {
+			_, err = io.WriteString(w, checkbox(n))
+		}
+		return status, err
+	})
+}
+
+func (m *markup) render(w io.Writer, source []byte, n ast.Node, entering bool, _ renderer.Context) (ast.WalkStatus, error) {
 	var tag string
 	if entering {
 		opening, closing := m.tags(n, source)
@@ -65,7 +79,7 @@ func (m *markup) render(w util.BufWriter, source []byte, n ast.Node, entering bo
 	} else {
 		tag, m.closing = m.closing[len(m.closing)-1], m.closing[:len(m.closing)-1]
 	}
-	_, err := w.WriteString(tag)
+	_, err := io.WriteString(w, tag)
 	return ast.WalkContinue, err
 }
 
@@ -80,14 +94,11 @@ func (m *markup) tags(n ast.Node, source []byte) (opening, closing string) {
 	case *gfm.Table: // a wide one scrolls by itself, and the keyboard must be able to reach it
 		return `<div class="wide" tabindex="0"><table>`, "</table></div>\n"
 	case *ast.Link:
-		return m.link(n.Destination, n.Title, n.HasChildren())
+		return m.link(n.Destination, n.Title, source, wordsOf(n, source) != "")
 	case *ast.Image:
-		return m.link(n.Destination, n.Title, n.HasChildren())
+		return m.link(n.Destination, n.Title, source, wordsOf(n, source) != "")
 	case *ast.AutoLink:
-		if n.AutoLinkType == ast.AutoLinkEmail {
-			return m.link(append([]byte("mailto:"), n.URL(source)...), nil, true)
-		}
-		return m.link(n.URL(source), nil, true)
+		return m.link(n.Destination, text.MultiLineValue{}, source, true)
 	case *wikiNode:
 		if address := m.Page(n.link(source).Target); address != "" {
 			return `<a href="` + html.EscapeString(address) + `">`, "</a>"
@@ -120,21 +131,22 @@ func (m *markup) anchor(heading string) string {
 // addressLimit is in bytes. A page can repeat one address thousands of times, by reference.
 const addressLimit = 2048
 
-func (m *markup) link(destination, title []byte, labelled bool) (opening, closing string) {
-	if len(destination)+len(title) > addressLimit {
+func (m *markup) link(destination text.SingleLineValue, hint text.MultiLineValue, source []byte, labelled bool) (opening, closing string) {
+	if len(destination.Str(source))+len(hint.Str(source)) > addressLimit {
 		return "", ""
 	}
-	written := string(util.URLEscape(destination, true))
+	// URLEscape escapes for HTML too.
+	written, title := html.UnescapeString(string(util.URLEscape([]byte(destination.Value(source))))), hint.Value(source)
 	address, outside := m.address(written)
 	opening, closing = `<a href="`+html.EscapeString(address)+`"`, "</a>"
 	switch {
 	case address == "":
-		opening, closing, title = "<span", "</span>", []byte(written)
+		opening, closing, title = "<span", "</span>", written
 	case outside:
 		opening += ` rel="noreferrer" class="outside"`
 	}
-	if len(title) > 0 {
-		opening += ` title="` + html.EscapeString(html.UnescapeString(string(title))) + `"`
+	if title != "" {
+		opening += ` title="` + html.EscapeString(title) + `"`
 	}
 	if !labelled {
 		return opening + ">" + html.EscapeString(written), closing

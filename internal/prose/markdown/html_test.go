@@ -17,7 +17,7 @@ var site = Site{
 		}
 		return ""
 	},
-	File: func(path string) string { return "/file/" + path },
+	File: func(path string) string { return "/file/" + strings.ToValidUTF8(path, "") },
 }
 
 const outside = ` rel="noreferrer" class="outside">`
@@ -41,6 +41,7 @@ func examples() [][2]string {
 		{"[*a*](https://example.com/a_(b) \"t\")", `<p><a href="https://example.com/a_(b)" rel="noreferrer" class="outside" title="t"><em>a</em></a></p>`},
 		{"(see https://example.com/a.) <mailto:a@example.com>", `<p>(see <a href="https://example.com/a"` + outside + `https://example.com/a</a>.) ` +
 			`<a href="mailto:a@example.com"` + outside + "mailto:a@example.com</a></p>"},
+		{"<https://example.com/?a=1&copy=2>", `<p><a href="https://example.com/?a=1&amp;copy=2"` + outside + "https://example.com/?a=1&amp;copy=2</a></p>"},
 		{"![plan](https://example.com/p.png)", `<p><a href="https://example.com/p.png"` + outside + "plan</a></p>"},
 		{"[a](JavaScript:alert(1)) [b](//example.com) [c](java&#115;cript:x)", `<p><span title="JavaScript:alert(1)">a</span> <span title="//example.com">b</span> <span title="javascript:x">c</span></p>`},
 		{`<script>alert("x")</script> &amp; <img src=x>`, "<p>&lt;script&gt;alert(&quot;x&quot;)&lt;/script&gt; &amp; &lt;img src=x&gt;</p>"},

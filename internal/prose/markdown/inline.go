@@ -3,16 +3,15 @@ package markdown
 import (
 	"bytes"
 	"cmp"
-	"html"
 	"strings"
 	"sync"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	gfm "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	gfm "github.com/yuin/goldmark/v2/extension/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 
 	"github.com/holdfast/holdfast/internal/prose"
 )
@@ -21,17 +20,14 @@ import (
 var pageParser = sync.OnceValue(func() parser.Parser {
 	return newParser(
 		parser.WithInlineParsers(
-			util.Prioritized(extension.NewTaskCheckBoxParser(), 0),
 			util.Prioritized(parser.NewCodeSpanParser(), 100),
-			util.Prioritized(wikiLinkParser{}, 150),
+			util.Prioritized[parser.InlineParser](wikiLinkParser{}, 150),
 			util.Prioritized(parser.NewLinkParser(), 200),
 			util.Prioritized(parser.NewAutoLinkParser(), 300),
 			util.Prioritized(parser.NewEmphasisParser(), 500),
-			util.Prioritized(extension.NewStrikethroughParser(), 500),
-			util.Prioritized(extension.NewLinkifyParser(), 999),
 		),
-		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
-		parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0)),
+		parser.WithExtensions(extension.NewTaskListItemParser(), extension.NewStrikethroughParser(), extension.NewLinkifyParser()),
+		parser.WithParagraphTransformers(util.Prioritized(parser.LinkReferenceParagraphTransformer, 100)),
 	)
 })
 
@@ -44,7 +40,7 @@ func parsePage(source []byte) ast.Node {
 			link[bar] = '/'
 		}
 	}
-	return pageParser().Parse(text.NewReader(hidden))
+	return pageParser().Parse(hidden)
 }
 
 // WikiLink is a [[target]] or a [[target|label]].
@@ -78,7 +74,7 @@ type wikiNode struct {
 
 func (*wikiNode) Kind() ast.NodeKind { return kindWikiLink }
 
-func (n *wikiNode) Dump(source []byte, level int) { ast.DumpHelper(n, source, level, nil, nil) }
+func (n *wikiNode) Dump([]byte) *ast.NodeDump { return ast.NewNodeDump(n, nil) }
 
 func (n *wikiNode) link(source []byte) WikiLink {
 	target, label, _ := strings.Cut(string(source[n.start:n.end]), "|")
@@ -105,7 +101,9 @@ func (wikiLinkParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast
 		return nil
 	}
 	block.Advance(length)
-	return &wikiNode{start: at.Start + len("[["), end: at.Start + length - len("]]")}
+	n := &wikiNode{start: at.Start + len("[["), end: at.Start + length - len("]]")}
+	n.Init(n)
+	return n
 }
 
 // wikiLinkLength measures the link that s starts with, or is 0. "[[1]](address)" is an ordinary link.
@@ -137,7 +135,7 @@ func wordsOf(root ast.Node, source []byte) string {
 			b.WriteString("~~")
 		case entering:
 			b.WriteString(ownWords(n, source))
-		case n.Type() == ast.TypeBlock && !strings.HasSuffix(b.String(), "\n"):
+		case isBlock(n) && !strings.HasSuffix(b.String(), "\n"):
 			b.WriteString("\n")
 		}
 		return ast.WalkContinue, nil
@@ -145,29 +143,40 @@ func wordsOf(root ast.Node, source []byte) string {
 	return strings.TrimSpace(b.String())
 }
 
+func isBlock(n ast.Node) bool {
+	_, ok := n.(ast.BlockNode)
+	return ok
+}
+
 func ownWords(n ast.Node, source []byte) string {
 	switch n := n.(type) {
 	case *ast.Text:
-		words := string(n.Value(source))
-		if !n.IsRaw() {
-			words = html.UnescapeString(string(util.UnescapePunctuations(n.Value(source))))
-		}
 		if n.SoftLineBreak() || n.HardLineBreak() {
-			words += "\n"
+			return n.Value.Value(source) + "\n"
 		}
-		return words
+		return n.Value.Value(source)
+	case *ast.CodeSpan:
+		return n.Value.Value(source)
 	case *ast.AutoLink:
-		return string(n.Label(source))
-	case *ast.CodeBlock, *ast.FencedCodeBlock:
-		return string(n.Lines().Value(source))
+		return n.Label.Value(source)
+	case *ast.CodeBlock:
+		return n.Value.Str(source)
 	case *wikiNode:
 		link := n.link(source)
 		return cmp.Or(link.Label, link.Target)
-	case *gfm.TaskCheckBox:
-		if n.IsChecked {
-			return "☑ "
-		}
-		return "☐ "
+	case *ast.Paragraph:
+		return checkbox(n)
 	}
 	return ""
+}
+
+// checkbox is what stands before the first paragraph of a task.
+func checkbox(paragraph ast.Node) string {
+	switch status, isTask := extension.TaskStatusOf(paragraph.Parent()); {
+	case !isTask || paragraph.PreviousSibling() != nil:
+		return ""
+	case status == extension.TaskStatusCompleted:
+		return "☑ "
+	}
+	return "☐ "
 }

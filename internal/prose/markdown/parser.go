@@ -3,33 +3,35 @@ package markdown
 import (
 	"bytes"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 )
 
 // newParser knows GitHub's blocks but for raw HTML, with bounds where goldmark takes more than linear time.
 func newParser(more ...parser.Option) parser.Parser {
-	return parser.NewParser(append(more,
+	return parser.New(append(more,
+		parser.WithDefaultParsers(false),
 		parser.WithBlockParsers(
 			util.Prioritized(parser.NewSetextHeadingParser(), 100),
 			util.Prioritized(parser.NewThematicBreakParser(), 200),
-			util.Prioritized(onlyIf{parser.NewListParser(), shallow}, 300),
+			util.Prioritized[parser.BlockParser](onlyIf{parser.NewListParser(), shallow}, 300),
 			util.Prioritized(parser.NewListItemParser(), 400),
 			util.Prioritized(parser.NewCodeBlockParser(), 500),
 			util.Prioritized(parser.NewATXHeadingParser(), 600),
 			util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
-			util.Prioritized(onlyIf{parser.NewBlockquoteParser(), shallow}, 800),
+			util.Prioritized[parser.BlockParser](onlyIf{parser.NewBlockquoteParser(), shallow}, 800),
 			util.Prioritized(parser.NewParagraphParser(), 1000),
 		),
-		parser.WithParagraphTransformers(util.Prioritized(tables{extension.NewTableParagraphTransformer()}, 200)),
+		parser.WithExtensions(extension.NewTableParser()), // at 200
+		parser.WithParagraphTransformers(util.Prioritized[parser.ParagraphTransformer](hideSparse{}, 199), util.Prioritized[parser.ParagraphTransformer](unhide{}, 201)),
 	)...)
 }
 
 func withComments() parser.Option {
-	return parser.WithBlockParsers(util.Prioritized(onlyIf{parser.NewHTMLBlockParser(), wholeComment}, 900))
+	return parser.WithBlockParsers(util.Prioritized[parser.BlockParser](onlyIf{parser.NewHTMLBlockParser(), wholeComment}, 900))
 }
 
 // onlyIf opens a block only where a test allows it.
@@ -71,15 +73,29 @@ func wholeComment(_ ast.Node, ahead []byte) bool {
 	return util.IsBlank(after)
 }
 
-// tables refuses one with more cells than bytes, since each short row is filled up to the width of the head.
-type tables struct{ parser.ParagraphTransformer }
+// hideSparse keeps the table parser from a paragraph that would have more cells than bytes,
+// since each short row is filled up to the width of the head.
+type hideSparse struct{}
 
-func (t tables) Transform(paragraph *ast.Paragraph, reader text.Reader, pc parser.Context) {
-	lines, size, widest := paragraph.Lines(), 0, 0
-	for _, line := range lines.Sliced(0, lines.Len()) {
-		size, widest = size+line.Len(), max(widest, bytes.Count(line.Value(reader.Source()), []byte("|")))
+var hiddenLines = parser.NewContextKey()
+
+func (hideSparse) Transform(paragraph *ast.Paragraph, reader text.Reader, pc parser.Context) {
+	lines, size, widest := paragraph.Source(), 0, 0
+	for _, line := range lines {
+		size, widest = size+line.Len(), max(widest, bytes.Count(line.Bytes(reader.Source()), []byte("|")))
 	}
-	if widest > 0 && widest*lines.Len() <= size {
-		t.ParagraphTransformer.Transform(paragraph, reader, pc)
+	if len(lines) > 1 && (widest == 0 || widest*len(lines) > size) {
+		pc.Set(hiddenLines, lines)
+		paragraph.SetSource(nil)
+	}
+}
+
+// unhide follows the table parser.
+type unhide struct{}
+
+func (unhide) Transform(paragraph *ast.Paragraph, _ text.Reader, pc parser.Context) {
+	if lines, hidden := pc.Get(hiddenLines).([]text.Segment); hidden {
+		paragraph.SetSource(lines)
+		pc.Set(hiddenLines, nil)
 	}
 }
