@@ -2,8 +2,12 @@ package browser
 
 import (
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -16,21 +20,30 @@ var (
 	update      = flag.Bool("update", false, "take docs/page.png anew")
 )
 
-// look requires that the page fits a narrow window and can be read in both themes, and with -screenshots takes its pictures.
+// look requires that the page fits a narrow and a wide window and can be read in both themes, and with -screenshots takes its pictures.
 func (b *tab) look(name string) {
 	b.t.Helper()
-	b.resize(390, 800)
-	if width := evaluate[int](b, "document.documentElement.scrollWidth"); width > 390 {
-		b.t.Errorf("%s is %d pixels wide in a window of 390", name, width)
-	}
-	b.screenshot(name+"-narrow", "light")
-	b.resize(1280, 800)
-	for _, scheme := range []string{"dark", "light"} {
-		b.prefer(scheme)
-		if faint := evaluate[string](b, "%s", faintTexts); faint != "" {
-			b.t.Errorf("%s, %s, has less contrast than WCAG AA asks for:\n%s", name, scheme, faint)
+	for _, width := range []int64{390, 1280} {
+		b.resize(width, 800)
+		if drawn := evaluate[int64](b, "document.documentElement.scrollWidth"); drawn > width {
+			b.t.Errorf("%s is %d pixels wide in a window of %d", name, drawn, width)
 		}
-		b.screenshot(name+"-"+scheme, scheme)
+		for _, scheme := range []string{"dark", "light"} {
+			b.prefer(scheme)
+			if faint := evaluate[string](b, "%s", faintTexts); faint != "" {
+				b.t.Errorf("%s, %s, has less contrast than WCAG AA asks for:\n%s", name, scheme, faint)
+			}
+			b.screenshot(fmt.Sprint(name, "-", width, "-", scheme), scheme)
+		}
+	}
+}
+
+// plain requires that no id is shown in the elements that match: a session's, an event's, or that of anything else.
+func (b *tab) plain(selector string) {
+	b.t.Helper()
+	ids := regexp.MustCompile(`\b(?:[0-9a-f]{8}-[0-9a-f]{4}|[0-9a-f]{16}-[ps]\d+|[a-z][a-z2-7]{11})\b`).FindAllString(b.text(selector), -1)
+	if ids = slices.DeleteFunc(ids, func(word string) bool { return !strings.ContainsAny(word, "0123456789") }); len(ids) > 0 {
+		b.t.Errorf("%s shows the ids %q in %s", evaluate[string](b, "location.pathname"), ids, selector)
 	}
 }
 

@@ -46,7 +46,7 @@ func TestSessionsWorkWikiAndSearchAreReadByKeyboard(t *testing.T) {
 	b.look("article")
 	testkit.Contains(t, b.click(`.article a[href$="/wiki/proration"]`), "charged by the second", "leads to no page")
 	b.look("article-code")
-	testkit.Contains(t, b.click(`aside a[href*="/record/"]`), "candidate.propose", "matches the document")
+	testkit.Contains(t, b.click(`aside a[href*="/record/"]`), "Review item", "matches the document")
 	b.look("events")
 
 	b.press("/")
@@ -54,7 +54,7 @@ func TestSessionsWorkWikiAndSearchAreReadByKeyboard(t *testing.T) {
 	b.press(kb.Enter)
 	testkit.Contains(t, b.text(".hits mark"), "Proration", "proration")
 	b.look("search")
-	b.load(chromedp.Navigate(evaluate[string](b, `[...document.querySelectorAll(".hits a")].find(a => a.querySelector(".badge").innerText === "passage").href`)))
+	b.load(chromedp.Navigate(evaluate[string](b, `[...document.querySelectorAll(".hits a")].find(a => a.querySelector(".badge").innerText === "document").href`)))
 	testkit.Contains(t, b.text(".passages :target"), "Proration")
 	b.look("source")
 }

@@ -17,6 +17,7 @@ var Feature = &store.Feature{
 		{Name: KindRemove},
 	},
 	Describe: describe,
+	Locate:   locateGuard,
 	Starting: store.StartingIn(View, func(g *Guard) string { return g.ID }),
 }
 
@@ -81,4 +82,12 @@ func describe(tx *record.Tx, e record.Event) (store.Thing, error) {
 		Noun: "guard", Name: strings.Trim(g.Command+g.Path+": "+g.Reason, ": "), Event: g.Event, InUse: !g.Removed,
 		Rewrite: "guard add", Loss: "stops guarding: the calls that it stopped go through",
 	}, err
+}
+
+func locateGuard(tx *record.Tx, e record.Event) (*store.Location, error) {
+	g, err := View.Get(tx, e.Subject)
+	if g == nil || g.Removed || g.Event != e.ID() {
+		return nil, err
+	}
+	return &store.Location{Guard: g.ID}, nil
 }

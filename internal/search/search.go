@@ -56,6 +56,8 @@ type Hit struct {
 	Count    int    `json:"count"`              // of the times that these words were found
 	Sessions int    `json:"sessions,omitempty"` // and of the sessions that they were in
 
+	Part int `json:"-"` // which passage of a long text it is, for [Reread]
+
 	session string // its subject
 	at      record.Time
 	turn    int

@@ -65,6 +65,14 @@ func (h Hit) Where() (parts []string) {
 	return append(parts, where)
 }
 
+// Origin is a hit's source, unless that names something by its id.
+func (h Hit) Origin() string {
+	if h.Kind == Passage || h.Kind == "signal" || h.Kind == "review" || h.Session != "" && strings.HasPrefix(h.Source, "session ") {
+		return ""
+	}
+	return h.Source
+}
+
 // Repeats says how often a hit's words were found, if more than once.
 func (h Hit) Repeats() string {
 	switch {

@@ -45,7 +45,9 @@ func (r *reader) read(c *candidate) (Hit, error) {
 	if err != nil || c.part < 0 || c.part >= int64(len(pieces)) {
 		return Hit{Status: store.Hidden}, err
 	}
-	return r.judge(e.Kind, &pieces[c.part])
+	hit, err := r.judge(e.Kind, &pieces[c.part])
+	hit.Part = int(c.part)
+	return hit, err
 }
 
 // judge gives a piece as it stands now.

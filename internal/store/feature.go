@@ -125,6 +125,8 @@ type Location struct {
 	Fact    string
 	Source  string
 	Entry   string
+	Guard   string
+	Review  string // a candidate, with its version
 
 	Time record.Time // of the event; zero for a subject
 }

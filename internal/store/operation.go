@@ -11,6 +11,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
@@ -70,6 +71,10 @@ type Change struct {
 	ID     string `json:"id,omitempty"` // of what it acts on
 	Kind   string `json:"kind,omitempty"`
 	Text   string `json:"text"`
+
+	// A purge in plain words quotes what goes, with the words that were asked for marked.
+	Quote []prose.Stretch `json:"-"`
+	Time  record.Time     `json:"-"`
 }
 
 // KindReceipt is on the chain that [Receipt.Shared] chooses.

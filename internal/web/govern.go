@@ -42,7 +42,7 @@ func (d previewData) DiffLines() (lines []diffLine) {
 // operate previews an operation, and for a POST confirms the preview whose id the form holds.
 func operate(r *http.Request, p *store.Project, op store.Operation, data previewData, next func() string) page {
 	var problem error
-	if r.Method == http.MethodPost {
+	if r.Method == http.MethodPost && !r.PostForm.Has("preview") {
 		out, err := op.Confirm(p, r.PostFormValue("operation"))
 		switch problem = err; {
 		case errors.Is(err, store.ErrStale):

@@ -10,6 +10,7 @@ import (
 	"net/url"
 
 	"github.com/holdfast/holdfast/internal/admin"
+	"github.com/holdfast/holdfast/internal/search"
 	"github.com/holdfast/holdfast/internal/store"
 )
 
@@ -30,6 +31,10 @@ func follow(r *http.Request, p *store.Project) (page, error) {
 		next = "/wiki#" + at.Fact
 	case at.Entry != "":
 		next = "/entries/" + at.Entry
+	case at.Guard != "":
+		next = "/#guards"
+	case at.Review != "":
+		next = reviewPath(at.Review)
 	case at.Source != "":
 		next = fmt.Sprintf("/sources/%s?at=%d#at-%d", at.Source, at.Time, at.Time)
 	}
@@ -38,7 +43,7 @@ func follow(r *http.Request, p *store.Project) (page, error) {
 
 type shownEvent struct {
 	admin.Logged
-	Indented string
+	Noun, Text, Indented string
 }
 
 func showEvents(r *http.Request, p *store.Project) (page, error) {
@@ -57,11 +62,11 @@ func orItsEvents(p *store.Project, id string, cause error) (page, error) {
 	for i, e := range logged {
 		var body bytes.Buffer
 		_ = json.Indent(&body, e.Body, "", "  ") // an erased one stays empty
-		events[i] = shownEvent{e, body.String()}
+		feature, kind := p.Features.Of(e.Kind)
+		events[i] = shownEvent{e, cmp.Or(kind.Noun, feature.Noun, "record"), search.TextOf(p.Features, e.Kind, e.Body), body.String()}
 	}
-	return page{Template: "events", Title: id, Data: struct {
-		ID     string
+	return page{Template: "events", Title: "On the record", Data: struct {
 		Events []shownEvent
 		Cut    bool
-	}{id, events, len(events) == eventsShown}}, nil
+	}{events, len(events) == eventsShown}}, nil
 }

@@ -21,8 +21,9 @@ var assets embed.FS
 // frame is what the layout is given. A page's own template gets only its Data.
 type frame struct {
 	page
-	Project string // empty where none is open, and then there is no menu
-	Section string // the first part of the path
+	Project string          // empty where none is open, and then there is no menu
+	Section string          // the first part of the path
+	Found   []prose.Stretch // the hit of a search that led here
 }
 
 func (s *Server) templateOf(name string) (*template.Template, error) {
@@ -34,6 +35,7 @@ func (s *Server) templateOf(name string) (*template.Template, error) {
 		"count": prose.Count,
 		"home":  fromHome,
 		"line":  prose.Line,
+		"noun":  noun,
 		"plain": prose.Printable,
 		"prose": rendered,
 		"root":  func() string { return s.root },

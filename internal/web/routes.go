@@ -47,6 +47,7 @@ func (s *Server) routes() http.Handler {
 	route("GET /file", followFile)
 	route("GET /sources/{id}", showSource)
 	route("GET /search", find)
+	route("POST /search/erase", erase)
 	route("GET /open/{id}", orPersonal(follow))
 	route("GET /record/{id}", orPersonal(showEvents))
 

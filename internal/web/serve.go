@@ -3,6 +3,7 @@ package web
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"path/filepath"
@@ -89,7 +90,7 @@ func (s *Server) serve(h handler) http.Handler {
 			answer.Notice.Warnings = append(answer.Notice.Warnings, fault.Error())
 		}
 		section, _, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
-		s.write(w, frame{page: answer, Project: filepath.Base(p.Root), Section: section})
+		s.write(w, frame{page: answer, Project: filepath.Base(p.Root), Section: section, Found: hitFollowed(r, p)})
 	})
 }
 
@@ -98,11 +99,12 @@ func (s *Server) redirect(w http.ResponseWriter, r *http.Request, answer page) {
 	if err != nil {
 		next = &url.URL{Path: "/"}
 	}
+	query := next.Query()
+	maps.Copy(query, cameBy(r))
 	if answer.Notice.Done != "" {
-		query := next.Query()
 		query.Set("said", s.notices.put(answer.Notice))
-		next.RawQuery = query.Encode()
 	}
+	next.RawQuery = query.Encode()
 	http.Redirect(w, r, s.root+next.String(), http.StatusSeeOther)
 }
 

@@ -104,7 +104,7 @@ func TestViewsOfARealisticStore(t *testing.T) {
 	for _, hit := range testkit.JSON[struct{ Results []struct{ Event string } }](p, "search", "proration", "--limit", "20").Results {
 		want = append(want, "/open/"+hit.Event)
 	}
-	hits := captures(`href="(/open/[^"]+)"`, v.read("/search?q=proration"))
+	hits := captures(`href="(/open/[^"?]+)`, v.read("/search?q=proration"))
 	testkit.Equal(t, "the hits", strings.Join(hits, " "), strings.Join(want, " "))
 	var places string
 	for _, hit := range hits {
@@ -192,7 +192,7 @@ func TestLongSessionIsPagedAndAHitLeadsToItsPage(t *testing.T) {
 	first := v.read(captures(`href="(/sessions/[^"]+)"`, v.read("/sessions"))[0])
 	testkit.Contains(t, first, "Page 1 of 3", "topic150 only")
 	testkit.Lacks(t, first, "topic151 only")
-	page, address := v.answer(http.StatusOK, captures(`href="(/open/[^"]+)"`, v.read("/search?q=topic301"))[0])
+	page, address := v.answer(http.StatusOK, captures(`href="(/open/[^"?]+)`, v.read("/search?q=topic301"))[0])
 	path, anchor, _ := strings.Cut(address, "#")
 	testkit.Equal(t, "the address", path, "/sessions/notes%2Fmarch%3F?page=3")
 	testkit.Contains(t, captures(`(?s)id="`+anchor+`"(.*?)</li>`, page)[0], "topic301 only")

@@ -46,5 +46,9 @@ func (t *trace) leftAlone() []string {
 		return nil
 	}
 	slices.SortFunc(words, func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) })
-	return []string{"Left alone, since the text is only inside a word: " + prose.List(words, 30) + ". To erase one, give it to --matching."}
+	note := "Left alone, since the text is only inside a word: " + prose.List(words, 30) + "."
+	if !t.plain {
+		note += " To erase one, give it to --matching."
+	}
+	return []string{note}
 }

@@ -139,7 +139,7 @@ func shares(p *store.Project, here Request, keep []string) (all []share, unread 
 	for _, place := range p.OtherProjects() {
 		settings, _ := place.LoadSettings() // a command in that project tells of its faults
 		s := share{project: store.Open(place, settings, p.Features, time.Time{})}
-		there, err := Request{Keep: keep, partOf: here.partOf}.within(s.project)
+		there, err := Request{Keep: keep, Plain: here.Plain, partOf: here.partOf}.within(s.project)
 		if there.copies = here.copies; err == nil {
 			s.op = Operation(s.project, there)
 			s.Outcome, err = s.op.Preview(s.project)

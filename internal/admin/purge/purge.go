@@ -37,6 +37,7 @@ type Request struct {
 	IDs      []string
 	Matching string
 	Keep     []string // dependents to leave as they are
+	Plain    bool     // its preview and receipt are read away from a command line, so they have no ids and no flags
 
 	HostFiles []string // the hosts' instruction and memory files, to name those that have the text
 
@@ -94,6 +95,7 @@ func (r Request) plan(tx *record.Tx, p *store.Project) (*store.Plan, error) {
 	}
 	earlier := purged.Operations(r.String())
 	t := newTrace(tx, p.Features, r.Keep)
+	t.plain = r.Plain
 	for _, wording := range r.copies {
 		t.texts.add(wording)
 	}
@@ -205,7 +207,11 @@ func (r Request) erasure(t *trace, p *store.Project, hits []*hit, files []holder
 	for _, line := range rules.lines {
 		plan.Changes = append(plan.Changes, line.Change)
 	}
-	what := fmt.Sprintf("%s (%s)", prose.Count(len(ids), "item"), prose.Count(len(going), "event"))
+	what, whole := prose.Count(len(ids), "item"), "Each goes whole, not only the words that match."
+	if !r.Plain {
+		what += " (" + prose.Count(len(going), "event") + ")"
+		whole += " Entries that are not listed stay. --keep ID spares a dependent."
+	}
 	if len(files) > 0 {
 		what += " and the text in " + prose.Count(len(files), "file")
 	}
@@ -216,7 +222,7 @@ func (r Request) erasure(t *trace, p *store.Project, hits []*hit, files []holder
 	if len(stillHeld) > 0 {
 		notes = append(notes, "Kept, and still holding the text: "+strings.Join(stillHeld, ", ")+".")
 	}
-	if t.short {
+	if t.short && !r.Plain {
 		notes = append(notes, "A value was too short to tell its copies from other uses of the word, which stay; --matching finds those too.")
 	}
 	if len(stone.Digests) > 0 {
@@ -225,7 +231,6 @@ func (r Request) erasure(t *trace, p *store.Project, hits []*hit, files []holder
 	notes = append(append(notes, outOfReach), originals(p)...)
 	theirs := t.stillIn(p.Place, append(rules.files, r.HostFiles...), rules.lines)
 	plan.Summary, plan.State = "Erase "+what+". This cannot be undone.", state.Sum(nil)
-	const whole = "Each goes whole, not only the words that match. Entries that are not listed stay. --keep ID spares a dependent."
 	plan.Notes = slices.Concat([]string{whole}, t.leftAlone(), advice, notes, beyondReach(theirs))
 	plan.Apply = func(tx *record.Tx, receipt *store.Receipt) error {
 		receipt.Summary, receipt.Items, receipt.Notes = "Erased "+what+".", append(receipt.Items, ids...), notes

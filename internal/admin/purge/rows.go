@@ -17,6 +17,8 @@ const (
 	keepAction  = "keep"
 )
 
+const inHistory = ", in its history, and only that goes"
+
 // row is one thing in a preview, which may be several events.
 type row struct {
 	store.Change
@@ -46,6 +48,9 @@ func (t *trace) rows(hits []*hit) (rows []*row, err error) {
 		r.excerpt = cmp.Or(r.excerpt, field(h.Body, "title", "value", "path", "text", "objective", "summary", "command", "task", "reason", "branch", "to", "id"))
 		r.holds = r.holds || h.kept && (h.why == holds || h.why == store.CapturedFrom || t.holds(h.Event))
 		r.Text = strings.TrimSuffix(r.why+r.where+": "+prose.Line(r.excerpt, 70), ": ")
+		if t.plain {
+			t.quote(r, h)
+		}
 	}
 	slices.SortStableFunc(rows, func(a, b *row) int {
 		switch {
@@ -66,7 +71,7 @@ func (t *trace) describe(r *row, h *hit) error {
 	case r.ID != h.Subject && it.Name != "":
 		r.where = ", in " + prose.Line(it.Name, 60)
 	case it.Event != "" && !h.kept && !t.goes(it.Event):
-		r.Kind, r.where = it.Noun, ", in its history, and only that goes"
+		r.Kind, r.where = it.Noun, inHistory
 	case it.Event != "":
 		r.Kind, r.excerpt = it.Noun, it.Name
 	}
@@ -115,6 +120,12 @@ func (t *trace) effects(hits []*hit) (notes, advice []string, err error) {
 		}
 		revisions = slices.DeleteFunc(revisions, func(e record.Event) bool { return e.Body == nil || t.goes(e.ID()) })
 		switch {
+		case t.plain && it.Loss != "":
+			notes = append(notes, fmt.Sprintf("A %s %s.", it.Noun, it.Loss))
+			continue
+		case t.plain && len(revisions) > 0:
+			notes = append(notes, "Where the present wording of something goes, no earlier one takes its place.")
+			continue
 		case it.Loss != "":
 			notes = append(notes, fmt.Sprintf("The %s %s %s.", it.Noun, h.Subject, it.Loss))
 		case len(revisions) > 0:
@@ -127,5 +138,5 @@ func (t *trace) effects(hits []*hit) (notes, advice []string, err error) {
 			advice = append(advice, fmt.Sprintf("To keep the %s %s, first take the text out of it with `holdfast %s`; then only its history goes.", it.Noun, h.Subject, it.Rewrite))
 		}
 	}
-	return notes, advice, nil
+	return slices.Compact(notes), advice, nil
 }

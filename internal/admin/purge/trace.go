@@ -41,6 +41,7 @@ type trace struct {
 	tx       *record.Tx
 	features store.Features
 	keep     []string
+	plain    bool
 
 	texts  needles // sought everywhere
 	echoes needles // sought only in what holdfast and the hosts wrote about other things

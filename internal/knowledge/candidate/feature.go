@@ -21,6 +21,7 @@ var Feature = &store.Feature{
 		{Name: KindWithdraw},
 	},
 	Describe: describe,
+	Locate:   locate,
 	Starting: store.StartingIn(View, func(c *Candidate) string { return c.ID }),
 	Cites:    cites,
 }
@@ -50,6 +51,14 @@ func describe(tx *record.Tx, e record.Event) (store.Thing, error) {
 		return store.Thing{}, err
 	}
 	return store.Thing{Noun: "candidate", Name: cmp.Or(c.Title, c.Text), Event: c.Event}, nil
+}
+
+func locate(tx *record.Tx, e record.Event) (*store.Location, error) {
+	c, err := View.Get(tx, e.Subject)
+	if c == nil || c.State == Erased || c.Event != e.ID() {
+		return nil, err
+	}
+	return &store.Location{Review: c.Ref()}, nil
 }
 
 // cites lists the evidence of the candidates that are not turned down, and the sources of facts and pages.

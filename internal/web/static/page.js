@@ -36,6 +36,12 @@ document.addEventListener("submit", (event) => {
 });
 window.addEventListener("pageshow", () => { sent = false; });
 
+// Words that are about to be erased leave this page's place in the tab's history.
+document.querySelector("[data-forgets]")?.addEventListener("submit", () => {
+  document.title = "Search";
+  history.replaceState(null, "", location.pathname);
+});
+
 const draft = document.querySelector("textarea[autofocus]");
 draft?.setSelectionRange(draft.value.length, draft.value.length);
 
