@@ -42,7 +42,7 @@ func TestSeeReviewAndPromote(t *testing.T) {
 	testkit.Contains(t, b.text(".diff .added"), "Never run `railway variables`")
 	testkit.Lacks(t, p.Read("CLAUDE.md"), "railway")
 	b.look("promote")
-	testkit.Contains(t, b.press("y"), "Promoted")
+	testkit.Contains(t, b.press("y"), "Added “Never run")
 	testkit.Contains(t, p.Read("CLAUDE.md"), "A billing service in Go.", "Never run `railway variables`")
 	b.press("g")
 	testkit.Contains(t, p.OK("guard", "test", "railway variables"), "Stopped")
@@ -67,7 +67,7 @@ func TestSeeReviewAndPromote(t *testing.T) {
 	}
 	b.visit("/review/" + p.Candidate("HMAC").Ref())
 	b.fill("[name=reason]", "already in the docs"+kb.Enter+kb.Escape) // neither its letters nor Enter may decide
-	testkit.Contains(t, b.press("r"), "is rejected")
+	testkit.Contains(t, b.press("r"), "You rejected")
 	testkit.Contains(t, p.OK("review", "--all", "--json"), "already in the docs")
 
 	b.press("1")
@@ -84,7 +84,7 @@ func TestSeeReviewAndPromote(t *testing.T) {
 	testkit.Contains(t, p.OK("guard", "test", "railway variables"), "Allowed")
 }
 
-func TestEditPersistAndForgetAnEntry(t *testing.T) {
+func TestEditKeepAndForgetARule(t *testing.T) {
 	p := testkit.New(t)
 	b := open(t, p)
 	testkit.Contains(t, b.text("main"), "No session yet", "holdfast init")
@@ -95,17 +95,17 @@ func TestEditPersistAndForgetAnEntry(t *testing.T) {
 	p.Say("one", "No ORMs, raw SQL only.")
 	key := p.Entries("one")[0].Key
 	b.press("1")
-	b.click(`[aria-label="Edit ` + key + `"]`)
+	b.click(`[aria-label^=Edit]`)
 	b.fill("textarea", "No ORMs."+kb.Enter+"Use sqlc.")
 	b.look("entry")
 	testkit.Contains(t, b.save(), "Updated")
 	testkit.Contains(t, p.Values("one"), "No ORMs.\nUse sqlc.")
 	testkit.Lacks(t, p.Values(""), "sqlc")
 
-	b.click(`[aria-label="Persist ` + key + `"]`)
+	b.click(`[aria-label^="Keep for this project"]`)
 	testkit.Contains(t, p.Start("two", "startup"), "Use sqlc.")
 
-	b.click(`[aria-label="Edit ` + key + `"]`)
+	b.click(`[aria-label^=Edit]`)
 	b.fill("textarea", "Typed on the page")
 	p.OK("remember", key, "Changed in a terminal")
 	testkit.Contains(t, b.save(), "has changed since you read it", "Changed in a terminal")
@@ -114,13 +114,12 @@ func TestEditPersistAndForgetAnEntry(t *testing.T) {
 	b.save()
 	testkit.Contains(t, p.Values(""), "Typed on the page")
 
-	b.click(`[aria-label="Forget ` + key + `"]`)
+	b.click(`[aria-label^=Forget]`)
 	b.look("forget")
 	b.press("y")
 	testkit.Lacks(t, p.Values("one"), "Typed on the page")
 
 	b.press("n")
-	b.fill("[name=key]", "tabs")
 	b.fill("textarea", "Indent with tabs")
 	b.save()
 	testkit.Contains(t, p.Values(""), "Indent with tabs")
@@ -140,10 +139,10 @@ func TestSettleAConflict(t *testing.T) {
 	p := testkit.New(t)
 	p.Disagree("cache", "The cache is <b>Redis</b>", "The cache is Valkey")
 	b := open(t, p)
-	testkit.Contains(t, b.text("main"), "Machines disagree on 1 key")
-	testkit.Contains(t, b.press("2"), "has 2 values", "<b>Redis</b>")
+	testkit.Contains(t, b.text("main"), "Settle 1 disagreement")
+	testkit.Contains(t, b.press("2"), "2 versions", "<b>Redis</b>")
 	b.look("conflict")
 	b.click(".conflict li:last-child button")
-	testkit.Lacks(t, b.text("main"), "has 2 values")
+	testkit.Lacks(t, b.text("main"), "2 versions")
 	testkit.Contains(t, p.Values(""), "Redis")
 }

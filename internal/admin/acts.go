@@ -6,16 +6,21 @@ import (
 
 	"github.com/holdfast/holdfast/internal/admin/purge"
 	"github.com/holdfast/holdfast/internal/admin/workspace"
+	"github.com/holdfast/holdfast/internal/prose/capture"
 	"github.com/holdfast/holdfast/internal/search"
 	"github.com/holdfast/holdfast/internal/session/brief"
 	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/session/notes"
 	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/mask"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
-// Remember is [memory.Remember] with a warning if the brief can no longer deliver every entry.
+// Remember is [memory.Remember] with a warning if the brief can no longer deliver every entry. A new one needs no key.
 func Remember(p *store.Project, caller memory.Caller, w memory.Write) (memory.Result, error) {
+	if w.New && w.Key == "" {
+		w.Key = capture.Key(mask.Text(w.Value))
+	}
 	result, err := memory.Remember(p, caller, w)
 	if err != nil {
 		return result, err

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/admin"
+	"github.com/holdfast/holdfast/internal/knowledge/candidate"
 	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
@@ -17,14 +18,46 @@ type entryData struct {
 	Current      memory.Found // with no Entry for a new one
 	Everywhere   bool         // a new one is to be a personal rule
 	Changed      bool         // since the form was opened
+	Session      string       // whose screen it was opened from
+	Back         string
+}
+
+// ruleList is some rules, for the template "rules".
+type ruleList struct {
+	some[admin.Rule]
+	Session string // whose screen they are on
+}
+
+// sessionRules is the part of a session's screen that has its rules.
+type sessionRules struct {
+	First, Rest ruleList
+	Proposed    []candidate.Listed
+}
+
+func readSessionRules(p *store.Project, id string) (sessionRules, error) {
+	const unfolded = 4
+	all, err := admin.RulesOf(p, id)
+	cut := min(len(all.Held), unfolded)
+	return sessionRules{ruleList{someOf(all.Held[:cut], 0, true), id}, ruleList{someOf(all.Held[cut:], 0, true), id}, all.Proposed}, err
+}
+
+// origin is the screen that a step on a rule began on: a session's, or the overview.
+func origin(r *http.Request) string {
+	if id := r.FormValue("session"); id != "" {
+		return sessionPath(id)
+	}
+	return "/"
 }
 
 // Types lists what the form offers.
 func (entryData) Types() []string { return memory.TypeNames() }
 
-func entryPage(data entryData, problem error) (page, error) {
-	data.Changed = errors.Is(problem, memory.ErrChanged)
-	return page{Template: "entry", Title: "Entry", Data: data, Problem: problem}, nil
+func entryPage(r *http.Request, data entryData, problem error) (page, error) {
+	data.Session, data.Back = r.FormValue("session"), origin(r)
+	if data.Changed = errors.Is(problem, memory.ErrChanged); data.Changed {
+		problem = errors.New("the rule has changed since you read it; read what it says now, and try again")
+	}
+	return page{Template: "entry", Title: "Rule", Data: data, Problem: problem}, nil
 }
 
 func entryAt(r *http.Request, p *store.Project) (memory.Found, error) {
@@ -43,19 +76,19 @@ func asTyped(r *http.Request, key string) memory.Write {
 	return memory.Write{Key: key, Value: typed(r, "value"), Type: memory.Type(r.PostFormValue("type"))}
 }
 
-func entryChanged(verb string, result memory.Result) (page, error) {
-	scope := "the project"
+func entryChanged(r *http.Request, verb string, result memory.Result) (page, error) {
+	scope := "this project"
 	if result.Entry.Personal {
 		scope = "all your projects"
 	} else if !result.Entry.Persisted() {
 		scope = "its session"
 	}
-	done := fmt.Sprintf("%s %s [%s] for %s.", verb, result.Entry.Type, result.Entry.Key, scope)
-	return page{Redirect: "/", Notice: notice{done, append(result.Warnings, result.Elsewhere...)}}, nil
+	done := fmt.Sprintf("%s %s for %s.", verb, quoted(result.Entry.Value), scope) + memory.Stopping(result.Entry)
+	return page{Redirect: origin(r), Notice: notice{Done: done, Warnings: result.Warnings}}, nil
 }
 
 func newEntryForm(r *http.Request, _ *store.Project) (page, error) {
-	return entryPage(entryData{Write: memory.Write{Type: memory.Constraint}, Everywhere: r.Form.Has("everywhere")}, nil)
+	return entryPage(r, entryData{Write: memory.Write{Type: memory.Constraint}, Everywhere: r.Form.Has("everywhere")}, nil)
 }
 
 func entryForm(r *http.Request, p *store.Project) (page, error) {
@@ -63,12 +96,19 @@ func entryForm(r *http.Request, p *store.Project) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	return entryPage(asItIs(e), nil)
+	return entryPage(r, asItIs(e), nil)
 }
 
 func forgetForm(r *http.Request, p *store.Project) (page, error) {
 	e, err := entryAt(r, p)
-	return page{Template: "forget", Title: "Forget an entry", Data: e}, err
+	if err != nil {
+		return page{}, err
+	}
+	rules, err := admin.Rules(p, []*memory.Entry{e.Entry})
+	return page{Template: "forget", Title: "Forget a rule", Data: struct {
+		admin.Rule
+		From, Back string
+	}{rules[0], r.FormValue("session"), origin(r)}}, err
 }
 
 func addEntry(r *http.Request, p *store.Project) (page, error) {
@@ -79,9 +119,9 @@ func addEntry(r *http.Request, p *store.Project) (page, error) {
 	}
 	result, err := admin.Remember(p, memory.Caller{Author: record.User}, write)
 	if err != nil {
-		return entryPage(entryData{Write: write, Everywhere: p.IsPersonal()}, err)
+		return entryPage(r, entryData{Write: write, Everywhere: p.IsPersonal()}, err)
 	}
-	return entryChanged("Saved", result)
+	return entryChanged(r, "Saved", result)
 }
 
 // readerOf is the person who sent a form, with the words of the entry that it showed them.
@@ -97,12 +137,12 @@ func editEntry(r *http.Request, p *store.Project) (page, error) {
 	write := asTyped(r, e.Key)
 	result, problem := admin.Remember(p, readerOf(r, e), write)
 	if problem == nil {
-		return entryChanged("Updated", result)
+		return entryChanged(r, "Updated", result)
 	}
 	if e, err = entryAt(r, p); err != nil { // as it is now, since a change may be the problem
 		return page{}, err
 	}
-	return entryPage(entryData{Write: write, Current: e}, problem)
+	return entryPage(r, entryData{Write: write, Current: e}, problem)
 }
 
 // changeEntry is the handler for [memory.Keep] or [memory.Forget].
@@ -114,11 +154,11 @@ func changeEntry(verb string, change func(*store.Project, memory.Caller, string)
 		}
 		result, problem := change(p, readerOf(r, e), e.ID)
 		if problem == nil {
-			return entryChanged(verb, result)
+			return entryChanged(r, verb, result)
 		}
 		if e, err = entryAt(r, p); err != nil {
 			return page{}, err
 		}
-		return entryPage(asItIs(e), problem)
+		return entryPage(r, asItIs(e), problem)
 	}
 }

@@ -3,12 +3,17 @@ package web
 import (
 	"crypto/rand"
 	"sync"
+
+	"github.com/holdfast/holdfast/internal/admin"
 )
 
 // notice says what a change did.
 type notice struct {
 	Done     string
 	Warnings []string
+
+	Undo   undoOffer
+	Behind []admin.PlacedRule // instruction files that still have the old words
 }
 
 // notices wait for the page that a change redirects to. The address carries

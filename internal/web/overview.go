@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"net/http"
 
 	"github.com/holdfast/holdfast/internal/admin"
@@ -17,6 +18,7 @@ const (
 	overviewSessions   = 12
 	overviewFacts      = 8
 	overviewCandidates = 4
+	overviewOffers     = 4
 )
 
 // some is the start of a list.
@@ -37,10 +39,11 @@ func someOf[T any](all []T, most int, whole bool) some[T] {
 
 type overviewData struct {
 	Status   admin.Status
-	Personal some[*memory.Entry]
-	Entries  some[*memory.Entry]
+	Personal ruleList
+	Entries  ruleList
 	Sessions some[sessionCard]
 	Guards   []*guard.Guard
+	Offers   some[offerForm]
 	Rules    []admin.PlacedRule
 	Facts    some[*facts.Item]
 	Queue    review.Queue
@@ -50,19 +53,19 @@ type overviewData struct {
 
 type sessionCard struct {
 	admin.LiveSession
-	Own some[*memory.Entry]
+	Own ruleList
 }
 
 func (s *Server) overview(r *http.Request, p *store.Project) (page, error) {
 	run := s.verifier.start(s.open)
-	data, err := readOverview(p, r.Form.Has("all"))
+	data, err := readOverview(r, p)
 	if data.Verdict = run.ifQuick(); err != nil && data.Verdict != nil && len(data.Verdict.Problems) > 0 {
 		return page{Template: "verify", Title: "The record", Data: run}, nil // too damaged to read, and this says how
 	}
 	return page{Template: "overview", Title: "Overview", Data: data}, err
 }
 
-func readOverview(p *store.Project, whole bool) (overviewData, error) {
+func readOverview(r *http.Request, p *store.Project) (overviewData, error) {
 	status, err := admin.StatusOf(p)
 	if err != nil {
 		return overviewData{}, err
@@ -71,14 +74,22 @@ func readOverview(p *store.Project, whole bool) (overviewData, error) {
 	if err != nil {
 		return overviewData{}, err
 	}
-	cards := make([]sessionCard, len(all.Sessions))
-	for i, live := range all.Sessions {
-		cards[i] = sessionCard{live, someOf(live.Entries, overviewEntries, whole)}
+	whole := r.Form.Has("all")
+	var shown []admin.Rule
+	list := func(entries []*memory.Entry) ruleList {
+		rules, failure := admin.Rules(p, someOf(entries, overviewEntries, whole).Shown)
+		shown, err = append(shown, rules...), cmp.Or(err, failure)
+		return ruleList{some: some[admin.Rule]{rules, len(entries)}}
 	}
-	queue, err := review.List(p, overviewCandidates, review.Open...)
-	return overviewData{
-		Status: status, Entries: someOf(all.Entries, overviewEntries, whole), Sessions: someOf(cards, overviewSessions, whole),
-		Personal: someOf(all.Personal, overviewEntries, whole), Guards: all.Guards, Rules: all.Rules, Facts: someOf(all.Facts, overviewFacts, whole),
-		Queue: queue, HeldBack: !p.Settings.AgentPersists,
-	}, err
+	data := overviewData{
+		Status: status, Entries: list(all.Entries), Personal: list(all.Personal), Sessions: some[sessionCard]{Total: len(all.Sessions)},
+		Guards: all.Guards, Rules: all.Rules, Facts: someOf(all.Facts, overviewFacts, whole), HeldBack: !p.Settings.AgentPersists,
+	}
+	for _, live := range someOf(all.Sessions, overviewSessions, whole).Shown {
+		data.Sessions.Shown = append(data.Sessions.Shown, sessionCard{live, list(live.Entries)})
+	}
+	offers, offersErr := admin.GuardOffers(p, shown, true)
+	queue, queueErr := review.List(p, overviewCandidates, review.Open...)
+	data.Offers, data.Queue = someOf(offerForms(r, offers), overviewOffers, whole), queue
+	return data, cmp.Or(err, offersErr, queueErr)
 }

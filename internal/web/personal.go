@@ -7,16 +7,19 @@ import (
 	"github.com/holdfast/holdfast/internal/store"
 )
 
-// orPersonal runs a handler on the personal store if the id in the address is one of its own.
-func orPersonal(h handler) handler {
-	return func(r *http.Request, p *store.Project) (page, error) {
-		if p.HasPersonal() {
-			if events, _ := admin.ReadLog(p.Personal(), admin.LogQuery{ID: r.PathValue("id"), Limit: 1}); len(events) > 0 {
-				p = p.Personal()
-			}
+// holder is the personal store if the id in the address is one of its own, and otherwise the project.
+func holder(r *http.Request, p *store.Project) *store.Project {
+	if p.HasPersonal() {
+		if events, _ := admin.ReadLog(p.Personal(), admin.LogQuery{ID: r.PathValue("id"), Limit: 1}); len(events) > 0 {
+			return p.Personal()
 		}
-		return h(r, p)
 	}
+	return p
+}
+
+// orPersonal runs a handler on the [holder].
+func orPersonal(h handler) handler {
+	return func(r *http.Request, p *store.Project) (page, error) { return h(r, holder(r, p)) }
 }
 
 func keepHere(r *http.Request, p *store.Project) (page, error) {
@@ -24,5 +27,5 @@ func keepHere(r *http.Request, p *store.Project) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	return page{Redirect: "/review", Notice: notice{"[" + e.Key + "] stays where it is.", nil}}, admin.KeepHere(p, e.ID)
+	return page{Redirect: "/review", Notice: notice{Done: quoted(e.Value) + " stays where it is."}}, admin.KeepHere(p, e.ID)
 }

@@ -34,7 +34,7 @@ func follow(r *http.Request, p *store.Project) (page, error) {
 	case at.Guard != "":
 		next = "/#guards"
 	case at.Review != "":
-		next = reviewPath(at.Review)
+		next = reviewPath(at.Review, nil)
 	case at.Source != "":
 		next = fmt.Sprintf("/sources/%s?at=%d#at-%d", at.Source, at.Time, at.Time)
 	}

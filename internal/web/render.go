@@ -41,6 +41,7 @@ func (s *Server) templateOf(name string) (*template.Template, error) {
 		"root":  func() string { return s.root },
 		"when":  when,
 
+		"draft":       s.draft,
 		"opening":     opening,
 		"reveal":      candidate.Reveal,
 		"sessionPath": sessionPath,

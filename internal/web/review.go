@@ -1,8 +1,10 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"html/template"
 	"net/http"
 	"net/url"
 	"slices"
@@ -12,61 +14,99 @@ import (
 	"github.com/holdfast/holdfast/internal/knowledge/candidate"
 	"github.com/holdfast/holdfast/internal/knowledge/facts"
 	"github.com/holdfast/holdfast/internal/knowledge/review"
+	"github.com/holdfast/holdfast/internal/knowledge/wiki"
 	"github.com/holdfast/holdfast/internal/prose"
-	"github.com/holdfast/holdfast/internal/session/memory"
+	"github.com/holdfast/holdfast/internal/prose/markdown"
 	"github.com/holdfast/holdfast/internal/store"
 )
 
-// queueShown is how many candidates stand beside the one that is open.
-const queueShown = 100
+// How much of a pile stands beside the rule that is open, and on a page for ticking.
+const (
+	queueShown = 40
+	manyShown  = 50
+)
+
+// pileTab leads to one pile.
+type pileTab struct {
+	Pile        review.Pile
+	Name, First string
+	Count       int
+}
+
+func tabsOf(piles review.Piles) []pileTab {
+	tabs := []pileTab{{Pile: review.Unread, Name: "New"}, {Pile: review.Unfinished, Name: "To finish"}, {Pile: review.PutOff, Name: "Deferred"}}
+	for i, tab := range tabs {
+		tabs[i].First, tabs[i].Count = piles.At(tab.Pile, 0), len(piles[tab.Pile])
+	}
+	return tabs
+}
 
 type reviewData struct {
-	review.Queue
-	Open           *review.Detail // nil if nothing waits
-	Previous, Next string         // its neighbours in the queue
-
-	Queued bool
-
+	Tabs      []pileTab
+	Conflicts []store.Conflict
 	Recurring []admin.Recurring
+
+	Open           *review.Detail // nil at a conflict, or when nothing is new
+	Pile           review.Pile
+	Number, Total  int // of the open one in its pile, from 1
+	Near           []candidate.Listed
+	Previous, Next string
 
 	Reason    string // as typed
 	Rewording bool
 	Draft     string
 }
 
-// More counts the candidates beyond those that are listed.
-func (d reviewData) More() int { return d.Total - len(d.Candidates) }
+// Undecided reports whether the open rule is still to be accepted, rejected or deferred.
+func (d reviewData) Undecided() bool {
+	return d.Open.State == candidate.Pending || d.Open.State == candidate.Deferred
+}
 
-func reviewPath(ref string) string { return strings.TrimSuffix("/review/"+url.PathEscape(ref), "/") }
+// reviewPath is the address of a rule in review. With a request, it keeps that one's place in the queue:
+// accepting moves a rule to another pile, and the person goes on in the pile that they were in.
+func reviewPath(ref string, r *http.Request) string {
+	path := strings.TrimSuffix("/review/"+url.PathEscape(ref), "/")
+	if r != nil && r.Form.Has("next") {
+		path += "?next=" + url.QueryEscape(r.FormValue("next"))
+	}
+	return path
+}
 
-// readReview opens the present version of the candidate in the address, or else the first in the queue.
+// readReview opens the present version of the rule in the address. With none it opens a conflict, or else the first that is new.
 func readReview(r *http.Request, p *store.Project) (data reviewData, err error) {
-	if data.Queue, err = review.List(p, queueShown, review.Open...); err != nil {
+	piles, conflicts, err := review.ReadPiles(p)
+	if err != nil {
 		return data, err
 	}
+	data.Tabs, data.Conflicts, data.Pile, data.Next = tabsOf(piles), conflicts, review.Unread, piles.At(review.Unread, 0)
 	ref := r.PathValue("ref")
 	if ref == "" { // once, and not at each step
 		data.Recurring, _ = admin.RecurringIn(p) // only an offer is lost
-	}
-	id, _, _ := strings.Cut(ref, "@")
-	if at := slices.IndexFunc(data.Candidates, func(c candidate.Listed) bool { return c.ID == id || id == "" }); at >= 0 {
-		ref, data.Queued = data.Candidates[at].Ref(), true
-		if at > 0 {
-			data.Previous = data.Candidates[at-1].Ref()
-		}
-		if at+1 < len(data.Candidates) {
-			data.Next = data.Candidates[at+1].Ref()
+		if ref = data.Next; ref == "" || len(conflicts) > 0 {
+			return data, nil
 		}
 	}
-	if ref == "" {
-		return data, nil
-	}
-	open, err := review.Show(p, ref)
+	c, err := review.Current(p, ref)
 	if err != nil {
 		return data, notFound{err}
 	}
-	data.Open, data.Reason = &open, r.PostFormValue("reason")
-	return data, nil
+	open, err := review.Show(p, c.Ref())
+	pile, at := piles.Find(c.ID)
+	data.Open, data.Reason, data.Pile, data.Number, data.Total = &open, r.PostFormValue("reason"), pile, at+1, len(piles[pile])
+	data.Previous, data.Next = piles.At(pile, at-1), piles.At(pile, at+1)
+	if r.Form.Has("next") {
+		data.Next = r.FormValue("next")
+		if data.Next != "" && pile == review.Unfinished {
+			id, _, _ := strings.Cut(data.Next, "@")
+			pile, at = piles.Find(id)
+			data.Pile, data.Previous, data.Number = pile, "", 0
+		}
+	}
+	near := piles[pile][max(at-queueShown/4, 0):]
+	for _, g := range near[:min(len(near), queueShown)] {
+		data.Near = append(data.Near, g.Listed())
+	}
+	return data, err
 }
 
 func reviewPage(r *http.Request, p *store.Project) (page, error) { return reviewWith(r, p, nil) }
@@ -79,8 +119,31 @@ func reviewWith(r *http.Request, p *store.Project, problem error) (page, error) 
 	return page{Template: "review", Title: "Review", Data: data, Problem: problem}, err
 }
 
+// draft renders a page that is not in the wiki yet, with its hidden characters spelled out.
+func (s *Server) draft(title, text string) template.HTML {
+	return template.HTML(markdown.HTML(candidate.Reveal(wiki.Body(title, text)), markdown.Site{ // the renderer escapes all stored text
+		Page: func(title string) string { return s.root + "/search?q=" + url.QueryEscape(title) },
+		File: func(file string) string { return s.root + "/search?q=" + url.QueryEscape(file) },
+	}))
+}
+
 func verdictOf(r *http.Request) review.Verdict {
 	return review.Verdict{Reason: strings.TrimSpace(r.PostFormValue("reason")), Acknowledge: r.PostForm.Has("acknowledge")}
+}
+
+// quoted is how a receipt names a rule.
+func quoted(words string) string { return "“" + prose.Line(words, 90) + "”" }
+
+func decided(decision candidate.State, listed []candidate.Listed) notice {
+	what, them := prose.Count(len(listed), "rule"), "each"
+	if len(listed) == 1 {
+		what, them = quoted(cmp.Or(listed[0].Title, listed[0].Text)), "it"
+	}
+	done := fmt.Sprintf("You %s %s.", decision, what)
+	if decision == candidate.Accepted {
+		done += " Now choose where to keep " + them + "."
+	}
+	return notice{Done: done}
 }
 
 func decide(decision candidate.State) handler {
@@ -89,21 +152,65 @@ func decide(decision candidate.State) handler {
 		if err != nil {
 			return reviewWith(r, p, err)
 		}
-		c := d.Listed[0]
+		next := reviewPath(r.FormValue("next"), nil)
 		if decision == candidate.Accepted {
-			return page{Redirect: reviewPath(c.Ref()), Notice: notice{Done: "Accepted. Now choose where it goes."}}, nil
+			next = reviewPath(d.Listed[0].Ref(), r)
 		}
-		done := fmt.Sprintf("“%s” is %s.", prose.Line(c.Text, 90), c.State) + memory.Noted(d.Elsewhere)
-		return page{Redirect: reviewPath(r.PostFormValue("next")), Notice: notice{Done: done}}, nil
+		return page{Redirect: next, Notice: decided(decision, d.Listed)}, nil
 	}
 }
 
-// afterStep stays with a candidate until it is promoted and has no guard left to offer.
-func afterStep(p *store.Project, ref string) string {
-	if d, err := review.Show(p, ref); err == nil && (d.State != candidate.Promoted || len(d.Offers) > 0) {
-		return reviewPath(ref)
+type manyData struct {
+	Tabs   []pileTab
+	Pile   review.Pile
+	Shown  []candidate.Listed
+	Ticked []string
+	Pager  pager
+}
+
+// IsTicked keeps the ticks of a form that was refused.
+func (d manyData) IsTicked(ref string) bool { return slices.Contains(d.Ticked, ref) }
+
+func manyPage(r *http.Request, p *store.Project) (page, error) { return manyWith(r, p, nil) }
+
+func manyWith(r *http.Request, p *store.Project, problem error) (page, error) {
+	piles, _, err := review.ReadPiles(p)
+	if err != nil {
+		return page{}, err
 	}
-	return reviewPath("")
+	data := manyData{Tabs: tabsOf(piles), Pile: review.Pile(cmp.Or(r.FormValue("pile"), string(review.Unread))), Ticked: r.PostForm["ref"]}
+	var groups []candidate.Group
+	groups, data.Pager = paged(r, piles[data.Pile], manyShown)
+	data.Pager.Query = url.Values{"pile": {string(data.Pile)}}
+	data.Shown, err = review.ListGroups(p, groups)
+	return page{Template: "many", Title: "Review", Data: data, Problem: problem}, err
+}
+
+func decideMany(r *http.Request, p *store.Project) (page, error) {
+	decision, ticked := candidate.State(r.PostFormValue("decision")), r.PostForm["ref"]
+	if len(ticked) == 0 || !slices.Contains([]candidate.State{candidate.Accepted, candidate.Rejected, candidate.Deferred}, decision) {
+		return manyWith(r, p, errors.New("tick some rules first, and then accept, reject or defer them"))
+	}
+	d, err := review.Decide(p, ticked, decision, review.Verdict{})
+	if errors.Is(err, review.ErrUnacknowledged) {
+		err = errors.New("a ticked text has a warning; untick it, and open it to accept it by itself")
+	}
+	if err != nil {
+		return manyWith(r, p, err)
+	}
+	next := "/review/many?" + url.Values{"pile": {r.FormValue("pile")}, "page": {r.FormValue("page")}}.Encode()
+	if decision == candidate.Accepted {
+		next = reviewPath(d.Listed[0].Ref(), nil)
+	}
+	return page{Redirect: next, Notice: decided(decision, d.Listed)}, nil
+}
+
+// afterStep stays with a rule until it has its place and no guard left to offer.
+func afterStep(r *http.Request, p *store.Project, ref string) string {
+	if d, err := review.Show(p, ref); err == nil && (d.State == candidate.Accepted || d.State == candidate.Promoted && len(d.Offers) > 0) {
+		return reviewPath(ref, r)
+	}
+	return reviewPath(r.FormValue("next"), nil)
 }
 
 func rewordForm(r *http.Request, p *store.Project) (page, error) { return rewordWith(r, p, nil) }
@@ -125,21 +232,19 @@ func reword(r *http.Request, p *store.Project) (page, error) {
 	if err != nil {
 		return rewordWith(r, p, err)
 	}
-	c := d.Listed[0]
-	if c.State == candidate.Promoted {
-		return page{Redirect: reviewPath(c.Ref()), Notice: notice{Done: "Reworded. " + c.Standing}}, nil
-	}
-	return page{Redirect: reviewPath(c.Ref()), Notice: notice{Done: fmt.Sprintf("Reworded. Version %d waits for your decision.", c.Version)}}, nil
+	return page{Redirect: reviewPath(d.Listed[0].Ref(), r), Notice: notice{Done: "Reworded."}}, nil
 }
 
 func chooseValue(r *http.Request, p *store.Project) (page, error) {
-	c, err := review.Choose(p, r.PathValue("event"))
+	c, err := review.Choose(p, r.PathValue("event"), r.PostForm["also"]...)
 	if err != nil {
 		return reviewWith(r, p, err)
 	}
-	done := fmt.Sprintf("[%s] is now “%s”. The next sync tells the others.", c.Key, prose.Line(c.Values[0].Text, 90))
-	if c.Kind == facts.Disagreement {
-		done = fmt.Sprintf("“%s” stays, and the other is out of use.", prose.Line(c.Values[0].Text, 90))
+	done := quoted(c.Values[0].Text) + " stays. The next sync tells the others."
+	if r.PostForm.Has("also") {
+		done = "Both stay, and are no longer marked as disagreeing."
+	} else if c.Kind == facts.Disagreement {
+		done = fmt.Sprintf("%s stays, and %s is out of use.", quoted(c.Values[0].Text), quoted(c.Values[1].Text))
 	}
-	return page{Redirect: reviewPath(""), Notice: notice{Done: done}}, nil
+	return page{Redirect: "/review", Notice: notice{Done: done}}, nil
 }

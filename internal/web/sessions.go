@@ -63,6 +63,7 @@ type sessionView struct {
 	Shown []timeline.Step
 	Pager pager
 	Chart chart
+	Rules sessionRules
 	Stay  string // the address that keeps these steps in view as more come
 	End   int64  // of the record, when it was read
 }
@@ -87,6 +88,9 @@ func showSession(r *http.Request, p *store.Project) (page, error) {
 	}
 	v.choose(r)
 	v.Chart = chartOf(&v)
+	if v.Rules, err = readSessionRules(p, v.ID); err != nil {
+		return page{}, err
+	}
 	return page{Template: "session", Title: prose.Line(cmp.Or(v.Title, "Session"), 50), Data: &v}, nil
 }
 

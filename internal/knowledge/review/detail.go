@@ -2,6 +2,7 @@ package review
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -25,6 +26,11 @@ type Detail struct {
 	Quotes []Quote  `json:"quotes"`
 	Places []string `json:"places"` // where it has yet to be promoted
 	Offers []Offer  `json:"offers"` // its guards that are not set
+
+	Plainly string `json:"-"` // its standing, with no id or command
+	From    string `json:"-"` // its source, likewise
+	Stale   bool   `json:"-"` // an instruction file still has what was reworded or taken back
+	Asks    bool   `json:"-"` // it is kept, and was put forward for the instruction files too
 }
 
 // Quote is a candidate's evidence: the words as they were found, and some of what stood around them.
@@ -46,6 +52,21 @@ type Offer struct {
 	Trial  guard.Trial `json:"trial"`
 }
 
+// OfferOf is a guard for some words, not yet tried.
+func OfferOf(rule forbid.Rule, words string) Offer {
+	return Offer{Rule: rule, Reason: prose.Line(words, facts.LineLimit)}
+}
+
+// Unset leaves out the guards that are set.
+func Unset(rules []forbid.Rule, set []*guard.Guard) []forbid.Rule {
+	return slices.DeleteFunc(slices.Clone(rules), func(rule forbid.Rule) bool {
+		return slices.ContainsFunc(set, func(g *guard.Guard) bool { return g.Enforces(rule) })
+	})
+}
+
+// ErrNotOffered refuses a guard that is not among a rule's offers.
+var ErrNotOffered = errors.New("that guard is set already, or the rule does not offer it; the overview lists the guards")
+
 // Offers lists for each candidate the guards that would enforce it, set or not. One trial serves them all.
 func Offers(p *store.Project, candidates ...candidate.Listed) ([][]Offer, error) {
 	var rules []forbid.Rule
@@ -57,7 +78,9 @@ func Offers(p *store.Project, candidates ...candidate.Listed) ([][]Offer, error)
 	for i, c := range candidates {
 		offers[i] = []Offer{}
 		for _, rule := range c.Guards {
-			offers[i], trials = append(offers[i], Offer{rule, prose.Line(c.Text, facts.LineLimit), trials[0]}), trials[1:]
+			offer := OfferOf(rule, c.Text)
+			offer.Trial, trials = trials[0], trials[1:]
+			offers[i] = append(offers[i], offer)
 		}
 	}
 	return offers, err
@@ -71,7 +94,7 @@ func SetOffered(p *store.Project, ref string, rule forbid.Rule) error {
 	}
 	i := slices.IndexFunc(d.Offers, func(offer Offer) bool { return offer.Rule == rule })
 	if i < 0 {
-		return fmt.Errorf("that guard is set already, or %s does not offer it; the overview lists the guards", d.Ref())
+		return ErrNotOffered
 	}
 	_, err = guard.Add(p, rule, d.Offers[i].Reason)
 	return err
@@ -101,6 +124,10 @@ func Show(p *store.Project, ref string) (d Detail, err error) {
 		if d.Standing, err = statement.NewReader(tx).OfCandidate(c); err != nil {
 			return err
 		}
+		if d.Plainly, err = statement.NewPlainReader(tx).OfCandidate(c); err != nil {
+			return err
+		}
+		d.From, d.Stale, d.Asks = plainSource(c), c.FilesBehind(), c.AsksForInstructions() && len(c.Promotions) > 0
 		var places []candidate.Evidence
 		for _, member := range group {
 			places = append(places, member.Evidence...)
@@ -127,12 +154,22 @@ func Show(p *store.Project, ref string) (d Detail, err error) {
 		return d, err
 	}
 	unset := d.Listed
-	unset.Guards = slices.DeleteFunc(slices.Clone(d.Guards), func(rule forbid.Rule) bool {
-		return slices.ContainsFunc(set, func(g *guard.Guard) bool { return g.Enforces(rule) })
-	})
+	unset.Guards = Unset(d.Guards, set)
 	offers, err := Offers(p, unset)
 	d.Offers = offers[0]
 	return d, err
+}
+
+func plainSource(c *candidate.Candidate) string {
+	names := strings.Split(c.Source, ", ")
+	for i, name := range names {
+		if strings.HasPrefix(name, "session ") {
+			names[i] = "a session"
+		} else if strings.HasPrefix(name, "entry [") {
+			names[i] = "a rule that is held"
+		}
+	}
+	return strings.Join(slices.Compact(names), ", ")
 }
 
 // quotesShown is how many places are quoted of something that was said again and again.

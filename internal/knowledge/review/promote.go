@@ -204,6 +204,26 @@ func toLine(tx *record.Tx, c *candidate.Candidate, content facts.Content, supers
 	return place, nil
 }
 
+// Rivals lists the kept facts that a version goes against, any of which it may supersede.
+func Rivals(p *store.Project, ref string) (rivals []*facts.Item, err error) {
+	err = p.Record.Read(func(tx *record.Tx) error {
+		c, err := candidate.Exact(tx, ref)
+		if err != nil {
+			return err
+		}
+		content := facts.Content{Form: facts.Fact, Text: facts.Unwrapped(c.Text)}
+		rivals, err = facts.Of(tx, facts.Fact, facts.Canon)
+		rivals = slices.DeleteFunc(rivals, func(it *facts.Item) bool { return !it.Current() || !facts.Contradicts(content, it.Content) })
+		return err
+	})
+	return rivals, err
+}
+
+// MakesNewPage reports whether a promotion's preview adds a page to the wiki, and so touches nothing that is there.
+func MakesNewPage(preview store.Preview) bool {
+	return len(preview.Changes) == 1 && preview.Changes[0].Action == "add" && preview.Changes[0].Kind == string(facts.Page)
+}
+
 // toWiki replaces a page with a drafted one, and adds anything shorter to the end of its page.
 func toWiki(tx *record.Tx, c *candidate.Candidate, content facts.Content, title string) (*placement, error) {
 	content.Form, content.Title = facts.Page, cmp.Or(strings.TrimSpace(title), wiki.TitleFor(c.Text))

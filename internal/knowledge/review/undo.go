@@ -37,6 +37,14 @@ func Undo(p *store.Project) store.Operation {
 	return op
 }
 
+// LastDecided is the time of the latest decision that stands, here or on a personal rule.
+func LastDecided(p *store.Project) record.Time {
+	if p.HasPersonal() {
+		return max(latest(p).Until, latest(p.Personal()).Until)
+	}
+	return latest(p).Until
+}
+
 func latest(p *store.Project) (r *statement.Reversal) {
 	_ = p.Record.Read(func(tx *record.Tx) (err error) { // the operation meets the same failure
 		r, err = statement.Latest(tx)

@@ -131,7 +131,7 @@ func (ch *change) enqueue(e *memory.Entry, by record.Author) error {
 		Reasons:  []string{"the user said that it holds from now on"},
 	}
 	if e.Persisted() && !e.Captured {
-		if p.Reasons = []string{"the " + string(by) + " persisted it"}; by == record.Observed {
+		if p.Reasons = []string{"the " + string(by) + " saved it for every session"}; by == record.Observed {
 			p.Reasons = []string{"the project holds it"}
 		}
 	}

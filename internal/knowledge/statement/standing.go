@@ -1,6 +1,7 @@
 package statement
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -45,11 +46,13 @@ func (r *Reader) OfCandidate(c *candidate.Candidate) (string, error) {
 func (r *Reader) describe(found parts) (string, error) {
 	var places, waits []string
 	for _, e := range found.entries {
-		if e.Persisted() {
-			places = append(places, "held for every session as ["+e.Key+"]")
-		} else {
-			places = append(places, "held in one session as ["+e.Key+"]")
+		reach := "held in one session"
+		if e.Personal && r.plain {
+			reach = "held in all your projects"
+		} else if e.Persisted() {
+			reach = "held for every session"
 		}
+		places = append(places, reach+r.naming(" as [%s]", e.Key))
 	}
 	for _, it := range found.facts {
 		if r.shelf == nil {
@@ -62,9 +65,9 @@ func (r *Reader) describe(found parts) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		places = append(places, "kept as the fact "+it.ID)
+		places = append(places, "kept as "+cmp.Or(r.naming("the fact %s", it.ID), "a fact"))
 		for _, rival := range rivals {
-			waits = append(waits, fmt.Sprintf("it disagrees with %s, %q; `holdfast review` settles that", rival.ID, rival.Statement()))
+			waits = append(waits, fmt.Sprintf("it disagrees with %s%q%s", r.naming("%s, ", rival.ID), rival.Statement(), r.naming("; `holdfast review` settles that")))
 		}
 	}
 	for _, c := range found.candidates {
@@ -101,9 +104,9 @@ func (r *Reader) whyItWaits(c *candidate.Candidate, found parts) string {
 	case c.State == candidate.Deferred:
 		return "you put it off"
 	case c.AsksForInstructions() && len(c.Promotions) > 0:
-		return fmt.Sprintf("it looks critical, yet is delivered only when a prompt bears on it; `holdfast promote %s --to instructions` "+
-			"has every session load it, and with --undo it stays as it is", c.Ref())
-	case c.State == candidate.Promoted:
+		return "it looks critical, yet is delivered only when a prompt bears on it" +
+			r.naming("; `holdfast promote %s --to instructions` has every session load it, and with --undo it stays as it is", c.Ref())
+	case c.State == candidate.Promoted, r.plain && r.tx.Personal(): // a personal rule needs no review
 		return ""
 	case c.State == candidate.Accepted:
 		return "it is accepted, and you have yet to choose where it goes"
@@ -123,9 +126,9 @@ func (r *Reader) filesWait(c *candidate.Candidate) string {
 		ref += " --user"
 	}
 	if c.Ended() {
-		return fmt.Sprintf("%s still has it; `holdfast promote %s --undo` takes it out, after a preview", done.Item, ref)
+		return done.Item + " still has it" + r.naming("; `holdfast promote %s --undo` takes it out, after a preview", ref)
 	}
-	return fmt.Sprintf("%s still has the old words; `holdfast promote %s --to instructions` rewrites them, after a preview", done.Item, ref)
+	return done.Item + " still has the old words" + r.naming("; `holdfast promote %s --to instructions` rewrites them, after a preview", ref)
 }
 
 // Annotate gives each of a list its standing. about names an element's key and words, and its field for the answer.

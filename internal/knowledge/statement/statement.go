@@ -21,6 +21,7 @@ type Reader struct {
 	tx    *record.Tx
 	ids   map[string][]string // of the project's entries and the facts, by their wording; nil until needed
 	shelf *facts.Shelf
+	plain bool
 }
 
 // NewReader reads nothing yet.

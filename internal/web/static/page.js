@@ -42,6 +42,11 @@ document.querySelector("[data-forgets]")?.addEventListener("submit", () => {
   history.replaceState(null, "", location.pathname);
 });
 
+// A box with data-all ticks those of that name.
+document.addEventListener("change", ({ target }) => {
+  if (target.dataset.all) for (const box of document.getElementsByName(target.dataset.all)) box.checked = target.checked;
+});
+
 const draft = document.querySelector("textarea[autofocus]");
 draft?.setSelectionRange(draft.value.length, draft.value.length);
 
