@@ -36,6 +36,7 @@ const markedInView = `(() => {
 func (b *tab) followHit(query, kind, text string) {
 	b.t.Helper()
 	b.visit("/search?q=" + query)
+	b.plain(".hits")
 	nth := evaluate[int](b, `[...document.querySelectorAll(".hits a")].findIndex(a => a.querySelector(".badge").innerText === %q && a.innerText.includes(%q))`, kind, text)
 	if nth < 0 {
 		b.t.Fatalf("no %s with %q among the hits:\n%s", kind, text, b.text("main"))

@@ -16,9 +16,11 @@ func Reread(p *store.Project, event string, part int) (hit Hit, err error) {
 		if err != nil {
 			return err
 		}
-		pieces, err := piecesOf(p.Features, e)
-		if 0 <= part && part < len(pieces) {
-			hit = pieces[part].hit("")
+		whole, err := wholeOf(p.Features, e)
+		if pieces, _ := piecesOf(p.Features, e); 0 < part && part <= len(pieces) { // it fails as the whole does
+			hit = pieces[part-1].hit("")
+		} else if whole != nil {
+			hit = whole.hit("")
 		}
 		return err
 	})

@@ -56,7 +56,7 @@ type Hit struct {
 	Count    int    `json:"count"`              // of the times that these words were found
 	Sessions int    `json:"sessions,omitempty"` // and of the sessions that they were in
 
-	Part int `json:"-"` // which passage of a long text it is, for [Reread]
+	Part int `json:"-"` // which passage of its text it is, from 1, or 0 for all; for [Reread]
 
 	session string // its subject
 	at      record.Time

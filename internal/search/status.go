@@ -46,7 +46,7 @@ func (r *reader) read(c *candidate) (Hit, error) {
 		return Hit{Status: store.Hidden}, err
 	}
 	hit, err := r.judge(e.Kind, &pieces[c.part])
-	hit.Part = int(c.part)
+	hit.Part = int(c.part) + 1
 	return hit, err
 }
 

@@ -18,6 +18,10 @@ func (t *trace) quote(r *row, h *hit) {
 		return
 	}
 	r.Quote, r.Time = prose.MarkSpans(prose.Line(r.excerpt, before+after), nil), h.Time
+	if h.kind.Since != nil {
+		said, _ := h.kind.Since(h.Event) // a damaged one must still go
+		r.Time = min(r.Time, said)       // an imported turn is older than its event
+	}
 	for _, value := range fields(h.Body) {
 		spelled := prose.SpellingOf(value)
 		for at := range t.texts.spans(spelled) {
