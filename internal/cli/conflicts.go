@@ -14,11 +14,11 @@ import (
 
 func (a *app) reviewChoose() *cobra.Command {
 	return &cobra.Command{
-		Use:     "choose ID [ID]",
+		Use:     "choose ID...",
 		Short:   "Settle a conflict for one of its values",
-		Long:    "Settle a conflict for one of its values. Name both of two facts that only seem to disagree, and both stay.",
+		Long:    "Settle a conflict for one of its values. Name several rules or facts that only seem to disagree, and they all stay.",
 		Example: "  holdfast review choose 9f2c41d07a3b5e61-s12",
-		Args:    cobra.RangeArgs(1, 2),
+		Args:    cobra.MinimumNArgs(1),
 		RunE: a.inProject(func(p *store.Project, args []string) error {
 			if err := personOnly("review"); err != nil {
 				return err
@@ -34,10 +34,11 @@ func (a *app) reviewChoose() *cobra.Command {
 
 func (a *app) printSettled(c store.Conflict, both bool) {
 	if both {
-		a.out.line("Both stay, and are no longer marked.")
+		a.out.line("They stay, and are no longer marked.")
 		return
 	} else if c.Kind == facts.Disagreement {
-		a.out.line("%s stays. %q is out of use.", bold(prose.Line(c.Values[0].Text, 200)), prose.Line(c.Values[1].Text, 200))
+		lost := prose.Names(c.Values[1:], func(v store.Offer) string { return strconv.Quote(prose.Line(v.Text, 200)) })
+		a.out.line("%s stays, in place of %s.", bold(prose.Line(c.Values[0].Text, 200)), prose.List(lost, 4))
 		a.nameUndo()
 		return
 	}
@@ -49,14 +50,16 @@ func (a *app) printConflicts(conflicts []store.Conflict) {
 		a.printConflict(c, func(i int) string { return c.Values[i].Event })
 	}
 	if len(conflicts) > 0 {
-		a.err.line("Settle a conflict with `holdfast review choose ID`, or give its key a new value. Two facts both stay if you name both.")
+		a.err.line("Settle a conflict with `holdfast review choose ID`, or give its key a new value. Rules that only seem to disagree all stay if you name them all.")
 	}
 }
 
 // printConflict shows each value after its label.
 func (a *app) printConflict(c store.Conflict, label func(i int) string) {
-	if c.Kind == facts.Disagreement {
-		a.out.line("%s two kept facts disagree (%s), and are marked so until you choose", yellow("Conflict:"), c.Key)
+	if c.OneOnly {
+		a.out.line("%s one rule has %d wordings (%s), and the one that you choose replaces the rest", yellow("Conflict:"), len(c.Values), c.Key)
+	} else if c.Kind == facts.Disagreement {
+		a.out.line("%s these disagree (%s), and are marked so until you choose", yellow("Conflict:"), c.Key)
 	} else {
 		a.out.line("%s %s %s has %s", yellow("Conflict:"), c.Kind, bold("["+c.Key+"]"), prose.Count(len(c.Values), "value"))
 	}
@@ -76,7 +79,7 @@ func (w *walk) conflict(c store.Conflict) error {
 	w.printConflict(c, func(i int) string { return strconv.Itoa(i + 1) })
 	numbers := "123456789"[:min(len(c.Values), 9)]
 	prompt, keys := fmt.Sprintf("Keep which? [1-%d]", len(numbers)), numbers+"sq"
-	if c.Kind == facts.Disagreement {
+	if c.Kind == facts.Disagreement && !c.OneOnly && len(c.Values) == 2 {
 		prompt, keys = prompt+" [b]oth", keys+"b"
 	}
 	key, err := w.keys.choose(prompt+" [s]kip [q]uit", keys)

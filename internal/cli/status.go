@@ -66,7 +66,7 @@ func (a *app) printStatus(s admin.Status) {
 		syncRows(s.Sync, row)
 	}
 	if s.Conflicts > 0 {
-		row("Conflicts", yellow(prose.Count(s.Conflicts, "key")+" with several values"))
+		row("Conflicts", yellow(prose.Count(s.Conflicts, "choice")+" for you in `holdfast review`"))
 	}
 	row("Next", plain("`"+s.Next+"` ("+s.Why+")"))
 	a.out.table(rows)

@@ -23,10 +23,7 @@ func (c *handling) bringRelated(tx *record.Tx, s *session.Session, typed string)
 	if typed == "" {
 		return nil
 	}
-	pieces, err := facts.Related(tx, prose.Head(typed, 4000), relatedItems, s.Shown)
-	if err == nil && len(pieces) > 0 {
-		pieces, err = statement.NotHeld(tx, s, c.Project.Settings, pieces)
-	}
+	pieces, err := statement.Related(tx, s, c.Project.Settings, prose.Head(typed, 4000), relatedItems)
 	free := min(relatedBytes, c.FreeRoom().Size-brief.MinSize)
 	pieces = slices.DeleteFunc(pieces, func(piece facts.Piece) bool {
 		size := len(piece.Cite()) + 1

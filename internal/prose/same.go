@@ -62,3 +62,20 @@ func (g Gist) claims() []claim {
 	}
 	return g.read()
 }
+
+// Topic is the wording without the words that take a side. It is empty if there is no telling.
+func (g Gist) Topic() string { return g.topic }
+
+// Forbids reports whether the statement opens with a negation.
+func (g Gist) Forbids() bool { return g.negated }
+
+// Unsided is a statement as it goes on after the words that take a side.
+func Unsided(text string) string {
+	for {
+		word, rest, more := strings.Cut(strings.TrimSpace(text), " ")
+		if word = Fold(strings.TrimRight(word, ",:")); !more || word == "use" || !OneOf(word, sideWords+" please") {
+			return text
+		}
+		text = rest
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/holdfast/holdfast/internal/knowledge/facts"
+	"github.com/holdfast/holdfast/internal/knowledge/statement"
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/session/brief"
 	"github.com/holdfast/holdfast/internal/store"
@@ -95,7 +96,7 @@ func BuildPack(p *store.Project, by record.Author, task string, budget int, touc
 			return err
 		}
 		pieces := facts.Match(items, task)
-		err = facts.Mark(tx, pieces[:min(len(pieces), max(budget, 0)/shortestLine)])
+		err = statement.NewReader(tx).Mark(pieces[:min(len(pieces), max(budget, 0)/shortestLine)])
 		pack = fill(pieces, task, budget)
 		return err
 	})

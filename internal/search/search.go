@@ -43,6 +43,7 @@ type Hit struct {
 	Author   record.Author `json:"author"`
 	Teammate string        `json:"teammate,omitempty"`
 	Status   store.Status  `json:"status"`
+	Disputed string        `json:"disputed,omitempty"` // what it disagrees with
 	Speaker  string        `json:"speaker,omitempty"`
 	Pasted   bool          `json:"pasted,omitempty"` // the prompt holds text that the user did not write
 	Line     int           `json:"line,omitempty"`

@@ -46,6 +46,9 @@ func (h Hit) Where() (parts []string) {
 	if h.Kind != Passage && h.Source != "" && (h.Session == "" || !strings.HasPrefix(h.Source, "session ")) {
 		parts = append(parts, prose.Line(h.Source, 48))
 	}
+	if h.Disputed != "" {
+		parts = append(parts, prose.Line(h.Disputed, 600))
+	}
 	if h.Session == "" {
 		return parts
 	}

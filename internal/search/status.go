@@ -26,6 +26,7 @@ type reader struct {
 	withdrawn map[string][]memory.Withdrawal // by session, and under "" for the project
 	silenced  map[string][]echo              // the same, for an agent's words
 	unkept    []memory.Withdrawal            // facts that match the query and are no longer current
+	marks     map[string]string              // of what disagrees; nil until needed
 	explained map[string]bool                // the files for whose edits the turns are given
 }
 
@@ -74,6 +75,12 @@ func (r *reader) judge(name record.Kind, p *piece) (Hit, error) {
 	hit := p.hit(teammate)
 	if hit.Session = c.ID; c.ID != "" && (p.Spoken || p.Rung == store.Held) {
 		hit.Source = "session " + c.ID
+	}
+	if err == nil && p.Status == store.Current && (p.Rung == store.Kept && !p.Long || p.Rung == store.Held && p.Session == "") {
+		if r.marks == nil {
+			r.marks, err = r.project.Features.Marks(r.tx)
+		}
+		hit.Disputed = r.marks[p.Subject]
 	}
 	return hit, err
 }

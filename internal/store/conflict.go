@@ -27,6 +27,8 @@ func (s Contenders[C]) Overwritten(old Contender[C], seen []string) Contenders[C
 type Choice struct {
 	Event string   `json:"event"`
 	Over  []string `json:"over"` // all that they saw
+
+	Beside []string `json:"beside,omitempty"` // if set, no value is picked: these subjects only seem to disagree with it
 }
 
 // Choose gives the chosen value and the set after a choice. Of two opposite choices the first stands: ok is false for the second.
@@ -66,6 +68,8 @@ type Conflict struct {
 	Kind   string  `json:"kind"` // "entry", "canon" or "page"
 	Key    string  `json:"key"`
 	Values []Offer `json:"values"`
+
+	OneOnly bool `json:"-"` // a disagreement whose values are wordings of one statement
 }
 
 // Contested gives one subject for each name among places that has rivals or several subjects, in order of name.

@@ -23,6 +23,9 @@ type Feature struct {
 	Statement bool // its texts are statements, so that even a short one elsewhere is a copy
 	Derived   bool // holdfast made it of other things, so a teammate's purge may take it
 
+	// Marks says of the entries and facts that disagree with others, by id, with what. At most one feature has it.
+	Marks func(*record.Tx) (map[string]string, error)
+
 	// Describe tells of the subject of one of its events.
 	Describe func(*record.Tx, record.Event) (Thing, error)
 	// Locate says where a person can see a subject, or an event of it. It gives nil for another feature's.
@@ -179,6 +182,16 @@ func (all Features) Of(name record.Kind) (*Feature, *Kind) {
 	}
 	family, _, _ := strings.Cut(string(name), ".")
 	return &Feature{Noun: family}, unknown
+}
+
+// Marks asks the feature that has [Feature.Marks].
+func (all Features) Marks(tx *record.Tx) (map[string]string, error) {
+	for _, f := range all {
+		if f.Marks != nil {
+			return f.Marks(tx)
+		}
+	}
+	return nil, nil
 }
 
 func (all Features) follower() (found *record.Follower) {

@@ -103,46 +103,14 @@ func difference(path string, got, want any) string {
 	return ""
 }
 
-// withoutDrift leaves out what opening the first release's store mends: its entry [tabs] had other words than
-// what it was promoted to, and gets them in one more event.
-func withoutDrift(result any) any {
-	fields, _ := result.(map[string]any)
-	if entries, listed := fields["entries"].([]any); listed {
-		fields["entries"] = slices.DeleteFunc(entries, func(e any) bool { return e.(map[string]any)["key"] == "tabs" })
-	}
-	if fields["head"] != nil {
-		return fields["problems"]
-	}
-	return result
-}
-
-// lacksEvents reports whether an export has lost any event of an earlier one.
-func lacksEvents(export, earlier string) bool {
-	for line := range strings.Lines(eventLines(earlier)) {
-		if !strings.Contains(export, line) {
-			return true
-		}
-	}
-	return false
-}
-
 func meets(p *testkit.Project, dir string) {
 	p.T.Helper()
-	mended := filepath.Base(dir) == "storage-1"
-	if mended {
-		testkit.Contains(p.T, p.Values(""), "Always indent with tabs")
-		testkit.Lacks(p.T, p.Values(""), "in the café's code")
-	}
 	expected := testkit.Decode[[]expectation](p.T, p.Read(filepath.Join(dir, "expected.json")))
 	if len(expected) == 0 {
 		p.T.Fatal("nothing is expected")
 	}
 	for _, e := range expected {
-		got := testkit.JSON[any](p, e.Args...)
-		if mended {
-			got, e.Result = withoutDrift(got), withoutDrift(e.Result)
-		}
-		if d := difference("the result", got, e.Result); d != "" {
+		if d := difference("the result", testkit.JSON[any](p, e.Args...), e.Result); d != "" {
 			p.T.Errorf("holdfast %s: %s", strings.Join(e.Args, " "), d)
 		}
 	}
@@ -168,7 +136,7 @@ func TestEveryReleasedStoreOpensWhole(t *testing.T) {
 			head := released(p, dir)
 			testkit.Lacks(t, p.OK("verify"), "No head is kept", "no copy")
 			meets(p, dir)
-			if lacksEvents(p.OK("export"), p.Read(filepath.Join(dir, "export.jsonl"))) {
+			if eventLines(p.OK("export")) != eventLines(p.Read(filepath.Join(dir, "export.jsonl"))) {
 				t.Error("the store exports other events than it did")
 			}
 			testkit.Contains(t, p.OK("status", "--json"), `"billing"`)                      // sync.json

@@ -128,7 +128,7 @@ func TestAMoveKilledAtEachStepLosesNothing(t *testing.T) {
 		step := 1
 		for p := project(); killAt(p, step, p.Command("stores", "move")); p = project() {
 			t.Log("killed at step", step)
-			if lacksEvents(p.OK("export"), want) {
+			if eventLines(p.OK("export")) != want {
 				t.Fatal("the store exports other events than it did")
 			}
 			hasMoved(p)

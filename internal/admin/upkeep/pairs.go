@@ -14,12 +14,12 @@ func (s survey) pairs(tx *record.Tx) (actions []action, err error) {
 	items, err := facts.Of(tx, facts.Fact, facts.Canon)
 	items = slices.DeleteFunc(items, func(it *facts.Item) bool { return it.StatusAt(s.now) != facts.Current })
 	slices.SortFunc(items, func(a, b *facts.Item) int { return cmp.Or(cmp.Compare(b.Time, a.Time), cmp.Compare(a.ID, b.ID)) })
-	var later facts.Shelf
+	var later shelf
 	shelved := map[string]*facts.Item{}
 	for _, it := range items {
 		words := wordsOf(it)
 		var alike []*facts.Item
-		for _, id := range later.Alike(it.ID, words) {
+		for _, id := range later.alike(it.ID, words) {
 			alike = append(alike, shelved[id])
 		}
 		repeats := func(other *facts.Item) bool {
@@ -38,7 +38,7 @@ func (s survey) pairs(tx *record.Tx) (actions []action, err error) {
 			a.judged = true
 			actions = append(actions, a)
 		}
-		later.Add(it.ID, words)
+		later.add(it.ID, words)
 		shelved[it.ID] = it
 	}
 	return actions, err

@@ -7,7 +7,6 @@ import (
 
 	"github.com/holdfast/holdfast/internal/admin/purge"
 	"github.com/holdfast/holdfast/internal/knowledge/evidence"
-	"github.com/holdfast/holdfast/internal/knowledge/statement"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/store"
@@ -24,9 +23,6 @@ func Import(p *store.Project, file io.Reader, options record.ImportOptions) (rec
 		return result, fmt.Errorf("nothing was imported: %w; pass --allow-secrets to store it as it is", err)
 	case err != nil:
 		return result, fmt.Errorf("nothing was imported: %w", err)
-	}
-	if err == nil && result.Added > 0 {
-		err = p.Record.Write(record.Durable, statement.Mend)
 	}
 	if result.Erased == 0 && !result.Resumed {
 		return result, err

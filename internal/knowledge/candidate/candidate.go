@@ -30,6 +30,9 @@ const (
 // Page is the type of a candidate that is a whole wiki page.
 const Page = "page"
 
+// FromEntry begins the source of a candidate that an entry put in review.
+const FromEntry = "entry ["
+
 // Proposal is the body of [KindPropose].
 type Proposal struct {
 	Text     string        `json:"text"`
@@ -131,6 +134,7 @@ type Candidate struct {
 	Time       record.Time `json:"time"`
 	Event      string      `json:"event"` // of this version's text
 
+	Entry    string   `json:"entry,omitempty"`    // that put it in review
 	Earlier  []string `json:"earlier,omitempty"`  // the words of each version before this one
 	Reworded bool     `json:"reworded,omitempty"` // by a person
 	Declined bool     `json:"declined,omitempty"` // a person does not want it in the instruction files
@@ -142,11 +146,11 @@ func (c *Candidate) Ref() string { return fmt.Sprintf("%s@%d", c.ID, c.Version) 
 // View keeps candidates by state and wording.
 var View = &record.View[Candidate]{
 	Name:    "candidate",
-	Version: 2 + forbid.Edition,
+	Version: 3 + forbid.Edition,
 	Kinds:   []record.Kind{KindPropose, KindEdit, KindReview, KindPromote, KindAssess, KindWithdraw},
 	Fold:    fold,
 	Place: func(c *Candidate) record.Place {
-		flags := record.HasBans.If(len(c.placedBans()) > 0) | record.WasReworded.If(len(c.Earlier) > 0)
+		flags := record.HasBans.If(len(c.placedBans()) > 0) | record.WasReworded.If(len(c.Earlier) > 0) | record.HasEntry.If(c.Entry != "" && !c.Untouched())
 		return record.Place{Scope: string(c.State), Name: c.Name, Rank: int64(c.Time), Flags: flags}
 	},
 }
@@ -157,6 +161,9 @@ func fold(c *Candidate, e record.Event) (err error) {
 	case KindPropose:
 		err = e.Decode(&c.Proposal)
 		c.Version, c.State, c.Name, c.Event = 1, Pending, NameOf(c.Text), e.ID()
+		if strings.HasPrefix(c.Source, FromEntry) && len(c.Evidence) > 0 {
+			c.Entry = c.Evidence[0].Subject
+		}
 	case KindEdit:
 		var body Edit
 		err = e.Decode(&body)

@@ -22,17 +22,12 @@ func (p Piece) Cite() string {
 	if len(p.Sources) > 0 {
 		about += ", from " + prose.Line(p.Sources[0].Label, 80)
 	}
+	if p.Disputed != "" {
+		about += "; " + p.Disputed
+	}
 	name := p.Name()
 	if name != "" {
 		name = " [" + name + "]"
 	}
-	return brief.KeptLine(fmt.Sprintf("%s %s%s (%s)", p.Form, p.ID, name, about+p.dispute()), p.Part)
-}
-
-func (p Piece) dispute() string {
-	if len(p.Rivals) == 0 {
-		return ""
-	}
-	ids := prose.Names(p.Rivals, func(it *Item) string { return it.ID })
-	return "; disagrees with " + prose.List(ids, compared) + ", and the user has yet to choose"
+	return brief.KeptLine(fmt.Sprintf("%s %s%s (%s)", p.Form, p.ID, name, about), p.Part)
 }

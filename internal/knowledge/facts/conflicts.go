@@ -8,6 +8,9 @@ import (
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
+// Disagreement is the kind of a conflict between entries and facts that are all in use.
+const Disagreement = "disagreement"
+
 // Slug is a title as a link and a file name. It keeps letters of any script.
 func Slug(title string) string {
 	title = strings.NewReplacer("#", "-sharp", "++", "-plus-plus").Replace(strings.ToLower(title))
@@ -104,7 +107,9 @@ func (it *Item) value() store.Contender[Content] {
 func (it *Item) foldChoice(e record.Event) error {
 	var choice store.Choice
 	err := e.Decode(&choice)
-	if chosen, rest, ok := it.Contenders.Choose(it.value(), choice); ok {
+	if len(choice.Beside) > 0 {
+		it.Beside = append(it.Beside, choice.Beside...)
+	} else if chosen, rest, ok := it.Contenders.Choose(it.value(), choice); ok {
 		it.Content, it.Event, it.Contenders = chosen.Content, chosen.Event, rest
 		it.Over = choice.Over
 	}

@@ -72,13 +72,6 @@ func itemStands(tx *record.Tx, _ store.Asker, p *store.Piece) error {
 	if it.Event != p.Event {
 		p.Status = store.Superseded
 	}
-	if p.Status == store.Current && it.Form != Page {
-		found := []Piece{{Item: it}}
-		if err := Mark(tx, found); err != nil {
-			return err
-		}
-		p.Source += found[0].dispute()
-	}
 	ended := p.Status != store.Current && (!it.Current() || !strings.Contains(it.Text, p.Text))
 	if ended && it.Form != Page && len(strings.Fields(p.Text)) > 2 { // a word or two could be part of anything
 		p.Ended = it.Time

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/session/contradict"
 	"github.com/holdfast/holdfast/internal/shell/forbid"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
@@ -91,6 +92,8 @@ type Item struct {
 	Time     record.Time `json:"time"`
 	Event    string      `json:"event"` // of this revision
 	Removal  Removal     `json:"removal,omitzero"`
+	Matter   string      `json:"matter,omitempty"` // see [contradict.Stance]
+	Beside   []string    `json:"beside,omitempty"` // what a person has let these words stand beside
 
 	Contenders store.Contenders[Content] `json:"rivals,omitempty"`
 	Teammate   string                    `json:"-"` // who kept this revision, if not this user
@@ -128,10 +131,10 @@ const goneScope = "gone"
 // termLimit keeps a long page from slowing every prompt.
 const termLimit = 400
 
-// View keeps items by form. An item's name there is its terms, so that a prompt can be matched without reading one.
+// View keeps items by form. An item's name there is its terms and then its matter, so that a prompt can be matched without reading one.
 var View = &record.View[Item]{
 	Name:     "kept",
-	Version:  1 + forbid.Edition,
+	Version:  1 + forbid.Edition + contradict.Edition,
 	Kinds:    []record.Kind{KindWrite, KindChoose, KindRemove, KindRestore},
 	Fold:     fold,
 	Complete: complete,
@@ -143,7 +146,7 @@ var View = &record.View[Item]{
 		}
 		place.Flags |= record.HasBans.If(len(it.Bans()) > 0)
 		found := prose.ContentTerms(it.Title + "\n" + it.Key + "\n" + it.Text)
-		place.Name = spaced(found[:min(len(found), termLimit)])
+		place.Name = spaced(found[:min(len(found), termLimit)]) + it.Matter
 		return place
 	},
 }
@@ -152,6 +155,11 @@ func spaced(list []string) string { return " " + strings.Join(list, " ") + " " }
 
 func fold(it *Item, e record.Event) error {
 	old := it.value()
+	defer func() {
+		if it.Text != old.Content.Text || it.Key != old.Content.Key {
+			it.Matter, it.Beside = it.Stance().Matter, nil
+		}
+	}()
 	it.ID, it.Time = e.Subject, e.Time
 	switch {
 	case e.Kind == KindWrite:

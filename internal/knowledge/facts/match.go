@@ -21,7 +21,7 @@ type Piece struct {
 	Line  int    // of a passage
 	Score float64
 
-	Rivals []*Item // that disagree with it, once it is marked
+	Disputed string // what it disagrees with, once it is marked
 }
 
 // question weighs the terms that were asked, by how few items have them.
@@ -118,23 +118,22 @@ func Match(items []*Item, task string) (pieces []Piece) {
 
 // Related returns the best piece of up to limit current items that bear on a
 // prompt and were not shown since they last changed. It reads only those items, since it runs on every prompt.
-func Related(tx *record.Tx, prompt string, limit int, shown map[string]record.Time) (pieces []Piece, err error) {
-	places, err := View.Places(tx, record.In(string(Fact), string(Canon), string(Page)))
-	if err != nil || len(places) == 0 {
-		return nil, err
+func (sh Shelf) Related(tx *record.Tx, prompt string, limit int, shown map[string]record.Time) (pieces []Piece, err error) {
+	if len(sh) == 0 {
+		return nil, nil
 	}
-	names := make([]string, len(places))
-	for i, place := range places {
+	names := make([]string, len(sh))
+	for i, place := range sh {
 		names[i] = place.Name
 	}
 	q := ask(prompt, names)
 	scores := map[string]float64{}
-	for _, place := range places {
+	for _, place := range sh {
 		if score := q.score(place.Name, 1); score > 0 {
 			scores[place.Subject] = score
 		}
 	}
-	if len(scores) > 0 && len(places) > HotLimit {
+	if len(scores) > 0 && len(sh) > HotLimit {
 		_, cold, err := ByUse(tx)
 		if err != nil {
 			return nil, err
@@ -161,5 +160,5 @@ func Related(tx *record.Tx, prompt string, limit int, shown map[string]record.Ti
 			}
 		}
 	}
-	return best(pieces), Mark(tx, pieces)
+	return best(pieces), nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/knowledge/facts"
+	"github.com/holdfast/holdfast/internal/knowledge/statement"
 	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
@@ -32,7 +33,7 @@ func ConflictsOver(tx *record.Tx, subjects map[string]record.Kind) ([]store.Conf
 	return conflicts, nil
 }
 
-// Conflicts lists every key that has several values, and then the facts that disagree.
+// Conflicts lists every key that has several values, and then the rules and facts that disagree.
 func Conflicts(tx *record.Tx) ([]store.Conflict, error) {
 	entries, err := memory.Contested(tx)
 	if err != nil {
@@ -53,12 +54,12 @@ func Conflicts(tx *record.Tx) ([]store.Conflict, error) {
 	if err != nil {
 		return nil, err
 	}
-	disagreements, err := facts.Disagreements(tx)
+	disagreements, err := statement.Disagreements(tx)
 	return append(conflicts, disagreements...), err
 }
 
 // Choose is a person's act: it settles a conflict for the value that an event wrote, and returns it with that value first.
-// With a second event, it lets two facts stand that only seemed to disagree.
+// With more events, it lets those stand that only seemed to disagree.
 func Choose(p *store.Project, event string, also ...string) (settled store.Conflict, err error) {
 	named := func(name string) func(store.Offer) bool {
 		return func(v store.Offer) bool { return v.Event == name }
@@ -88,10 +89,10 @@ func Choose(p *store.Project, event string, also ...string) (settled store.Confl
 		switch {
 		case settled.Kind == "entry":
 			return memory.Choose(tx, settled.Key, settled.Values[0])
-		case len(also) > 0:
-			return facts.LetStand(tx, settled.Values[0], settled.Values[1])
 		case settled.Kind == facts.Disagreement:
-			return facts.Remove(tx, settled.Values[1].ID, facts.Removal{Status: facts.Superseded, By: settled.Values[0].ID, Reviewer: reviewer})
+			var err error
+			settled, err = statement.Settle(tx, append([]string{event}, also...), reviewer)
+			return err
 		}
 		return facts.Choose(tx, settled.Values[0])
 	})

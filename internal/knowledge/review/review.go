@@ -19,9 +19,11 @@ import (
 
 // Queue is the candidates in some states.
 type Queue struct {
-	Candidates []candidate.Listed `json:"candidates"`
-	Total      int                `json:"total"`
-	Conflicts  []store.Conflict   `json:"conflicts"` // between machines
+	Candidates    []candidate.Listed `json:"candidates"`
+	Total         int                `json:"total"`
+	Conflicts     []store.Conflict   `json:"-"`         // the next two together
+	Contested     []store.Conflict   `json:"conflicts"` // between machines
+	Disagreements []store.Conflict   `json:"disagreements"`
 }
 
 // Open are the states in which a candidate still waits for a person.
@@ -40,6 +42,14 @@ func List(p *store.Project, limit int, states ...candidate.State) (q Queue, err 
 		}
 		if err == nil {
 			q.Conflicts, err = Conflicts(tx)
+		}
+		q.Contested, q.Disagreements = []store.Conflict{}, []store.Conflict{}
+		for _, c := range q.Conflicts {
+			if c.Kind == facts.Disagreement {
+				q.Disagreements = append(q.Disagreements, c)
+			} else {
+				q.Contested = append(q.Contested, c)
+			}
 		}
 		return err
 	})

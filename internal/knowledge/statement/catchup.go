@@ -1,7 +1,6 @@
 package statement
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -103,70 +102,4 @@ func (ch *change) overtaken(key, old, words string) error {
 		return err
 	}
 	return ch.reword(key, old, words, nil)
-}
-
-// wording is some words of a statement, and when a person gave them. An agent's have no time.
-type wording struct {
-	text string
-	at   record.Time
-}
-
-// Mend is for the stores and exports of a release in which the parts could drift apart. The person's latest words stand.
-func Mend(tx *record.Tx) error {
-	defer tx.Followed()
-	all, err := candidate.In(tx, candidate.Promoted, candidate.Accepted, candidate.Deferred, candidate.Pending)
-	ch := &change{Reader: NewReader(tx)}
-	for _, c := range all {
-		if len(c.Promotions) == 0 || c.Type == candidate.Page {
-			continue
-		}
-		found, err := wordingsOf(tx, c.ID)
-		if err != nil {
-			return err
-		}
-		latest := slices.MaxFunc(found, func(a, b wording) int { return cmp.Compare(a.at, b.at) })
-		for _, w := range found {
-			if same(w.text, latest.text) || len(latest.text) > memory.ValueLimit {
-				continue
-			}
-			if err := ch.reword(keyOf(c), w.text, latest.text, nil); err != nil {
-				return err
-			}
-		}
-	}
-	return err
-}
-
-// wordingsOf goes by the ids that a promoted candidate has. What it became has one of its versions, so only an entry can be later.
-func wordingsOf(tx *record.Tx, id string) ([]wording, error) {
-	c, err := candidate.View.Get(tx, id)
-	if err != nil {
-		return nil, err
-	}
-	found := []wording{{c.Text, timeOf(tx, c.Event)}}
-	for _, earlier := range c.Earlier {
-		found = append(found, wording{text: earlier})
-	}
-	for _, evidence := range c.Evidence {
-		e, err := memory.View.Get(tx, evidence.Subject)
-		if e != nil && e.Retired.Reason == memory.Moved {
-			e, err = memory.Find(tx, nil, e.Key)
-		}
-		switch {
-		case err != nil:
-			return nil, err
-		case e == nil || !e.InForce() || !lasts(e):
-		case e.Unreviewed() || c.WasWorded(e.Value):
-			found = append(found, wording{text: e.Value})
-		default:
-			found = append(found, wording{e.Value, timeOf(tx, e.Event)})
-		}
-	}
-	return slices.DeleteFunc(found, func(w wording) bool { return w.text == "" }), nil
-}
-
-func timeOf(tx *record.Tx, event string) record.Time {
-	ref, _ := record.ParseID(event)
-	e, _, _ := tx.Event(ref) // one that cannot be read counts as the oldest
-	return e.Time
 }

@@ -20,7 +20,9 @@ const Along = "taken back elsewhere"
 // change carries a person's rewording or forgetting to the other parts of a statement.
 type change struct {
 	*Reader
-	notes []string
+	notes   []string
+	subject string              // of the event that is being followed
+	ties    map[string][]string // the candidates that each id is tied to
 }
 
 func (ch *change) note(format string, args ...any) {
@@ -31,10 +33,28 @@ func (ch *change) note(format string, args ...any) {
 
 // reword gives new words to all that has the old. key is that of the entry that changed, if one did, and origin is a candidate that has them already, or nil.
 func (ch *change) reword(key, old, words string, origin *candidate.Candidate) error {
-	found, err := ch.findAll(key, old)
+	found, err := ch.whole(key, old)
 	if err != nil {
 		return err
 	}
+	if origin != nil {
+		if err := ch.rewrite(origin, old, words); err != nil {
+			return err
+		}
+	}
+	return ch.give(found, words, origin)
+}
+
+// whole finds all of a statement, by its words and by its ids.
+func (ch *change) whole(key, words string) (parts, error) {
+	found, err := ch.findAll(key, words)
+	if err != nil {
+		return found, err
+	}
+	return ch.withTied(found)
+}
+
+func (ch *change) give(found parts, words string, origin *candidate.Candidate) error {
 	for _, e := range found.entries {
 		if e.Value == words {
 			continue
@@ -45,19 +65,17 @@ func (ch *change) reword(key, old, words string, origin *candidate.Candidate) er
 		ch.index(words, e.ID)
 		ch.note("[%s] has the new words too", e.Key)
 	}
-	if origin != nil {
-		if err := ch.rewrite(origin, old, words); err != nil {
-			return err
-		}
-	}
 	for _, c := range found.candidates {
-		if c.Text == words {
+		if origin = cmp.Or(origin, c); c.Text == words {
+			continue
+		}
+		if c.ID != origin.ID && c.Untouched() {
+			if err := c.Withdraw(ch.tx); err != nil {
+				return err
+			}
 			continue
 		}
 		had := c.Text
-		if origin == nil {
-			origin = c
-		}
 		if err := c.Append(ch.tx, candidate.KindEdit, record.User, candidate.Edit{Text: words, Reviewer: c.Review.Reviewer}); err != nil {
 			return err
 		}
@@ -159,7 +177,7 @@ func (ch *change) drop(found parts) error {
 }
 
 func (ch *change) forget(key, words string) error {
-	found, err := ch.findAll(key, words)
+	found, err := ch.whole(key, words)
 	if err != nil {
 		return err
 	}
@@ -173,7 +191,7 @@ func (ch *change) unqueue(words string) error {
 		return err
 	}
 	for _, c := range found.candidates {
-		if err == nil && c.Untouched() && strings.HasPrefix(c.Source, fromEntry) {
+		if err == nil && c.Untouched() && strings.HasPrefix(c.Source, candidate.FromEntry) {
 			err = c.Withdraw(ch.tx)
 		}
 	}

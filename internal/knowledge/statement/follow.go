@@ -17,6 +17,7 @@ var Feature = &store.Feature{
 	Noun:  "decision",
 	Views: []record.Projection{View},
 	Kinds: []store.Kind{{Name: KindDecide, Permanent: true}, {Name: KindUndo, Permanent: true}},
+	Marks: Marks,
 	Follower: &record.Follower{
 		Kinds: []record.Kind{
 			memory.KindWrite, memory.KindRetire, memory.KindChoose, session.KindRemove,
@@ -24,18 +25,14 @@ var Feature = &store.Feature{
 			facts.KindWrite, facts.KindRemove, facts.KindRestore,
 		},
 		Follow: follow,
-		Mend:   Mend,
 	},
 }
-
-// fromEntry begins the source of a candidate that an entry put in review.
-const fromEntry = "entry ["
 
 func follow(tx *record.Tx, events []record.Event) ([]string, error) {
 	ch := &change{Reader: NewReader(tx)}
 	for _, e := range events {
 		var err error
-		switch e.Kind {
+		switch ch.subject = e.Subject; e.Kind {
 		case memory.KindWrite, memory.KindRetire:
 			err = ch.followEntry(e)
 		case memory.KindChoose:
@@ -126,7 +123,7 @@ func (ch *change) enqueue(e *memory.Entry, by record.Author) error {
 		}
 	}
 	p := candidate.Proposal{
-		Text: e.Value, Type: string(e.Type), Author: e.Author, Source: fromEntry + e.Key + "]", Score: 0.7,
+		Text: e.Value, Type: string(e.Type), Author: e.Author, Source: candidate.FromEntry + e.Key + "]", Score: 0.7,
 		Evidence: []candidate.Evidence{{Event: e.Event, Subject: e.ID, End: len(e.Value)}},
 		Reasons:  []string{"the user said that it holds from now on"},
 	}
@@ -146,7 +143,7 @@ func setState(tx *record.Tx, c *candidate.Candidate, state candidate.State) erro
 // followChoice rewords the values that lost a conflict to the one that was chosen.
 func (ch *change) followChoice(event record.Event) error {
 	var choice store.Choice
-	if err := event.Decode(&choice); err != nil {
+	if err := event.Decode(&choice); err != nil || len(choice.Beside) > 0 {
 		return err
 	}
 	chosen, err := memory.View.Get(ch.tx, event.Subject)
@@ -195,6 +192,13 @@ func (ch *change) followCandidate(event record.Event) error {
 			if e != nil && e.InForce() && lasts(e) && !e.Persisted() && c.Says(e.Value) {
 				found.entries = append(found.entries, e)
 			}
+		}
+		tied, err := ch.tiedTo(c)
+		if err == nil {
+			found, err = ch.withTied(found.and(tied))
+		}
+		if err != nil {
+			return err
 		}
 		return ch.drop(found)
 	}

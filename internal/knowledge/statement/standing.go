@@ -55,20 +55,14 @@ func (r *Reader) describe(found parts) (string, error) {
 		places = append(places, reach+r.naming(" as [%s]", e.Key))
 	}
 	for _, it := range found.facts {
-		if r.shelf == nil {
-			var err error
-			if r.shelf, err = facts.LoadShelf(r.tx); err != nil {
-				return "", err
-			}
-		}
-		rivals, err := r.shelf.Against(r.tx, it)
-		if err != nil {
-			return "", err
-		}
 		places = append(places, "kept as "+cmp.Or(r.naming("the fact %s", it.ID), "a fact"))
-		for _, rival := range rivals {
-			waits = append(waits, fmt.Sprintf("it disagrees with %s%q%s", r.naming("%s, ", rival.ID), rival.Statement(), r.naming("; `holdfast review` settles that")))
-		}
+	}
+	marks, err := r.marks()
+	if err != nil {
+		return "", err
+	}
+	if ids := slices.DeleteFunc(found.ids(), func(id string) bool { return marks[id] == nil }); len(ids) > 0 {
+		waits = append(waits, "it "+marks[ids[0]].mark(r.plain)+r.naming(", and `holdfast review` settles that"))
 	}
 	for _, c := range found.candidates {
 		page, _, _, err := pageOf(r.tx, c, c.Text)
@@ -163,16 +157,29 @@ func Facts(p *store.Project, form facts.Form, history bool) ([]facts.Listed, err
 	})
 }
 
-// NotHeld leaves out the facts that s gets word for word as entries. One that is disputed stays, for the sake of its mark.
-func NotHeld(tx *record.Tx, s *session.Session, settings store.Settings, pieces []facts.Piece) ([]facts.Piece, error) {
+// Related is [facts.Shelf.Related], marked, and without the facts that s gets word for word as entries.
+// One that is disputed stays, for the sake of its mark.
+func Related(tx *record.Tx, s *session.Session, settings store.Settings, prompt string, limit int) (pieces []facts.Piece, err error) {
+	r := NewReader(tx)
+	if r.shelf, err = facts.LoadShelf(tx); err == nil {
+		pieces, err = r.shelf.Related(tx, prompt, limit, s.Shown)
+	}
+	if err != nil || !slices.ContainsFunc(pieces, func(p facts.Piece) bool { return p.Form != facts.Page }) {
+		return pieces, err
+	}
 	entries, err := memory.InForce(tx, s)
-	entries, _ = memory.WithPersonal(tx, entries) // the brief tells of a fault
-	delivered := map[string]bool{}
-	for _, e := range memory.Deliverable(entries, s, settings) {
-		delivered[candidate.NameOf(e.Value)] = true
+	if err != nil {
+		return nil, err
+	}
+	r.know(entries)
+	err = r.Mark(pieces)
+	personal, _ := memory.Personal(tx) // the brief tells of a fault
+	held := map[string]bool{}
+	for _, e := range append(memory.Deliverable(entries, s, settings), personal...) {
+		held[candidate.NameOf(e.Value)] = true
 	}
 	return slices.DeleteFunc(pieces, func(p facts.Piece) bool {
-		return p.Form == facts.Fact && len(p.Rivals) == 0 && delivered[candidate.NameOf(p.Text)]
+		return p.Form == facts.Fact && p.Disputed == "" && held[candidate.NameOf(p.Text)]
 	}), err
 }
 

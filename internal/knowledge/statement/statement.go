@@ -2,7 +2,8 @@
 // Its parts always have the same words, since a change to one is carried to all in the same transaction.
 // The candidate gives it an id, and has its history. Only a file can be behind, until a person has seen the preview.
 //
-// Start at [Feature] and follow.go. standing.go says where a statement stands, and undo.go takes a decision back.
+// Start at [Feature] and follow.go. standing.go says where a statement stands, undo.go takes a decision back,
+// and disagree.go and drift.go find what a person must choose between.
 package statement
 
 import (
@@ -12,6 +13,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/knowledge/candidate"
 	"github.com/holdfast/holdfast/internal/knowledge/facts"
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
@@ -20,12 +22,38 @@ import (
 type Reader struct {
 	tx    *record.Tx
 	ids   map[string][]string // of the project's entries and the facts, by their wording; nil until needed
-	shelf *facts.Shelf
 	plain bool
+
+	// What disagrees is read once too.
+	entries  map[string]*memory.Entry // the project's, by id
+	inOrder  []*memory.Entry
+	shelf    facts.Shelf
+	matters  map[string][]string
+	disputed map[string]disagreement
+	marked   map[string]*side
 }
 
 // NewReader reads nothing yet.
-func NewReader(tx *record.Tx) *Reader { return &Reader{tx: tx} }
+func NewReader(tx *record.Tx) *Reader { return &Reader{tx: tx, disputed: map[string]disagreement{}} }
+
+// project lists the project's entries in force.
+func (r *Reader) project() ([]*memory.Entry, error) {
+	if r.entries != nil {
+		return r.inOrder, nil
+	}
+	entries, err := memory.InForce(r.tx, nil)
+	r.know(entries)
+	return entries, err
+}
+
+func (r *Reader) know(entries []*memory.Entry) {
+	r.entries = make(map[string]*memory.Entry, len(entries))
+	for _, e := range entries {
+		if e.Persisted() {
+			r.entries[e.ID], r.inOrder = e, append(r.inOrder, e)
+		}
+	}
+}
 
 // parts is what is in force, or waits, in some words.
 type parts struct {
@@ -36,9 +64,33 @@ type parts struct {
 	others     []*memory.Entry // have the words under another key, and are statements of their own
 }
 
+func (found parts) ids() []string {
+	return slices.Concat(prose.Names(found.entries, func(e *memory.Entry) string { return e.ID }),
+		prose.Names(found.facts, func(it *facts.Item) string { return it.ID }),
+		prose.Names(found.candidates, func(c *candidate.Candidate) string { return c.ID }))
+}
+
+func (found parts) hasAny(ids []string) bool {
+	return slices.ContainsFunc(found.ids(), func(id string) bool { return slices.Contains(ids, id) })
+}
+
+// and adds the parts of more that are not there yet.
+func (found parts) and(more parts) parts {
+	known := found.ids()
+	found.entries = appendNew(found.entries, more.entries, known, func(e *memory.Entry) string { return e.ID })
+	found.facts = appendNew(found.facts, more.facts, known, func(it *facts.Item) string { return it.ID })
+	found.candidates = appendNew(found.candidates, more.candidates, known, func(c *candidate.Candidate) string { return c.ID })
+	found.others = appendNew(found.others, more.others, known, func(e *memory.Entry) string { return e.ID })
+	return found
+}
+
+func appendNew[T any](list, more []T, known []string, id func(T) string) []T {
+	return slices.Concat(list, slices.DeleteFunc(slices.Clone(more), func(part T) bool { return slices.Contains(known, id(part)) }))
+}
+
 // keyOf is the key of the entry that put a candidate in review, or empty.
 func keyOf(c *candidate.Candidate) string {
-	rest, from := strings.CutPrefix(c.Source, fromEntry)
+	rest, from := strings.CutPrefix(c.Source, candidate.FromEntry)
 	if key, _, _ := strings.Cut(rest+", ", "], "); from {
 		return key
 	}
@@ -85,7 +137,7 @@ func (r *Reader) load() error {
 		return nil
 	}
 	r.ids = map[string][]string{}
-	entries, err := memory.InForce(r.tx, nil)
+	entries, err := r.project()
 	if err != nil {
 		return err
 	}

@@ -136,7 +136,7 @@ func ofSession(tx *record.Tx, p *store.Project, s *session.Session) (*Brief, err
 	}
 	b := withPersonal(tx, memory.Deliverable(entries, s, p.Settings))
 	b.said, err = memory.Conversation(tx, s)
-	return b, err
+	return b, cmp.Or(err, memory.Mark(tx, p.Features, b.entries))
 }
 
 // OfTurns is the user's side of a conversation that is not on the record.
@@ -175,7 +175,7 @@ func ForNewSession(tx *record.Tx, p *store.Project, s, before *session.Session) 
 	if before != nil {
 		err = b.addLastSession(tx, before)
 	}
-	return b, errors.Join(err, b.addThreads(tx, p.Worktree, s), b.addFiles(tx, p, b.entries))
+	return b, errors.Join(err, memory.Mark(tx, p.Features, b.entries), b.addThreads(tx, p.Worktree, s), b.addFiles(tx, p, b.entries))
 }
 
 // OfChanges is what the model of s has missed while the brief stayed in its context.
@@ -184,7 +184,8 @@ func OfChanges(tx *record.Tx, p *store.Project, s *session.Session) (*Brief, err
 	if err == nil {
 		changes, err = memory.WithPersonalChanges(tx, s, changes)
 	}
-	return ofEntries(changesOpening, memory.Deliverable(changes, s, p.Settings)), err
+	b := ofEntries(changesOpening, memory.Deliverable(changes, s, p.Settings))
+	return b, cmp.Or(err, memory.Mark(tx, p.Features, b.entries))
 }
 
 // EntriesHaveAny reports whether one of these characters is in the words of an entry.

@@ -70,7 +70,10 @@ func entryLine(e *memory.Entry) string {
 	case e.Teammate != "":
 		line += " (" + inline(e.Author.Named(e.Teammate)) + ")"
 	}
-	return line + " " + Quote(e.Value) + answering(e.Question)
+	if line += " " + Quote(e.Value) + answering(e.Question); e.Disputed != "" {
+		line += " (" + inline(e.Disputed) + ")"
+	}
+	return line
 }
 
 func answering(question string) string {

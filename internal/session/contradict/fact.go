@@ -13,7 +13,8 @@ const (
 	// These give a thing its value, and are no part of its name.
 	linking = copulas + " lives live located stored uses use using runs run running listens listen listening"
 	unkeyed = linking + " set pinned configured fixed bumped raised lowered increased reduced changed moved switched upgraded updated default " +
-		"current currently still already actually decision decided fact note remember service server project app"
+		"current currently still already actually decision decided fact note remember " + owners
+	owners = "service server project app"
 	// The stems of what a value's own shape can say.
 	implied = "version count number path file dir directori folder url date name port size limit max maximum"
 	// The number after one of these is not exact.
@@ -26,6 +27,7 @@ type setting struct {
 	key    []string // terms, sorted
 	value  value
 	offset int
+	given  bool // the value is plainly no part of a name
 }
 
 // core is the key without the words that may go unsaid.
@@ -159,7 +161,7 @@ func settingsOf(clause words) (readings []setting) {
 		case found != nil, before.Is(inexact), after.Is("+"), (v.shape == file || v.shape == url) && !clause[:i].Has(linking):
 			return nil
 		default:
-			found = &setting{value: v, offset: w.Start}
+			found = &setting{value: v, offset: w.Start, given: gives(clause, i, length, v)}
 		}
 		i += length - 1
 	}

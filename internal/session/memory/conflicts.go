@@ -58,8 +58,11 @@ func (e *Entry) value() store.Contender[Content] {
 func (e *Entry) foldChoice(event record.Event) error {
 	var choice store.Choice
 	err := event.Decode(&choice)
-	if chosen, rest, ok := e.Contenders.Choose(e.value(), choice); ok {
-		e.Content, e.Event, e.Time, e.Contenders = chosen.Content, chosen.Event, event.Time, rest
+	if len(choice.Beside) > 0 {
+		e.Beside = append(e.Beside, choice.Beside...)
+	} else if chosen, rest, ok := e.Contenders.Choose(e.value(), choice); ok {
+		e.take(chosen.Content)
+		e.Event, e.Time, e.Contenders = chosen.Event, event.Time, rest
 		e.Over, e.Via = choice.Over, "" // so that every session hears of it
 	}
 	return err

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/session/contradict"
 	"github.com/holdfast/holdfast/internal/shell/forbid"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
@@ -115,6 +116,10 @@ type Entry struct {
 	Repeats int         `json:"repeats,omitempty"`
 	Retired Retirement  `json:"retired,omitzero"`
 
+	Matter   string   `json:"matter,omitempty"` // see [contradict.Stance]
+	Beside   []string `json:"beside,omitempty"` // what a person has let these words stand beside
+	Disputed string   `json:"-"`                // what it disagrees with, once it is marked
+
 	// Replaced is the user's latest words that later writes to the key took the place of.
 	Replaced []Withdrawal `json:"earlier,omitempty"`
 
@@ -152,7 +157,7 @@ func scopeOf(session string) string { return cmp.Or(session, projectScope) }
 // View keeps entries by session and key.
 var View = &record.View[Entry]{
 	Name:    "entry",
-	Version: 2 + forbid.Edition,
+	Version: 2 + forbid.Edition + contradict.Edition,
 	Kinds:   []record.Kind{KindWrite, KindRepeat, KindRetire, KindChoose},
 	Fold:    fold,
 	Complete: func(tx *record.Tx, e *Entry) (err error) {
@@ -194,7 +199,8 @@ func fold(entry *Entry, e record.Event) error {
 	if entry.Shared && entry.InForce() {
 		entry.Contenders = entry.Contenders.Overwritten(entry.value(), content.Over)
 	}
-	entry.Content, entry.Time, entry.Event = content, e.Time, e.ID()
+	entry.take(content)
+	entry.Time, entry.Event = e.Time, e.ID()
 	entry.Shared, entry.Retired = e.Chain == record.Shared, Retirement{}
 	return err
 }

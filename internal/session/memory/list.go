@@ -30,8 +30,9 @@ func List(p *store.Project, q Query) (entries []*Entry, err error) {
 			return err
 		}
 		entries, err = InForce(tx, s)
-		if q.Model {
+		if q.Model && err == nil {
 			entries = Deliverable(entries, s, p.Settings)
+			err = Mark(tx, p.Features, entries)
 		}
 		entries, _ = WithPersonal(tx, entries) // [Doubts] tells of a fault
 		return err

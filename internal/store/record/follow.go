@@ -7,8 +7,6 @@ type Follower struct {
 	Kinds []Kind
 	// Follow gets the events of those kinds that this machine has written. Its notes are for the receipt.
 	Follow func(*Tx, []Event) (notes []string, err error)
-	// Mend runs once, when a store of an earlier storage version is opened.
-	Mend func(*Tx) error
 }
 
 // Follow runs the follower now. Every write ends with it, so only one that wants the notes or the outcome need call it.
@@ -27,11 +25,6 @@ func (tx *Tx) Unfollowed() []Event { return slices.Clone(tx.unfollowed) }
 func (tx *Tx) Followed() { tx.unfollowed = nil }
 
 func (tx *Tx) followed(fn func(*Tx) error) error {
-	if f := tx.store.Follower; f != nil && tx.upgraded {
-		if err := f.Mend(tx); err != nil {
-			return err
-		}
-	}
 	if err := fn(tx); err != nil {
 		return err
 	}

@@ -54,7 +54,6 @@ func (tx *Tx) current(version int) (bool, error) {
 // migrate runs inside the write lock, so racing processes do it once and a kill undoes it.
 func (tx *Tx) migrate() error {
 	version, err := tx.version()
-	tx.upgraded = version > 0 && version < len(migrations)
 	for ; err == nil && version < len(migrations); version++ {
 		err = tx.exec(fmt.Sprintf(`%s; PRAGMA user_version = %d`, migrations[version], version+1))
 	}

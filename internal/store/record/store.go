@@ -90,7 +90,7 @@ func (s *Store) Read(fn func(*Tx) error) error { return s.explain(s.read(fn)) }
 
 func (s *Store) read(fn func(*Tx) error) error {
 	if s.rehearsal != nil {
-		return s.rehearsal.followed(fn)
+		return fn(s.rehearsal)
 	}
 	current := true
 	err := s.snapshot(func(tx *Tx, version int) (err error) {

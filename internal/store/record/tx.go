@@ -18,7 +18,6 @@ type Tx struct {
 	behind     []lag
 	changes    Changes
 	unfollowed []Event
-	upgraded   bool // from an earlier storage version
 	rehearsal  bool // what it writes stays in memory
 	alone      bool
 }

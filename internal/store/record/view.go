@@ -46,6 +46,7 @@ const (
 	HasRivals Flags = 1 << iota // it was overwritten by someone who had not seen it
 	HasBans                     // it forbids a path or a command
 	WasReworded
+	HasEntry // a person has dealt with it, and it came from an entry
 )
 
 // If is f where a condition holds, and else none.

@@ -1,0 +1,53 @@
+package memory
+
+import (
+	"github.com/holdfast/holdfast/internal/prose/capture"
+	"github.com/holdfast/holdfast/internal/session/contradict"
+	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/record"
+)
+
+// Stance reads one of the project's entries for comparison. An answer, a task or a session's own entry has none.
+func (c Content) Stance() contradict.Stance {
+	switch {
+	case c.Session != "" || c.Question != "" || c.Type == Todo || c.Type == Handoff:
+		return contradict.Stance{}
+	case c.Captured || c.Key == capture.Key(c.Value): // a key that was made up tells nothing
+		return contradict.StanceOf("", c.Value)
+	}
+	return contradict.StanceOf(c.Key, c.Value)
+}
+
+func (e *Entry) take(c Content) {
+	if c.Value != e.Value {
+		e.Beside = nil
+	}
+	e.Content, e.Matter = c, c.Stance().Matter
+}
+
+// LetStand is a person's word that an entry does not disagree with some entries and facts.
+func (e *Entry) LetStand(tx *record.Tx, beside []string) error {
+	draft := record.Draft{Kind: KindChoose, Author: record.User, Subject: e.ID, Body: store.Choice{Event: e.Event, Over: e.Over, Beside: beside}}
+	if e.Shared {
+		draft.Chain = record.Shared
+	}
+	_, err := tx.Append(draft)
+	return err
+}
+
+// Mark tells each of the project's entries among some what it disagrees with.
+func Mark(tx *record.Tx, features store.Features, entries []*Entry) (err error) {
+	var marks map[string]string
+	for _, e := range entries {
+		if !e.Persisted() || e.Personal || !e.InForce() {
+			continue
+		}
+		if marks == nil {
+			if marks, err = features.Marks(tx); marks == nil {
+				return err
+			}
+		}
+		e.Disputed = marks[e.ID]
+	}
+	return err
+}
