@@ -70,7 +70,7 @@ func (h Hit) Where() (parts []string) {
 
 // Origin is a hit's source, unless that names something by its id.
 func (h Hit) Origin() string {
-	if slices.Contains([]Kind{Passage, "packet", "signal", "review"}, h.Kind) || h.Session != "" && strings.HasPrefix(h.Source, "session ") {
+	if slices.Contains([]Kind{Passage, "packet", "signal", "review"}, h.Kind) || strings.HasPrefix(h.Source, "session ") {
 		return ""
 	}
 	return h.Source
