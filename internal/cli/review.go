@@ -42,13 +42,14 @@ func (a *app) review() *cobra.Command {
 		}
 		recurring := a.recurring(p)
 		if walking && queue.Total+len(queue.Conflicts)+len(recurring) > 0 {
+			a.printElsewhere(queue.Personal)
 			return a.walkQueue(p, queue, recurring)
 		}
 		return a.show(struct {
 			review.Queue
 			Recurring []admin.Recurring `json:"in_other_projects"`
 		}{queue, recurring}, func() {
-			if a.listRecurring(recurring); len(recurring) == 0 || queue.Total+len(queue.Conflicts) > 0 {
+			if a.listRecurring(recurring); len(recurring) == 0 || queue.Total+len(queue.Conflicts)+len(queue.Personal) > 0 {
 				a.printQueue(p, queue)
 			}
 		})
@@ -60,9 +61,10 @@ func (a *app) review() *cobra.Command {
 }
 
 func (a *app) printQueue(p *store.Project, queue review.Queue) {
+	a.printElsewhere(queue.Personal)
 	a.printConflicts(queue.Conflicts)
 	if queue.Total == 0 {
-		if len(queue.Conflicts) == 0 {
+		if len(queue.Conflicts)+len(queue.Personal) == 0 {
 			a.err.line("Nothing waits for review. `holdfast sessions extract` proposes candidates from your sessions.")
 		}
 		return

@@ -69,8 +69,12 @@ type Conflict struct {
 	Key    string  `json:"key"`
 	Values []Offer `json:"values"`
 
-	OneOnly bool `json:"-"` // a disagreement whose values are wordings of one statement
+	Personal bool `json:"personal,omitempty"` // it is among the personal rules
+	OneOnly  bool `json:"-"`                  // a disagreement whose values are wordings of one statement
 }
+
+// UntilChosen ends the mark on what disagrees with something else.
+const UntilChosen = ", and the user has yet to choose"
 
 // Contested gives one subject for each name among places that has rivals or several subjects, in order of name.
 func Contested(places []record.Placed) (subjects []string) {

@@ -55,7 +55,20 @@ func Conflicts(tx *record.Tx) ([]store.Conflict, error) {
 		return nil, err
 	}
 	disagreements, err := statement.Disagreements(tx)
-	return append(conflicts, disagreements...), err
+	return slices.Concat(conflicts, disagreements, personalDisagreements(tx)), err
+}
+
+func personalDisagreements(tx *record.Tx) (all []store.Conflict) {
+	if beside := tx.Beside(); beside != nil {
+		_ = beside.Read(func(tx *record.Tx) (err error) { // the status tells of a fault
+			all, err = statement.Disagreements(tx)
+			return err
+		})
+	}
+	for i := range all {
+		all[i].Personal = true
+	}
+	return all
 }
 
 // Choose is a person's act: it settles a conflict for the value that an event wrote, and returns it with that value first.
@@ -80,6 +93,9 @@ func Choose(p *store.Project, event string, also ...string) (settled store.Confl
 	}
 	if err := p.Record.Read(find); err != nil { // so that a mistyped id creates no store
 		return settled, err
+	}
+	if settled.Personal {
+		return Choose(p.Personal(), event, also...)
 	}
 	reviewer := p.Person("")
 	err = p.Record.Write(record.Durable, func(tx *record.Tx) error {

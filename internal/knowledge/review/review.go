@@ -12,6 +12,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/knowledge/candidate"
 	"github.com/holdfast/holdfast/internal/knowledge/facts"
+	"github.com/holdfast/holdfast/internal/knowledge/statement"
 	"github.com/holdfast/holdfast/internal/knowledge/wiki"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
@@ -24,6 +25,7 @@ type Queue struct {
 	Conflicts     []store.Conflict   `json:"-"`         // the next two together
 	Contested     []store.Conflict   `json:"conflicts"` // between machines
 	Disagreements []store.Conflict   `json:"disagreements"`
+	Personal      []string           `json:"personal_files,omitempty"` // the steps that personal rules wait for in an instruction file
 }
 
 // Open are the states in which a candidate still waits for a person.
@@ -43,6 +45,7 @@ func List(p *store.Project, limit int, states ...candidate.State) (q Queue, err 
 		if err == nil {
 			q.Conflicts, err = Conflicts(tx)
 		}
+		q.Personal = statement.PersonalFilesBehind(tx)
 		q.Contested, q.Disagreements = []store.Conflict{}, []store.Conflict{}
 		for _, c := range q.Conflicts {
 			if c.Kind == facts.Disagreement {

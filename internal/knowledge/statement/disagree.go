@@ -92,7 +92,7 @@ func (r *Reader) byMatter() (map[string][]string, error) {
 	if err == nil && r.shelf == nil {
 		r.shelf, err = facts.LoadShelf(r.tx)
 	}
-	r.matters = r.shelf.ByMatter()
+	r.matters, r.disputed = r.shelf.ByMatter(), map[string]disagreement{}
 	for _, e := range entries {
 		if e.Matter != "" && (e.Shared || e.Author == record.User) {
 			r.matters[e.Matter] = append(r.matters[e.Matter], e.ID)
@@ -193,15 +193,12 @@ func (s *side) mark(plain bool) string {
 	return mark
 }
 
-// untilChosen ends a mark that a model reads.
-const untilChosen = ", and the user has yet to choose"
-
 // Marks says of each entry, fact and candidate that is in a disagreement, by its id, what it disagrees with.
 func Marks(tx *record.Tx) (map[string]string, error) {
 	sides, err := NewReader(tx).marks()
 	marks := make(map[string]string, len(sides))
 	for id, s := range sides {
-		marks[id] = s.mark(false) + untilChosen
+		marks[id] = s.mark(false) + store.UntilChosen
 	}
 	return marks, err
 }
@@ -236,7 +233,7 @@ func (r *Reader) Mark(pieces []facts.Piece) error {
 			return err
 		}
 		if mark := d.sideOf(piece.ID).mark(false); mark != "" {
-			pieces[i].Disputed = mark + untilChosen
+			pieces[i].Disputed = mark + store.UntilChosen
 		}
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/knowledge/candidate"
 	"github.com/holdfast/holdfast/internal/knowledge/facts"
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/store"
@@ -47,7 +48,7 @@ func (r *Reader) describe(found parts) (string, error) {
 	var places, waits []string
 	for _, e := range found.entries {
 		reach := "held in one session"
-		if e.Personal && r.plain {
+		if e.Personal {
 			reach = "held in all your projects"
 		} else if e.Persisted() {
 			reach = "held for every session"
@@ -100,7 +101,7 @@ func (r *Reader) whyItWaits(c *candidate.Candidate, found parts) string {
 	case c.AsksForInstructions() && len(c.Promotions) > 0:
 		return "it looks critical, yet is delivered only when a prompt bears on it" +
 			r.naming("; `holdfast promote %s --to instructions` has every session load it, and with --undo it stays as it is", c.Ref())
-	case c.State == candidate.Promoted, r.plain && r.tx.Personal(): // a personal rule needs no review
+	case c.State == candidate.Promoted, r.tx.Personal(): // a personal rule needs no review
 		return ""
 	case c.State == candidate.Accepted:
 		return "it is accepted, and you have yet to choose where it goes"
@@ -125,6 +126,24 @@ func (r *Reader) filesWait(c *candidate.Candidate) string {
 	return done.Item + " still has the old words" + r.naming("; `holdfast promote %s --to instructions` rewrites them, after a preview", ref)
 }
 
+// PersonalFilesBehind says, given a project's transaction, which instruction files have old words of a personal rule.
+func PersonalFilesBehind(tx *record.Tx) (waits []string) {
+	beside := tx.Beside()
+	if beside == nil {
+		return nil
+	}
+	_ = beside.Read(func(tx *record.Tx) error { // the status tells of a fault
+		all, err := candidate.In(tx, candidate.Promoted, candidate.Rejected, candidate.Withdrawn)
+		for _, c := range all {
+			if c.FilesBehind() {
+				waits = append(waits, fmt.Sprintf("your personal rule %q has changed, and %s", prose.Line(c.Written(), 80), NewReader(tx).filesWait(c)))
+			}
+		}
+		return err
+	})
+	return waits
+}
+
 // Annotate gives each of a list its standing. about names an element's key and words, and its field for the answer.
 func Annotate[T any](p *store.Project, list []T, about func(*T) (key, words string, standing *string)) error {
 	return p.Record.Read(func(tx *record.Tx) (err error) {
@@ -140,7 +159,18 @@ func Annotate[T any](p *store.Project, list []T, about func(*T) (key, words stri
 
 // Entries is [Annotate] for entries.
 func Entries(p *store.Project, list []memory.Listed) error {
-	return Annotate(p, list, func(e *memory.Listed) (string, string, *string) { return e.Key, e.Value, &e.Standing })
+	of := func(p *store.Project) error {
+		return Annotate(p, list, func(e *memory.Listed) (string, string, *string) {
+			if (e.Holds == memory.Everywhere) != p.IsPersonal() {
+				return "", "", nil
+			}
+			return e.Key, e.Value, &e.Standing
+		})
+	}
+	if !p.IsPersonal() && slices.ContainsFunc(list, func(e memory.Listed) bool { return e.Holds == memory.Everywhere }) {
+		_ = of(p.Personal()) // it must cost the project nothing
+	}
+	return of(p)
 }
 
 // Facts is [facts.List], with the standing of those in use.

@@ -34,7 +34,7 @@ type Reader struct {
 }
 
 // NewReader reads nothing yet.
-func NewReader(tx *record.Tx) *Reader { return &Reader{tx: tx, disputed: map[string]disagreement{}} }
+func NewReader(tx *record.Tx) *Reader { return &Reader{tx: tx} }
 
 // project lists the project's entries in force.
 func (r *Reader) project() ([]*memory.Entry, error) {

@@ -57,6 +57,9 @@ func (c *Chat) Take(tx *record.Tx, s *session.Session, u *Utterance) error {
 	}
 	if holding.Onward != nil {
 		c.tellOnward(holding.Onward)
+		if doubt := holding.Onward.Doubt(tx, c.Project.Features); doubt != "" {
+			c.Tell("%s.", doubt)
+		}
 	} else if u.ofPaste {
 		c.Tell("pasted text is not kept for later sessions. Type it after `remember this:`, or run `holdfast remember KEY VALUE`.")
 	}

@@ -217,11 +217,15 @@ func (e *Entry) KeyTaken(tx *record.Tx) (*Entry, error) {
 
 // ForgetAll is [Forget] for several keys: all of them, or none.
 func ForgetAll(p *store.Project, caller Caller, keys []string) (results []Result, err error) {
+	var personal []string
 	locate := func(tx *record.Tx) error {
 		results = nil
 		for _, key := range keys {
 			s, e, err := locateFor(tx, p, caller, key, store.OnForget)
-			if err != nil {
+			if errors.Is(err, ErrNoEntry) && IsPersonal(p, key) {
+				personal = append(personal, key)
+				continue
+			} else if err != nil {
 				return fmt.Errorf("nothing was forgotten: %w", err)
 			}
 			if !slices.ContainsFunc(results, func(r Result) bool { return r.Entry.ID == e.ID }) {
@@ -230,8 +234,13 @@ func ForgetAll(p *store.Project, caller Caller, keys []string) (results []Result
 		}
 		return nil
 	}
-	if err := p.Record.Read(locate); err != nil || len(results) == 0 {
+	switch err := p.Record.Read(locate); {
+	case err != nil || len(keys) == 0:
 		return nil, err
+	case len(results) == 0:
+		return ForgetAll(p.Personal(), Caller{Author: caller.Author}, keys)
+	case len(personal) > 0: // two stores cannot change as one
+		return nil, fmt.Errorf("nothing was forgotten: some are personal rules and some are not; forget %s in a step of its own", strings.Join(personal, " "))
 	}
 	err = p.Record.Write(record.Durable, func(tx *record.Tx) error {
 		err := locate(tx)

@@ -84,7 +84,11 @@ func Remember(p *store.Project, caller Caller, w Write) (result Result, err erro
 		if err := result.write(tx, caller, w, proposed.Content); err != nil {
 			return err
 		}
-		result.Elsewhere, err = tx.Follow()
+		if result.Elsewhere, err = tx.Follow(); caller.Author == record.User {
+			if doubt := result.Entry.Doubt(tx, p.Features); doubt != "" {
+				result.Warnings = append(result.Warnings, doubt)
+			}
+		}
 		return err
 	})
 	if err != nil {

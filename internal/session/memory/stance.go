@@ -1,6 +1,8 @@
 package memory
 
 import (
+	"strings"
+
 	"github.com/holdfast/holdfast/internal/prose/capture"
 	"github.com/holdfast/holdfast/internal/session/contradict"
 	"github.com/holdfast/holdfast/internal/store"
@@ -50,4 +52,16 @@ func Mark(tx *record.Tx, features store.Features, entries []*Entry) (err error) 
 		e.Disputed = marks[e.ID]
 	}
 	return err
+}
+
+// Doubt is for the receipt of an entry that a person has just kept. It is empty unless the entry disagrees with something.
+func (e *Entry) Doubt(tx *record.Tx, features store.Features) string {
+	if e.Matter == "" {
+		return ""
+	}
+	marks, _ := features.Marks(tx) // a warning is not worth a failure
+	if marks[e.ID] == "" {
+		return ""
+	}
+	return "it " + strings.TrimSuffix(marks[e.ID], store.UntilChosen) + "; both hold until you choose in `holdfast review`"
 }
