@@ -87,7 +87,7 @@ func TestSeeReviewAndPromote(t *testing.T) {
 func TestEditKeepAndForgetARule(t *testing.T) {
 	p := testkit.New(t)
 	b := open(t, p)
-	testkit.Contains(t, b.text("main"), "No session yet", "holdfast init")
+	testkit.Contains(t, b.text("main"), "No session has run", "holdfast init")
 	b.look("overview-empty")
 	testkit.Contains(t, b.press("2"), "Nothing waits for review")
 	b.look("review-empty")

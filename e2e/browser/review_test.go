@@ -61,6 +61,7 @@ func TestTheQueueIsWalkedOnce(t *testing.T) {
 	step("r", 4)
 	b.look("review-receipt")
 	step("u", 3)
+	testkit.Contains(t, b.text(".receipt"), "Undone", order[3])
 	testkit.Equal(t, "after the undo", state(3), "pending")
 	step("j", 4) // passed over, and keeping the next one must not lead back to it
 	step("a", 4)

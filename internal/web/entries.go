@@ -53,6 +53,9 @@ func origin(r *http.Request) string {
 func (entryData) Types() []string { return memory.TypeNames() }
 
 func entryPage(r *http.Request, data entryData, problem error) (page, error) {
+	if !r.Form.Has("session") { // it was reached from a search
+		r.Form.Set("session", data.Current.SessionID)
+	}
 	data.Session, data.Back = r.FormValue("session"), origin(r)
 	if data.Changed = errors.Is(problem, memory.ErrChanged); data.Changed {
 		problem = errors.New("the rule has changed since you read it; read what it says now, and try again")

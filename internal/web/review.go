@@ -244,7 +244,10 @@ func chooseValue(r *http.Request, p *store.Project) (page, error) {
 	if r.PostForm.Has("also") {
 		done = "Both stay, and are no longer marked as disagreeing."
 	} else if c.Kind == facts.Disagreement {
-		done = fmt.Sprintf("%s stays, and %s is out of use.", quoted(c.Values[0].Text), quoted(c.Values[1].Text))
+		done = quoted(c.Values[0].Text) + " stays."
+		for _, other := range c.Values[1:] {
+			done += " " + quoted(other.Text) + " is out of use."
+		}
 	}
 	return page{Redirect: "/review", Notice: notice{Done: done}}, nil
 }

@@ -1,8 +1,8 @@
 package web
 
 import (
-	"cmp"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -13,10 +13,24 @@ import (
 
 // undoOffer is on the receipt of a decision.
 type undoOffer struct {
-	Offered   bool
-	Operation string // empty if a file would change, which takes a preview
-	Back      string // the rule in review that was decided on, if one was
-	Session   string // or the session's screen that it was done from
+	Operation string     // empty if a file would change, which takes a preview
+	Back      url.Values // the screen that the decision was made on; nil for no offer
+}
+
+// screenOf names the screen that sent a form: one of review with its place in the queue, a session's, or the overview.
+func screenOf(r *http.Request) url.Values {
+	screen := url.Values{"session": {r.FormValue("session")}}
+	switch section, rest, _ := strings.Cut(r.URL.Path[1:], "/"); section {
+	case "review":
+		ref, _, _ := strings.Cut(rest, "/")
+		screen.Set("back", ref)
+	case "conflicts":
+		screen.Set("back", "")
+	}
+	if r.Form.Has("next") {
+		screen.Set("next", r.FormValue("next"))
+	}
+	return screen
 }
 
 // decisive adds to the receipt of a step what it has left to do, and the way to take it back.
@@ -34,10 +48,7 @@ func decisive(h handler) handler {
 		placed, _ := admin.PlacedRules(p)
 		answer.Notice.Behind = slices.DeleteFunc(placed, func(rule admin.PlacedRule) bool { return !rule.Behind })
 		if out, err := review.Undo(p).Preview(p); err == nil {
-			answer.Notice.Undo = undoOffer{Offered: true, Session: r.FormValue("session")}
-			if strings.HasPrefix(r.URL.Path, "/review/") || strings.HasPrefix(r.URL.Path, "/conflicts/") {
-				answer.Notice.Undo.Back = cmp.Or(r.PathValue("ref"), r.PostFormValue("ref"), "-")
-			}
+			answer.Notice.Undo.Back = screenOf(r)
 			if out.Diff == "" {
 				answer.Notice.Undo.Operation = out.OperationID
 			}
@@ -49,8 +60,8 @@ func decisive(h handler) handler {
 // undo takes back the decision of a receipt. If there has been another since, it shows that one first.
 func undo(r *http.Request, p *store.Project) (page, error) {
 	back := origin(r)
-	if ref := r.FormValue("back"); ref != "" {
-		back = reviewPath(strings.TrimPrefix(ref, "-"), nil)
+	if r.Form.Has("back") {
+		back = reviewPath(r.FormValue("back"), r)
 	}
 	data := previewData{Heading: "Undo your latest decision?", Back: back, Done: func(out store.Outcome) string {
 		switch words := wordsOf(out.Changes); len(words) {

@@ -11,6 +11,7 @@ import (
 	"github.com/holdfast/holdfast/internal/guard"
 	"github.com/holdfast/holdfast/internal/knowledge/candidate"
 	"github.com/holdfast/holdfast/internal/knowledge/facts"
+	"github.com/holdfast/holdfast/internal/knowledge/history"
 	"github.com/holdfast/holdfast/internal/knowledge/statement"
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/session/memory"
@@ -165,8 +166,8 @@ func plainSource(c *candidate.Candidate) string {
 	for i, name := range names {
 		if strings.HasPrefix(name, "session ") {
 			names[i] = "a session"
-		} else if strings.HasPrefix(name, "entry [") {
-			names[i] = "a rule that is held"
+		} else if key, is := strings.CutPrefix(name, "entry ["); is {
+			names[i] = "the rule named “" + strings.TrimSuffix(key, "]") + "”"
 		}
 	}
 	return strings.Join(slices.Compact(names), ", ")
@@ -192,6 +193,9 @@ func quote(tx *record.Tx, evidence candidate.Evidence) (Quote, error) {
 	var body struct{ Text, Value string }
 	if err := e.Decode(&body); err != nil {
 		return q, err
+	}
+	if turn := new(history.Turn); e.Kind == history.KindTurn && e.Decode(turn) == nil {
+		q.Time = cmp.Or(turn.At, q.Time) // when it was said, not when it was imported
 	}
 	whole := cmp.Or(body.Text, body.Value)
 	if evidence.Start < 0 || evidence.Start >= evidence.End || evidence.End > len(whole) {

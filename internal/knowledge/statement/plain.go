@@ -9,7 +9,11 @@ import (
 )
 
 // NewPlainReader gives standings for a screen that has its own buttons: they name no id and no command.
-func NewPlainReader(tx *record.Tx) *Reader { return &Reader{tx: tx, plain: true} }
+func NewPlainReader(tx *record.Tx) *Reader {
+	r := NewReader(tx)
+	r.plain = true
+	return r
+}
 
 // naming is the part of a standing that only a terminal has use for.
 func (r *Reader) naming(format string, args ...any) string {
@@ -25,9 +29,7 @@ func (r *Reader) OfEntry(e *memory.Entry) (standing string, c *candidate.Candida
 	if err != nil {
 		return "", nil, false, err
 	}
-	if found = found.under(e.Key); !lasts(e) {
-		found = parts{}
-	}
+	found = found.under(e.Key)
 	found.entries = []*memory.Entry{e}
 	if len(found.candidates) > 0 {
 		c = found.candidates[0]
