@@ -161,7 +161,7 @@ func TestWhatASearchFoundIsErasedAfterAPreview(t *testing.T) {
 	preview := b.previewErasing()
 	testkit.Contains(t, preview, "The Nightjar account needs its own sender.", "Never bill Nightjar twice.", "grep -rn NIGHTJAR billing", "2 Jan 2000",
 		"Left alone, since the text is only inside a word: nightjarring.", "A guard stops guarding")
-	testkit.Lacks(t, preview, "--", "the fan", "entry", "candidate")
+	testkit.Lacks(t, preview, "--", "the fan", "never-bill", "entry", "candidate")
 	b.plain("main")
 	b.look("erase")
 

@@ -22,7 +22,12 @@ func (t *trace) quote(r *row, h *hit) {
 		said, _ := h.kind.Since(h.Event) // a damaged one must still go
 		r.Time = min(r.Time, said)       // an imported turn is older than its event
 	}
+	var values []string
 	for _, value := range fields(h.Body) {
+		values = append(values, value)
+	}
+	slices.SortStableFunc(values, func(a, b string) int { return len(b) - len(a) }) // a rule's words before its key
+	for _, value := range values {
 		spelled := prose.SpellingOf(value)
 		for at := range t.texts.spans(spelled) {
 			head, tail := spelled.Text[:at.Start], spelled.Text[at.End:]
