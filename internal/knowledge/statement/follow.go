@@ -1,7 +1,6 @@
 package statement
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/holdfast/holdfast/internal/knowledge/candidate"
@@ -49,20 +48,12 @@ func follow(tx *record.Tx, events []record.Event) ([]string, error) {
 	return ch.notes, recordDecision(tx, events)
 }
 
-// around gives a subject as it was before an event, and as that left it. Neither is nil.
-func around[T any](tx *record.Tx, view *record.View[T], e record.Event) (before, after *T, err error) {
-	if before, err = view.At(tx, e.Subject, e.Time-1); err == nil {
-		after, err = view.At(tx, e.Subject, e.Time)
-	}
-	return cmp.Or(before, new(T)), cmp.Or(after, new(T)), err
-}
-
 func (ch *change) followEntry(event record.Event) error {
 	var body memory.Content
 	if event.Decode(&body) == nil && body.Captured && body.Session != "" && !body.Henceforth {
 		return nil // a prompt can have hundreds, and none replaces anything
 	}
-	old, e, err := around(ch.tx, memory.View, event)
+	old, e, err := memory.View.Around(ch.tx, event)
 	if err != nil {
 		return err
 	}
@@ -165,7 +156,7 @@ func (ch *change) followChoice(event record.Event) error {
 }
 
 func (ch *change) followCandidate(event record.Event) error {
-	old, c, err := around(ch.tx, candidate.View, event)
+	old, c, err := candidate.View.Around(ch.tx, event)
 	switch {
 	case err != nil || c.Type == candidate.Page || c.Text == "":
 		return err
@@ -211,7 +202,7 @@ func (ch *change) followCandidate(event record.Event) error {
 }
 
 func (ch *change) followFact(event record.Event) error {
-	old, it, err := around(ch.tx, facts.View, event)
+	old, it, err := facts.View.Around(ch.tx, event)
 	switch {
 	case err != nil || old.Form != facts.Fact:
 		return err

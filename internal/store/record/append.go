@@ -53,7 +53,7 @@ func (tx *Tx) Append(d Draft) (Event, error) {
 	if err := tx.insert(seal(e, chain.Hash)); err != nil {
 		return Event{}, err
 	}
-	if f := tx.store.Follower; f != nil && slices.Contains(f.Kinds, e.Kind) {
+	if tx.follows(e.Kind) {
 		tx.unfollowed = append(tx.unfollowed, e)
 	}
 	return e, tx.advanceViews(e)

@@ -24,6 +24,9 @@ func (tx *Tx) advanceViews(e Event) error {
 		if err := tx.saveState(view, e.Subject, old, next); err != nil {
 			return err
 		}
+		if tx.follows(e.Kind) {
+			tx.noteStep(step{view.name(), e.Ref}, old.state, next.state)
+		}
 		tx.Note(Change{view.name(), e.Subject, old.Place, next.Place})
 	}
 	return nil
@@ -79,7 +82,7 @@ func twins(a, b Event) bool {
 
 // refold derives a subject's states again from its first event on.
 func (tx *Tx) refold(subject string) error {
-	tx.changes.All = true
+	tx.changes.All, tx.steps = true, nil
 	if _, err := tx.repeat(`DELETE FROM states WHERE subject = ?`, subject); err != nil {
 		return err
 	}
@@ -119,7 +122,7 @@ func (tx *Tx) RebuildViews() error {
 
 // rebuild derives some views anew. It reads only the events that they follow.
 func (tx *Tx) rebuild(views []Projection) error {
-	tx.changes.All = true
+	tx.changes.All, tx.steps = true, nil
 	for _, view := range views {
 		if err := tx.dropView(view.name()); err != nil {
 			return err

@@ -18,14 +18,18 @@ type Tx struct {
 	behind     []lag
 	changes    Changes
 	unfollowed []Event
-	rehearsal  bool // what it writes stays in memory
+	steps      map[step][2]string // the states before and after each of those, until a subject is folded again
+	rehearsal  bool               // what it writes stays in memory
 	alone      bool
 }
 
 func (tx *Tx) exec(query string, args ...any) error { return tx.conn.exec(query, args...) }
 
 func (tx *Tx) row(query string, args ...any) *sql.Row {
-	return tx.conn.conn.QueryRowContext(context.Background(), query, args...)
+	if statement, err := tx.prepared(query); err == nil {
+		return statement.QueryRowContext(context.Background(), args...)
+	}
+	return tx.conn.conn.QueryRowContext(context.Background(), query, args...) // only this can put the error in a Row
 }
 
 // repeat is exec for a statement that a bulk write runs many times.
