@@ -36,16 +36,16 @@ func (s *testStore) hookCases(setting, transcript, compacting string, first int)
 		return s.hook(event, session, fields)
 	}
 	cases := []*subject{{
-		name:    "hook before a tool call",
+		name: "hook before a tool call", target: 3.2,
 		command: func(round int) *exec.Cmd { return hook("PreToolUse", liveSession(0), callBefore(round)) },
 	}, {
-		name:    "hook after a tool call",
+		name: "hook after a tool call", target: 5,
 		command: func(round int) *exec.Cmd { return hook("PostToolUse", liveSession(0), callAfter(round)) },
 	}, {
-		name: "hook after compaction", want: "Never use ORMs",
+		name: "hook after compaction", target: 6, want: "Never use ORMs",
 		command: func(int) *exec.Cmd { return hook("SessionStart", compacting, testkit.Fields{"source": "compact"}) },
 	}, {
-		name: "prompt hook", want: "- kept fact",
+		name: "prompt hook", target: 6, want: "- kept fact",
 		command: func(round int) *exec.Cmd {
 			return hook("UserPromptSubmit", promptSession(round), testkit.Fields{"prompt": rulePrompt(first + round)})
 		},
@@ -64,12 +64,12 @@ func (s *testStore) cases() []*subject {
 		return cmd
 	}
 	return append(s.hookCases(setting, s.transcript, liveSession(1), 0), s.manyGuardsCase(setting), &subject{
-		name: "durable write", setting: setting, want: "note",
+		name: "durable write", target: 6, setting: setting, want: "note",
 		command: func(round int) *exec.Cmd {
 			return s.command("", "remember", "note", fmt.Sprint("finding ", round), "--session", liveSession(3))
 		},
 	}, &subject{
-		name: "search", setting: setting, want: "turn",
+		name: "search", target: 10, setting: setting, want: "turn",
 		command: func(int) *exec.Cmd { return inImported(s.command("", "search", query())) },
 	}, &subject{
 		name: "MCP start to first read", setting: setting, want: "Never use ORMs",

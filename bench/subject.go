@@ -21,6 +21,7 @@ type subject struct {
 	command       func(round int) *exec.Cmd
 	call          func(round int) string // for an MCP server: the params of the one tool call
 	want          string                 // in its output, so that a failing run cannot pass for a fast one
+	target        float64                // the highest ratio that is wanted at targetSetting
 	hook          bool                   // of ours, whose memory is measured too
 
 	times []time.Duration
