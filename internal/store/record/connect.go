@@ -37,6 +37,8 @@ type connection struct {
 	db   *sql.DB
 	conn *sql.Conn
 	file fs.FileInfo // that it has open
+
+	statements map[string]*sql.Stmt
 }
 
 func (s *Store) file() string { return filepath.Join(s.Dir, cmp.Or(s.name, fileName)) }
@@ -129,7 +131,7 @@ func dial(name string) (*connection, error) {
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	return &connection{db: db, conn: conn}, nil
+	return &connection{db: db, conn: conn, statements: map[string]*sql.Stmt{}}, nil
 }
 
 func (c *connection) exec(query string, args ...any) error {
@@ -137,7 +139,22 @@ func (c *connection) exec(query string, args ...any) error {
 	return err
 }
 
-func (c *connection) close() error { return errors.Join(c.conn.Close(), c.db.Close()) }
+// prepared compiles a query once. SQLite does so again if the tables change.
+func (c *connection) prepared(query string) (statement *sql.Stmt, err error) {
+	if statement = c.statements[query]; statement == nil {
+		if statement, err = c.conn.PrepareContext(context.Background(), query); err == nil {
+			c.statements[query] = statement
+		}
+	}
+	return statement, err
+}
+
+func (c *connection) close() error {
+	for _, statement := range c.statements {
+		_ = statement.Close() // it would only repeat the error of its last run
+	}
+	return errors.Join(c.conn.Close(), c.db.Close())
+}
 
 // retry repeats a step that can fail beside other processes without honouring
 // busy_timeout: the switch to WAL, and a read-only read during recovery.

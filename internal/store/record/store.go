@@ -257,7 +257,6 @@ func (s *Store) transact(conn *connection, begin string, fn func(*Tx) error) err
 	tx := &Tx{store: s, conn: conn}
 	committed := false
 	defer func() {
-		tx.closeStatements()
 		if !committed {
 			_ = conn.exec(`ROLLBACK`) // fails only where SQLite has rolled back already
 		}

@@ -9,7 +9,6 @@ import (
 type Tx struct {
 	store      *Store
 	conn       *connection
-	statements map[string]*sql.Stmt
 	chains     []*chainRow // nil until first needed
 	witness    *witness    // nil until the first new event
 	writer     string      // the origin that appends; empty until the first append
@@ -26,7 +25,7 @@ type Tx struct {
 func (tx *Tx) exec(query string, args ...any) error { return tx.conn.exec(query, args...) }
 
 func (tx *Tx) row(query string, args ...any) *sql.Row {
-	if statement, err := tx.prepared(query); err == nil {
+	if statement, err := tx.conn.prepared(query); err == nil {
 		return statement.QueryRowContext(context.Background(), args...)
 	}
 	return tx.conn.conn.QueryRowContext(context.Background(), query, args...) // only this can put the error in a Row
@@ -34,48 +33,26 @@ func (tx *Tx) row(query string, args ...any) *sql.Row {
 
 // repeat is exec for a statement that a bulk write runs many times.
 func (tx *Tx) repeat(query string, args ...any) (sql.Result, error) {
-	statement, err := tx.prepared(query)
+	statement, err := tx.conn.prepared(query)
 	if err != nil {
 		return nil, err
 	}
 	return statement.ExecContext(context.Background(), args...)
 }
 
-// prepared compiles a query once in a transaction.
-func (tx *Tx) prepared(query string) (*sql.Stmt, error) {
-	statement := tx.statements[query]
-	if statement == nil {
-		var err error
-		if statement, err = tx.conn.conn.PrepareContext(context.Background(), query); err != nil {
-			return nil, err
-		}
-		if tx.statements == nil {
-			tx.statements = map[string]*sql.Stmt{}
-		}
-		tx.statements[query] = statement
-	}
-	return statement, nil
-}
-
-func (tx *Tx) closeStatements() {
-	for _, statement := range tx.statements {
-		_ = statement.Close() // it would only repeat the error of its last run
-	}
-}
-
 // each calls scan for every row of a query.
 func (tx *Tx) each(scan func(*sql.Rows) error, query string, args ...any) error {
-	statement, err := tx.prepared(query)
+	statement, err := tx.conn.prepared(query)
 	if err != nil {
 		return err
 	}
 	// While its rows are read, the same query needs a statement of its own.
-	delete(tx.statements, query)
+	delete(tx.conn.statements, query)
 	defer func() {
-		if nested := tx.statements[query]; nested != nil {
+		if nested := tx.conn.statements[query]; nested != nil {
 			_ = nested.Close() // its own run has reported any error
 		}
-		tx.statements[query] = statement
+		tx.conn.statements[query] = statement
 	}()
 	rows, err := statement.QueryContext(context.Background(), args...)
 	if err != nil {
