@@ -52,7 +52,8 @@ func serveClaude(p *testkit.Project) (*testkit.Project, *model) {
 		"CLAUDE_CODE_TMPDIR="+filepath.Join(p.Base, "tmp"),
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1", "DISABLE_ERROR_REPORTING=1", "DISABLE_AUTOUPDATER=1",
 		"CLAUDE_CODE_MAX_RETRIES=0", "CLAUDE_CODE_AUTO_COMPACT_WINDOW=200000",
-		"ENABLE_TOOL_SEARCH=true", // defer MCP tools, as with the vendor's own API
+		"MCP_CONNECTION_NONBLOCKING=0", // or on a busy machine the first request may come before the server
+		"ENABLE_TOOL_SEARCH=true",      // defer MCP tools, as with the vendor's own API
 	), m
 }
 
