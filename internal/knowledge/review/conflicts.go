@@ -102,10 +102,10 @@ func Choose(p *store.Project, event string, also ...string) (settled store.Confl
 		if err := find(tx); err != nil {
 			return err
 		}
-		switch {
-		case settled.Kind == "entry":
+		switch settled.Kind {
+		case "entry":
 			return memory.Choose(tx, settled.Key, settled.Values[0])
-		case settled.Kind == facts.Disagreement:
+		case facts.Disagreement:
 			var err error
 			settled, err = statement.Settle(tx, append([]string{event}, also...), reviewer)
 			return err
