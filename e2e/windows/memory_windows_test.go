@@ -93,3 +93,17 @@ func TestPurgeLeavesNoByteWhileTheServerRuns(t *testing.T) {
 	testkit.Contains(t, p.Start("s", "compact"), "Always use tabs in Makefiles")
 	p.OK("verify")
 }
+
+func TestACheckKeepsItsStreamsApart(t *testing.T) {
+	p := newProject(t)
+	id := testkit.JSON[struct{ ID string }](p, "work", "open", "Add seats").ID
+	result := p.Exits(3, "work", "run", id, "--", "sh", "-c", "echo one$((1)); echo two$((2)) >&2; exit 3")
+	testkit.Equal(t, "stdout", result.Stdout, "one1\n")
+	testkit.Contains(t, result.Stderr, "two2")
+}
+
+func TestAValidatorRunsWithNoPath(t *testing.T) {
+	p := newProject(t).With("PATH=")
+	p.Write(filepath.Join(p.Home, `AppData\Roaming\holdfast\config.toml`), "[[validator]]\r\ncommand = 'echo \"no names\" & exit 1'\r\n")
+	testkit.Contains(t, p.Exits(1, "remember", "customer", "Acme").Stderr, `: "no names"`)
+}

@@ -55,6 +55,11 @@ func TestHookCommandsNeedNoQuotes(t *testing.T) {
 	testkit.Equal(t, line+": "+result.Stdout+result.Stderr, result.Status, 0)
 	testkit.Contains(t, p.Values("s"), "Never use an ORM")
 	testkit.Contains(t, run("doctor"), "a test rule went through the installed hooks and came back")
+
+	file := filepath.Join(p.Home, `.claude\settings.json`)
+	short, _, _ := strings.Cut(line, " ")
+	p.Write(file, strings.ReplaceAll(p.Read(file), short, "'"+filepath.ToSlash(binary)+"'"))
+	testkit.Contains(t, run("doctor"), "only Git Bash can read")
 }
 
 // Windows neither replaces nor deletes a file that an editor, a virus scanner or another hook has open.

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/store"
@@ -46,6 +47,8 @@ func (in installation) reportBinary(r *Report, aspect, line, binary, file, repai
 		r.warn(in.name(aspect), where+": "+err.Error(), repair)
 	case err != nil:
 		r.fail(in.name(aspect), where+" cannot start: "+err.Error(), repair)
+	case runtime.GOOS == "windows" && aspect == "command" && quote(binary) != binary:
+		r.warn(in.name(aspect), where+" has quotes that only Git Bash can read", "keep holdfast in a folder without spaces, then "+repair)
 	case !isSelf(binary):
 		r.warn(in.name(aspect), where+" starts another copy of holdfast than this one", repair+" with the copy that you mean to use")
 	}

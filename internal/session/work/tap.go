@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -51,6 +52,9 @@ func runTapped(cmd *exec.Cmd) (string, error) {
 }
 
 func sameFile(a, b io.Writer) bool {
+	if runtime.GOOS == "windows" { // where any two pipes look the same
+		return a == b
+	}
 	stat := func(w io.Writer) (info os.FileInfo) {
 		if file, ok := w.(*os.File); ok {
 			info, _ = file.Stat()
