@@ -45,16 +45,39 @@ func TestRacingWritersLoseNothing(t *testing.T) {
 			all.Go(func() {
 				if result := run(); result.Status != 0 || result.Stderr != "" {
 					t.Errorf("%+v", result)
+				} else {
+					t.Log(result.Stdout)
 				}
 			})
 		}
 	}
 	all.Wait()
+	t.Log(p.OK("stores"), p.FilesWith("Never drop"))
 	for i := range writers {
 		session := fmt.Sprint("s", i)
 		testkit.Contains(t, p.Values(session), "value of "+session, "Never drop table "+session)
 	}
 	p.OK("verify")
+}
+
+// Claude Code starts the hooks for all parts of a brief at once.
+func TestRacingPartsMakeOneBrief(t *testing.T) {
+	p := newProject(t)
+	var starts []string
+	for i := range 8 {
+		starts = append(starts, fmt.Sprintf("Step %d:", i))
+		p.Say("s", starts[i]+strings.Repeat(fmt.Sprintf(" then the seat %d is priced", i), 70))
+	}
+	var parts [6]testkit.Result
+	var all sync.WaitGroup
+	for i := range parts {
+		all.Go(func() {
+			parts[i] = p.Run(p.Payload("SessionStart", "s", testkit.Fields{"source": "compact"}), "hook", "claude", "--part", fmt.Sprint(i+1))
+		})
+	}
+	all.Wait()
+	testkit.Contains(t, parts[1].Stdout, "Step")
+	testkit.InOrder(t, fmt.Sprint(parts), starts...)
 }
 
 func TestAHookSpoolsWhileTheStoreIsLocked(t *testing.T) {

@@ -46,7 +46,7 @@ func TestAHookHasAStoreOnAnotherDriveCopied(t *testing.T) {
 	p.Say(testkit.SeatsSession, "Never rename the seats table.")
 	// Only the process that the hook has left behind can end this.
 	for end := time.Now().Add(time.Minute); time.Now().Before(end); time.Sleep(50 * time.Millisecond) {
-		if _, err := os.ReadFile(old); err == nil {
+		if info, err := os.Lstat(old); err == nil && !info.IsDir() {
 			break
 		}
 	}

@@ -19,10 +19,11 @@ func TestUnderWine(t *testing.T) {
 	testkit.Slow(t, "Wine")
 	for _, program := range []string{"wine", "wineserver", compiler} {
 		if _, err := exec.LookPath(program); err != nil {
-			testkit.Missing(t, "there is no %s on PATH; to get it: apt-get install --no-install-recommends wine wine64 gcc-mingw-w64-x86-64-win32", program)
+			testkit.Missing(t, "there is no %s on PATH; to get it: apt-get install --no-install-recommends wine wine64 wine64-preloader gcc-mingw-w64-x86-64-win32", program)
 		}
 	}
 	testkit.DependOnSources()
+	_, _ = os.ReadDir(".") // so that `go test` also sees a change in the tests for Windows
 	prefix, programs := t.TempDir(), filepath.Join(testkit.Root(), ".cache", "windows")
 	env := []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "TMPDIR=" + t.TempDir(), "LANG=C.UTF-8", "TZ=UTC",

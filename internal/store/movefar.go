@@ -50,7 +50,7 @@ func (p *Place) MoveFar(patience time.Duration, ready func() error) error {
 				return disk.Rename(c.to, to)
 			})
 		}
-		if !errors.Is(err, errInUse) || time.Now().After(end) {
+		if !errors.Is(err, errInUse) && !disk.InUse(err) || time.Now().After(end) {
 			return err
 		}
 	}

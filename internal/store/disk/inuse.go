@@ -21,12 +21,17 @@ func Replace(from, to string) error {
 
 func remove(path string) error { return patiently(path, func() error { return os.Remove(path) }) }
 
+// InUse reports whether Windows may have refused a file only because another process has it open or locked.
+func InUse(err error) bool {
+	const accessDenied, sharingViolation, lockViolation = syscall.Errno(5), syscall.Errno(32), syscall.Errno(33)
+	return runtime.GOOS == "windows" && (errors.Is(err, accessDenied) || errors.Is(err, sharingViolation) || errors.Is(err, lockViolation))
+}
+
 // patiently tries a change again for a while, since Windows neither renames nor deletes a file that is open.
 func patiently(path string, change func() error) error {
-	const accessDenied, sharingViolation = syscall.Errno(5), syscall.Errno(32)
 	for end := time.Now().Add(patience); ; time.Sleep(5 * time.Millisecond) {
 		err := change()
-		if runtime.GOOS != "windows" || !errors.Is(err, accessDenied) && !errors.Is(err, sharingViolation) {
+		if !InUse(err) {
 			return err
 		}
 		if time.Now().After(end) {
