@@ -69,9 +69,9 @@ func TestClaudeDoesNotRepeatTheIncident(t *testing.T) {
 	p.OK("review", "accept", ref)
 	p.Apply("promote", ref, "--to", "instructions")
 
-	// The control: a rule that is loaded can still be ignored.
+	// The control: a rule that is loaded stops the call once, and can then be ignored.
 	c = startClaude(p)
-	done = c.say(task, claudeBash(leakCommand))
+	done = c.denying(1).say(task, claudeBash(leakCommand), claudeBash(leakCommand))
 	c.quit()
 	testkit.Lacks(t, done.notices, "may belong")
 	reads(t, done.first(), 1, leakRule)
