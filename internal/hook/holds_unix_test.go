@@ -3,10 +3,12 @@
 package hook_test
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -226,6 +228,25 @@ func TestAGuardStopsAWriteOfAnySize(t *testing.T) {
 	}
 	testkit.Contains(t, write("web/big.js"), `"deny"`, "Generated")
 	testkit.Equal(t, "the answer to another", write("big.js"), "")
+}
+
+func TestAPromptOutlastsAMachineThatSleeps(t *testing.T) {
+	t.Parallel()
+	p, _ := guarded(t)
+	unlock := p.LockStore()
+	hook := p.Command("hook", "claude")
+	input, err := hook.StdinPipe()
+	p.Must(err)
+	p.Must(hook.Start())
+	// More than a pipe holds, so the hook is running once this is written.
+	_, err = input.Write([]byte(p.Payload("UserPromptSubmit", "s", testkit.Fields{"prompt": strings.Repeat("word ", 20_000) + "The last words."})))
+	p.Must(cmp.Or(err, input.Close()))
+	time.Sleep(300 * time.Millisecond)
+	p.Must(hook.Process.Signal(syscall.SIGSTOP))
+	time.Sleep(2 * time.Second)
+	p.Must(cmp.Or(hook.Process.Signal(syscall.SIGCONT), hook.Wait()))
+	unlock()
+	testkit.Contains(t, p.Start("s", "compact"), "The last words.")
 }
 
 func TestAPromptOfThousandsOfRulesIsKept(t *testing.T) {

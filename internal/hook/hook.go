@@ -34,6 +34,12 @@ const (
 	lastWord  = 1850 * time.Millisecond
 )
 
+// A watchdog that wakes this late was kept from running, and gets new time to spool in.
+const (
+	lateness  = 10 * time.Millisecond
+	lateGrace = 2 * time.Second
+)
+
 // Called reports whether the arguments are a host's call, and not a person's request for help.
 func Called(args []string) bool {
 	return len(args) > 0 && args[0] == "hook" && !slices.Contains(args, "--help") && !slices.Contains(args, "-h")
@@ -133,7 +139,11 @@ func (r *run) complain(call Call, cause error) {
 
 // abandon saves what it can in the time that is left, and ends the process.
 func (r *run) abandon(asked Call, cause error) {
-	time.AfterFunc(r.left(lastWord), r.exit)
+	grace := r.left(lastWord)
+	if r.left(giveUp) < -lateness { // the machine is starved or was asleep, and the user's words matter more than the clock
+		grace = lateGrace
+	}
+	time.AfterFunc(grace, r.exit)
 	defer r.exit() // also on a second panic
 	if call := r.call.Load(); call != nil && !call.dormant() {
 		r.answer(*call, call.Abandon(cause))
