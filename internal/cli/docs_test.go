@@ -96,7 +96,9 @@ A file that cannot be read at all turns holdfast off, and you are told.
 }
 
 func TestGeneratedDocsAreCurrent(t *testing.T) {
-	for path, want := range map[string]string{"../../docs/commands.md": commandsPage(), "../../docs/settings.md": settingsPage()} {
+	for path, want := range map[string]string{
+		"../../docs/commands.md": commandsPage(), "../../docs/settings.md": settingsPage(), "../../docs/events.md": eventsPage(t),
+	} {
 		if *update {
 			if err := os.WriteFile(path, []byte(want), 0o644); err != nil {
 				t.Fatal(err)

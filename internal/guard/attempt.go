@@ -19,7 +19,7 @@ const (
 	KindAsk  record.Kind = "guard.ask"  // a call was handed to the person
 )
 
-// Attempt is the body of each.
+// Attempt is the body of [KindStop], [KindAsk] and [KindPass].
 type Attempt struct {
 	Command string   `json:"command,omitempty"`
 	Paths   []string `json:"paths,omitempty"`

@@ -112,6 +112,7 @@ type Mark struct {
 	Event  string `json:"event,omitempty"`
 }
 
+// removal is the body of [KindRemove]: the events of a turn that a person took out.
 type removal struct {
 	Events []string `json:"events"`
 }
@@ -121,10 +122,12 @@ func (s *Session) Remove(tx *record.Tx, turns []*Turn) error {
 	return s.append(tx, KindRemove, record.User, removal{prose.Names(turns, func(t *Turn) string { return t.Event })})
 }
 
+// schedule is the body of [KindSchedule]: prompts that the model wrote for later.
 type schedule struct {
 	Prompts []string `json:"prompts"`
 }
 
+// notice is the body of [KindNotice]: a line for the person.
 type notice struct {
 	Text string `json:"text"`
 }

@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// Checkout is what a worktree has checked out. Either field is empty where git has none.
+// Checkout is the body of [work.KindCheckout]: what a worktree has checked out. Either field is empty where git has none.
 type Checkout struct {
 	Branch string `json:"branch,omitempty"`
 	Commit string `json:"commit,omitempty"`

@@ -23,7 +23,7 @@ func (s Contenders[C]) Overwritten(old Contender[C], seen []string) Contenders[C
 	return slices.DeleteFunc(append(slices.Clone(s), old), func(v Contender[C]) bool { return slices.Contains(seen, v.Event) })
 }
 
-// Choice is the body of an event in which a person picks a value.
+// Choice is the body of [memory.KindChoose] and [facts.KindChoose], in which a person picks a value.
 type Choice struct {
 	Event string   `json:"event"`
 	Over  []string `json:"over"` // all that they saw

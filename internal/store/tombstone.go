@@ -23,6 +23,7 @@ const TombstoneSubject = "tombstone"
 // MinPurged is the fewest bytes of a text without words that can be found inside a longer one.
 const MinPurged = 4
 
+// tombstone is the body of [KindTombstone]: keyed fingerprints of what was purged.
 type tombstone struct {
 	Key     string   `json:"key"` // the origin whose secret keys the fingerprints
 	Names   []name   `json:"names,omitempty"`

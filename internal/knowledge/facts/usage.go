@@ -15,6 +15,7 @@ const KindUse record.Kind = "kept.use"
 
 const usageSubject = "usage"
 
+// use is the body of [KindUse]: the facts and pages that were delivered.
 type use struct {
 	Items []string `json:"items"`
 }

@@ -18,10 +18,10 @@ const (
 	KindEdit   record.Kind = "history.edit"
 	KindRewind record.Kind = "history.rewind"
 
-	KindSummary record.Kind = "history.summary" // a compaction; its body is a [Turn]
+	KindSummary record.Kind = "history.summary"
 )
 
-// Turn is the body of [KindTurn]. The event's author says whose words they are.
+// Turn is the body of [KindTurn], and of [KindSummary] for a compaction. The event's author says whose words they are.
 type Turn struct {
 	Ref     string      `json:"ref,omitempty"` // the id that the file gave it
 	Speaker string      `json:"speaker,omitempty"`

@@ -20,7 +20,7 @@ const (
 	KindUndo   record.Kind = "decision.undo"
 )
 
-// Decision is all that one step of a person's changed, between two times.
+// Decision is the body of [KindDecide]: all that one step of a person's changed, between two times.
 type Decision struct {
 	ID       string      `json:"id,omitempty"`
 	After    record.Time `json:"after"`

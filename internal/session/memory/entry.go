@@ -101,6 +101,7 @@ type Retirement struct {
 	PromptID string `json:"prompt,omitempty"` // of the statement that reversed it
 }
 
+// repeat is the body of [KindRepeat]: where the user said it again.
 type repeat struct {
 	Session string `json:"session"`
 	Turn    int    `json:"turn"`

@@ -70,6 +70,7 @@ type Assessment struct {
 	Grounds  []string `json:"grounds,omitempty"` // the evidence for each of the return's claims
 }
 
+// hold is the body of [KindHold].
 type hold struct {
 	Reason string `json:"reason,omitempty"`
 }

@@ -12,6 +12,7 @@ import (
 // KindPurge names the events whose bodies were erased on purpose.
 const KindPurge Kind = "record.purge"
 
+// purge is the body of [KindPurge]: the events whose bodies were erased on purpose. It erases only on chains with the name of its own.
 type purge struct {
 	Events []string         `json:"events"`
 	Seen   map[string]int64 `json:"seen,omitempty"` // how far each shared chain had come

@@ -19,10 +19,11 @@ import (
 // KindSalvage records that the record was put together again from a damaged one, and what that cost.
 const KindSalvage Kind = "record.salvage"
 
+// salvage is the body of [KindSalvage].
 type salvage struct {
 	Lost      []Loss            `json:"lost"`
-	Heirs     map[string]string `json:"heirs,omitempty"`
-	Unchecked []string          `json:"unchecked,omitempty"`
+	Heirs     map[string]string `json:"heirs,omitempty"`     // for an origin with a break, the one that carries its later events
+	Unchecked []string          `json:"unchecked,omitempty"` // events whose header could not be checked
 }
 
 // Loss is a stretch of events that could not be recovered. One with no ids is of a chain whose name is gone.

@@ -169,6 +169,7 @@ const KindAccept Kind = "record.accept"
 // RecordSubject is the subject of events about the record itself.
 const RecordSubject = "record"
 
+// acceptance is the body of [KindAccept]: the tips whose loss a person accepted.
 type acceptance struct {
 	Lost []Tip `json:"lost"`
 }
