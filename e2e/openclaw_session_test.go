@@ -24,7 +24,7 @@ type openclaw struct {
 func openclawTest(t *testing.T) {
 	t.Helper()
 	if os.Getenv("HOLDFAST_E2E_OPENCLAW") == "" {
-		t.Skip("set HOLDFAST_E2E_OPENCLAW to a node_modules folder with openclaw and node-" + npmPlatform() + "; see docs/hosts.md")
+		t.Skip("set HOLDFAST_E2E_OPENCLAW to a node_modules folder with openclaw and node-" + npmPlatform() + "; see docs/contributing.md")
 	}
 	t.Parallel()
 }

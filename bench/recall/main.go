@@ -4,7 +4,7 @@
 //
 // FOLDER has pairs of NAME-turns.jsonl, in the plain format of `sessions import`,
 // and NAME-questions.jsonl, with lines of {"question": "...", "evidence": ["TURN-ID"]}.
-// docs/accuracy.md says which data our figures are from.
+// docs/benchmarks.md says which data our figures are from.
 package main
 
 import (

@@ -89,7 +89,7 @@ A file that cannot be read at all turns holdfast off, and you are told.
 `, "'", "`") + settingRows("", reflect.ValueOf(store.Defaults())) + strings.ReplaceAll(`
 | Variable | Meaning |
 |---|---|
-| 'HOLDFAST_DIR' | The folder of the store, in place of [the one that holdfast would find](stores.md) |
+| 'HOLDFAST_DIR' | The folder of the store, in place of [the one that holdfast would find](setup.md#where-the-memory-lives) |
 | 'HOLDFAST_DISABLE=1' | Turns the hooks and the MCP tools off |
 | 'NO_COLOR' | Turns colour off |
 `, "'", "`")

@@ -17,6 +17,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/admin"
 	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 // declarations is the program's kinds of event and its structs, each by PACKAGE.NAME.
@@ -147,9 +148,15 @@ func eventsPage(t *testing.T) string {
 			described = append(described, kinds...)
 		}
 	}
-	for _, kind := range admin.Features.Kinds(func(*store.Kind) bool { return true }) {
+	kinds := admin.Features.Kinds(func(*store.Kind) bool { return true })
+	for _, kind := range kinds {
 		if !slices.Contains(described, string(kind)) {
 			t.Errorf(`no struct's comment says that it is "the body of" the kind %s`, kind)
+		}
+	}
+	for _, kind := range described {
+		if !slices.Contains(kinds, record.Kind(kind)) {
+			t.Errorf("no feature declares the kind %s", kind)
 		}
 	}
 	slices.Sort(sections)

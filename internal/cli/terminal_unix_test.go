@@ -133,7 +133,7 @@ func TestBashCompletesKeysAndRunsNoStoredText(t *testing.T) {
 func TestTheStatusLineRecipeOfTheDocsWorks(t *testing.T) {
 	p := withCandidates(t)
 	p.Say("one", "Never use an ORM.")
-	page := p.Read(filepath.Join(testkit.Root(), "docs", "terminal.md"))
+	page := p.Read(filepath.Join(testkit.Root(), "docs", "setup.md"))
 	_, recipe, _ := strings.Cut(page, "```sh\n#!/bin/sh\n")
 	recipe, _, _ = strings.Cut(recipe, "```")
 	mine := filepath.Join(p.Home, ".claude", "statusline.sh")

@@ -19,6 +19,7 @@ import (
 	_ "modernc.org/sqlite"
 
 	"github.com/holdfast/holdfast/internal/admin"
+	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/testkit"
 )
 
@@ -172,19 +173,13 @@ func goesOn(p *testkit.Project) {
 }
 
 func missingKinds(t *testing.T, export string) (missing []string) {
-	doc, err := os.ReadFile(filepath.Join(testkit.Root(), "docs/record.md"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	_, table, _ := strings.Cut(string(doc), "| Kind |")
-	table, _, _ = strings.Cut(table, "\n\n")
 	var kinds []string
-	for _, cell := range regexp.MustCompile(`(?m)^\|[^|]*`).FindAllString(table, -1) {
-		kinds = append(kinds, regexp.MustCompile(`[a-z]+\.[a-z]+`).FindAllString(cell, -1)...)
+	for _, kind := range admin.Features.Kinds(func(*store.Kind) bool { return true }) {
+		kinds = append(kinds, string(kind))
 	}
 	for _, found := range regexp.MustCompile(`"kind":"([^"]*)","author"`).FindAllStringSubmatch(export, -1) {
 		if !slices.Contains(kinds, found[1]) {
-			t.Fatalf("docs/record.md does not list the kind %s", found[1])
+			t.Fatalf("no feature declares the kind %s", found[1])
 		}
 	}
 	return slices.DeleteFunc(kinds, func(kind string) bool {
