@@ -41,6 +41,20 @@ func TestSearchCoversAllStoredText(t *testing.T) {
 	testkit.Equal(t, "a guard that was removed", searched(p, "staging"), "")
 }
 
+func TestAnImportedSummaryIsFoundAsTheAgents(t *testing.T) {
+	t.Parallel()
+	p := testkit.New(t)
+	p.Write("t.jsonl", testkit.JSONLines(
+		testkit.ClaudeSays("user", "1", "Add the seats table."),
+		testkit.ClaudeSays("user", "2", "The pelican cache is per tenant. Write in British English.", testkit.Fields{"isCompactSummary": true}),
+	))
+	p.OK("sessions", "import", "t.jsonl")
+	p.OK("remember", "tone", "Write in British English", "--persist")
+	p.OK("forget", "tone")
+	testkit.Contains(t, searched(p, "pelican"), "agent summary", "The pelican cache is per tenant.")
+	testkit.Equal(t, "a forgotten rule that it repeats", searched(p, "British"), "")
+}
+
 func TestWhatWasForgottenDoesNotComeBackAsAnEcho(t *testing.T) {
 	t.Parallel()
 	p := testkit.New(t)

@@ -15,7 +15,7 @@ var Feature = &store.Feature{
 		{Name: KindOpen, Founds: true, Identity: hostsID},
 		{Name: KindTurn, Noun: "turn", Texts: []string{"text"}, Perishes: store.ImportedTurns, Since: whenSaid, Search: searchTurn},
 		{Name: KindEdit, Noun: "edit", Perishes: store.Observations, Since: whenSaid, Search: searchEdit},
-		{Name: KindSummary, Noun: "summary", Texts: []string{"text"}, Quotes: true, Perishes: store.ImportedTurns, Since: whenSaid},
+		{Name: KindSummary, Noun: "summary", Texts: []string{"text"}, Quotes: true, Perishes: store.ImportedTurns, Since: whenSaid, Search: searchSummary},
 		{Name: KindRewind},
 	},
 	Called: func(tx *record.Tx, name string) ([]string, error) {
@@ -48,6 +48,13 @@ func searchTurn(e record.Event, p *store.Piece) error {
 	p.Kind, p.Text, p.Ref, p.Speaker, p.At = "turn", body.Text, body.Ref, body.Speaker, cmp.Or(body.At, e.Time)
 	p.Session, p.Spoken, p.Prompt, p.Long = e.Subject, true, body.Prompt, len(p.Text) > store.LongTurn
 	p.Echoes = e.Author == record.Agent
+	return err
+}
+
+// searchSummary reads what the importer observed and the model wrote.
+func searchSummary(e record.Event, p *store.Piece) error {
+	err := searchTurn(e, p)
+	p.Kind, p.Ref, p.Author, p.Echoes = "summary", "", record.Agent, true
 	return err
 }
 
