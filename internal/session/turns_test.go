@@ -204,6 +204,17 @@ func TestAPersonTakesATurnOut(t *testing.T) {
 	c.OK("verify")
 }
 
+func TestALaterReplyDoesNotBringATurnBack(t *testing.T) {
+	t.Parallel()
+	c := newChat(t)
+	c.ask("Ok. The client is called Initech.")
+	c.reply("Understood.")
+	c.ask("what do we know so far?")
+	c.reply("Ok: the client is called Initech, and the logo is blue.")
+	c.OK("forget", "t1", "--session", "s")
+	testkit.Contains(t, c.brief(), `"Ok: [removed], and the logo is blue."`)
+}
+
 func TestAnEarlyInstructionOutlastsALongSession(t *testing.T) {
 	t.Parallel()
 	p := testkit.New(t)

@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
@@ -27,10 +28,10 @@ func Withdraw(tx *record.Tx, s *session.Session, c *session.Conversation) error 
 		return err
 	}
 	withdrawals, err := Withdrawals(tx, s, inForce)
-	if len(withdrawals) == 0 {
+	sentences := removedSentences(c.Turns)
+	if len(withdrawals)+len(sentences) == 0 {
 		return err
 	}
-	var sentences []string
 	for _, gone := range withdrawals {
 		for _, t := range c.Turns {
 			for i := 0; i < len(t.Words) && t.Time < gone.Time; i++ {
@@ -46,6 +47,23 @@ func Withdraw(tx *record.Tx, s *session.Session, c *session.Conversation) error 
 		t.After = c.Echoes.Replace(t.After)
 	}
 	return err
+}
+
+// removedSentences lists those of the turns that a person took out, where they are long enough to tell a copy by.
+func removedSentences(turns []*session.Turn) (sentences []string) {
+	for _, t := range turns {
+		if !t.Removed {
+			continue
+		}
+		for line := range strings.Lines(t.Prompt.Text) {
+			for _, s := range prose.Sentences(line) {
+				if sentence := strings.TrimRight(s.In(line), ".!。"); store.Distinctive(sentence) {
+					sentences = append(sentences, sentence)
+				}
+			}
+		}
+	}
+	return sentences
 }
 
 // replacements pairs each sentence with the marker, also as it is spelled at the start and in the middle of another.
