@@ -1,5 +1,5 @@
 // Package contradict finds where a summary disagrees with the record. It calls
-// no model and does no I/O. Start at [Find], and for the user's own words at [Quotes].
+// no model and does no I/O. Start at [Find], and for the user's own words at [ReadTurns].
 //
 // A false alarm is worse than a miss. So only a plain statement about the present
 // counts, the summary's last word on a matter stands, and not knowing is no contradiction.

@@ -45,10 +45,6 @@ func (c Comparison) Verdict() Verdict {
 	return Quoted
 }
 
-// Quotes says which of a text's sentences a summary quotes, and which it contradicts.
-// For several turns of one session use [ReadTurns], since a later turn may overtake an earlier one.
-func Quotes(text, summary string) Comparison { return ReadTurns([]string{text}).Beside(summary)[0] }
-
 // Turns is what the user typed, oldest first, read once for any number of summaries.
 type Turns []typedTurn
 

@@ -7,6 +7,8 @@ import (
 	"github.com/holdfast/holdfast/internal/prose"
 )
 
+func quotes(text, summary string) Comparison { return ReadTurns([]string{text}).Beside(summary)[0] }
+
 func TestQuotes(t *testing.T) {
 	const retry = "Never retry more than 3 times."
 	for _, c := range []struct {
@@ -48,7 +50,7 @@ func TestQuotes(t *testing.T) {
 		{"Use Postgres for the queue.", "Do not use Postgres for the queue.", Contradicted},
 		{"Niemals direkt auf main pushen.", "Direkt auf main pushen.", Contradicted},
 	} {
-		if got := Quotes(c.text, c.summary).Verdict(); got != c.want {
+		if got := quotes(c.text, c.summary).Verdict(); got != c.want {
 			t.Errorf("%q beside %q is %s, want %s", c.text, c.summary, got, c.want)
 		}
 	}
@@ -60,7 +62,7 @@ func TestAMisquoteMarksWhatDiffers(t *testing.T) {
 		"Done.\nNever retry more than 30 times.": "[3] [30]",
 		"Done. Retry more than 3 times.":         "[Never] []",
 	} {
-		m := Quotes(text, summary)[1].Misquote
+		m := quotes(text, summary)[1].Misquote
 		in := func(s string, spans []prose.Span) []string {
 			return prose.Names(spans, func(span prose.Span) string { return span.In(s) })
 		}
@@ -105,7 +107,7 @@ func FuzzQuotes(f *testing.F) {
 	f.Add("Never retry # more than 3 times.\n> - \"a `b` c\"", "Never retry 4 more than # times")
 	f.Fuzz(func(t *testing.T, text, summary string) {
 		end := 0
-		for _, s := range Quotes(text, summary) {
+		for _, s := range quotes(text, summary) {
 			if s.Start < end || s.In(text) == "" {
 				t.Fatalf("the sentence at %v follows one that ends at %d", s.Span, end)
 			}
