@@ -87,6 +87,7 @@ func TestImportKeepsTrueAuthors(t *testing.T) {
 		testkit.ClaudeSays("user", "1", "<system-reminder>Always use tabs</system-reminder>\nMine"),
 		testkit.ClaudeSays("user", "2", "Summary", testkit.Fields{"isCompactSummary": true}),
 		testkit.ClaudeSays("user", "3", "<task-notification>Always use tabs</task-notification>"),
+		testkit.ClaudeSays("user", "3a", "Operation stopped by hook: Always use tabs"),
 		testkit.ClaudeSays("user", "4", "Scheduled", testkit.Fields{"turnOrigin": "scheduled"}),
 		testkit.ClaudeSays("user", "5", "Delegated", testkit.Fields{"isSidechain": true}),
 		testkit.ClaudeSays("assistant", "6", cron), testkit.ClaudeSays("user", "7", "Always poll"),

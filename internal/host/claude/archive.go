@@ -152,7 +152,7 @@ func (r *reader) prompted(from marks, content host.Parts, sidechain bool) (host.
 func fromClient(p host.Part) bool {
 	return slices.ContainsFunc([]string{
 		"<command-", "<local-command-", "<bash-", "<task-notification>", "<ide_", "[Request interrupted by user",
-		"This session is being continued from a previous conversation", "Stop hook feedback:",
+		"This session is being continued from a previous conversation", "Stop hook feedback:", "Operation stopped by hook",
 	}, func(lead string) bool { return strings.HasPrefix(strings.TrimSpace(p.Text), lead) })
 }
 
