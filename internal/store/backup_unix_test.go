@@ -14,7 +14,7 @@ import (
 // recipe gives the commands under a heading of the page on backups.
 func recipe(p *testkit.Project, heading string) []string {
 	p.T.Helper()
-	_, section, _ := strings.Cut(p.Read(filepath.Join(testkit.Root(), "docs", "backup.md")), "\n## "+heading+"\n")
+	_, section, _ := strings.Cut(p.Read(filepath.Join(testkit.Root(), "docs", "data.md")), "\n## "+heading+"\n")
 	_, block, found := strings.Cut(section, "```sh\n")
 	if !found {
 		p.T.Fatalf("the page has no commands under %q", heading)
@@ -50,7 +50,7 @@ func TestTheBackupRecipesOfTheDocsWork(t *testing.T) {
 	follow(p, recipe(p, "Back up")...)
 
 	fresh := clone("fresh")
-	follow(fresh, recipe(p, "Restore, or move to another machine")...)
+	follow(fresh, recipe(p, "Restore")...)
 	testkit.Contains(t, fresh.Say("tuesday", "where were we?").Specific.Context, "Never use lodash")
 	testkit.Contains(t, fresh.OK("facts"), "Deploys go out from main")
 	testkit.Contains(t, fresh.OK("search", "rollback"), "notes.md")
