@@ -56,11 +56,12 @@ func (a *app) printConflicts(conflicts []store.Conflict) {
 
 // printConflict shows each value after its label.
 func (a *app) printConflict(c store.Conflict, label func(i int) string) {
-	if c.OneOnly {
+	switch {
+	case c.OneOnly:
 		a.out.line("%s one rule has %d wordings (%s), and the one that you choose replaces the rest", yellow("Conflict:"), len(c.Values), c.Key)
-	} else if c.Kind == facts.Disagreement {
+	case c.Kind == facts.Disagreement:
 		a.out.line("%s these disagree (%s), and are marked so until you choose", yellow("Conflict:"), c.Key)
-	} else {
+	default:
 		a.out.line("%s %s %s has %s", yellow("Conflict:"), c.Kind, bold("["+c.Key+"]"), prose.Count(len(c.Values), "value"))
 	}
 	for i, v := range c.Values {
