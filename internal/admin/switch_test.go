@@ -232,3 +232,18 @@ func TestProjectsThatShareAStoreAreSwitchedApart(t *testing.T) {
 	testkit.Equal(t, "records once that is on", timesRecorded(plain, "seats"), 1)
 	testkit.Equal(t, "records in the first, now off", timesRecorded(p, "invoices"), 0)
 }
+
+func TestUninstallingTheWrongScopeSaysWhatToRun(t *testing.T) {
+	t.Parallel()
+	p := testkit.New(t)
+	p.OK("init", "--host", "claude")
+	out := p.Exits(0, "uninstall", "--user")
+	testkit.Contains(t, out.Stderr, "`holdfast uninstall` switches this one off", "`holdfast uninstall --all`")
+	testkit.Contains(t, out.Stdout, "Nothing was removed")
+	p.OK("uninstall")
+
+	p.OK("init", "--host", "claude", "--user")
+	out = p.Exits(0, "uninstall")
+	testkit.Contains(t, out.Stderr, "holdfast uninstall --user")
+	testkit.Contains(t, out.Stdout, "Nothing was removed")
+}

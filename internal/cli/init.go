@@ -105,7 +105,7 @@ func (a *app) printUninstall(r setup.Result) {
 	where := cmp.Or(r.Project, "your user settings")
 	switch {
 	case len(r.Changes) == 0 && len(r.Warnings) > 0:
-		a.out.line("Nothing to change in %s.", where)
+		a.out.line("Nothing was removed from %s. The warning says what stays, and how to remove it.", where)
 	case len(r.Changes) == 0:
 		a.out.line("holdfast is not set up in %s. Nothing to change.", where)
 	case r.DryRun:

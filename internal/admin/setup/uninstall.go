@@ -72,8 +72,12 @@ func (p *plan) takeDown(place store.Place, h host.Host, r Request) error {
 	case everywhere || len(on) == 0 || !r.User && !wasOn:
 		return nil
 	}
-	p.warn(fmt.Sprintf("the hooks stay in your user settings of %s, for %s switched on; `holdfast uninstall --all` removes them",
-		h.Setup(host.Scope{}).Title, prose.Count(len(on), "project")))
+	next := "`holdfast uninstall --all` removes them"
+	if r.User && wasOn {
+		next = "`holdfast uninstall` switches this one off, and " + next
+	}
+	p.warn(fmt.Sprintf("the hooks stay in your user settings of %s, for %s switched on; %s",
+		h.Setup(host.Scope{}).Title, prose.Count(len(on), "project"), next))
 	return nil
 }
 
