@@ -168,7 +168,7 @@ func (a *app) guardTest() *cobra.Command {
 			return a.show(verdict, func() {
 				stopped := red(map[guard.Decision]string{guard.Deny: "Stopped", guard.Remind: "Stopped once", guard.Ask: "Left to you"}[verdict.Decision])
 				for _, m := range verdict.Matches {
-					a.out.line("%s by %s %s, since %s: %s", stopped, m.Basis, m.ID, m.Why, m.Words+record.FromTeammate(m.Teammate))
+					a.out.line("%s by %s, since %s: %s", stopped, m.Cited(), m.Why, m.Words+record.FromTeammate(m.Teammate))
 				}
 				if !verdict.Stopped {
 					a.out.line("%s: no guard matches.", green("Allowed"))

@@ -57,7 +57,7 @@ func (a *app) printEntries(here memory.Here, session string) {
 	case len(rows) == 0 && session != "":
 		a.err.line("Session %s has no such entries. `holdfast status` lists the latest sessions.", session)
 	case len(rows) == 0:
-		a.err.line("Nothing of the kind is in force here. `holdfast remember KEY VALUE` adds a rule for the project.")
+		a.err.line("No rule or note to list here. `holdfast remember KEY VALUE` adds a rule for the project.")
 	case len(here.Latest) > 0:
 		a.out.line("%s", faint("The session is "+here.LatestSession+", the latest here. `holdfast keep KEY` keeps a rule for the project."))
 	}

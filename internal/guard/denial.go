@@ -47,11 +47,19 @@ func (r Ruling) Notice(call string) string {
 	}
 	switch {
 	case r.Decision != Pass:
-		return fmt.Sprintf("stopped `%s`: %q (%s %s). Allow it once with %s.", call, words, m.Basis, m.Name(), r.prompt())
+		return fmt.Sprintf("stopped `%s`: %q (%s). Allow it once with %s.", call, words, m.Cited(), r.prompt())
 	case r.Allowed:
 		return fmt.Sprintf("did not stop `%s`, which you allowed once. %q holds again.", call, words)
 	}
 	return fmt.Sprintf("the agent repeated `%s` after a reminder of %q, and it went through. `holdfast guard add` stops it for good.", call, words)
+}
+
+// Cited names what stops a call, in the words that a person knows.
+func (m Match) Cited() string {
+	if m.Basis == ByEntry || m.Basis == ByKept {
+		return "rule " + m.Name()
+	}
+	return string(m.Basis) + " " + m.Name()
 }
 
 func (r Ruling) prompt() string {

@@ -106,6 +106,11 @@ func (f *results) hits() []Hit {
 	hits = hits[:min(len(hits), f.limit)]
 	for i := range hits {
 		repeats, sessions := f.repeats[hits[i].repeat()], map[string]bool{}
+		if said := slices.DeleteFunc(slices.Clone(repeats), func(h Hit) bool { return h.copied }); len(said) > 0 {
+			repeats = said
+		} else {
+			repeats = hits[i : i+1]
+		}
 		for _, h := range repeats {
 			if h.Session != "" {
 				sessions[h.Session] = true

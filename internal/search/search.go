@@ -62,6 +62,7 @@ type Hit struct {
 	session string // its subject
 	at      record.Time
 	turn    int
+	copied  bool
 }
 
 // Find gives the best hits first. It brings the index up to date where it can write.

@@ -63,7 +63,7 @@ func TestWorkIsHandedBackToTheSessionThatBeganIt(t *testing.T) {
 	p.MCP().Call("s", "memory_write", testkit.Fields{"key": "plan", "value": "invoices next"})
 
 	back := p.Say("old", "hi", "where were we?")
-	testkit.Contains(t, back.Notice, "went on in codex", "adopted 2 entries and retired 2")
+	testkit.Contains(t, back.Notice, "went on in codex", "2 came along and 2 ended")
 	testkit.Contains(t, back.Specific.Context, "Never use mocks", "add the invoices page")
 	testkit.Equal(t, "values", p.Values("old"), "Never use ORMs\nNever use mocks\ninvoices next")
 	testkit.Equal(t, "the second time", p.Say("old", "where were we?").Raw, "")

@@ -23,6 +23,7 @@ type Piece struct {
 	Speaker string
 	Pasted  bool // it holds text that its author did not write
 	Echoes  bool // it may repeat what a person said, in other words and at any later time
+	Copy    bool // a session took it over from another, so it was not said again
 	At      record.Time
 
 	Status  Status

@@ -63,10 +63,9 @@ func saidIn(tx *record.Tx, s *session.Session) (notes []*note, err error) {
 	reminded, err := guard.Reminded(tx, s)
 	for _, e := range entries {
 		fired := slices.Contains(reminded, e.ID)
-		// An inherited copy was not said again.
 		if e.Author == record.User && e.Type.Rule() && e.Question == "" && (e.From == "" || fired) {
 			n := entryNote(e)
-			n.session, n.fired, n.passing = s.Subject, fired, !e.Lasting
+			n.session, n.fired, n.passing, n.inherited = s.Subject, fired, !e.Lasting, e.From != ""
 			notes = append(notes, n)
 		}
 	}

@@ -20,10 +20,11 @@ type note struct {
 	ban   string // its prohibition, without the details
 	Lines []candidate.Line
 
-	topics  []*note // for a line of the index, the notes of the file that it links to
-	session string  // in which the user said it
-	passing bool    // said once, it may have been meant for that session alone
-	fired   bool    // it stopped a call
+	topics    []*note // for a line of the index, the notes of the file that it links to
+	session   string  // in which the user said it
+	passing   bool    // said once, it may have been meant for that session alone
+	fired     bool    // it stopped a call
+	inherited bool    // the session took it over, so it was not said again
 
 	verdict harm.Verdict
 	gist    prose.Gist
@@ -96,7 +97,7 @@ func (r *rule) assess(threshold float64) {
 		if !slices.Contains(sources, n.Source) {
 			sources = append(sources, n.Source)
 		}
-		if n.session != "" && !slices.Contains(sessions, n.session) {
+		if n.session != "" && !n.inherited && !slices.Contains(sessions, n.session) {
 			sessions = append(sessions, n.session)
 		}
 		a.Lines = append(a.Lines, n.Lines...)

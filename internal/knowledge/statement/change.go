@@ -155,7 +155,11 @@ func (ch *change) drop(found parts) error {
 		if err := e.Drop(ch.tx); err != nil {
 			return err
 		}
-		ch.note("[%s] is forgotten too", e.Key)
+		if e.Persisted() {
+			ch.note("[%s] is forgotten too", e.Key)
+		} else {
+			ch.note("[%s] is forgotten in every session that held it", e.Key)
+		}
 	}
 	for _, it := range found.facts {
 		if err := facts.Remove(ch.tx, it.ID, facts.Removal{Status: facts.Removed, Reason: Along}); err != nil {

@@ -82,6 +82,13 @@ func (r *Reader) describe(found parts) (string, error) {
 	if len(places)+len(found.candidates) == 0 {
 		return "", nil
 	}
+	if len(places) == 0 {
+		if held, err := r.heldInPassing(found); err != nil {
+			return "", err
+		} else if held != nil {
+			places = append(places, "held in one session"+r.naming(" as [%s]", held.Key))
+		}
+	}
 	standing := "Not in use."
 	if all := strings.Join(places, and); all != "" {
 		standing = strings.ToUpper(all[:1]) + all[1:] + "."
@@ -90,6 +97,19 @@ func (r *Reader) describe(found parts) (string, error) {
 		standing += " Waits: " + strings.Join(waits, "; ") + "."
 	}
 	return standing, nil
+}
+
+// heldInPassing finds the session's rule that a candidate was made from, which is no part of the statement unless it was meant to last.
+func (r *Reader) heldInPassing(found parts) (*memory.Entry, error) {
+	for _, c := range found.candidates {
+		for _, evidence := range c.Evidence {
+			e, err := memory.View.Get(r.tx, evidence.Subject)
+			if err != nil || e != nil && e.InForce() && !e.Persisted() && same(e.Value, found.words) {
+				return e, err
+			}
+		}
+	}
+	return nil, nil
 }
 
 func (r *Reader) whyItWaits(c *candidate.Candidate, found parts) string {

@@ -143,7 +143,11 @@ func states[T any](tx *record.Tx, view *record.View[T], d *Decision, id string) 
 }
 
 func (r *Reversal) add(action, kind, id, words string, step func() error) {
-	r.Changes = append(r.Changes, store.Change{Action: action, Kind: kind, ID: id, Text: prose.Line(words, 100)})
+	change := store.Change{Action: action, Kind: kind, ID: id, Text: prose.Line(words, 100)}
+	// Several sessions can hold one rule.
+	if !slices.ContainsFunc(r.Changes, func(c store.Change) bool { return c.Action == action && c.ID == id && c.Text == change.Text }) {
+		r.Changes = append(r.Changes, change)
+	}
 	r.steps = append(r.steps, step)
 }
 

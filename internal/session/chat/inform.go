@@ -62,8 +62,8 @@ func contradictionNotice(s *session.Session) string {
 	if len(found) == 0 {
 		return ""
 	}
-	return "told the model of " + prose.Count(len(found), "contradiction") + " in the summary. It says \"" +
-		prose.Line(found[0].Claim, 120) + "\"; the record has " + found[0].Record + " (event " + found[0].Event + ")."
+	return "The model was told of " + prose.Count(len(found), "contradiction") + " in the summary. It says \"" +
+		prose.Line(found[0].Claim, 120) + "\"; the record has " + found[0].Record + "."
 }
 
 // BringChanges tells the model what was written or forgotten outside its chat.

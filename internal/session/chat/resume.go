@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/prose/capture"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/session/brief"
@@ -72,8 +71,8 @@ func (c *Chat) adopt(tx *record.Tx, s *session.Session, u *Utterance) (bool, err
 		return false, err
 	}
 	if before.Sure && u.recovery.Only {
-		adopted, err := memory.Inherit(tx, s, likeliest, 0)
-		c.Tell("picked up %s and adopted %s.", name, prose.Count(len(adopted), "entry"))
+		_, err := memory.Inherit(tx, s, likeliest, 0)
+		c.Tell("picked up %s.", name) // the brief's receipt counts what came along
 		return true, err
 	}
 	b, err := brief.OfChoices(tx, before.Sessions)
@@ -112,7 +111,7 @@ func (c *Chat) takeBack(tx *record.Tx, s *session.Session) (bool, error) {
 		return false, err
 	}
 	adopted, retired, err := memory.CatchUp(tx, s, other, left)
-	c.Tell("the work went on in %s, session %.8s: adopted %s and retired %d.", other.Host, other.ID, prose.Count(adopted, "entry"), retired)
+	c.Tell("the work went on in %s, session %.8s: of its rules and notes, %d came along and %d ended.", other.Host, other.ID, adopted, retired)
 	return true, err
 }
 

@@ -38,6 +38,7 @@ func searchEntry(e record.Event, p *store.Piece) error {
 	err := e.Decode(&body)
 	p.Kind, p.Rung, p.Text, p.Name = "entry", store.Held, body.Value, body.Key+"\n"+body.Question
 	p.Author, p.ID, p.Ref, p.Session = body.Author, e.Subject, body.Key, body.Session
+	p.Copy = body.From != ""
 	return err
 }
 
