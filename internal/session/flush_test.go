@@ -137,3 +137,12 @@ func TestRemindersStartOverInAWindowThatTurnsOutLarger(t *testing.T) {
 	testkit.Equal(t, "once more", afterReply(p, "mystery", 510_000), "")
 	testkit.Contains(t, afterReply(p, "mystery", 900_000), "93%", "hand-off")
 }
+
+func TestAFullContextGetsNoReminderThatWouldFollowTheCompaction(t *testing.T) {
+	t.Parallel()
+	p := testkit.New(t).With("CLAUDE_CODE_AUTO_COMPACT_WINDOW=133000")
+	p.Say("s", "add the seats table")
+	testkit.Equal(t, "at the limit", afterReply(p, "any", 100_000), "")
+	testkit.Equal(t, "past it", afterReply(p, "any", 104_000), "")
+	testkit.Contains(t, p.OK("notes"), "Hand-off by holdfast")
+}

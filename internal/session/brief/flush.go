@@ -56,11 +56,12 @@ type Reminder struct {
 func (d Reminder) Any() bool { return d.Threshold > 0 || d.Handoff }
 
 // ReminderDue gives each threshold once between two compactions. After a jump over several, only the highest speaks.
+// A full context gets none: the host compacts before its next request, so the model would read it afterwards.
 func ReminderDue(settings store.FlushSettings, s *session.Session, r session.Reading) Reminder {
 	due, given := Reminder{Reading: r}, s.Context.At(r)
 	crossed := func(threshold int) bool { return threshold > 0 && r.Limit > 0 && r.Tokens*100 >= threshold*r.Limit }
 	for _, threshold := range []int{settings.Findings, settings.Everything, settings.Handoff} {
-		if crossed(threshold) && threshold > given.Reminded {
+		if crossed(threshold) && threshold > given.Reminded && r.Tokens < r.Limit {
 			due.Threshold = max(due.Threshold, threshold)
 		}
 	}
@@ -77,7 +78,7 @@ func (d Reminder) Act(tx *record.Tx, p *store.Project, s *session.Session) (stri
 			return "", err
 		}
 	}
-	reminder := fmt.Sprintf("%sthe context is %d%% of the way to a compaction. ", Voice, min(d.Reading.Tokens*100/d.Reading.Limit, 100))
+	reminder := fmt.Sprintf("%sthe context is %d%% of the way to a compaction. ", Voice, d.Reading.Tokens*100/d.Reading.Limit)
 	switch d.Threshold {
 	case 0:
 		return "", nil
