@@ -23,6 +23,7 @@ const (
 type Attempt struct {
 	Command string   `json:"command,omitempty"`
 	Paths   []string `json:"paths,omitempty"`
+	Read    bool     `json:"read,omitempty"` // the call edits none of the paths
 	Basis   Basis    `json:"basis"`
 	Rules   []string `json:"rules"` // the ids of the guards, entries or packets
 	Call    string   `json:"call"`  // a digest that tells the same call again
@@ -34,6 +35,7 @@ type Attempt struct {
 // AttemptOf describes a call that has matches.
 func AttemptOf(call forbid.Call, agent, toolCall string, matches []Match) Attempt {
 	a := Attempt{Command: work.Shorten(call.Command), Paths: slices.Concat(call.Edits, call.Reads), ToolCall: toolCall}
+	a.Read = len(call.Reads) > 0 && len(call.Edits) == 0
 	// The kept start of the command, and why it matches: the rest may hold a secret.
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %q", agent, strings.Fields(a.Command), a.Paths, idsOf(matches), matches[0].Why))
 	a.Call = fmt.Sprintf("%x", sum[:8])
@@ -56,4 +58,22 @@ func Reminded(tx *record.Tx, s *session.Session) (ids []string, err error) {
 		}
 	}
 	return ids, err
+}
+
+// stoppedCalls returns the latest commands and edits that were stopped, and so are on no session's trail.
+func stoppedCalls(tx *record.Tx, limit int) (calls []work.Call, err error) {
+	events, err := tx.Events(record.Filter{Kinds: []record.Kind{KindStop}, Newest: limit})
+	for _, e := range slices.Backward(events) {
+		var a Attempt
+		if err := e.Decode(&a); err != nil {
+			return nil, err
+		}
+		if a.Read {
+			a.Paths = nil
+		}
+		if a.Command != "" || len(a.Paths) > 0 {
+			calls = append(calls, work.Call{Command: a.Command, Edits: a.Paths, Time: e.Time})
+		}
+	}
+	return calls, err
 }

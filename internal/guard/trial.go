@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/holdfast/holdfast/internal/prose"
@@ -13,7 +14,7 @@ import (
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
-// Trial is what a guard would have done to the commands and edits that are on the record.
+// Trial is what a guard would have done to the commands and edits that are on the record, whether they ran or were stopped.
 type Trial struct {
 	Calls    int      `json:"calls"`
 	Stopped  int      `json:"stopped"`
@@ -34,10 +35,13 @@ func Try(p *store.Project, rules ...forbid.Rule) ([]Trial, error) {
 		return nil, nil
 	}
 	var calls []work.Call
-	err := p.Record.Read(func(tx *record.Tx) (err error) {
-		calls, err = work.LatestCalls(tx, trialCalls+1)
-		return err
+	err := p.Record.Read(func(tx *record.Tx) error {
+		ran, ranErr := work.LatestCalls(tx, trialCalls+1)
+		stopped, err := stoppedCalls(tx, trialCalls+1)
+		calls = slices.Concat(ran, stopped)
+		return cmp.Or(ranErr, err)
 	})
+	slices.SortStableFunc(calls, func(a, b work.Call) int { return cmp.Compare(b.Time, a.Time) })
 	trials := make([]Trial, len(rules))
 	for i := range trials {
 		trials[i].Examples = []string{}
@@ -47,16 +51,12 @@ func Try(p *store.Project, rules ...forbid.Rule) ([]Trial, error) {
 		if n == trialCalls || time.Since(start) > trialTime {
 			break
 		}
-		call := forbid.Call{Command: past.Command, Cwd: p.Root, Root: p.Root, Home: home}
-		if past.Edit != "" {
-			call.Edits = []string{past.Edit}
-		}
-		action := read(call)
+		action := read(forbid.Call{Command: past.Command, Edits: past.Edits, Cwd: p.Root, Root: p.Root, Home: home})
 		for i, rule := range rules {
 			t := &trials[i]
 			t.Calls, t.Partial = n+1, n+1 < len(calls)
 			if _, breaks := action.Breaks(rule); breaks {
-				t.count(cmp.Or(past.Command, "edit "+past.Edit))
+				t.count(cmp.Or(past.Command, "edit "+strings.Join(past.Edits, ", ")))
 			}
 		}
 	}

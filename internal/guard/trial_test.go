@@ -61,3 +61,20 @@ func TestATrialOfALargeRecordTakesTheLatestCalls(t *testing.T) {
 	testkit.Equal(t, "partial", trial.Partial && trial.Calls <= 5000, true)
 	testkit.Equal(t, "examples", strings.Join(trial.Examples, "; "), "git push last")
 }
+
+func TestATrialCountsTheCallsThatWereStopped(t *testing.T) {
+	t.Parallel()
+	p := testkit.New(t)
+	p.Say("s", "Never run `make reset-db`.")
+	p.OK("guard", "add", "--path", "db/**", "--reads", "--reason", "no")
+	p.Ran("s", "ls", 0)
+	for tool, input := range map[string]testkit.Fields{
+		"Bash":  {"command": "make reset-db"},
+		"Write": {"file_path": p.Dir + "/db/1.sql"},
+		"Read":  {"file_path": p.Dir + "/db/2.sql"},
+	} {
+		testkit.Contains(t, p.Hook("PreToolUse", "s", testkit.Fields{"tool_name": tool, "tool_input": input}).Raw, "stopped 1 call")
+	}
+	testkit.Contains(t, p.OK("guard", "add", "--command", "make reset-db", "--reason", "no"), "stopped 1 of the 3")
+	testkit.Contains(t, p.OK("guard", "add", "--path", "db/*.sql", "--reason", "no"), "stopped 1 of the 3", "1.sql")
+}

@@ -8,7 +8,11 @@ import (
 )
 
 // Call is a command that an agent ran, or a file that it edited.
-type Call struct{ Command, Edit string }
+type Call struct {
+	Command string
+	Edits   []string
+	Time    record.Time
+}
 
 // LatestCalls returns up to limit calls of all worktrees, the latest session's first and its newest first.
 func LatestCalls(tx *record.Tx, limit int) (calls []Call, err error) {
@@ -29,7 +33,11 @@ func LatestCalls(tx *record.Tx, limit int) (calls []Call, err error) {
 			if err := e.Decode(&body); err != nil {
 				return nil, err
 			}
-			calls = append(calls, Call{body.Command, body.Path})
+			call := Call{Command: body.Command, Time: e.Time}
+			if body.Path != "" {
+				call.Edits = []string{body.Path}
+			}
+			calls = append(calls, call)
 		}
 	}
 	return calls, err
