@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -96,6 +97,16 @@ func Latest(tx *record.Tx, worktree string) (*Session, error) {
 		return nil, err
 	}
 	return sessions[0], err
+}
+
+// LatestOutside returns the session of any other worktree in which the user spoke last, or nil.
+func LatestOutside(tx *record.Tx, worktree string) (*Session, error) {
+	places, err := View.Places(tx, record.Every())
+	places = slices.DeleteFunc(places, func(p record.Placed) bool { return p.Scope == worktree || strings.HasPrefix(p.Scope, silentScope) })
+	if len(places) == 0 {
+		return nil, err
+	}
+	return View.Get(tx, slices.MaxFunc(places, func(a, b record.Placed) int { return cmp.Compare(a.Rank, b.Rank) }).Subject)
 }
 
 // Choose finds the session that a person named, or with no id the latest, which may be nil.

@@ -109,3 +109,19 @@ func afterASession(t *testing.T) *testkit.Project {
 	p.Hook("Stop", "old", nil)
 	return p
 }
+
+func TestAWorktreeWithNoWorkNamesTheLatestSessionOfAnother(t *testing.T) {
+	t.Parallel()
+	p := testkit.New(t)
+	p.Git("commit", "--allow-empty", "-m", "first")
+	p.Git("worktree", "add", p.Base+"/second")
+	p.Say("old", "Add team seats to billing")
+	second := p.In(p.Base + "/second")
+	for _, id := range []string{"new", "newer"} {
+		asked := second.Say(id, "where were we?")
+		testkit.Contains(t, asked.Notice, "Add team seats", "`holdfast: resume old`")
+		testkit.Lacks(t, asked.Specific.Context, "Add team seats")
+	}
+	testkit.Contains(t, second.Say("newer", "holdfast: resume old").Specific.Context, "Add team seats")
+	testkit.Lacks(t, p.Say("home", "where were we?").Notice, "in another")
+}

@@ -62,7 +62,11 @@ func (c *Chat) adopt(tx *record.Tx, s *session.Session, u *Utterance) (bool, err
 	if err != nil {
 		return false, err
 	}
-	if len(before.Sessions) == 0 { // there may still be open work, unless the session's start brought that
+	pointed, err := c.pointElsewhere(tx, u, before)
+	if err != nil {
+		return false, err
+	}
+	if pointed || len(before.Sessions) == 0 { // there may still be open work, unless the session's start brought that
 		return s.Informed == s.Started, nil
 	}
 	likeliest := before.Sessions[0]
@@ -81,6 +85,28 @@ func (c *Chat) adopt(tx *record.Tx, s *session.Session, u *Utterance) (bool, err
 	}
 	c.Tell("no earlier session was taken over. To go on from %s, say `holdfast: resume %s`.", name, likeliest.ID)
 	return false, err
+}
+
+// pointElsewhere answers the question in a worktree that has no work. Another's may be about other work, so it is only named.
+func (c *Chat) pointElsewhere(tx *record.Tx, u *Utterance, before brief.Before) (bool, error) {
+	if u.resume != "" || u.recovery.Cue != capture.Asked || !u.recovery.Only {
+		return false, nil
+	}
+	if len(before.Sessions) > 0 {
+		if blank, err := brief.Blank(tx, before.Sessions[0]); err != nil || !blank {
+			return false, err
+		}
+	}
+	other, err := session.LatestOutside(tx, c.Project.Worktree)
+	if other == nil {
+		return false, err
+	}
+	if blank, err := brief.Blank(tx, other); err != nil || blank {
+		return false, err
+	}
+	name, err := nameOf(tx, other)
+	c.Tell("no earlier work is recorded in this worktree. To go on from %s, the latest in another, say `holdfast: resume %s`.", name, other.ID)
+	return true, err
 }
 
 // nameOf is a session's title, or its id if it has none.
