@@ -48,7 +48,7 @@ func (a *app) printStatus(s admin.Status) {
 		row("Record", plain("empty"))
 	} else {
 		row("Record", plain(fmt.Sprintf("%s, head %s", prose.Count(int(s.Events), "event"), s.Head.Short())))
-		row("Persisted", plain(prose.Count(s.Entries, "entry")))
+		row("In force", plain(rulesOrNotes(s.Entries)+" for every session"))
 		readinessRows(s.Readiness, row)
 	}
 	if s.PersonalFault != "" {
@@ -57,7 +57,7 @@ func (a *app) printStatus(s admin.Status) {
 		row("Personal", plain(prose.Count(s.Personal, "rule")+" for all your projects"))
 	}
 	if s.Unreviewed > 0 {
-		row("Unreviewed", yellow(prose.Count(s.Unreviewed, "entry")+" for the project, on this machine only; see `holdfast list`"))
+		row("Unreviewed", yellow(rulesOrNotes(s.Unreviewed)+" for the project, on this machine only; see `holdfast list`"))
 	}
 	if s.Spooled > 0 {
 		row("Spool", yellow(prose.Count(s.Spooled, "write")+" could not reach the store; run `holdfast doctor`"))
@@ -77,12 +77,19 @@ func (a *app) printStatus(s admin.Status) {
 	for _, session := range s.Sessions {
 		rows = append(rows, []styled{
 			plain("  " + session.ID), plain(session.Host), faint(prose.MinuteOf(session.Active)),
-			plain(fmt.Sprintf("%s, %s, %s", prose.Count(session.Turns, "turn"), prose.Count(session.Entries, "entry"),
+			plain(fmt.Sprintf("%s, %s, %s", prose.Count(session.Turns, "turn"), rulesOrNotes(session.Entries),
 				prose.Count(session.Compactions, "compaction"))),
 		})
 	}
 	a.out.line("\nLatest sessions in this worktree:")
 	a.out.table(rows)
+}
+
+func rulesOrNotes(n int) string {
+	if n == 1 {
+		return "1 rule or note"
+	}
+	return fmt.Sprintf("%d rules or notes", n)
 }
 
 func hookRows(h admin.Hooks, row func(string, styled)) {
@@ -101,13 +108,16 @@ func hookRows(h admin.Hooks, row func(string, styled)) {
 
 func readinessRows(r admin.Readiness, row func(string, styled)) {
 	row("Workspace", plain(r.Workspace))
-	row("Evidence", plain(prose.Count(r.Sources, "source")+", "+prose.Count(r.Imported, "imported session")))
+	if r.Sources+r.Imported > 0 {
+		row("Taken in", plain(prose.Count(r.Sources, "document")+", "+prose.Count(r.Imported, "earlier session")))
+	}
 	if r.Unfinished > 0 {
 		row("Cut short", yellow(prose.Count(r.Unfinished, "file")+"; see `holdfast sources`"))
 	}
-	row("Candidates", plain(fmt.Sprintf("%d waiting, %d accepted but not promoted", r.Waiting, r.Accepted)))
-	row("Kept", plain(fmt.Sprintf("%s (%d in the hot set), %s, %s", prose.Count(r.Facts, "fact"), r.Hot,
-		prose.Count(r.Canon, "canonical item"), prose.Count(r.Pages, "page"))))
+	row("Review", plain(fmt.Sprintf("%d waiting, %d accepted but not promoted", r.Waiting, r.Accepted)))
+	if r.Facts+r.Canon+r.Pages > 0 {
+		row("Kept", plain(prose.Count(r.Facts+r.Canon, "fact")+", "+prose.Count(r.Pages, "wiki page")))
+	}
 	switch {
 	case r.IndexFault != "":
 		row("Search", yellow(r.IndexFault))

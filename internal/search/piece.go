@@ -64,6 +64,6 @@ func (p *piece) hit(teammate string) Hit {
 	return Hit{
 		ID: id, Ref: cmp.Or(p.Ref, id), Kind: Kind(p.Kind), Text: strings.TrimSpace(p.Text), Source: p.Source, Rung: p.Rung, Status: p.Status,
 		Author: p.Author, Teammate: teammate, Speaker: p.Speaker, Pasted: p.Pasted, Line: p.Line, Time: p.At.RFC3339(), Event: p.Event,
-		Count: 1, session: p.Session, at: p.At, turn: p.Turn, copied: p.Copy,
+		Count: 1, noun: p.Noun, session: p.Session, at: p.At, turn: p.Turn, copied: p.Copy,
 	}
 }

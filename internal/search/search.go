@@ -59,6 +59,7 @@ type Hit struct {
 
 	Part int `json:"-"` // which passage of its text it is, from 1, or 0 for all; for [Reread]
 
+	noun    string
 	session string // its subject
 	at      record.Time
 	turn    int

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -28,7 +29,7 @@ func (h Hit) About() string {
 	}
 	day := h.at.Wall().Local().Format(time.DateOnly)
 	about = slices.DeleteFunc(slices.Concat(about, []string{h.Whose()}, h.Where(), []string{day, h.Repeats()}), func(s string) bool { return s == "" })
-	return string(h.Kind) + " " + h.ID + name + " (" + strings.Join(about, ", ") + ")"
+	return cmp.Or(h.noun, string(h.Kind)) + " " + h.ID + name + " (" + strings.Join(about, ", ") + ")"
 }
 
 func (h Hit) unreviewed() bool {
@@ -44,7 +45,7 @@ func (h Hit) Where() (parts []string) {
 		parts = append(parts, "led to editing "+prose.Line(h.Edited, 120))
 	}
 	if h.Kind != Passage && h.Source != "" && (h.Session == "" || !strings.HasPrefix(h.Source, "session ")) {
-		parts = append(parts, prose.Line(h.Source, 48))
+		parts = append(parts, prose.Line(strings.ReplaceAll(h.Source, "entry [", "from ["), 48))
 	}
 	if h.Disputed != "" {
 		parts = append(parts, prose.Line(h.Disputed, 600))

@@ -6,7 +6,8 @@ import (
 
 // Piece is what a feature gives search of one event. It starts as said by the event's author at its time, and current.
 type Piece struct {
-	Kind string // what sort of thing it is, for a person
+	Kind string // what sort of thing it is
+	Noun string // what a person calls it, if not by its kind
 	Rung Rung
 	Text string
 	Name string // it is found by this too

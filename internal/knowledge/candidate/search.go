@@ -11,6 +11,7 @@ func searchText(e record.Event, p *store.Piece) error {
 	var body Proposal
 	err := e.Decode(&body)
 	p.Kind, p.Rung, p.ID, p.Text, p.Name = "candidate", store.Proposed, e.Subject, body.Text, body.Title
+	p.Noun = "proposal"
 	p.Echoes, p.Long = true, len(p.Text) > store.LongTurn
 	return err
 }

@@ -38,7 +38,10 @@ func searchEntry(e record.Event, p *store.Piece) error {
 	err := e.Decode(&body)
 	p.Kind, p.Rung, p.Text, p.Name = "entry", store.Held, body.Value, body.Key+"\n"+body.Question
 	p.Author, p.ID, p.Ref, p.Session = body.Author, e.Subject, body.Key, body.Session
-	p.Copy = body.From != ""
+	p.Copy, p.Noun = body.From != "", "note"
+	if body.Type.Rule() {
+		p.Noun = "rule"
+	}
 	return err
 }
 
