@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/holdfast/holdfast/internal/guard"
 	"github.com/holdfast/holdfast/internal/knowledge/candidate"
 	"github.com/holdfast/holdfast/internal/knowledge/facts"
 	"github.com/holdfast/holdfast/internal/knowledge/wiki"
@@ -173,11 +174,22 @@ func (ch *change) drop(found parts) error {
 				return err
 			}
 		}
-		if err := ch.rewrite(c, c.Text, ""); err != nil {
+		if err := cmp.Or(ch.rewrite(c, c.Text, ""), ch.noteGuards(c.Text)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// noteGuards tells of the guards that quote words which have ended. A guard goes only when it is named.
+func (ch *change) noteGuards(words string) error {
+	guards, err := guard.Active(ch.tx)
+	for _, g := range guards {
+		if same(g.Reason, words) {
+			ch.note("its guard still stops calls; `holdfast guard remove %s` lifts that", g.ID)
+		}
+	}
+	return err
 }
 
 func (ch *change) forget(key, words string) error {
@@ -185,7 +197,7 @@ func (ch *change) forget(key, words string) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(ch.drop(found), ch.enqueueAll(found.others))
+	return cmp.Or(ch.drop(found), ch.noteGuards(words), ch.enqueueAll(found.others))
 }
 
 // unqueue withdraws what an entry put in review, unless a person has touched it or something else still has the words.
