@@ -2,8 +2,9 @@ package e2e
 
 import (
 	"context"
-	"crypto/rand"
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -85,8 +86,8 @@ func (g *gemini) say(prompt string, replies ...reply) turn {
 // geminiLongAnswer pushes what came before it out of the newest 30% of the history, which a compression keeps.
 func geminiLongAnswer() reply {
 	var text strings.Builder
-	for range 1000 {
-		text.WriteString(rand.Text() + " ") // the client takes repetition for a loop
+	for i := range 1000 { // the client takes repetition for a loop, and random letters may spell a word for a secret
+		fmt.Fprintf(&text, "%.13x ", sha256.Sum256(fmt.Append(nil, i)))
 	}
 	return answer(text.String())
 }

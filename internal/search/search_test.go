@@ -129,6 +129,7 @@ func TestSearchIndexMendsItself(t *testing.T) {
 		racers.Go(func() { testkit.Contains(t, p.Run("", "search", "zebra").Stdout, "zebra one") })
 	}
 	racers.Wait()
+	p.OK("search", "zebra") // alone, it leaves nothing in the index's log
 	whole, err := os.ReadFile(index)
 	p.Must(err)
 	const page = 4096

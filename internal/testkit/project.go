@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -94,6 +95,9 @@ func (p *Project) Path(path string) string {
 func (p *Project) Write(path, content string) {
 	p.T.Helper()
 	p.Must(os.MkdirAll(filepath.Dir(p.Path(path)), 0o755))
+	// A child that another test forked meanwhile would hold the file open, and it could not be run.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
 	p.Must(os.WriteFile(p.Path(path), []byte(content), 0o644))
 }
 
