@@ -97,7 +97,7 @@ func (a *app) printSalvaged(s record.Salvaged) {
 		a.out.line("Look over `holdfast list` and `holdfast guard list`: a rule may be gone, or one that was withdrawn may be back.")
 		a.out.line("`holdfast import` of an export, or `holdfast sync`, brings back what they have.")
 	}
-	a.out.line("The damaged files are kept, byte for byte, in %s", s.Original)
+	a.out.line("The damaged files are kept, byte for byte, in %s until the next purge.", s.Original)
 }
 
 func describeLoss(loss record.Loss) string {

@@ -52,12 +52,23 @@ func clean(p *store.Project, purged *store.Tombstones) error {
 		}
 	}
 	err := disk.Remove(doomed...)
+	for _, dir := range p.Record.Originals() { // damage may hide a text from any search, so they go whole
+		err = errors.Join(err, os.RemoveAll(dir))
+	}
 	for _, f := range p.Features {
 		if f.Scrub != nil {
 			err = errors.Join(err, f.Scrub(p, purged, holds))
 		}
 	}
 	return errors.Join(err, p.Record.Scrub())
+}
+
+// AndOriginals ends the account of an erasure, if [Finish] will delete what a salvage has kept.
+func AndOriginals(p *store.Project) string {
+	if len(p.Record.Originals()) == 0 {
+		return ""
+	}
+	return ", and the damaged files that a salvage kept"
 }
 
 // AfterImport cleans up after the purges that an import has brought.

@@ -24,14 +24,6 @@ const outOfReach = "Out of reach: the hosts' own transcripts and what a running 
 	"the files that were ingested, exports and wiki exports, backups, and whatever a listener saved. " +
 	"What was shared goes from the server and from each teammate at the next sync."
 
-// originals names the damaged databases that a salvage kept. They are never changed, and may hold the text in any shape.
-func originals(p *store.Project) (notes []string) {
-	for _, dir := range p.Record.Originals() {
-		notes = append(notes, "Also out of reach: the damaged database that a salvage kept in "+dir+". Delete that folder to be rid of what it holds.")
-	}
-	return notes
-}
-
 // Request names things or gives a text.
 type Request struct {
 	IDs      []string
@@ -125,7 +117,7 @@ func (r Request) plan(tx *record.Tx, p *store.Project) (*store.Plan, error) {
 	if len(earlier) == 0 || len(r.Keep) == 0 { // else they show what was kept
 		files = holders(p, &t.texts)
 	}
-	if len(files) == 0 && !slices.ContainsFunc(hits, func(h *hit) bool { return !h.kept }) {
+	if len(files)+len(p.Record.Originals()) == 0 && !slices.ContainsFunc(hits, func(h *hit) bool { return !h.kept }) {
 		plan := r.nothingLeft(p, earlier, len(hits))
 		plan.Notes = slices.Concat(t.leftAlone(), plan.Notes, beyondReach(t.stillIn(p.Place, r.HostFiles, nil)))
 		return plan, nil
@@ -140,12 +132,12 @@ func (r Request) plan(tx *record.Tx, p *store.Project) (*store.Plan, error) {
 
 // nothingLeft is the plan for a text that is nowhere, or for a repeat.
 func (r Request) nothingLeft(p *store.Project, earlier []string, kept int) *store.Plan {
-	plan := &store.Plan{Preview: store.Preview{Summary: "Nothing to purge: holdfast does not hold that.", Notes: originals(p)}}
+	plan := &store.Plan{Preview: store.Preview{Summary: "Nothing to purge: holdfast does not hold that."}}
 	switch unfinished := Unfinished(p.Place); {
 	case len(unfinished) > 0:
 		plan.Summary, plan.State = "Finish an earlier purge: the record is done, but the clean-up of the files was cut short.", unfinished
 		plan.Apply = func(tx *record.Tx, receipt *store.Receipt) error {
-			receipt.Summary, receipt.Notes = "Finished an earlier purge.", append([]string{outOfReach}, originals(p)...)
+			receipt.Summary, receipt.Notes = "Finished an earlier purge.", []string{outOfReach}
 			return store.AddTombstones(tx, store.Purged{Operation: receipt.OperationID, Request: r.String()})
 		}
 	case len(earlier) > 0:
@@ -215,6 +207,10 @@ func (r Request) erasure(t *trace, p *store.Project, hits []*hit, files []holder
 	if len(files) > 0 {
 		what += " and the text in " + prose.Count(len(files), "file")
 	}
+	for _, dir := range p.Record.Originals() {
+		plan.Changes = append(plan.Changes, store.Change{Action: "delete", Kind: "file", Text: dir + ", which cannot be searched"})
+	}
+	what += AndOriginals(p)
 	notes, advice, err := t.effects(hits)
 	if err != nil {
 		return nil, err
@@ -228,7 +224,7 @@ func (r Request) erasure(t *trace, p *store.Project, hits []*hit, files []holder
 	if len(stone.Digests) > 0 {
 		notes = append(notes, "This includes the unchanged copy of "+prose.Count(len(stone.Digests), "source")+".")
 	}
-	notes = append(append(notes, outOfReach), originals(p)...)
+	notes = append(notes, outOfReach)
 	theirs := t.stillIn(p.Place, append(rules.files, r.HostFiles...), rules.lines)
 	plan.Summary, plan.State = "Erase "+what+". This cannot be undone.", state.Sum(nil)
 	plan.Notes = slices.Concat([]string{whole}, t.leftAlone(), advice, notes, beyondReach(theirs))

@@ -41,7 +41,7 @@ func checkProject(r *Report, place store.Place, open func(dir string) (*store.Pr
 		checkWritable(r, p)
 		checkClock(r, p)
 		for _, dir := range p.Record.Originals() {
-			r.warn("salvage", "a damaged database is kept in "+dir+", where no purge reaches", "a person can delete that folder, once nothing is missed")
+			r.warn("salvage", "a damaged database is kept in "+dir+" until the next purge", "a person can delete that folder, once nothing is missed")
 		}
 	}
 	checkModes(r, place)

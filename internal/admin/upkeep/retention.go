@@ -27,8 +27,8 @@ func (s survey) retention(tx *record.Tx) ([]action, error) {
 		ids[i] = e.ID()
 	}
 	count := func(lot store.Lot) string { return prose.Count(counts[lot], string(lot)) }
-	what := fmt.Sprintf("%s, %s and %s from before %s that nothing cites; this cannot be undone",
-		count(store.Prompts), count(store.ImportedTurns), count(store.Observations), day.Format(time.DateOnly))
+	what := fmt.Sprintf("%s, %s and %s from before %s that nothing cites%s; this cannot be undone",
+		count(store.Prompts), count(store.ImportedTurns), count(store.Observations), day.Format(time.DateOnly), purge.AndOriginals(s.p))
 	erase := func(tx *record.Tx) error { return purge.Erase(tx, s.p, old) }
 	return []action{{kind: Retention, verb: "erase", text: what, state: ids, apply: erase}}, nil
 }

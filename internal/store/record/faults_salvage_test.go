@@ -215,10 +215,23 @@ func TestSalvageKeepsOrderPurgesAndTheSpoolAndABackupFillsTheGap(t *testing.T) {
 	once(t, p.OK("work", "show", packet), "seats are counted")
 	p.OK("verify")
 
-	testkit.Contains(t, p.OK("purge", "--matching", "the later value"), "out of reach", original)
+	testkit.Contains(t, p.OK("purge", "--matching", "the later value"), "delete", original)
 	p.Apply("purge", "--matching", "the later value")
-	testkit.Equal(t, "files with the text", strings.Join(p.FilesWith("the later value"), " "), filepath.Join(original, "record.db"))
-	testkit.Contains(t, p.OK("purge", "--matching", "never on the record"), original)
+	testkit.Equal(t, "files with the text", strings.Join(p.FilesWith("the later value"), " "), "")
+}
+
+func TestAPurgeReachesWhatOnlyTheDamagedOriginalHas(t *testing.T) {
+	t.Parallel()
+	p := withRules(t)
+	p.OK("remember", "codename", "Project Nightjar is ours")
+	p.Tamper(`UPDATE events SET body = body || ' ' WHERE body LIKE '%Nightjar%'`)
+	p.OK("doctor", "--salvage")
+	testkit.Lacks(t, p.OK("export"), "Nightjar")
+	testkit.Contains(t, p.OK("purge", "--matching", "Nightjar"), "the damaged files that a salvage kept")
+	testkit.Equal(t, "files with the text after a preview", len(p.FilesWith("Nightjar")), 1)
+	p.Apply("purge", "--matching", "Nightjar")
+	testkit.Equal(t, "files with the text", len(p.FilesWith("Nightjar")), 0)
+	p.OK("verify")
 }
 
 func TestEveryErrorAboutDamageLeadsToSalvage(t *testing.T) {
