@@ -17,11 +17,11 @@ func (c Content) Stance() contradict.Stance {
 }
 
 // Shelf has the terms and the matter of each item without a tombstone, so that none need be read to be found.
-type Shelf []record.Placed
+type Shelf []record.Label
 
 // LoadShelf reads the shelf.
 func LoadShelf(tx *record.Tx) (Shelf, error) {
-	return View.Places(tx, record.In(string(Fact), string(Canon), string(Page)))
+	return View.Labels(tx, string(Fact), string(Canon), string(Page))
 }
 
 // ByMatter gives the ids of the facts on each matter.

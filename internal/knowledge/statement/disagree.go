@@ -120,6 +120,7 @@ func (r *Reader) over(matter string) (d disagreement, err error) {
 			found.facts = append(found.facts, it)
 		}
 	}
+	slices.SortStableFunc(found.facts, func(a, b *facts.Item) int { return cmp.Compare(b.Time, a.Time) })
 	if d.sides = found.sides(); len(d.sides) > 1 {
 		oppose(d.sides)
 	}

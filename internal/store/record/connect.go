@@ -29,7 +29,8 @@ const (
 
 	// walLimit caps the write-ahead log. Short processes never reset it by
 	// themselves, and each one replays all of it when it opens the store.
-	walLimit = 256 << 10
+	// Below this size, emptying it every few prompts costs more than the replay.
+	walLimit = 640 << 10
 )
 
 // connection is one SQLite connection; database/sql's pool has no use here.

@@ -142,6 +142,25 @@ func (v *View[T]) Places(tx *Tx, q Query) (places []Placed, err error) {
 	return places, err
 }
 
+// Label is the name of one subject's state.
+type Label struct{ Subject, Name string }
+
+// Labels lists the states of some scopes by name. It reads only an index, where [View.Places] reads each state's row.
+func (v *View[T]) Labels(tx *Tx, scopes ...string) (labels []Label, err error) {
+	q := Query{order: `name`}.In(scopes...)
+	if err := tx.freshen(v.Name, q); err != nil {
+		return nil, err
+	}
+	query, args := q.sql(v.Name, `subject, name`)
+	var l Label
+	err = tx.each(func(rows *sql.Rows) error {
+		err := rows.Scan(&l.Subject, &l.Name)
+		labels = append(labels, l)
+		return damaged(err)
+	}, query, args...)
+	return labels, err
+}
+
 // Count says how many states a scope has.
 func (v *View[T]) Count(tx *Tx, scope string) (n int, err error) {
 	if err := tx.freshen(v.Name, In(scope)); err != nil {
