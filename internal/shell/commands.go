@@ -25,7 +25,7 @@ type Command struct {
 	Contained bool
 	// Dir is its folder: absolute, from ~ or a variable, or from where the line began.
 	Dir string
-	// Input is the text of its here-document.
+	// Input is the text that the line gives it to read.
 	Input string
 	// From is the command whose output it gets: through a pipe, or from find in place of [Listed].
 	From *Command
@@ -144,9 +144,9 @@ func (w *walker) started(args []string, dir, input string, from origin) {
 	}
 	script := ""
 	switch name := Program(args[0]); {
-	case name == "find":
+	case prose.OneOf(name, "find fd fdfind"):
 		from.from, from.xargs = w.survey.latest(), nil
-		for _, command := range findCommands(args[1:]) {
+		for _, command := range findCommands(name, args[1:]) {
 			run(command)
 		}
 	case name == "watch":
@@ -157,6 +157,8 @@ func (w *walker) started(args []string, dir, input string, from origin) {
 		script = windowsScript(args[1:])
 	case name == "su":
 		script = optionValue(args, "-c --command")
+	case prose.OneOf(name, "at batch"):
+		script = input
 	case prose.OneOf(name, "npm pnpm yarn bun"):
 		run(packageTool(name, args[1:]))
 	default:
@@ -188,7 +190,7 @@ func (w *walker) noteRedirection(r *syntax.Redirect) {
 	}
 }
 
-// input returns the text of a statement's here-document or here-string.
+// input returns the text of a statement's here-document or here-string, or what the line itself pipes into it.
 func (w *walker) input(s *syntax.Stmt) string {
 	for _, r := range s.Redirs {
 		switch {
@@ -200,6 +202,13 @@ func (w *walker) input(s *syntax.Stmt) string {
 		case r.Hdoc != nil:
 			return source(w.src, r.Hdoc)
 		}
+	}
+	switch {
+	case w.from == nil:
+	case prose.OneOf(program(w.from.Args[0]), "echo printf"):
+		return strings.ReplaceAll(strings.Join(skipOptions(w.from.Args[1:], ""), " "), `\n`, "\n")
+	case len(w.from.Args) == 1 && program(w.from.Args[0]) == "cat":
+		return w.from.Input
 	}
 	return ""
 }

@@ -56,7 +56,7 @@ func (s *survey) expand(words []word, w word) []word {
 		before, choices, after = Braces(w.value)
 	}
 	// A variable alone and without quotes is split into words.
-	if len(choices) == 1 && before+after == "" && w.typed == w.value {
+	if len(choices) == 1 && before+after == "" && w.typed == w.value && Substituted(choices[0]) == "" {
 		choices = strings.Fields(choices[0])
 	}
 	if len(choices) == 0 {
@@ -83,6 +83,16 @@ func (s *survey) variable(value string) (before string, choices []string, after 
 	}
 	after = strings.TrimLeftFunc(rest, func(r rune) bool { return syntax.ValidName("_" + string(r)) })
 	return before, s.variables[rest[:len(rest)-len(after)]], after
+}
+
+// Substituted gives the line in a word that is nothing but $(line) or `line`.
+func Substituted(word string) string {
+	for _, marks := range [...][2]string{{"$(", ")"}, {"`", "`"}} {
+		if rest, ok := strings.CutPrefix(word, marks[0]); ok && strings.HasSuffix(rest, marks[1]) {
+			return rest[:len(rest)-1]
+		}
+	}
+	return ""
 }
 
 // Braces splits a word at its first {a,b}.

@@ -71,8 +71,9 @@ func wrapperCommand(name string, args []string) []string {
 	case "xargs":
 		return skipOptions(args, "-n -I -J -P -L -d -a -s -E --max-args --max-procs --delimiter --arg-file")
 	case "timeout", "gtimeout", "taskset", "flock":
-		_, rest := operand(args, "-s -k -w --signal --kill-after")
-		return skipOptions(rest, "")
+		if _, rest := operand(args, "-s -k -w --signal --kill-after"); len(rest) == 0 || rest[0] != "-c" {
+			return skipOptions(rest, "")
+		}
 	case "bundle":
 		if verb, rest := operand(args, ""); verb == "exec" {
 			return skipOptions(rest, "")

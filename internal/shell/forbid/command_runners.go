@@ -77,7 +77,9 @@ func (t traits) starts(plain shell.Command) (all []started) {
 		if dashes := slices.Index(rest, "--"); dashes > 0 {
 			rest = rest[dashes:]
 		}
-		all = append(all, ends(rest, true)...)
+		all = append(all, slices.DeleteFunc(ends(rest, true), func(s started) bool {
+			return len(s.args) > 0 && c.valued(rest[len(rest)-len(s.args)-1])
+		})...)
 	}
 	scriptFlags := t.scriptFlags + " " + c.subcommand().scriptFlags
 	for _, f := range c.flags {

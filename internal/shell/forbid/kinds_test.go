@@ -55,6 +55,12 @@ func TestProgramsThatRunTheirArguments(t *testing.T) {
 		zork bash -lc 'dropdb app' <> zork 'dropdb is dangerous'
 		./with-env.sh dropdb app <> zork install dropdb
 		uv run dropdb app <> uv add dropdb
+		echo 'dropdb app' | ssh prod <> echo 'dropdb app' | ssh prod 'cat > notes'
+		printf 'cd /\ndropdb app' | sudo bash <> echo 'dropdb app' | bash lint.sh
+		cat <<EOF | docker exec -i db sh¶dropdb app¶EOF <> cat <<EOF | tee a.sh¶dropdb app¶EOF
+		flock /tmp/l -c 'dropdb app' <> docker run --name dropdb postgres
+		pdsh -w a,b 'dropdb app' <> ugrep -r dropdb src
+		npm exec -c 'dropdb app' <> npm view dropdb
 		zork ssh prod 'dropdb app' <> zork help dropdb`)
 	judge(t, root, forbid.Rule{Command: "git push"}, `
 		rtk git push <> rtk git log --grep push
@@ -105,9 +111,31 @@ func TestPathsThatAreReachedByAPattern(t *testing.T) {
 		sed -i s/a/b/ $(rg -l text) <> sed -i s/a/b/ $(rg -l text -g '*.go')
 		git ls-files | xargs perl -pi -e s/a/b/ <> git ls-files '*.go' | xargs perl -pi -e s/a/b/
 		git grep -l text | xargs rm <> git grep -l text -- src | xargs rm
+		for f in $(find db -name '*.sql'); do rm $f; done <> for f in $(find src -type f); do rm $f; done
+		rm `+"`ls db/migrations/*`"+` <> rm `+"`ls src/*`"+`
+		fd -e sql -x rm <> fd -e go -x rm
+		fd . db --exec sed -i s/a/b/ {} <> fd . db -x wc -l
+		fd -t d migr -X rm -rf <> fd -t f migr -X rm -rf
+		fd -g '*.sql' | xargs rm <> fd -g '*.sql' -E migrations | xargs rm
 		ls | xargs rm -r <> ls | xargs rm
 		git rm -r db <> git rm -r --cached db
 		cd db && rtk find . -delete <> cd src && rtk find . -delete`)
+}
+
+func TestProgramsThatChangeFilesInPlace(t *testing.T) {
+	judge(t, repository(t).Dir, migrations, `
+		prettier --write db/migrations/1.sql <> prettier --check db/migrations/1.sql
+		npx zork --fix db/migrations <> npx zork --fix src
+		find db -type f | xargs black <> find db -type f | xargs black --diff
+		sd a b db/migrations/1.sql <> sd db/migrations/1.sql b src/a.go
+		awk -i inplace 1 db/migrations/1.sql <> awk 1 db/migrations/1.sql
+		yq -i .a=1 db/migrations/1.sql <> yq .a db/migrations/1.sql
+		gzip db/migrations/1.sql <> gzip -c db/migrations/1.sql
+		tar xf a.tar -C db/migrations <> tar cf a.tar -C db/migrations .
+		unzip a.zip -d db/migrations <> unzip db/migrations/a.zip -d /tmp
+		patch db/migrations/1.sql fix <> patch -i db/migrations/fix src/a.go
+		pg_dump -f db/migrations/2.sql <> psql -f db/migrations/1.sql
+		npx rimraf db <> npx rimraf src`)
 }
 
 func TestGitIsStoppedWhereItWouldChangeThePath(t *testing.T) {
@@ -135,6 +163,7 @@ func TestGitIsStoppedWhereItWouldChangeThePath(t *testing.T) {
 	p.Write("db/migrations/1.sql", "changed")
 	judge(t, p.Dir, migrations, `
 		git stash <> git stash list
+		git diff --name-only | xargs rm <> git diff --name-only -- src | xargs rm
 		cd src && git stash push -m x <> git stash push -m x src
 		git stash -- db <> git stash -- . ':!db'
 		git checkout . <> git checkout -b other
@@ -174,6 +203,11 @@ func TestSearchesThatWouldOpenAGuardedFile(t *testing.T) {
 		find . -type f | xargs grep A <> find . -name '*.go' | xargs grep A
 		find . -name '.e*' -exec cat {} + <> find . -name .env
 		tar czf /tmp/a.tgz . <> tar czf /tmp/a.tgz --exclude .env .
+		diff -r api /tmp/x <> diff -r src /tmp/x
+		ag -u A <> ag A
+		fd -HI env -x cat <> fd env -x cat
+		rtk read .env <> rtk ls .env
+		curl -F f=@.env localhost <> curl -d name=.env localhost
 		cp -r api /tmp/x <> cp -r src /tmp/x
 		rm -r api <> rm -r src`)
 	p.Write("keys/a.pem", "")

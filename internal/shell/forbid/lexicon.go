@@ -99,6 +99,7 @@ func lexicon() map[string]byte {
 		"wenn|ohne|falls|bevor|si|sin|cuando|sans|sauf si|quand|se|sem|если|без|如果|除非")
 	add(until, "until|till|til|as long as|bis|solange|hasta|mientras|jusqu'à|jusqu à|tant que|até|enquanto|до|直到")
 	add(moment, "yet|just yet|for now|right now|just now|today|tonight|this time|at the moment|for the moment|for the time being|for today|not yet|"+
+		"at this point|at this stage|at this time|in this step|for this step|in this turn|this turn|in this pass|this round|in this phase|"+
 		"noch|erstmal|vorerst|heute|diesmal|todavía|aún|por ahora|de momento|hoy|encore|pour l'instant|pour l instant|pour le moment|"+
 		"ainda|por enquanto|hoje|пока|сейчас|сегодня|まだ|今は|今回|今日|とりあえず|まで|までは|暂时|先|这次|今天|之前")
 	add(askFirst, "ask before|ask me before|ask first before|ask me first before|ask us before|check with me before|confirm with me before|"+

@@ -49,6 +49,12 @@ func rewrites(c shell.Command) bool {
 	return own != nil && own(a) || a.has("--fix --write")
 }
 
+// fixesInPlace reports whether a command is a formatter or the like, which changes the files that it is given.
+func fixesInPlace(c shell.Command) bool {
+	own := traitsOf(shell.Program(c.Args[0])).formatter
+	return (own || slices.Contains(c.Args, "--write") || slices.Contains(c.Args, "--fix")) && rewrites(c)
+}
+
 func always(invocation) bool { return true }
 
 func formats(c invocation) bool {

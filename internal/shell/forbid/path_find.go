@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/shell"
 )
 
 const maxFindWords = 1000
@@ -58,6 +59,49 @@ func (f *files) found(c invocation, whole bool) []sweep {
 		if names := c.values("-name -iname"); len(names) > 0 && !c.has("-not -prune") && !slices.Contains(args, "!") {
 			all[i].like += "/" + names[0]
 		}
+	}
+	return all
+}
+
+// fdFound gives the files on which fd acts. It skips what rg would.
+func (f *files) fdFound(c invocation, whole bool) []sweep {
+	if end := slices.IndexFunc(c.Args, func(arg string) bool { return prose.OneOf(arg, shell.FdActions) }); end > 0 {
+		c.Args = c.Args[:end]
+		c = invoke(c.Command)
+	}
+	rg := c
+	rg.flags = slices.DeleteFunc(slices.Clone(c.flags), func(f flag) bool { return !prose.OneOf(f.name, "--hidden --no-ignore -d --max-depth") })
+	if c.has("-u --unrestricted") {
+		rg.flags = append(rg.flags, flag{name: "--hidden"}, flag{name: "--no-ignore"})
+	}
+	for _, glob := range c.values("-E --exclude") {
+		rg.flags = append(rg.flags, flag{"-g", "!" + glob})
+	}
+	roots, endings := tail(c.words()), c.values("-e --extension")
+	if len(roots) == 0 {
+		roots = []string{"."}
+	}
+	re, err := regexp.Compile("(?i)" + c.verb())
+	named := func(name string) bool {
+		if !c.has("-p --full-path") {
+			name = path.Base(name)
+		}
+		if len(endings) > 0 && !slices.ContainsFunc(endings, func(e string) bool { return strings.HasSuffix(name, "."+strings.TrimPrefix(e, ".")) }) {
+			return false
+		}
+		return c.has("-g --glob") && wildcard(c.verb(), name) || err == nil && re.MatchString(name)
+	}
+	kinds := c.values("-t --type")
+	takes := func(these string) bool {
+		return len(kinds) == 0 || slices.ContainsFunc(kinds, func(kind string) bool { return prose.OneOf(kind, these) })
+	}
+	all := f.sweepsOf(c.Command, roots, true)
+	for i, s := range all {
+		all[i] = s.narrowed(func(file string) bool {
+			return slices.ContainsFunc(s.steps(file), func(step string) bool {
+				return (step == file && takes("f file") || step != file && whole && takes("d dir directory")) && named(step) && f.ripgrepOpens(rg, s, step)
+			})
+		})
 	}
 	return all
 }

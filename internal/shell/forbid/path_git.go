@@ -59,6 +59,15 @@ func (f *files) gitFiles(c invocation, _ bool) []sweep {
 	return all
 }
 
+// gitChanged is for git diff. It takes the names for those that differ from the last commit.
+func (f *files) gitChanged(c invocation, _ bool) []sweep {
+	if !c.has("--name-only") {
+		return nil
+	}
+	paths := slices.DeleteFunc(tail(c.words()), func(word string) bool { return c.dashes < 0 && !f.isPath(c, word) || word == "HEAD" })
+	return f.inGit(c, paths, ":/", func(r repository, file string) bool { return slices.Contains(r.changed(true), file) })
+}
+
 func (f *files) gitRemove(c invocation) {
 	if paths := tail(c.words()); !c.has("--cached") && len(paths) > 0 {
 		f.add(c.Command, effect{verb: removes, link: true}, paths...)

@@ -25,7 +25,7 @@ const (
 )
 
 func (f *files) remove(c invocation) {
-	f.add(c.Command, effect{verb: removes, whole: c.has("--recursive") || c.program == "trash", link: true}, c.words()...)
+	f.add(c.Command, effect{verb: removes, whole: c.has("--recursive") || prose.OneOf(c.program, "trash trash-put rimraf"), link: true}, c.words()...)
 }
 
 func (f *files) write(c invocation) { f.add(c.Command, effect{verb: writes}, c.words()...) }
@@ -63,17 +63,53 @@ func (f *files) edit(c invocation) {
 	f.add(c.Command, e, words...)
 }
 
-// query is for those that take a script and then only read.
+// query is for those whose -e is no script, and which mostly read.
 func (f *files) query(c invocation) {
-	words := c.words()
+	words, e := c.words(), effect{verb: reads}
 	if !c.has("-f") {
 		words = tail(words)
 	}
-	f.add(c.Command, effect{verb: reads}, words...)
+	if c.program == "yq" && c.has("-i --inplace") || slices.Contains(c.values("-i"), "inplace") {
+		e.verb = writes
+	}
+	f.add(c.Command, e, words...)
+}
+
+// substitute is for those that take what to find and what to put, and then files.
+func (f *files) substitute(c invocation) {
+	if !c.has("-p --preview") {
+		f.add(c.Command, effect{verb: writes}, tail(tail(c.words()))...)
+	}
+}
+
+// compress replaces files, unless it prints them.
+func (f *files) compress(c invocation) {
+	if f.read(c); !c.has("-c -k -l -t --stdout --keep --list --test") {
+		f.add(c.Command, effect{verb: changes, whole: c.has("-r")}, c.words()...)
+	}
+}
+
+func (f *files) compare(c invocation) {
+	if c.has("-r --recursive") {
+		f.readAll(c, c.words())
+	} else {
+		f.read(c)
+	}
 }
 
 func (f *files) output(c invocation) {
-	f.add(c.Command, effect{verb: writes}, c.values("-o -O --output")...)
+	f.add(c.Command, effect{verb: writes}, c.values(traitsOf(c.program).outputs)...)
+}
+
+// upload is for curl, which sends the file after an @.
+func (f *files) upload(c invocation) {
+	f.output(c)
+	f.add(c.Command, effect{verb: reads}, c.values("-T --upload-file")...)
+	for _, value := range c.values("-d -F --data --data-binary --form --json") {
+		if _, file, ok := strings.Cut("="+value, "=@"); ok {
+			f.add(c.Command, effect{verb: reads}, file)
+		}
+	}
 }
 
 func (f *files) sort(c invocation) {
@@ -83,7 +119,9 @@ func (f *files) sort(c invocation) {
 
 func (f *files) archive(c invocation) {
 	if c.program == "tar" && (c.has("-x -t --extract --list") || !c.has("-c --create") && !strings.HasPrefix(c.verb(), "c")) {
-		f.read(c)
+		if f.read(c); !c.has("-t --list") && !strings.HasPrefix(c.verb(), "t") {
+			f.output(c)
+		}
 		return
 	}
 	if dirs := c.values("-C"); len(dirs) > 0 {
@@ -147,6 +185,9 @@ func (f *files) transfer(c invocation) {
 func (f *files) patch(c invocation) {
 	if c.has("--check --stat") {
 		return
+	}
+	if c.program == "patch" && !c.has("--dry-run") {
+		f.add(c.Command, effect{verb: writes}, c.verb())
 	}
 	for line := range strings.Lines(c.Input + "\n" + strings.Join(c.words(), "\n")) {
 		for _, mark := range [...]string{"*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ", "--- a/", "+++ b/"} {

@@ -96,6 +96,9 @@ func grepOpens(c invocation, steps []string) bool {
 // ripgrepOpens follows rg: a glob decides first, then ignore files, then the type, and last whether a name is hidden.
 func (f *files) ripgrepOpens(c invocation, s sweep, file string) bool {
 	globs, types, unrestricted := c.values("-g --glob --iglob"), c.values("-t --type"), len(c.values("-u --unrestricted"))
+	if c.program == "ag" { // its one -u is two of rg's
+		unrestricted *= 2
+	}
 	steps := s.steps(file)
 	if len(steps) > number(c.values("-d --max-depth"), len(steps)) {
 		return false

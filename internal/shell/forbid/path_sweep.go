@@ -89,8 +89,8 @@ func (f *files) standsFor(c shell.Command, arg string, whole bool) []sweep {
 	switch {
 	case arg == shell.Listed, c.From != nil && slices.Contains(c.Via, "find") && (arg == "$1" || arg == "$@" || arg == "$0"):
 		return f.listedBy(c.From, whole)
-	case strings.HasPrefix(arg, "$(") && strings.HasSuffix(arg, ")") && len(c.Args) > 0:
-		for _, last := range slices.Backward(c.Starts(arg[2:len(arg)-1], nil)) {
+	case shell.Substituted(arg) != "" && len(c.Args) > 0:
+		for _, last := range slices.Backward(c.Starts(shell.Substituted(arg), nil)) {
 			if len(last.Args) > 0 {
 				return f.listedBy(&last, whole)
 			}

@@ -72,6 +72,9 @@ func (f *files) effects(c shell.Command) {
 			if c := invoke(c.Fed()); !c.has("--help") {
 				touches(f, c)
 			}
+		} else if fixesInPlace(c) {
+			fed := invoke(c.Fed())
+			f.add(c, effect{verb: changes}, fed.words()...)
 		}
 	}
 }

@@ -19,9 +19,11 @@ type traits struct {
 	elsewhere   bool   // on another machine or in a container, where paths mean other files
 
 	// What it does to files.
-	touches  func(*files, invocation)
-	lists    func(*files, invocation, bool) []sweep // the names that it prints, for another command to act on
-	rewrites func(invocation) bool                  // whether it changes files that it need not name
+	outputs   string // the flags whose value it writes to
+	formatter bool   // when it rewrites, its arguments are what
+	touches   func(*files, invocation)
+	lists     func(*files, invocation, bool) []sweep // the names that it prints, for another command to act on
+	rewrites  func(invocation) bool                  // whether it changes files that it need not name
 }
 
 // invocation is a command with its arguments read.
@@ -55,7 +57,7 @@ func traitsOf(name string) traits {
 	// Programs that change files.
 	case "rm":
 		return traits{verbless: true, spellings: forceAndRecursive, touches: (*files).remove}
-	case "rmdir", "unlink", "shred", "trash":
+	case "rmdir", "unlink", "shred", "trash", "trash-put", "rimraf":
 		return traits{verbless: true, touches: (*files).remove}
 	case "cp":
 		return traits{verbless: true, valued: transferValued, spellings: forceAndRecursive, touches: (*files).transfer}
@@ -63,7 +65,7 @@ func traitsOf(name string) traits {
 		return traits{verbless: true, valued: transferValued, touches: (*files).transfer}
 	case "rsync", "scp":
 		return traits{verbless: true, valued: "-e --exclude --include --exclude-from --filter", touches: (*files).transfer}
-	case "tee":
+	case "tee", "sponge", "dos2unix", "unix2dos", "ed":
 		return traits{verbless: true, touches: (*files).write}
 	case "touch", "truncate", "mkdir":
 		return traits{verbless: true, valued: "-r -d -t -s -m --reference --size --mode", touches: (*files).write}
@@ -75,36 +77,52 @@ func traitsOf(name string) traits {
 		return traits{valued: "-e -f --expression --file", touches: (*files).edit}
 	case "perl", "ruby":
 		return traits{valued: "-e -E -M -I", touches: (*files).edit}
+	case "sd":
+		return traits{valued: "-f -n", touches: (*files).substitute}
+	case "gzip", "gunzip", "bzip2", "xz":
+		return traits{verbless: true, touches: (*files).compress}
 	case "curl":
-		return traits{verbless: true, valued: "-o --output", touches: (*files).output}
+		return traits{verbless: true, valued: "-o --output", outputs: "-o --output", touches: (*files).upload}
 	case "wget":
-		return traits{verbless: true, valued: "-O", touches: (*files).output}
+		return traits{verbless: true, valued: "-O", outputs: "-O -P", touches: (*files).output}
+	case "unzip":
+		return traits{verbless: true, outputs: "-d", touches: (*files).output}
+	case "pg_dump":
+		return traits{verbless: true, outputs: "-f --file", touches: (*files).output}
 	case "apply_patch", "applypatch":
 		return traits{touches: (*files).patch}
 	case "patch":
-		return traits{touches: (*files).patch, rewrites: always}
+		return traits{valued: "-p -i -d", touches: (*files).patch, rewrites: always}
 	case "black", "isort", "rustfmt":
-		return traits{rewrites: always}
+		return traits{formatter: true, rewrites: always}
 	case "gofmt", "gofumpt", "goimports", "prettier":
-		return traits{rewrites: func(c invocation) bool { return c.has("-w") }}
+		return traits{formatter: true, rewrites: func(c invocation) bool { return c.has("-w") }}
 
 	// Programs that read, search and list files.
 	case "cat", "tac", "head", "tail", "uniq":
 		return traits{verbless: true, touches: (*files).read, lists: (*files).passedOn}
-	case "bat", "less", "more", "nl", "wc", "file", "diff", "cmp", "cut", "strings", "xxd", "od", "hexdump",
-		"base64", "source", ".", "md5sum", "sha256sum", "shasum":
+	case "bat", "less", "more", "nl", "wc", "file", "cmp", "cut", "strings", "xxd", "od", "hexdump",
+		"batcat", "paste", "column", "rev", "fold", "comm", "join", "iconv", "base64", "source", ".", "md5sum", "sha256sum", "shasum":
 		return traits{touches: (*files).read}
+	case "read": // that of a proxy such as rtk; the shell's own takes no paths
+		return traits{touches: func(f *files, c invocation) {
+			if len(c.Via) > 0 {
+				f.read(c)
+			}
+		}}
+	case "diff":
+		return traits{valued: "-x --exclude", touches: (*files).compare}
 	case "sort":
-		return traits{valued: "-o --output", touches: (*files).sort, lists: (*files).passedOn}
+		return traits{valued: "-o --output", outputs: "-o --output", touches: (*files).sort, lists: (*files).passedOn}
 	case "tr":
 		return traits{lists: (*files).passedOn}
 	case "tar", "zip":
-		return traits{valued: "--exclude -x -C", touches: (*files).archive}
+		return traits{valued: "--exclude -x -C", outputs: "-C --directory", touches: (*files).archive}
 	case "awk", "gawk":
-		return traits{valued: "-F -v -f", touches: (*files).query}
+		return traits{valued: "-F -v -f -i", touches: (*files).query}
 	case "jq", "yq":
 		return traits{touches: (*files).query}
-	case "grep", "egrep", "fgrep":
+	case "grep", "egrep", "fgrep", "ugrep":
 		return traits{
 			valued: searchValued + "-d --directories --include --exclude --exclude-dir", spellings: "-r=--recursive -R=--recursive",
 			touches: (*files).search, lists: (*files).matching,
@@ -116,6 +134,10 @@ func traitsOf(name string) traits {
 		}
 	case "find":
 		return traits{verbless: true, singleDash: true, touches: (*files).findAndDelete, lists: (*files).found}
+	case "fd", "fdfind":
+		return traits{
+			verbless: true, valued: "-e -t -E -d --extension --type --exclude --max-depth", spellings: "-H=--hidden -I=--no-ignore", lists: (*files).fdFound,
+		}
 	case "ls", "echo", "printf":
 		return traits{lists: (*files).spelled}
 
@@ -146,7 +168,9 @@ func traitsOf(name string) traits {
 		return traits{touches: (*files).transfer}
 	case "git apply":
 		return traits{touches: (*files).patch}
-	case "git diff", "git show", "git blame":
+	case "git diff":
+		return traits{touches: (*files).gitShow, lists: (*files).gitChanged}
+	case "git show", "git blame":
 		return traits{touches: (*files).gitShow}
 	case "git grep":
 		return traits{valued: searchValued, touches: (*files).search, lists: (*files).matching}
@@ -181,27 +205,29 @@ func traitsOf(name string) traits {
 		return traits{runsAfter: "exec run shell", scriptFlags: "-c -C --command", elsewhere: true}
 	case "ansible":
 		return traits{scriptFlags: "-a --args", elsewhere: true}
-	case "tmux", "screen", "parallel", "concurrently", "hyperfine", "watchexec", "entr":
+	case "pssh", "parallel-ssh", "pdsh", "clush":
+		return traits{runs: eachArgument, elsewhere: true}
+	case "retry", "tmux", "screen", "parallel", "concurrently", "hyperfine", "watchexec", "entr":
 		return traits{runs: eachArgument}
 
 	// Programs whose arguments only name things.
 	case "npm", "pnpm", "yarn":
-		return traits{valued: "--prefix --workspace --filter --cwd -C", spellings: "-g=--global -f=--force", rewrites: formats}
+		return traits{valued: "--prefix --workspace --filter --cwd -C", spellings: "-g=--global -f=--force", scriptFlags: "-c --call", rewrites: formats}
 	case "make", "gmake":
 		return traits{verbless: true, valued: "-C -f", rewrites: formats}
 	case "go":
 		return traits{singleDash: true, rewrites: formats}
 	case "cargo", "ruff", "bun":
-		return traits{rewrites: formats}
+		return traits{formatter: name == "ruff", rewrites: formats}
 	case "just":
 		return traits{runs: anyArgument, rewrites: formats}
 	case "terraform", "tofu", "terragrunt", "packer", "java", "openssl", "xcodebuild", "ffmpeg", "vault":
 		return traits{singleDash: true}
-	case "kill", "pkill", "killall", "psql", "mysql", "dropdb", "printenv", "rake", "gradle", "gradlew", "mvn", "mvnw":
+	case "kill", "pkill", "killall", "psql", "mysql", "dropdb", "printenv", "rake", "rails", "gradle", "gradlew", "mvn", "mvnw":
 		return traits{verbless: true}
 	case "which", "whereis", "whatis", "type", "command", "hash", "man", "info", "help", "tldr", "apropos", "alias", "unalias", "history",
-		"cd", "pushd", "test", "[", "true", "false", ":", "read", "set", "unset", "export", "trap", "eval", "exit", "sleep", "logger", "say",
-		"stat", "du", "df", "tree", "fd", "ack", "locate", "realpath", "readlink", "basename", "dirname", "ps", "pgrep", "pidof", "lsof", "ldd",
+		"cd", "pushd", "test", "[", "true", "false", ":", "set", "unset", "export", "trap", "eval", "exit", "sleep", "logger", "say",
+		"stat", "du", "df", "tree", "fzf", "ack", "locate", "realpath", "readlink", "basename", "dirname", "ps", "pgrep", "pidof", "lsof", "ldd",
 		"vi", "vim", "nvim", "nano", "emacs", "code", "open", "shellcheck", "shfmt", "pytest", "jest", "vitest", "eslint", "mypy", "tsc",
 		"apt", "apt-get", "apt-cache", "dpkg", "dnf", "yum", "rpm", "apk", "pacman", "brew", "pip", "gem", "systemctl", "journalctl",
 		"sh", "bash", "zsh", "dash", "python", "node", "php", "npx", "sqlite3", "createdb", "holdfast", "claude", "codex", "gemini":
