@@ -2,6 +2,7 @@ package cli
 
 import (
 	"io"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -9,34 +10,50 @@ import (
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/session/work"
 	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/disk"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 func (a *app) export() *cobra.Command {
-	var packet string
+	var packet, output string
 	cmd := &cobra.Command{
 		Use:   "export",
 		Short: "Write the record as signed JSON Lines",
 		Long: "Write the record to stdout as JSON Lines that end in a signed head, with or without --json.\n" +
 			"A whole export holds the private chain too: your prompts, and what the hooks observed.",
-		Example: "  holdfast export > record.jsonl\n  holdfast export | holdfast verify -",
+		Example: "  holdfast export --output ~/billing.jsonl\n  holdfast export | holdfast verify -",
 		Args:    arguments(),
 		RunE: a.inProject(func(p *store.Project, _ []string) error {
-			if packet == "" {
-				if p.HasPersonal() {
-					a.err.line("Your personal rules are not in this export; `holdfast export --user` writes those.")
-				}
-				return p.Record.Export(a.out.jsonLines(), nil)
+			if packet == "" && p.HasPersonal() {
+				a.err.line("Your personal rules are not in this export; `holdfast export --user` writes those.")
 			}
-			keep, err := work.Evidence(p, packet)
-			if err != nil {
-				return err
+			if output == "" || output == "-" {
+				return exportTo(a.out.jsonLines(), p, packet)
 			}
-			return p.Record.Export(a.out.jsonLines(), keep)
+			if info, err := os.Lstat(output); err == nil && !info.Mode().IsRegular() {
+				return usagef("%s is a folder, a link or a device; give --output the name of a file", output)
+			}
+			in, out := io.Pipe()
+			go func() { _ = out.CloseWithError(exportTo(out, p, packet)) }() // it never fails
+			err := disk.WriteFrom(output, in)
+			_, _ = io.Copy(io.Discard, in) // the record must not be closed under the export
+			return err
 		}),
 	}
+	cmd.Flags().StringVarP(&output, "output", "o", "", "write this file, whole or not at all and for you alone, in place of stdout")
 	cmd.Flags().StringVar(&packet, "packet", "", "leave out every body but this packet's, and the edits and checks made while it was out")
 	return a.orPersonal("export your personal rules, which no project's export holds", cmd)
+}
+
+func exportTo(w io.Writer, p *store.Project, packet string) error {
+	if packet == "" {
+		return p.Record.Export(w, nil)
+	}
+	keep, err := work.Evidence(p, packet)
+	if err != nil {
+		return err
+	}
+	return p.Record.Export(w, keep)
 }
 
 func (a *app) importRecord() *cobra.Command {

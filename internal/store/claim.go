@@ -18,6 +18,7 @@ import (
 // Claim ties the checkout to the store that was found for it. It comes before any write, and usually has nothing to do.
 func (p Place) Claim() error {
 	t := p.tie
+	p.noteEmptied()
 	switch t.way {
 	case visited:
 		return nil

@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -40,6 +41,21 @@ func (p Place) expected() (news, other string) {
 			"If the store is on another machine or in a backup, bring it with `holdfast export` and `holdfast import`.", ids[0].store())
 	}
 	return news, ""
+}
+
+// noteEmptied keeps a record that was deleted or emptied from starting over in silence.
+func (p Place) noteEmptied() {
+	empty := func() bool {
+		info, err := os.Stat(filepath.Join(p.Store, "record.db"))
+		return absent(err) || err == nil && info.Size() == 0
+	}
+	// It looks again, since a first write may have made both files meanwhile.
+	if !p.tie.fresh && empty() && exists(filepath.Join(p.StateDir(), "head.json")) && empty() {
+		_ = ownersFile(p.Store).Update(func(o *owners) { // or else only `verify` tells
+			o.News = "this project's record was found empty, so its earlier rules and guards may be gone. " +
+				"`holdfast verify` says what is missing, and `holdfast import` restores a backup."
+		})
+	}
 }
 
 // News is what the person has yet to hear about this project's store.

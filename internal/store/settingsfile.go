@@ -25,6 +25,8 @@ const (
 	valueLines = 500
 
 	wholeFile = "*"
+	// A line that is added at the file's end falls into its last table, where these mean nothing.
+	topKeys = "enabled deliver_unreviewed write_files identity_files retention_days"
 )
 
 // SettingFault is a setting that could not be read.
@@ -135,7 +137,11 @@ func decodeTOML[T any](source string, into *T) (unknown []string, err error) {
 	err = toml.NewDecoder(strings.NewReader(source)).DisallowUnknownFields().Decode(into)
 	if strict, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		for _, missing := range strict.Errors {
-			unknown = append(unknown, strings.Join(missing.Key(), "."))
+			key := missing.Key()
+			if name := key[len(key)-1]; prose.OneOf(name, topKeys) {
+				return nil, fmt.Errorf("%s belongs above the first [table]", name)
+			}
+			unknown = append(unknown, strings.Join(key, "."))
 		}
 		return unknown, nil
 	}

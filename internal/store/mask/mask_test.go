@@ -276,6 +276,7 @@ func TestARandomWordNearAWordForASecretIsMasked(t *testing.T) {
 		"env:\n- name: DB_PASSWORD\n  value: §", "password: |\n  §", "sqlcmd -S db -U sa -P §", "gh secret set API_KEY --body §", "vault login §",
 		`requests.get(u, auth=("bob", "§"))`, `new Stripe("§")`, "credentials are admin/§", "API key:\n\n§", "§ is the password",
 		"Kennwort: §", "le mot de passe est §", "пароль от базы §", "数据库密码是§。", "パスワードは§です", "비밀번호 §", "hasło to §",
+		"db.example.com:5432:app:bob:§", `ConvertTo-SecureString "§" -AsPlainText`,
 	}
 	for _, secret := range []string{"k3Jx9QpT2mVb", "Zq8-rT3xLw0_pN5vKd7YbHs2", "x7k2m9q4w1z8r5t3", "x7K&m9@Qw4?zR8t5", "9f8e7d6c5b4a39281706f5e4d3c2b1a0", "hSciu0Ccm/mxDPwaFq2lBr+TjwMhqw=="} {
 		for _, form := range forms {

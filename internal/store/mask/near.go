@@ -11,7 +11,7 @@ import (
 )
 
 // secretWords are sought within a text's words, so that they are found in DB_PASSWORD and apiKey too.
-const secretWords = `pass pw secret token key cred auth login logon bearer salt pepper signature dsn cookie otp vault psk hmac licen
+const secretWords = `pass pw secret token key cred auth login logon bearer salt pepper signature dsn cookie otp vault psk hmac licen securestring
 	kennwort schlüssel schluessel geheim zugang mdp clé clef jeton identifiant contraseña contrasena clave senha chave segredo parola chiave segreto
 	wachtwoord sleutel hasło haslo klucz heslo klíč lösenord nyckel adgangskode nøgle salasana jelszó şifre sifre anahtar sandi kunci khẩu khóa κωδικ
 	парол ключ токен секрет 密码 密碼 密钥 秘钥 金鑰 令牌 口令 凭证 パスワード トークン キー 秘密 鍵 暗証 비밀 비번 암호 토큰 키 पासवर्ड कुंजी المرور السر مفتاح رمز סיסמ מפתח รหัส`
@@ -47,7 +47,23 @@ func nearCues(s string) (found []Finding) {
 			found = append(found, withSigns(s, Finding{start, end, "secret value"}))
 		}
 	}
-	return found
+	return append(found, pgpass(s)...)
+}
+
+// pgpass finds the end of host:5432:database:user:password.
+func pgpass(s string) (found []Finding) {
+	const port = ":5432:"
+	for end := 0; ; {
+		n := strings.Index(s[end:], port)
+		if n < 0 {
+			return found
+		}
+		start := end + n + len(port)
+		end = skip(s, start, func(c byte) bool { return c > ' ' && !isQuote(c) })
+		if fields := strings.SplitN(s[start:end], ":", 3); len(fields) == 3 && !slices.Contains(fields, "") && !isReference(fields[2]) {
+			found = append(found, Finding{end - len(fields[2]), end, "secret value"})
+		}
+	}
 }
 
 func firstLine(s string) string {
