@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"io"
 	"os"
 
@@ -31,7 +32,7 @@ func (a *app) export() *cobra.Command {
 				return exportTo(a.out.jsonLines(), p, packet)
 			}
 			if info, err := os.Lstat(output); err == nil && !info.Mode().IsRegular() {
-				return usagef("%s is a folder, a link or a device; give --output the name of a file", output)
+				return fmt.Errorf("%s is a folder, a link or a device; give --output the name of a file", output)
 			}
 			in, out := io.Pipe()
 			go func() { _ = out.CloseWithError(exportTo(out, p, packet)) }() // it never fails
