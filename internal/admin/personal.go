@@ -39,7 +39,7 @@ func personalCandidate(mine *store.Project, name string) (ref string, err error)
 // meansPersonal reports whether a promotion is of a personal rule: it was asked for so, or the project has nothing of that name.
 func meansPersonal(p *store.Project, name string) bool {
 	if !p.HasPersonal() {
-		return p.IsPersonal()
+		return false
 	}
 	if _, err := review.Get(p, name); err == nil {
 		return false
@@ -59,7 +59,7 @@ func promotePersonal(mine *store.Project, request review.Promotion) (op store.Op
 	case request.Undo:
 		op = review.Demote(mine, ref)
 	case request.To != review.ToInstructions:
-		return op, errors.New("every session gets a personal rule already; it can only be promoted with --to instructions")
+		return op, errors.New("every session gets a personal rule already; it can only go --to instructions")
 	default:
 		if request.Ref, request.Hosts = ref, userHosts(); len(request.Files) == 0 {
 			request.Files = dream.Targets(request.Hosts)

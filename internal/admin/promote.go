@@ -26,7 +26,7 @@ func Promote(p *store.Project, request review.Promotion) (op store.Operation, er
 			return op, err
 		}
 	}
-	if meansPersonal(p, request.Ref) {
+	if p.IsPersonal() || !request.Many() && meansPersonal(p, request.Ref) {
 		request.Files = files
 		return promotePersonal(p.Personal(), request)
 	}

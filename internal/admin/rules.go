@@ -30,10 +30,9 @@ type Rule struct {
 func Rules(p *store.Project, entries []*memory.Entry) ([]Rule, error) {
 	set, err := guard.List(p)
 	rules := make([]Rule, len(entries))
-	describe := func(tx *record.Tx) error {
-		reader := statement.NewPlainReader(tx)
+	describe := func(reader *statement.Reader, personal bool) error {
 		for i, e := range entries {
-			if e.Personal != tx.Personal() {
+			if e.Personal != personal {
 				continue
 			}
 			standing, c, waits, err := reader.OfEntry(e)
@@ -55,11 +54,7 @@ func Rules(p *store.Project, entries []*memory.Entry) ([]Rule, error) {
 		}
 		return nil
 	}
-	err = cmp.Or(err, p.Record.Read(describe))
-	if !p.IsPersonal() && slices.ContainsFunc(entries, func(e *memory.Entry) bool { return e.Personal }) {
-		err = cmp.Or(err, p.Personal().Record.Read(describe))
-	}
-	return rules, err
+	return rules, cmp.Or(err, statement.ReadBoth(p, statement.NewPlainReader, describe))
 }
 
 // SessionRules is the rules that were given in one session, ended or not.

@@ -17,7 +17,7 @@ import (
 
 func (a *app) canon() *cobra.Command {
 	return parent("canon", "Set the facts that have a target and a key", "  holdfast canon list", a.canonSet(),
-		a.listKept("list", "List the canonical context", "  holdfast canon list --all", facts.Canon), a.canonRevoke())
+		a.listKept("list", "List the facts that have a key", "  holdfast canon list --all", facts.Canon), a.canonRevoke())
 }
 
 func (a *app) canonSet() *cobra.Command {

@@ -33,16 +33,9 @@ func (a *app) reviewChoose() *cobra.Command {
 }
 
 func (a *app) printSettled(c store.Conflict, both bool) {
-	if both {
-		a.out.line("They stay, and are no longer marked.")
-		return
-	} else if c.Kind == facts.Disagreement {
-		lost := prose.Names(c.Values[1:], func(v store.Offer) string { return strconv.Quote(prose.Line(v.Text, 200)) })
-		a.out.line("%s stays, in place of %s.", bold(prose.Line(c.Values[0].Text, 200)), prose.List(lost, 4))
+	if a.out.line("%s", review.Settled(c, both)); c.Kind == facts.Disagreement {
 		a.nameUndo()
-		return
 	}
-	a.out.line("[%s] is now %s. The next sync tells the others.", c.Key, bold(prose.Line(c.Values[0].Text, 200)))
 }
 
 func (a *app) printConflicts(conflicts []store.Conflict) {
@@ -62,12 +55,14 @@ func (a *app) printConflict(c store.Conflict, label func(i int) string) {
 	case c.Kind == facts.Disagreement:
 		a.out.line("%s these disagree (%s), and are marked so until you choose", yellow("Conflict:"), c.Key)
 	default:
-		a.out.line("%s %s %s has %s", yellow("Conflict:"), c.Kind, bold("["+c.Key+"]"), prose.Count(len(c.Values), "value"))
+		a.out.line("%s %s has %s", yellow("Conflict:"), bold("["+c.Key+"]"), prose.Count(len(c.Values), "value"))
 	}
 	for i, v := range c.Values {
 		about := v.Author.Named(v.Teammate) + ", " + prose.MinuteOf(v.Time)
 		if i == 0 && c.Kind != facts.Disagreement {
 			about += ", in force"
+		} else if v.Personal {
+			about += ", a personal rule"
 		}
 		a.out.line("  %s  %s", bold(label(i)), faint(about))
 		a.out.line("    %s", prose.Line(v.Text, 600))

@@ -44,7 +44,7 @@ func (a *app) dream() *cobra.Command {
 			return a.show(result, func() {
 				a.printCandidates(p, result.Candidates)
 				for _, m := range result.Missing {
-					a.out.line("%s  %s", bold(m.Ref), yellow("promoted, but no longer in "+strings.Join(m.Files, ", ")))
+					a.out.line("%s  %s", bold(m.Ref), yellow("you added it, but it is no longer in "+strings.Join(m.Files, ", ")))
 					a.out.line("  %s", prose.Line(m.Text, 500))
 					a.out.line("  `holdfast promote %s --to instructions` puts it back; with --undo it stays out.", m.Ref)
 				}

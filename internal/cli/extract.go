@@ -38,7 +38,7 @@ func (a *app) sessionsExtract() *cobra.Command {
 func (a *app) extract() *cobra.Command {
 	return &cobra.Command{
 		Use:     "extract SOURCE",
-		Short:   "Propose candidates from an ingested document or a registered output",
+		Short:   "Propose facts from an ingested document or a registered output",
 		Example: "  holdfast extract docs/decisions.md",
 		Args:    arguments("SOURCE"),
 		RunE: a.inProject(func(p *store.Project, args []string) error {
@@ -59,9 +59,9 @@ func (a *app) printExtracted(p *store.Project, r extract.Result, unit string) {
 	a.printCandidates(p, r.Candidates[:min(proposed, extractedShown)])
 	switch {
 	case proposed > extractedShown:
-		a.err.line("Proposed %d candidates from %s; these are the first. Next: holdfast review --limit 0", proposed, read)
+		a.err.line("Proposed %d rules from %s; these are the first. Next: holdfast review --limit 0", proposed, read)
 	case proposed > 0:
-		a.err.line("Proposed %s from %s. Next: holdfast review", prose.Count(proposed, "candidate"), read)
+		a.err.line("Proposed %s from %s. Next: holdfast review", prose.Count(proposed, "rule"), read)
 	case r.Known > 0:
 		a.err.line("Nothing new in %s; `holdfast review --all` lists what was proposed before.", read)
 	case r.Left > 0:

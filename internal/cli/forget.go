@@ -16,7 +16,7 @@ func (a *app) forget() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "forget KEY...",
 		Short: "Drop a rule, a note or a whole turn",
-		Long: "Stop delivering an entry and the fact that it became, or with a number such as t4 a whole turn. Its words stay in the record.\n" +
+		Long: "Stop delivering a rule or a note, wherever it is kept, or with a number such as t4 a whole turn. Its words stay in the record.\n" +
 			"With no session it looks in the project, and then in this worktree's latest session. With several keys it is all or none.",
 		Example: "  holdfast forget no-orms\n  holdfast forget no-orms node-version\n  holdfast forget t4",
 		RunE: a.inProject(func(p *store.Project, args []string) error {
@@ -38,7 +38,7 @@ func (a *app) forget() *cobra.Command {
 		}),
 	}
 	cmd.Flags().StringVar(&sessionID, "session", "", sessionHelp)
-	return a.orPersonal("forget the personal rule, even if an entry here has its key", cmd)
+	return a.orPersonal("forget the personal rule, even if a rule here has its key", cmd)
 }
 
 func (a *app) forgetAll(p *store.Project, sessionID string, keys []string) error {

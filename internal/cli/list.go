@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -30,7 +29,7 @@ func (a *app) list() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := cmp.Or(statement.Entries(p, here.Entries), statement.Entries(p, here.Latest)); err != nil {
+			if err := statement.Entries(p, here.Entries, here.Latest); err != nil {
 				return err
 			}
 			return a.show(here, func() { a.printEntries(here, who.Session) })
@@ -38,7 +37,7 @@ func (a *app) list() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&session, "session", "", "the session's id (default: that of the agent's shell, or this worktree's latest)")
 	cmd.Flags().StringVar(&kind, "type", "", "only this type: "+typeHelp())
-	return a.orPersonal("only your personal rules, also those that an entry here hides", cmd)
+	return a.orPersonal("only your personal rules, also those that give way to one here", cmd)
 }
 
 func (a *app) printEntries(here memory.Here, session string) {
@@ -48,14 +47,14 @@ func (a *app) printEntries(here memory.Here, session string) {
 		if e.Unreviewed {
 			author = yellow(string(e.Author) + ", unreviewed")
 		}
-		rows = append(rows, []styled{faint(string(e.Holds)), plain(string(e.Type)), author, bold(e.Key), plain(e.Value + remark(e.Standing))})
+		rows = append(rows, []styled{faint(string(e.Holds)), plain(e.Type.Noun()), author, bold(e.Key), plain(e.Value + remark(e.Standing))})
 	}
 	a.out.table(rows)
 	switch {
 	case len(rows) == 0 && a.user:
 		a.err.line("You have no such personal rule. `holdfast remember KEY VALUE --user` adds one.")
 	case len(rows) == 0 && session != "":
-		a.err.line("Session %s has no such entries. `holdfast status` lists the latest sessions.", session)
+		a.err.line("Session %s has no such rule or note. `holdfast status` lists the latest sessions.", session)
 	case len(rows) == 0:
 		a.err.line("No rule or note to list here. `holdfast remember KEY VALUE` adds a rule for the project.")
 	case len(here.Latest) > 0:

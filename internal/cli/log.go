@@ -14,7 +14,7 @@ func (a *app) log() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "log [ID]",
 		Short: "Show the events of the record",
-		Long:  "Show the newest events of the record. With the id of an event or an entry, show its events whole.",
+		Long:  "Show the newest events of the record. With the id of an event or a rule, show its events whole.",
 		Example: `  holdfast log
   holdfast log --session SESSION_ID --kind session.prompt --limit 0
   holdfast log 9f2c41d07a3b5e61-p214`,
@@ -38,7 +38,7 @@ func (a *app) log() *cobra.Command {
 			}{events}, func() { a.printLog(events, q.ID != "") })
 		}),
 	}
-	cmd.Flags().StringVar(&q.Session, "session", "", "only this session and its entries")
+	cmd.Flags().StringVar(&q.Session, "session", "", "only this session and its rules and notes")
 	cmd.Flags().StringSliceVar(&kinds, "kind", nil, "only these kinds of event")
 	cmd.Flags().IntVarP(&q.Limit, "limit", "n", 100, "how many of the newest to show; 0 for all")
 	return a.orPersonal("show the record of your personal rules", cmd)

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/holdfast/holdfast/internal/admin"
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/store"
 )
@@ -36,7 +37,10 @@ func (a *app) showChange(verb string, result memory.Result) error {
 		} else if !result.Entry.Persisted() {
 			scope = "session " + result.Session.ID
 		}
-		a.out.line("%s %s [%s] for %s.%s", verb, result.Entry.Type, bold(result.Entry.Key), scope, memory.Stopping(result.Entry))
+		a.out.line("%s %s [%s] for %s.%s", verb, result.Entry.Type.Noun(), bold(result.Entry.Key), scope, memory.Stopping(result.Entry))
+		if verb == "Kept" || verb == "Forgot" { // only its key was typed
+			a.out.line("  %s", prose.Line(result.Entry.Value, 200))
+		}
 		a.printElsewhere(result.Elsewhere)
 		if verb != "Saved" {
 			a.nameUndo()
@@ -50,7 +54,7 @@ func (a *app) remember() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "remember KEY VALUE",
 		Short: "Save a rule or a note, or reword one",
-		Long: fmt.Sprintf("Save a rule or a note, or reword one. It comes back word for word at every boundary.\n"+
+		Long: fmt.Sprintf("Save a rule or a note, or reword one. It comes back word for word after every compaction and restart.\n"+
 			"With no session it is the project's. A key has up to %d characters and a value up to %d.", memory.KeyLimit, memory.ValueLimit),
 		Example: `  holdfast remember no-orms "no ORMs, raw SQL only" --type constraint
   holdfast remember parser "the bug is in the parser" --type finding --session SESSION_ID`,
@@ -85,7 +89,7 @@ func (a *app) keep() *cobra.Command {
 		Example: "  holdfast keep no-orms\n  holdfast keep no-orms --user",
 		Args:    arguments("KEY"),
 		RunE: a.inProject(func(p *store.Project, args []string) error {
-			if err := personOnly("keeping an entry"); err != nil {
+			if err := personOnly("keeping a rule"); err != nil {
 				return err
 			}
 			a.warn(memory.Doubts(p, caller(session)))

@@ -39,7 +39,7 @@ func (a *app) resume() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&session, "session", "", "the session's id (default: that of the agent's shell, or this worktree's latest)")
 	cmd.Flags().StringVar(&packet, "packet", "", "only this work packet, with all its signals")
-	cmd.Flags().IntVar(&budget, "budget", 0, "at most this many characters (default: all that a boundary delivers)")
+	cmd.Flags().IntVar(&budget, "budget", 0, "at most this many characters (default: all that the agent gets after a compaction)")
 	return cmd
 }
 

@@ -14,19 +14,20 @@ import (
 	"github.com/holdfast/holdfast/internal/knowledge/review"
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/record"
 )
 
 func (a *app) review() *cobra.Command {
 	var limit int
 	var all, list bool
 	cmd := parent("review", "Decide what is worth keeping", "  holdfast review\n  holdfast review --list\n  holdfast review --all --limit 0",
-		a.decide("accept", candidate.Accepted, "Accept a candidate, so that it can be promoted"),
-		a.decide("reject", candidate.Rejected, "Reject a candidate, and take its entry and its fact out of use"),
-		a.decide("defer", candidate.Deferred, "Put a candidate at the end of the queue"),
+		a.decide("accept", candidate.Accepted, "Accept a rule, and then choose where it goes"),
+		a.decide("reject", candidate.Rejected, "Reject a rule, and take it out of use wherever it is"),
+		a.decide("defer", candidate.Deferred, "Put a rule at the end of the queue"),
 		a.reviewEdit(), a.reviewShow(), a.reviewChoose())
 	cmd.Use = "review"
 	cmd.Long = "Decide what is worth keeping. On a terminal it takes one key for each step, through to\n" +
-		"the promotion and the guard. With --list, --all or --json, in a pipe and in an agent's shell, it lists them."
+		"a rule's place and its guard. With --list, --all or --json, in a pipe and in an agent's shell, it lists them."
 	cmd.RunE = a.inProject(func(p *store.Project, _ []string) error {
 		states := review.Open
 		if all {
@@ -56,7 +57,7 @@ func (a *app) review() *cobra.Command {
 	})
 	cmd.Flags().IntVar(&limit, "limit", 50, "how many to list; 0 for all")
 	cmd.Flags().BoolVar(&list, "list", false, "only list them, also on a terminal")
-	cmd.Flags().BoolVar(&all, "all", false, "also list those that are promoted or rejected")
+	cmd.Flags().BoolVar(&all, "all", false, "also list those that are kept or rejected")
 	return cmd
 }
 
@@ -65,7 +66,7 @@ func (a *app) printQueue(p *store.Project, queue review.Queue) {
 	a.printConflicts(queue.Conflicts)
 	if queue.Total == 0 {
 		if len(queue.Conflicts)+len(queue.Personal) == 0 {
-			a.err.line("Nothing waits for review. `holdfast sessions extract` proposes candidates from your sessions.")
+			a.err.line("Nothing waits for review. `holdfast sessions extract` proposes rules from your sessions.")
 		}
 		return
 	}
@@ -113,7 +114,7 @@ func (a *app) printDetail(d review.Detail) {
 }
 
 func (a *app) printCandidate(c candidate.Listed) {
-	a.out.line("%s  %s", bold(c.Ref()), faint(fmt.Sprintf("%s %s, %s, score %.2f, %s", c.State, c.Type, c.Author, c.Score, c.Source)))
+	a.out.line("%s  %s", bold(c.Ref()), faint(fmt.Sprintf("%s, score %.2f, %s from %s", c.State.Plain(), c.Score, whose(c.Author), candidate.PlainSource(c.Source))))
 	a.out.line("  %s", strings.ReplaceAll(c.Text, "\n", "\n  "))
 	if c.Times > 1 {
 		a.out.line("  %s", faint(fmt.Sprintf("Said %d times.", c.Times)))
@@ -133,6 +134,17 @@ func (a *app) printCandidate(c candidate.Listed) {
 			label = yellow("Critical, " + c.Harm + ":")
 		}
 		a.out.line("  %s %s", label, strings.Join(c.Reasons, "; "))
+	}
+}
+
+func whose(author record.Author) string {
+	switch author {
+	case record.User:
+		return "your words"
+	case record.Agent:
+		return "the agent's words"
+	default:
+		return "found"
 	}
 }
 
@@ -203,6 +215,8 @@ func (a *app) printDecided(p *store.Project, d review.Decided) {
 	if c := d.Candidates[0]; len(d.Candidates) == 1 && c.State == candidate.Accepted {
 		a.offerGuards(a.offersFor(p, d.Listed[0])[0])
 		a.err.line("Next: holdfast promote %s --to %s", c.Ref(), strings.Join(review.PlacesFor(c), "|"))
+	} else if c.State == candidate.Accepted {
+		a.err.line("Next: holdfast promote --all --to %s", strings.Join(review.Places, "|"))
 	}
 	a.nameUndo()
 }
@@ -212,7 +226,7 @@ func (a *app) reviewEdit() *cobra.Command {
 	var input textInput
 	cmd := &cobra.Command{
 		Use:     "edit ID@VERSION [TEXT]",
-		Short:   "Reword a candidate, and whatever it has become",
+		Short:   "Reword a rule, wherever it is",
 		Example: `  holdfast review edit c4fq@1 --text "Deploy from main, never from a fork"`,
 		Args:    cobra.RangeArgs(1, 2),
 		RunE: a.inProject(func(p *store.Project, args []string) error {
@@ -246,7 +260,7 @@ func (a *app) reviewEdit() *cobra.Command {
 func (a *app) reviewShow() *cobra.Command {
 	return &cobra.Command{
 		Use:     "show ID@VERSION",
-		Short:   "Show a candidate whole, with its evidence",
+		Short:   "Show a rule whole, and where it was said",
 		Example: "  holdfast review show c4fq@1",
 		Args:    arguments("ID@VERSION"),
 		RunE: a.inProject(func(p *store.Project, args []string) error {
@@ -266,19 +280,26 @@ func (a *app) promote() *cobra.Command {
 	var request review.Promotion
 	places := strings.Join(review.Places, "|")
 	cmd := &cobra.Command{
-		Use:   "promote ID@VERSION --to " + places,
-		Short: "Make an accepted candidate a fact, a wiki page or a line in CLAUDE.md",
+		Use:   "promote ID@VERSION... --to " + places,
+		Short: "Keep what you accepted as a fact, in the wiki or in CLAUDE.md",
 		Example: "  holdfast promote c4fq@1 --to line\n  holdfast promote c4fq@1 --to wiki --title Deploys\n" +
-			"  holdfast promote c4fq@1 --to instructions\n  holdfast promote no-orms --user --to instructions",
-		Args: arguments("ID@VERSION"),
+			"  holdfast promote --all --to instructions\n  holdfast promote no-orms --user --to instructions",
 	}
 	cmd.Flags().StringVar(&request.To, "to", "", places)
+	cmd.Flags().BoolVar(&request.All, "all", false, "all that you have accepted, with one preview and one undo")
 	cmd.Flags().StringVar(&request.Title, "title", "", "the wiki page to make, replace or add to (default: from the text)")
 	cmd.Flags().StringArrayVar(&request.Supersedes, "supersedes", nil, "a fact that this line takes the place of; may be repeated")
-	cmd.Flags().StringArrayVar(&request.Files, "file", nil, "the instruction file (default: those that your hosts load); may be repeated")
+	cmd.Flags().StringArrayVar(&request.Files, "file", nil, "the instruction file (default: those that your agents load); may be repeated")
 	cmd.Flags().BoolVar(&request.Undo, "undo", false, "take the rule out of the instruction files again")
-	return a.orPersonal("promote the personal rule with this key, to the files that your hosts load in every project", a.governed(cmd, func(p *store.Project, args []string) (store.Operation, error) {
-		request.Ref = args[0]
+	return a.orPersonal("promote the personal rule with this key, to the files that your agents load in every project", a.governed(cmd, func(p *store.Project, args []string) (store.Operation, error) {
+		switch {
+		case a.user && len(args) != 1:
+			return store.Operation{}, usagef("with --user, promote takes one KEY")
+		case request.All == (len(args) > 0):
+			return store.Operation{}, usagef("promote needs ID@VERSION, or else --all")
+		case !request.All:
+			request.Ref, request.Also = args[0], args[1:]
+		}
 		if err := request.Check(); err != nil {
 			return store.Operation{}, usageError{err}
 		}

@@ -114,7 +114,7 @@ func readinessRows(r admin.Readiness, row func(string, styled)) {
 	if r.Unfinished > 0 {
 		row("Cut short", yellow(prose.Count(r.Unfinished, "file")+"; see `holdfast sources`"))
 	}
-	row("Review", plain(fmt.Sprintf("%d waiting, %d accepted but not promoted", r.Waiting, r.Accepted)))
+	row("Review", plain(fmt.Sprintf("%d waiting, %d accepted and yet to be placed", r.Waiting, r.Accepted)))
 	if r.Facts+r.Canon+r.Pages > 0 {
 		row("Kept", plain(prose.Count(r.Facts+r.Canon, "fact")+", "+prose.Count(r.Pages, "wiki page")))
 	}

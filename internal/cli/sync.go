@@ -19,10 +19,10 @@ func (a *app) sync() *cobra.Command {
 	var dryRun bool
 	cmd := &cobra.Command{
 		Use:   "sync [URL]",
-		Short: "Share what is persisted and kept with other machines, through PostgreSQL",
+		Short: "Share what you have kept with other machines, through PostgreSQL",
 		Long: "Send this store's shared chain to a PostgreSQL server, and take in those of the others.\n" +
 			"The URL and the project are remembered; the password is not. It comes from PGPASSWORD, ~/.pgpass or the URL.\n" +
-			"Prompts, transcripts, session entries, observed commands and unreviewed notes never leave.",
+			"Prompts, transcripts, a session's rules, observed commands and unreviewed notes never leave.",
 		Example: "  holdfast sync --dry-run\n  holdfast sync postgres://dev@db.example.com/memory --project billing\n  holdfast sync",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 1 { // without quoting them, since one may hold a password

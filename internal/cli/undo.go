@@ -16,7 +16,7 @@ func (a *app) undo() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "undo",
 		Short: "Take back your latest decision, as a whole",
-		Long: "Take back your latest decision on rules and facts, as a whole: a remember, keep, forget, rewording, review or promotion.\n" +
+		Long: "Take back your latest decision on rules and facts, as a whole: a remember, keep, forget, rewording, review or promote.\n" +
 			"Run it again for the one before. If an instruction file would change, it previews first, as promote does.",
 		Example: "  holdfast undo",
 		Args:    arguments(),

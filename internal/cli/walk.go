@@ -84,9 +84,9 @@ type action struct {
 }
 
 func actionsFor(d review.Detail) []action {
-	actions := []action{{'a', "accept", "accept these words, and go on to promote them"}}
+	actions := []action{{'a', "accept", "accept these words, and go on to choose their place"}}
 	if d.State == candidate.Accepted || len(d.Promotions) > 0 {
-		actions = []action{{'p', "promote", "choose where it goes, and see the change first"}}
+		actions = []action{{'p', "place", "choose where it goes, and see the change first"}}
 	}
 	return append(actions,
 		action{'e', "edit", "reword it; E does so in your editor"},
@@ -227,7 +227,7 @@ func (w *walk) accept(d review.Detail) (settled bool, err error) {
 			return false, err
 		}
 	}
-	if err := w.promote(d); err != nil {
+	if err := w.promote(d.Places, d.Ref()); err != nil {
 		return true, err
 	}
 	for _, offer := range d.Offers {
@@ -238,18 +238,18 @@ func (w *walk) accept(d review.Detail) (settled bool, err error) {
 	return true, nil
 }
 
-func (w *walk) promote(d review.Detail) error {
-	if len(d.Places) == 1 {
-		if _, err := w.promoteTo(d, d.Places[0]); w.ends(err) {
+func (w *walk) promote(places []string, refs ...string) error {
+	if len(places) == 1 {
+		if _, err := w.promoteTo(refs, places[0]); w.ends(err) {
 			return err
 		}
 		return nil
 	}
-	prompt, keys := "Promote it to:", ""
-	for _, place := range d.Places {
+	prompt, keys := "Keep where?", ""
+	for _, place := range places {
 		prompt, keys = prompt+" "+keyLabel(place[0], place), keys+place[:1]
 	}
-	for len(d.Places) > 0 {
+	for len(places) > 0 {
 		key, err := w.keys.choose(prompt+" [n]ot now [?]help", keys+"nsq?")
 		switch {
 		case key == 'q':
@@ -264,15 +264,15 @@ func (w *walk) promote(d review.Detail) error {
 			})
 			continue
 		}
-		if promoted, err := w.promoteTo(d, d.Places[strings.IndexByte(keys, key)]); promoted || w.ends(err) {
+		if promoted, err := w.promoteTo(refs, places[strings.IndexByte(keys, key)]); promoted || w.ends(err) {
 			return err
 		}
 	}
 	return nil
 }
 
-func (w *walk) promoteTo(d review.Detail, place string) (promoted bool, err error) {
-	op, err := admin.Promote(w.p, review.Promotion{Ref: d.Ref(), To: place})
+func (w *walk) promoteTo(refs []string, place string) (promoted bool, err error) {
+	op, err := admin.Promote(w.p, review.Promotion{Ref: refs[0], Also: refs[1:], To: place})
 	if err != nil {
 		return false, err
 	}
@@ -285,14 +285,14 @@ func (w *walk) promoteTo(d review.Detail, place string) (promoted bool, err erro
 		return true, nil
 	}
 	if yes, err := w.keys.agrees("Apply this?"); !yes {
-		w.out.line("Not promoted; it stays in the queue.")
+		w.out.line("Not placed; it stays in the queue.")
 		return false, err
 	}
 	if out, err = op.Confirm(w.p, out.OperationID); err != nil {
 		return false, err
 	}
 	w.noteStep()
-	w.done.promoted++
+	w.done.promoted += len(refs)
 	w.printReceipt(out)
 	return true, nil
 }
@@ -321,7 +321,7 @@ func (w *walk) printDone() {
 	add(w.done.settled, prose.Count(w.done.settled, "conflict")+" settled")
 	add(w.done.everywhere, fmt.Sprint(w.done.everywhere, " kept everywhere"))
 	add(w.done.accepted, fmt.Sprint(w.done.accepted, " accepted"))
-	add(w.done.promoted, fmt.Sprint(w.done.promoted, " promoted"))
+	add(w.done.promoted, fmt.Sprint(w.done.promoted, " placed"))
 	add(w.done.guards, prose.Count(w.done.guards, "guard")+" set")
 	add(w.done.rejected, fmt.Sprint(w.done.rejected, " rejected"))
 	add(w.done.deferred, fmt.Sprint(w.done.deferred, " deferred"))

@@ -58,7 +58,7 @@ func TestWalkTakesARuleToItsFileAndItsGuard(t *testing.T) {
 	s.press("i")
 	s.answer(atQuestion, "y")
 	testkit.Contains(t, s.answer(atQuestion, "y"), "Receipt", "--command 'git push --force'")
-	testkit.Contains(t, s.ends(0), "1 accepted, 1 promoted, 1 guard set. 0 left")
+	testkit.Contains(t, s.ends(0), "1 accepted, 1 placed, 1 guard set. 0 left")
 	testkit.Contains(t, p.Read("CLAUDE.md"), "# Project\n", "- never run `git push --force`\n")
 	testkit.Contains(t, p.OK("guard", "test", "git push --force"), "Stopped by guard")
 }
@@ -180,8 +180,19 @@ func TestWalkUndoesAndRejectsTheRest(t *testing.T) {
 	s.answer(atCandidate, "r")
 	s.answer(atCandidate, "u")
 	testkit.Contains(t, s.answer(atCandidate, "R"), "1 of 3")
-	s.answer("Mark 3 candidates as rejected?", "y")
+	s.answer("Mark 3 rules as rejected?", "y")
 	testkit.Contains(t, s.ends(0), "3 rejected. 0 left")
 	p.OK("undo")
 	testkit.Equal(t, "candidates after one undo", len(p.Candidates()), 3)
+}
+
+func TestWalkAcceptsAndPlacesTheRest(t *testing.T) {
+	p := withCandidates(t, "The sky is green", "Staging is in Ohio")
+	s := walkOf(t, p)
+	s.answer(atCandidate, "A")
+	s.answer("Mark 2 rules as accepted?", "y")
+	s.answer("Keep where?", "l")
+	s.answer("Apply this?", "y")
+	testkit.Contains(t, s.ends(0), "2 accepted, 2 placed. 0 left")
+	testkit.Contains(t, p.OK("facts"), "green", "Ohio")
 }

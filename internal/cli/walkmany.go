@@ -21,7 +21,7 @@ func (w *walk) decideRest(ref string, decision candidate.State, count *int) (set
 			w.out.line("  %s", prose.Line(c.Text, 100))
 		}
 	}
-	if yes, err := w.keys.agrees(fmt.Sprintf("Mark %s as %s?", prose.Count(len(refs), "candidate"), decision)); !yes || len(refs) == 0 {
+	if yes, err := w.keys.agrees(fmt.Sprintf("Mark %s as %s?", prose.Count(len(refs), "rule"), decision)); !yes || len(refs) == 0 {
 		return false, err
 	}
 	decided, err := review.Decide(w.p, refs, decision, review.Verdict{})
@@ -30,8 +30,11 @@ func (w *walk) decideRest(ref string, decision candidate.State, count *int) (set
 	}
 	*count, w.at = *count+len(refs), len(w.queue)
 	w.printElsewhere(decided.Elsewhere)
+	if decision == candidate.Accepted {
+		err = w.promote(review.PlacesFor(decided.Candidates...), refs...)
+	}
 	w.nameUndo()
-	return true, nil
+	return true, err
 }
 
 // undo takes back the latest step of this walk, and returns to its candidate.

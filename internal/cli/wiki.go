@@ -79,7 +79,7 @@ func (a *app) wikiDraft() *cobra.Command {
 func (a *app) showDraft(p *store.Project, c *candidate.Candidate) error {
 	return a.show(c.Listed(), func() {
 		a.printCandidates(p, []candidate.Listed{c.Listed()})
-		a.err.line("A draft becomes a page once a person has accepted and promoted it; see `holdfast review`.")
+		a.err.line("A draft becomes a page once a person has accepted it in `holdfast review`.")
 	})
 }
 

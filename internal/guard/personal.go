@@ -38,7 +38,7 @@ func (sh Sheet) dropHidden(tx *record.Tx, sessionID string) error {
 	for line := range bytes.Lines(rules.lines) {
 		var m Match
 		_, match, _ := bytes.Cut(line, []byte("\t"))
-		if _ = json.Unmarshal(match, &m); !hides(m.Key, m.Words) { // the file has a checksum
+		if _ = json.Unmarshal(match, &m); !hides(m.ID, m.Key, m.Words) { // the file has a checksum
 			kept = append(kept, line...)
 		}
 	}
@@ -46,15 +46,15 @@ func (sh Sheet) dropHidden(tx *record.Tx, sessionID string) error {
 	return nil
 }
 
-func hiding(tx *record.Tx, sessionID string) (func(key, words string) bool, error) {
+func hiding(tx *record.Tx, sessionID string) (func(id, key, words string) bool, error) {
 	s, err := session.Find(tx, sessionID)
 	if err != nil {
 		return nil, err
 	}
 	here, err := memory.InForce(tx, s)
 	hides := memory.Hiding(here)
-	return func(key, words string) bool {
-		return hides(&memory.Entry{Content: memory.Content{Key: key, Value: words, Author: record.User}})
+	return func(id, key, words string) bool {
+		return hides(&memory.Entry{ID: id, Content: memory.Content{Key: key, Value: words, Author: record.User}})
 	}, err
 }
 
@@ -63,7 +63,7 @@ func personalRules(tx *record.Tx, sessionID string) (rules []Said, err error) {
 	entries, _ := memory.Personal(tx) // `list` tells of a fault
 	hides, err := hiding(tx, sessionID)
 	for _, e := range entries {
-		if bans := e.Bans(); err == nil && len(bans) > 0 && !hides(e.Key, e.Value) {
+		if bans := e.Bans(); err == nil && len(bans) > 0 && !hides(e.ID, e.Key, e.Value) {
 			rules = append(rules, Said{Basis: ByEntry, ID: e.ID, Key: e.Key, Words: e.Value, Personal: true, Stops: bans})
 		}
 	}

@@ -49,7 +49,7 @@ func TestTheReceiptCountsWhatWasDelivered(t *testing.T) {
 	p.Say("old", strings.Join(rules, "\n"))
 	answer := p.Say("new", "where were we?")
 	n := strings.Count(answer.Specific.Context, "constraint [")
-	testkit.Contains(t, answer.Notice, fmt.Sprintf(" %d rules", n), fmt.Sprintf("no room for %d entries", 200-n), "`holdfast list --session new`")
+	testkit.Contains(t, answer.Notice, fmt.Sprintf(" %d rules", n), fmt.Sprintf("no room for %d rules", 200-n), "`holdfast list --session new`")
 }
 
 func TestWorkIsHandedBackToTheSessionThatBeganIt(t *testing.T) {

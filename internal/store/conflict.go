@@ -28,7 +28,33 @@ type Choice struct {
 	Event string   `json:"event"`
 	Over  []string `json:"over"` // all that they saw
 
-	Beside []string `json:"beside,omitempty"` // if set, no value is picked: these subjects only seem to disagree with it
+	Truce       // if there is one, no value is picked
+	Undone bool `json:"undone,omitempty"` // the truce is taken back
+}
+
+// Truce is what a person has said of the things that some words disagree with.
+type Truce struct {
+	Beside  []string `json:"beside,omitempty"`  // subjects, or events of personal rules, that only seem to disagree
+	Instead []string `json:"instead,omitempty"` // personal rules that give way in this project
+}
+
+// Empty reports whether nothing was said.
+func (t Truce) Empty() bool { return len(t.Beside)+len(t.Instead) == 0 }
+
+// Without leaves out what other has.
+func (t Truce) Without(other Truce) Truce {
+	without := func(ids, gone []string) []string {
+		return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return slices.Contains(gone, id) })
+	}
+	return Truce{without(t.Beside, other.Beside), without(t.Instead, other.Instead)}
+}
+
+// After is the truce that a choice leaves.
+func (t Truce) After(c Choice) Truce {
+	if c.Undone {
+		return t.Without(c.Truce)
+	}
+	return Truce{slices.Concat(t.Beside, c.Beside), slices.Concat(t.Instead, c.Instead)}
 }
 
 // Choose gives the chosen value and the set after a choice. Of two opposite choices the first stands: ok is false for the second.
@@ -49,6 +75,7 @@ type Offer struct {
 	Author   record.Author `json:"author"`
 	Teammate string        `json:"teammate,omitempty"`
 	Time     string        `json:"time"`
+	Personal bool          `json:"personal,omitempty"` // it holds in all the person's projects
 
 	Over []string `json:"-"` // the events that it settles
 }

@@ -125,18 +125,26 @@ func promote(r *http.Request, p *store.Project) (page, error) {
 		Ref: r.PathValue("ref"), To: r.FormValue("to"), Title: r.FormValue("title"),
 		Supersedes: strings.Fields(r.FormValue("supersedes")), Undo: r.Form.Has("undo"),
 	}
+	many := request.Ref == "many"
+	if ticked := r.URL.Query()["ref"]; many && len(ticked) == 0 {
+		return manyWith(r, p, errors.New("tick some rules first, and then choose where they go"))
+	} else if many {
+		request.Ref, request.Also = ticked[0], ticked[1:]
+	}
 	data := previewData{Back: origin(r), Promotion: request}
 	op, err := admin.Promote(p, request)
 	data.on = cmp.Or(op.On, p)
 	data.Heading, data.Done = placing(data.on, request)
 	next := func() string { return origin(r) }
-	if strings.HasPrefix(r.URL.Path, "/review/") {
+	if many {
+		data.Back, next = "/review/many?pile="+string(review.Unfinished), func() string { return "/review" }
+	} else if strings.HasPrefix(r.URL.Path, "/review/") {
 		data.Back, next = reviewPath(request.Ref, r), func() string { return afterStep(r, p, request.Ref) }
 	}
 	if err != nil {
 		return page{Template: "preview", Title: data.Heading, Data: data, Problem: err}, nil
 	}
-	if request.To == review.ToLine {
+	if request.To == review.ToLine && !request.Many() {
 		data.Rivals, _ = review.Rivals(p, request.Ref) // the preview meets the same failure
 		data.Rivals = slices.DeleteFunc(data.Rivals, func(it *facts.Item) bool { return slices.Contains(request.Supersedes, it.ID) })
 	}
@@ -159,6 +167,8 @@ func promote(r *http.Request, p *store.Project) (page, error) {
 func placing(on *store.Project, request review.Promotion) (heading string, done func(store.Outcome) string) {
 	heading, form := "Add this to the instructions?", "Added %[1]s to %[2]s."
 	switch {
+	case request.Many():
+		return fmt.Sprintf("Keep these %d rules?", 1+len(request.Also)), nil
 	case request.Undo:
 		heading, form = "Leave this out of the instructions?", "Took %[1]s out of %[2]s."
 	case request.To == review.ToLine:

@@ -11,7 +11,6 @@ import (
 
 	"github.com/holdfast/holdfast/internal/admin"
 	"github.com/holdfast/holdfast/internal/knowledge/candidate"
-	"github.com/holdfast/holdfast/internal/knowledge/facts"
 	"github.com/holdfast/holdfast/internal/knowledge/review"
 	"github.com/holdfast/holdfast/internal/knowledge/wiki"
 	"github.com/holdfast/holdfast/internal/prose"
@@ -131,7 +130,7 @@ func verdictOf(r *http.Request) review.Verdict {
 func quoted(words string) string { return "“" + prose.Line(words, 90) + "”" }
 
 func decided(decision candidate.State, listed []candidate.Listed) notice {
-	what, them := prose.Count(len(listed), "rule"), "each"
+	what, them := prose.Count(len(listed), "rule"), "them"
 	if len(listed) == 1 {
 		what, them = quoted(cmp.Or(listed[0].Title, listed[0].Text)), "it"
 	}
@@ -191,14 +190,5 @@ func chooseValue(r *http.Request, p *store.Project) (page, error) {
 	if err != nil {
 		return reviewWith(r, p, err)
 	}
-	done := quoted(c.Values[0].Text) + " stays. The next sync tells the others."
-	if r.PostForm.Has("also") {
-		done = "Both stay, and are no longer marked as disagreeing."
-	} else if c.Kind == facts.Disagreement {
-		done = quoted(c.Values[0].Text) + " stays."
-		for _, other := range c.Values[1:] {
-			done += " " + quoted(other.Text) + " is out of use."
-		}
-	}
-	return page{Redirect: "/review", Notice: notice{Done: done}}, nil
+	return page{Redirect: "/review", Notice: notice{Done: review.Settled(c, r.PostForm.Has("also"))}}, nil
 }

@@ -33,7 +33,7 @@ func manyWith(r *http.Request, p *store.Project, problem error) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	data := manyData{Tabs: tabsOf(piles), Pile: review.Pile(cmp.Or(r.FormValue("pile"), string(review.Unread))), Ticked: r.PostForm["ref"]}
+	data := manyData{Tabs: tabsOf(piles), Pile: review.Pile(cmp.Or(r.FormValue("pile"), string(review.Unread))), Ticked: r.Form["ref"]}
 	var groups []candidate.Group
 	groups, data.Pager = paged(r, piles[data.Pile], manyShown)
 	data.Pager.Query = url.Values{"pile": {string(data.Pile)}}
@@ -54,8 +54,10 @@ func decideMany(r *http.Request, p *store.Project) (page, error) {
 		return manyWith(r, p, err)
 	}
 	next := "/review/many?" + url.Values{"pile": {r.FormValue("pile")}, "page": {r.FormValue("page")}}.Encode()
-	if decision == candidate.Accepted {
-		next = reviewPath(d.Listed[0].Ref(), nil)
+	if decision == candidate.Accepted && len(ticked) == 1 {
+		next = reviewPath(ticked[0], nil)
+	} else if decision == candidate.Accepted {
+		next = "/review/many?" + url.Values{"pile": {string(review.Unfinished)}, "ref": ticked}.Encode()
 	}
 	return page{Redirect: next, Notice: decided(decision, d.Listed)}, nil
 }

@@ -59,7 +59,7 @@ func (t *trace) placedRules(place store.Place, going []record.Event) (found plac
 	}
 	for _, path := range slices.Sorted(maps.Keys(lines)) {
 		// A file with damaged markers is left alone, and named as out of reach.
-		edit, err := dream.RemoveRule(path, slices.Contains(files, candidate.File{Path: path, Created: true}), lines[path]...)
+		edit, err := dream.Edits{}.RemoveRule(path, slices.Contains(files, candidate.File{Path: path, Created: true}), lines[path]...)
 		if name, _ := place.Relative(path); err == nil && edit.Needed() {
 			change := store.Change{Action: "remove", Kind: "rule in", ID: name, Text: prose.Line(strings.Join(lines[path], " "), 200)}
 			found.lines = append(found.lines, ruleLines{change, edit})

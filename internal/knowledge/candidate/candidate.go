@@ -67,6 +67,17 @@ const (
 	Erased    State = "erased"
 )
 
+// Plain is what a person calls the state.
+func (s State) Plain() string {
+	if s == Promoted {
+		return "kept"
+	}
+	return string(s)
+}
+
+// PlainSource is a proposal's source as a person is shown it.
+func PlainSource(source string) string { return strings.ReplaceAll(source, FromEntry, "the rule [") }
+
 // Review is the body of [KindReview].
 type Review struct {
 	Version      int    `json:"version"`
@@ -92,6 +103,9 @@ type Promotion struct {
 	Files     []File `json:"files,omitempty"`
 	Undone    bool   `json:"undone,omitempty"` // it takes the earlier promotion to this place back
 }
+
+// Where names the files of a promotion, for a sentence.
+func (p Promotion) Where() string { return strings.ReplaceAll(p.Item, ", ", " and ") }
 
 // Instructions is the place of a promotion to the files that hosts always load.
 const Instructions = "instructions"

@@ -47,12 +47,12 @@ func Exact(tx *record.Tx, ref string) (*Candidate, error) {
 		return nil, err
 	}
 	if c == nil || c.State == Erased {
-		return nil, fmt.Errorf("there is no candidate %q%s; `holdfast review --list` shows them", id, suggest(tx, id))
+		return nil, fmt.Errorf("review has no %q%s; `holdfast review --list` shows what it has", id, suggest(tx, id))
 	}
 	if version, err := strconv.Atoi(number); err != nil {
 		return nil, fmt.Errorf("name the version that you read, as in %s", c.Ref())
 	} else if version != c.Version {
-		return nil, fmt.Errorf("version %d is stale or unknown: the candidate is now %s; read that version before you decide", version, c.Ref())
+		return nil, fmt.Errorf("version %d is stale or unknown: it is now %s; read that version before you decide", version, c.Ref())
 	}
 	return c, nil
 }

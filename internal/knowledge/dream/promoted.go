@@ -31,29 +31,40 @@ func RuleLine(rule string) (string, error) {
 	}
 	switch line := "- " + strings.Join(words, " "); {
 	case len(line) > ruleLimit:
-		return "", fmt.Errorf("the rule has %d bytes and the limit is %d; reword the candidate to make it shorter", len(line), ruleLimit)
+		return "", fmt.Errorf("the rule has %d bytes and the limit is %d; reword it to make it shorter", len(line), ruleLimit)
 	case strings.Contains(line, "<!--") || prose.Printable(line) != line:
-		return "", errors.New("the rule has an HTML comment or a control character, which could hide it or what follows; reword the candidate without it")
+		return "", errors.New("the rule has an HTML comment or a control character, which could hide it or what follows; reword the rule without it")
 	default:
 		return line, nil
 	}
 }
 
-func rewrite(path string, edit func(lines []string) []string) (disk.Change, error) {
+// Edits is the changes that are worked out so far, one for each file. A further change to a file includes them.
+type Edits []disk.Change
+
+// With adds a change, in the place of the one that it includes.
+func (edits Edits) With(change disk.Change) Edits {
+	return append(slices.DeleteFunc(edits, func(c disk.Change) bool { return c.Target == change.Target }), change)
+}
+
+func (edits Edits) rewrite(path string, edit func(lines []string) []string) (disk.Change, error) {
 	f, err := disk.Read(path)
 	if err != nil {
 		return disk.Change{}, err
 	}
+	change := disk.Change{File: f, After: f.Data}
+	if i := slices.IndexFunc(edits, func(c disk.Change) bool { return c.Target == f.Target }); i >= 0 {
+		change.After = edits[i].After
+	}
 	var before []string
-	if all := strings.Split(promotedBlock.Text(f.Data), "\n"); len(all) > 2 {
+	if all := strings.Split(promotedBlock.Text(change.After), "\n"); len(all) > 2 {
 		before = all[1 : len(all)-2]
 	}
-	change := disk.Change{File: f, After: f.Data}
 	switch after := edit(slices.Clone(before)); {
 	case len(after) == 0, strings.Join(after, "\n") == heading:
-		change.After, err = promotedBlock.Remove(f.Data)
+		change.After, err = promotedBlock.Remove(change.After)
 	case !slices.Equal(after, before):
-		change.After, err = promotedBlock.Set(f.Data, strings.Join(after, "\n"))
+		change.After, err = promotedBlock.Set(change.After, strings.Join(after, "\n"))
 	}
 	if err != nil {
 		return change, fmt.Errorf("%s: %w. Nothing was written; repair or remove the markers, or choose another file with `holdfast promote --file`", path, err)
@@ -63,8 +74,8 @@ func rewrite(path string, edit func(lines []string) []string) (disk.Change, erro
 
 // AddRule works out a file with the line at the end of its block, or in the place of its old wording.
 // The rest of the block is the person's to edit.
-func AddRule(path, line string, old ...string) (disk.Change, error) {
-	return rewrite(path, func(lines []string) []string {
+func (edits Edits) AddRule(path, line string, old ...string) (disk.Change, error) {
+	return edits.rewrite(path, func(lines []string) []string {
 		outdated := func(other string) bool { return other != line && slices.Contains(old, other) }
 		switch i := slices.IndexFunc(lines, outdated); {
 		case slices.Contains(lines, line):
@@ -84,13 +95,13 @@ func HasRule(path, rule string) bool {
 	if err != nil {
 		return false
 	}
-	change, err := AddRule(path, line)
+	change, err := Edits{}.AddRule(path, line)
 	return err == nil && !change.Needed()
 }
 
-// RemoveRule is the reverse of [AddRule]. A file that was created for a rule goes if nothing else is in it.
-func RemoveRule(path string, created bool, gone ...string) (disk.Change, error) {
-	change, err := rewrite(path, func(lines []string) []string {
+// RemoveRule is the reverse of [Edits.AddRule]. A file that was created for a rule goes if nothing else is in it.
+func (edits Edits) RemoveRule(path string, created bool, gone ...string) (disk.Change, error) {
+	change, err := edits.rewrite(path, func(lines []string) []string {
 		return slices.DeleteFunc(lines, func(line string) bool { return slices.Contains(gone, line) })
 	})
 	change.Delete = created && change.Needed() && len(change.After) == 0

@@ -17,7 +17,7 @@ const sessionsRead = 20
 
 func entryNote(e *memory.Entry) *note {
 	return &note{about: e.Value, Proposal: candidate.Proposal{
-		Text: e.Value, Type: string(e.Type), Author: e.Author, Source: "entry [" + e.Key + "]",
+		Text: e.Value, Type: string(e.Type), Author: e.Author, Source: candidate.FromEntry + e.Key + "]",
 		Evidence: []candidate.Evidence{{Event: e.Event, Subject: e.ID, End: len(e.Value)}},
 	}}
 }

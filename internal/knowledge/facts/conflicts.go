@@ -107,8 +107,8 @@ func (it *Item) value() store.Contender[Content] {
 func (it *Item) foldChoice(e record.Event) error {
 	var choice store.Choice
 	err := e.Decode(&choice)
-	if len(choice.Beside) > 0 {
-		it.Beside = append(it.Beside, choice.Beside...)
+	if !choice.Empty() {
+		it.Truce = it.After(choice)
 	} else if chosen, rest, ok := it.Contenders.Choose(it.value(), choice); ok {
 		it.Content, it.Event, it.Contenders = chosen.Content, chosen.Event, rest
 		it.Over = choice.Over

@@ -93,7 +93,7 @@ type Item struct {
 	Event    string      `json:"event"` // of this revision
 	Removal  Removal     `json:"removal,omitzero"`
 	Matter   string      `json:"matter,omitempty"` // see [contradict.Stance]
-	Beside   []string    `json:"beside,omitempty"` // what a person has let these words stand beside
+	store.Truce
 
 	Contenders store.Contenders[Content] `json:"rivals,omitempty"`
 	Teammate   string                    `json:"-"` // who kept this revision, if not this user
@@ -157,7 +157,7 @@ func fold(it *Item, e record.Event) error {
 	old := it.value()
 	defer func() {
 		if it.Text != old.Content.Text || it.Key != old.Content.Key {
-			it.Matter, it.Beside = it.Stance().Matter, nil
+			it.Matter, it.Truce = it.Stance().Matter, store.Truce{}
 		}
 	}()
 	it.ID, it.Time = e.Subject, e.Time

@@ -35,8 +35,8 @@ func (sh Shelf) ByMatter() map[string][]string {
 	return ids
 }
 
-// LetStand is a person's word that a fact does not disagree with some entries and facts.
-func (it *Item) LetStand(tx *record.Tx, beside []string) error {
-	_, err := change(tx, it.ID, KindChoose, store.Choice{Event: it.Event, Over: it.Over, Beside: beside})
+// LetStand records a person's truce for a fact, or takes it back.
+func (it *Item) LetStand(tx *record.Tx, t store.Truce, undone bool) error {
+	_, err := change(tx, it.ID, KindChoose, store.Choice{Event: it.Event, Over: it.Over, Truce: t, Undone: undone})
 	return err
 }

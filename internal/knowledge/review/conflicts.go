@@ -2,12 +2,14 @@ package review
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/knowledge/facts"
 	"github.com/holdfast/holdfast/internal/knowledge/statement"
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
@@ -55,20 +57,7 @@ func Conflicts(tx *record.Tx) ([]store.Conflict, error) {
 		return nil, err
 	}
 	disagreements, err := statement.Disagreements(tx)
-	return slices.Concat(conflicts, disagreements, personalDisagreements(tx)), err
-}
-
-func personalDisagreements(tx *record.Tx) (all []store.Conflict) {
-	if beside := tx.Beside(); beside != nil {
-		_ = beside.Read(func(tx *record.Tx) (err error) { // the status tells of a fault
-			all, err = statement.Disagreements(tx)
-			return err
-		})
-	}
-	for i := range all {
-		all[i].Personal = true
-	}
-	return all
+	return append(conflicts, disagreements...), err
 }
 
 // Choose is a person's act: it settles a conflict for the value that an event wrote, and returns it with that value first.
@@ -94,7 +83,7 @@ func Choose(p *store.Project, event string, also ...string) (settled store.Confl
 	if err := p.Record.Read(find); err != nil { // so that a mistyped id creates no store
 		return settled, err
 	}
-	if settled.Personal {
+	if settled.Personal && !p.IsPersonal() { // so that it creates no store here
 		return Choose(p.Personal(), event, also...)
 	}
 	reviewer := p.Person("")
@@ -112,5 +101,27 @@ func Choose(p *store.Project, event string, also ...string) (settled store.Confl
 		}
 		return facts.Choose(tx, settled.Values[0])
 	})
+	if errors.Is(err, statement.ErrAllPersonal) {
+		return Choose(p.Personal(), event, also...)
+	}
 	return settled, err
+}
+
+// Settled is the receipt of [Choose].
+func Settled(c store.Conflict, all bool) string {
+	quoted := func(v store.Offer) string { return "“" + prose.Line(v.Text, 200) + "”" }
+	if all {
+		return "They stay, and are no longer marked as disagreeing."
+	} else if c.Kind != facts.Disagreement {
+		return quoted(c.Values[0]) + " stays. The next sync tells the others."
+	}
+	done := quoted(c.Values[0]) + " stays."
+	for _, lost := range c.Values[1:] {
+		if lost.Personal && !c.Values[0].Personal {
+			done += " Your personal rule " + quoted(lost) + " now holds only in your other projects."
+		} else {
+			done += " " + quoted(lost) + " is out of use."
+		}
+	}
+	return done
 }

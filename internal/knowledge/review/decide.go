@@ -38,7 +38,7 @@ func act(p *store.Project, refs []string, step func(tx *record.Tx, c *candidate.
 			case c.Ended():
 				return ended(c)
 			case c.Type == candidate.Page && len(c.Promotions) > 0:
-				return fmt.Errorf("%s is promoted already; `holdfast wiki edit` changes the page, and `holdfast maintain --remove %s` takes it out of use",
+				return fmt.Errorf("%s is in the wiki already; `holdfast wiki edit` changes the page, and `holdfast maintain --remove %s` takes it out of use",
 					c.Ref(), c.Promotions[0].Item)
 			case !slices.ContainsFunc(d.Candidates, func(other *candidate.Candidate) bool { return other.ID == c.ID }):
 				d.Candidates = append(d.Candidates, c)
@@ -78,7 +78,7 @@ func Decide(p *store.Project, refs []string, decision candidate.State, v Verdict
 		case c.State == decision:
 			return fmt.Errorf("%s is %s already, by %s", c.Ref(), c.State, c.Review.Reviewer)
 		case len(c.Promotions) > 0 && decision != candidate.Rejected && (decision == candidate.Accepted || !c.AsksForInstructions()):
-			return fmt.Errorf("%s is promoted already; you can still reword or reject it", c.Ref())
+			return fmt.Errorf("%s is kept already; you can still reword or reject it", c.Ref())
 		case decision == candidate.Accepted:
 			if err := CheckWarnings(c.Title+"\n"+c.Text, v.Acknowledge); err != nil {
 				return fmt.Errorf("%s: %w", c.Ref(), err)
@@ -116,7 +116,7 @@ func Edit(p *store.Project, ref, newText string, v Verdict) (Decided, error) {
 	return act(p, []string{ref}, func(tx *record.Tx, c *candidate.Candidate, repeats []*candidate.Candidate) error {
 		switch length := utf8.RuneCountInString(newText); {
 		case length == 0:
-			return errors.New("the new text is empty; to drop the candidate, reject it")
+			return errors.New("the new text is empty; to drop the rule, reject it")
 		case length > wiki.PageLimit:
 			return fmt.Errorf("the new text has %d characters and the limit is %d; shorten it", length, wiki.PageLimit)
 		case newText == c.Text:

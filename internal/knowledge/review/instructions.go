@@ -19,27 +19,32 @@ import (
 type fileEdits struct {
 	store.Preview
 	state   []string
-	changes []disk.Change
+	changes dream.Edits
 }
 
 func (f *fileEdits) add(place store.Place, action, line string, change disk.Change) {
 	name, _ := place.Relative(change.Path)
-	// The block refuses what is binary, and keeps the bytes of another encoding as they are.
-	before, _ := prose.Decode(bytes.ToValidUTF8(change.Data, []byte("\uFFFD")))
-	after, _ := prose.Decode(bytes.ToValidUTF8(change.After, []byte("\uFFFD")))
 	f.Changes = append(f.Changes, store.Change{Action: action, ID: name, Kind: "file", Text: line})
-	f.Diff, f.state = f.Diff+store.Diff(name, before, after), append(f.state, change.Target, string(change.Data))
-	if change.Needed() {
-		f.changes = append(f.changes, change)
+	f.Diff, f.state, f.changes = "", append(f.state, change.Target, string(change.Data)), f.changes.With(change)
+	for _, change := range f.changes {
+		name, _ := place.Relative(change.Path)
+		// The block refuses what is binary, and keeps the bytes of another encoding as they are.
+		before, _ := prose.Decode(bytes.ToValidUTF8(change.Data, []byte("\uFFFD")))
+		after, _ := prose.Decode(bytes.ToValidUTF8(change.After, []byte("\uFFFD")))
+		f.Diff += store.Diff(name, before, after)
 	}
 }
 
-func toInstructions(place store.Place, c *candidate.Candidate, files []string, hosts []dream.Host) (*placement, error) {
+func (f *fileEdits) commit() error {
+	return disk.Commit(slices.DeleteFunc(slices.Clone(f.changes), func(c disk.Change) bool { return !c.Needed() }))
+}
+
+func toInstructions(place store.Place, pending dream.Edits, c *candidate.Candidate, files []string, hosts []dream.Host) (*placement, error) {
 	line, err := dream.RuleLine(c.Text)
 	if err != nil {
 		return nil, err
 	}
-	var edits fileEdits
+	edits := fileEdits{changes: pending}
 	var placed []candidate.File
 	var names []string
 	loaded := ", which every session loads"
@@ -51,7 +56,7 @@ func toInstructions(place store.Place, c *candidate.Candidate, files []string, h
 		}
 	}
 	for _, path := range files {
-		change, err := dream.AddRule(path, line, old)
+		change, err := edits.changes.AddRule(path, line, old)
 		if err != nil {
 			return nil, err
 		}
@@ -63,7 +68,7 @@ func toInstructions(place store.Place, c *candidate.Candidate, files []string, h
 		created := !change.Exists || slices.Contains(earlier.Files, candidate.File{Path: name, Created: true})
 		placed, names = append(placed, candidate.File{Path: name, Created: created}), append(names, name)
 		if !slices.ContainsFunc(hosts, func(h dream.Host) bool { return h.Loads(path) }) {
-			loaded, edits.Notes = "", append(edits.Notes, "No host of this project is known to load "+name+" in every session.")
+			loaded, edits.Notes = "", append(edits.Notes, "No agent of this project is known to load "+name+" in every session.")
 		}
 		for _, h := range hosts {
 			if off := h.SwitchesOff(path); off != "" {
@@ -75,16 +80,14 @@ func toInstructions(place store.Place, c *candidate.Candidate, files []string, h
 			edits.Notes = append(edits.Notes, fmt.Sprintf("%s is a link to %s, outside this worktree.", name, change.Target))
 		}
 	}
-	edits.Summary = fmt.Sprintf("Add %s to %s%s.", c.Ref(), strings.Join(names, ", "), loaded)
+	where := "in " + strings.Join(names, " and ") + loaded
 	for _, file := range earlier.Files { // so that --undo still finds it there
 		if !slices.Contains(names, file.Path) && dream.HasRule(place.Absolute(file.Path), c.Text) {
 			placed, names = append(placed, file), append(names, file.Path)
 		}
 	}
-	item := strings.Join(names, ", ")
-	return &placement{Preview: edits.Preview, state: edits.state, files: placed, put: func(*record.Tx) (string, error) {
-		return item, disk.Commit(edits.changes)
-	}}, nil
+	put := func(*record.Tx) (string, error) { return strings.Join(names, ", "), nil }
+	return &placement{fileEdits: edits, where: where, files: placed, bans: c.Bans(), put: put}, nil
 }
 
 // stands reports whether each file that a promotion wrote to still has the rule.
@@ -104,7 +107,7 @@ func (f *fileEdits) takeOut(tx *record.Tx, place store.Place, c *candidate.Candi
 		if err != nil {
 			return err
 		}
-		change, err := dream.RemoveRule(place.Absolute(file.Path), file.Created || created, line)
+		change, err := f.changes.RemoveRule(place.Absolute(file.Path), file.Created || created, line)
 		if err != nil {
 			return err
 		}
@@ -143,19 +146,19 @@ func Demote(p *store.Project, ref string) store.Operation {
 		}
 		done, placed := c.Placed()
 		if !placed && !c.AsksForInstructions() {
-			return nil, fmt.Errorf("%s is not promoted to instructions, so there is nothing to undo", c.Ref())
+			return nil, fmt.Errorf("%s is in no instruction file, so there is nothing to undo", c.Ref())
 		} else if !placed && len(c.Promotions) == 0 {
-			return nil, fmt.Errorf("%s is not promoted to instructions; `holdfast review reject %[1]s` turns it down", c.Ref())
+			return nil, fmt.Errorf("%s is in no instruction file; `holdfast review reject %[1]s` turns it down", c.Ref())
 		}
 		var edits fileEdits
 		if err := edits.takeOut(tx, p.Place, c); err != nil {
 			return nil, err
 		}
-		edits.Summary = fmt.Sprintf("Take %s out of %s.", c.Ref(), done.Item)
-		summary := fmt.Sprintf("Took %s out of %s.", c.Ref(), done.Item)
+		edits.Summary = "Take this rule out of " + done.Where() + "."
+		summary := "Took the rule out of " + done.Where() + "."
 		if !placed {
-			edits.Summary = fmt.Sprintf("Leave %s as it is kept, and out of the instruction files.", c.Ref())
-			summary = c.Ref() + " stays as it is kept."
+			edits.Summary = "Leave this rule as it is kept, and out of the instruction files."
+			summary = "The rule stays as it is kept."
 		}
 		apply := func(tx *record.Tx, receipt *store.Receipt) error {
 			receipt.Shared, receipt.Items, receipt.Summary = done.Shared(), []string{c.ID}, summary
@@ -163,7 +166,7 @@ func Demote(p *store.Project, ref string) store.Operation {
 			if err := c.Append(tx, candidate.KindPromote, record.User, undone); err != nil {
 				return err
 			}
-			return disk.Commit(edits.changes)
+			return edits.commit()
 		}
 		return &store.Plan{Preview: edits.Preview, State: append(edits.state, done.Operation), Apply: apply}, nil
 	}}

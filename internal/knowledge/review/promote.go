@@ -27,9 +27,11 @@ const (
 	ToInstructions = candidate.Instructions
 )
 
-// Promotion is a request to promote one exact, accepted version.
+// Promotion is a request to promote exact, accepted versions: all of them, or none.
 type Promotion struct {
 	Ref        string
+	Also       []string `json:",omitempty"`
+	All        bool     `json:",omitempty"` // in place of names: all that are accepted and fit the place
 	To         string
 	Title      string   // of the wiki page
 	Files      []string // the instruction files
@@ -39,9 +41,14 @@ type Promotion struct {
 	Hosts []dream.Host `json:"-"` // whose loading of the files the preview speaks of
 }
 
+// Many reports whether the request may be for more than one.
+func (request Promotion) Many() bool { return request.All || len(request.Also) > 0 }
+
 // Check says what is wrong with a request, whatever its candidate.
 func (request Promotion) Check() error {
 	switch {
+	case request.Many() && (request.Undo || len(request.Supersedes) > 0):
+		return errors.New("--undo and --supersedes take one ID@VERSION; `holdfast undo` takes back your latest decision as a whole")
 	case request.Undo && (request.To == "" || request.To == ToInstructions):
 	case !slices.Contains(Places, request.To):
 		return fmt.Errorf("promote needs --to %s%s", strings.Join(Places, "|"), prose.Suggest(request.To, Places))
@@ -58,46 +65,113 @@ func (request Promotion) Check() error {
 
 // placement is how a candidate gets into one place. put returns the id of what it became.
 type placement struct {
-	store.Preview
-	state []string
+	fileEdits
+	where string // as in "keep it as a fact"
 	files []candidate.File
 	bans  []forbid.Ban // that it stops from there
 	put   func(*record.Tx) (string, error)
 }
 
-// Promote has one receipt for each version and place.
+// Promote has one receipt for each request, and one [Undo] takes it back.
 func Promote(p *store.Project, request Promotion) store.Operation {
 	return store.Operation{Name: "promote", Request: request, Author: record.User, Plan: func(tx *record.Tx) (*store.Plan, error) {
-		c, err := candidate.Exact(tx, request.Ref)
+		named, unfit, err := request.candidates(tx)
 		if err != nil {
 			return nil, err
 		}
-		if c.Ended() {
-			return nil, ended(c)
+		var whole placement
+		var earlier *store.Plan
+		var going []*candidate.Candidate
+		for _, c := range named {
+			if earlier, err = alreadyPromoted(tx, p.Place, c, request.To); err != nil {
+				return nil, err
+			} else if earlier != nil {
+				continue
+			}
+			if c.State != candidate.Accepted && len(c.Promotions) == 0 && (!p.IsPersonal() || c.State != candidate.Pending) { // the person wrote those
+				return nil, fmt.Errorf("%s is %s, and only an accepted version can be kept; `holdfast review accept %[1]s` accepts it", c.Ref(), c.State)
+			}
+			place, err := request.place(tx, p.Place, whole.changes, c)
+			if err != nil {
+				return nil, err
+			}
+			whole.join(place, c)
+			going = append(going, c)
 		}
-		if plan, err := alreadyPromoted(tx, p.Place, c, request.To); plan != nil || err != nil {
-			return plan, err
+		if len(going) == 0 {
+			return earlier, nil
 		}
-		if c.State != candidate.Accepted && len(c.Promotions) == 0 && (!p.IsPersonal() || c.State != candidate.Pending) { // the person wrote those
-			return nil, fmt.Errorf("%s is %s, and only an accepted version is promoted; `holdfast review accept %[1]s` accepts it", c.Ref(), c.State)
+		what := "this rule"
+		if len(going) > 1 {
+			what, whole.where = prose.Count(len(going), "rule"), strings.Replace(whole.where, "as a fact", "as facts", 1)
+		} else if going[0].Type == candidate.Page {
+			what = "this page"
 		}
-		place, err := request.place(tx, p.Place, c)
-		if err != nil {
-			return nil, err
+		whole.Summary = "Keep " + what + " " + whole.where + "."
+		if unfit > 0 {
+			whole.Notes = append(whole.Notes, fmt.Sprintf("This leaves out %d that only the wiki has room for.", unfit))
 		}
 		apply := func(tx *record.Tx, receipt *store.Receipt) error {
-			id, err := place.put(tx)
-			if err != nil {
-				return err
+			receipt.Summary = "Kept " + what + " " + whole.where + "." + forbid.Promise(whole.bans)
+			for _, c := range going {
+				if err := request.apply(tx, p.Place, c, receipt); err != nil {
+					return err
+				}
 			}
-			receipt.Summary = fmt.Sprintf("Promoted %s to %s, as %s.", c.Ref(), request.To, id)
-			receipt.Summary += forbid.Promise(place.bans)
-			done := candidate.Promotion{Version: c.Version, To: request.To, Item: id, Operation: receipt.OperationID, Files: place.files}
-			receipt.Shared, receipt.Items = done.Shared(), []string{id, c.ID}
-			return c.Append(tx, candidate.KindPromote, record.User, done)
+			return whole.commit()
 		}
-		return &store.Plan{Preview: place.Preview, State: append(place.state, c.Event, fmt.Sprint(c.Time)), Apply: apply}, nil
+		return &store.Plan{Preview: whole.Preview, State: whole.state, Apply: apply}, nil
 	}}
+}
+
+// candidates finds at least one. unfit counts those that All leaves out.
+func (request Promotion) candidates(tx *record.Tx) (named []*candidate.Candidate, unfit int, err error) {
+	if request.All {
+		accepted, err := candidate.In(tx, candidate.Accepted)
+		named = slices.DeleteFunc(slices.Clone(accepted), func(c *candidate.Candidate) bool { return !slices.Contains(PlacesFor(c), request.To) })
+		if len(named) == 0 {
+			err = cmp.Or(err, errors.New("nothing that you accepted can go there; `holdfast review --list` shows what waits"))
+		}
+		return named, len(accepted) - len(named), err
+	}
+	for _, ref := range append([]string{request.Ref}, request.Also...) {
+		switch c, err := candidate.Exact(tx, ref); {
+		case err != nil:
+			return nil, 0, err
+		case c.Ended():
+			return nil, 0, ended(c)
+		case !slices.ContainsFunc(named, func(other *candidate.Candidate) bool { return other.ID == c.ID }):
+			named = append(named, c)
+		}
+	}
+	return named, 0, nil
+}
+
+func (whole *placement) join(next *placement, c *candidate.Candidate) {
+	unsaid := func(said, more []string) []string {
+		return append(said, slices.DeleteFunc(more, func(s string) bool { return slices.Contains(said, s) })...)
+	}
+	if len(next.changes) > 0 { // its diff includes the earlier ones
+		whole.Diff = ""
+	}
+	whole.Changes, whole.Diff, whole.changes = append(whole.Changes, next.Changes...), whole.Diff+next.Diff, next.changes
+	whole.Conflicts, whole.Notes = unsaid(whole.Conflicts, next.Conflicts), unsaid(whole.Notes, next.Notes)
+	whole.state = append(unsaid(whole.state, next.state), c.Event, fmt.Sprint(c.Time))
+	whole.where, whole.bans = next.where, append(whole.bans, next.bans...)
+}
+
+// apply works the placement out again, since the one before it may have made its page.
+func (request Promotion) apply(tx *record.Tx, here store.Place, c *candidate.Candidate, receipt *store.Receipt) error {
+	place, err := request.place(tx, here, nil, c)
+	if err != nil {
+		return err
+	}
+	done := candidate.Promotion{Version: c.Version, To: request.To, Operation: receipt.OperationID, Files: place.files}
+	if done.Item, err = place.put(tx); err != nil {
+		return err
+	}
+	receipt.Shared, receipt.Items = done.Shared(), append(receipt.Items, done.Item, c.ID)
+	return c.Append(tx, candidate.KindPromote, record.User, done)
 }
 
 // alreadyPromoted is nil if the version has yet to go to that place, or if what it became was purged or has left its file.
@@ -107,7 +181,7 @@ func alreadyPromoted(tx *record.Tx, place store.Place, c *candidate.Candidate, t
 		return nil, nil
 	}
 	done := c.Promotions[i]
-	summary := fmt.Sprintf("%s is already promoted to %s, as %s.", c.Ref(), to, done.Item)
+	summary := fmt.Sprintf("%s is already kept there, as %s.", c.Ref(), done.Item)
 	switch it, err := facts.View.Get(tx, done.Item); {
 	case err != nil || it != nil && it.Text == "":
 		return nil, err
@@ -119,13 +193,9 @@ func alreadyPromoted(tx *record.Tx, place store.Place, c *candidate.Candidate, t
 	return &store.Plan{Preview: store.Preview{Summary: summary}, Earlier: done.Operation}, nil
 }
 
-func (request Promotion) place(tx *record.Tx, here store.Place, c *candidate.Candidate) (*placement, error) {
+func (request Promotion) place(tx *record.Tx, here store.Place, pending dream.Edits, c *candidate.Candidate) (*placement, error) {
 	if request.To == ToInstructions {
-		place, err := toInstructions(here, c, request.Files, request.Hosts)
-		if err == nil {
-			place.bans = c.Bans()
-		}
-		return place, err
+		return toInstructions(here, pending, c, request.Files, request.Hosts)
 	}
 	content := facts.Content{
 		Text: c.Text, Author: c.Author, Reviewer: c.Review.Reviewer, Reason: c.Review.Reason, Candidate: c.Ref(),
@@ -151,7 +221,7 @@ func sourceName(c *candidate.Candidate) string {
 		case strings.HasPrefix(name, "session "):
 			names[i] = "a session"
 		case strings.HasPrefix(name, "entry [") && c.Version > 1: // a captured key has words that the edit may have dropped
-			names[i] = "an entry"
+			names[i] = "a rule"
 		default:
 			names[i] = facts.PathLabel(name)
 		}
@@ -161,7 +231,7 @@ func sourceName(c *candidate.Candidate) string {
 
 func toLine(tx *record.Tx, c *candidate.Candidate, content facts.Content, supersedes []string) (*placement, error) {
 	if length := utf8.RuneCountInString(c.Text); !facts.FitsLine(c.Text) {
-		return nil, fmt.Errorf("a fact is one line of at most %d characters, and %s has %s and %d; promote it to the wiki, or reword it",
+		return nil, fmt.Errorf("a fact is one line of at most %d characters, and %s has %s and %d; keep it in the wiki, or reword it",
 			facts.LineLimit, c.Ref(), prose.Count(strings.Count(c.Text, "\n")+1, "line"), length)
 	}
 	content.Form, content.Text = facts.Fact, facts.Unwrapped(c.Text)
@@ -169,7 +239,7 @@ func toLine(tx *record.Tx, c *candidate.Candidate, content facts.Content, supers
 	if err != nil {
 		return nil, err
 	}
-	place := &placement{Preview: store.Preview{Summary: fmt.Sprintf("Keep %s as a one-line fact.", c.Ref())}, bans: forbid.Lasting(content.Text)}
+	place := &placement{where: "as a fact", bans: forbid.Lasting(content.Text)}
 	change := store.Change{Action: "add", Kind: string(facts.Fact), Text: content.Text}
 	var twin *facts.Item
 	if i := slices.IndexFunc(kept, func(it *facts.Item) bool { return facts.Same(content, it.Content) }); i >= 0 {
@@ -235,7 +305,7 @@ func toWiki(tx *record.Tx, c *candidate.Candidate, content facts.Content, title 
 		return nil, err
 	}
 	old, before := pages.Titled(content.Title), ""
-	place := &placement{Preview: store.Preview{Summary: fmt.Sprintf("Keep %s as the wiki page %q.", c.Ref(), content.Title)}}
+	place := &placement{where: "in the wiki"}
 	place.Changes = []store.Change{{Action: "add", Kind: string(facts.Page), Text: content.Title}}
 	if old != nil {
 		before, place.state, place.Changes[0].Action, place.Changes[0].ID = old.Text, []string{old.Event}, "replace", old.ID
@@ -261,12 +331,16 @@ func toWiki(tx *record.Tx, c *candidate.Candidate, content facts.Content, title 
 // Places lists where candidates can go.
 var Places = []string{ToLine, ToWiki, ToInstructions}
 
-// PlacesFor lists where one candidate can go, the likeliest place first.
-func PlacesFor(c *candidate.Candidate) []string {
-	switch long := !facts.FitsLine(c.Text) || c.Type == candidate.Page; {
-	case c.Assessment.Critical && long:
+// PlacesFor lists where all of some candidates can go, the likeliest place first.
+func PlacesFor(all ...*candidate.Candidate) []string {
+	critical, long := true, false
+	for _, c := range all {
+		critical, long = critical && c.Assessment.Critical, long || !facts.FitsLine(c.Text) || c.Type == candidate.Page
+	}
+	switch {
+	case critical && long:
 		return []string{ToInstructions, ToWiki}
-	case c.Assessment.Critical:
+	case critical:
 		return []string{ToInstructions, ToLine, ToWiki}
 	case long:
 		return []string{ToWiki}

@@ -9,7 +9,6 @@ import (
 	"github.com/holdfast/holdfast/internal/knowledge/dream"
 	"github.com/holdfast/holdfast/internal/knowledge/statement"
 	"github.com/holdfast/holdfast/internal/store"
-	"github.com/holdfast/holdfast/internal/store/disk"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
@@ -80,7 +79,7 @@ func undo(p *store.Project) store.Operation {
 			if err := r.Apply(tx); err != nil {
 				return err
 			}
-			return disk.Commit(edits.changes)
+			return edits.commit()
 		}
 		return &store.Plan{Preview: edits.Preview, State: append(edits.state, r.ID), Apply: apply}, nil
 	}}
@@ -96,7 +95,7 @@ func (f *fileEdits) putBack(tx *record.Tx, place store.Place, c statement.Replac
 	line, _ := dream.RuleLine(c.Was.Written()) // both were checked when they were written
 	old, _ := dream.RuleLine(c.Now.Written())
 	for _, file := range was.Files {
-		change, err := dream.AddRule(place.Absolute(file.Path), line, old)
+		change, err := f.changes.AddRule(place.Absolute(file.Path), line, old)
 		if err != nil {
 			return err
 		}
@@ -106,7 +105,7 @@ func (f *fileEdits) putBack(tx *record.Tx, place store.Place, c statement.Replac
 		if slices.ContainsFunc(was.Files, func(had candidate.File) bool { return had.Path == file.Path }) {
 			continue
 		}
-		change, err := dream.RemoveRule(place.Absolute(file.Path), file.Created, old)
+		change, err := f.changes.RemoveRule(place.Absolute(file.Path), file.Created, old)
 		if err != nil {
 			return err
 		}

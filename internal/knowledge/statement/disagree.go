@@ -2,6 +2,7 @@ package statement
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -40,7 +41,11 @@ func (found parts) sides() (all []*side) {
 		return byName[name]
 	}
 	for _, e := range found.entries {
-		s := of("", e.Value)
+		key := ""
+		if e.Personal && len(found.candidates) == 0 { // apart from a project's fact in its words
+			key = "personal"
+		}
+		s := of(key, e.Value)
 		s.entries = append(s.entries, e)
 	}
 	for _, it := range found.facts {
@@ -59,7 +64,7 @@ func (s *side) offer() (o store.Offer, name string) {
 	switch {
 	case len(s.entries) > 0:
 		e := s.entries[0]
-		return store.Offer{Event: e.Event, ID: e.ID, Text: e.Value, Author: e.Author, Teammate: e.Teammate, Time: e.Time.RFC3339()}, "[" + e.Key + "]"
+		return store.Offer{Event: e.Event, ID: e.ID, Text: e.Value, Author: e.Author, Teammate: e.Teammate, Time: e.Time.RFC3339(), Personal: e.Personal}, "[" + e.Key + "]"
 	case len(s.facts) > 0:
 		it := s.facts[0]
 		return store.Offer{Event: it.Event, ID: it.ID, Text: it.Statement(), Author: it.Author, Teammate: it.Teammate, Time: it.Time.RFC3339()}, it.ID
@@ -76,14 +81,24 @@ func (s *side) stance() contradict.Stance {
 }
 
 // standsBeside reports whether a person has let s stand beside other. New words on either side end that.
+// The truce between a personal rule and a project's is on that project's record alone.
 func (s *side) standsBeside(other *side) bool {
-	return slices.ContainsFunc(s.entries, func(e *memory.Entry) bool { return other.hasAny(e.Beside) }) ||
-		slices.ContainsFunc(s.facts, func(it *facts.Item) bool { return other.hasAny(it.Beside) })
+	names := func(beside []string) bool {
+		return other.hasAny(beside) || other.personal() && slices.Contains(beside, other.entries[0].Event)
+	}
+	return s.personal() && !other.personal() ||
+		slices.ContainsFunc(s.entries, func(e *memory.Entry) bool { return names(e.Beside) }) ||
+		slices.ContainsFunc(s.facts, func(it *facts.Item) bool { return names(it.Beside) })
 }
+
+func (s *side) personal() bool { return len(s.entries) > 0 && s.entries[0].Personal }
+
+// theirs reports whether s is a personal rule, seen from a project.
+func (s *side) theirs(tx *record.Tx) bool { return s.personal() && !tx.Personal() }
 
 func (s *side) keyed() bool { return len(s.facts) > 0 && s.facts[0].Form == facts.Canon }
 
-// byMatter has the ids of the project's kept entries and of the facts.
+// byMatter has the ids of the project's kept entries, of the facts, and of the personal rules that hold here.
 func (r *Reader) byMatter() (map[string][]string, error) {
 	if r.matters != nil {
 		return r.matters, nil
@@ -93,8 +108,12 @@ func (r *Reader) byMatter() (map[string][]string, error) {
 		r.shelf, err = facts.LoadShelf(r.tx)
 	}
 	r.matters, r.disputed = r.shelf.ByMatter(), map[string]disagreement{}
+	if rules := r.personalRules(); len(rules) > 0 {
+		entries = append(slices.DeleteFunc(slices.Clone(rules), memory.Hiding(entries)), entries...)
+	}
 	for _, e := range entries {
 		if e.Matter != "" && (e.Shared || e.Author == record.User) {
+			r.entries[e.ID] = e
 			r.matters[e.Matter] = append(r.matters[e.Matter], e.ID)
 		}
 	}
@@ -181,7 +200,9 @@ func (s *side) mark(plain bool) string {
 	rival := s.rivals[0]
 	offer, name := rival.offer()
 	heldBack := offer.Author == record.Agent && len(rival.entries) > 0 && rival.entries[0].Unreviewed()
-	if facts.FitsLine(offer.Text) && !heldBack {
+	if offer.Personal && !plain { // a project's record may keep the mark, and so it has no personal words
+		name = "the personal rule " + name
+	} else if facts.FitsLine(offer.Text) && !heldBack {
 		words := `"` + facts.Unwrapped(offer.Text) + `"`
 		if name += " " + words; plain {
 			name = words
@@ -245,10 +266,14 @@ func Disagreements(tx *record.Tx) (conflicts []store.Conflict, err error) {
 	all, err := NewReader(tx).disagreements()
 	for _, d := range all {
 		c := conflictAmong(d.latestFirst())
-		c.OneOnly = d.drifted
+		c.OneOnly, c.Personal = d.drifted, allPersonal(d.sides)
 		conflicts = append(conflicts, c)
 	}
 	return conflicts, err
+}
+
+func allPersonal(sides []*side) bool {
+	return !slices.ContainsFunc(sides, func(s *side) bool { return !s.personal() })
 }
 
 func (d disagreement) latestFirst() []*side {
@@ -276,6 +301,9 @@ func conflictAmong(sides []*side) store.Conflict {
 	return c
 }
 
+// ErrAllPersonal means that a choice is to be settled in the personal store.
+var ErrAllPersonal = errors.New("the choice is among personal rules")
+
 // Settle is a person's choice of the words that some events wrote. One takes the place of its rivals, and several all stay.
 // It gives the chosen first, and then what gave way.
 func Settle(tx *record.Tx, events []string, reviewer string) (store.Conflict, error) {
@@ -291,10 +319,15 @@ func Settle(tx *record.Tx, events []string, reviewer string) (store.Conflict, er
 			continue
 		case len(chosen) > 1 && d.drifted:
 			return store.Conflict{}, ErrOneStatement
+		case !tx.Personal() && allPersonal(chosen) && (len(chosen) > 1 || allPersonal(chosen[0].rivals)):
+			return store.Conflict{}, ErrAllPersonal
 		case len(chosen) > 1:
 			return conflictAmong(chosen), letStand(tx, chosen)
 		}
 		winner := chosen[0]
+		if winner.theirs(tx) { // its personal rivals are the next choice
+			winner.rivals = slices.DeleteFunc(winner.rivals, (*side).personal)
+		}
 		settled := conflictAmong(append(chosen, winner.rivals...))
 		if d.drifted {
 			return settled, (&change{Reader: r}).rejoin(d, winner)
@@ -304,13 +337,18 @@ func Settle(tx *record.Tx, events []string, reviewer string) (store.Conflict, er
 	return store.Conflict{}, cmp.Or(err, fmt.Errorf("%s are not the values of one conflict; `holdfast review` lists those that are open", strings.Join(events, " and ")))
 }
 
-// prevail takes a side's rivals out of use. The follower sees to the rest of their statements.
+// prevail takes a side's rivals out of use, a personal rule only in this project. The follower sees to the rest of their statements.
 func (s *side) prevail(tx *record.Tx, reviewer string) (err error) {
 	removal := facts.Removal{Status: facts.Removed, Reviewer: reviewer}
 	if len(s.facts) > 0 {
 		removal.Status, removal.By = facts.Superseded, s.facts[0].ID
 	}
+	var truce store.Truce
 	for _, rival := range s.rivals {
+		if rival.theirs(tx) {
+			truce.Instead = append(truce.Instead, rival.entries[0].ID)
+			continue
+		}
 		for _, it := range rival.facts {
 			err = cmp.Or(err, facts.Remove(tx, it.ID, removal))
 		}
@@ -318,22 +356,38 @@ func (s *side) prevail(tx *record.Tx, reviewer string) (err error) {
 			err = cmp.Or(err, e.Drop(tx))
 		}
 	}
-	return err
+	if truce.Empty() || err != nil {
+		return err
+	}
+	if len(s.entries) > 0 {
+		return s.entries[0].LetStand(tx, truce, false)
+	}
+	// Every session gets a personal rule, so every session must get what takes its place.
+	e, err := memory.ForProject(tx, s.facts[0].Statement())
+	if err != nil {
+		return err
+	}
+	return e.LetStand(tx, truce, false)
 }
 
 func letStand(tx *record.Tx, sides []*side) (err error) {
 	for _, s := range sides {
-		var beside []string
+		if s.theirs(tx) {
+			continue
+		}
+		var truce store.Truce
 		for _, other := range sides {
-			if other != s {
-				beside = append(beside, other.ids()...)
+			if other.theirs(tx) {
+				truce.Beside = append(truce.Beside, other.entries[0].Event)
+			} else if other != s {
+				truce.Beside = append(truce.Beside, other.ids()...)
 			}
 		}
 		for _, it := range s.facts {
-			err = cmp.Or(err, it.LetStand(tx, beside))
+			err = cmp.Or(err, it.LetStand(tx, truce, false))
 		}
 		for _, e := range s.entries {
-			err = cmp.Or(err, e.LetStand(tx, beside))
+			err = cmp.Or(err, e.LetStand(tx, truce, false))
 		}
 	}
 	return err

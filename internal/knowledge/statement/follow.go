@@ -21,7 +21,7 @@ var Feature = &store.Feature{
 		Kinds: []record.Kind{
 			memory.KindWrite, memory.KindRetire, memory.KindChoose, session.KindRemove,
 			candidate.KindPropose, candidate.KindEdit, candidate.KindReview, candidate.KindPromote, candidate.KindWithdraw,
-			facts.KindWrite, facts.KindRemove, facts.KindRestore,
+			facts.KindWrite, facts.KindRemove, facts.KindRestore, facts.KindChoose,
 		},
 		Follow: follow,
 	},
@@ -134,7 +134,7 @@ func setState(tx *record.Tx, c *candidate.Candidate, state candidate.State) erro
 // followChoice rewords the values that lost a conflict to the one that was chosen.
 func (ch *change) followChoice(event record.Event) error {
 	var choice store.Choice
-	if err := event.Decode(&choice); err != nil || len(choice.Beside) > 0 {
+	if err := event.Decode(&choice); err != nil || !choice.Empty() {
 		return err
 	}
 	chosen, err := memory.View.Get(ch.tx, event.Subject)

@@ -73,7 +73,7 @@ func (r *Reader) describe(found parts) (string, error) {
 			places = append(places, fmt.Sprintf("kept in the wiki page %q", page.Title))
 		}
 		if done, placed := c.Placed(); placed && !c.FilesBehind() {
-			places = append(places, "written in "+done.Item)
+			places = append(places, "written in "+done.Where())
 		}
 		if why := r.whyItWaits(c, found); why != "" {
 			waits = append(waits, why)
@@ -140,10 +140,14 @@ func (r *Reader) filesWait(c *candidate.Candidate) string {
 	if r.tx.Personal() {
 		ref += " --user"
 	}
-	if c.Ended() {
-		return done.Item + " still has it" + r.naming("; `holdfast promote %s --undo` takes it out, after a preview", ref)
+	files := done.Item + " still has"
+	if len(done.Files) > 1 {
+		files = done.Where() + " still have"
 	}
-	return done.Item + " still has the old words" + r.naming("; `holdfast promote %s --to instructions` rewrites them, after a preview", ref)
+	if c.Ended() {
+		return files + " it" + r.naming("; `holdfast promote %s --undo` takes it out, after a preview", ref)
+	}
+	return files + " the old words" + r.naming("; `holdfast promote %s --to instructions` rewrites them, after a preview", ref)
 }
 
 // PersonalFilesBehind says, given a project's transaction, which instruction files have old words of a personal rule.
@@ -164,33 +168,36 @@ func PersonalFilesBehind(tx *record.Tx) (waits []string) {
 	return waits
 }
 
-// Annotate gives each of a list its standing. about names an element's key and words, and its field for the answer.
-func Annotate[T any](p *store.Project, list []T, about func(*T) (key, words string, standing *string)) error {
-	return p.Record.Read(func(tx *record.Tx) (err error) {
-		r := NewReader(tx)
-		for i := 0; i < len(list) && err == nil; i++ {
-			if key, words, standing := about(&list[i]); words != "" {
-				*standing, err = r.Standing(key, words)
+// ReadBoth runs fn in the project, and then among the personal rules, where it knows what they disagree with here.
+func ReadBoth(p *store.Project, reader func(*record.Tx) *Reader, fn func(r *Reader, personal bool) error) error {
+	var marked map[string]*side
+	read := func(tx *record.Tx) (err error) {
+		r := reader(tx)
+		r.marked = marked
+		if marked, err = r.marks(); err != nil {
+			return err
+		}
+		return fn(r, tx.Personal())
+	}
+	err := p.Record.Read(read)
+	if err == nil && p.HasPersonal() {
+		_ = p.Personal().Record.Read(read) // it must cost the project nothing, and the status tells of a fault
+	}
+	return err
+}
+
+// Entries gives each of some entries its standing.
+func Entries(p *store.Project, lists ...[]memory.Listed) error {
+	return ReadBoth(p, NewReader, func(r *Reader, personal bool) (err error) {
+		for _, list := range lists {
+			for i, e := range list {
+				if err == nil && (e.Holds == memory.Everywhere) == personal {
+					list[i].Standing, err = r.Standing(e.Key, e.Value)
+				}
 			}
 		}
 		return err
 	})
-}
-
-// Entries is [Annotate] for entries.
-func Entries(p *store.Project, list []memory.Listed) error {
-	of := func(p *store.Project) error {
-		return Annotate(p, list, func(e *memory.Listed) (string, string, *string) {
-			if (e.Holds == memory.Everywhere) != p.IsPersonal() {
-				return "", "", nil
-			}
-			return e.Key, e.Value, &e.Standing
-		})
-	}
-	if !p.IsPersonal() && slices.ContainsFunc(list, func(e memory.Listed) bool { return e.Holds == memory.Everywhere }) {
-		_ = of(p.Personal()) // it must cost the project nothing
-	}
-	return of(p)
 }
 
 // Facts is [facts.List], with the standing of those in use.
@@ -199,11 +206,14 @@ func Facts(p *store.Project, form facts.Form, history bool) ([]facts.Listed, err
 	if err != nil || form != facts.Fact {
 		return list, err
 	}
-	return list, Annotate(p, list, func(it *facts.Listed) (string, string, *string) {
-		if it.Status != facts.Current {
-			return "", "", nil
+	return list, p.Record.Read(func(tx *record.Tx) (err error) {
+		r := NewReader(tx)
+		for i, it := range list {
+			if err == nil && it.Status == facts.Current {
+				list[i].Standing, err = r.Standing("", it.Text)
+			}
 		}
-		return "", it.Text, &it.Standing
+		return err
 	})
 }
 
@@ -223,9 +233,8 @@ func Related(tx *record.Tx, s *session.Session, settings store.Settings, prompt 
 	}
 	r.know(entries)
 	err = r.Mark(pieces)
-	personal, _ := memory.Personal(tx) // the brief tells of a fault
 	held := map[string]bool{}
-	for _, e := range append(memory.Deliverable(entries, s, settings), personal...) {
+	for _, e := range append(memory.Deliverable(entries, s, settings), r.personalRules()...) {
 		held[candidate.NameOf(e.Value)] = true
 	}
 	return slices.DeleteFunc(pieces, func(p facts.Piece) bool {

@@ -25,8 +25,9 @@ type Reader struct {
 	plain bool
 
 	// What disagrees is read once too.
-	entries  map[string]*memory.Entry // the project's, by id
+	entries  map[string]*memory.Entry // the project's, and the personal rules that are compared with them, by id
 	inOrder  []*memory.Entry
+	personal []*memory.Entry
 	shelf    facts.Shelf
 	matters  map[string][]string
 	disputed map[string]disagreement
@@ -44,6 +45,14 @@ func (r *Reader) project() ([]*memory.Entry, error) {
 	entries, err := memory.InForce(r.tx, nil)
 	r.know(entries)
 	return entries, err
+}
+
+func (r *Reader) personalRules() []*memory.Entry {
+	if r.personal == nil {
+		rules, _ := memory.Personal(r.tx) // the brief tells of a fault
+		r.personal = append([]*memory.Entry{}, rules...)
+	}
+	return r.personal
 }
 
 func (r *Reader) know(entries []*memory.Entry) {

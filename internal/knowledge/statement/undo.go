@@ -53,6 +53,7 @@ func decides(e record.Event) bool {
 		Reason   string
 		Reviewer string
 		Session  string
+		store.Truce
 	}
 	if e.Author != record.User || e.Decode(&body) != nil {
 		return false
@@ -64,8 +65,10 @@ func decides(e record.Event) bool {
 		return body.Reason == string(memory.Forgotten) || body.Reason == string(memory.Widened)
 	case candidate.KindReview:
 		return body.Reviewer != ""
+	case memory.KindChoose, facts.KindChoose:
+		return !body.Empty()
 	}
-	return e.Kind != candidate.KindPropose && e.Kind != memory.KindChoose
+	return e.Kind != candidate.KindPropose
 }
 
 func recordDecision(tx *record.Tx, events []record.Event) error {
@@ -179,7 +182,9 @@ func (r *Reversal) entry(tx *record.Tx, id string) error {
 		reason = memory.Moved
 	}
 	step := func() error { return now.Revert(tx, was, reason) }
-	if back {
+	if back && !left.Without(was.Truce).Empty() {
+		r.add("reopen", "", name, was.Value, func() error { return now.LetStand(tx, left.Without(was.Truce), true) })
+	} else if back {
 		r.add("restore", "", name, was.Value, step)
 	} else if now.InForce() {
 		r.add("drop", "", name, now.Value, step)
@@ -198,6 +203,8 @@ func (r *Reversal) fact(tx *record.Tx, id string) error {
 		r.Blocked = "some of it was purged"
 	case stands != (left.Removal.Status == "") || stands && left.Text != now.Text:
 		r.Blocked = fmt.Sprintf("the %s %s has changed since", now.Form, id)
+	case stood && !left.Without(was.Truce).Empty():
+		r.add("reopen", string(was.Form), id, was.Text, func() error { return now.LetStand(tx, left.Without(was.Truce), true) })
 	case stood:
 		r.add("restore", string(was.Form), id, was.Text, func() error {
 			_, err := facts.Write(tx, now, was.Content)
@@ -226,7 +233,7 @@ func (r *Reversal) candidate(tx *record.Tx, id string) error {
 		if was.Written() != now.Written() {
 			r.Files = append(r.Files, Replacement{now, was})
 		}
-		r.add("back to", string(was.State), id, was.Text, func() error { return revert(tx, now, was) })
+		r.add("back to", was.State.Plain(), id, was.Text, func() error { return revert(tx, now, was) })
 	}
 	return nil
 }

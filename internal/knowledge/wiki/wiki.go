@@ -87,7 +87,7 @@ func (pages Pages) find(name string) (*facts.Item, error) {
 		return page, nil
 	}
 	names := append(prose.Names(pages, func(p *facts.Item) string { return p.Title }), prose.Names(pages, func(p *facts.Item) string { return p.ID })...)
-	return nil, fmt.Errorf("there is no page %q%s; `holdfast wiki list` shows them, and a draft becomes one only by review and promotion",
+	return nil, fmt.Errorf("there is no page %q%s; `holdfast wiki list` shows them, and a draft becomes one only by review",
 		name, prose.Suggest(name, names))
 }
 

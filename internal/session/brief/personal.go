@@ -1,7 +1,6 @@
 package brief
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/session/memory"
@@ -36,14 +35,23 @@ func ForRecord(tx *record.Tx, text string) string {
 			continue
 		}
 		if within = strings.HasPrefix(line, personalLead); within {
-			i := slices.IndexFunc(rules, func(e *memory.Entry) bool { return strings.HasPrefix(entryLine(e), line) })
-			if line = personalStub; i >= 0 {
-				line += rules[i].ID
-			}
+			line = stubFor(rules, line)
 		}
 		lines = append(lines, line)
 	}
 	return strings.Join(lines, "\n")
+}
+
+// stubFor keeps the mark after a rule, which quotes no personal one.
+func stubFor(rules []*memory.Entry, line string) string {
+	for _, e := range rules {
+		if mark, marked := strings.CutPrefix(line, entryLine(e)); marked {
+			return personalStub + e.ID + mark
+		} else if strings.HasPrefix(entryLine(e), line) {
+			return personalStub + e.ID
+		}
+	}
+	return personalStub
 }
 
 // FromRecord is the reverse of [ForRecord]. It is not whole if one of the rules is gone.

@@ -102,7 +102,7 @@ func (c *Chat) deliveryReceipt(verb string, b *brief.Brief, leftOut int) string 
 	}
 	receipt := verb + " " + b.Contents() + "."
 	if leftOut > 0 {
-		receipt += fmt.Sprintf(" There was no room for %s; see `holdfast list --session %s`.", prose.Count(leftOut, "entry"), c.Event.Session)
+		receipt += fmt.Sprintf(" There was no room for %s; see `holdfast list --session %s`.", prose.Count(leftOut, "rule"), c.Event.Session)
 	}
 	return receipt
 }

@@ -1,6 +1,7 @@
 package contradict
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,7 +9,7 @@ import (
 )
 
 // Edition is part of the version of the views that keep a [Stance.Matter]. Raise it when that changes for any text.
-const Edition = 1
+const Edition = 2
 
 // Stance is a kept statement, read for comparison with others. The zero Stance opposes none.
 type Stance struct {
@@ -16,6 +17,7 @@ type Stance struct {
 	Matter string
 
 	gist    prose.Gist
+	frame   frame
 	setting *setting
 	bare    bool     // it is a value alone, which its key names
 	owners  []string // words that a setting leaves out, although they tell two things apart
@@ -30,7 +32,8 @@ func StanceOf(key, text string) (s Stance) {
 		return s
 	}
 	s.gist = prose.GistOf(text)
-	s.Matter = s.gist.Topic()
+	s.frame = frameOf(s.gist)
+	s.Matter = cmp.Or(strings.Join(s.frame.words, " "), s.gist.Topic())
 	ws := split(text)
 	if len(ws) > 0 {
 		_, length := valueAt(ws, 0)
@@ -60,7 +63,7 @@ func (s Stance) Opposes(o Stance) bool {
 	switch {
 	case s.Matter == "" || s.Matter != o.Matter || s.bare && o.bare:
 		return false
-	case s.gist.Reverses(o.gist):
+	case s.gist.Reverses(o.gist), s.frame.opposes(o.frame):
 		return true
 	case a == nil || b == nil || s.gist.Forbids() || o.gist.Forbids():
 		return false

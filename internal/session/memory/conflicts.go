@@ -58,8 +58,8 @@ func (e *Entry) value() store.Contender[Content] {
 func (e *Entry) foldChoice(event record.Event) error {
 	var choice store.Choice
 	err := event.Decode(&choice)
-	if len(choice.Beside) > 0 {
-		e.Beside = append(e.Beside, choice.Beside...)
+	if !choice.Empty() {
+		e.Truce = e.After(choice)
 	} else if chosen, rest, ok := e.Contenders.Choose(e.value(), choice); ok {
 		e.take(chosen.Content)
 		e.Event, e.Time, e.Contenders = chosen.Event, event.Time, rest

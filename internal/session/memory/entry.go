@@ -47,6 +47,14 @@ func (t Type) Check() error {
 // Rule reports whether entries of this type bind the agent, and so reach subagents too.
 func (t Type) Rule() bool { return t == Constraint || t == Premise || t == Scope || t == Correction }
 
+// Noun is what a person calls an entry of this type.
+func (t Type) Noun() string {
+	if t.Rule() {
+		return "rule"
+	}
+	return "note"
+}
+
 // The kinds of event whose subject is an entry.
 const (
 	KindWrite  record.Kind = "entry.write"
@@ -117,9 +125,9 @@ type Entry struct {
 	Repeats int         `json:"repeats,omitempty"`
 	Retired Retirement  `json:"retired,omitzero"`
 
-	Matter   string   `json:"matter,omitempty"` // see [contradict.Stance]
-	Beside   []string `json:"beside,omitempty"` // what a person has let these words stand beside
-	Disputed string   `json:"-"`                // what it disagrees with, once it is marked
+	Matter   string `json:"matter,omitempty"` // see [contradict.Stance]
+	Disputed string `json:"-"`                // what it disagrees with, once it is marked
+	store.Truce
 
 	// Replaced is the user's latest words that later writes to the key took the place of.
 	Replaced []Withdrawal `json:"earlier,omitempty"`

@@ -38,10 +38,7 @@ func searchEntry(e record.Event, p *store.Piece) error {
 	err := e.Decode(&body)
 	p.Kind, p.Rung, p.Text, p.Name = "entry", store.Held, body.Value, body.Key+"\n"+body.Question
 	p.Author, p.ID, p.Ref, p.Session = body.Author, e.Subject, body.Key, body.Session
-	p.Copy, p.Noun = body.From != "", "note"
-	if body.Type.Rule() {
-		p.Noun = "rule"
-	}
+	p.Copy, p.Noun = body.From != "", body.Type.Noun()
 	return err
 }
 

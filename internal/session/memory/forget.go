@@ -14,7 +14,7 @@ import (
 )
 
 // ErrNoEntry means that no entry in force has the key.
-var ErrNoEntry = errors.New("no entry")
+var ErrNoEntry = errors.New("no rule or note")
 
 // Forget retires an entry; its value stays in the record. With no session it
 // looks in the project, and then in this worktree's latest session.

@@ -10,7 +10,7 @@ import (
 )
 
 // ErrChanged means that an entry is no longer what a person read.
-var ErrChanged = errors.New("the entry has changed since you read it")
+var ErrChanged = errors.New("the rule has changed since you read it")
 
 // Found is an entry, in force or not, with the host's id of its session.
 type Found struct {
@@ -32,7 +32,7 @@ func Get(p *store.Project, id string) (found Found, err error) {
 		}
 		s, err := session.View.Get(tx, found.Session)
 		if s == nil {
-			return errors.Join(err, fmt.Errorf("%w holds the entry %s", session.ErrUnknown, id))
+			return errors.Join(err, fmt.Errorf("%w holds the rule %s", session.ErrUnknown, id))
 		}
 		found.SessionID = s.ID
 		return err

@@ -30,11 +30,13 @@ func List(p *store.Project, q Query) (entries []*Entry, err error) {
 			return err
 		}
 		entries, err = InForce(tx, s)
-		if q.Model && err == nil {
+		if q.Model {
 			entries = Deliverable(entries, s, p.Settings)
-			err = Mark(tx, p.Features, entries)
 		}
 		entries, _ = WithPersonal(tx, entries) // [Doubts] tells of a fault
+		if q.Model && err == nil {
+			err = Mark(tx, p.Features, entries)
+		}
 		return err
 	})
 	return slices.DeleteFunc(entries, func(e *Entry) bool {
@@ -166,7 +168,7 @@ func suggest(key string, entries []*Entry) string {
 func Doubts(p *store.Project, caller Caller) (warnings []string) {
 	_ = p.Record.Read(func(tx *record.Tx) error { // the step itself reports a store that cannot be read
 		if unseen := session.Unseen(tx, caller.Session); unseen != "" && !caller.InChat {
-			warnings = []string{unseen + ", so only the project's entries count"}
+			warnings = []string{unseen + ", so only the project's rules count"}
 		}
 		if _, fault := Personal(tx); fault != nil {
 			warnings = append(warnings, fault.Error())

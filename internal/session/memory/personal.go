@@ -49,13 +49,15 @@ func WithPersonal(tx *record.Tx, here []*Entry) (all []*Entry, fault error) {
 	})...), nil
 }
 
-// Hiding tells the personal rules that give way to one of these entries: it has their key, or says the same. An agent's note hides none.
+// Hiding tells the personal rules that give way to one of these entries: it has their key, says the same, or was chosen in their place. An agent's note hides none.
 func Hiding(here []*Entry) func(rule *Entry) bool {
 	here = slices.DeleteFunc(slices.Clone(here), func(e *Entry) bool { return e.Author != record.User && !e.Shared })
 	sh := newShelf(here)
 	return func(rule *Entry) bool {
 		repeated, _ := sh.compare(rule.Content)
-		return repeated != nil || slices.ContainsFunc(here, func(e *Entry) bool { return e.Key == rule.Key && e.overrides(rule) })
+		return repeated != nil || slices.ContainsFunc(here, func(e *Entry) bool {
+			return e.Key == rule.Key && e.overrides(rule) || slices.Contains(e.Instead, rule.ID)
+		})
 	}
 }
 

@@ -115,7 +115,7 @@ func (r *Result) write(tx *record.Tx, caller Caller, w Write, content Content) (
 		}
 	}
 	if w.New && cmp.Or(projects, own) != nil {
-		return fmt.Errorf("there is an entry [%s] already; choose another key, or edit that one", w.Key)
+		return fmt.Errorf("there is a rule [%s] already; choose another key, or edit that one", w.Key)
 	}
 	for _, e := range []*Entry{projects, own} {
 		if e == nil {
@@ -145,7 +145,7 @@ func (r *Result) write(tx *record.Tx, caller Caller, w Write, content Content) (
 		}
 	}
 	if caller.Author == record.Agent && r.Session != nil {
-		return r.Session.Notify(tx, fmt.Sprintf("the agent persisted [%[1]s] for later sessions, unreviewed. "+
+		return r.Session.Notify(tx, fmt.Sprintf("the agent saved [%[1]s] for later sessions, unreviewed. "+
 			"Say `holdfast: keep %[1]s` or `holdfast: forget %[1]s`.", w.Key))
 	}
 	return nil

@@ -22,14 +22,14 @@ func (c Content) Stance() contradict.Stance {
 
 func (e *Entry) take(c Content) {
 	if c.Value != e.Value {
-		e.Beside = nil
+		e.Truce = store.Truce{}
 	}
 	e.Content, e.Matter = c, c.Stance().Matter
 }
 
-// LetStand is a person's word that an entry does not disagree with some entries and facts.
-func (e *Entry) LetStand(tx *record.Tx, beside []string) error {
-	draft := record.Draft{Kind: KindChoose, Author: record.User, Subject: e.ID, Body: store.Choice{Event: e.Event, Over: e.Over, Beside: beside}}
+// LetStand records a person's truce for an entry, or takes it back.
+func (e *Entry) LetStand(tx *record.Tx, t store.Truce, undone bool) error {
+	draft := record.Draft{Kind: KindChoose, Author: record.User, Subject: e.ID, Body: store.Choice{Event: e.Event, Over: e.Over, Truce: t, Undone: undone}}
 	if e.Shared {
 		draft.Chain = record.Shared
 	}
@@ -37,11 +37,20 @@ func (e *Entry) LetStand(tx *record.Tx, beside []string) error {
 	return err
 }
 
-// Mark tells each of the project's entries among some what it disagrees with.
+// ForProject holds a fact's words as a rule of the project.
+func ForProject(tx *record.Tx, words string) (*Entry, error) {
+	here, err := InForce(tx, nil)
+	if err != nil {
+		return nil, err
+	}
+	return put(tx, "", record.User, Content{Key: newShelf(here).freeKey(capture.Key(words)), Value: words, Type: Constraint, Author: record.User})
+}
+
+// Mark tells each of the project's entries and personal rules among some what it disagrees with.
 func Mark(tx *record.Tx, features store.Features, entries []*Entry) (err error) {
 	var marks map[string]string
 	for _, e := range entries {
-		if !e.Persisted() || e.Personal || !e.InForce() {
+		if !e.Persisted() || e.Personal && e.Matter == "" || !e.InForce() {
 			continue
 		}
 		if marks == nil {
