@@ -224,6 +224,20 @@ func TestGeminiTellsCompressionsApart(t *testing.T) {
 	after(2)
 }
 
+func TestGeminiGetsTheSameWordsWithEachRequest(t *testing.T) {
+	t.Parallel()
+	p := testkit.New(t)
+	// Each is harmless, and the two together look like a private block.
+	prompts := []string{"the <private> element is optional", "then the login page", "close it with </private> in the docs"}
+	for _, prompt := range prompts {
+		geminiHook(p, "before_agent", testkit.Fields{"prompt": prompt})
+	}
+	for range 3 {
+		testkit.Contains(t, geminiAsk(p, geminiContext+"A summary with no tag.", geminiAck, "ok"), prompts...)
+	}
+	geminiCompactions(p, 1)
+}
+
 func TestGeminiSubagentGetsTheRulesAndIsNoCompression(t *testing.T) {
 	t.Parallel()
 	p := testkit.New(t)

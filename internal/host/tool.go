@@ -22,7 +22,7 @@ type Tool struct {
 	// Search is set if Reads are files or folders to search. It has the options with which rg would open the same files.
 	Search []string `json:"search,omitempty"`
 
-	PowerShell bool `json:"-"` // Command is for it, and not for a POSIX shell
+	PowerShell bool `json:"powershell,omitempty"` // Command is for it, and not for a POSIX shell
 
 	// Output is what a command printed, if it ended by itself. It is never written
 	// anywhere: the hook reads Checks from it, and those may wait in the spool.

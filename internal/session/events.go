@@ -62,6 +62,7 @@ type Delivery struct {
 	Items    []string `json:"items,omitempty"`    // the kept items in it
 	Settles  bool     `json:"settles,omitempty"`  // no brief is owed to this reader any more
 	Standing bool     `json:"standing,omitempty"` // it goes with each request from now on
+	Altered  bool     `json:"altered,omitempty"`  // masking took words of two turns for one secret, so the text is not what went out
 }
 
 // Recovery is the source of an [Owed] brief that no boundary caused.

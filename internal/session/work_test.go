@@ -137,3 +137,26 @@ func TestAChangeLaterInTheLineUndoesAPass(t *testing.T) {
 	p.Ran("s", "git stash && go test ./... && git stash pop", 0)
 	testkit.Contains(t, p.Marks(id, "All tests pass."), "unverified", "followed by git, which changes files")
 }
+
+func TestPowerShellIsReadAsPowerShell(t *testing.T) {
+	t.Parallel()
+	const failed, passed = "--- FAIL: TestSeats (0.00s)\nFAIL", "ok  \tapp\t0.1s"
+	for _, c := range []struct{ command, output, says string }{
+		{`Set-Location api; & go test .\billing\... 2>&1 | Select-Object -Last 5`, failed, "`cd api && go test ./billing/...` failed in TestSeats"},
+		{"$env:CI = '1'; go test `\n ./... | Select-Object -Last 5", passed, "`go test ./...` passed"},
+		{`.\gradlew.bat test`, "", "`./gradlew.bat test` passed"},
+		{`try { go test ./... } catch { }`, failed, "failed in TestSeats"},
+		{`make gen; if ($?) { go test ./... }`, "", ""},
+	} {
+		p := testkit.New(t)
+		p.Say("s", "add the seats table")
+		p.Hook("PostToolUse", "s", testkit.Fields{
+			"tool_name": "PowerShell", "tool_input": testkit.Fields{"command": c.command}, "tool_response": testkit.Fields{"stdout": c.output},
+		})
+		if brief := p.Start("s", "compact"); c.says == "" {
+			testkit.Lacks(t, brief, "passed")
+		} else {
+			testkit.Contains(t, brief, c.says)
+		}
+	}
+}

@@ -168,6 +168,6 @@ func chain(steps ...step) string {
 func harmless(s step) bool {
 	return prose.OneOf(program(s.words[0].value),
 		"cd pushd popd echo printf export unset source . set shopt true : pwd date sleep mkdir touch "+
-			"clear umask ulimit trap tee tail head cat sort uniq wc cut tr nvm") ||
+			"clear umask ulimit trap tee tail head cat sort uniq wc cut tr nvm select select-object out-string out-null write-host set-location") ||
 		program(s.words[0].value) == "rm" && has(values(s.words), "-f -rf -fr")
 }

@@ -46,7 +46,7 @@ func onlyAsks(args []string) bool {
 	name := Program(args[0])
 	verb, rest := operand(args[1:], "-C -c")
 	switch {
-	case has(args, "--help --version"):
+	case has(args, "--help --version"), prose.OneOf(name, "test-path get-command get-item get-process"):
 		return true
 	case name == "git":
 		return prose.OneOf(verb, "status log show diff grep blame branch remote config describe rev-parse rev-list merge-base "+

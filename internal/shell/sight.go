@@ -37,8 +37,8 @@ func (w *walker) piped(s sight, pipe *syntax.BinaryCmd) sight {
 		return s
 	}
 	switch name := program(args[0]); {
-	case prose.OneOf(name, "tee cat"):
-	case name == "tail":
+	case prose.OneOf(name, "tee cat out-string"):
+	case name == "tail", prose.OneOf(name, "select select-object") && len(args) == 3 && strings.EqualFold(args[1], "-last"):
 		// The end of a list or a loop is that of its last run only.
 		switch left := pipe.X.Cmd.(type) {
 		case *syntax.CallExpr, *syntax.TimeClause, *syntax.BinaryCmd:

@@ -71,28 +71,43 @@ func blockAt(p string, at int, elementEnds map[int]int) (int, source) {
 	case (p[at] == '`' || p[at] == '~') && opensFence(p, at):
 		return fenceEnd(p, at), enclosed
 	case at == 0 || p[at-1] == '\n':
-		if length := untaggedWrapper(p[at:], at == 0 || at < 200 && strings.TrimSpace(p[:at]) == ""); length > 0 {
+		opensPrompt := at == 0 || at < 200 && strings.TrimSpace(p[:at]) == ""
+		if length, from := codexWrapper(p[at:], opensPrompt); length > 0 {
+			return at + length, from
+		}
+		if length := untaggedWrapper(p[at:], opensPrompt); length > 0 {
 			return at + length, client
 		}
 	}
 	return 0, typed
 }
 
+// codexWrapper returns the length of what Codex puts before the request, or 0. A section
+// that we do not know is a paste, since it may hold the person's comments.
+func codexWrapper(text string, opensPrompt bool) (int, source) {
+	const request = "\n## My request for Codex:"
+	if !opensPrompt || !strings.HasPrefix(text, "# ") || !strings.Contains(text, request) {
+		return 0, typed
+	}
+	length := strings.LastIndex(text, request) + len(request) // as Codex does, since a selection may have those words too
+	if prose.HasAnyPrefix(text, "# Context from my IDE setup:", "# Files mentioned by the user:") {
+		return length, client
+	}
+	return length, enclosed
+}
+
 // untaggedWrapper returns the length of the client's text that a line starts, or 0.
 func untaggedWrapper(text string, opensPrompt bool) int {
-	const request = "## My request for Codex:"
+	first, _, _ := strings.Cut(text, "\n")
 	switch {
-	case opensPrompt && prose.HasAnyPrefix(text, "# Context from my IDE setup:", "# Files mentioned by the user:"):
-		if at := strings.Index(text, "\n"+request); at >= 0 {
-			return at + 1 + len(request)
-		}
-	case opensPrompt && strings.HasPrefix(text, "This session is being continued from a previous conversation that ran out of context."):
+	case opensPrompt && endsInColon(first) && prose.HasAnyPrefix(text, "Another Claude session sent a message", "A peer session sent a message"),
+		opensPrompt && strings.HasPrefix(text, "This session is being continued from a previous conversation that ran out of context."):
 		return len(text)
 	case strings.HasPrefix(text, "[Request interrupted by user"):
 		return strings.IndexByte(text[:min(len(text), 50)], ']') + 1
 	case prose.HasAnyPrefix(text, "[holdfast cut the middle of this text", "If you need specific details from before exiting plan mode (",
-		"If this plan can be broken down into multiple independent tasks, consider using the TeamCreate tool"):
-		first, _, _ := strings.Cut(text, "\n")
+		"If this plan can be broken down into multiple independent tasks, consider using the TeamCreate tool",
+		"Read the output file to retrieve the result: ", "Full transcript available at: "):
 		return len(first)
 	}
 	return 0
@@ -104,7 +119,7 @@ func isClientTag(name string) bool {
 
 // tagName returns the name of the tag whose "<" or "</" stands before text, or "".
 func tagName(text string) string {
-	rest := strings.TrimLeftFunc(text, isNameRune)
+	rest := strings.TrimLeftFunc(text, func(c rune) bool { return isNameRune(c) || c == ':' || c == '.' })
 	if rest == "" || !strings.ContainsAny(rest[:1], "> \t\r\n") {
 		return ""
 	}

@@ -67,9 +67,16 @@ const (
 		^during_this_session throughout_this_chat throughout_this_conversation throughout_our ^for_this_chat entire_chat rest_of_the_chat
 		for_this_session$ throughout_this_session throughout_the_session all_session rest_of_this_conversation rest_of_the_conversation
 		whole_conversation entire_conversation ^for_this_conversation rest_of_this_chat whole_chat until_i_say until_further_notice
+		rest_of_our_conversation rest_of_our_chat remainder_of_this_conversation remainder_of_our duration_of_this_conversation duration_of_our
+		until_the_end_of_this_session until_the_end_of_the_session until_this_session_ends until_i_tell_you as_long_as_this_session as_long_as_were_talking
+		applies_to_this_session applies_to_the_session all_your_replies all_your_answers all_your_responses in_every_reply
+		all_future_replies all_future_answers all_future_responses all_future_messages
 		ganze_sitzung ganze_session gesamte_sitzung rest_der_sitzung rest_dieser_sitzung diese_sitzung toda_la_sesion toda_esta_sesion resto_de_la_sesion
 		resto_de_esta_sesion toute_la_session toute_cette_session reste_de_la_session reste_de_cette_session toda_a_sessao toda_esta_sessao
 		resto_da_sessao resto_desta_sessao всю_сессию всей_сессии конца_сессии конца_этой_сессии このセッション セッション中 整个会话 本次会话`
+	// inSession also dates a report or a task.
+	inSession phrases = `in_this_session in_this_chat in_this_conversation during_this_session during_this_chat during_this_conversation
+		during_our_session during_our_conversation for_this_chat for_this_conversation for_our_session for_the_current_session`
 	remembering phrases = `^remember ^keep_in_mind ^bear_in_mind ^dont_forget_that ^merk_dir ^merke_dir ^denk_daran ^denk_dran ^recuerda ^ten_en_cuenta
 		^retiens ^souviens_toi ^rappelle_toi ^lembre* ^запомни* ^помни* ^имей_в_виду 覚えておいて 覚えて$ ^记住`
 	ruleWords phrases = `rule rules constraint constraints conventions convention guidelines policy preferences preference regel regeln grundregeln vorgaben
@@ -103,13 +110,21 @@ const (
 		found yet still but and so there here either happened shown appear* se lo me es esta hay funciona entiendo puedo gracias`
 	// particular words tie an order to the thing at hand.
 	particular phrases = `it that this these those them both one here there option das dies* eso esto ca cela isso это それ これ 这个 那个`
-	reporting  phrases = `says say$ said wrote writes states claims reads$ told tells according_to suggests suggested recommends used_to this_into like_this_one advice
+	reporting  phrases = `says say$ said wrote writes states claims reads$ told tells according_to suggests suggested recommends thinks believes used_to this_into like_this_one advice
 		sagt schreibt schrieb steht laut dice dijo segun dit selon diz disse говорит пишет написано сказал* と言って と書いて によると 他说 她说 写着 写道`
-	rewording phrases = `^translate ^proofread ^rephrase ^reword ^paraphrase ^summarize ^summarise ^critique ^spellcheck translation
+	rewording phrases = `^translate ^proofread ^rephrase ^reword ^paraphrase ^summarize ^summarise ^critique ^spellcheck ^shorten translation
+		^how_do_you_say ^how_would_you_say ^make_this_sound this_sentence
 		^ubersetz* ^traduce ^traduis* ^traduz* ^переведи* 翻訳 訳して 翻译`
+	// reviewing makes a text the thing to look at, not to obey.
+	reviewing phrases = `^review ^check ^audit ^compare ^evaluate ^assess ^improve look_at look_over what_do_you_think thoughts_on feedback_on
+		^pruf* ^uberpruf* ^revisa ^relis ^revise ^проверь* レビュー 审查 检查`
+	// disowning takes back the sentences before it.
+	disowning phrases = `^i_disagree ^i_dont_agree no_longer_true no_longer_applies no_longer_holds not_true_anymore ^we_dropped_it ^we_dropped_that
+		^translate_that ^is_that_true ^is_that_still ^is_that_good_advice`
 	// texts are what a lead-in announces when somebody else's words follow.
 	texts phrases = `readme doc docs document* text sentence* paragraph email mail message comment comments ticket article quote example* prompt
-		feedback review draft post snippet excerpt output log error warning response reply wording old previous their his her file page`
+		feedback review draft post snippet excerpt output log error warning response reply wording old previous their his her file page
+		guide guides guidelines handbook spec wiki`
 	quoting = reporting + " " + rewording + " " + texts
 )
 

@@ -23,6 +23,7 @@ const (
 type Resuming struct {
 	Cue     Cue
 	Only    bool   // it asks for nothing else
+	Topic   string // the "billing" of "where were we with billing?"
 	Summary string // the text of a <summary> block that it carries
 }
 
@@ -39,6 +40,9 @@ func ReadResuming(typed, prompt string) Resuming {
 	for clause := range strings.FieldsFuncSeq(opening, func(c rune) bool { return strings.ContainsRune(".,;:!?\n。，、！？—", c) }) {
 		words := slices.DeleteFunc(prose.Parts(clause), func(word string) bool { return prose.OneOf(word, resumeFillers) })
 		said := greetings.Trim(strings.Join(words, "_"))
+		if question, topic := cutTopic(said); topic != "" && asksWhere(question) {
+			said, r.Topic = question, strings.ReplaceAll(vague.Trim(topic), "_", " ")
+		}
 		cue := cueOf(said)
 		opens := r.Only && r.Cue == NoCue
 		r.Only = r.Only && (cue != NoCue || said == "")
@@ -119,15 +123,21 @@ func afterGoOn(said string) (rest string, found bool) {
 	return goOn.Without(said), goOn.In(said)
 }
 
+// cutTopic parts "where were we" from "with billing".
+func cutTopic(said string) (question, topic string) {
+	words := strings.Split(said, "_")
+	if i := slices.IndexFunc(words, func(word string) bool { return word == "with" || word == "on" }); i >= 3 && slices.Contains(words[:i], "where") {
+		return strings.Join(words[:i], "_"), strings.Join(words[i+1:], "_")
+	}
+	return said, ""
+}
+
 // asksWhere knows "where did we leave off?", but not "where did we put the keys?".
 func asksWhere(said string) bool {
 	said = phrases("you do_you_remember remind_me tell_me").Trim(said)
 	has := func(list phrases) bool { return list.In(said) }
-	switch words := strings.Split(said, "_"); words[0] {
-	case "where": // "where were we with billing?" still asks for the state
-		if i := slices.IndexFunc(words, func(word string) bool { return word == "with" || word == "on" }); i >= 3 {
-			said = strings.Join(words[:i], "_")
-		}
+	switch first, _, _ := strings.Cut(said, "_"); first {
+	case "where":
 		return isVague(said) && (has("we i") && has("were was did had left stopped") || has("we") && has("are") || has("leave left stop"))
 	case "what":
 		return isVague(said) && has("were was did had been") && (has("doing working up middle task") || has("last yesterday") && has("we"))

@@ -135,17 +135,33 @@ func (h *holder) sentences(p paragraph) (found []Statement) {
 			found = append(found, statement)
 		}
 		h.turned = h.turned || announces || v.kind == "" && !isFinished(text) && turning.In(said)
+		_, labelled, _ := strings.Cut(text, ": ")
 		switch ends := s.End == len(p.Text); {
 		case v.kind != "":
-		case rewording.In(fillers.Trim(said)) && (opens || ends || strings.Contains(text, ":")):
+		case len(found) > 0 && disowning.In(fillers.Trim(said)):
+			found = nil
+		case ends && h.handsOver(p, said):
+			h.trails = true
+		case rewording.In(fillers.Trim(said)) && (opens || ends || strings.Contains(text, ":") || phrases("this_in this_to this_sound this_sentence").In(said)):
 			h.doubt = toTheEnd
 		case ends && opens && quoting.In(said), ends && reporting.In(said) && phrases("that$ dies* das$ esto$ ceci$ isto$ это$").In(said):
 			h.doubt = max(h.doubt, inNext)
-		case reporting.In(said), strings.Contains(text, ": ") && texts.In(said), opens && texts.In(said) && !tasks.In(said):
+		case reporting.In(said), labelled != "" && (texts.In(said) || takesItsSide(labelled, true)), opens && texts.In(said) && !tasks.In(said):
 			h.doubt = max(h.doubt, inParagraph)
 		}
 	}
 	return found
+}
+
+// handsOver reports whether the last sentence of p gives the agent what follows as a text to work on.
+func (h *holder) handsOver(p paragraph, said string) bool {
+	rest := strings.TrimSpace(h.prompt[p.end():])
+	if len(rest) > remarkBytes || strings.HasPrefix(rest, "#") {
+		if said := fillers.Trim(said); reviewing.In(said) && texts.In(said) && strings.HasPrefix(strings.TrimLeft(h.prompt[p.end():], " \r"), "\n") {
+			return true
+		}
+	}
+	return endsInColon(p.Text) && phrases("^add_to ^append_to ^put_in ^add_this ^append_this ^put_this").In(said)
 }
 
 // announcing words, unlike "this", seldom point back.
@@ -196,7 +212,7 @@ func judge(sentence string) (v verdict) {
 			return verdict{kind: kind, marked: true}
 		}
 		switch {
-		case v.kind != "" || idioms.In(c.said), c.joined && i > 0 && c.goesOnFrom(all[i-1]):
+		case v.kind != "" || idioms.In(c.said), c.reports(), c.joined && i > 0 && c.goesOnFrom(all[i-1]):
 		case c.forbids() && c.hasObject(len(all) > 1), always.In(c.said), obliging.In(c.said) && !particular.In(c.said), c.bansThing(i, all):
 			v.kind = Constraint
 			// In "add the route, and never use lodash" the request is no part of the rule.
@@ -214,11 +230,22 @@ func judge(sentence string) (v verdict) {
 			break
 		}
 	}
+	if v.kind == "" && isForSession(said) {
+		v = verdict{kind: Constraint, marked: true}
+	}
 	// The reason for a ban may be unsure, and that for a "never" may be of today.
 	if hedging.In(ban) || passing.In(ban) || passing.In(said) && !forever.In(ban) {
 		return verdict{}
 	}
 	return v
+}
+
+// isForSession tells "in this session, call me Sam" from "in this session we fixed it" and "commit the work in this session".
+func isForSession(said string) bool {
+	said = fillers.Trim(said)
+	order := fillers.Trim(inSession.Without(said))
+	return inSession.In(said) && strings.Contains(order, "_") && !subjects.In(order) && !asking.In(order) && !rewording.In(order) && !trouble.In(order) &&
+		!phrases("^let ^lets i we did made done work changes everything").In(order) && (!tasks.In(order) || manner.In(order) || inAWay.In(order))
 }
 
 // withoutReason spells a sentence up to where it says why it forbids something, or else all of it.
@@ -304,10 +331,22 @@ func (c clause) hasObject(beside bool) bool {
 	if _, object, _ := strings.Cut(rest, "_"); rest != c.said && phrases("anything anymore again any changes code").Cover(object) {
 		return false
 	}
-	_, verb, _ := strings.Cut(c.said, "never_")
-	verb, _, _ = strings.Cut(verb, "_")
-	past := strings.HasPrefix(c.said, "never_") && strings.HasSuffix(verb, "ed") && !prose.HasAnySuffix(verb, "eed", "embed")
-	return !past && (!c.isParticular() || beside && phrases("it them").In(rest) && !strings.HasPrefix(rest, "do_"))
+	return !c.isParticular() || beside && phrases("it them").In(rest) && !strings.HasPrefix(rest, "do_")
+}
+
+// reports finds "never works" and "always getting a 500", whose verb is no order.
+func (c clause) reports() bool {
+	rest := phrases("always never").Trim(c.said)
+	verb, object, _ := strings.Cut(rest, "_")
+	switch {
+	case rest == c.said:
+		return false
+	case strings.HasSuffix(verb, "ed"):
+		return !prose.HasAnySuffix(verb, "eed", "embed")
+	case strings.HasSuffix(verb, "ing"):
+		return object != "" && !prose.OneOf(verb, "bring ping string")
+	}
+	return prose.OneOf(verb, "works fails crashes hangs breaks happens gets gives shows loads returns throws finishes")
 }
 
 // isGeneral tells "use pnpm" and "keep commits small" from "use the script to find out why" and "keep the second one".

@@ -42,6 +42,12 @@ const (
 // Instructs reports whether the typed words say how to work, and not just what to do next.
 func (r Reading) Instructs() bool { return r.Weight >= weightInstruction }
 
+// Asks reports whether a prompt is a question, and not a request in the form of one.
+func Asks(prompt string) bool {
+	said := fillers.Trim(prose.Spell(prose.Head(prompt, wrapWidth)))
+	return asking.In(said) || prose.HasAnySuffix(prompt, "?", "？") && !tasks.In(said) && !phrases("^can_we ^could_we").In(said)
+}
+
 // weigh returns the weight of the weightiest sentence.
 func weigh(all []paragraph) (weight int) {
 	for _, p := range all {

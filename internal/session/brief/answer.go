@@ -20,6 +20,7 @@ const (
 	shortAnswer = 100
 	optionLimit = 260
 	endingLimit = 440
+	headLimit   = 70 // of each option, where it is not known which was chosen
 )
 
 // option is an item of a list, a table or a heading that a reply offers under a label.
@@ -30,8 +31,11 @@ var optionStart = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^[\s>#*_|` + "`" + `-]*(?:\p{L}{3,12} (\d{1,2}|[A-Z])\b[*_]*\s*(?:[.):(|—–-]|$)|[(\[]?(\d{1,2}|[A-Za-z]|[ivx]{2,4})[*_]*(?:[.)\]:][\s*_]|\s+[—–|]))`)
 })
 
+// inlineLabel finds "(b)" and "B)" within a sentence.
+var inlineLabel = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` (\([a-hA-H1-9]|[A-H1-9])\) `) })
+
 // answered gives the piece of a reply that a prompt answers, or "" if the prompt needs none: the
-// options that it names, or else the reply's ending, where its question and its advice usually are.
+// options that it names or may name, and the reply's ending, where its question and its advice usually are.
 func answered(reply, typed string) string {
 	if reply == "" || typed == "" {
 		return ""
@@ -39,6 +43,9 @@ func answered(reply, typed string) string {
 	reply = withoutCode(reply)
 	offered, size := options(reply), endingNeeded(reply, typed)
 	chosen := choose(offered, labelsIn(typed, offered))
+	if len(typed) > bareAnswer && listed(typed) != nil && !strings.Contains(reply, "?") && !invitations.In(closing(reply)) {
+		chosen = nil // the user quotes an earlier list, and this one only says what was done
+	}
 	if len(chosen) > 0 {
 		size = endingLimit / 2
 	} else if advised := mentioned().FindStringSubmatch(ending(reply, endingLimit)); advised != nil && size == endingLimit {
@@ -49,11 +56,22 @@ func answered(reply, typed string) string {
 	}
 	end := ending(reply, size)
 	var pieces []string
+	if len(chosen) == 0 && len(typed) <= bareAnswer && !opensWithYesOrNo(typed) && choices.In(closing(reply)+"_"+prose.Spell(typed)) {
+		// The model knows what "the latter" or "die zweite" picks, once it sees the list.
+		for _, o := range lastList(reply) {
+			if head := prose.Line(o.text, headLimit); !strings.Contains(end, strings.TrimSuffix(head, "…")) {
+				pieces = append(pieces, head)
+			}
+		}
+	}
 	for _, o := range chosen {
 		piece := prose.Line(o.text, optionLimit*2/(len(chosen)+1))
 		// Where the list itself ends the reply, the other options would only blur the choice.
-		if _, after, listed := strings.Cut(end, prose.Tail(o.text, 20)); listed && len(chosen) == 1 && size < endingLimit {
-			return strings.TrimSpace(piece + " " + lastQuestion(after))
+		if _, after, found := strings.Cut(end, prose.Tail(o.text, 20)); found && len(chosen) == 1 && size < endingLimit {
+			if asks(after) {
+				piece += " … " + lastQuestion(reply)
+			}
+			return piece
 		}
 		if joined, runsOn := runInto(piece, end); runsOn {
 			end = joined
@@ -62,7 +80,7 @@ func answered(reply, typed string) string {
 		}
 	}
 	if len(chosen) == 0 && !asks(reply) { // the question came before some closing notes
-		pieces = append(pieces, strings.TrimPrefix(lastQuestion(ending(reply[:strings.LastIndexByte(reply, '?')+1], endingLimit)), "… "))
+		pieces = append(pieces, lastQuestion(reply[:strings.LastIndexByte(reply, '?')+1]))
 	}
 	return strings.TrimSpace(strings.Join(append(pieces, end), " "))
 }
@@ -90,7 +108,9 @@ func endingNeeded(reply, typed string) int {
 		return 0
 	case len(typed) <= 2, !strings.ContainsFunc(typed, unicode.IsLetter), yesOrNo && len(typed) <= bareAnswer/2:
 		return endingLimit
-	case !asks(reply), !yesOrNo && strings.HasSuffix(first, "?"):
+	case !yesOrNo && strings.HasSuffix(first, "?"):
+		return 0
+	case !asks(reply) && (len(typed) > shortAnswer || !invitations.In(closing(reply))):
 		return 0
 	case len(typed) <= bareAnswer, yesOrNo && len(typed) <= shortAnswer:
 		return endingLimit
@@ -103,8 +123,18 @@ func endingNeeded(reply, typed string) int {
 // asks reports whether a reply ends by leaving something to the user.
 func asks(reply string) bool { return strings.ContainsAny(prose.Tail(reply, endingLimit), "?？") }
 
+// invitations leave something to the user with no question mark.
+const invitations prose.Phrases = `let_me_know tell_me say_the_word just_say if_you_want if_youd_like if_you_like if_you_prefer your_call up_to_you
+	pick_one choose_one please_choose please_pick please_confirm reply_with sag_bescheid sag_mir avisame dime dis_moi me_avise дайте_знать скажите 教えてください 告诉我`
+
+// choices show that a list is on offer, and no report of what was done.
+const choices prose.Phrases = `which prefer* pick choose choice option* approach* latter former first second third 1st 2nd 3rd 1$ 2$ 3$ 4$ one$ two$ three$
+	welche* cual quel* lequel laquelle qual какой вариант* どれ どちら 哪`
+
+func closing(reply string) string { return prose.Spell(prose.Tail(reply, endingLimit/2)) }
+
 // yesAndNo are the words that mean nothing without their question.
-const yesAndNo = "y yes yeah yep yup ok okay sure agree agreed confirm confirmed approved proceed go do both all n no nope " +
+const yesAndNo = "y yes yeah yep yup ok okay sure agree agreed confirm confirmed approved lgtm sounds proceed go do both all n no nope " +
 	"ja nein sí si oui non sim não да нет はい いいえ 是 是的 好 好的 对 不"
 
 func opensWithYesOrNo(typed string) bool {
@@ -123,7 +153,42 @@ func withoutCode(reply string) string {
 	return strings.Join(blocks, "")
 }
 
+// options lists first those within a sentence, so that a real list with their labels overrides them.
 func options(reply string) (all []option) {
+	for line := range strings.Lines(reply) {
+		if len(inlineLabel().FindAllString(line, 2)) == 2 {
+			all = append(all, listed(inlineLabel().ReplaceAllString(line, "\n$1) "))...)
+		}
+	}
+	return append(all, listed(reply)...)
+}
+
+// lastList is the start of a reply's last list with labels, or else with bullets.
+func lastList(reply string) (all []option) {
+	const most = 5
+	for _, o := range options(reply) {
+		if prose.OneOf(o.label, "1 a") {
+			all = nil
+		}
+		all = append(all, o)
+	}
+	if len(all) == 0 {
+		ended := false
+		for line := range strings.Lines(reply) {
+			if !prose.HasAnyPrefix(line, "- ", "* ", "• ") {
+				ended = ended || !prose.IsBlank(rune(line[0]))
+				continue
+			}
+			if ended {
+				all, ended = nil, false
+			}
+			all = append(all, option{text: plain(line)})
+		}
+	}
+	return all[:min(len(all), most)]
+}
+
+func listed(reply string) (all []option) {
 	open := false
 	for line := range strings.Lines(reply) {
 		found := optionStart().FindStringSubmatch(line)
@@ -175,10 +240,11 @@ func labelsIn(typed string, offered []option) (labels []string) {
 		word = strings.TrimRight(word, ".")
 		lower := strings.ToLower(word)
 		alsoAWord := utf8.RuneCountInString(word) == 1 && unicode.IsLetter(rune(word[0])) && (word == lower || word == "I")
+		counts := len(typed) <= shortAnswer/2 || i+1 < len(words) && prose.OneOf(words[i+1], "one option approach")
 		switch nth := slices.Index([]string{"first", "second", "third", "fourth", "fifth"}, lower); {
-		case nth >= 0 && len(typed) <= shortAnswer/2:
+		case nth >= 0 && counts:
 			labels = append(labels, nthLabel(offered, nth))
-		case lower == "last" && len(typed) <= shortAnswer/2 && len(offered) > 0:
+		case lower == "last" && counts && len(offered) > 0:
 			labels = append(labels, offered[len(offered)-1].label)
 		case !alsoAWord || i == len(words)-1 || !strings.ContainsAny(lower, "aeiouy") || named:
 			labels = append(labels, lower)
@@ -195,11 +261,12 @@ func nthLabel(offered []option, n int) string {
 	return strconv.Itoa(n + 1)
 }
 
-// lastQuestion is the last sentence of a line that asks something, or "".
-func lastQuestion(line string) string {
-	for _, sentence := range slices.Backward(capture.Sentences(line)) {
-		if said := line[sentence.Start:]; strings.ContainsAny(said, "?？") {
-			return "… " + strings.TrimPrefix(ending(said, endingLimit/3), "…")
+// lastQuestion is a reply from the last sentence that asks something, or "".
+func lastQuestion(reply string) string {
+	reply = prose.Tail(reply, 4*endingLimit)
+	for _, sentence := range slices.Backward(capture.Sentences(reply)) {
+		if said := reply[sentence.Start:]; strings.ContainsAny(said, "?？") {
+			return strings.TrimPrefix(ending(said, endingLimit/3), "…")
 		}
 	}
 	return ""

@@ -29,6 +29,23 @@ func TestAShortAnswerCarriesWhatItAnswers(t *testing.T) {
 	}
 }
 
+func TestAnAnswerThatNamesNoLabelCarriesTheList(t *testing.T) {
+	filler := "\n\n" + strings.Repeat("Both have been tried in other services, with mixed results. ", 12) + "\n\n"
+	for _, list := range []string{
+		"1. Added the export\n2. Ran it\n\nFor the cache:\n\n1. **Redis**, one more service\n2. **Postgres**, already there",
+		"- added the export\n\nFor the cache:\n\n- Redis, one more service\n  - fast\n\n- Postgres, already there",
+		"I added it. We could take (a) Redis, one more service, or (b) Postgres, already there.",
+	} {
+		for _, closing := range []string{"Which one?", "Let me know which you prefer."} {
+			for _, typed := range []string{"the latter", "2nd", "option two", "die zweite", "２", "b", "the second one"} {
+				if got := answered(list+filler+closing, typed); !strings.Contains(got, "Postgres, already there") || strings.Contains(got, "export") {
+					t.Errorf("%q after %q: %q", typed, list, got)
+				}
+			}
+		}
+	}
+}
+
 func TestOnlyAnAnswerCarriesTheReply(t *testing.T) {
 	const asking, telling = "The table is there.\n1. Added seats\n2. Ran the tests\nShall I drop the old column?", "The table is there."
 	for _, c := range []struct{ reply, typed, want string }{
@@ -38,8 +55,11 @@ func TestOnlyAnAnswerCarriesTheReply(t *testing.T) {
 		{"Say the word and I drop the old column.", "go", "drop the old column"},
 		{"Shall I drop the old column?\n\n" + strings.Repeat("The tests pass. ", 50), "yes", "drop the old column?"},
 		{"Pick any of these to dig into the old column.", "1-5", "dig into the old column"},
+		{"I can drop the old column, if you want.", "whatever you think is best", "drop the old column"},
+		{"The old column is next.", "sounds good", "old column"},
 		{asking, "why is the build so slow?", ""},
 		{asking, "I had 2 sessions open when the export failed, and both of them now show the invoices of the wrong team", ""},
+		{"Done:\n1. Added seats\n2. Ran the tests", "2. Make the export deterministic - assert the order of its rows", ""},
 		{telling, "commit and push", ""},
 		{"", "yes", ""},
 	} {

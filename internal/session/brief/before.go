@@ -4,6 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/holdfast/holdfast/internal/prose"
+	"github.com/holdfast/holdfast/internal/prose/capture"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/session/work"
@@ -62,7 +64,7 @@ func Predecessors(tx *record.Tx, place store.Place, id string) (Before, error) {
 
 // lastOfSubstance chooses among sessions, given latest first.
 func lastOfSubstance(tx *record.Tx, sessions []*session.Session) (Before, error) {
-	if main := slices.IndexFunc(sessions, func(s *session.Session) bool { return !slight(s) }); main > 0 {
+	if main := slices.IndexFunc(sessions, func(s *session.Session) bool { return !slight(tx, s) }); main > 0 {
 		for _, side := range sessions[:main] {
 			if idle, err := isAside(tx, side, sessions[main]); err != nil || !idle {
 				return Before{Sessions: sessions[:main+1]}, err
@@ -86,8 +88,25 @@ func lastOfSubstance(tx *record.Tx, sessions []*session.Session) (Before, error)
 	return Before{found, len(found) == 1}, nil
 }
 
-func slight(s *session.Session) bool {
-	return s.Turn() <= 2 && s.Compactions == 0 && s.Parent.Session == ""
+// slight finds a session of two turns, or of a few that only ask questions.
+func slight(tx *record.Tx, s *session.Session) bool {
+	if s.Turn() > 6 || s.Compactions > 0 || s.Parent.Session != "" {
+		return false
+	}
+	c, _ := s.Opening(tx) // Blank has just read it
+	return s.Turn() <= 2 || !slices.ContainsFunc(c.Turns, func(t *session.Turn) bool { return t.Says() && !capture.Asks(t.Text()) })
+}
+
+// SpokeOf reports whether the user named a topic in s. An empty one fits any session.
+func SpokeOf(tx *record.Tx, s *session.Session, topic string) (bool, error) {
+	terms := slices.DeleteFunc(prose.ContentTerms(topic), prose.Everyday)
+	if len(terms) == 0 {
+		return true, nil
+	}
+	c, err := s.Conversation(tx)
+	return slices.ContainsFunc(c.Turns, func(t *session.Turn) bool {
+		return slices.ContainsFunc(prose.ContentTerms(prose.Head(t.Text(), 2000)), func(term string) bool { return slices.Contains(terms, term) })
+	}), err
 }
 
 // isAside reports whether a slight session was only a question on the side of another: soon after it, with no rule and no edit.

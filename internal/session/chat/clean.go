@@ -59,7 +59,7 @@ const (
 // cleanTool masks and bounds a call's texts. Of a command's output it keeps only what that says of the checks.
 func cleanTool(t host.Tool) host.Tool {
 	if t.Output != "" {
-		for _, c := range work.ChecksOf(t.Command, t.Exit, t.Output) {
+		for _, c := range work.ChecksOf(commandOf(t), t.Output) {
 			t.Checks = append(t.Checks, host.Check{Kind: string(c.Kind), Command: c.Command, Outcome: string(c.Outcome), Mask: c.Mask, Failing: c.Failing})
 		}
 		t.Output = ""

@@ -74,7 +74,11 @@ func (c *Chat) adopt(tx *record.Tx, s *session.Session, u *Utterance) (bool, err
 	if err != nil {
 		return false, err
 	}
-	if before.Sure && u.recovery.Only {
+	meant, err := brief.SpokeOf(tx, likeliest, u.recovery.Topic)
+	if err != nil {
+		return false, err
+	}
+	if before.Sure && u.recovery.Only && meant {
 		_, err := memory.Inherit(tx, s, likeliest, 0)
 		c.Tell("picked up %s.", name) // the brief's receipt counts what came along
 		return true, err

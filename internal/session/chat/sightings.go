@@ -31,9 +31,13 @@ func (c *Chat) Sightings() (seen []work.Sighting) {
 		for _, c := range e.Tool.Checks {
 			checks = append(checks, shell.Check{Kind: shell.Kind(c.Kind), Command: c.Command, Outcome: shell.Outcome(c.Outcome), Mask: c.Mask, Failing: c.Failing})
 		}
-		seen = append(seen, eye.Command(e.Tool.Command, e.Tool.Exit, checks))
+		seen = append(seen, eye.Command(commandOf(e.Tool), checks))
 	}
 	return append(seen, c.agenda(eye)...)
+}
+
+func commandOf(t host.Tool) work.Command {
+	return work.Command{Line: t.Command, Exit: t.Exit, PowerShell: t.PowerShell}
 }
 
 // agenda leaves out a subagent's own plan and list. It may still tick off a task of the main one.

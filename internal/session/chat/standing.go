@@ -2,6 +2,7 @@ package chat
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/session"
@@ -31,6 +32,10 @@ func (c *Chat) Standing(tx *record.Tx, s *session.Session) (text string, renew b
 	}
 	if err != nil || body.Text == "" {
 		return "", e.Body == nil, err
+	}
+	if body.Altered { // the user's words count for more than the prompt cache
+		d, err := c.Compose(tx, s, c.SourceOfRenewal(s), c.FreeRoom())
+		return strings.Join(d.Parts, ""), false, err
 	}
 	renew, err = memory.RetiredAfter(tx, s, s.StandingAt)
 	text, whole := brief.FromRecord(tx, body.Text)

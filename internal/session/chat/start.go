@@ -6,6 +6,7 @@ import (
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/session/brief"
+	"github.com/holdfast/holdfast/internal/store/mask"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
 
@@ -52,6 +53,7 @@ func (c *Chat) recordDelivery(tx *record.Tx, s *session.Session, d Delivery) err
 	}
 	if !c.InSubagent() {
 		body.Text = brief.ForRecord(tx, strings.Join(d.Parts, "\n"))
+		body.Altered = body.Standing && mask.Field(body.Text) != body.Text
 	}
 	return s.Observe(tx, session.KindDeliver, body)
 }

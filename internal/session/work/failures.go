@@ -34,7 +34,7 @@ func failures(tx *record.Tx, trails []*Trail, after record.Time) ([]Command, err
 		if c.Exit == nil || !c.Failed() && len(open) == 0 {
 			continue
 		}
-		deeds, asks := shell.Deeds(c.Line)
+		deeds, asks := shell.Deeds(c.script())
 		if c.Failed() {
 			if asks || len(deeds) == 0 || slices.ContainsFunc(c.Checks, func(check Check) bool { return check.Outcome == shell.Failed }) {
 				continue

@@ -81,27 +81,23 @@ func (eye Eye) EditAt(path string, at record.Time) Sighting {
 	return eye.sighting(KindEdit, edit)
 }
 
-// Command sees that a shell command ended, with a status that may be unknown.
-// The checks are those of [ChecksOf], or nil if there was no output to read.
-func (eye Eye) Command(line string, exit *int, checks []shell.Check) Sighting {
-	return eye.command(line, exit, checks, "")
-}
-
 // ChecksOf finds the checks in a command, and how each ended.
-func ChecksOf(line string, exit *int, output string) []shell.Check {
-	if exit == nil {
-		return shell.Checks(line, -1, output)
+func ChecksOf(c Command, output string) []shell.Check {
+	if c.Exit == nil || c.PowerShell && prose.HasAny(c.Line, "{", "||") { // the translation does not show what may have been skipped
+		return shell.Checks(c.script(), -1, output)
 	}
-	return shell.Checks(line, *exit, output)
+	return shell.Checks(c.script(), *c.Exit, output)
 }
 
-func (eye Eye) command(line string, exit *int, checks []shell.Check, packet string) Sighting {
-	command := Command{Line: Shorten(line), Exit: exit, Packet: packet}
+// Command sees that a shell command ended. The checks are those of [ChecksOf], or nil if there was no output to read.
+func (eye Eye) Command(command Command, checks []shell.Check) Sighting {
 	if checks == nil {
-		checks = ChecksOf(line, exit, "")
+		checks = ChecksOf(command, "")
 	}
+	line := command.script()
+	command.Line = Shorten(command.Line)
 	// A check in some other repository says nothing of this one.
-	if _, inside := eye.Relative(eye.Cwd); inside || packet != "" {
+	if _, inside := eye.Relative(eye.Cwd); inside || command.Packet != "" {
 		for _, c := range checks {
 			if by := eye.changerAfter(line, c); by != "" {
 				c.Outcome, c.Mask = shell.Unknown, "followed by "+by+", which changes files"

@@ -52,7 +52,7 @@ func (d Desk) Run(id, sessionID string, cmd *exec.Cmd) (*Ran, error) {
 			checks[0].Outcome, checks[0].Failing = shell.Failed, shell.Failing(output)
 		}
 	}
-	sighting := Eye{Place: d.Place, Cwd: cwd}.command(line, &exit, checks, packet.ID)
+	sighting := Eye{Place: d.Place, Cwd: cwd}.Command(Command{Line: line, Exit: &exit, Packet: packet.ID}, checks)
 	command, _ := sighting.body.(Command)
 	err = d.Record.Write(record.Durable, func(tx *record.Tx) error {
 		s, err := session.Find(tx, sessionID)

@@ -45,6 +45,16 @@ type Command struct {
 	Checks []Check `json:"checks,omitempty"`
 	Tree   string  `json:"tree,omitempty"` // the worktree's fingerprint when it ended
 	Packet string  `json:"packet,omitempty"`
+
+	PowerShell bool `json:"powershell,omitempty"`
+}
+
+// script is the line as a POSIX shell would have it.
+func (c Command) script() string {
+	if c.PowerShell {
+		return shell.FromPowerShell(c.Line)
+	}
+	return c.Line
 }
 
 // Failed reports whether the command is known to have ended badly.
