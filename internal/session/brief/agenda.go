@@ -88,14 +88,7 @@ func (b *Brief) addAgenda(state work.Standing) {
 
 // addPlanText gives a whole plan to a model that has no other way to it.
 func (b *Brief) addPlanText() {
-	var pieces []string
-	for rest := strings.TrimSpace(b.plan.Text); rest != ""; {
-		piece := prose.Head(rest, planPiece)
-		if end := strings.LastIndexByte(piece, '\n'); end > 0 && len(piece) < len(rest) {
-			piece = piece[:end]
-		}
-		pieces, rest = append(pieces, piece), strings.TrimLeft(rest[len(piece):], "\n")
-	}
+	pieces := inPieces(b.plan.Text, planPiece)
 	for i, piece := range pieces[:min(len(pieces), planPieces)] {
 		label := "plan in full"
 		if len(pieces) > 1 {

@@ -77,17 +77,23 @@ func stillStanding(tx *record.Tx, worktree, taken string, inForce []*memory.Entr
 }
 
 func (b *Brief) addFile(name, content string) {
-	if content = strings.TrimSpace(content); content != "" {
-		b.files++
-	}
-	for content != "" {
-		piece := prose.Head(content, pieceLimit)
-		if end := strings.LastIndexByte(piece, '\n'); end > 0 && len(piece) < len(content) {
-			piece = piece[:end]
-		}
-		content = strings.TrimLeft(content[len(piece):], "\n")
+	pieces := inPieces(content, pieceLimit)
+	b.files += min(len(pieces), 1)
+	for _, piece := range pieces {
 		b.add([]item{{section: files, order: len(b.items), text: fileLead + inline(name) + ": " + Quote(piece), name: inline(name)}})
 	}
+}
+
+// inPieces cuts a text at line breaks into pieces of at most size bytes.
+func inPieces(text string, size int) (pieces []string) {
+	for rest := strings.TrimSpace(text); rest != ""; {
+		piece := prose.Head(rest, size)
+		if end := strings.LastIndexByte(piece, '\n'); end > 0 && len(piece) < len(rest) {
+			piece = piece[:end]
+		}
+		pieces, rest = append(pieces, piece), strings.TrimLeft(rest[len(piece):], "\n")
+	}
+	return pieces
 }
 
 // ReadIdentity reads one of the files that the settings list, with its secrets masked.

@@ -60,7 +60,11 @@ func (t turn) lines(d detail, limit int) string {
 	if t.Removed {
 		return t.Name() + " " + memory.RemovedMarker
 	}
-	line := t.lead() + " " + Quote(t.shortened(d, limit))
+	line := Label(t.Turn)
+	if line != t.Name() {
+		line += ":"
+	}
+	line += " " + Quote(t.shortened(d, limit))
 	if len(t.entries) > 0 {
 		line += " " + inline(prose.List(memory.Keys(t.entries), keysShown))
 	}
@@ -87,18 +91,19 @@ func About(t *session.Turn) string {
 	return answered(t.After, session.Typed(t.Words))
 }
 
-func (t turn) lead() string {
+// Label names a turn, with its occasion or its state unless it is an answered prompt.
+func Label(t *session.Turn) string {
 	switch {
 	case t.Occasion == host.Refusal:
-		return t.Name() + ", refusing a call:"
+		return t.Name() + ", refusing a call"
 	case t.Occasion == host.Approval:
-		return t.Name() + ", allowing a call:"
+		return t.Name() + ", allowing a call"
 	case t.Occasion == host.Compaction:
-		return t.Name() + ", with /compact:"
+		return t.Name() + ", with /compact"
 	case t.Question != "":
-		return t.Name() + ", in a menu:"
+		return t.Name() + ", in a menu"
 	case t.State != session.Answered:
-		return t.Name() + ", " + string(t.State) + ":"
+		return t.Name() + ", " + string(t.State)
 	}
 	return t.Name()
 }

@@ -156,8 +156,8 @@ func (d *day) handoff(s *session.Session, at record.Time) (string, error) {
 		return "", err
 	}
 	var said, files []string
-	if task := lastAsked(conversation.Turns); task != nil {
-		said = append(said, fmt.Sprintf("The user asked %q.", prose.Line(cmp.Or(session.Typed(task.Words), task.Text()), 300)))
+	for _, task := range lastAsked(conversation.Turns) {
+		said = append(said, fmt.Sprintf("The user said %q.", prose.Line(cmp.Or(session.Typed(task.Words), task.Text()), 300)))
 	}
 	var checks []work.Check
 	for _, e := range slices.Backward(events) {

@@ -27,7 +27,8 @@ func stateView(tx *record.Tx, p *store.Project, s *session.Session) (string, err
 		return "", err
 	}
 	turns := slices.DeleteFunc(said.Turns, (*session.Turn).Empty)
-	current := slices.Index(turns, lastAsked(turns))
+	asked := lastAsked(turns)
+	current := slices.IndexFunc(turns, func(t *session.Turn) bool { return slices.Contains(asked, t) })
 	for i, t := range turns {
 		if i >= current {
 			task.addTurn("The user said", t)

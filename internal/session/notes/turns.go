@@ -14,23 +14,24 @@ const turnLimit = 600
 
 // addTurn notes what the user said, with what it answers.
 func (s *section) addTurn(lead string, t *session.Turn) {
-	name := t.Name()
-	if t.State != session.Answered {
-		name += ", " + string(t.State)
-	}
 	said := prose.Line(cmp.Or(session.Typed(t.Words), t.Text()), turnLimit)
 	if about := brief.About(t); about != "" {
 		said += "\nIn answer to the agent: " + prose.Line(about, turnLimit/2)
 	}
-	s.add("%s (%s): %s", lead, name, said)
+	s.add("%s (%s): %s", lead, brief.Label(t), said)
 }
 
-// lastAsked is the latest prompt that does more than move the work along, or nil.
-func lastAsked(turns []*session.Turn) *session.Turn {
+// lastAsked is the latest prompts that do more than move the work along, in order.
+// It goes back to one of some length, since "wait no" alone says nothing of the task.
+func lastAsked(turns []*session.Turn) (asked []*session.Turn) {
+	const telling, most = 16, 5 // bytes, and prompts
 	for _, t := range slices.Backward(turns) {
-		if t.Says() && t.Question == "" {
-			return t
+		if !t.Says() || t.Question != "" {
+			continue
+		}
+		if asked = slices.Insert(asked, 0, t); len(t.Text()) >= telling || len(asked) == most {
+			break
 		}
 	}
-	return nil
+	return asked
 }
