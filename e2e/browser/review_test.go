@@ -98,11 +98,24 @@ func TestManyAreDecidedAtOnce(t *testing.T) {
 	b.plainWords()
 	testkit.Equal(t, "states", states(), "map[pending:4 rejected:2]")
 	b.do(chromedp.KeyEvent("t"))
-	testkit.Contains(t, b.press("a"), "You accepted 4 rules", "Keep as a fact")
+	testkit.Contains(t, b.press("a"), "You accepted 4 rules", "Keep as facts")
 	testkit.Equal(t, "states", states(), "map[accepted:4 rejected:2]")
 	b.press("u")
 	b.plainWords()
 	testkit.Equal(t, "states", states(), "map[pending:4 rejected:2]")
+
+	b.do(chromedp.KeyEvent("t"))
+	b.press("a")
+	testkit.Contains(t, b.press("i"), "Keep these 4 rules?", "CLAUDE.md")
+	b.plainWords()
+	b.press(kb.Escape)
+	b.do(chromedp.KeyEvent("t"))
+	b.press("l")
+	b.look("review-many-placed")
+	testkit.Contains(t, b.press("y"), "Kept 4 rules as facts")
+	testkit.Equal(t, "states", states(), "map[promoted:4 rejected:2]")
+	b.press("u")
+	testkit.Equal(t, "states", states(), "map[accepted:4 rejected:2]")
 }
 
 type states struct{ Candidates []testkit.Candidate }
