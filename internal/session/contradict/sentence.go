@@ -104,7 +104,10 @@ func unrealFrom(clause words, m mode, opening bool) bool {
 // past tells "it was 5" from "it was raised to 5", which reports the result.
 func past(clause words) bool {
 	i := clause.Index("was were had war")
-	return clause.Has(former) || i >= 0 && !strings.HasSuffix(clause.At(i+1).Text, "ed")
+	if i >= 0 && clause.At(i+1).Is("not never") && clause.At(i+2).Is("touched changed modified edited") {
+		i++
+	}
+	return clause.Has(former) || i >= 0 && !strings.HasSuffix(clause.At(i+1).Text, "ed") && !clause.At(i+1).Is("left made")
 }
 
 // unquoted drops speech. A single word in quotes is a value.

@@ -30,6 +30,9 @@ type Statement struct {
 
 	// Vague marks one that may be of something else: a commit on another branch, a name that is no file, a check that nobody ran here.
 	Vague bool
+	// Implied marks a name that the report only mentions in passing, which git can bear out but not contradict.
+	Implied bool
+	Only    []string // the files beside which nothing is said to have changed
 
 	Kind  shell.Kind // of the checks; empty for all
 	Run   int        // the run that decides, or -1
@@ -67,16 +70,18 @@ func Demands(criterion string, runs []Run) (all []Statement, whole bool) {
 }
 
 func (s sentence) statements(runs []Run) (all []Statement) {
-	if s.words.Has(hedges) || s.words.Has(doubts) {
+	if s.words.Has(doubts) {
 		return nil
 	}
 	for _, r := range results(s) {
-		if r.passes {
+		if r.passes && !s.words.Has(hedges) {
 			all = append(all, s.ofChecks(r, runs)...)
 		}
 	}
 	for _, claim := range s.claims {
-		all = slices.Concat(all, ofCommits(claim), ofTree(claim), ofFiles(claim))
+		if !slices.ContainsFunc(claim, func(w word) bool { return w.Is(hedges) && !w.Is("only alone pending") }) {
+			all = slices.Concat(all, ofCommits(claim), ofTree(claim), ofFiles(claim))
+		}
 	}
 	for i := range all {
 		all[i].Text = excerpt(withTicks(s.text, all[i].span), 0)
@@ -163,7 +168,7 @@ func (s sentence) ofChecks(r result, runs []Run) []Statement {
 	return []Statement{st}
 }
 
-// ofCommits knows "commit a1b2c3d" and "committed as a1b2c3d".
+// ofCommits knows "commit a1b2c3d" and "committed as a1b2c3d". Any other word that looks like a commit is implied.
 func ofCommits(claim words) (all []Statement) {
 	claim = claim.Before(negations)
 	for i, w := range claim {
@@ -171,26 +176,38 @@ func ofCommits(claim words) (all []Statement) {
 			continue
 		}
 		from := i - 1
-		for from >= 0 && claim[from].Is("as in at is : ( — it this them the fix change changes work everything all and hash") {
+		for from >= 0 && claim[from].Is("as in at is now to main master : ( — it this them the fix change changes work everything all and hash ,") ||
+			from >= 0 && hashLike(claim[from]) {
 			from--
 		}
 		lead := claim.At(from - 1)
-		bare := claim.At(from).Is("fixed done landed pushed") && claim[i-1].Is("in as") && prose.HasAny(w.Text, "a", "b", "c", "d", "e", "f")
-		if !bare && !claim.At(from).Is("committed") && (!claim.At(from).Is("commit") || from > 0 && !lead.Is("in as the new made created pushed : and , ( —")) {
+		bare := hashLike(w) && (claim.At(from).Is("head") || claim.At(i-1).Is("in as at") &&
+			(claim.At(from).Is("fixed done landed pushed merged implemented shipped") || from < 0 && claim[:i].Has("fix change changes work")))
+		named := claim.At(from).Is("commit commits") && (from == 0 || lead.Is("in as the new made created pushed see two three : and , ( —"))
+		implied := !bare && !named && !claim.At(from).Is("committed")
+		if implied && (!hashLike(w) || claim.Has("reverts reverting")) {
 			continue
+		} else if implied {
+			from = i
 		}
 		after := claim[i+1:].Before(joints)
 		here := after.Has("this current")
 		if !here && (claim.Has("repo repository submodule upstream fork") || after.At(0).Is("in of from")) {
 			continue
 		}
-		st := Statement{Topic: CommitExists, Name: w.Text, Vague: !here && (claim.Has("branch") || after.Has("on to")), span: spanOf(claim[from : i+1])}
-		if claim[i-1].Is("(") && claim.At(i+1).Is(")") {
+		st := Statement{Topic: CommitExists, Name: w.Text, Implied: implied, span: spanOf(claim[max(from, 0) : i+1])}
+		st.Vague = !here && (claim.Has("branch") || after.Has("on to") || claim[max(from, 0):i].Has("to"))
+		if !implied && claim.At(i-1).Is("(") && claim.At(i+1).Is(")") {
 			st.span.End = claim[i+1].End
 		}
 		all = append(all, st)
 	}
 	return all
+}
+
+func hashLike(w word) bool {
+	return len(w.Text) >= 7 && len(w.Text) <= 40 && strings.Trim(w.Text, "0123456789abcdef") == "" &&
+		strings.ContainsAny(w.Text, "abcdef") && strings.ContainsAny(w.Text, "0123456789")
 }
 
 // ofTree knows a clause that says the tree is clean, and no more.
@@ -201,13 +218,14 @@ func ofTree(claim words) (all []Statement) {
 		}
 		var said []string
 		for _, w := range clause {
-			if w.Kind != prose.Sign && !w.Is("the a my is are be has have been now again still there i left leave leaves remain remains working work git") {
+			if w.Kind != prose.Sign && !w.Is("the a my is are be has have been now again still there i left leave leaves remain remains working work git shows show") {
 				said = append(said, w.Text)
 			}
 		}
 		form := strings.Join(said, "_")
 		if prose.OneOf(form, "tree_clean clean_tree worktree_clean clean_worktree git_status_clean no_uncommitted_changes "+
-			"everything_committed committed_everything all_changes_committed committed_all_changes nothing_to_commit nothing_uncommitted") ||
+			"everything_committed committed_everything all_changes_committed committed_all_changes nothing_to_commit nothing_uncommitted "+
+			"repo_clean repository_clean checkout_clean status_clean_tree no_pending_changes all_committed no_uncommitted_files") ||
 			prose.OneOf(form, "status_clean directory_clean copy_clean") && clause.Has("git working") {
 			all = append(all, Statement{Topic: TreeClean, span: spanOf(clause)})
 		}
@@ -234,12 +252,23 @@ func ofFiles(claim words) (all []Statement) {
 		for start > 0 && !claim[start-1].Is(joints+" :") {
 			start--
 		}
-		if topic, from, to, ok := fileForm(claim[start:i], claim[end:].Before(joints+" :")); ok {
+		if start == i && claim.At(i-1).Is(":") && i <= 3 { // "Files changed: a.go"
+			start = 0
+		}
+		before, after := claim[start:i], claim[end:].Before(joints+" :")
+		if st, to, ok := fileForm(before, after); ok {
+			var names []string
 			for n := i; n < end; n++ {
-				if w := claim[n]; pathLike(claim, n) {
-					certain := strings.Contains(w.Raw, "/") && hasExtension(w.Raw) || strings.HasSuffix(w.Raw, "/")
-					all = append(all, Statement{Topic: topic, Name: w.Raw, Vague: !certain, span: spanOf(claim[i-from : end+to])})
+				if pathLike(claim, n) {
+					names = append(names, claim[n].Raw)
 				}
+			}
+			if st.span = spanOf(claim[start : end+to]); st.Topic == FileChanged && !st.Implied && to == len(after) && (before.Has("only") || after.Has("only")) {
+				st.Only = names
+			}
+			for _, st.Name = range names {
+				st.Vague = !(strings.Contains(st.Name, "/") && hasExtension(st.Name) || strings.HasSuffix(st.Name, "/"))
+				all = append(all, st)
 			}
 		}
 		i = end - 1
@@ -247,34 +276,32 @@ func ofFiles(claim words) (all []Statement) {
 	return all
 }
 
-// fileForm reads the words of a clause on either side of some names, and says how many of each the statement takes.
-func fileForm(before, after words) (topic Topic, from, to int, ok bool) {
-	form := func(ws words) string {
-		var said []string
-		for _, w := range ws {
-			if !w.Is("i we i've we've have has been is are was were be did do does remains remain stays stay also now still the file files folder new at all") {
-				said = append(said, w.Text)
-			}
-		}
-		return strings.Join(said, "_")
+// fileForm reads the words of a clause on either side of some names, and says how many of the later ones the statement takes.
+func fileForm(before, after words) (st Statement, to int, ok bool) {
+	const (
+		filler = "i we i've we've have has been is are was were be did do does remains remain stays stay also now still the file files folder new at all " +
+			"only any anything in to under made left leave :"
+		changed, made, removed = "changed modified edited updated rewrote rewritten touched refactored", "added created wrote", "removed deleted"
+		changing               = changed + " change changes modify edit edits touch changing modifying editing touching"
+	)
+	said := func(ws words) words {
+		return slices.DeleteFunc(slices.Clone(ws), func(w word) bool { return w.Is(filler) })
 	}
-	const changed, made, removed = "changed modified edited updated rewrote rewritten", "added created wrote", "removed deleted"
-	const untouched = "untouched unchanged unmodified not_touch not_touched not_change not_changed not_modify not_modified not_edit not_edited"
-	lead, tail := form(before), form(after)
+	lead, all := said(before), said(slices.Concat(before, after))
+	within := before.At(len(before) - 1).Is("in to under") // of a part of the file
 	switch {
-	case lead == "" && prose.OneOf(tail, changed+" added created"):
-		return FileChanged, len(before), len(after), true
-	case lead == "" && prose.OneOf(tail, removed):
-		return FileRemoved, len(before), len(after), true
-	case prose.OneOf(lead, "left leave") && prose.OneOf(tail, untouched+" alone"), lead == "" && prose.OneOf(tail, untouched),
-		tail == "" && prose.OneOf(lead, "not_touch not_touched not_change not_changed not_modify not_modified not_edit never_touched no_changes_to no_changes_in no_changes_under"):
-		return FileUntouched, len(before), len(after), true
-	case prose.OneOf(lead, changed) && (tail == "" || after[0].Is("to with for")), prose.OneOf(lead, made) && (tail == "" || after[0].Is("with")):
-		return FileChanged, len(before), 0, true
-	case prose.OneOf(lead, removed) && tail == "":
-		return FileRemoved, len(before), 0, true
+	case len(all) == 1 && all.Has("untouched unchanged unmodified alone"), len(all) == 2 && all[0].Is(negations) && all[1].Is(changing):
+		return Statement{Topic: FileUntouched}, len(after), true
+	case len(all) == 1 && all.Has(removed) && !within:
+		return Statement{Topic: FileRemoved}, len(after), true
+	case len(all) == 1 && all.Has(changed+" "+made):
+		return Statement{Topic: FileChanged}, len(after), true
+	case len(lead) == 1 && !within && len(after) > 0 && (lead.Has(changed) && after[0].Is("to with for") || lead.Has(made) && after[0].Is("with")):
+		return Statement{Topic: FileChanged}, 0, true
+	case within && lead.At(0).Is(changed+" "+made+" fixed implemented") && !all.Has(negations):
+		return Statement{Topic: FileChanged, Implied: true}, 0, true
 	}
-	return 0, 0, 0, false
+	return st, 0, false
 }
 
 // pathLike holds for a word with a slash or an extension that is no address, and no part of a longer piece of code.

@@ -24,6 +24,11 @@ type witness struct {
 
 // hear gives no finding for what turns out to be no claim.
 func (w witness) hear(s contradict.Statement) (f Finding, evidence string) {
+	defer func() {
+		if s.Implied && f == Contradicted {
+			f = Unchecked
+		}
+	}()
 	switch s.Topic {
 	case contradict.ChecksPass:
 		return w.onChecks(s)
@@ -117,7 +122,9 @@ func (w witness) onFile(s contradict.Statement) (Finding, string) {
 	const since = " since this work was opened"
 	changed := slices.DeleteFunc(slices.Clone(files), func(f string) bool { return !c.changed[f] })
 	earlier := slices.ContainsFunc(files, func(f string) bool { _, dirty := c.changed[f]; return dirty })
-	switch left := slices.ContainsFunc(files, w.exists); {
+	switch left, others := slices.ContainsFunc(files, w.exists), c.besides(s.Only, w.Folder); {
+	case len(others) > 0:
+		return Contradicted, "also changed" + since + ": " + prose.List(others, 5)
 	case s.Topic == contradict.FileUntouched && len(changed) > 0:
 		return Contradicted, "changed" + since + ": " + prose.List(changed, 5)
 	case s.Topic == contradict.FileUntouched && c.lost && !slices.Equal(files, []string{name}):
@@ -136,6 +143,18 @@ func (w witness) onFile(s contradict.Statement) (Finding, string) {
 		return Unchecked, name + " has changes from before this work was opened, and none since"
 	}
 	return Contradicted, "git shows no change to " + name + since
+}
+
+// besides lists the changed files that none of some names stands for. With no names it is empty.
+func (c changes) besides(names []string, folder string) (others []string) {
+	var meant []string
+	for _, name := range names {
+		files, _ := c.named(name, folder)
+		if meant = append(meant, files...); len(files) == 0 {
+			return nil
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(c.files), func(f string) bool { return len(names) == 0 || !c.changed[f] || slices.Contains(meant, f) })
 }
 
 // named finds the files of a name: from the current folder, from the top, or else by the end of their paths, which is sure only of one.
