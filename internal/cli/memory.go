@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -24,6 +25,9 @@ func entryType(name string) (memory.Type, error) {
 }
 
 func (a *app) showChange(verb string, result memory.Result) error {
+	if result.Entry.Personal && verb != "Forgot" {
+		result.Warnings = append(result.Warnings, doubtHere(result)...)
+	}
 	a.warn(result.Warnings)
 	changed := struct {
 		memory.Listed
@@ -98,7 +102,9 @@ func (a *app) keep() *cobra.Command {
 				keep = memory.KeepEverywhere
 			}
 			result, err := keep(p, caller(session), args[0])
-			if err != nil {
+			if errors.Is(err, memory.ErrNoEntry) && memory.IsPersonal(p, args[0]) {
+				return fmt.Errorf("[%s] holds in all your projects already", args[0])
+			} else if err != nil {
 				return err
 			}
 			return a.showChange("Kept", result)

@@ -49,6 +49,22 @@ func (a *app) open() (*store.Project, error) {
 	return p, err
 }
 
+// doubtHere warns of a new personal rule that disagrees with this project's, which its own store cannot know.
+func doubtHere(result memory.Result) (warnings []string) {
+	p, err := hook.OpenProject(projectFolder())
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = p.Record.Close() }()       // it was only read
+	_ = p.Record.Read(func(tx *record.Tx) error { // a warning is not worth a failure
+		if doubt := result.Entry.Doubt(tx, p.Features); doubt != "" && !slices.Contains(result.Warnings, doubt) {
+			warnings = []string{doubt}
+		}
+		return nil
+	})
+	return warnings
+}
+
 // recurring finds the rules that review offers to make personal. An agent is told nothing of other projects.
 func (a *app) recurring(p *store.Project) []admin.Recurring {
 	if personOnly("review") != nil {

@@ -218,3 +218,15 @@ func TestRepeatsAreOneHitWithACount(t *testing.T) {
 	hit := searchHits(p, "nightly", "--session", "a")[0]
 	testkit.Equal(t, "its place", hit.Session+"|"+hit.Title+"|"+hit.Turn, "a|Begin with part a of the plan|t2")
 }
+
+func TestASummaryIsOneHit(t *testing.T) {
+	t.Parallel()
+	p := testkit.New(t)
+	p.Say("s", "Rebase this on main")
+	var summary strings.Builder
+	for i := range 4 {
+		fmt.Fprintf(&summary, "%d. The rebase went on.\n\n%s\n\n", i, strings.Repeat(fmt.Sprintf("Step %d was hard. ", i), 100))
+	}
+	p.Compact("s", summary.String())
+	testkit.Equal(t, "results", len(searchHits(p, "rebase")), 2)
+}

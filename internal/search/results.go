@@ -83,8 +83,9 @@ func (f *results) take(hits ...Hit) {
 			return other.Event == hit.Event || other.session == hit.session && other.Kind != hit.Kind
 		}
 		// A candidate, or a passage of a turn that led to an edit, adds nothing to the words themselves.
+		// Nor does a second passage of a summary, which says everything several times.
 		shown := func(other Hit) bool {
-			return other.Event == hit.Event && other.Edited+hit.Edited != "" ||
+			return other.Event == hit.Event && (other.Edited+hit.Edited != "" || hit.Kind == "summary") ||
 				hit.Rung == store.Proposed && other.Rung != store.Said && other.Rung != store.Proposed && wording(other.Text) == same.words
 		}
 		switch {

@@ -5,6 +5,7 @@
 package candidate
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -104,8 +105,17 @@ type Promotion struct {
 	Undone    bool   `json:"undone,omitempty"` // it takes the earlier promotion to this place back
 }
 
-// Where names the files of a promotion, for a sentence.
-func (p Promotion) Where() string { return strings.ReplaceAll(p.Item, ", ", " and ") }
+// Where names the files of a promotion, for a sentence. Those of a personal rule are in the home folder.
+func (p Promotion) Where(personal bool) string {
+	var names []string
+	for _, f := range p.Files {
+		if personal && !filepath.IsAbs(f.Path) {
+			f.Path = "~/" + f.Path
+		}
+		names = append(names, f.Path)
+	}
+	return cmp.Or(strings.Join(names, " and "), p.Item)
+}
 
 // Instructions is the place of a promotion to the files that hosts always load.
 const Instructions = "instructions"

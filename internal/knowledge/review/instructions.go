@@ -80,7 +80,7 @@ func toInstructions(place store.Place, pending dream.Edits, c *candidate.Candida
 			edits.Notes = append(edits.Notes, fmt.Sprintf("%s is a link to %s, outside this worktree.", name, change.Target))
 		}
 	}
-	where := "in " + strings.Join(names, " and ") + loaded
+	where := "in " + candidate.Promotion{Files: placed}.Where(place.IsPersonal()) + loaded
 	for _, file := range earlier.Files { // so that --undo still finds it there
 		if !slices.Contains(names, file.Path) && dream.HasRule(place.Absolute(file.Path), c.Text) {
 			placed, names = append(placed, file), append(names, file.Path)
@@ -154,8 +154,8 @@ func Demote(p *store.Project, ref string) store.Operation {
 		if err := edits.takeOut(tx, p.Place, c); err != nil {
 			return nil, err
 		}
-		edits.Summary = "Take this rule out of " + done.Where() + "."
-		summary := "Took the rule out of " + done.Where() + "."
+		edits.Summary = "Take this rule out of " + done.Where(p.IsPersonal()) + "."
+		summary := "Took the rule out of " + done.Where(p.IsPersonal()) + "."
 		if !placed {
 			edits.Summary = "Leave this rule as it is kept, and out of the instruction files."
 			summary = "The rule stays as it is kept."

@@ -73,7 +73,7 @@ func (r *Reader) describe(found parts) (string, error) {
 			places = append(places, fmt.Sprintf("kept in the wiki page %q", page.Title))
 		}
 		if done, placed := c.Placed(); placed && !c.FilesBehind() {
-			places = append(places, "written in "+done.Where())
+			places = append(places, "written in "+done.Where(r.tx.Personal()))
 		}
 		if why := r.whyItWaits(c, found); why != "" {
 			waits = append(waits, why)
@@ -140,9 +140,9 @@ func (r *Reader) filesWait(c *candidate.Candidate) string {
 	if r.tx.Personal() {
 		ref += " --user"
 	}
-	files := done.Item + " still has"
+	files := done.Where(r.tx.Personal()) + " still has"
 	if len(done.Files) > 1 {
-		files = done.Where() + " still have"
+		files = done.Where(r.tx.Personal()) + " still have"
 	}
 	if c.Ended() {
 		return files + " it" + r.naming("; `holdfast promote %s --undo` takes it out, after a preview", ref)
