@@ -23,6 +23,7 @@ func TestWhatIsMeantToStandIsHeldWhole(t *testing.T) {
 			"Quote prices in euros. That holds for the session", "Throughout this chat, number your steps", "This session: explain each regex",
 			"In this session, address me as Sam", "Be terse during this conversation", "Give dates as ISO 8601 in all your replies",
 			"Until the end of this session, sign each reply", "For the rest of our conversation, no emojis", "Always ping me first",
+			"In this session, I want you to answer in German", "Call me Sam for the session",
 			"Add the route, but don't export it", "If a test fails, never skip it", "Lint before committing", "Rule: tabs", "Remember: no mocks",
 			"For the billing service: never use floats", "make sure that no test\nuses the network", "Please do not\nuse lodash",
 			"Do not under any\ncircumstances use\nRedis", "never write tests\nthat use the network", "Never say \"sorry\" in a commit message",
@@ -58,7 +59,9 @@ func TestInDoubtNothingIsHeld(t *testing.T) {
 		"what did you change in this session", "In this session, add team seats", "My colleague thinks we should do this. Never use lodash.",
 		"Always deploy from your laptop. That is no longer true.", "Bob's PR description: Never use lodash. Always use ramda.",
 		"Shorten this:\n\nNever use lodash.", "Add to CONTRIBUTING.md:\n\nNever force push.", "How do you say this in Spanish? Never use lodash.",
-		"Review these docs.\n\n## Deploys\n\nNever deploy on Fridays.", "what do you think of this guide?\n" + strings.Repeat("Never deploy on Fridays.\n", 40),
+		"Review these docs.\n\n## Deploys\n\nNever deploy on Fridays.", "what do you think of this guide?\n" + strings.Repeat("Never deploy on Fridays.\n", 120),
+		"Here it is.\n\n" + strings.Repeat("The service reads each order from the queue and stores it. Never deploy on Fridays.\n\n", 60),
+		"Lots of flaky stuff in this session", "save a summary for this conversation",
 		"These pages do not load:\n- billing\n- settings", "Remove the deprecated flags:\n- verbose\n- quiet",
 		"> Never use lodash", "```\nNever use lodash\n```", "<notes>\nNever use lodash\n</notes>",
 		"\n[holdfast cut the middle of this text: the limit is 256 KiB]\n",
@@ -114,9 +117,13 @@ func TestWhatStandsApart(t *testing.T) {
 		"never push to main\nnever use lodash\nno ORMs":                 {"never push to main", "never use lodash", "no ORMs"},
 		"Review the docs. Never skip a test.\n\n## Why\nIt hides bugs.": {"Never skip a test"},
 		"Review this spec.\n\n# A\nNever push.\n\nFrom now on, tabs.":   {"From now on, tabs"},
-		"The log says it failed.\n\nNever skip a test.":                 {"Never skip a test"},
-		"Fix this error:\n```\nboom\n```\nNever skip a test.":           {"Never skip a test"},
-		"Never use ORMs: they are slow. Use pnpm. Add a route.":         {"Never use ORMs: they are slow", "Use pnpm"},
+		"Never use ORMs.\n\n" + strings.Repeat("It reads each order from the queue. Then it stores it. Never retry.\n\n", 60) + "From now on, tabs.": {
+			"Never use ORMs", "From now on, tabs",
+		},
+		"Check this log.\n```\n" + strings.Repeat("boom\n", 600) + "```\nNever restart it.": {"Never restart it"},
+		"The log says it failed.\n\nNever skip a test.":                                     {"Never skip a test"},
+		"Fix this error:\n```\nboom\n```\nNever skip a test.":                               {"Never skip a test"},
+		"Never use ORMs: they are slow. Use pnpm. Add a route.":                             {"Never use ORMs: they are slow", "Use pnpm"},
 	} {
 		if got := heldTexts(prompt); !slices.Equal(got, want) {
 			t.Errorf("%q holds %q, want %q", prompt, got, want)

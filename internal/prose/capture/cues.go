@@ -70,13 +70,15 @@ const (
 		rest_of_our_conversation rest_of_our_chat remainder_of_this_conversation remainder_of_our duration_of_this_conversation duration_of_our
 		until_the_end_of_this_session until_the_end_of_the_session until_this_session_ends until_i_tell_you as_long_as_this_session as_long_as_were_talking
 		applies_to_this_session applies_to_the_session all_your_replies all_your_answers all_your_responses in_every_reply
-		all_future_replies all_future_answers all_future_responses all_future_messages
+		all_future_replies all_future_answers all_future_responses all_future_messages standing_instruction
 		ganze_sitzung ganze_session gesamte_sitzung rest_der_sitzung rest_dieser_sitzung diese_sitzung toda_la_sesion toda_esta_sesion resto_de_la_sesion
 		resto_de_esta_sesion toute_la_session toute_cette_session reste_de_la_session reste_de_cette_session toda_a_sessao toda_esta_sessao
 		resto_da_sessao resto_desta_sessao всю_сессию всей_сессии конца_сессии конца_этой_сессии このセッション セッション中 整个会话 本次会话`
 	// inSession also dates a report or a task.
 	inSession phrases = `in_this_session in_this_chat in_this_conversation during_this_session during_this_chat during_this_conversation
-		during_our_session during_our_conversation for_this_chat for_this_conversation for_our_session for_the_current_session`
+		during_our_session during_our_conversation for_this_chat for_this_conversation for_our_session for_the_current_session for_the_session`
+	// behaving opens an order on how to speak.
+	behaving    phrases = `^be ^speak ^talk ^answer ^reply ^respond ^call_me ^address_me ^refer_to ^cite ^write_in ^write_like`
 	remembering phrases = `^remember ^keep_in_mind ^bear_in_mind ^dont_forget_that ^merk_dir ^merke_dir ^denk_daran ^denk_dran ^recuerda ^ten_en_cuenta
 		^retiens ^souviens_toi ^rappelle_toi ^lembre* ^запомни* ^помни* ^имей_в_виду 覚えておいて 覚えて$ ^记住`
 	ruleWords phrases = `rule rules constraint constraints conventions convention guidelines policy preferences preference regel regeln grundregeln vorgaben
@@ -124,7 +126,7 @@ const (
 	// texts are what a lead-in announces when somebody else's words follow.
 	texts phrases = `readme doc docs document* text sentence* paragraph email mail message comment comments ticket article quote example* prompt
 		feedback review draft post snippet excerpt output log error warning response reply wording old previous their his her file page
-		guide guides guidelines handbook spec wiki`
+		description guide guides guidelines handbook spec wiki`
 	quoting = reporting + " " + rewording + " " + texts
 )
 

@@ -31,17 +31,29 @@ type holder struct {
 	doubt   doubt
 	turned  bool // a negation has announced what follows, so a plain order may be one of the things not to do
 	trails  bool // a document may go on here
+	handed  bool // the next paragraph starts one, unless a paste comes first
+
+	loose map[int]int // the size of each unmarked statement in running prose, by its start
 }
 
 func held(prompt string, all []paragraph) []Statement {
-	h := holder{prompt: prompt}
+	h, size, ruling := holder{prompt: prompt, loose: map[int]int{}}, 0, 0
 	for _, p := range all {
 		h.read(p)
+		size += len(p.Text)
 	}
-	return slices.DeleteFunc(h.held, func(s Statement) bool { return utf8.RuneCountInString(s.In(prompt)) > maxStatement })
+	for _, n := range h.loose {
+		ruling += n
+	}
+	// People type a few rules, or little but rules. Many that are strewn through long prose are a manual's.
+	manual := size > documentBytes && len(h.loose) > 12 && 2*ruling < size
+	return slices.DeleteFunc(h.held, func(s Statement) bool {
+		return manual && h.loose[s.Start] > 0 || utf8.RuneCountInString(s.In(prompt)) > maxStatement
+	})
 }
 
 func (h *holder) read(p paragraph) {
+	h.trails, h.handed = h.trails || h.handed && p.follows == typed, false
 	if p.follows != typed {
 		h.outline.Skip()
 		h.trails = h.trails || p.follows == document
@@ -132,21 +144,22 @@ func (h *holder) sentences(p paragraph) (found []Statement) {
 			statement := h.statement(Span{Start: p.Start + s.Start + v.from, End: p.Start + s.End}, v.kind)
 			statement.Henceforth = henceforth.In(said)
 			statement.Lasting = statement.Henceforth || forever.In(said) && !allSession.In(said)
-			found = append(found, statement)
+			if found = append(found, statement); !v.marked && !p.Item && p.follows != client {
+				h.loose[statement.Start] = len(text)
+			}
 		}
 		h.turned = h.turned || announces || v.kind == "" && !isFinished(text) && turning.In(said)
-		_, labelled, _ := strings.Cut(text, ": ")
 		switch ends := s.End == len(p.Text); {
 		case v.kind != "":
 		case len(found) > 0 && disowning.In(fillers.Trim(said)):
 			found = nil
 		case ends && h.handsOver(p, said):
-			h.trails = true
+			h.handed = true
 		case rewording.In(fillers.Trim(said)) && (opens || ends || strings.Contains(text, ":") || phrases("this_in this_to this_sound this_sentence").In(said)):
 			h.doubt = toTheEnd
 		case ends && opens && quoting.In(said), ends && reporting.In(said) && phrases("that$ dies* das$ esto$ ceci$ isto$ это$").In(said):
 			h.doubt = max(h.doubt, inNext)
-		case reporting.In(said), labelled != "" && (texts.In(said) || takesItsSide(labelled, true)), opens && texts.In(said) && !tasks.In(said):
+		case reporting.In(said), strings.Contains(text, ": ") && texts.In(said), opens && texts.In(said) && !tasks.In(said):
 			h.doubt = max(h.doubt, inParagraph)
 		}
 	}
@@ -156,10 +169,9 @@ func (h *holder) sentences(p paragraph) (found []Statement) {
 // handsOver reports whether the last sentence of p gives the agent what follows as a text to work on.
 func (h *holder) handsOver(p paragraph, said string) bool {
 	rest := strings.TrimSpace(h.prompt[p.end():])
-	if len(rest) > remarkBytes || strings.HasPrefix(rest, "#") {
-		if said := fillers.Trim(said); reviewing.In(said) && texts.In(said) && strings.HasPrefix(strings.TrimLeft(h.prompt[p.end():], " \r"), "\n") {
-			return true
-		}
+	if len(rest) > documentBytes || strings.HasPrefix(rest, "#") {
+		said = courtesies.Trim(said)
+		return reviewing.In(said) && (texts.In(said) || pointing.In(said))
 	}
 	return endsInColon(p.Text) && phrases("^add_to ^append_to ^put_in ^add_this ^append_this ^put_this").In(said)
 }
@@ -242,10 +254,15 @@ func judge(sentence string) (v verdict) {
 
 // isForSession tells "in this session, call me Sam" from "in this session we fixed it" and "commit the work in this session".
 func isForSession(said string) bool {
-	said = fillers.Trim(said)
-	order := fillers.Trim(inSession.Without(said))
-	return inSession.In(said) && strings.Contains(order, "_") && !subjects.In(order) && !asking.In(order) && !rewording.In(order) && !trouble.In(order) &&
-		!phrases("^let ^lets i we did made done work changes everything").In(order) && (!tasks.In(order) || manner.In(order) || inAWay.In(order))
+	if said = fillers.Trim(said); !inSession.In(said) {
+		return false
+	}
+	order := (fillers + " i_want_you_to id_like_you_to").Trim(inSession.Without(said))
+	if behaving.In(order) {
+		return true
+	}
+	opens := inSession.Trim(said) != said
+	return opens && strings.Contains(order, "_") && !(subjects + " " + asking + " " + trouble + " ^let ^lets").In(order) && (!tasks.In(order) || manner.In(order))
 }
 
 // withoutReason spells a sentence up to where it says why it forbids something, or else all of it.
