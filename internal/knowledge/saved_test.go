@@ -2,6 +2,7 @@ package knowledge_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -114,6 +115,19 @@ func TestInstructionsAsPeopleSaveThem(t *testing.T) {
 			p.Apply(append(promote, "--undo")...)
 		}
 		testkit.Equal(t, name, p.Read("CLAUDE.md"), content)
+	}
+}
+
+func TestADocumentWithNoBreakSpacesGivesTheSameProposals(t *testing.T) {
+	t.Parallel()
+	const document = "# Notes\n\nDecision: we use Postgres for the queue. Risk: the feed may be late.\n\n## Key decisions\n\n- Amounts are integer cents.\n"
+	for _, space := range []string{" ", "\u00a0", "\u202f"} {
+		p := testkit.New(t)
+		p.Write("doc.md", strings.ReplaceAll(document, " ", space))
+		p.OK("extract", ingestOne(p, "doc.md").ID)
+		texts := strings.Split(strings.TrimSpace(candidateTexts(p)), "\n")
+		slices.Sort(texts)
+		testkit.Equal(t, "the proposals", strings.Join(texts, "|"), "Amounts are integer cents.|the feed may be late.|we use Postgres for the queue.")
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/knowledge/evidence"
+	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/store"
 	"github.com/holdfast/holdfast/internal/store/record"
 )
@@ -23,13 +24,17 @@ func Source(p *store.Project, by record.Author, name string) (Result, error) {
 		read = len(events)
 		var whole strings.Builder
 		starts, lines := make([]int, len(events)), make([]int, len(events)) // of each passage
+		copied := map[int]string{}                                          // the passages that are not plain
 		for i, e := range events {
 			var passage evidence.Passage
 			if err := e.Decode(&passage); err != nil {
 				return err
 			}
 			starts[i], lines[i], events[i].Body = whole.Len(), passage.Line, nil
-			whole.WriteString(withoutOurs(passage.Text))
+			plain := prose.Plain(passage.Text)
+			if whole.WriteString(withoutOurs(plain)); plain != passage.Text {
+				copied[i] = passage.Text
+			}
 		}
 		document := whole.String()
 		starts = append(starts, len(document))
@@ -38,7 +43,11 @@ func Source(p *store.Project, by record.Author, name string) (Result, error) {
 			where := fmt.Sprintf("%s:%d", s.Path, lines[i]+strings.Count(document[starts[i]:c.Start], "\n"))
 			// Whoever ingested it need not have written it.
 			proposal := c.proposal(events[i], document, where, record.Observed)
-			proposal.Evidence[0].Start, proposal.Evidence[0].End = c.Start-starts[i], min(c.End, starts[i+1])-starts[i]
+			start, end := c.Start-starts[i], min(c.End, starts[i+1])-starts[i]
+			if text, ok := copied[i]; ok {
+				start, end = prose.BeforePlain(text, start), prose.BeforePlain(text, end)
+			}
+			proposal.Evidence[0].Start, proposal.Evidence[0].End = start, end
 			found = append(found, finding{Proposal: proposal})
 		}
 		return err
