@@ -63,7 +63,7 @@ func (status *Status) next(tx *record.Tx) (command, why string, err error) {
 	case status.Spooled > 0:
 		return "holdfast doctor", "writes are waiting", nil
 	case status.Conflicts > 0:
-		return "holdfast review", "two machines gave one key different values", nil
+		return "holdfast review", "some of what you kept disagrees", nil
 	case r.Accepted > 0:
 		accepted, err := candidate.View.In(tx, string(candidate.Accepted), 1)
 		if err != nil {

@@ -45,3 +45,16 @@ func TestUIOffersToKeepARecurringRuleEverywhere(t *testing.T) {
 	testkit.Lacks(t, c.get("/review").body, "in other projects too")
 	testkit.Equal(t, "in a third project", p.Beside("third").Values(""), "Never use an ORM")
 }
+
+func TestUISettlesAPersonalRuleAgainstTheProjects(t *testing.T) {
+	t.Parallel()
+	p := testkit.New(t)
+	p.OK("remember", "tabs", "Always use tabs", "--user")
+	p.OK("remember", "spaces", "Always use spaces")
+	c := admittedUI(p)
+	testkit.Contains(t, c.get("/review").body, "Keep only this here")
+	c.post(http.StatusSeeOther, "/conflicts/"+c.field("/entries/"+p.Entries("")[1].ID, "event")+"/choose", nil)
+	testkit.Contains(t, c.get("/").body, "Held in your other projects")
+	testkit.Equal(t, "here", p.Values(""), "Always use spaces")
+	testkit.Equal(t, "in another project", p.Beside("other").Values(""), "Always use tabs")
+}

@@ -101,7 +101,7 @@ func Undecided(p *store.Project, source string) (refs []string, err error) {
 	err = p.Record.Read(func(tx *record.Tx) error {
 		all, err := candidate.In(tx, candidate.Pending)
 		for _, g := range candidate.Grouped(all) {
-			if strings.Contains(g[0].Source, source) {
+			if strings.Contains(g[0].Source+"\n"+candidate.PlainSource(g[0].Source), source) {
 				refs = append(refs, g[0].Ref())
 			}
 		}

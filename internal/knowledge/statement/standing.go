@@ -48,7 +48,9 @@ func (r *Reader) describe(found parts) (string, error) {
 	var places, waits []string
 	for _, e := range found.entries {
 		reach := "held in one session"
-		if e.Personal {
+		if e.Personal && r.givesWay != nil && r.givesWay(e) {
+			reach = "held in your other projects, since a rule here takes its place"
+		} else if e.Personal {
 			reach = "held in all your projects"
 		} else if e.Persisted() {
 			reach = "held for every session"
@@ -170,18 +172,20 @@ func PersonalFilesBehind(tx *record.Tx) (waits []string) {
 
 // ReadBoth runs fn in the project, and then among the personal rules, where it knows what they disagree with here.
 func ReadBoth(p *store.Project, reader func(*record.Tx) *Reader, fn func(r *Reader, personal bool) error) error {
-	var marked map[string]*side
-	read := func(tx *record.Tx) (err error) {
-		r := reader(tx)
-		r.marked = marked
-		if marked, err = r.marks(); err != nil {
+	var here *Reader
+	err := p.Record.Read(func(tx *record.Tx) error {
+		here = reader(tx)
+		if _, err := here.marks(); err != nil {
 			return err
 		}
-		return fn(r, tx.Personal())
-	}
-	err := p.Record.Read(read)
+		return fn(here, tx.Personal())
+	})
 	if err == nil && p.HasPersonal() {
-		_ = p.Personal().Record.Read(read) // it must cost the project nothing, and the status tells of a fault
+		_ = p.Personal().Record.Read(func(tx *record.Tx) error { // it must cost the project nothing, and the status tells of a fault
+			r := reader(tx)
+			r.marked, r.givesWay = here.marked, memory.Hiding(here.inOrder)
+			return fn(r, true)
+		})
 	}
 	return err
 }

@@ -32,6 +32,8 @@ type Reader struct {
 	matters  map[string][]string
 	disputed map[string]disagreement
 	marked   map[string]*side
+
+	givesWay func(*memory.Entry) bool // among the personal rules, if a project asks
 }
 
 // NewReader reads nothing yet.

@@ -182,11 +182,12 @@ func (r *Reversal) entry(tx *record.Tx, id string) error {
 		reason = memory.Moved
 	}
 	step := func() error { return now.Revert(tx, was, reason) }
-	if back && !left.Without(was.Truce).Empty() {
+	switch {
+	case back && !left.Without(was.Truce).Empty():
 		r.add("reopen", "", name, was.Value, func() error { return now.LetStand(tx, left.Without(was.Truce), true) })
-	} else if back {
+	case back:
 		r.add("restore", "", name, was.Value, step)
-	} else if now.InForce() {
+	case now.InForce():
 		r.add("drop", "", name, now.Value, step)
 	}
 	return nil

@@ -267,7 +267,8 @@ func ofFiles(claim words) (all []Statement) {
 				st.Only = names
 			}
 			for _, st.Name = range names {
-				st.Vague = !(strings.Contains(st.Name, "/") && hasExtension(st.Name) || strings.HasSuffix(st.Name, "/"))
+				certain := strings.Contains(st.Name, "/") && hasExtension(st.Name) || strings.HasSuffix(st.Name, "/")
+				st.Vague = !certain
 				all = append(all, st)
 			}
 		}

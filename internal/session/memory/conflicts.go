@@ -59,7 +59,7 @@ func (e *Entry) foldChoice(event record.Event) error {
 	var choice store.Choice
 	err := event.Decode(&choice)
 	if !choice.Empty() {
-		e.Truce = e.After(choice)
+		e.Truce, e.Time, e.Via = e.After(choice), event.Time, "" // so that every session hears that the mark has gone, or is back
 	} else if chosen, rest, ok := e.Contenders.Choose(e.value(), choice); ok {
 		e.take(chosen.Content)
 		e.Event, e.Time, e.Contenders = chosen.Event, event.Time, rest
