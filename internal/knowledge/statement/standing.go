@@ -48,11 +48,12 @@ func (r *Reader) describe(found parts) (string, error) {
 	var places, waits []string
 	for _, e := range found.entries {
 		reach := "held in one session"
-		if e.Personal && r.givesWay != nil && r.givesWay(e) {
+		switch {
+		case e.Personal && r.givesWay != nil && r.givesWay(e):
 			reach = "held in your other projects, since a rule here takes its place"
-		} else if e.Personal {
+		case e.Personal:
 			reach = "held in all your projects"
-		} else if e.Persisted() {
+		case e.Persisted():
 			reach = "held for every session"
 		}
 		places = append(places, reach+r.naming(" as [%s]", e.Key))
