@@ -262,3 +262,11 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestAMarkAloneIsNoStatement(t *testing.T) {
+	for _, prompt := range []string{"from now on", "From now on...", "ok, going forward", "remember this", "Ab jetzt"} {
+		if held := Read(prompt).Held; len(held) > 0 {
+			t.Errorf("%q holds %q", prompt, held[0].In(prompt))
+		}
+	}
+}

@@ -134,7 +134,7 @@ func label(text string) (kind Type, length int) {
 		switch {
 		case said == "":
 			continue
-		case todoLabels.Trim(said) == "" && colon:
+		case todoLabels.Trim(said) == "" && (colon || dash || c == '—' || c == '–'):
 			return Todo, length
 		case said == "for_future_reference",
 			rest != said && (memorized+" "+laterTimes+" "+courtesies).Trim(rest) == "" &&

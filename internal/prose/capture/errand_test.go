@@ -46,6 +46,7 @@ func TestAnErrandIsKeptWhole(t *testing.T) {
 			"以后都用中文回答":                                                        same,
 		},
 		Todo: {
+			"todo - update the docs":                          "update the docs",
 			"todo: update the docs":                           "update the docs",
 			"TODO:\n- update the docs\n- tag it":              "- update the docs\n- tag it",
 			"Remind me to renew the cert. Now fix the build.": "Remind me to renew the cert",

@@ -134,7 +134,7 @@ func (h *holder) sentences(p paragraph) (found []Statement) {
 		case v.kind == "" && len(found) > 0 && found[len(found)-1].End > p.Start+all[i-1].Start && afterthoughts.In(said) && !strings.ContainsAny(text, ",?"):
 			last := &found[len(found)-1]
 			last.Span = h.statement(Span{Start: last.Start, End: p.Start + s.End}, last.Type).Span
-		case doubted, v.kind == "", v.plain && h.turned, h.trails && !v.marked, bareNegation(said):
+		case doubted, v.kind == "", v.plain && h.turned, h.trails && !v.marked, bareNegation(said), bareMark(said):
 		case announces && s.End < len(p.Text) && (strings.Contains(text, ":") || !strings.Contains(text, "\n")): // the list goes on in the same line
 			found = append(found, h.statement(Span{Start: p.Start + s.Start, End: p.end()}, v.kind))
 			h.turned = true
@@ -192,6 +192,11 @@ func announcesBans(sentence string) bool {
 func bareNegation(said string) bool {
 	const empty = turning + " " + forbidding + " " + fillers + " do you ever under circumstances things what to i want must should esto 事項"
 	return said != "no" && (turning + " " + forbidding).In(said) && empty.Cover(said)
+}
+
+// bareMark finds "From now on" and "Remember this", sent before what they mark.
+func bareMark(said string) bool {
+	return (henceforth + " " + remembering + " " + memorized + " " + fillers).Cover(said)
 }
 
 // A verdict is what a sentence is, by its own words.
