@@ -30,7 +30,7 @@ type Statement struct {
 
 	// Vague marks one that may be of something else: a commit on another branch, a name that is no file, a check that nobody ran here.
 	Vague bool
-	// Implied marks a name that the report only mentions in passing, which git can bear out but not contradict.
+	// Implied marks what the report only mentions in passing, or qualifies, which git can bear out but not contradict.
 	Implied bool
 	Only    []string // the files beside which nothing is said to have changed
 
@@ -85,9 +85,28 @@ func (s sentence) statements(runs []Run) (all []Statement) {
 	}
 	for i := range all {
 		all[i].Text = excerpt(withTicks(s.text, all[i].span), 0)
+		all[i].Implied = all[i].Implied || s.qualifies(all[i])
 	}
 	slices.SortStableFunc(all, func(a, b Statement) int { return a.span.Start - b.span.Start })
 	return all
+}
+
+// qualifies reports whether the rest of a sentence lets a statement be true though git says otherwise.
+func (s sentence) qualifies(st Statement) bool {
+	before := slices.DeleteFunc(slices.Clone(s.words), func(w word) bool { return w.Start >= st.span.Start })
+	after := slices.DeleteFunc(slices.Clone(s.words), func(w word) bool { return w.Start < st.span.End })
+	switch {
+	case st.Topic == ChecksPass:
+		return false
+	case st.Topic == CommitExists: // other things have such names, and other projects have commits
+		return before.Has("image digest container migration library dependency bumped") || after.Has("bumped")
+	case st.Topic == TreeClean && before.Has("scan scanned checked searched audit audited ran") && prose.HasAny(strings.ToLower(st.Text), "repo"):
+		return true
+	case st.Only != nil && (len(before) > 0 && !before[len(before)-1].Is(";") || len(after) > 0 && !after[0].Is(";")): // only, of some part
+		return true
+	}
+	return before.Has("starting initial baseline last") || after.Has("reverted restored undid undone") ||
+		st.Topic == FileChanged && after.Has("deleted removed") && after.Has("it them")
 }
 
 func spanOf(ws words) prose.Span { return prose.Span{Start: ws[0].Start, End: ws[len(ws)-1].End} }

@@ -63,7 +63,8 @@ func assess(tx *record.Tx, place store.Place, p *Packet, r *Return) (a Assessmen
 	slices.Reverse(a.Observed)
 
 	git := repositoryAt(place)
-	w := witness{git, seen.Verdicts, sync.OnceValues(func() (changes, error) { return git.changesSince(before.Outset) })}
+	texts := slices.Concat([]string{r.Summary}, r.Evidence)
+	w := witness{git, seen.Verdicts, sync.OnceValues(func() (changes, error) { return git.changesSince(before.Outset) }), strings.Join(texts, "\n")}
 	add := func(c Claim, statements []contradict.Statement, whole bool) {
 		found, evidence, marks := w.weigh(statements, whole)
 		c.Finding = found
@@ -80,7 +81,7 @@ func assess(tx *record.Tx, place store.Place, p *Packet, r *Return) (a Assessmen
 		add(Claim{Criterion: n}, statements, whole)
 	}
 	var said []contradict.Statement
-	for _, text := range slices.Concat([]string{r.Summary}, r.Evidence) {
+	for _, text := range texts {
 		said = append(said, contradict.Statements(mask.Text(text), runs)...) // a piece could no longer be told for a secret
 	}
 	for len(said) > 0 { // "build and tests pass" is two statements, and one claim

@@ -20,6 +20,7 @@ type witness struct {
 	*repository
 	runs    []Verdict
 	changes func() (changes, error)
+	report  string
 }
 
 // hear gives no finding for what turns out to be no claim.
@@ -95,6 +96,8 @@ func (w witness) onTree() (Finding, string) {
 	return Verified, "git shows nothing to commit"
 }
 
+func (w witness) unmentioned(file string) bool { return !strings.Contains(w.report, path.Base(file)) }
+
 func (w witness) exists(name string) bool {
 	_, err := os.Lstat(w.Absolute(name))
 	return err == nil
@@ -123,6 +126,8 @@ func (w witness) onFile(s contradict.Statement) (Finding, string) {
 	changed := slices.DeleteFunc(slices.Clone(files), func(f string) bool { return !c.changed[f] })
 	earlier := slices.ContainsFunc(files, func(f string) bool { _, dirty := c.changed[f]; return dirty })
 	switch left, others := slices.ContainsFunc(files, w.exists), c.besides(s.Only, w.Folder); {
+	case len(others) > 0 && !slices.ContainsFunc(others, w.unmentioned):
+		return Unchecked, "also changed" + since + ", and named in the return: " + prose.List(others, 5)
 	case len(others) > 0:
 		return Contradicted, "also changed" + since + ": " + prose.List(others, 5)
 	case s.Topic == contradict.FileUntouched && len(changed) > 0:
