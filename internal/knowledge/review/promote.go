@@ -69,6 +69,7 @@ type placement struct {
 	where string // as in "keep it as a fact"
 	files []candidate.File
 	bans  []forbid.Ban // that it stops from there
+	pages wiki.Pages   // as it leaves them, the latest first
 	put   func(*record.Tx) (string, error)
 }
 
@@ -91,7 +92,7 @@ func Promote(p *store.Project, request Promotion) store.Operation {
 			if c.State != candidate.Accepted && len(c.Promotions) == 0 && (!p.IsPersonal() || c.State != candidate.Pending) { // the person wrote those
 				return nil, fmt.Errorf("%s is %s, and only an accepted version can be kept; `holdfast review accept %[1]s` accepts it", c.Ref(), c.State)
 			}
-			place, err := request.place(tx, p.Place, whole.changes, c)
+			place, err := request.place(tx, p.Place, &whole, c)
 			if err != nil {
 				return nil, err
 			}
@@ -157,12 +158,12 @@ func (whole *placement) join(next *placement, c *candidate.Candidate) {
 	whole.Changes, whole.Diff, whole.changes = append(whole.Changes, next.Changes...), whole.Diff+next.Diff, next.changes
 	whole.Conflicts, whole.Notes = unsaid(whole.Conflicts, next.Conflicts), unsaid(whole.Notes, next.Notes)
 	whole.state = append(unsaid(whole.state, next.state), c.Event, fmt.Sprint(c.Time))
-	whole.where, whole.bans = next.where, append(whole.bans, next.bans...)
+	whole.where, whole.pages, whole.bans = next.where, next.pages, append(whole.bans, next.bans...)
 }
 
 // apply works the placement out again, since the one before it may have made its page.
 func (request Promotion) apply(tx *record.Tx, here store.Place, c *candidate.Candidate, receipt *store.Receipt) error {
-	place, err := request.place(tx, here, nil, c)
+	place, err := request.place(tx, here, &placement{}, c)
 	if err != nil {
 		return err
 	}
@@ -193,9 +194,9 @@ func alreadyPromoted(tx *record.Tx, place store.Place, c *candidate.Candidate, t
 	return &store.Plan{Preview: store.Preview{Summary: summary}, Earlier: done.Operation}, nil
 }
 
-func (request Promotion) place(tx *record.Tx, here store.Place, pending dream.Edits, c *candidate.Candidate) (*placement, error) {
+func (request Promotion) place(tx *record.Tx, here store.Place, earlier *placement, c *candidate.Candidate) (*placement, error) {
 	if request.To == ToInstructions {
-		return toInstructions(here, pending, c, request.Files, request.Hosts)
+		return toInstructions(here, earlier.changes, c, request.Files, request.Hosts)
 	}
 	content := facts.Content{
 		Text: c.Text, Author: c.Author, Reviewer: c.Review.Reviewer, Reason: c.Review.Reason, Candidate: c.Ref(),
@@ -205,7 +206,7 @@ func (request Promotion) place(tx *record.Tx, here store.Place, pending dream.Ed
 		content.Sources[0].ID = c.Evidence[0].Subject
 	}
 	if request.To == ToWiki {
-		return toWiki(tx, c, content, cmp.Or(request.Title, c.Title))
+		return toWiki(tx, c, content, cmp.Or(request.Title, c.Title), earlier.pages)
 	}
 	return toLine(tx, c, content, request.Supersedes)
 }
@@ -295,7 +296,7 @@ func MakesNewPage(preview store.Preview) bool {
 }
 
 // toWiki replaces a page with a drafted one, and adds anything shorter to the end of its page.
-func toWiki(tx *record.Tx, c *candidate.Candidate, content facts.Content, title string) (*placement, error) {
+func toWiki(tx *record.Tx, c *candidate.Candidate, content facts.Content, title string, pending wiki.Pages) (*placement, error) {
 	content.Form, content.Title = facts.Page, cmp.Or(strings.TrimSpace(title), wiki.TitleFor(c.Text))
 	if err := wiki.CheckTitle(content.Title); err != nil {
 		return nil, err
@@ -304,7 +305,10 @@ func toWiki(tx *record.Tx, c *candidate.Candidate, content facts.Content, title 
 	if err != nil {
 		return nil, err
 	}
-	old, before := pages.Titled(content.Title), ""
+	if c.Type == candidate.Page && pending.Titled(content.Title) != nil {
+		return nil, fmt.Errorf("the page %s would replace another of these, as %q; keep it alone, with a --title of its own", c.Ref(), content.Title)
+	}
+	old, before := slices.Concat(pending, pages).Titled(content.Title), ""
 	place := &placement{where: "in the wiki"}
 	place.Changes = []store.Change{{Action: "add", Kind: string(facts.Page), Text: content.Title}}
 	if old != nil {
@@ -317,6 +321,7 @@ func toWiki(tx *record.Tx, c *candidate.Candidate, content facts.Content, title 
 			}
 		}
 	}
+	place.pages = append(wiki.Pages{{Content: content}}, pending...)
 	place.Diff = store.Diff(facts.Slug(content.Title)+".md", before, content.Text)
 	place.put = func(tx *record.Tx) (string, error) {
 		it, err := facts.Write(tx, old, content)
