@@ -29,17 +29,27 @@ func dateIn(typed string) date {
 		if t, err := time.Parse(time.DateOnly, word.Text); err == nil {
 			return date{t.Year(), t.Day(), t.Month()}
 		}
-		t, err := time.Parse("January", word.Text)
-		if err != nil {
+		month := monthOf(word.Text)
+		if month == 0 {
 			continue
 		}
-		d := date{max(number(i+1, 1970, 9999), number(i+2, 1970, 9999)), max(number(i-1, 1, 31), number(i+1, 1, 31)), t.Month()}
+		d := date{max(number(i+1, 1970, 9999), number(i+2, 1970, 9999)), max(number(i-1, 1, 31), number(i+1, 1, 31)), month}
 		// "May" and "march" are verbs too.
 		if d.year != 0 || d.day != 0 || words.At(i-1).Is("in of during last since early late") {
 			return d
 		}
 	}
 	return date{}
+}
+
+// monthOf reads "september", "sept" and "sep". It is 0 for any other word.
+func monthOf(word string) time.Month {
+	for month := time.January; month <= time.December; month++ {
+		if name := strings.ToLower(month.String()); word == name || word == name[:3] || word == "sept" && month == time.September {
+			return month
+		}
+	}
+	return 0
 }
 
 // fit says how well a day suits the date, from 0 to 1. People tell of a thing in the week after it.

@@ -2,6 +2,7 @@ package search
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -20,7 +21,10 @@ func Since(typed string, now time.Time) (time.Time, error) {
 			return t, nil
 		}
 	}
-	words := strings.Fields(strings.ToLower(typed))
+	words := strings.Fields(strings.ToLower(strings.ReplaceAll(typed, ",", " ")))
+	if p, length := dateAt(words, now); length > 0 && length == len(words) {
+		return p.from, nil
+	}
 	if unit := strings.TrimLeft(typed, "0123456789"); unit != typed && unitOf(unit) != "" {
 		words = []string{"last", strings.TrimSuffix(typed, unit), unit}
 	} else if len(words) == 2 && amount(words[0]) > 0 {
@@ -40,8 +44,13 @@ func periodIn(typed string, now time.Time) (p period, rest string, found bool) {
 		words[i] = strings.ToLower(strings.Trim(field, ".,;:!?()"))
 		words[i] = strings.TrimSuffix(strings.TrimSuffix(words[i], "'s"), "’s")
 	}
+	dated := dateIn(typed).month != 0
 	for i := range words {
 		p, length := periodAt(words[i:], now)
+		byName := length == 0 && dated
+		if byName {
+			p, length = dateAt(words[i:], now)
+		}
 		if length == 0 {
 			continue
 		}
@@ -52,9 +61,42 @@ func periodIn(typed string, now time.Time) (p period, rest string, found bool) {
 		case "before":
 			p, start = period{until: p.from}, i-1
 		}
-		return p, strings.Join(append(fields[:start], fields[i+length:]...), " "), true
+		rest = strings.Join(append(fields[:start], fields[i+length:]...), " ")
+		if byName && start == i && len(topicOf(rest).words) > 0 { // beside a topic a mere date only ranks: see [date.fit]
+			break
+		}
+		return p, rest, true
 	}
 	return period{}, typed, false
+}
+
+// dateAt is [periodAt] for "3 May 2026", "Dec 8th" and "october". With no year it is the latest that has begun.
+func dateAt(words []string, now time.Time) (_ period, length int) {
+	words = slices.Clone(words[:min(len(words), 3)])
+	for i, word := range words {
+		if prose.Digits(word) > 0 {
+			words[i] = strings.TrimRight(word, "stndrh")
+		} else if month := monthOf(word); month != 0 {
+			words[i] = month.String()
+		}
+	}
+	for _, layout := range [...]string{"2 January 2006", "January 2 2006", "January 2006", "2 January", "January 2", "January", "2006-01"} {
+		parts := strings.Fields(layout)
+		t, err := time.ParseInLocation(layout, strings.Join(words[:min(len(words), len(parts))], " "), time.Local)
+		if err != nil {
+			continue
+		}
+		if t.Year() == 0 {
+			if t = t.AddDate(now.Year(), 0, 0); t.After(now) {
+				t = t.AddDate(-1, 0, 0)
+			}
+		}
+		if slices.Contains(parts, "2") {
+			return period{t, prose.Midnight(t, 1)}, len(parts)
+		}
+		return period{t, t.AddDate(0, 1, 0)}, len(parts)
+	}
+	return period{}, 0
 }
 
 // periodAt reads a period at the start of some words, in local time, and says how many words it takes.
