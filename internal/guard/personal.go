@@ -30,7 +30,7 @@ func (sh Sheet) dropHidden(tx *record.Tx, sessionID string) error {
 	if rules == nil {
 		return nil
 	}
-	hides, err := hiding(tx, sessionID)
+	hidden, err := hiddenRules(tx, sessionID)
 	if err != nil {
 		return err
 	}
@@ -38,7 +38,7 @@ func (sh Sheet) dropHidden(tx *record.Tx, sessionID string) error {
 	for line := range bytes.Lines(rules.lines) {
 		var m Match
 		_, match, _ := bytes.Cut(line, []byte("\t"))
-		if _ = json.Unmarshal(match, &m); !hides(m.ID, m.Key, m.Words) { // the file has a checksum
+		if _ = json.Unmarshal(match, &m); !hidden[m.ID] { // the file has a checksum
 			kept = append(kept, line...)
 		}
 	}
@@ -46,24 +46,20 @@ func (sh Sheet) dropHidden(tx *record.Tx, sessionID string) error {
 	return nil
 }
 
-func hiding(tx *record.Tx, sessionID string) (func(id, key, words string) bool, error) {
+func hiddenRules(tx *record.Tx, sessionID string) (map[string]bool, error) {
 	s, err := session.Find(tx, sessionID)
 	if err != nil {
 		return nil, err
 	}
-	here, err := memory.InForce(tx, s)
-	hides := memory.Hiding(here)
-	return func(id, key, words string) bool {
-		return hides(&memory.Entry{ID: id, Content: memory.Content{Key: key, Value: words, Author: record.User}})
-	}, err
+	return memory.GivingWay(tx, s)
 }
 
 // personalRules lists those that stop calls in a session.
 func personalRules(tx *record.Tx, sessionID string) (rules []Said, err error) {
 	entries, _ := memory.Personal(tx) // `list` tells of a fault
-	hides, err := hiding(tx, sessionID)
+	hidden, err := hiddenRules(tx, sessionID)
 	for _, e := range entries {
-		if bans := e.Bans(); err == nil && len(bans) > 0 && !hides(e.ID, e.Key, e.Value) {
+		if bans := e.Bans(); err == nil && len(bans) > 0 && !hidden[e.ID] {
 			rules = append(rules, Said{Basis: ByEntry, ID: e.ID, Key: e.Key, Words: e.Value, Personal: true, Stops: bans})
 		}
 	}

@@ -35,7 +35,7 @@ type Choice struct {
 // Truce is what a person has said of the things that some words disagree with.
 type Truce struct {
 	Beside  []string `json:"beside,omitempty"`  // subjects, or events of personal rules, that only seem to disagree
-	Instead []string `json:"instead,omitempty"` // personal rules that give way in this project
+	Instead []string `json:"instead,omitempty"` // events of personal rules, whose words give way in this project
 }
 
 // Empty reports whether nothing was said.

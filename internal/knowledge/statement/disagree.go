@@ -346,7 +346,7 @@ func (s *side) prevail(tx *record.Tx, reviewer string) (err error) {
 	var truce store.Truce
 	for _, rival := range s.rivals {
 		if rival.theirs(tx) {
-			truce.Instead = append(truce.Instead, rival.entries[0].ID)
+			truce.Instead = append(truce.Instead, rival.entries[0].Event)
 			continue
 		}
 		for _, it := range rival.facts {

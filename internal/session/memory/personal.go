@@ -56,9 +56,20 @@ func Hiding(here []*Entry) func(rule *Entry) bool {
 	return func(rule *Entry) bool {
 		repeated, _ := sh.compare(rule.Content)
 		return repeated != nil || slices.ContainsFunc(here, func(e *Entry) bool {
-			return e.Key == rule.Key && e.overrides(rule) || slices.Contains(e.Instead, rule.ID)
+			return e.Key == rule.Key && e.overrides(rule) || slices.Contains(e.Instead, rule.Event)
 		})
 	}
+}
+
+// GivingWay has the ids of the personal rules that are hidden in a session, or with none in the project.
+func GivingWay(tx *record.Tx, s *session.Session) (map[string]bool, error) {
+	here, err := InForce(tx, s)
+	rules, _ := Personal(tx) // then none gives way
+	hidden, hides := map[string]bool{}, Hiding(here)
+	for _, rule := range rules {
+		hidden[rule.ID] = hides(rule)
+	}
+	return hidden, err
 }
 
 // personalSince lists the personal rules that were written or forgotten after a time.
