@@ -49,7 +49,13 @@ func (c *handling) beforeTool() error {
 	}
 	call := toolCall(e, c.Project.Root)
 	call.Visiting = c.visiting
-	matches, judgeErr := c.judge(forbid.Read(call))
+	action := forbid.Read(call)
+	matches, judgeErr := c.judge(action)
+	if c.live() && slices.ContainsFunc(matches, func(m guard.Match) bool { return m.Basis != guard.ByGuard }) {
+		// The person may have taken the rule back, which no hook reports. If that cannot be learned now, it stands.
+		_ = c.briefly(func() error { return c.Follow(true) })
+		matches, judgeErr = c.judge(action)
+	}
 	if len(matches) == 0 {
 		return judgeErr
 	}

@@ -97,6 +97,8 @@ type Usage struct {
 	Mark   int64 // tells this reading from an equal one
 	Model  string
 
+	Compacted bool // a compaction is newer than any reply
+
 	HostLimit    int // by the host's own variables or report
 	EarlierLimit int // at an earlier automatic compaction
 	ModelLimit   int // by the model's name

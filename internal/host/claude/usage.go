@@ -50,7 +50,7 @@ func (Host) Usage(ctx context.Context, e host.Event) host.Usage {
 			continue
 		}
 		if r.Subtype == "compact_boundary" { // what came before it is no longer in the context
-			if r.Compaction.Trigger == "auto" {
+			if u.Compacted = u.Tokens == 0; r.Compaction.Trigger == "auto" {
 				u.EarlierLimit = r.Compaction.Tokens
 			}
 			break

@@ -8,6 +8,7 @@ import (
 
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/session"
+	"github.com/holdfast/holdfast/internal/session/brief"
 	"github.com/holdfast/holdfast/internal/session/memory"
 	"github.com/holdfast/holdfast/internal/session/work"
 	"github.com/holdfast/holdfast/internal/store/record"
@@ -19,11 +20,17 @@ const checkedStep = 32 << 10
 // FollowTranscript learns what the person did that no hook reports: comments in dialogs, messages taken
 // back, turns cut short; and edits without a hook. Every part of a brief does this, so that all see one state.
 func (c *Chat) FollowTranscript() error {
+	// At a prompt the user is waiting. But a rewind shows only in what is written next,
+	// so one just before /compact is there only after the brief, and before any reply.
+	e := c.Event
+	return c.Follow(c.followsTranscript() && e.Summary == "" && (e.Moment != host.Prompt || c.Usage().Compacted))
+}
+
+// Follow is [Chat.FollowTranscript] for a caller that decides whether to read the transcript.
+func (c *Chat) Follow(reads bool) error {
 	e := c.Event
 	follower, ok := c.Host.(host.Follower)
-	// At a prompt the transcript lags, and the user is waiting.
-	reads := ok && c.followsTranscript() && e.Moment != host.Prompt && e.Summary == ""
-	if !reads && len(e.Rewound) == 0 {
+	if reads = reads && ok && e.Transcript != ""; !reads && len(e.Rewound) == 0 {
 		return nil
 	}
 	s, err := c.known()
@@ -48,12 +55,14 @@ func (c *Chat) FollowTranscript() error {
 		}
 	}
 	before := c.Said
+	var undone []string
 	err = c.Project.Record.Write(DurabilityOf(remarks), func(tx *record.Tx) error {
 		s, err := c.Session(tx)
 		if err != nil || s.Checked != from { // another hook was quicker
 			return err
 		}
-		if err := cmp.Or(c.catchUp(tx, s, found, remarks), RecordAll(tx, s, edits)); err != nil {
+		undone, err = c.catchUp(tx, s, found, remarks)
+		if err = cmp.Or(err, RecordAll(tx, s, edits)); err != nil {
 			return err
 		}
 		// This may be any part of a brief, and only the first speaks to the person.
@@ -63,13 +72,17 @@ func (c *Chat) FollowTranscript() error {
 		return err
 	})
 	c.Said.Notices, c.Said.Context = before.Notices, before.Context
+	if len(undone) > 0 && e.Moment == host.Prompt && s.Briefed {
+		c.Said.Context = append(c.Said.Context, brief.Voice+"the user took back "+strings.Join(undone, ", ")+" before the compaction. What was said there does not apply.")
+	}
 	return err
 }
 
-func (c *Chat) catchUp(tx *record.Tx, s *session.Session, found host.Unreported, remarks []*Utterance) error {
+// catchUp returns the names of the turns that were rewound.
+func (c *Chat) catchUp(tx *record.Tx, s *session.Session, found host.Unreported, remarks []*Utterance) (undone []string, err error) {
 	said, err := s.Conversation(tx)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	own := slices.DeleteFunc(slices.Clone(said.Turns), func(t *session.Turn) bool { return t.Session != s.Subject || t.Question != "" })
 	for _, u := range remarks {
@@ -80,20 +93,20 @@ func (c *Chat) catchUp(tx *record.Tx, s *session.Session, found host.Unreported,
 			err = c.Take(tx, s, u)
 		}
 		if err != nil {
-			return err
+			return nil, err
 		}
 	}
 	for _, id := range found.Interrupted {
 		err = cmp.Or(err, s.Observe(tx, session.KindInterrupt, session.Mark{Prompt: id}))
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
 	return followQueue(tx, s, own, found)
 }
 
 // followQueue records what became of queued messages, and takes back what the person took back.
-func followQueue(tx *record.Tx, s *session.Session, prompts []*session.Turn, found host.Unreported) (err error) {
+func followQueue(tx *record.Tx, s *session.Session, prompts []*session.Turn, found host.Unreported) (undone []string, err error) {
 	rewind, turns, waiting := session.Rewind{Prompts: found.Rewound, Checked: found.Next}, []int(nil), slices.Clone(prompts)
 	take := func(message host.Queued) *session.Turn {
 		t := queuedAs(waiting, fitAnswer("", message.Text), message.Time)
@@ -112,13 +125,13 @@ func followQueue(tx *record.Tx, s *session.Session, prompts []*session.Turn, fou
 	}
 	for _, t := range prompts {
 		if slices.Contains(found.Rewound, t.ID) {
-			turns = append(turns, t.Turn)
+			turns, undone = append(turns, t.Turn), append(undone, t.Name())
 		}
 	}
 	if err = cmp.Or(err, s.Observe(tx, session.KindRewind, rewind)); err != nil {
-		return err
+		return nil, err
 	}
-	return memory.Rewind(tx, s, found.Rewound, turns)
+	return undone, memory.Rewind(tx, s, found.Rewound, turns)
 }
 
 // typedDuring gives the turn of a remark that is read late, or 0 for the latest.
