@@ -71,20 +71,22 @@ func (a *app) printAudit(r audit.Result) {
 }
 
 func (a *app) printShares(r audit.Result) {
-	rows := [][]styled{{bold("Your sentences, word for word"), bold("In the summary"), bold("With holdfast")}}
+	rows := [][]styled{{bold("Your sentences, word for word"), bold("In the summary"), bold("Kept beside it"), bold("With holdfast")}}
 	row := func(name string, s audit.Share) {
 		share := func(kept int) styled {
 			return plain(fmt.Sprintf("%d%% (%d of %d)", 100*kept/s.Sentences, kept, s.Sentences))
 		}
 		if s.Sentences > 0 {
-			rows = append(rows, []styled{plain(name), share(s.InSummary), share(s.InBrief)})
+			rows = append(rows, []styled{plain(name), share(s.InSummary), share(s.Beside), share(s.InBrief)})
 		}
 	}
 	row("after one compaction", r.First)
 	row("after two or more", r.Later)
+	if r.First.Beside+r.Later.Beside == 0 {
+		for i := range rows {
+			rows[i] = slices.Delete(rows[i], 2, 3)
+		}
+	}
 	a.out.table(rows)
 	a.out.line("\n%s", faint("Pastes and sentences of under four words are not counted. A summary may say some of the rest in its own words."))
-	if slices.ContainsFunc(r.Hosts, func(name string) bool { return name != "claude" }) {
-		a.out.line("%s", faint("Codex and Gemini CLI also keep your newest messages beside the summary, which is not counted."))
-	}
 }

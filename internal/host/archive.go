@@ -58,6 +58,7 @@ type Message struct {
 	Text    string
 	Time    time.Time
 
+	Kept    []string // at a compaction, the person's messages that the host keeps whole beside the summary
 	Remarks []Remark // what the person typed in a dialog; each has its own ID
 	Edits   []Edited // the files that a call is now known to have changed
 }

@@ -36,10 +36,11 @@ type Result struct {
 type Share struct {
 	Sentences int `json:"sentences"`
 	InSummary int `json:"in_summary"`
+	Beside    int `json:"beside_summary"` // not in it, but in a message that the host kept whole
 	InBrief   int `json:"in_brief"`
 }
 
-// Lost is a sentence that a summary lacks and the brief would have had.
+// Lost is a sentence that a compaction dropped and the brief would have had.
 type Lost struct {
 	Text        string    `json:"text"`
 	Session     string    `json:"session"`
@@ -79,7 +80,7 @@ func (a *auditor) transcript(t history.Transcript) {
 		case host.Summarizer:
 			if id := (compactionID{m.ID, m.Time.UTC()}); len(c.turns) > 0 && (id == compactionID{} || !a.seen[id]) {
 				a.seen[id], compacted = true, true
-				a.compaction(&c, t, m.Text)
+				a.compaction(&c, t, m)
 			}
 			c.compactions++
 		}
@@ -92,9 +93,9 @@ func (a *auditor) transcript(t history.Transcript) {
 	}
 }
 
-func (a *auditor) compaction(c *conversation, t history.Transcript, summary string) {
+func (a *auditor) compaction(c *conversation, t history.Transcript, summary host.Message) {
 	switch a.Compactions++; {
-	case summary == "":
+	case summary.Text == "":
 		a.Hidden++
 		return
 	case c.compactions >= Limit:
@@ -113,11 +114,13 @@ func (a *auditor) compaction(c *conversation, t history.Transcript, summary stri
 		share.Sentences++
 		if s.inSummary {
 			share.InSummary++
+		} else if s.beside {
+			share.Beside++
 		}
 		if s.inBrief {
 			share.InBrief++
 		}
-		if s.inBrief && !s.inSummary {
+		if s.inBrief && !s.inSummary && !s.beside {
 			a.offer(s)
 		}
 	}

@@ -89,7 +89,44 @@ func TestAuditReadsEachHostsRealTranscript(t *testing.T) {
 	for _, name := range []string{"claude", "codex", "gemini"} {
 		r := testkit.JSON[audit.Result](p, "sessions", "audit", testkit.Recorded(name, "transcript.jsonl"))
 		testkit.Equal(t, "hosts", strings.Join(r.Hosts, " "), name)
-		testkit.Contains(t, r.Lost[0].Text, "ORM")
+		if name == "codex" { // it keeps the prompt itself
+			testkit.Equal(t, "kept, and lost", fmt.Sprint(r.First.Beside, r.Later.Beside, len(r.Lost)), "1 1 0")
+		} else {
+			testkit.Contains(t, r.Lost[0].Text, "ORM")
+		}
+	}
+}
+
+func TestAuditCallsNothingLostThatTheHostKeptBesideItsSummary(t *testing.T) {
+	t.Parallel()
+	p := testkit.New(t)
+	lines := strings.SplitAfter(transcript("a", "Never use an ORM here.", "Never use zod in this.", "summary:Work goes on."), "\n")
+	boundary := `{"type":"system","subtype":"compact_boundary","compactMetadata":{"preservedMessages":{"uuids":["m1"]}}}` + "\n"
+	p.Write("claude.jsonl", lines[0]+lines[1]+boundary+lines[2])
+	p.Write("gemini.jsonl", strings.ReplaceAll(p.Read(testkit.Recorded("gemini", "transcript.jsonl")), "Anything else", "Never use zod in this."))
+	for _, file := range []string{"claude.jsonl", "gemini.jsonl"} {
+		printed := p.OK("sessions", "audit", file)
+		testkit.Contains(t, printed, "Kept beside it", "50% (1 of 2)", "“Never use an ORM")
+		testkit.Lacks(t, printed, "zod")
+	}
+}
+
+func TestAuditFindsGeminisSummaryInAFileThatWasRewrittenOrDamaged(t *testing.T) {
+	t.Parallel()
+	p := testkit.New(t)
+	whole := p.Read(testkit.Recorded("gemini", "transcript.jsonl"))
+	const restart = `{"$set":{"sessionId":`
+	_, after, _ := strings.Cut(whole, restart)
+	history := strings.SplitAfter(after, "\n")[1]
+	for name, text := range map[string]string{
+		"spaced":                    strings.ReplaceAll(whole, `":`, `": `),
+		"torn header":               whole[20:],
+		"torn restart":              strings.ReplaceAll(whole, restart, "\x00"),
+		"history renewed afterward": whole + strings.ReplaceAll(history, `"id":"`, `"id":"new-`),
+	} {
+		p.Write("a.jsonl", text)
+		r := testkit.JSON[audit.Result](p, "sessions", "audit", "a.jsonl")
+		testkit.Equal(t, name, fmt.Sprint(r.Compactions, r.First), "1 {1 0 0 1}")
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/holdfast/holdfast/internal/session/brief"
 	"github.com/holdfast/holdfast/internal/session/chat"
 	"github.com/holdfast/holdfast/internal/session/contradict"
+	"github.com/holdfast/holdfast/internal/store/mask"
 )
 
 // Only a session's latest turns are held, so that a transcript of any length takes bounded memory.
@@ -64,7 +65,7 @@ func (c *conversation) without(rewound []string) {
 }
 
 // beside holds each sentence so far against a summary, and against the brief of that moment.
-func (c *conversation) beside(summary string, room host.Room) iter.Seq[sentence] {
+func (c *conversation) beside(summary host.Message, room host.Room) iter.Seq[sentence] {
 	var said []*session.Turn
 	var read contradict.Turns
 	for _, t := range c.turns {
@@ -79,17 +80,17 @@ func (c *conversation) beside(summary string, room host.Room) iter.Seq[sentence]
 		said, read = append(said, t.said), append(read, t.read...)
 	}
 	parts, _ := brief.OfTurns(said).Cut(room)
-	delivered := strings.Join(parts, "\n")
-	terms := slices.Sorted(slices.Values(prose.ContentTerms(summary)))
+	delivered, kept := strings.Join(parts, "\n"), mask.Text(strings.Join(summary.Kept, "\n"))
+	terms := slices.Sorted(slices.Values(prose.ContentTerms(summary.Text)))
 	return func(yield func(sentence) bool) {
-		for i, comparison := range read.Beside(summary) {
+		for i, comparison := range read.Beside(summary.Text) {
 			t, typed := c.turns[i], brief.Quotable(said[i])
 			for _, s := range comparison {
 				text := s.In(typed)
 				if wordsIn(text) >= fewestWords && !yield(sentence{
 					Lost:      Lost{Text: text, Session: t.Session, Time: t.Time, Compactions: c.compactions - t.compactions + 1},
 					inSummary: s.Verdict == contradict.Quoted, inBrief: strings.Contains(delivered, brief.Escape(text)),
-					summary: terms,
+					beside: strings.Contains(kept, text), summary: terms,
 				}) {
 					return
 				}

@@ -17,8 +17,8 @@ const (
 // sentence is one of the user's, at one compaction.
 type sentence struct {
 	Lost
-	inSummary, inBrief bool
-	summary            []string // its telling words, sorted
+	inSummary, beside, inBrief bool
+	summary                    []string // its telling words, sorted
 }
 
 // retold reports whether the summary may say the same in other words, which would make a poor example of a loss.

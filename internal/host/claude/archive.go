@@ -45,6 +45,8 @@ type archived struct {
 
 	IsSidechain, IsCompactSummary, IsVisibleInTranscriptOnly, IsAPIErrorMessage bool
 
+	CompactMetadata struct{ PreservedMessages struct{ UUIDs []string } }
+
 	ForkedFrom struct{ SessionID string }
 	Message    struct {
 		Model   string
@@ -66,6 +68,8 @@ type reader struct {
 	fired     bool                    // the next prompt is such a one
 	calls     []call                  // the latest, for the results that follow
 	edits     map[string]host.Message // what each call that edits will have done, by its id, until its result comes
+	said      []host.Message          // the person's latest
+	kept      []string                // the ids of the records that the last compaction left as they were
 }
 
 func (r *reader) read(line []byte) (host.Message, error) {
@@ -110,8 +114,15 @@ func (r *reader) message(line []byte) (host.Message, error) {
 	switch {
 	case a.Subtype == "scheduled_task_fire":
 		r.fired = true
+	case a.Subtype == "compact_boundary" && !a.IsSidechain:
+		r.kept = a.CompactMetadata.PreservedMessages.UUIDs
 	case a.IsCompactSummary && !a.IsSidechain:
 		m.Role, m.Text = host.Summarizer, a.Message.Content.Text()
+		for _, said := range r.said {
+			if slices.Contains(r.kept, said.ID) {
+				m.Kept = append(m.Kept, said.Text)
+			}
+		}
 	case a.IsCompactSummary, a.IsVisibleInTranscriptOnly, a.IsAPIErrorMessage, a.Message.Model == "<synthetic>":
 	case a.Type == "assistant":
 		r.noteCalls(line, m)
@@ -127,7 +138,9 @@ func (r *reader) message(line []byte) (host.Message, error) {
 	case a.Attachment.Type == "queued_command":
 		m.Role, m.Text = r.prompted(a.Attachment.marks, a.Attachment.Prompt, a.IsSidechain)
 	}
-	m.Prompt = r.prompt
+	if m.Prompt = r.prompt; m.Role == host.Person {
+		r.said = append(r.said[max(len(r.said)-keptPrompts, 0):], m)
+	}
 	return m, nil
 }
 
@@ -156,8 +169,10 @@ func fromClient(p host.Part) bool {
 	}, func(lead string) bool { return strings.HasPrefix(strings.TrimSpace(p.Text), lead) })
 }
 
-// keptCalls is more than a model makes at once.
-const keptCalls = 100
+const (
+	keptCalls   = 100 // more than a model makes at once
+	keptPrompts = 10  // more than a compaction leaves
+)
 
 func (r *reader) noteCalls(line []byte, in host.Message) {
 	for _, c := range calls(line) {

@@ -43,7 +43,11 @@ type archived struct {
 		Call              string `json:"call_id"`
 		Arguments, Output json.RawMessage
 		Message           host.Parts
-		Item              struct {
+		History           []struct {
+			Role    string
+			Content host.Parts
+		} `json:"replacement_history"`
+		Item struct {
 			Type, ID string
 			Content  host.Parts
 		}
@@ -79,6 +83,11 @@ func (Host) Reader() host.Reader {
 			m.Remarks = host.Stamp(answers(q.Name, q.Arguments, p.Output), p.Call, m.Time, turn)
 		case a.Type == "compacted" && asks == host.Person:
 			m.Role, m.Text = host.Summarizer, withoutLead(p.Message.Text())
+			for _, kept := range p.History {
+				if text := kept.Content.Text(); kept.Role == "user" && text != p.Message.Text() {
+					m.Kept = append(m.Kept, text)
+				}
+			}
 		case a.Type != "event_msg":
 		case p.Type == "item_completed" && p.Item.Type == "UserMessage":
 			m.Role, m.Text = asks, p.Item.Content.Text()

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/holdfast/holdfast/internal/host"
 )
@@ -19,10 +20,15 @@ func (Host) Archives(home string) []string {
 	return []string{filepath.Join(clientHome(home), ".gemini", "tmp")}
 }
 
-// archived is a transcript's header, or a message. The updates that replace
+// archived is a transcript's header, a message or an update. Those that replace
 // the history only repeat messages, or hold a summary.
 type archived struct {
 	SessionID, ProjectHash, StartTime, Kind string
+
+	Set struct {
+		SessionID, LastUpdated string
+		Messages               []archived
+	} `json:"$set"`
 
 	ID, Type, Timestamp     string
 	Content, DisplayContent host.Parts
@@ -61,10 +67,27 @@ func (a archived) edits() (all []host.Edited) {
 	return all
 }
 
-// Wrote implements [host.Archivist].
+// summary gives the one that leads the history after an update, under the id of its acknowledgement.
+func (a archived) summary() (m host.Message) {
+	history := a.Set.Messages
+	for i := 1; i < min(len(history), openingLength); i++ {
+		if answer := history[i]; answer.Content.Text() == acknowledgement {
+			m = host.Message{ID: answer.ID, Role: host.Summarizer, Text: history[i-1].Content.Text(), Time: host.Timestamp(answer.Timestamp)}
+			for _, kept := range history[i:] {
+				if kept.Type == "user" {
+					m.Kept = append(m.Kept, kept.Content.Text())
+				}
+			}
+			break
+		}
+	}
+	return m
+}
+
+// Wrote implements [host.Archivist]. An update will do where the header is damaged.
 func (Host) Wrote(line []byte) bool {
 	var a archived
-	return json.Unmarshal(line, &a) == nil && a.SessionID != "" && a.ProjectHash+a.StartTime != ""
+	return json.Unmarshal(line, &a) == nil && (a.SessionID != "" && a.ProjectHash+a.StartTime != "" || a.Set.LastUpdated != "")
 }
 
 // StartedIn implements [host.Archivist]. The header has only the folder's digest.
@@ -91,22 +114,23 @@ func (Host) StartedIn(transcript string, line []byte, likely []string) string {
 
 // Reader implements [host.Archivist]. A message that is written again, with its tool calls, is given once.
 func (Host) Reader() host.Reader {
-	var session string
+	var session, summary string
 	var last host.Message
 	var restarted bool // by the line before
 	asks, answers := host.Person, host.Assistant
 	return func(line []byte) (host.Message, error) {
-		if restarted && asks == host.Person {
-			if s := newSummary(line); s.ID != "" {
-				restarted = false
-				return host.Message{Session: session, ID: s.ID, Role: host.Summarizer, Text: host.Lenient[host.Parts](s.Content).Text(), Time: s.Time}, nil
-			}
-		}
-		restarted = bytes.HasPrefix(line, []byte(restartUpdate))
 		var a archived
-		if err := json.Unmarshal(line, &a); err != nil && a.ToolCalls == nil { // a result may have another shape
+		if err := json.Unmarshal(line, &a); err != nil && a.ToolCalls == nil && a.Set.Messages == nil { // a result may have another shape
 			return host.Message{}, err
 		}
+		if s := a.summary(); s.ID != "" && asks == host.Person {
+			// A resume repeats the summary with its old time, and the masking of old results with no restart.
+			fresh := host.Timestamp(a.Set.LastUpdated).Sub(s.Time) < time.Second && (restarted || s.Text != summary)
+			if s.Session, summary, restarted = session, s.Text, false; fresh {
+				return s, nil
+			}
+		}
+		session, restarted = cmp.Or(session, a.Set.SessionID), a.Set.SessionID != ""
 		if a.SessionID != "" {
 			if session = a.SessionID; a.Kind == subagent {
 				asks, answers = host.Delegator, host.Subagent

@@ -27,12 +27,12 @@ type stored struct {
 	Content json.RawMessage `json:"content"`
 }
 
-// newSummary returns a summary, under the id of its acknowledgement, if this line puts
+// newSummary returns the id of a summary's acknowledgement, if this line puts
 // a new one into the history. A resume repeats the old one, with its old time.
-func newSummary(line []byte) (summary stored) {
+func newSummary(line []byte) string {
 	list, found := bytes.CutPrefix(line, []byte(historyUpdate))
 	if !found {
-		return stored{}
+		return ""
 	}
 	var update struct {
 		Time time.Time `json:"lastUpdated"`
@@ -43,11 +43,10 @@ func newSummary(line []byte) (summary stored) {
 	messages, _ := opening[stored](list) // a torn line has none
 	for _, m := range messages {
 		if bytes.Contains(m.Content, []byte(`"`+acknowledgement+`"`)) && update.Time.Sub(m.Time) < time.Second {
-			return stored{m.ID, m.Time, summary.Content}
+			return m.ID
 		}
-		summary = m
 	}
-	return stored{}
+	return ""
 }
 
 // lastCompression names the last compression, or is empty. Masking old tool
@@ -58,7 +57,7 @@ func lastCompression(transcript string) string {
 		if id != "" && bytes.HasPrefix(line.Data, []byte(restartUpdate)) {
 			return id
 		}
-		id = newSummary(line.Data).ID
+		id = newSummary(line.Data)
 	}
 	return ""
 }

@@ -19,7 +19,7 @@ const usageLimit = 8 << 20
 // Usage implements [host.Meter]. The figure is that of the last reply in the transcript.
 func (Host) Usage(ctx context.Context, e host.Event) host.Usage {
 	for line := range host.Tail(ctx, e.Transcript, usageLimit) {
-		if newSummary(line.Data).ID != "" { // what came before it is no longer in the context
+		if newSummary(line.Data) != "" { // what came before it is no longer in the context
 			break
 		}
 		var reply struct {
