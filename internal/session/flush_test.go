@@ -21,7 +21,7 @@ func afterReply(p *testkit.Project, model string, tokens int) string {
 
 func TestEachReminderComesOnceBetweenTwoCompactions(t *testing.T) {
 	t.Parallel()
-	p := testkit.New(t).With("CLAUDE_CODE_AUTO_COMPACT_WINDOW=133000")
+	p := testkit.New(t).With("CLAUDE_CODE_AUTO_COMPACT_WINDOW=133k")
 	p.Say("s", "We decided to use Postgres. Please add the seats table.")
 	at := func(percent int) string { return afterReply(p, "any", percent*1000) }
 	testkit.Equal(t, "at 49%", at(49), "")
@@ -140,7 +140,7 @@ func TestRemindersStartOverInAWindowThatTurnsOutLarger(t *testing.T) {
 
 func TestAFullContextGetsNoReminderThatWouldFollowTheCompaction(t *testing.T) {
 	t.Parallel()
-	p := testkit.New(t).With("CLAUDE_CODE_AUTO_COMPACT_WINDOW=133000")
+	p := testkit.New(t).With("CLAUDE_CODE_AUTO_COMPACT_WINDOW=0.133M")
 	p.Say("s", "add the seats table")
 	testkit.Equal(t, "at the limit", afterReply(p, "any", 100_000), "")
 	testkit.Equal(t, "past it", afterReply(p, "any", 104_000), "")

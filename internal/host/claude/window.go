@@ -37,7 +37,9 @@ func setLimits(u *host.Usage, window int, launch string) {
 
 // chosenWindow is the window that the user has asked for, or 0.
 func chosenWindow(launch, model string) int {
-	set, _ := strconv.Atoi(os.Getenv("CLAUDE_CODE_AUTO_COMPACT_WINDOW"))
+	size := strings.ToLower(strings.TrimSpace(os.Getenv("CLAUDE_CODE_AUTO_COMPACT_WINDOW")))
+	number, _ := strconv.ParseFloat(strings.Replace(strings.Replace(size, "k", "e3", 1), "m", "e6", 1), 64) // as in 200k
+	set := int(number)
 	if set <= 0 {
 		set = windowSetting(launch, model)
 	}
