@@ -106,6 +106,23 @@ func TestDoctorReadsEveryLayerOfTheHostsSettings(t *testing.T) {
 	testkit.Contains(t, p.Diagnose(1), user+": line 2")
 }
 
+func TestInitStatusAndDoctorSayWhenTheHostWillRunNoHook(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ host, file, text, want string }{
+		{"claude", ".claude/settings.json", "// mine\n{}", "not plain JSON"},
+		{"claude", ".claude/settings.json", `{"disableAllHooks": true}`, "turns every hook off"},
+		{"codex", ".codex/hooks.json", "\ufeff{}", "not plain JSON"},
+		{"codex", ".codex/config.toml", "features.hooks = false\n", "runs no hook"},
+		{"gemini", ".gemini/settings.json", `{"hooksConfig": {"disabled": ["holdfast"]}}`, "hooks off"},
+	} {
+		p := testkit.New(t)
+		p.Write(filepath.Join(p.Home, c.file), c.text)
+		testkit.Contains(t, p.Exits(0, "init", "--host", c.host).Stderr, c.want)
+		testkit.Contains(t, p.OK("status"), c.want)
+		testkit.Contains(t, p.Diagnose(1), c.want)
+	}
+}
+
 func TestDoctorRunsNothingThatARepositorySupplies(t *testing.T) {
 	t.Parallel()
 	p := installedProject(t)

@@ -2,6 +2,7 @@ package host
 
 import (
 	"cmp"
+	"encoding/json"
 	"path/filepath"
 
 	"github.com/holdfast/holdfast/internal/store/disk"
@@ -163,6 +164,17 @@ type Finding struct {
 	Silent bool   // no hook at all runs
 	Detail string
 	Repair string
+}
+
+// Unloadable is for a host that takes only plain JSON. It names a file with hooks of ours that is not.
+func Unloadable(title, name, path string, data []byte) []Finding {
+	if !IsOurs(string(data), name) || json.Valid(data) {
+		return nil
+	}
+	return []Finding{{
+		Aspect: "file", Broken: true, Silent: true, Detail: title + " discards all of " + path + ", which is not plain JSON",
+		Repair: "take out its comments and trailing commas, and save it as UTF-8 without a byte order mark",
+	}}
 }
 
 // Approving is a host that skips a hook until the person has approved it.

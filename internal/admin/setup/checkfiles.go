@@ -62,12 +62,22 @@ func (f surveyedFile) writtenFor() (binary string, current bool, err error) {
 	return "", false, nil
 }
 
-func (in installation) checkFindings(r *Report) {
-	examiner, ok := in.host.(host.Examiner)
-	if !ok {
-		return
+// findings lists what in the host's own settings keeps our hooks from working.
+func (in installation) findings() (found []host.Finding) {
+	if key := dotted(in.setup.OffSwitch); in.offIn != "" {
+		found = append(found, host.Finding{
+			Aspect: "settings", Broken: true, Silent: true,
+			Detail: key + " in " + in.offIn + " turns every hook off", Repair: "remove " + key + " from that file",
+		})
 	}
-	for _, f := range examiner.Findings(scopeOf(in.place, false)) {
+	if examiner, ok := in.host.(host.Examiner); ok {
+		found = append(found, examiner.Findings(scopeOf(in.place, false))...)
+	}
+	return found
+}
+
+func (in installation) checkFindings(r *Report) {
+	for _, f := range in.findings() {
 		if f.Broken {
 			r.fail(in.name(f.Aspect), f.Detail, f.Repair)
 		} else {

@@ -19,10 +19,6 @@ func (in installation) check(r *Report) {
 	for _, err := range in.unreadable {
 		r.fail(in.name("settings"), err.Error(), "correct the file, then run `holdfast init`")
 	}
-	if in.offIn != "" {
-		key := strings.Join(in.setup.OffSwitch, ".")
-		r.fail(in.name("settings"), fmt.Sprintf("%s in %s turns every hook off", key, in.offIn), "remove "+key+" from that file")
-	}
 	in.checkPlugin(r)
 	shim := in.checkFiles(r)
 	if len(in.hooks) > 0 {

@@ -2,7 +2,6 @@ package setup
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/holdfast/holdfast/internal/admin"
 	"github.com/holdfast/holdfast/internal/host"
@@ -43,16 +42,12 @@ func (in installation) silence() (cause, repair string) {
 	switch {
 	case len(hooks) == 0:
 		return "its hooks are missing or cannot be read", in.reinstall(true)
-	case in.offIn != "":
-		return strings.Join(in.setup.OffSwitch, ".") + " in " + in.offIn + " turns every hook off", "remove that key"
 	case !slices.ContainsFunc(hooks, func(h installedHook) bool { return h.Opaque || host.Starts(h.Binary) }):
 		return "its hooks start " + hooks[0].Binary + ", which is not there", in.repairOf(hooks[0].file)
 	}
-	if examiner, ok := in.host.(host.Examiner); ok {
-		for _, f := range examiner.Findings(scopeOf(in.place, false)) {
-			if f.Silent {
-				return f.Detail, f.Repair
-			}
+	for _, f := range in.findings() {
+		if f.Silent {
+			return f.Detail, f.Repair
 		}
 	}
 	return "", ""

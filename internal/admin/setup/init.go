@@ -8,6 +8,7 @@ import (
 	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/host/registry"
 	"github.com/holdfast/holdfast/internal/store"
+	"github.com/holdfast/holdfast/internal/store/disk"
 )
 
 // Init sets holdfast up for the project that holds dir. Run again, it changes
@@ -43,12 +44,20 @@ func Init(dir string, r Request) (Result, error) {
 		}
 		return nil
 	})
+	if errors.Is(err, disk.ErrUnwritable) && !r.Project { // as where a package manager owns the user's settings
+		err = fmt.Errorf("%w; `holdfast init --project` puts the hooks in the project instead", err)
+	}
 	if err != nil || r.DryRun {
 		return result, err
 	}
 	for _, h := range r.Hosts {
 		if next := h.Setup(scope).Next; next != "" {
 			result.Next = append(result.Next, next)
+		}
+		for _, f := range survey(h, place).findings() {
+			if f.Broken {
+				result.Warnings = append(result.Warnings, f.Detail+"; "+f.Repair)
+			}
 		}
 		if pluginOf(h, place) != nil {
 			result.Next = append(result.Next, "holdfast's plugin is on too. Its hooks and tools give way to these, so nothing runs twice.")

@@ -26,6 +26,9 @@ func (Host) Findings(scope host.Scope) (found []host.Finding) {
 			})
 		}
 	}
+	for _, path := range settingsLayers(scope.Home, scope.Root, scope.Root) {
+		found = append(found, host.Unloadable("Claude Code", "claude", path, host.ReadSettings(path))...)
+	}
 	return found
 }
 

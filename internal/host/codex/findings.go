@@ -17,17 +17,17 @@ func (Host) Findings(scope host.Scope) (found []host.Finding) {
 	user, project := userDir(scope.Home), projectDir(scope.Root)
 	s := readSettings(user)
 	ours, local := readInstalled(user), readInstalled(project)
+	for _, dir := range slices.Compact([]string{user, project}) {
+		found = append(found, discarded(dir)...)
+	}
 	if len(ours)+len(local) == 0 {
-		return nil
+		return found
 	}
 	if on := cmp.Or(readSettings(project).Features.Hooks, s.Features.Hooks); on != nil && !*on {
 		found = append(found, host.Finding{
 			Aspect: "switch", Broken: true, Silent: true, Detail: "features.hooks is false, so Codex runs no hook",
 			Repair: "remove that setting from Codex's " + settingsFile,
 		})
-	}
-	for _, dir := range slices.Compact([]string{user, project}) {
-		found = append(found, unknownKeys(dir)...)
 	}
 	if s.loadsProject(scope.Root, scope.Worktree) {
 		ours = append(ours, local...)
@@ -60,11 +60,11 @@ func (s settings) unapproved(ours []installed) (events []string) {
 	return events
 }
 
-func unknownKeys(dir string) (found []host.Finding) {
+func discarded(dir string) (found []host.Finding) {
 	path := filepath.Join(dir, hooksFile)
 	var members map[string]json.RawMessage
 	if len(readInstalled(dir)) == 0 || json.Unmarshal(readHooks(path), &members) != nil {
-		return nil
+		return host.Unloadable("Codex", "codex", path, readHooks(path))
 	}
 	for _, key := range slices.Sorted(maps.Keys(members)) {
 		if key != "hooks" && key != "description" {

@@ -26,6 +26,9 @@ func (c Change) Needed() bool {
 	return !bytes.Equal(c.Data, c.After)
 }
 
+// ErrUnwritable ends the error for a file that could not be written.
+var ErrUnwritable = errors.New("make its folder writable, or free some space")
+
 // Commit replaces each file atomically. All new contents are on disk before the
 // first file is touched, so a full disk or a read-only folder changes none.
 func Commit(changes []Change) error {
@@ -38,7 +41,7 @@ func Commit(changes []Change) error {
 	for i, c := range changes {
 		var err error
 		if staged[i], err = c.stage(); err != nil {
-			return fmt.Errorf("cannot write %s: %w; make its folder writable, or free some space", c.Target, cause(err))
+			return fmt.Errorf("cannot write %s: %w; %w", c.Target, cause(err), ErrUnwritable)
 		}
 	}
 	for _, c := range changes { // so that starting over nearly always finds none written
