@@ -85,3 +85,22 @@ func TestClaudeKeepsWhatElseIsTypedAndNotWhatIsTakenBack(t *testing.T) {
 	reads(t, after, 1, approval, toSubagent, chosen, queued, directions)
 	reads(t, after, 0, withdrawn)
 }
+
+func TestClaudeDropsARewoundRuleAtOnce(t *testing.T) {
+	c := openClaude(claudeProject(t))
+	sayAndRewind := func(rule string) {
+		c.say(rule)
+		c.enter("/rewind")
+		c.press(keyUp, keyEnter)
+		c.await("Restore conversation")
+		c.press(keyEnter, "\x15") // the prompt comes back into the editor
+	}
+	c.say(task)
+	c.say("ok")
+	sayAndRewind("Never run git status.")
+	reads(t, c.say("look around", claudeBash("git status")).last(), 0, "holdfast: stopped")
+
+	sayAndRewind(noORMs)
+	c.say("/compact")
+	reads(t, c.say("ok").afterCompaction(), 1, "the user took back t5")
+}

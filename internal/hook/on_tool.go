@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/holdfast/holdfast/internal/guard"
+	"github.com/holdfast/holdfast/internal/host"
 	"github.com/holdfast/holdfast/internal/prose"
 	"github.com/holdfast/holdfast/internal/session"
 	"github.com/holdfast/holdfast/internal/session/chat"
@@ -53,6 +54,7 @@ func (c *handling) beforeTool() error {
 	matches, judgeErr := c.judge(action)
 	if c.live() && slices.ContainsFunc(matches, func(m guard.Match) bool { return m.Basis != guard.ByGuard }) {
 		// The person may have taken the rule back, which no hook reports. If that cannot be learned now, it stands.
+		host.AwaitLine(e.Transcript, func(line []byte) bool { return host.Mentions(line, e.PromptID) })
 		_ = c.briefly(func() error { return c.Follow(true) })
 		matches, judgeErr = c.judge(action)
 	}

@@ -113,6 +113,18 @@ func Await(transcript string, patience time.Duration, found func(lines iter.Seq[
 	}
 }
 
+// AwaitLine offers a transcript's lines, last first, until one is what was wanted.
+func AwaitLine(transcript string, wanted func(line []byte) bool) {
+	Await(transcript, 200*time.Millisecond, func(lines iter.Seq[jsonl.Line]) bool {
+		for line := range lines {
+			if wanted(line.Data) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
 // LastWords finds the text that ends a turn, for a host whose hook is not told it. speaker reads
 // a line, and gives [Person] for one that shows the turn to be under way.
 func LastWords(transcript string, speaker func(line []byte) (Role, string)) (words string) {

@@ -4,14 +4,11 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"iter"
 	"net/url"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/holdfast/holdfast/internal/host"
-	"github.com/holdfast/holdfast/internal/store/jsonl"
 )
 
 const (
@@ -38,18 +35,6 @@ func read[T any](line []byte, kind string) (e entry[T], ok bool) {
 	return e, ok && json.Unmarshal(line, &e) == nil
 }
 
-// await offers the transcript's lines, last first, until one is what was wanted.
-func await(transcript string, wanted func(line []byte) bool) {
-	host.Await(transcript, 200*time.Millisecond, func(lines iter.Seq[jsonl.Line]) bool {
-		for line := range lines {
-			if wanted(line.Data) {
-				return true
-			}
-		}
-		return false
-	})
-}
-
 // command is what the transcript knows of a shell command, and no hook is told.
 type command struct {
 	ID   string `json:"id"`
@@ -58,7 +43,7 @@ type command struct {
 }
 
 func execution(transcript, id string) (run command) {
-	await(transcript, func(line []byte) bool {
+	host.AwaitLine(transcript, func(line []byte) bool {
 		if !bytes.Contains(line, []byte(id)) {
 			return false
 		}
@@ -102,7 +87,7 @@ func workdir(transcript, id string) string {
 
 // summary is that of the last compaction. It is empty if the server wrote it, since it is then encrypted.
 func summary(transcript string) (text string) {
-	await(transcript, func(line []byte) bool {
+	host.AwaitLine(transcript, func(line []byte) bool {
 		e, ok := read[struct{ Message string }](line, "compacted")
 		text = e.Payload.Message
 		return ok
