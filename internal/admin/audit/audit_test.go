@@ -130,6 +130,18 @@ func TestAuditFindsGeminisSummaryInAFileThatWasRewrittenOrDamaged(t *testing.T) 
 	}
 }
 
+func TestWhatWasRewoundInGeminiIsNeitherLostNorImportedAsCurrent(t *testing.T) {
+	t.Parallel()
+	p := testkit.New(t)
+	const restart = `{"$set":{"sessionId":`
+	undone := `{"id":"undone","type":"user","content":"Never use zod in this."}` + "\n" + `{"$rewindTo":"undone"}` + "\n"
+	p.Write("a.jsonl", strings.Replace(p.Read(testkit.Recorded("gemini", "transcript.jsonl")), restart, undone+restart, 1))
+	testkit.Equal(t, "sentences", testkit.JSON[audit.Result](p, "sessions", "audit", "a.jsonl").First.Sentences, 1)
+	p.OK("sessions", "import", "a.jsonl")
+	testkit.Lacks(t, p.OK("search", "zod"), "Never use")
+	testkit.Contains(t, p.OK("search", "zod", "--history"), "Never use zod")
+}
+
 func TestAuditSaysWhatItCouldNotCompare(t *testing.T) {
 	t.Parallel()
 	p := testkit.New(t)

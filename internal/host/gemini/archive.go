@@ -114,7 +114,7 @@ func (Host) StartedIn(transcript string, line []byte, likely []string) string {
 
 // Reader implements [host.Archivist]. A message that is written again, with its tool calls, is given once.
 func (Host) Reader() host.Reader {
-	var session, summary string
+	var session, turn, summary string
 	var last host.Message
 	var restarted bool // by the line before
 	asks, answers := host.Person, host.Assistant
@@ -150,7 +150,10 @@ func (Host) Reader() host.Reader {
 			m.Text == "System: Please continue." || m.ID == last.ID && m.Text == last.Text {
 			return host.Message{Session: session, Remarks: m.Remarks, Edits: m.Edits}, nil
 		}
-		last = m
+		if m.Role == host.Person {
+			turn = m.ID
+		}
+		m.Prompt, last = turn, m
 		return m, nil
 	}
 }

@@ -54,7 +54,7 @@ func promptsFrom(ctx context.Context, transcript, id string, end int64) (prompts
 		}
 		m, _ := Host{}.Reader()(line.Data) // a torn line is no prompt
 		if m.Role == host.Person {
-			prompts = append(prompts, host.Queued{Text: m.Text, Time: m.Time})
+			prompts = append(prompts, host.Queued{Text: m.Text, Time: m.Time, Prompt: m.Prompt})
 		}
 		if m.ID == id {
 			return prompts

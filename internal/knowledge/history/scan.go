@@ -74,8 +74,15 @@ func (r *reading) cleaned(in input, writer host.Archivist) iter.Seq[host.Message
 }
 
 func rewound(in input, writer host.Archivist) []string {
-	if follower, ok := writer.(host.Follower); ok {
-		return follower.Follow(context.Background(), in.path, 0).Rewound
+	follower, ok := writer.(host.Follower)
+	if !ok {
+		return nil
 	}
-	return nil
+	found := follower.Follow(context.Background(), in.path, 0)
+	for _, unsent := range found.Unsent {
+		if unsent.Prompt != "" { // an id that only the transcript has
+			found.Rewound = append(found.Rewound, unsent.Prompt)
+		}
+	}
+	return found.Rewound
 }
