@@ -17,6 +17,7 @@ type Utterance struct {
 	statements []memory.Content // one for each of prompt.Held
 	ofPaste    bool             // it asks to have a paste remembered
 	orders     []memory.Order
+	strayOrder bool     // one stands among other words, and so does nothing
 	Allows     []string // the rules that the user lifts for one call
 	recovery   capture.Resuming
 	resume     string    // the session that the user asks to take over
@@ -39,7 +40,8 @@ func Hear(prompt string) *Utterance {
 		u.Prompt.Routine, u.Prompt.Foreign = true, []session.Range{{End: len(prompt)}}
 		return u
 	}
-	u.recovery = capture.ReadResuming(strings.TrimSpace(blank(prompt, slices.Concat(ours, u.Prompt.Pasted, u.Prompt.Foreign))), prompt)
+	typed := strings.TrimSpace(blank(prompt, slices.Concat(ours, u.Prompt.Pasted, u.Prompt.Foreign)))
+	u.recovery, u.strayOrder = capture.ReadResuming(typed, prompt), memory.MentionsOrder(typed)
 	u.Prompt.Routine = u.Prompt.Routine || u.recovery.Only
 	if brief.Signed(prompt) {
 		u.Prompt.Foreign = append(u.Prompt.Foreign, ours...)

@@ -47,6 +47,9 @@ func (c *Chat) Take(tx *record.Tx, s *session.Session, u *Utterance) error {
 			c.Said.Context = append(c.Said.Context, brief.Voice+done.Receipt)
 		}
 	}
+	if u.strayOrder {
+		c.Tell("a command to holdfast does nothing among other words. If it is yours, send it as a prompt of its own.")
+	}
 	for i := range u.statements {
 		u.statements[i].PromptID, u.statements[i].Turn = u.Prompt.ID, u.Prompt.Turn
 	}

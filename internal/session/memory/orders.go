@@ -40,6 +40,18 @@ func ParseOrders(prompt string) (orders []Order) {
 	return orders
 }
 
+// MentionsOrder reports whether a line of a text ends in an order.
+func MentionsOrder(text string) bool {
+	for line := range strings.Lines(text) {
+		if at := strings.LastIndex(line, "holdfast:"); at >= 0 {
+			if order, ok := parseOrder(line[at:]); ok && len(strings.Fields(order.Key)) == 1 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func parseOrder(line string) (Order, bool) {
 	line = strings.Trim(line, "` \t\r\n")
 	const address = "holdfast"
