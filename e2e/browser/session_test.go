@@ -187,6 +187,7 @@ func TestSessionsAreFilteredByWordsAndDate(t *testing.T) {
 		b.visit("/sessions?" + query)
 		testkit.Equal(t, query, b.text(".rows strong"), want)
 	}
+	b.visit("/sessions")
 	b.do(chromedp.Focus(chromedp.CSS("input[name=since]")), chromedp.KeyEvent("soon"))
 	testkit.Contains(t, b.press(kb.Enter), `"soon" is not a time`)
 }
