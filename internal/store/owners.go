@@ -61,7 +61,7 @@ func writeID(file string, first id, drop ...string) error {
 	for _, i := range append([]id{first}, ids[:min(len(ids), idsKept-1)]...) {
 		text = append(text, i.name+"-"+i.token+"\n"...)
 	}
-	if err := disk.Write(file, text); err != nil {
+	if err := disk.WriteUnderLock(file, text); err != nil {
 		return err
 	}
 	_ = os.Chmod(file, 0o644) // a container may read the checkout as another user; some disks have no modes

@@ -33,6 +33,25 @@ func WriteFrom(path string, data io.Reader) error {
 	return err
 }
 
+// WriteUnderLock is [Write] for a folder where no later write would sweep up after a kill.
+// Its temporary file has one name, so the next try takes over what the last has left.
+func WriteUnderLock(path string, data []byte) error {
+	temp := path + ".new"
+	_ = os.Remove(temp) // if it stays, it cannot be made
+	file, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
+		err = Replace(temp, path)
+	}
+	if err != nil {
+		_ = os.Remove(temp) // the first failure is the one to report
+	}
+	return err
+}
+
 // stage flushes data to a new file beside path. With no mode it is private.
 func stage(path string, data io.Reader, mode *fs.FileMode) (string, error) {
 	dir := filepath.Dir(path)

@@ -209,7 +209,7 @@ func (s step) finish() {
 
 // noLitterStays requires that what the kills left behind goes with later writes, once it is an hour old.
 func noLitterStays(p *testkit.Project, next func(string) step) {
-	litter := regexp.MustCompile(`/(\.holdfast-[^/]*|(partial|new-.*|purging|batch)-\d+|salvaging|[0-9a-f]{64}\.\d+|[^/]*\.failed|tmp/.*)$`)
+	litter := regexp.MustCompile(`/(\.holdfast-[^/]*|holdfast-id\.new|(partial|new-.*|purging|batch)-\d+|salvaging|[0-9a-f]{64}\.\d+|[^/]*\.failed|tmp/.*)$`)
 	old, littered := time.Now().Add(-time.Hour), false
 	for _, path := range files(p) {
 		if litter.MatchString(strings.TrimPrefix(path, p.Base)) {
