@@ -159,20 +159,20 @@ func write(p *store.Project, path, view, copyPath string) (string, error) {
 	if content == found && string(last) == view {
 		return content, nil
 	} else if content == found {
-		return content, os.WriteFile(copyPath, []byte(view), 0o600)
+		return content, disk.Write(copyPath, []byte(view))
 	}
 	data := content
 	if strings.Contains(string(f.Data), "\r\n") {
 		data = strings.ReplaceAll(content, "\n", "\r\n")
 	}
 	// Until the file is replaced, the lines of both views are ours.
-	if err := os.WriteFile(copyPath, append(last, view...), 0o600); err != nil {
+	if err := disk.Write(copyPath, append(last, view...)); err != nil {
 		return "", err
 	}
 	if err := disk.Commit([]disk.Change{{File: f, After: []byte(data)}}); err != nil {
 		return "", err
 	}
-	return content, os.WriteFile(copyPath, []byte(view), 0o600)
+	return content, disk.Write(copyPath, []byte(view))
 }
 
 // take puts a file's foreign text on the record if it is new, and returns the
